@@ -1,0 +1,95 @@
+//! How two parts are connected, and how far they can turn.
+
+use glam::Quat;
+
+/// Connects a child part, at its origin, to a parent part.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JointDesc {
+    /// Unique within the desc, or empty.
+    pub name: String,
+    /// Index into the desc's parts.
+    pub parent: usize,
+    /// Index into the desc's parts.
+    pub child: usize,
+    /// The ways in which it turns, and their ranges.
+    pub kind: JointKind,
+    /// The child's rotation in model space when every angle of the joint is zero and the parent is
+    /// at rest. `None` means the child's own rest rotation.
+    pub neutral: Option<Quat>,
+    /// Whether the ranges are enforced. A hinge without them is still a hinge.
+    pub limited: bool,
+    /// Torque that resists turning this joint, in N·m. Without some, a body rocks for ever.
+    /// `None` scales it from the mass of the lighter part.
+    pub friction_torque: Option<f32>,
+}
+
+impl JointDesc {
+    /// A limited joint whose angles are zero in the rest pose.
+    pub fn new(name: impl Into<String>, parent: usize, child: usize, kind: JointKind) -> Self {
+        Self {
+            name: name.into(),
+            parent,
+            child,
+            kind,
+            neutral: None,
+            limited: true,
+            friction_torque: None,
+        }
+    }
+}
+
+/// The ways in which a joint turns. Angles are right-handed, about the axes of the child's frame in
+/// the joint's neutral pose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// The child's Y axis stays inside an oval cone, and it twists about that axis.
+    ///
+    /// The cone leans to the middle of the two swing ranges, by the rotation vector
+    /// `(swing_x.middle(), 0, swing_z.middle())`. Its rim is an ellipse in the tangents of the half
+    /// angles from there, and twist is measured from the leaned frame.
+    Ball {
+        /// About X: positive takes +Y toward +Z.
+        swing_x: AngleRange,
+        /// About Z: positive takes +Y toward -X.
+        swing_z: AngleRange,
+        /// About Y.
+        twist: AngleRange,
+    },
+    /// The child turns about its X axis alone.
+    Hinge {
+        /// Positive takes +Y toward +Z.
+        bend: AngleRange,
+    },
+}
+
+/// The angles that a joint can take about one axis, in radians.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AngleRange {
+    /// The lowest.
+    pub min: f32,
+    /// The highest.
+    pub max: f32,
+}
+
+impl AngleRange {
+    /// The largest angle, either way, that a range may name: 170°. A joint never folds flat.
+    pub const WIDEST: f32 = 170.0 * (std::f32::consts::PI / 180.0);
+
+    /// A range given in degrees.
+    pub fn degrees(min: f32, max: f32) -> Self {
+        let radians = std::f32::consts::PI / 180.0;
+        Self { min: min * radians, max: max * radians }
+    }
+
+    /// The angle half way between its ends.
+    pub fn middle(self) -> f32 {
+        (self.min + self.max) * 0.5
+    }
+
+    /// The angle from its middle to either end.
+    pub fn half_width(self) -> f32 {
+        (self.max - self.min) * 0.5
+    }
+}

@@ -1,0 +1,82 @@
+//! A ragdoll as plain, editable data. [`Rig::new`](crate::Rig::new) validates it.
+//!
+//! Everything is in metres, kilograms and radians. *Model space* is that of the figure at rest:
+//! Y is up, the figure faces +Z, and its left is +X.
+
+mod joint;
+mod mannequin;
+mod shape;
+
+pub use joint::{AngleRange, JointDesc, JointKind};
+pub use shape::Shape;
+
+use crate::skeleton::SkeletonDesc;
+use glam::{Quat, Vec3};
+
+/// Parts, and the joints that connect them into one tree.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RagdollDesc {
+    /// The rigid pieces, in any order. Matrices are read in this order.
+    pub parts: Vec<PartDesc>,
+    /// One joint for every part but the root.
+    pub joints: Vec<JointDesc>,
+    /// Friction coefficient. It combines with the scenery's by their geometric mean.
+    pub friction: f32,
+    /// Share of the closing speed that a bounce gives back, 0 to 1. The larger of this and the
+    /// scenery's applies.
+    pub restitution: f32,
+    /// The character's bones and the parts that they ride, if it has any.
+    pub skeleton: Option<SkeletonDesc>,
+}
+
+impl Default for RagdollDesc {
+    /// No parts yet; friction 0.6 and restitution 0.1.
+    fn default() -> Self {
+        Self { parts: vec![], joints: vec![], friction: 0.6, restitution: 0.1, skeleton: None }
+    }
+}
+
+impl RagdollDesc {
+    /// The index of the part with this name.
+    pub fn find_part(&self, name: &str) -> Option<usize> {
+        self.parts.iter().position(|part| part.name == name)
+    }
+
+    /// The joint with this name, to change.
+    pub fn joint_mut(&mut self, name: &str) -> Option<&mut JointDesc> {
+        self.joints.iter_mut().find(|joint| joint.name == name)
+    }
+}
+
+/// One rigid piece of a figure.
+///
+/// Its frame has its origin at the joint to its parent (the root's is at its middle), +Y toward its
+/// far end, and +X along the axis of its hinge if it has one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PartDesc {
+    /// Unique within the desc, and not empty.
+    pub name: String,
+    /// In kilograms.
+    pub mass: f32,
+    /// The origin of its frame at rest, in model space.
+    pub position: Vec3,
+    /// The rotation of its frame at rest, in model space.
+    pub rotation: Quat,
+    /// What collides, in the part's frame, the main shape first. At least one.
+    pub shapes: Vec<Shape>,
+}
+
+impl PartDesc {
+    /// A part with one shape.
+    pub fn new(
+        name: impl Into<String>,
+        mass: f32,
+        position: Vec3,
+        rotation: Quat,
+        shape: Shape,
+    ) -> Self {
+        Self { name: name.into(), mass, position, rotation, shapes: vec![shape] }
+    }
+}

@@ -1,0 +1,55 @@
+//! The solids that parts are made of.
+
+use glam::{Quat, Vec3};
+
+/// A solid in its part's frame, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Every point within `radius` of a segment. A ball if its ends are the same.
+    Capsule {
+        /// One end of the segment.
+        from: Vec3,
+        /// The other end.
+        to: Vec3,
+        /// Half its thickness.
+        radius: f32,
+    },
+    /// A cuboid.
+    Box {
+        /// Its full size along its own axes.
+        size: Vec3,
+        /// Its centre.
+        position: Vec3,
+        /// Its rotation about that centre.
+        rotation: Quat,
+    },
+}
+
+impl Shape {
+    pub(crate) fn centre(&self) -> Vec3 {
+        match *self {
+            Self::Capsule { from, to, .. } => (from + to) * 0.5,
+            Self::Box { position, .. } => position,
+        }
+    }
+
+    pub(crate) fn volume(&self) -> f32 {
+        match *self {
+            Self::Capsule { from, to, radius } => {
+                std::f32::consts::PI * radius * radius * (from.distance(to) + radius * 4.0 / 3.0)
+            }
+            Self::Box { size, .. } => size.element_product(),
+        }
+    }
+
+    /// The distance from the centre to the solid's farthest reach along the unit `direction`.
+    pub(crate) fn half_extent(&self, direction: Vec3) -> f32 {
+        match *self {
+            Self::Capsule { from, to, radius } => (to - from).dot(direction).abs() * 0.5 + radius,
+            Self::Box { size, rotation, .. } => {
+                crate::math::rotate(rotation.conjugate(), direction).abs().dot(size) * 0.5
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Makes game characters fall.
+
+#![forbid(unsafe_code)]
+#![allow(dead_code)]
+
+mod desc;
+mod error;
+mod lanes;
+pub mod limits;
+mod math;
+mod pose;
+mod ragdolls;
+mod rig;
+mod scenery;
+mod skeleton;
+
+pub use glam;
+
+pub use desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
+pub use error::{Error, ErrorKind, Result};
+pub use lanes::Simd;
+pub use ragdolls::{Bounds, Options, Ragdoll, Ragdolls, STEP, Seed, Settings, State};
+pub use rig::Rig;
+pub use scenery::{Cast, Floor, Hit, Nearby, Piece, Scenery, Surface};
+pub use skeleton::{Bone, Skeleton, SkeletonDesc, Transform};

@@ -1,0 +1,22 @@
+//! Limits on size. Input beyond one is refused.
+
+/// Parts in one rig.
+pub const MAX_PARTS: usize = 64;
+/// Shapes on one part.
+pub const MAX_SHAPES_PER_PART: usize = 8;
+/// Bones in one skeleton.
+pub const MAX_BONES: usize = 4096;
+/// Ragdolls in one set.
+pub const MAX_RAGDOLLS: usize = 1 << 20;
+/// The smallest radius or side of a part's shape, in metres.
+pub const MIN_SHAPE_SIZE: f32 = 0.001;
+/// The largest size of a part's shape, and its largest distance from the model's origin, in metres.
+pub const MAX_RIG_SIZE: f32 = 100.0;
+/// The lightest and heaviest part, in kilograms.
+pub const PART_MASS: std::ops::RangeInclusive<f32> = 1e-4..=1e6;
+/// The largest world coordinate, in metres.
+pub const MAX_COORDINATE: f64 = 1e9;
+/// The highest speed, in m/s. A faster seed is refused; gravity and impulses add no speed beyond it.
+pub const MAX_SPEED: f32 = 1000.0;
+/// The fastest spin of a seed, in rad/s.
+pub const MAX_SPIN: f32 = 200.0;

@@ -1,0 +1,119 @@
+//! What ragdolls fall against. The library asks; the host, or `ragdoll-world`, answers.
+
+mod floor;
+mod nearby;
+
+pub use floor::Floor;
+pub use nearby::{Nearby, Piece};
+
+use glam::{DVec3, Vec3};
+
+/// The level, as ragdolls see it. Positions are in world space, in metres.
+pub trait Scenery {
+    /// The first surface that `cast` meets. A cast that starts in touch with a surface and moves
+    /// along it or away from it does not meet it.
+    fn cast(&self, cast: &Cast) -> Option<Hit>;
+
+    /// The surface under the probe's origin: the first that a ray along `probe.direction`, which is
+    /// down, meets. A deck above the origin never counts.
+    fn ground(&self, probe: &Cast) -> Option<Hit> {
+        self.cast(probe)
+    }
+
+    /// Hands over every piece that may reach into `nearby`'s box and is in one of its groups.
+    /// The same scenery must hand over the same pieces in the same order.
+    fn gather(&self, nearby: &mut Nearby<'_>);
+
+    /// A number that is different whenever the scenery is. While it stays the same, a ragdoll keeps
+    /// the pieces that it was given until it leaves their box. With `None` it asks on every step.
+    fn revision(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// Empty space.
+impl Scenery for () {
+    fn cast(&self, _: &Cast) -> Option<Hit> {
+        None
+    }
+
+    fn gather(&self, _: &mut Nearby<'_>) {}
+
+    fn revision(&self) -> Option<u64> {
+        Some(0)
+    }
+}
+
+/// A ray, or a ball swept along one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cast {
+    /// Where it starts.
+    pub origin: DVec3,
+    /// Of unit length.
+    pub direction: Vec3,
+    /// How far it goes, in metres.
+    pub distance: f32,
+    /// Of the ball, in metres; zero for a ray.
+    pub radius: f32,
+    /// It meets only scenery in at least one of these groups.
+    pub groups: u32,
+}
+
+impl Cast {
+    /// A ray that meets the groups in [`Surface::SCENERY`].
+    pub fn ray(origin: DVec3, direction: Vec3, distance: f32) -> Self {
+        Self { origin, direction, distance, radius: 0.0, groups: Surface::SCENERY }
+    }
+
+    /// A swept ball that meets the groups in [`Surface::SCENERY`].
+    pub fn ball(origin: DVec3, direction: Vec3, distance: f32, radius: f32) -> Self {
+        Self { radius, ..Self::ray(origin, direction, distance) }
+    }
+}
+
+/// Where a [`Cast`] met a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How far the cast went, in metres.
+    pub distance: f32,
+    /// The surface's unit normal, toward the cast.
+    pub normal: Vec3,
+    /// What it met.
+    pub surface: Surface,
+}
+
+impl Hit {
+    /// A hit on `surface`.
+    pub fn new(distance: f32, normal: Vec3, surface: Surface) -> Self {
+        Self { distance, normal, surface }
+    }
+}
+
+/// What a piece of scenery is like to touch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// Friction coefficient, 0.6 by default.
+    pub friction: f32,
+    /// Share of the closing speed that a bounce gives back, 0 to 1; 0 by default.
+    pub restitution: f32,
+    /// The collision groups that it is in, as bits; [`Surface::SCENERY`] by default.
+    pub groups: u32,
+    /// The host's own number for it.
+    pub user_id: u64,
+}
+
+impl Surface {
+    /// The group that stops ragdolls unless they are told otherwise.
+    pub const SCENERY: u32 = 1;
+    /// A group for living characters' capsules, which ragdolls pass through unless told otherwise.
+    pub const CHARACTERS: u32 = 2;
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self { friction: 0.6, restitution: 0.0, groups: Self::SCENERY, user_id: 0 }
+    }
+}

@@ -1,0 +1,82 @@
+//! How scenery hands its shapes to a ragdoll.
+
+use super::Surface;
+use glam::{DVec3, Quat, Vec3};
+
+/// A convex piece of scenery, along the world's axes and **relative to [`Nearby::centre`]**, in
+/// metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Piece {
+    /// Everything behind a plane: the points `p` with `normal · p <= offset`.
+    Plane {
+        /// Of unit length, out of the solid.
+        normal: Vec3,
+        /// The plane's distance from the centre, along the normal.
+        offset: f32,
+    },
+    /// A triangle that stops bodies from both sides. Its winding does not matter, and it need not
+    /// share vertices with its neighbours.
+    Triangle([Vec3; 3]),
+    /// A solid cuboid.
+    Box {
+        /// Its centre.
+        position: Vec3,
+        /// Its rotation about that centre.
+        rotation: Quat,
+        /// Its full size along its own axes.
+        size: Vec3,
+    },
+    /// Every point within `radius` of a segment. A ball if its ends are the same.
+    Capsule {
+        /// One end of the segment.
+        from: Vec3,
+        /// The other end.
+        to: Vec3,
+        /// Half its thickness.
+        radius: f32,
+    },
+}
+
+/// A box around one ragdoll, which [`Scenery::gather`](super::Scenery::gather) fills.
+pub struct Nearby<'a> {
+    centre: DVec3,
+    half_size: Vec3,
+    groups: u32,
+    receive: &'a mut dyn FnMut(&Surface, Piece),
+}
+
+impl<'a> Nearby<'a> {
+    /// A box that passes each piece to `receive`. The library makes its own; this is for testing a
+    /// [`Scenery`](super::Scenery).
+    pub fn new(
+        centre: DVec3,
+        half_size: Vec3,
+        groups: u32,
+        receive: &'a mut dyn FnMut(&Surface, Piece),
+    ) -> Self {
+        Self { centre, half_size, groups, receive }
+    }
+
+    /// The box's centre in world space.
+    pub fn centre(&self) -> DVec3 {
+        self.centre
+    }
+
+    /// Half the box's size along the world's axes, in metres.
+    pub fn half_size(&self) -> Vec3 {
+        self.half_size
+    }
+
+    /// The collision groups that stop this ragdoll.
+    pub fn groups(&self) -> u32 {
+        self.groups
+    }
+
+    /// Hands over pieces that share a surface. A surface in none of the box's groups is skipped.
+    pub fn add(&mut self, surface: &Surface, pieces: impl IntoIterator<Item = Piece>) {
+        if surface.groups & self.groups != 0 {
+            pieces.into_iter().for_each(|piece| (self.receive)(surface, piece));
+        }
+    }
+}

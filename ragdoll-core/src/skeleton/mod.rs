@@ -1,0 +1,62 @@
+//! A character's bones, as the host has them.
+
+use glam::{Quat, Vec3};
+
+/// A bone's pose: scaled, then rotated, then moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// Where its origin is.
+    pub translation: Vec3,
+    /// How it is turned.
+    pub rotation: Quat,
+    /// Along its own axes.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// Changes nothing.
+    pub const IDENTITY: Self =
+        Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+}
+
+/// One bone of a [`Skeleton`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bone {
+    /// May be empty.
+    pub name: String,
+    /// Index into the skeleton's bones.
+    pub parent: Option<usize>,
+    /// Its rest pose, local to its parent.
+    pub rest: Transform,
+}
+
+impl Bone {
+    /// A bone from its fields.
+    pub fn new(name: impl Into<String>, parent: Option<usize>, rest: Transform) -> Self {
+        Self { name: name.into(), parent, rest }
+    }
+}
+
+/// A character's bones, in any order.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Skeleton {
+    /// Poses are given and read in this order.
+    pub bones: Vec<Bone>,
+}
+
+impl Skeleton {
+    /// A skeleton of these bones.
+    pub fn new(bones: Vec<Bone>) -> Self {
+        Self { bones }
+    }
+}
+
+/// A skeleton, and which of its bones ride which part.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SkeletonDesc {
+    /// The bones.
+    pub skeleton: Skeleton,
+}
