@@ -49,15 +49,17 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// Returns an error of the given kind (`Invalid` if none is given) unless the condition holds.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! ensure {
     ($holds:expr, $kind:ident, $($message:tt)+) => {
         let holds: bool = $holds;
         if !holds {
-            return Err($crate::error::Error::new($crate::error::ErrorKind::$kind, format!($($message)+)));
+            return Err($crate::Error::new($crate::ErrorKind::$kind, format!($($message)+)));
         }
     };
     ($holds:expr, $($message:tt)+) => {
-        $crate::error::ensure!($holds, Invalid, $($message)+)
+        $crate::ensure!($holds, Invalid, $($message)+)
     };
 }
 pub(crate) use ensure;

@@ -1,0 +1,192 @@
+//! The shapes that scenery is made of.
+
+mod compound;
+mod heightfield;
+mod hull;
+mod mesh;
+mod tree;
+
+pub(crate) use tree::round_outward;
+
+use crate::Pose;
+use crate::digest::Digest;
+use crate::limits::{MAX_SIZE, MIN_SIZE};
+use crate::pose::Frame;
+use crate::query::{Convex, Region};
+use compound::Compound;
+use glam::{DVec3, Vec2, Vec3};
+use heightfield::Heightfield;
+use mesh::Mesh;
+use ragdoll_core::{Result, ensure};
+use std::fmt;
+use std::sync::Arc;
+
+/// A validated shape, in metres, in a space of its own. It never changes, and clones share it.
+///
+/// Planes, cuboids, balls and capsules are solid. Hulls, meshes and heightfields are surfaces that
+/// stop bodies and casts from both sides.
+#[derive(Clone)]
+pub struct Geometry(Arc<(Shape, Digest)>);
+
+enum Shape {
+    Plane,
+    Cuboid { half: DVec3 },
+    Capsule { from: DVec3, to: DVec3, radius: f64 },
+    Mesh(Mesh),
+    Heightfield(Heightfield),
+    Compound(Compound),
+}
+
+impl Geometry {
+    /// Everything below y = 0.
+    pub fn plane() -> Self {
+        Self::new(Shape::Plane)
+    }
+
+    /// A box of this full size, centred on the origin.
+    pub fn cuboid(size: Vec3) -> Result<Self> {
+        for (side, axis) in size.to_array().into_iter().zip(["x", "y", "z"]) {
+            check_size(side, format_args!("cuboid: `size.{axis}`"))?;
+        }
+        Ok(Self::new(Shape::Cuboid { half: size.as_dvec3() * 0.5 }))
+    }
+
+    /// A ball centred on the origin.
+    pub fn ball(radius: f32) -> Result<Self> {
+        check_size(radius, format_args!("ball: `radius`"))?;
+        Self::capsule(Vec3::ZERO, Vec3::ZERO, radius)
+    }
+
+    /// Every point within `radius` of the segment between `from` and `to`.
+    pub fn capsule(from: Vec3, to: Vec3, radius: f32) -> Result<Self> {
+        check_point(from, format_args!("capsule: `from`"))?;
+        check_point(to, format_args!("capsule: `to`"))?;
+        check_size(radius, format_args!("capsule: `radius`"))?;
+        let (from, to, radius) = (from.as_dvec3(), to.as_dvec3(), radius.into());
+        Ok(Self::new(Shape::Capsule { from, to, radius }))
+    }
+
+    /// The smallest convex shape around `points`. They may lie in one plane, but not on one line.
+    pub fn convex_hull(points: &[Vec3]) -> Result<Self> {
+        Self::mesh(points, &hull::triangles(points)?)
+    }
+
+    /// Triangles, each given by three indices into `vertices`. The mesh need not be closed, welded or
+    /// consistently wound. Triangles that have no area, or repeat another, are dropped.
+    pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
+        Ok(Self::new(Shape::Mesh(Mesh::new(vertices, triangles)?)))
+    }
+
+    /// Terrain. `heights[row * columns + column]` is the y of the point at x = `column * cell.x` and
+    /// z = `row * cell.y`. Each cell is split along the diagonal from its lowest x and z.
+    pub fn heightfield(heights: &[f32], columns: usize, rows: usize, cell: Vec2) -> Result<Self> {
+        Ok(Self::new(Shape::Heightfield(Heightfield::new(heights, columns, rows, cell)?)))
+    }
+
+    /// Several geometries that are placed and moved as one. Any but a plane can be a child.
+    pub fn compound(children: &[(Pose, Geometry)]) -> Result<Self> {
+        Ok(Self::new(Shape::Compound(Compound::new(children)?)))
+    }
+
+    fn new(shape: Shape) -> Self {
+        let digest = Digest::of(shape.name());
+        let digest = match &shape {
+            Shape::Plane => digest,
+            Shape::Cuboid { half } => digest.floats(half.to_array()),
+            Shape::Capsule { from, to, radius } => {
+                digest.floats(from.to_array()).floats(to.to_array()).floats([*radius])
+            }
+            Shape::Mesh(mesh) => mesh.digest(digest),
+            Shape::Heightfield(field) => field.digest(digest),
+            Shape::Compound(compound) => compound.digest(digest),
+        };
+        Self(Arc::new((shape, digest)))
+    }
+
+    fn shape(&self) -> &Shape {
+        &self.0.0
+    }
+
+    pub(crate) fn digest(&self) -> Digest {
+        self.0.1
+    }
+
+    /// The lowest and highest corner. A plane has none.
+    pub(crate) fn bounds(&self) -> Option<[DVec3; 2]> {
+        Some(match self.shape() {
+            Shape::Plane => return None,
+            &Shape::Cuboid { half } => [-half, half],
+            &Shape::Capsule { from, to, radius } => [from.min(to) - radius, from.max(to) + radius],
+            Shape::Mesh(mesh) => mesh.bounds(),
+            Shape::Heightfield(field) => field.bounds(),
+            Shape::Compound(compound) => compound.bounds(),
+        })
+    }
+
+    /// Places the geometry at `frame`, and visits its convex pieces that may reach into `region`.
+    pub(crate) fn visit(
+        &self,
+        frame: &Frame,
+        region: &Region<'_>,
+        visit: &mut impl FnMut(&Convex),
+    ) {
+        let mut triangle = |[a, b, c]: [DVec3; 3]| {
+            visit(&Convex::Triangle([frame.point(a), frame.point(b), frame.point(c)]));
+        };
+        match self.shape() {
+            Shape::Mesh(mesh) => mesh.visit(&region.inside(frame), &mut triangle),
+            Shape::Heightfield(field) => field.visit(&region.inside(frame), &mut triangle),
+            Shape::Plane => {
+                let normal = frame.axes.y_axis;
+                visit(&Convex::Plane { normal, offset: normal.dot(frame.origin) });
+            }
+            &Shape::Cuboid { half } => visit(&Convex::Cuboid { frame: *frame, half }),
+            &Shape::Capsule { from, to, radius } => {
+                visit(&Convex::Capsule { from: frame.point(from), to: frame.point(to), radius });
+            }
+            Shape::Compound(compound) => compound.visit(&region.inside(frame), |local, child| {
+                child.visit(&frame.place(local), region, visit);
+            }),
+        }
+    }
+}
+
+impl Shape {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Plane => "plane",
+            Self::Cuboid { .. } => "cuboid",
+            Self::Capsule { .. } => "capsule",
+            Self::Mesh(_) => "mesh",
+            Self::Heightfield(_) => "heightfield",
+            Self::Compound(_) => "compound",
+        }
+    }
+}
+
+impl fmt::Debug for Geometry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Geometry").field(&self.shape().name()).field(&self.bounds()).finish()
+    }
+}
+
+fn check_size(size: f32, name: fmt::Arguments<'_>) -> Result<()> {
+    ensure!(
+        (MIN_SIZE..=MAX_SIZE).contains(&size),
+        "{name} is {size}; it must be from {MIN_SIZE} to {MAX_SIZE:e} m"
+    );
+    Ok(())
+}
+
+fn check_point(point: Vec3, name: fmt::Arguments<'_>) -> Result<()> {
+    ensure!(
+        point.abs().cmple(Vec3::splat(MAX_SIZE)).all(),
+        "{name} is {point}; it must be finite and within {MAX_SIZE:e} m"
+    );
+    Ok(())
+}
+
+fn check_count(count: usize, limit: usize, shape: &str, things: &str) -> Result<()> {
+    ensure!(count <= limit, TooLarge, "{shape}: {count} {things} are over the limit of {limit}");
+    Ok(())
+}

@@ -1,0 +1,30 @@
+//! Scenery for ragdolls to fall against, for hosts that have no physics engine of their own.
+//!
+//! ```
+//! use ragdoll_core::glam::{DVec3, Vec3};
+//! use ragdoll_core::{Cast, Scenery, Surface};
+//! use ragdoll_world::{Geometry, Pose, World};
+//!
+//! let mut world = World::default();
+//! world.add(&Geometry::plane(), Pose::IDENTITY, Surface::default())?;
+//! let deck = Geometry::cuboid(Vec3::new(4.0, 0.2, 20.0))?;
+//! world.add(&deck, Pose::at(DVec3::new(0.0, 3.0, 0.0)), Surface::default())?;
+//!
+//! let under_the_deck = Cast::ray(DVec3::new(0.0, 1.0, 0.0), Vec3::NEG_Y, 10.0);
+//! assert_eq!(world.ground(&under_the_deck).map(|hit| hit.distance), Some(1.0));
+//! # Ok::<(), ragdoll_core::Error>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod digest;
+mod geometry;
+mod index;
+pub mod limits;
+mod pose;
+mod query;
+mod world;
+
+pub use geometry::Geometry;
+pub use pose::Pose;
+pub use world::{ObjectId, World};

@@ -1,0 +1,133 @@
+//! Turns the pieces near a ragdoll into the f32 ones that the solver takes.
+//!
+//! The box is centred on the origin. Pieces that miss it are dropped, and those that reach far beyond
+//! it are cut down first, since f32 places a corner 1 km away only to 0.06 mm.
+
+use super::convex::{Convex, from_segment, has_area};
+use crate::pose::Frame;
+use glam::DVec3;
+use ragdoll_core::Piece;
+
+/// A triangle that stays within this many metres of the box costs more to cull than to keep.
+const CLOSE: f64 = 1.5;
+/// A piece that reaches this many metres beyond the box is cut.
+const FAR: f64 = 32.0;
+/// How many metres beyond the box the cut is made.
+const MARGIN: f64 = 4.0;
+
+#[inline(always)]
+pub(crate) fn hand_over(convex: &Convex, half: DVec3, emit: &mut impl FnMut(Piece)) {
+    match *convex {
+        Convex::Triangle([a, b, c]) => {
+            let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+            if (low.max(-high) - half).max_element() > 0.0 {
+                return;
+            }
+            let beyond = (high.max(-low) - half).max_element();
+            if beyond <= CLOSE {
+                emit(Piece::Triangle([a.as_vec3(), b.as_vec3(), c.as_vec3()]));
+            } else {
+                large_triangle([a, b, c], beyond, half, emit);
+            }
+        }
+        Convex::Plane { normal, offset } => {
+            if offset >= -normal.abs().dot(half) {
+                emit(Piece::Plane { normal: normal.as_vec3(), offset: offset as f32 });
+            }
+        }
+        Convex::Cuboid { ref frame, half: own } => {
+            cuboid(frame, own, half).into_iter().for_each(emit)
+        }
+        Convex::Capsule { from, to, radius } => {
+            capsule(from, to, radius, half).into_iter().for_each(emit)
+        }
+    }
+}
+
+fn large_triangle(corners: [DVec3; 3], beyond: f64, half: DVec3, emit: &mut impl FnMut(Piece)) {
+    let [a, b, c] = corners;
+    let separates = |axis: DVec3| {
+        let along = DVec3::new(axis.dot(a), axis.dot(b), axis.dot(c));
+        along.min_element().max(-along.max_element()) > axis.abs().dot(half)
+    };
+    let edge_separates = |edge: DVec3| DVec3::AXES.iter().any(|&axis| separates(edge.cross(axis)));
+    if separates((b - a).cross(c - a)) || [b - a, c - b, a - c].into_iter().any(edge_separates) {
+        return;
+    }
+    let mut polygon = Polygon { corners: [a; Polygon::ROOM], count: 3 };
+    polygon.corners[..3].copy_from_slice(&corners);
+    if beyond > FAR {
+        for axis in DVec3::AXES {
+            let limit = axis.dot(half) + MARGIN;
+            polygon = polygon.behind(axis, limit).behind(-axis, limit);
+        }
+    }
+    for index in 2..polygon.count {
+        let triangle = [0, index - 1, index].map(|corner| polygon.corners[corner].as_vec3());
+        if has_area(&triangle) {
+            emit(Piece::Triangle(triangle));
+        }
+    }
+}
+
+struct Polygon {
+    corners: [DVec3; Self::ROOM],
+    count: usize,
+}
+
+impl Polygon {
+    /// Six cuts give a triangle nine corners at most; the rest is for rounding.
+    const ROOM: usize = 12;
+
+    /// The part of the polygon where `normal · p <= limit`.
+    fn behind(&self, normal: DVec3, limit: f64) -> Self {
+        let mut kept = Self { corners: self.corners, count: 0 };
+        let mut keep = |corner| {
+            kept.corners[kept.count.min(Self::ROOM - 1)] = corner;
+            kept.count = (kept.count + 1).min(Self::ROOM);
+        };
+        for index in 0..self.count {
+            let (from, to) = (self.corners[index], self.corners[(index + 1) % self.count]);
+            let (start, end) = (normal.dot(from) - limit, normal.dot(to) - limit);
+            if start <= 0.0 {
+                keep(from);
+            }
+            if start * end < 0.0 {
+                // Symmetric in the two ends, so that neighbours cut their shared edge alike.
+                keep((from * end - to * start) / (end - start));
+            }
+        }
+        kept
+    }
+}
+
+fn cuboid(frame: &Frame, own: DVec3, half: DVec3) -> Option<Piece> {
+    let back = frame.axes.transpose();
+    let (centre, reach) = (back * -frame.origin, back.abs() * half);
+    let apart =
+        (centre.abs() - reach - own).max(frame.origin.abs() - frame.axes.abs() * own - half);
+    if apart.max_element() > 0.0 {
+        return None;
+    }
+    // Cutting well away keeps the new faces from becoming the nearest way out for a sunken body.
+    let (low, high) = ((-own).max(centre - reach - FAR), own.min(centre + reach + FAR));
+    Some(Piece::Box {
+        position: frame.point((low + high) * 0.5).as_vec3(),
+        rotation: frame.rotation.as_quat(),
+        size: (high - low).as_vec3(),
+    })
+}
+
+fn capsule(mut from: DVec3, mut to: DVec3, radius: f64, half: DVec3) -> Option<Piece> {
+    let nearest = -from_segment(from, to, DVec3::ZERO);
+    let reach = radius + half.length();
+    if nearest.length() > reach || (from.min(to).max(-from.max(to)) - half).max_element() > radius {
+        return None;
+    }
+    for end in [&mut from, &mut to] {
+        if end.distance(nearest) > reach + FAR {
+            *end = nearest + (*end - nearest).normalize() * (reach + MARGIN);
+        }
+    }
+    Some(Piece::Capsule { from: from.as_vec3(), to: to.as_vec3(), radius: radius as f32 })
+}
