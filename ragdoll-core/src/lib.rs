@@ -5,6 +5,7 @@
 
 mod desc;
 mod error;
+mod fit;
 mod lanes;
 pub mod limits;
 mod math;
@@ -18,8 +19,9 @@ pub use glam;
 
 pub use desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 pub use error::{Error, ErrorKind, Result};
+pub use fit::{Fit, SkinVertex};
 pub use lanes::Simd;
 pub use ragdolls::{Bounds, Options, Ragdoll, Ragdolls, STEP, Seed, Settings, State};
 pub use rig::Rig;
 pub use scenery::{Cast, Floor, Hit, Nearby, Piece, Scenery, Surface};
-pub use skeleton::{Bone, Skeleton, SkeletonDesc, Transform};
+pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform};

@@ -6,6 +6,12 @@ pub const MAX_PARTS: usize = 64;
 pub const MAX_SHAPES_PER_PART: usize = 8;
 /// Bones in one skeleton.
 pub const MAX_BONES: usize = 4096;
+/// Vertices in the skin that shapes are fitted to.
+pub const MAX_SKIN_VERTICES: usize = 1 << 22;
+/// A bone's distance from its parent, in metres.
+pub const MAX_BONE_OFFSET: f32 = 1e6;
+/// A bone's scale, with those of its ancestors. One that rides a part is no smaller than the inverse.
+pub const MAX_BONE_SCALE: f32 = 1e6;
 /// Ragdolls in one set.
 pub const MAX_RAGDOLLS: usize = 1 << 20;
 /// The smallest radius or side of a part's shape, in metres.

@@ -68,3 +68,10 @@ pub fn from_y_and_x(y: Vec3, x: Vec3) -> Quat {
     let z = x.cross(y).normalize();
     normalize(Quat::from_mat3(&glam::Mat3::from_cols(y.cross(z), y, z)))
 }
+
+/// Rises smoothly from 0 where `x` is `from` to 1 where it is `to`.
+#[inline]
+pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
+    let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}

@@ -3,8 +3,10 @@
 //! Everything is in metres, kilograms and radians. *Model space* is that of the figure at rest:
 //! Y is up, the figure faces +Z, and its left is +X.
 
+pub(crate) mod humanoid;
 mod joint;
 mod mannequin;
+mod resize;
 mod shape;
 
 pub use joint::{AngleRange, JointDesc, JointKind};

@@ -3,6 +3,7 @@
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
 use crate::math;
+use crate::rig::Rig;
 use crate::skeleton::Transform;
 use glam::{DVec3, Mat4, Quat, Vec3};
 
@@ -26,6 +27,9 @@ pub(super) enum SeedPose<'a> {
 
 impl<'a> Seed<'a> {
     /// From the local transform of every bone of the rig's skeleton.
+    ///
+    /// The pose stays in the skeleton's own space, whichever way that faces: give the position and
+    /// rotation of the character's entity, and the bones read back where the game drew them.
     pub fn from_pose(bones: &'a [Transform]) -> Self {
         Self { pose: SeedPose::Bones(bones), ..Self::default() }
     }
@@ -44,6 +48,19 @@ impl<'a> Seed<'a> {
     /// Turns the model about its origin.
     pub fn with_rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
+    }
+
+    /// Sets the position and rotation so that the figure faces +Z turned by `rotation`, with the
+    /// ground under its rest pose at `position`, in metres, however its skeleton was modelled.
+    pub fn standing_at(self, rig: &Rig, position: DVec3, rotation: Quat) -> Self {
+        match (self.pose, &rig.desc().skeleton) {
+            (SeedPose::Bones(_), Some(skeleton)) if math::is_rotation(rotation) => {
+                let (turn, placement) = (math::normalize(rotation), skeleton.placement);
+                let position = position + math::rotate(turn, placement.translation).as_dvec3();
+                Self { position, rotation: math::compose(turn, placement.rotation), ..self }
+            }
+            _ => Self { position, rotation, ..self },
+        }
     }
 
     /// Gives the root part this velocity in world space, in m/s.

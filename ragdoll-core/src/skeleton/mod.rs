@@ -1,5 +1,13 @@
 //! A character's bones, as the host has them.
 
+mod affine;
+mod desc;
+mod hierarchy;
+
+pub(crate) use affine::Affine;
+pub use desc::{BodyKind, Ride, Role, SkeletonDesc};
+pub(crate) use hierarchy::Hierarchy;
+
 use glam::{Quat, Vec3};
 
 /// A bone's pose: scaled, then rotated, then moved.
@@ -51,12 +59,22 @@ impl Skeleton {
     pub fn new(bones: Vec<Bone>) -> Self {
         Self { bones }
     }
-}
 
-/// A skeleton, and which of its bones ride which part.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct SkeletonDesc {
-    /// The bones.
-    pub skeleton: Skeleton,
+    /// The index of the first bone with exactly this name.
+    pub fn find_bone(&self, name: &str) -> Option<usize> {
+        self.bones.iter().position(|bone| bone.name == name)
+    }
+
+    /// Every bone's local transform at rest.
+    pub fn rest_pose(&self) -> Vec<Transform> {
+        self.bones.iter().map(|bone| bone.rest).collect()
+    }
+
+    /// How a message refers to a bone.
+    pub(crate) fn label(&self, bone: usize) -> String {
+        match self.bones[bone].name.as_str() {
+            "" => format!("bone {bone}"),
+            name => format!("bone `{name}`"),
+        }
+    }
 }

@@ -1,0 +1,57 @@
+//! Changes to a whole figure's size and mass.
+
+use super::{RagdollDesc, Shape};
+use crate::error::{Result, ensure};
+
+impl RagdollDesc {
+    /// The sum of the parts' masses, in kilograms.
+    pub fn mass(&self) -> f32 {
+        self.parts.iter().map(|part| part.mass).sum()
+    }
+
+    /// Sets the total mass, in kilograms. Each part keeps its share, and any friction torque that
+    /// was set by hand changes in proportion.
+    pub fn set_mass(&mut self, mass: f32) -> Result<()> {
+        ensure!(mass > 0.0 && mass.is_finite(), "`mass` is {mass}; it must be above 0 kg");
+        let factor = mass / self.mass();
+        ensure!(
+            factor > 0.0 && factor.is_finite(),
+            "the parts weigh {} kg together, so they have no shares to keep; set each part's `mass`",
+            self.mass()
+        );
+        self.parts.iter_mut().for_each(|part| part.mass *= factor);
+        self.scale_torques(factor);
+        Ok(())
+    }
+
+    /// Multiplies every length by `factor`, about the model's origin, the skeleton's included.
+    /// Masses stay, and any friction torque that was set by hand changes in proportion.
+    pub fn scale(&mut self, factor: f32) -> Result<()> {
+        ensure!(factor > 0.0 && factor.is_finite(), "`scale` is {factor}; it must be above 0");
+        for part in &mut self.parts {
+            part.position *= factor;
+            for shape in &mut part.shapes {
+                match shape {
+                    Shape::Capsule { from, to, radius } => {
+                        (*from, *to, *radius) = (*from * factor, *to * factor, *radius * factor);
+                    }
+                    Shape::Box { size, position, .. } => {
+                        (*size, *position) = (*size * factor, *position * factor);
+                    }
+                }
+            }
+        }
+        if let Some(skeleton) = &mut self.skeleton {
+            skeleton.placement.translation *= factor;
+            skeleton.placement.scale *= factor;
+        }
+        self.scale_torques(factor);
+        Ok(())
+    }
+
+    fn scale_torques(&mut self, factor: f32) {
+        for torque in self.joints.iter_mut().filter_map(|joint| joint.friction_torque.as_mut()) {
+            *torque *= factor;
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! A character's skin, sorted by what it moves with.
+
+use super::roles::Humanoid;
+use crate::desc::humanoid::PART_COUNT;
+use crate::error::{Result, ensure};
+use crate::limits::{MAX_BONE_OFFSET, MAX_SKIN_VERTICES};
+use crate::skeleton::{Affine, Hierarchy, Ride};
+use glam::Vec3;
+
+/// One vertex of a character's mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SkinVertex {
+    /// Where it is in the skeleton's rest pose, in the skeleton's space and units.
+    pub position: Vec3,
+    /// Indices into the skeleton's bones. One whose weight is zero is ignored.
+    pub bones: [u32; 4],
+    /// How much each of those bones moves it. They need not sum to 1.
+    pub weights: [f32; 4],
+}
+
+impl SkinVertex {
+    /// A vertex from its fields.
+    pub fn new(position: Vec3, bones: [u32; 4], weights: [f32; 4]) -> Self {
+        Self { position, bones, weights }
+    }
+
+    fn influences(&self) -> impl Iterator<Item = (usize, f32)> {
+        let bones = self.bones.into_iter().map(|bone| bone as usize);
+        bones.zip(self.weights).filter(|&(_, weight)| weight != 0.0)
+    }
+
+    pub(super) fn main_bone(&self) -> Option<usize> {
+        self.influences().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone)
+    }
+}
+
+pub(super) fn validate(skin: &[SkinVertex], bones: usize, scale: f32) -> Result<()> {
+    ensure!(
+        skin.len() <= MAX_SKIN_VERTICES,
+        TooLarge,
+        "the skin has {} vertices; the limit is {MAX_SKIN_VERTICES}",
+        skin.len()
+    );
+    for (index, vertex) in skin.iter().enumerate() {
+        ensure!(
+            vertex.position.length() * scale <= MAX_BONE_OFFSET,
+            "skin vertex {index}: `position` is {}; it must be within {MAX_BONE_OFFSET:e} m",
+            vertex.position
+        );
+        for (bone, weight) in vertex.influences() {
+            ensure!(
+                weight > 0.0 && weight.is_finite(),
+                "skin vertex {index}: a weight is {weight}; it must be 0 or more"
+            );
+            ensure!(bone < bones, "skin vertex {index} names bone {bone}, but there are {bones}");
+        }
+    }
+    Ok(())
+}
+
+/// The skin in model space, by part.
+#[derive(Default)]
+pub(super) struct Clouds {
+    /// Without hands and feet.
+    pub main: [Vec<Vec3>; PART_COUNT],
+    /// The hand or foot of each forearm or calf.
+    pub ends: [Vec<Vec3>; PART_COUNT],
+}
+
+impl Clouds {
+    /// Gives each vertex to the part, hand or foot that has most of its weight. Skin on bones that
+    /// are no part of the body, such as a prop under the root, is left out.
+    pub fn new(
+        skin: &[SkinVertex],
+        placement: Affine,
+        hierarchy: &Hierarchy,
+        rides: &[Ride],
+        roles: &Humanoid,
+    ) -> Self {
+        let is_end = |bone| roles.arms.iter().chain(&roles.legs).any(|limb| limb[2] == bone);
+        let own = |bone: usize| match rides[bone] {
+            Ride::Part(part) | Ride::Between { part, .. } => Some((part, is_end(bone))),
+            Ride::Parent | Ride::Bone(_) => None,
+        };
+        let mut owners = vec![None; hierarchy.len()];
+        for &bone in &hierarchy.order {
+            owners[bone] = match rides[bone] {
+                Ride::Parent => hierarchy.parent(bone).and_then(|parent| owners[parent]),
+                Ride::Bone(carrier) => own(carrier),
+                Ride::Part(_) | Ride::Between { .. } => own(bone),
+            };
+        }
+        let mut clouds = Self::default();
+        for vertex in skin {
+            let weight = |owner| -> f32 {
+                let shared = vertex.influences().filter(|&(bone, _)| owners[bone] == owner);
+                shared.map(|(_, weight)| weight).sum()
+            };
+            let candidates = vertex.influences().map(|(bone, _)| owners[bone]);
+            if let Some(Some((part, end))) =
+                candidates.max_by(|&a, &b| weight(a).total_cmp(&weight(b)))
+            {
+                let cloud = if end { &mut clouds.ends } else { &mut clouds.main };
+                cloud[part].push(placement.point(vertex.position));
+            }
+        }
+        clouds
+    }
+}

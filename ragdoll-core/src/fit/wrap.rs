@@ -1,0 +1,124 @@
+//! Fits capsules to a cloud of skin.
+//!
+//! A body lies on a floor by whatever reaches furthest toward it. So these fits match how far the
+//! capsules and the cloud reach in many directions, which no crowding of vertices can bias.
+
+use glam::{Vec3, vec3};
+
+/// The fewest vertices that a shape is fitted to.
+const FEWEST: usize = 6;
+const ROUNDS: usize = 200;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Capsule {
+    pub ends: [Vec3; 2],
+    pub radius: f32,
+}
+
+impl Capsule {
+    pub fn new(from: Vec3, to: Vec3, radius: f32) -> Self {
+        Self { ends: [from, to], radius }
+    }
+}
+
+/// Skin in a part's frame, with enough vertices to fit a shape to.
+pub(super) struct Cloud(Vec<Vec3>);
+
+impl Cloud {
+    /// Leaves out stray vertices, and thin things that stand far out, such as a sword or a plume.
+    pub fn new(mut points: Vec<Vec3>, size: f32) -> Option<Self> {
+        if points.len() < FEWEST {
+            return None;
+        }
+        let centre =
+            Vec3::from_array([0, 1, 2].map(|axis| rank(points.iter().map(|p| p[axis]), 0.5)));
+        let usual = rank(points.iter().map(|point| point.distance(centre)), 0.8);
+        points.retain(|point| point.distance(centre) <= (2.5 * usual).max(size));
+        (points.len() >= FEWEST && usual > 0.01 * size).then_some(Self(points))
+    }
+
+    /// Moves and resizes `capsules`, which start as a guess, until together they match the cloud.
+    pub fn wrap(&self, capsules: &mut [Capsule]) {
+        let targets: Vec<_> = directions().map(|way| (way, reach(&self.0, way))).collect();
+        // A capsule much thicker than the cloud's least width would hold the skin off the floor.
+        let widths = targets.chunks_exact(2).map(|pair| pair[0].1 + pair[1].1);
+        let thickest = widths.fold(f32::MAX, f32::min) * 0.52;
+        self.move_onto(capsules);
+        for _ in 0..ROUNDS {
+            let mut pulls = vec![[Vec3::ZERO; 2]; capsules.len()];
+            let mut growth = 0.0;
+            for &(way, target) in &targets {
+                let ends = (0..capsules.len()).flat_map(|capsule| [(capsule, 0), (capsule, 1)]);
+                let reaches = ends.map(|(c, end)| (capsules[c].ends[end].dot(way), c, end));
+                let Some((far, capsule, end)) = reaches.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+                    return;
+                };
+                let short = (target - far - capsules[capsule].radius) / targets.len() as f32;
+                pulls[capsule][end] += way * short;
+                growth += short;
+            }
+            for (capsule, pull) in capsules.iter_mut().zip(pulls) {
+                capsule.ends = [0, 1].map(|end| capsule.ends[end] + pull[end] * 2.0);
+                capsule.radius = (capsule.radius + growth * 0.5).min(thickest).max(thickest * 0.5);
+            }
+        }
+    }
+
+    /// Sets the radius of a capsule that runs along Y, and moves its ends sideways, to match the
+    /// girth of each half of a limb. The ends keep their heights, so limbs meet with no gap.
+    pub fn sleeve(&self, capsule: &mut Capsule) {
+        let middle = capsule.ends[0].midpoint(capsule.ends[1]).y;
+        let halves: (Vec<Vec3>, Vec<Vec3>) = self.0.iter().partition(|point| point.y < middle);
+        let [near, far] = [halves.0, halves.1]
+            .map(|half| girth(if half.len() >= FEWEST / 2 { &half } else { &self.0 }));
+        capsule.radius = (near.1 + far.1) * 0.5;
+        for (end, (centre, _)) in capsule.ends.iter_mut().zip([near, far]) {
+            *end = centre.with_y(end.y);
+        }
+    }
+
+    /// Moves the capsules together to the middle of the cloud's bounds.
+    fn move_onto(&self, capsules: &mut [Capsule]) {
+        let middle = Vec3::AXES.map(|way| (reach(&self.0, way) - reach(&self.0, -way)) * 0.5);
+        let ends: Vec3 = capsules.iter().flat_map(|capsule| capsule.ends).sum();
+        let shift = Vec3::from_array(middle) - ends / (2 * capsules.len()) as f32;
+        capsules.iter_mut().flat_map(|capsule| &mut capsule.ends).for_each(|end| *end += shift);
+    }
+}
+
+/// Unit vectors spread evenly over the sphere, each followed by its opposite. They are symmetric in
+/// X, so a left and a right part get the same fit.
+fn directions() -> impl Iterator<Item = Vec3> {
+    let steps = || (-3..=3i8).map(f32::from);
+    let grid =
+        steps().flat_map(move |x| steps().flat_map(move |y| steps().map(move |z| vec3(x, y, z))));
+    let shell = grid.filter(|at| (5.5..12.5).contains(&at.length_squared()));
+    let half = shell.filter(|at| at.dot(vec3(49.0, 7.0, 1.0)) > 0.0);
+    half.flat_map(|at| [at.normalize(), -at.normalize()])
+}
+
+/// How far `points` reach along the unit vector `way`.
+fn reach(points: &[Vec3], way: Vec3) -> f32 {
+    points.iter().map(|point| point.dot(way)).fold(f32::MIN, f32::max)
+}
+
+/// The centre and radius of the circle that best matches `points` seen along Y.
+fn girth(points: &[Vec3]) -> (Vec3, f32) {
+    const SIDES: usize = 16;
+    let (mut centre, mut radius) = (Vec3::ZERO, 0.0);
+    for side in 0..SIDES {
+        let (sin, cos) = libm::sincosf(side as f32 * (std::f32::consts::TAU / SIDES as f32));
+        let way = vec3(cos, 0.0, sin);
+        let share = reach(points, way) / SIDES as f32;
+        centre += way * (2.0 * share);
+        radius += share;
+    }
+    (centre, radius)
+}
+
+/// The value that this `fraction` of `values` lie under. There must be at least one.
+fn rank(values: impl Iterator<Item = f32>, fraction: f32) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    let place = ((values.len() - 1) as f32 * fraction) as usize;
+    *values.select_nth_unstable_by(place, f32::total_cmp).1
+}

@@ -1,0 +1,139 @@
+//! From the frames of the parts to the matrix of every bone.
+
+use super::{Anchor, Binding};
+use crate::math;
+use crate::pose::Frame;
+use crate::skeleton::{Affine, Transform};
+use glam::{Mat3A, Mat4, Quat, Vec3, Vec3A};
+
+/// How long the bones take to move from the seeded pose to their places on the parts, in seconds.
+const FADE: f32 = 0.3;
+
+/// What one ragdoll remembers of the pose that it was seeded from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SeededBones {
+    /// Whether any anchor may start away from its place on its part.
+    fades: bool,
+    anchors: Vec<SeededAnchor>,
+    /// Each passenger in the space of its carrier.
+    passengers: Vec<Mat4>,
+    /// Room to work in, so that seeding again allocates nothing.
+    placed: Vec<Affine>,
+}
+
+#[derive(Clone, Debug)]
+struct SeededAnchor {
+    /// Its scale, with any shear or mirroring. It never fades.
+    stretch: Mat3A,
+    /// What fades to the anchor's `rest.rotation`.
+    rotation: Quat,
+    /// What fades to the anchor's `reach`.
+    reach: Vec3,
+}
+
+impl Binding {
+    /// Remembers a `pose` that `parts_from_pose` accepted, or the rest pose. `parts` are the frames
+    /// that the ragdoll starts from, in the space that `parts_from_pose` wrote them in: at the rig's
+    /// lengths, with every hinge true.
+    pub fn remember(&self, pose: Option<&[Transform]>, parts: &[Frame], seeded: &mut SeededBones) {
+        let SeededBones { fades, anchors, passengers, placed } = seeded;
+        *fades = pose.is_some();
+        match pose {
+            Some(pose) => self.hierarchy.place_all(pose, self.to_metres.into(), placed),
+            None => placed.clone_from(&self.rest),
+        }
+        let drift = |anchor: &Anchor| placed[anchor.bone].origin - anchor.seat(parts);
+        anchors.clear();
+        anchors.extend(self.anchors.iter().map(|anchor| {
+            let bone = placed[anchor.bone];
+            let rotation = bone.frame().rotation;
+            let (part, inherited) = match anchor.above.map(|above| &self.anchors[above]) {
+                Some(above) => (above.part, drift(above)),
+                None => (anchor.part, Vec3::ZERO),
+            };
+            SeededAnchor {
+                stretch: bone.stretch(rotation).into(),
+                rotation: anchor.turn(parts).conjugate() * rotation,
+                reach: anchor.reach
+                    + parts[part].rotation.conjugate() * (drift(anchor) - inherited),
+            }
+        }));
+        passengers.clear();
+        passengers.extend(
+            self.passengers.iter().map(|it| placed[it.carrier].localize(placed[it.bone]).to_mat4()),
+        );
+    }
+
+    /// Writes every bone's matrix in the space of `parts`, `age` seconds after the seed.
+    pub fn write_matrices(
+        &self,
+        parts: &[Frame],
+        seeded: &SeededBones,
+        age: f32,
+        bones: &mut [Mat4],
+    ) {
+        let faded = if seeded.fades { math::smoothstep(0.0, FADE, age) } else { 1.0 };
+        for (anchor, start) in self.anchors.iter().zip(&seeded.anchors) {
+            let mut position = anchor.seat(parts);
+            let mut rotation = anchor.rest.rotation;
+            if faded < 1.0 {
+                rotation = start.rotation.lerp(rotation, faded);
+                position += self.drift(anchor, start.reach, faded, parts, bones);
+            }
+            let axes = Mat3A::from_quat(anchor.turn(parts) * rotation) * start.stretch;
+            bones[anchor.bone] = Mat4::from_cols(
+                axes.x_axis.extend(0.0),
+                axes.y_axis.extend(0.0),
+                axes.z_axis.extend(0.0),
+                position.extend(1.0),
+            );
+        }
+        for (passenger, relative) in self.passengers.iter().zip(&seeded.passengers) {
+            bones[passenger.bone] = bones[passenger.carrier] * *relative;
+        }
+    }
+
+    /// How far a fading anchor is from its seat. It inherits the drift of the anchor above it, which
+    /// is in `bones` already, and swings about that one, so no bone changes length on the way.
+    #[inline]
+    fn drift(
+        &self,
+        anchor: &Anchor,
+        from: Vec3,
+        faded: f32,
+        parts: &[Frame],
+        bones: &[Mat4],
+    ) -> Vec3 {
+        let Some(above) = anchor.above.map(|above| &self.anchors[above]) else {
+            return parts[anchor.part].rotation * (from * (1.0 - faded));
+        };
+        let (from, to) = (Vec3A::from(from), Vec3A::from(anchor.reach));
+        let length = from.length() * (1.0 - faded) + to.length() * faded;
+        let reach = from.lerp(to, faded).normalize_or_zero() * length;
+        let inherited = bones[above.bone].w_axis.truncate() - above.seat(parts);
+        inherited + Vec3::from(parts[above.part].rotation * (reach - to))
+    }
+}
+
+impl Anchor {
+    /// Where its part carries its origin.
+    #[inline]
+    fn seat(&self, parts: &[Frame]) -> Vec3 {
+        parts[self.part].position + parts[self.part].rotation * self.rest.position
+    }
+
+    /// Its part's rotation, with its share of the neighbour's.
+    #[inline]
+    fn turn(&self, parts: &[Frame]) -> Quat {
+        let own = parts[self.part].rotation;
+        let Some(lean) = &self.lean else { return own };
+        let joint = own.conjugate() * parts[lean.toward].rotation * lean.rest;
+        let size = (joint.y * joint.y + joint.w * joint.w).sqrt();
+        if size < 1e-6 {
+            return own;
+        }
+        let twist = Quat::from_xyzw(0.0, joint.y, 0.0, joint.w) / size;
+        let bend = joint * twist.conjugate();
+        own * Quat::IDENTITY.lerp(bend, lean.bend) * Quat::IDENTITY.lerp(twist, lean.twist)
+    }
+}

@@ -1,0 +1,90 @@
+//! How a character's bones are tied to its ragdoll's parts.
+
+use super::{Skeleton, Transform};
+
+/// A skeleton, and which of its bones ride which part.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SkeletonDesc {
+    /// The bones.
+    pub skeleton: Skeleton,
+    /// Takes the skeleton's own space to the desc's model space. Its scale is in metres per
+    /// skeleton unit.
+    pub placement: Transform,
+    /// What moves each bone, in the skeleton's order. Every part needs a [`Ride::Part`] bone, and
+    /// is seeded from the one nearest the skeleton's root.
+    pub rides: Vec<Ride>,
+    /// The kind of body that was fitted. `None` in a desc written by hand.
+    pub kind: Option<BodyKind>,
+    /// The bones that the fit recognised. The rig does not read them.
+    pub roles: Vec<Role>,
+    /// What the fit had to guess or repair, as sentences for the user.
+    pub warnings: Vec<String>,
+}
+
+impl SkeletonDesc {
+    /// A skeleton that is in model space already, with what moves each of its bones.
+    pub fn new(skeleton: Skeleton, rides: Vec<Ride>) -> Self {
+        let placement = Transform::IDENTITY;
+        Self { skeleton, placement, rides, kind: None, roles: vec![], warnings: vec![] }
+    }
+
+    /// The index of the bone that has this role.
+    pub fn role(&self, name: &str) -> Option<usize> {
+        self.roles.iter().find(|role| role.name == name).map(|role| role.bone)
+    }
+}
+
+/// What moves a bone while the ragdoll falls.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Ride {
+    /// It keeps the local pose that it was seeded with, as a finger does. A bone with no parent
+    /// keeps its seeded pose relative to the root part's bone.
+    #[default]
+    Parent,
+    /// It is fixed to the part with this index, as in the rest pose. Whatever the seeded pose
+    /// differs by fades out in 0.3 s.
+    Part(usize),
+    /// Its origin is fixed to one part, and it takes some of another's turn, as in a spine.
+    Between {
+        /// The part that carries its origin.
+        part: usize,
+        /// The part across the joint.
+        toward: usize,
+        /// Its share of the joint's bend, 0 to 1.
+        bend: f32,
+        /// Its share of the joint's twist about `part`'s Y axis, 0 to 1.
+        twist: f32,
+    },
+    /// It keeps its seeded pose relative to the bone with this index, as an IK target does. That
+    /// bone must ride a part.
+    Bone(usize),
+}
+
+/// A bone, and what it is in the body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Role {
+    /// Such as `head` or `forearm_l`. Sides are the character's own.
+    pub name: String,
+    /// Index into the skeleton's bones.
+    pub bone: usize,
+}
+
+/// The kinds of body that can be fitted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BodyKind {
+    /// Two arms, two legs and a head.
+    Humanoid,
+}
+
+impl BodyKind {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Humanoid => "humanoid",
+        }
+    }
+}
