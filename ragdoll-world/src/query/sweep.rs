@@ -171,8 +171,14 @@ impl Sweep<'_> {
                     a.start_gap.unwrap_or(self.radius - a.normal.dot(self.direction) * a.travel);
                 self.hides(&Gap { distance, normal: a.normal }, &b.convex)
             };
-            if covers(new, old) != covers(old, new) {
-                return covers(new, old);
+            // Where they hide each other, the piece that the cast has been passing over hides the rest.
+            let back = -self.direction;
+            let rear = |of: &Contact| of.convex.summit(back).map_or(f64::MAX, |at| at.dot(back));
+            match (covers(new, old), covers(old, new)) {
+                (true, true) if rear(new) != rear(old) => return rear(new) > rear(old),
+                (true, false) => return true,
+                (false, true) => return false,
+                _ => {}
             }
         }
         (new_key, new.rank) < (old_key, old.rank)

@@ -1,0 +1,7 @@
+//! The world, as a ragdoll and a game see it.
+
+mod casts;
+mod gather;
+mod geometry;
+mod levels;
+mod objects;
