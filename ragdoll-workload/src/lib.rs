@@ -1,0 +1,23 @@
+//! The scenes and the scoring that tests, benchmarks and the comparison with other engines share.
+//!
+//! A [`Scene`] is plain data that any [`Engine`] can build. Scoring sees only the desc and the drawn
+//! matrices, works in `f64`, and shares no code with the solver or with `ragdoll-world`.
+//! Units are metres, kilograms, seconds and radians, unless a name says otherwise.
+
+#![forbid(unsafe_code)]
+
+mod engine;
+mod level;
+mod random;
+mod run;
+mod scene;
+mod score;
+mod terrain;
+
+pub use engine::{Engine, TIMED_STEPS, time};
+pub use level::{Level, Solid};
+pub use random::Random;
+pub use run::{Run, never_settling};
+pub use scene::{Launch, Scene};
+pub use score::{Figure, Measure, Place, Posture, Quality, Ruler, Samples, Worst};
+pub use terrain::Terrain;

@@ -1,0 +1,17 @@
+//! Measures drawn matrices against the desc and the level.
+
+mod convex;
+mod figure;
+mod joint;
+mod posture;
+mod quality;
+mod ruler;
+mod samples;
+#[cfg(test)]
+mod tests;
+
+pub use figure::Figure;
+pub use posture::Posture;
+pub use quality::{Measure, Quality};
+pub use ruler::Ruler;
+pub use samples::{Place, Samples, Worst};
