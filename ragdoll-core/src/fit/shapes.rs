@@ -48,7 +48,7 @@ impl Body<'_> {
         let height = self.height;
         let hip = self.joint(PELVIS, self.roles.legs[0][0]).x.abs() * 0.7;
         let mut pelvis = [Capsule::new(Vec3::X * hip, Vec3::X * -hip, 0.064 * height)];
-        self.wrap(PELVIS, &mut pelvis);
+        self.wrap(PELVIS, &self.clouds.main, &mut pelvis);
         self.add(PELVIS, &pelvis);
 
         // Two side by side make a flat back, which a body can lie on without rolling.
@@ -60,7 +60,7 @@ impl Body<'_> {
                 .map(|(x, y)| vec3(out * x * shoulder, y, 0.01 * height));
             Capsule::new(low, high, radius)
         });
-        self.wrap(TORSO, &mut torso);
+        self.wrap(TORSO, &self.clouds.main, &mut torso);
         for capsule in &mut torso {
             // It reaches into the pelvis, so that nothing thin can slip in at the waist.
             capsule.ends[0].y = capsule.ends[0].y.min(capsule.radius * 0.5);
@@ -70,7 +70,10 @@ impl Body<'_> {
         let skull = self.joint(HEAD, self.roles.head());
         let [low, high] = [0.02, 0.055].map(|y| skull + vec3(0.0, y, 0.008) * height);
         let mut head = [Capsule::new(low, high, 0.054 * height)];
-        self.wrap(HEAD, &mut head);
+        self.wrap(HEAD, &self.clouds.ends, &mut head);
+        // The neck has no shape of its own, so the skull's reaches down to the torso's.
+        let [Capsule { ends: [chin, _], radius }] = &mut head;
+        chin.y = chin.y.min(*radius * 1.3);
         self.add(HEAD, &head);
     }
 
@@ -111,8 +114,8 @@ impl Body<'_> {
         self.add(part, &capsules);
     }
 
-    fn wrap(&mut self, part: usize, capsules: &mut [Capsule]) {
-        match self.cloud(part, &self.clouds.main, 0.2 * self.height) {
+    fn wrap(&mut self, part: usize, clouds: &[Vec<Vec3>], capsules: &mut [Capsule]) {
+        match self.cloud(part, clouds, 0.2 * self.height) {
             Some(cloud) => cloud.wrap(capsules),
             None => self.shapes.bare.push(part),
         }
@@ -132,7 +135,8 @@ impl Body<'_> {
 
     /// A part's skin in its own frame. Nothing within `size` metres of its middle counts as stray.
     fn cloud(&self, part: usize, clouds: &[Vec<Vec3>], size: f32) -> Option<Cloud> {
-        Cloud::new(clouds[part].iter().map(|&point| self.local(part, point)).collect(), size)
+        let points = clouds[part].iter().map(|&point| self.local(part, point));
+        Cloud::new(points.collect(), size, 0.008 * self.height)
     }
 
     fn joint(&self, part: usize, bone: usize) -> Vec3 {

@@ -61,14 +61,14 @@ pub(super) fn validate(skin: &[SkinVertex], bones: usize, scale: f32) -> Result<
 /// The skin in model space, by part.
 #[derive(Default)]
 pub(super) struct Clouds {
-    /// Without hands and feet.
+    /// Without the hands, the feet and the skull.
     pub main: [Vec<Vec3>; PART_COUNT],
-    /// The hand or foot of each forearm or calf.
+    /// The hand of a forearm, the foot of a calf, and the head above the neck.
     pub ends: [Vec<Vec3>; PART_COUNT],
 }
 
 impl Clouds {
-    /// Gives each vertex to the part, hand or foot that has most of its weight. Skin on bones that
+    /// Gives each vertex to the cloud that has most of its weight. Skin on bones that
     /// are no part of the body, such as a prop under the root, is left out.
     pub fn new(
         skin: &[SkinVertex],
@@ -77,7 +77,8 @@ impl Clouds {
         rides: &[Ride],
         roles: &Humanoid,
     ) -> Self {
-        let is_end = |bone| roles.arms.iter().chain(&roles.legs).any(|limb| limb[2] == bone);
+        let limbs = || roles.arms.iter().chain(&roles.legs);
+        let is_end = |bone| bone == roles.head() || limbs().any(|limb| limb[2] == bone);
         let own = |bone: usize| match rides[bone] {
             Ride::Part(part) | Ride::Between { part, .. } => Some((part, is_end(bone))),
             Ride::Parent | Ride::Bone(_) => None,

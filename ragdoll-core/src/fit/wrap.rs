@@ -7,7 +7,7 @@ use glam::{Vec3, vec3};
 
 /// The fewest vertices that a shape is fitted to.
 const FEWEST: usize = 6;
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 300;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Capsule {
@@ -22,11 +22,16 @@ impl Capsule {
 }
 
 /// Skin in a part's frame, with enough vertices to fit a shape to.
-pub(super) struct Cloud(Vec<Vec3>);
+pub(super) struct Cloud {
+    points: Vec<Vec3>,
+    /// How far skin can stand out of a shape before it starts to count for more, in metres.
+    slack: f32,
+}
 
 impl Cloud {
     /// Leaves out stray vertices, and thin things that stand far out, such as a sword or a plume.
-    pub fn new(mut points: Vec<Vec3>, size: f32) -> Option<Self> {
+    /// Nothing within `size` metres of the middle counts as stray.
+    pub fn new(mut points: Vec<Vec3>, size: f32, slack: f32) -> Option<Self> {
         if points.len() < FEWEST {
             return None;
         }
@@ -34,32 +39,34 @@ impl Cloud {
             Vec3::from_array([0, 1, 2].map(|axis| rank(points.iter().map(|p| p[axis]), 0.5)));
         let usual = rank(points.iter().map(|point| point.distance(centre)), 0.8);
         points.retain(|point| point.distance(centre) <= (2.5 * usual).max(size));
-        (points.len() >= FEWEST && usual > 0.01 * size).then_some(Self(points))
+        (points.len() >= FEWEST && usual > 0.01 * size).then_some(Self { points, slack })
     }
 
     /// Moves and resizes `capsules`, which start as a guess, until together they match the cloud.
     pub fn wrap(&self, capsules: &mut [Capsule]) {
-        let targets: Vec<_> = directions().map(|way| (way, reach(&self.0, way))).collect();
+        let targets: Vec<_> = directions().map(|way| (way, reach(&self.points, way))).collect();
         // A capsule much thicker than the cloud's least width would hold the skin off the floor.
         let widths = targets.chunks_exact(2).map(|pair| pair[0].1 + pair[1].1);
-        let thickest = widths.fold(f32::MAX, f32::min) * 0.52;
+        let thickest = widths.fold(f32::MAX, f32::min) * 0.52 + self.slack * 0.5;
         self.move_onto(capsules);
         for _ in 0..ROUNDS {
             let mut pulls = vec![[Vec3::ZERO; 2]; capsules.len()];
-            let mut growth = 0.0;
+            let (mut growth, mut total) = (0.0, 0.0);
             for &(way, target) in &targets {
-                let ends = (0..capsules.len()).flat_map(|capsule| [(capsule, 0), (capsule, 1)]);
-                let reaches = ends.map(|(c, end)| (capsules[c].ends[end].dot(way), c, end));
-                let Some((far, capsule, end)) = reaches.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-                    return;
-                };
-                let short = (target - far - capsules[capsule].radius) / targets.len() as f32;
-                pulls[capsule][end] += way * short;
-                growth += short;
+                let (capsule, end) = furthest(capsules, way);
+                let Capsule { ends, radius } = capsules[capsule];
+                let short = target - ends[end].dot(way) - radius;
+                // One thumb in the floor shows more than a whole palm just above it.
+                let exposed = short.max(0.0) / self.slack;
+                let weight = 1.0 + exposed * exposed;
+                pulls[capsule][end] += way * (short * weight);
+                growth += short * weight;
+                total += weight;
             }
             for (capsule, pull) in capsules.iter_mut().zip(pulls) {
-                capsule.ends = [0, 1].map(|end| capsule.ends[end] + pull[end] * 2.0);
-                capsule.radius = (capsule.radius + growth * 0.5).min(thickest).max(thickest * 0.5);
+                capsule.ends = [0, 1].map(|end| capsule.ends[end] + pull[end] * (0.5 / total));
+                let radius = capsule.radius + growth * (0.25 / total);
+                capsule.radius = radius.min(thickest).max(thickest * 0.5);
             }
         }
     }
@@ -68,9 +75,9 @@ impl Cloud {
     /// girth of each half of a limb. The ends keep their heights, so limbs meet with no gap.
     pub fn sleeve(&self, capsule: &mut Capsule) {
         let middle = capsule.ends[0].midpoint(capsule.ends[1]).y;
-        let halves: (Vec<Vec3>, Vec<Vec3>) = self.0.iter().partition(|point| point.y < middle);
+        let halves: (Vec<Vec3>, Vec<Vec3>) = self.points.iter().partition(|point| point.y < middle);
         let [near, far] = [halves.0, halves.1]
-            .map(|half| girth(if half.len() >= FEWEST / 2 { &half } else { &self.0 }));
+            .map(|half| girth(if half.len() >= FEWEST / 2 { &half } else { &self.points }));
         capsule.radius = (near.1 + far.1) * 0.5;
         for (end, (centre, _)) in capsule.ends.iter_mut().zip([near, far]) {
             *end = centre.with_y(end.y);
@@ -79,7 +86,8 @@ impl Cloud {
 
     /// Moves the capsules together to the middle of the cloud's bounds.
     fn move_onto(&self, capsules: &mut [Capsule]) {
-        let middle = Vec3::AXES.map(|way| (reach(&self.0, way) - reach(&self.0, -way)) * 0.5);
+        let middle =
+            Vec3::AXES.map(|way| (reach(&self.points, way) - reach(&self.points, -way)) * 0.5);
         let ends: Vec3 = capsules.iter().flat_map(|capsule| capsule.ends).sum();
         let shift = Vec3::from_array(middle) - ends / (2 * capsules.len()) as f32;
         capsules.iter_mut().flat_map(|capsule| &mut capsule.ends).for_each(|end| *end += shift);
@@ -95,6 +103,13 @@ fn directions() -> impl Iterator<Item = Vec3> {
     let shell = grid.filter(|at| (5.5..12.5).contains(&at.length_squared()));
     let half = shell.filter(|at| at.dot(vec3(49.0, 7.0, 1.0)) > 0.0);
     half.flat_map(|at| [at.normalize(), -at.normalize()])
+}
+
+/// Which capsule reaches furthest along `way`, and by which end. They all have one radius.
+fn furthest(capsules: &[Capsule], way: Vec3) -> (usize, usize) {
+    let ends = (0..capsules.len()).flat_map(|capsule| [(capsule, 0), (capsule, 1)]);
+    let along = |&(capsule, end): &(usize, usize)| capsules[capsule].ends[end].dot(way);
+    ends.max_by(|a, b| along(a).total_cmp(&along(b))).unwrap_or_default()
 }
 
 /// How far `points` reach along the unit vector `way`.

@@ -8,13 +8,12 @@ mod seed;
 
 pub(crate) use read::SeededBones;
 
-use super::Frame;
 use crate::desc::RagdollDesc;
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::limits::{MAX_BONE_OFFSET, MAX_BONE_SCALE};
 use crate::math;
 use crate::skeleton::{Affine, Hierarchy, Ride, SkeletonDesc, Transform};
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A};
 use seed::Limb;
 
 /// A validated [`SkeletonDesc`]. Parts are in the desc's order.
@@ -37,12 +36,14 @@ struct Anchor {
     part: usize,
     /// Whether its part is seeded from it.
     leads: bool,
-    /// The bone at rest, in its part's frame.
-    rest: Frame,
+    /// The bone's origin at rest, in its part's frame.
+    position: Vec3A,
+    /// The bone's rotation at rest, in its part's frame.
+    rotation: Quat,
     /// The nearest anchor above it, as an index into the anchors.
     above: Option<usize>,
     /// From that anchor to this one at rest, along the axes of that anchor's part.
-    reach: Vec3,
+    reach: Vec3A,
     lean: Option<Lean>,
 }
 
@@ -111,20 +112,18 @@ impl Binding {
                 Ride::Parent | Ride::Bone(_) => continue,
             };
             self.hierarchy.place_solid(pose, self.to_metres.into(), bone)?;
-            let Frame { position, rotation } = self.rest[bone].frame();
-            let rest = Frame {
-                position: math::rotate(
-                    turn(part).conjugate(),
-                    position - desc.parts[part].position,
-                ),
-                rotation: math::compose(turn(part).conjugate(), rotation),
+            let rest = self.rest[bone].frame();
+            let offset = |part, from: Vec3| {
+                Vec3A::from(math::rotate(turn(part).conjugate(), rest.position - from))
             };
-            let reach = above.map(|above| &self.anchors[above]).map_or(Vec3::ZERO, |above| {
-                math::rotate(turn(above.part).conjugate(), position - self.rest[above.bone].origin)
-            });
+            let position = offset(part, desc.parts[part].position);
+            let rotation = math::compose(turn(part).conjugate(), rest.rotation);
+            let reach = above
+                .map(|above| &self.anchors[above])
+                .map_or(Vec3A::ZERO, |above| offset(above.part, self.rest[above.bone].origin));
             let leads = lean.is_none() && !std::mem::replace(&mut led[part], true);
             nearest[bone] = Some(self.anchors.len());
-            self.anchors.push(Anchor { bone, part, leads, rest, above, reach, lean });
+            self.anchors.push(Anchor { bone, part, leads, position, rotation, above, reach, lean });
         }
         for (part, led) in desc.parts.iter().zip(led) {
             ensure!(led, "no bone rides part `{}`; give one to it in `rides`", part.name);

@@ -4,10 +4,12 @@ use super::{Anchor, Binding};
 use crate::math;
 use crate::pose::Frame;
 use crate::skeleton::{Affine, Transform};
-use glam::{Mat3A, Mat4, Quat, Vec3, Vec3A};
+use glam::{Mat3A, Mat4, Quat, Vec3A};
 
 /// How long the bones take to move from the seeded pose to their places on the parts, in seconds.
 const FADE: f32 = 0.3;
+/// An offset too small to be worth fading, in metres. A pose gives no other to most limb bones.
+const UNSEEN: f32 = 2e-6;
 
 /// What one ragdoll remembers of the pose that it was seeded from.
 #[derive(Clone, Debug, Default)]
@@ -25,10 +27,10 @@ pub(crate) struct SeededBones {
 struct SeededAnchor {
     /// Its scale, with any shear or mirroring. It never fades.
     stretch: Mat3A,
-    /// What fades to the anchor's `rest.rotation`.
+    /// What fades to the anchor's `rotation`, with the sign that makes that the short way.
     rotation: Quat,
     /// What fades to the anchor's `reach`.
-    reach: Vec3,
+    reach: Vec3A,
 }
 
 impl Binding {
@@ -42,18 +44,19 @@ impl Binding {
             Some(pose) => self.hierarchy.place_all(pose, self.to_metres.into(), placed),
             None => placed.clone_from(&self.rest),
         }
-        let drift = |anchor: &Anchor| placed[anchor.bone].origin - anchor.seat(parts);
+        let drift = |anchor: &Anchor| Vec3A::from(placed[anchor.bone].origin) - anchor.seat(parts);
         anchors.clear();
         anchors.extend(self.anchors.iter().map(|anchor| {
             let bone = placed[anchor.bone];
             let rotation = bone.frame().rotation;
             let (part, inherited) = match anchor.above.map(|above| &self.anchors[above]) {
                 Some(above) => (above.part, drift(above)),
-                None => (anchor.part, Vec3::ZERO),
+                None => (anchor.part, Vec3A::ZERO),
             };
+            let local = anchor.turn(parts).conjugate() * rotation;
             SeededAnchor {
                 stretch: bone.stretch(rotation).into(),
-                rotation: anchor.turn(parts).conjugate() * rotation,
+                rotation: local * local.dot(anchor.rotation).signum(),
                 reach: anchor.reach
                     + parts[part].rotation.conjugate() * (drift(anchor) - inherited),
             }
@@ -75,9 +78,9 @@ impl Binding {
         let faded = if seeded.fades { math::smoothstep(0.0, FADE, age) } else { 1.0 };
         for (anchor, start) in self.anchors.iter().zip(&seeded.anchors) {
             let mut position = anchor.seat(parts);
-            let mut rotation = anchor.rest.rotation;
+            let mut rotation = anchor.rotation;
             if faded < 1.0 {
-                rotation = start.rotation.lerp(rotation, faded);
+                rotation = (start.rotation + (rotation - start.rotation) * faded).normalize();
                 position += self.drift(anchor, start.reach, faded, parts, bones);
             }
             let axes = Mat3A::from_quat(anchor.turn(parts) * rotation) * start.stretch;
@@ -95,35 +98,38 @@ impl Binding {
 
     /// How far a fading anchor is from its seat. It inherits the drift of the anchor above it, which
     /// is in `bones` already, and swings about that one, so no bone changes length on the way.
-    #[inline]
+    #[inline(always)]
     fn drift(
         &self,
         anchor: &Anchor,
-        from: Vec3,
+        from: Vec3A,
         faded: f32,
         parts: &[Frame],
         bones: &[Mat4],
-    ) -> Vec3 {
+    ) -> Vec3A {
         let Some(above) = anchor.above.map(|above| &self.anchors[above]) else {
             return parts[anchor.part].rotation * (from * (1.0 - faded));
         };
-        let (from, to) = (Vec3A::from(from), Vec3A::from(anchor.reach));
+        let inherited = Vec3A::from_vec4(bones[above.bone].w_axis) - above.seat(parts);
+        let (to, change) = (anchor.reach, from - anchor.reach);
+        if change.abs().cmplt(Vec3A::splat(UNSEEN)).all() {
+            return inherited;
+        }
         let length = from.length() * (1.0 - faded) + to.length() * faded;
         let reach = from.lerp(to, faded).normalize_or_zero() * length;
-        let inherited = bones[above.bone].w_axis.truncate() - above.seat(parts);
-        inherited + Vec3::from(parts[above.part].rotation * (reach - to))
+        inherited + parts[above.part].rotation * (reach - to)
     }
 }
 
 impl Anchor {
     /// Where its part carries its origin.
-    #[inline]
-    fn seat(&self, parts: &[Frame]) -> Vec3 {
-        parts[self.part].position + parts[self.part].rotation * self.rest.position
+    #[inline(always)]
+    fn seat(&self, parts: &[Frame]) -> Vec3A {
+        Vec3A::from(parts[self.part].position) + parts[self.part].rotation * self.position
     }
 
     /// Its part's rotation, with its share of the neighbour's.
-    #[inline]
+    #[inline(always)]
     fn turn(&self, parts: &[Frame]) -> Quat {
         let own = parts[self.part].rotation;
         let Some(lean) = &self.lean else { return own };
@@ -134,6 +140,7 @@ impl Anchor {
         }
         let twist = Quat::from_xyzw(0.0, joint.y, 0.0, joint.w) / size;
         let bend = joint * twist.conjugate();
-        own * Quat::IDENTITY.lerp(bend, lean.bend) * Quat::IDENTITY.lerp(twist, lean.twist)
+        let share = |turn: Quat, t: f32| Quat::IDENTITY * (1.0 - t) + turn * t.copysign(turn.w);
+        (own * (share(bend, lean.bend) * share(twist, lean.twist))).normalize()
     }
 }

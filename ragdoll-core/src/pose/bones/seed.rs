@@ -29,8 +29,8 @@ impl Binding {
             let bone = self.hierarchy.place_solid(pose, self.to_metres.into(), anchor.bone)?;
             if anchor.leads {
                 let bone = bone.frame();
-                let rotation = math::compose(bone.rotation, anchor.rest.rotation.conjugate());
-                let position = bone.position - math::rotate(rotation, anchor.rest.position);
+                let rotation = math::compose(bone.rotation, anchor.rotation.conjugate());
+                let position = bone.position - math::rotate(rotation, anchor.position.into());
                 frames[anchor.part] = Frame { position, rotation };
                 count += 1;
             }
