@@ -1,0 +1,98 @@
+//! Writes a run as binary glTF: its scenery, its figures in their own skins, and one animation.
+
+mod animation;
+mod built_in;
+mod copy;
+mod document;
+
+use crate::character::Source;
+use crate::mesh::{Material, square};
+use crate::scene::Form;
+use crate::simulate::Frame;
+use crate::stage::{Actor, Prop, Stage};
+use animation::Animation;
+use anyhow::Result;
+use copy::Copier;
+use document::Document;
+use glam::DVec3;
+use serde_json::json;
+use std::collections::HashMap;
+use std::io::Write;
+use std::sync::Arc;
+
+/// How far a plane is drawn beyond the figures, in metres.
+const PLANE_MARGIN: f64 = 10.0;
+
+#[derive(Default)]
+struct Exporter {
+    document: Document,
+    copier: Copier,
+    /// The mesh of each built-in solid or character, by its address.
+    meshes: HashMap<*const (), usize>,
+}
+
+pub fn write_glb(out: &mut impl Write, stage: &Stage, frames: &[Frame]) -> Result<()> {
+    let mut exporter = Exporter::default();
+    let mut animation = Animation::new(&mut exporter.document, frames);
+    let mut roots = vec![];
+    for (index, actor) in stage.actors.iter().enumerate() {
+        let (children, bones) = exporter.figure(actor)?;
+        let document = &mut exporter.document;
+        let start = actor.figure.position;
+        animation.add(document, index, start, &actor.character.skeleton, &bones);
+        let name = format!("figure {index}");
+        let group = json!({"name": name, "translation": start.to_array(), "children": children});
+        roots.push(document.push("nodes", group));
+    }
+    for (index, prop) in stage.props.iter().enumerate() {
+        let group = json!({
+            "name": format!("scenery {index}"),
+            "translation": prop.scenery.position.to_array(),
+            "rotation": prop.scenery.rotation.to_array(),
+            "children": exporter.scenery(prop, frames)?,
+        });
+        roots.push(exporter.document.push("nodes", group));
+    }
+    let mut document = exporter.document;
+    animation.finish(&mut document);
+    document.push("scenes", json!({"nodes": roots}));
+    document.write(out)
+}
+
+impl Exporter {
+    /// The figure's top nodes, and the node of each of its bones.
+    fn figure(&mut self, actor: &Actor) -> Result<(Vec<usize>, Vec<usize>)> {
+        let (character, document) = (&actor.character, &mut self.document);
+        if let Source::File { model, node_of_bone, .. } = &character.source {
+            let (roots, copies) = self.copier.instantiate(document, model)?;
+            return Ok((roots, node_of_bone.iter().map(|&node| copies[node]).collect()));
+        }
+        let mesh = self.meshes.entry(Arc::as_ptr(character).cast());
+        let mesh = *mesh.or_insert_with(|| built_in::mesh(document, &character.meshes, true));
+        Ok(built_in::figure(document, character, mesh))
+    }
+
+    /// Its top nodes.
+    fn scenery(&mut self, prop: &Prop, frames: &[Frame]) -> Result<Vec<usize>> {
+        let (solid, document) = (&prop.solid, &mut self.document);
+        if let Some(model) = &solid.model {
+            return Ok(self.copier.instantiate(document, model)?.0);
+        }
+        let node = if let Form::Plane = prop.scenery.form {
+            let to_plane = prop.scenery.rotation.as_dquat().inverse();
+            let places = frames.iter().flat_map(|frame| &frame.figures);
+            let places =
+                places.map(|f| (to_plane * (f.origin - prop.scenery.position)).with_y(0.0));
+            let (low, high) = places
+                .fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            let half_side = 0.5 * (high - low).max_element() + PLANE_MARGIN;
+            let floor = square(half_side as f32, Material::plain([196, 200, 204], 0.0));
+            let mesh = built_in::mesh(document, &[floor], false);
+            json!({"mesh": mesh, "translation": low.midpoint(high).to_array()})
+        } else {
+            let mesh = self.meshes.entry(Arc::as_ptr(solid).cast());
+            json!({"mesh": *mesh.or_insert_with(|| built_in::mesh(document, &solid.meshes, false))})
+        };
+        Ok(vec![document.push("nodes", node)])
+    }
+}

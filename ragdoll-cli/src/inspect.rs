@@ -1,0 +1,114 @@
+//! `ragdoll inspect`: the rig that fits a model.
+
+use crate::character::Character;
+use crate::console::{print, printable};
+use crate::scene::ModelName;
+use crate::trace;
+use anyhow::Result;
+use ragdoll_core::{AngleRange, BodyKind, JointDesc, JointKind, PartDesc, Rig, Shape};
+use serde::Serialize;
+use serde_json::{Map, Value};
+use std::path::Path;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    model: &'a str,
+    kind: &'static str,
+    /// In kilograms.
+    mass: f32,
+    bones: usize,
+    roles: Map<String, Value>,
+    parts: Vec<trace::Part<'a>>,
+    joints: Vec<Joint<'a>>,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Joint<'a> {
+    name: &'a str,
+    parent: usize,
+    child: usize,
+    kind: &'static str,
+    /// The lowest and highest of each angle, in degrees.
+    limits: Map<String, Value>,
+}
+
+pub fn inspect(model: &Path, as_json: bool) -> Result<()> {
+    let character = Character::load(&ModelName::from_argument(model)?, false)?;
+    let rig = character.rig(1.0, None)?;
+    let (desc, fit) = (rig.desc(), rig.desc().skeleton.as_ref());
+    let roles = fit.iter().flat_map(|fit| &fit.roles);
+    let bones = &character.skeleton.bones;
+    let report = Report {
+        model: &character.name,
+        kind: fit.and_then(|fit| fit.kind).unwrap_or(BodyKind::Humanoid).name(),
+        mass: (desc.mass() * 1000.0).round() / 1000.0,
+        bones: rig.bone_count(),
+        roles: roles
+            .map(|role| (role.name.clone(), bones[role.bone].name.as_str().into()))
+            .collect(),
+        parts: trace::parts(&rig),
+        joints: desc.joints.iter().map(joint).collect(),
+        warnings: fit.map_or(&[], |fit| &fit.warnings),
+    };
+    if as_json {
+        print(&(serde_json::to_string_pretty(&report)? + "\n"))
+    } else {
+        print(&printable(&text(&report, &rig)))
+    }
+}
+
+fn joint(joint: &JointDesc) -> Joint<'_> {
+    let (kind, ranges) = match joint.kind {
+        JointKind::Ball { swing_x, swing_z, twist } => {
+            ("ball", vec![("swing_x", swing_x), ("swing_z", swing_z), ("twist", twist)])
+        }
+        JointKind::Hinge { bend } => ("hinge", vec![("bend", bend)]),
+        _ => ("other", vec![]),
+    };
+    let degrees = |angle: f32| (f64::from(angle).to_degrees() * 100.0).round() / 100.0;
+    let limit = |(name, range): (&str, AngleRange)| {
+        (name.into(), [range.min, range.max].map(degrees).into())
+    };
+    let limits = ranges.into_iter().filter(|_| joint.limited).map(limit).collect();
+    Joint { name: &joint.name, parent: joint.parent, child: joint.child, kind, limits }
+}
+
+fn text(report: &Report, rig: &Rig) -> String {
+    let Report { model, kind, mass, bones, .. } = report;
+    let parts = &rig.desc().parts;
+    let roles = report
+        .roles
+        .iter()
+        .map(|(role, bone)| format!("{role:<14}{}", bone.as_str().unwrap_or("")));
+    let joints = report.joints.iter().map(|Joint { name, kind, limits, .. }| {
+        let limits = limits.iter().map(|(name, range)| {
+            let [min, max] = [0, 1].map(|end| range[end].as_f64().unwrap_or_default());
+            format!("{name} {min} to {max}")
+        });
+        format!("{name:<14}{kind:<7}{}", limits.collect::<Vec<_>>().join(", "))
+    });
+    let mut text = format!("{model}: {kind}, {mass} kg, {} parts, {bones} bones\n", parts.len());
+    for (heading, lines) in [
+        ("Roles", roles.collect()),
+        ("Parts, in kilograms and metres", parts.iter().map(part_line).collect()),
+        ("Joints, in degrees", joints.collect()),
+        ("Warnings", report.warnings.to_vec()),
+    ] {
+        if !lines.is_empty() {
+            text += &format!("\n{heading}\n  {}\n", lines.join("\n  "));
+        }
+    }
+    text
+}
+
+fn part_line(part: &PartDesc) -> String {
+    let shapes = part.shapes.iter().map(|shape| match *shape {
+        Shape::Capsule { from, to, radius } => {
+            format!("capsule {:.3} long, radius {radius:.3}", from.distance(to))
+        }
+        Shape::Box { size, .. } => format!("box {size:.3}"),
+        _ => "another shape".into(),
+    });
+    format!("{:<14}{:>6.2}  {}", part.name, part.mass, shapes.collect::<Vec<_>>().join("; "))
+}

@@ -1,0 +1,41 @@
+//! The `ragdoll` command.
+//!
+//! A run flows one way: `scene` (the file) → `stage` (models loaded, rigs fitted) → `simulate`
+//! (frames) → `summary`, `trace`, `export` and `picture`.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod character;
+mod console;
+mod demo;
+mod export;
+mod files;
+mod import;
+mod inspect;
+mod limits;
+mod mesh;
+mod output;
+mod parallel;
+mod picture;
+mod run;
+mod scene;
+mod simulate;
+mod stage;
+mod summary;
+mod trace;
+
+use args::Command;
+use clap::Parser;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Demo { out } => demo::demo(&out.unwrap_or_default()),
+        Command::Inspect { model, json } => inspect::inspect(&model, json),
+        Command::Run { input, options } => run::run(&input, &options),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    console::report(format_args!("error: {error:#}"));
+    ExitCode::from(2)
+}

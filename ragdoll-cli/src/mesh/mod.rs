@@ -1,0 +1,104 @@
+//! Triangles to draw and to export, whether they come from a file or are built in.
+
+mod car;
+mod mannequin;
+mod solids;
+mod texture;
+
+pub use car::car;
+pub use mannequin::mannequin;
+pub use solids::{cuboid, square};
+pub use texture::{Texture, Wrap, linear, srgb};
+
+use glam::{Mat3, Mat4, Vec2, Vec3};
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+pub struct Vertex {
+    pub position: Vec3,
+    /// Zero for flat shading.
+    pub normal: Vec3,
+    pub uv: Vec2,
+    /// Linear; it multiplies the material's.
+    pub colour: Vec3,
+    /// Indices into the matrices that the mesh is posed with.
+    pub joints: [u32; 4],
+    /// They sum to one.
+    pub weights: [f32; 4],
+}
+
+impl Vertex {
+    /// A white vertex that rides joint 0.
+    pub fn new(position: Vec3, normal: Vec3) -> Self {
+        let weights = [1.0, 0.0, 0.0, 0.0];
+        Self { position, normal, uv: Vec2::ZERO, colour: Vec3::ONE, joints: [0; 4], weights }
+    }
+
+    /// Its position and normal when its joints have these matrices.
+    pub fn posed(&self, joints: &[Mat4]) -> (Vec3, Vec3) {
+        let mut blend = Mat4::ZERO;
+        for (joint, weight) in self.joints.into_iter().zip(self.weights) {
+            if weight > 0.0 {
+                blend += joints[joint as usize] * weight;
+            }
+        }
+        // The cofactors carry a normal through an uneven scale.
+        let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(blend);
+        let normal = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * self.normal;
+        (self.posed_position(joints), normal.normalize_or_zero())
+    }
+
+    /// Its position alone. This reaches rigs and levels, so it keeps to arithmetic that gives the
+    /// same bits in every build.
+    pub fn posed_position(&self, joints: &[Mat4]) -> Vec3 {
+        let shares = self.joints.into_iter().zip(self.weights).filter(|share| share.1 > 0.0);
+        shares.map(|(joint, weight)| apply(&joints[joint as usize], self.position) * weight).sum()
+    }
+}
+
+fn apply(matrix: &Mat4, point: Vec3) -> Vec3 {
+    Mat3::from_mat4(*matrix) * point + matrix.w_axis.truncate()
+}
+
+#[derive(Clone)]
+pub struct Material {
+    /// Linear; it multiplies the texture's.
+    pub colour: Vec3,
+    pub texture: Option<Arc<Texture>>,
+    /// Where the texture's alpha is below this, there is a hole.
+    pub cutoff: Option<f32>,
+    /// How strong its highlight is, 0 to 1.
+    pub gloss: f32,
+}
+
+impl Material {
+    /// One colour, given as sRGB bytes.
+    pub fn plain(colour: [u8; 3], gloss: f32) -> Self {
+        Self { colour: Vec3::from(colour.map(linear)), texture: None, cutoff: None, gloss }
+    }
+}
+
+/// Triangles of one material. Both of their sides are drawn.
+#[derive(Clone)]
+pub struct Mesh {
+    pub vertices: Vec<Vertex>,
+    pub triangles: Vec<[u32; 3]>,
+    pub material: Material,
+}
+
+impl Mesh {
+    pub fn new(material: Material) -> Self {
+        Self { vertices: vec![], triangles: vec![], material }
+    }
+}
+
+/// The positions and triangles of several meshes as one.
+pub fn merge(meshes: &[Mesh]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+    let (mut positions, mut triangles) = (vec![], vec![]);
+    for mesh in meshes {
+        let first = positions.len() as u32;
+        triangles.extend(mesh.triangles.iter().map(|corners| corners.map(|i| first + i)));
+        positions.extend(mesh.vertices.iter().map(|vertex| vertex.position));
+    }
+    (positions, triangles)
+}

@@ -1,0 +1,117 @@
+//! A camera that follows the figures. It knows the whole run, so it moves smoothly without lagging.
+
+use super::{ASPECT, viewpoint};
+use crate::character::balls;
+use crate::simulate::Frame;
+use crate::stage::Stage;
+use glam::{Mat3, Vec2, Vec3};
+use std::ops::{Add, Mul, Sub};
+
+/// The tangents of half the field of view, across and up.
+pub const LENS: Vec2 = Vec2::new(0.3 * ASPECT, 0.3);
+/// The share of the picture's height or width that the figures fill.
+const FILL: f32 = 0.8;
+/// Figures that start farther than this from the first, in metres, are not followed.
+const CROWD_RADIUS: f64 = 200.0;
+
+/// A centre and a radius.
+pub type Ball = (Vec3, f32);
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shot {
+    pub target: Vec3,
+    /// The direction from the target to the eye.
+    pub back: Vec3,
+    pub distance: f32,
+    /// Holds every figure that is followed.
+    pub subject: Ball,
+}
+
+impl Shot {
+    pub fn eye(&self) -> Vec3 {
+        self.target + self.back * self.distance
+    }
+
+    /// Its columns are the picture's right, its up, and the direction of view.
+    pub fn axes(&self) -> Mat3 {
+        let right = Vec3::Y.cross(self.back).normalize_or(Vec3::X);
+        Mat3::from_cols(right, self.back.cross(right), -self.back)
+    }
+
+    /// The distance at which the ball is just in view.
+    fn distance_for(&self, (centre, radius): Ball) -> f32 {
+        let local = self.axes().transpose() * (centre - self.target);
+        ((local.truncate().abs() + radius) / (LENS * FILL)).max_element() - local.z
+    }
+}
+
+/// A shot for each frame.
+pub fn follow(stage: &Stage, frames: &[Frame]) -> Vec<Shot> {
+    let rate = (frames.len() - 1) as f32 / (frames[frames.len() - 1].time as f32).max(1e-6);
+    let subjects: Vec<Ball> = frames.iter().map(|frame| enclose(outline(stage, frame))).collect();
+    let centres: Vec<Vec3> = subjects.iter().map(|subject| subject.0).collect();
+    let targets = smooth(&centres, 0.16 * rate);
+    let backs = smooth(&viewpoint::choose(stage, frames, &subjects), 0.35 * rate);
+    let mut shots = vec![];
+    for (index, frame) in frames.iter().enumerate() {
+        let (back, subject) = (backs[index].normalize_or(Vec3::Z), subjects[index]);
+        let shot = Shot { target: targets[index], back, distance: 0.0, subject };
+        // The floor under the distance keeps the zoom from pumping as a body turns end on.
+        let nearest = 0.8 * subject.1 / (LENS.y * FILL);
+        let distance =
+            outline(stage, frame).map(|ball| shot.distance_for(ball)).fold(nearest, f32::max);
+        shots.push(Shot { distance, ..shot });
+    }
+    let reach = (0.4 * rate) as usize;
+    let around =
+        |index: usize| &shots[index.saturating_sub(reach)..shots.len().min(index + reach + 1)];
+    let farthest = |index| around(index).iter().map(|shot| shot.distance).fold(0.0, f32::max);
+    let distances = smooth(&(0..shots.len()).map(farthest).collect::<Vec<_>>(), 0.25 * rate);
+    shots.iter().zip(distances).map(|(shot, distance)| Shot { distance, ..*shot }).collect()
+}
+
+/// Balls that outline the parts of the figures that are followed.
+pub fn outline<'a>(stage: &'a Stage, frame: &'a Frame) -> impl Iterator<Item = Ball> + 'a {
+    let all = stage.actors.iter().zip(&frame.figures);
+    let followed = all.filter(|(a, _)| a.figure.position.distance(stage.origin()) < CROWD_RADIUS);
+    followed.flat_map(move |(actor, figure)| {
+        let offset = (figure.origin - stage.origin()).as_vec3();
+        actor.rig.desc().parts.iter().zip(&figure.parts).flat_map(move |(part, matrix)| {
+            let balls = part.shapes.iter().flat_map(balls);
+            balls.map(move |(centre, radius)| (offset + matrix.transform_point3(centre), radius))
+        })
+    })
+}
+
+/// A ball that holds them all.
+pub fn enclose(balls: impl Iterator<Item = Ball>) -> Ball {
+    let balls: Vec<Ball> = balls.collect();
+    let low = balls.iter().fold(Vec3::MAX, |low, (centre, radius)| low.min(centre - radius));
+    let high = balls.iter().fold(Vec3::MIN, |high, (centre, radius)| high.max(centre + radius));
+    let middle = low.midpoint(high);
+    let reach = balls.iter().map(|(centre, radius)| centre.distance(middle) + radius);
+    (middle, reach.fold(0.0, f32::max))
+}
+
+/// A Gaussian blur of this width, in frames. The ends carry on as they were going, so they stay put.
+fn smooth<T>(values: &[T], width: f32) -> Vec<T>
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,
+{
+    let last = values.len() as isize - 1;
+    let reach = ((2.5 * width) as isize).min(last);
+    let value = |index: isize| {
+        let end = index.clamp(0, last);
+        values[end as usize] * 2.0 - values[(2 * end - index) as usize]
+    };
+    // A wide blur needs no more taps than a narrow one.
+    let offsets = (1..=reach).step_by(1 + reach as usize / 100);
+    let taps: Vec<_> = offsets.map(|o| (o, (-0.5 * (o as f32 / width).powi(2)).exp())).collect();
+    let total = 1.0 + 2.0 * taps.iter().map(|tap| tap.1).sum::<f32>();
+    let blurred = |index: isize| {
+        let own = value(index);
+        let pull = |offset: isize| (value(index - offset) - own) + (value(index + offset) - own);
+        taps.iter().fold(own, |sum, &(offset, weight)| sum + pull(offset) * (weight / total))
+    };
+    (0..=last).map(blurred).collect()
+}

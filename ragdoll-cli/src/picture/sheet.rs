@@ -1,0 +1,87 @@
+//! The contact sheet: tiles labelled with their times, closer together while the figures move.
+
+use super::Film;
+use crate::console::Progress;
+use crate::simulate::Frame;
+use anyhow::Result;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{Pixel, Rgb, RgbImage, imageops};
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
+use ragdoll_core::State;
+use std::io::Write;
+
+const COLUMNS: usize = 4;
+const TILES: usize = 16;
+/// In pixels.
+const TILE: [u32; 2] = [400, 300];
+const GUTTER: u32 = 4;
+const INK: Rgb<u8> = Rgb([28, 32, 40]);
+
+pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
+    let chosen = choose(film.frames);
+    let corner = |column: usize, row: usize| {
+        [(column, TILE[0]), (row, TILE[1])].map(|(n, side)| GUTTER + n as u32 * (side + GUTTER))
+    };
+    let [width, height] = corner(chosen.len().min(COLUMNS), chosen.len().div_ceil(COLUMNS));
+    let mut sheet = RgbImage::from_pixel(width, height, INK);
+    let mut progress = Progress::new("Drawing the sheet", chosen.len());
+    for (index, mut tile) in film.draw(&chosen, TILE[0], 3).enumerate() {
+        let frame = &film.frames[chosen[index]];
+        let settled = frame.figures.iter().all(|figure| figure.state == State::Settled);
+        label(
+            &mut tile,
+            &format!(" {:.2} s {}", frame.time, if settled { "settled " } else { "" }),
+        );
+        let [x, y] = corner(index % COLUMNS, index / COLUMNS);
+        imageops::replace(&mut sheet, &tile, x.into(), y.into());
+        progress.advance(1);
+    }
+    let encoder = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
+    Ok(sheet.write_with_encoder(encoder)?)
+}
+
+/// The first frame, the last, and others at equal steps of motion between them.
+fn choose(frames: &[Frame]) -> Vec<usize> {
+    if frames.len() <= TILES {
+        return (0..frames.len()).collect();
+    }
+    let mut travelled = vec![0.0];
+    for pair in frames.windows(2) {
+        // The root keeps slow moments in; the constant spreads the tiles if nothing moves.
+        travelled
+            .push(travelled[travelled.len() - 1] + motion(&pair[0], &pair[1]).powf(0.6) + 1e-9);
+    }
+    let mut chosen = vec![0];
+    for tile in 1..TILES - 1 {
+        let mark = travelled[frames.len() - 1] * tile as f64 / (TILES - 1) as f64;
+        let frame = travelled.partition_point(|&so_far| so_far < mark);
+        chosen.push(frame.clamp(chosen[tile - 1] + 1, frames.len() - (TILES - tile)));
+    }
+    chosen.push(frames.len() - 1);
+    chosen
+}
+
+/// How far all the joints move between two frames, in metres.
+fn motion(from: &Frame, to: &Frame) -> f64 {
+    let moves = from.figures.iter().zip(&to.figures).flat_map(|(from, to)| {
+        let parts = from.parts.iter().zip(&to.parts);
+        parts.map(|(a, b)| {
+            (to.origin - from.origin + (b.w_axis - a.w_axis).truncate().as_dvec3()).length()
+        })
+    });
+    moves.sum()
+}
+
+fn label(tile: &mut RgbImage, text: &str) {
+    let mut left = 0;
+    for glyph in
+        text.chars().filter_map(|c| get_raster(c, FontWeight::Regular, RasterHeight::Size20))
+    {
+        for (y, row) in (0..).zip(glyph.raster()) {
+            for (x, &cover) in (left..tile.width()).zip(*row) {
+                tile.put_pixel(x, y, INK.map(|ink| ink.max(cover)));
+            }
+        }
+        left += glyph.width() as u32;
+    }
+}

@@ -1,0 +1,71 @@
+//! The keys of a scene file, as they are written.
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+pub type Key<T> = Option<Spanned<T>>;
+/// Read as a list of any length, so that a wrong one gets a message of ours.
+pub type Vector = Key<Vec<f64>>;
+/// Part of the format that this version cannot simulate.
+pub type Unsupported = Key<Value>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SceneKeys {
+    pub seconds: Key<f64>,
+    pub fps: Key<f64>,
+    pub gravity: Vector,
+    pub settle: Option<bool>,
+    pub drag: Key<f64>,
+    #[serde(default)]
+    pub scenery: Vec<Spanned<SceneryKeys>>,
+    #[serde(default)]
+    pub figure: Vec<Spanned<FigureKeys>>,
+    pub network: Unsupported,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[scenery]] table")]
+pub struct SceneryKeys {
+    pub plane: Key<f64>,
+    #[serde(rename = "box")]
+    pub cuboid: Vector,
+    pub mesh: Key<String>,
+    pub position: Vector,
+    pub rotation: Vector,
+    pub friction: Key<f64>,
+    pub restitution: Key<f64>,
+    pub path: Unsupported,
+    pub remove_at: Unsupported,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[figure]] table")]
+pub struct FigureKeys {
+    pub model: Spanned<String>,
+    pub position: Vector,
+    pub rotation: Vector,
+    pub scale: Key<f64>,
+    pub height: Key<f64>,
+    pub mass: Key<f64>,
+    pub velocity: Vector,
+    pub spin: Vector,
+    #[serde(default)]
+    pub hits: Vec<HitKeys>,
+    pub clip: Unsupported,
+    pub clip_time: Unsupported,
+    pub strength: Unsupported,
+    pub brace: Unsupported,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a hit such as { part = \"torso\", impulse = [0, 0, 300] }"
+)]
+pub struct HitKeys {
+    pub at: Key<f64>,
+    pub part: Key<String>,
+    pub impulse: Vector,
+    pub point: Vector,
+}

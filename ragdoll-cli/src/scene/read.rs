@@ -1,0 +1,235 @@
+//! Checks a scene file's values. Every error gives the file, the line and what would be right.
+
+use super::file::{FigureKeys, HitKeys, Key, SceneKeys, SceneryKeys, Unsupported, Vector};
+use super::{Figure, Form, Hit, ModelName, Place, Scene, Scenery, Size};
+use crate::files::{read_up_to, resolve, without_bom};
+use crate::limits;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use glam::{DQuat, DVec3, Quat};
+use ragdoll_core::Surface;
+use ragdoll_core::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+use toml::Spanned;
+
+const COORDINATE: RangeInclusive<f64> = -MAX_COORDINATE..=MAX_COORDINATE;
+const SIZE: RangeInclusive<f64> = 1e-4..=1e5;
+
+impl Scene {
+    pub fn load(path: &Path) -> Result<Self> {
+        let name = || path.display().to_string();
+        let bytes = read_up_to(path, limits::SCENE_BYTES).with_context(name)?;
+        let text = str::from_utf8(without_bom(&bytes)).ok().filter(|text| !text.contains('\0'));
+        Self::parse(
+            text.context("this is not UTF-8 text; save it as UTF-8").with_context(name)?,
+            path,
+        )
+    }
+
+    /// `path` is for messages, and for finding the files that the scene names.
+    pub fn parse(text: &str, path: &Path) -> Result<Self> {
+        let newlines = text.match_indices('\n').map(|(at, _)| at).collect();
+        let reader = Reader { path, newlines };
+        let keys = toml::from_str(text).map_err(|error: toml::de::Error| {
+            let span = error.span().unwrap_or(0..0);
+            let line = text.lines().nth(reader.line(&span) - 1).unwrap_or("").trim();
+            let excerpt: String = line.chars().take(120).collect();
+            anyhow!("{}: {}\n    {excerpt}", reader.place(span), plain_words(error.message()))
+        })?;
+        reader.scene(&keys)
+    }
+}
+
+/// The parser's message, in the words of the format and not of Rust.
+fn plain_words(message: &str) -> String {
+    let words = [
+        ("unknown field", "unknown key"),
+        ("missing field", "missing key"),
+        ("expected f64", "expected a number"),
+        ("map, expected a sequence", "one table, expected a list; write its header as [[...]]"),
+        ("expected a sequence", "expected a list in [ ]"),
+    ];
+    words.iter().fold(message.into(), |text, (from, to)| text.replace(from, to))
+}
+
+struct Reader<'a> {
+    path: &'a Path,
+    newlines: Vec<usize>,
+}
+
+impl Reader<'_> {
+    fn scene(&self, keys: &SceneKeys) -> Result<Scene> {
+        let file = self.path.display();
+        self.refuse("network", &keys.network)?;
+        let mut scene = Scene::default();
+        scene.seconds =
+            self.number("seconds", &keys.seconds, limits::SECONDS)?.unwrap_or(scene.seconds);
+        scene.fps = self.number("fps", &keys.fps, limits::FPS)?.unwrap_or(scene.fps);
+        let settings = &mut scene.settings;
+        if let Some(gravity) = self.vector("gravity", &keys.gravity, 1000.0)? {
+            settings.gravity = gravity.as_vec3();
+        }
+        if let Some(drag) = self.number("drag", &keys.drag, 0.0..=100.0)? {
+            settings.drag = drag as f32;
+        }
+        settings.settle = keys.settle.unwrap_or(settings.settle);
+        for (count, most, what) in [
+            (scene.frame_count() - 1, limits::FRAMES, "frames (`seconds` times `fps`)"),
+            (keys.figure.len(), limits::FIGURES, "[[figure]] tables"),
+            (keys.scenery.len(), limits::SCENERY, "[[scenery]] tables"),
+        ] {
+            ensure!(count <= most, "{file}: it has {count} {what}; the most is {most}");
+        }
+        ensure!(!keys.figure.is_empty(), "{file}: add a [[figure]] with `model = \"humanoid\"`");
+        scene.scenery =
+            keys.scenery.iter().map(|keys| self.scenery(keys)).collect::<Result<_>>()?;
+        scene.figures = keys.figure.iter().map(|keys| self.figure(keys)).collect::<Result<_>>()?;
+        Ok(scene)
+    }
+
+    fn scenery(&self, table: &Spanned<SceneryKeys>) -> Result<Scenery> {
+        let (place, keys) = (self.place(table.span()), table.get_ref());
+        self.refuse("path", &keys.path)?;
+        self.refuse("remove_at", &keys.remove_at)?;
+        let rotation = self.rotation(&keys.rotation)?;
+        let mut position =
+            self.vector("position", &keys.position, MAX_COORDINATE)?.unwrap_or_default();
+        let height = self.number("plane", &keys.plane, COORDINATE)?;
+        let form = match (height, self.vector("box", &keys.cuboid, MAX_COORDINATE)?, &keys.mesh) {
+            (Some(height), None, None) => {
+                position += rotation * DVec3::Y * height;
+                Form::Plane
+            }
+            (None, Some(size), None) => {
+                let solid = size.min_element() > 0.0;
+                ensure!(solid, "{place}: `box` is {size}; every side must be more than 0");
+                Form::Box(size.as_vec3())
+            }
+            (None, None, Some(name)) if name.get_ref() == "car" => Form::Car,
+            (None, None, Some(name)) => Form::File(self.file("mesh", name, "car")?),
+            _ => bail!("{place}: [[scenery]] takes exactly one of `plane`, `box` and `mesh`"),
+        };
+        let mut surface = Surface::default();
+        if let Some(friction) = self.number("friction", &keys.friction, 0.0..=100.0)? {
+            surface.friction = friction as f32;
+        }
+        if let Some(restitution) = self.number("restitution", &keys.restitution, 0.0..=1.0)? {
+            surface.restitution = restitution as f32;
+        }
+        Ok(Scenery { place, form, position, rotation: rotation.as_quat(), surface })
+    }
+
+    fn figure(&self, table: &Spanned<FigureKeys>) -> Result<Figure> {
+        let (place, keys) = (self.place(table.span()), table.get_ref());
+        self.refuse("clip", &keys.clip)?;
+        self.refuse("clip_time", &keys.clip_time)?;
+        self.refuse("strength", &keys.strength)?;
+        self.refuse("brace", &keys.brace)?;
+        let built_in = ModelName::built_in(keys.model.get_ref());
+        let model = match built_in.with_context(|| self.place(keys.model.span()))? {
+            Some(model) => model,
+            None => ModelName::File(self.file("model", &keys.model, "humanoid")?),
+        };
+        let scale = self.number("scale", &keys.scale, SIZE)?;
+        let size = match (scale, self.number("height", &keys.height, SIZE)?) {
+            (Some(_), Some(_)) => bail!("{place}: give `scale` or `height`, not both"),
+            (Some(scale), None) => Some(Size::Scale(scale as f32)),
+            (None, height) => height.map(|height| Size::Height(height as f32)),
+        };
+        let motion = |name, key, most: f32| {
+            self.vector(name, key, most.into()).map(|given| given.unwrap_or_default().as_vec3())
+        };
+        let rotation: Quat = self.rotation(&keys.rotation)?.as_quat();
+        Ok(Figure {
+            model,
+            position: self.vector("position", &keys.position, MAX_COORDINATE)?.unwrap_or_default(),
+            rotation,
+            size,
+            mass: self.number("mass", &keys.mass, 0.01..=1e6)?.map(|mass| mass as f32),
+            velocity: motion("velocity", &keys.velocity, MAX_SPEED)?,
+            spin: motion("spin", &keys.spin, MAX_SPIN)?,
+            hits: keys.hits.iter().map(|hit| self.hit(hit, &place)).collect::<Result<_>>()?,
+            place,
+        })
+    }
+
+    fn hit(&self, keys: &HitKeys, figure: &Place) -> Result<Hit> {
+        Ok(Hit {
+            place: keys
+                .part
+                .as_ref()
+                .map_or_else(|| figure.clone(), |part| self.place(part.span())),
+            at: self.number("at", &keys.at, limits::SECONDS)?.unwrap_or(0.0),
+            part: keys.part.as_ref().map(|part| part.get_ref().clone()),
+            impulse: self.vector("impulse", &keys.impulse, 1e9)?.unwrap_or_default().as_vec3(),
+            point: self.vector("point", &keys.point, MAX_COORDINATE)?,
+        })
+    }
+
+    fn number(
+        &self,
+        name: &str,
+        key: &Key<f64>,
+        range: RangeInclusive<f64>,
+    ) -> Result<Option<f64>> {
+        let Some(key) = key else { return Ok(None) };
+        let (value, least, most) = (*key.get_ref(), range.start(), range.end());
+        let place = self.place(key.span());
+        ensure!(
+            range.contains(&value),
+            "{place}: `{name}` is {value:?}; it must be from {least} to {most}"
+        );
+        Ok(Some(value))
+    }
+
+    fn vector(&self, name: &str, key: &Vector, longest: f64) -> Result<Option<DVec3>> {
+        let Some(key) = key else { return Ok(None) };
+        let (place, values) = (self.place(key.span()), key.get_ref());
+        ensure!(
+            values.len() == 3,
+            "{place}: `{name}` has {} numbers; give [x, y, z]",
+            values.len()
+        );
+        let vector = DVec3::from_slice(values);
+        ensure!(
+            vector.length() <= longest,
+            "{place}: `{name}` is {values:?}; it must be finite, and at most {longest} in size"
+        );
+        Ok(Some(vector))
+    }
+
+    /// Degrees about the fixed X, then Y, then Z axis.
+    fn rotation(&self, key: &Vector) -> Result<DQuat> {
+        let degrees = self.vector("rotation", key, 1e9)?.unwrap_or_default();
+        let about = |axis: DVec3| {
+            let (sin, cos) = libm::sincos(0.5 * degrees.dot(axis).to_radians());
+            DQuat::from_vec4((axis * sin).extend(cos))
+        };
+        Ok(about(DVec3::Z) * about(DVec3::Y) * about(DVec3::X))
+    }
+
+    fn file(&self, name: &str, key: &Spanned<String>, built_in: &str) -> Result<PathBuf> {
+        let path = resolve(self.path, key.get_ref());
+        ensure!(
+            path.is_file(),
+            "{}: there is no file {}; `{name}` is \"{built_in}\", or the path of a glTF file from the \
+             scene's folder",
+            self.place(key.span()),
+            path.display()
+        );
+        Ok(path)
+    }
+
+    fn refuse(&self, name: &str, key: &Unsupported) -> Result<()> {
+        let Some(key) = key else { return Ok(()) };
+        bail!("{}: `{name}` is not supported by this version; remove it", self.place(key.span()))
+    }
+
+    fn line(&self, span: &Range<usize>) -> usize {
+        1 + self.newlines.partition_point(|&newline| newline < span.start)
+    }
+
+    fn place(&self, span: Range<usize>) -> Place {
+        format!("{}, line {}", self.path.display(), self.line(&span))
+    }
+}

@@ -1,0 +1,164 @@
+//! A scene with its files loaded and its rigs fitted, ready to simulate and to draw.
+
+use crate::character::Character;
+use crate::console::warn;
+use crate::import::Model;
+use crate::mesh::{self, Material, Mesh};
+use crate::scene::{self, Form, ModelName, Scene};
+use anyhow::{Context, Result, ensure};
+use glam::DVec3;
+use ragdoll_core::{Rig, Seed};
+use ragdoll_world::{Geometry, Pose, World};
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+use std::path::Path;
+use std::sync::Arc;
+
+pub struct Stage<'a> {
+    pub scene: &'a Scene,
+    pub world: World,
+    pub props: Vec<Prop<'a>>,
+    pub actors: Vec<Actor<'a>>,
+}
+
+/// A piece of scenery.
+pub struct Prop<'a> {
+    pub scenery: &'a scene::Scenery,
+    pub solid: Arc<Solid>,
+}
+
+/// The shape of a piece of scenery, in its own frame.
+pub struct Solid {
+    geometry: Geometry,
+    /// None for a plane.
+    pub meshes: Vec<Mesh>,
+    pub model: Option<Model>,
+}
+
+/// A figure.
+pub struct Actor<'a> {
+    pub figure: &'a scene::Figure,
+    pub character: Arc<Character>,
+    pub rig: Rig,
+    pub scale: f32,
+    /// The part that each of the figure's hits lands on.
+    pub hit_parts: Vec<usize>,
+}
+
+impl<'a> Stage<'a> {
+    /// Textures are decoded only `for_pictures`.
+    pub fn new(scene: &'a Scene, for_pictures: bool) -> Result<Self> {
+        let mut stage = Self { scene, world: World::default(), props: vec![], actors: vec![] };
+        let mut loader = Loader { for_pictures, ..Loader::default() };
+        for scenery in &scene.scenery {
+            let place = || scenery.place.clone();
+            let solid = loader.solid(&scenery.form).with_context(place)?;
+            let pose = Pose::new(scenery.position, scenery.rotation);
+            stage.world.add(&solid.geometry, pose, scenery.surface).with_context(place)?;
+            stage.props.push(Prop { scenery, solid });
+        }
+        for figure in &scene.figures {
+            let mut actor = at(&figure.place, loader.actor(figure))?;
+            for hit in &figure.hits {
+                actor.hit_parts.push(at(&hit.place, find_part(&actor.rig, hit.part.as_deref()))?);
+            }
+            stage.actors.push(actor);
+        }
+        Ok(stage)
+    }
+
+    /// A place near the figures, to measure from in single precision.
+    pub fn origin(&self) -> DVec3 {
+        self.actors[0].figure.position
+    }
+}
+
+impl Actor<'_> {
+    pub fn seed(&self) -> Seed<'static> {
+        let scene::Figure { position, rotation, velocity, spin, .. } = *self.figure;
+        let placed = Seed::default().with_position(position).with_rotation(rotation);
+        placed.with_velocity(velocity).with_spin(spin)
+    }
+}
+
+/// Begins an error with the place in the scene file, if there is one.
+pub fn at<T>(place: &str, result: Result<T>) -> Result<T> {
+    if place.is_empty() { result } else { result.with_context(|| place.to_owned()) }
+}
+
+fn find_part(rig: &Rig, name: Option<&str>) -> Result<usize> {
+    let parts = &rig.desc().parts;
+    let found = match name {
+        Some(name) => rig.desc().find_part(name),
+        None => (0..parts.len()).max_by(|&a, &b| parts[a].mass.total_cmp(&parts[b].mass)),
+    };
+    found.with_context(|| {
+        let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
+        format!("there is no `part` \"{}\"; use one of {}", name.unwrap_or(""), names.join(", "))
+    })
+}
+
+/// Reads each file, and fits each rig, once.
+#[derive(Default)]
+struct Loader<'a> {
+    for_pictures: bool,
+    levels: HashMap<Option<&'a Path>, Arc<Solid>>,
+    characters: HashMap<&'a ModelName, Arc<Character>>,
+    /// By the bits of the scale and of the mass.
+    rigs: HashMap<(&'a ModelName, u32, Option<u32>), Rig>,
+    warned: HashSet<String>,
+}
+
+impl<'a> Loader<'a> {
+    fn solid(&mut self, form: &'a Form) -> Result<Arc<Solid>> {
+        let simple = |geometry, meshes| Ok(Arc::new(Solid { geometry, meshes, model: None }));
+        match form {
+            Form::Plane => simple(Geometry::plane(), vec![]),
+            Form::Box(size) => {
+                let looks = mesh::cuboid(*size, Material::plain([150, 165, 185], 0.1));
+                simple(Geometry::cuboid(*size)?, vec![looks])
+            }
+            Form::Car => cached(&mut self.levels, None, || from_meshes(mesh::car(), None)),
+            Form::File(path) => cached(&mut self.levels, Some(path), || {
+                let mut model = Model::load(path, self.for_pictures)?;
+                let meshes = model.rest_meshes();
+                model.meshes = vec![];
+                from_meshes(meshes, Some(model)).with_context(|| path.display().to_string())
+            }),
+        }
+    }
+
+    fn actor(&mut self, figure: &'a scene::Figure) -> Result<Actor<'a>> {
+        let character = cached(&mut self.characters, &figure.model, || {
+            Character::load(&figure.model, self.for_pictures).map(Arc::new)
+        })?;
+        let scale = character.scale_for(figure.size)?;
+        let key = (&figure.model, scale.to_bits(), figure.mass.map(f32::to_bits));
+        let rig = cached(&mut self.rigs, key, || character.rig(scale, figure.mass))?;
+        for warning in rig.desc().skeleton.iter().flat_map(|skeleton| &skeleton.warnings) {
+            let line = format!("{}: {warning}", character.name);
+            if self.warned.insert(line.clone()) {
+                warn(line);
+            }
+        }
+        Ok(Actor { figure, character, rig, scale, hit_parts: vec![] })
+    }
+}
+
+fn from_meshes(meshes: Vec<Mesh>, model: Option<Model>) -> Result<Arc<Solid>> {
+    let (positions, triangles) = mesh::merge(&meshes);
+    ensure!(!triangles.is_empty(), "its scene has no triangles");
+    Ok(Arc::new(Solid { geometry: Geometry::mesh(&positions, &triangles)?, meshes, model }))
+}
+
+fn cached<K: Eq + Hash, V: Clone>(
+    cache: &mut HashMap<K, V>,
+    key: K,
+    make: impl FnOnce() -> Result<V>,
+) -> Result<V> {
+    Ok(match cache.entry(key) {
+        Entry::Occupied(entry) => entry.get().clone(),
+        Entry::Vacant(entry) => entry.insert(make()?).clone(),
+    })
+}

@@ -1,0 +1,105 @@
+//! The trace: JSON Lines, a header and then a line for each frame.
+
+use crate::simulate::{Frame, Snapshot};
+use crate::stage::Stage;
+use anyhow::Result;
+use glam::{EulerRot, Vec3};
+use ragdoll_core::{Rig, Shape};
+use serde::Serialize;
+use std::io::Write;
+
+#[derive(Serialize)]
+pub struct Part<'a> {
+    name: &'a str,
+    parent: Option<usize>,
+    mass: f32,
+    centre: [f32; 3],
+    shapes: Vec<Solid>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Solid {
+    Capsule { from: [f32; 3], to: [f32; 3], radius: f32 },
+    Box { r#box: [f32; 3], position: [f32; 3], rotation: [f32; 3] },
+}
+
+#[derive(Serialize)]
+struct Header<'a> {
+    figures: Vec<Parts<'a>>,
+}
+
+#[derive(Serialize)]
+struct Parts<'a> {
+    parts: Vec<Part<'a>>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    time: f64,
+    figures: Vec<Pose>,
+}
+
+#[derive(Serialize)]
+struct Pose {
+    state: &'static str,
+    parts: Vec<[Number; 16]>,
+}
+
+/// Rotations are written with the digits that they have, which halves the file.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Number {
+    Single(f32),
+    Double(f64),
+}
+
+pub fn parts(rig: &Rig) -> Vec<Part<'_>> {
+    let parts = rig.desc().parts.iter().enumerate().map(|(index, part)| Part {
+        name: &part.name,
+        parent: rig.parent(index),
+        mass: part.mass,
+        centre: rig.centre_of_mass(index).unwrap_or(Vec3::ZERO).into(),
+        shapes: part.shapes.iter().filter_map(solid).collect(),
+    });
+    parts.collect()
+}
+
+fn solid(shape: &Shape) -> Option<Solid> {
+    match *shape {
+        Shape::Capsule { from, to, radius } => {
+            Some(Solid::Capsule { from: from.into(), to: to.into(), radius })
+        }
+        Shape::Box { size, position, rotation } => {
+            let (z, y, x) = rotation.as_dquat().normalize().to_euler(EulerRot::ZYX);
+            let rotation = [x, y, z].map(|angle| angle.to_degrees() as f32);
+            Some(Solid::Box { r#box: size.into(), position: position.into(), rotation })
+        }
+        _ => None,
+    }
+}
+
+pub fn write_header(out: &mut impl Write, stage: &Stage) -> Result<()> {
+    let figures = stage.actors.iter().map(|actor| Parts { parts: parts(&actor.rig) });
+    write_line(out, &Header { figures: figures.collect() })
+}
+
+pub fn write_frame(out: &mut impl Write, frame: &Frame) -> Result<()> {
+    write_line(out, &Line { time: frame.time, figures: frame.figures.iter().map(pose).collect() })
+}
+
+fn pose(figure: &Snapshot) -> Pose {
+    let parts = figure.parts.iter().map(|matrix| {
+        let cells = matrix.to_cols_array();
+        std::array::from_fn(|i| match i {
+            12..15 => Number::Double(figure.origin[i - 12] + f64::from(cells[i])),
+            _ => Number::Single(cells[i]),
+        })
+    });
+    Pose { state: figure.state_name(), parts: parts.collect() }
+}
+
+fn write_line(out: &mut impl Write, line: &impl Serialize) -> Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    Ok(out.write_all(b"\n")?)
+}
