@@ -1,8 +1,8 @@
 //! Makes game characters fall.
 
 #![forbid(unsafe_code)]
-#![allow(dead_code)]
 
+mod collide;
 mod desc;
 mod error;
 mod fit;
@@ -14,6 +14,8 @@ mod ragdolls;
 mod rig;
 mod scenery;
 mod skeleton;
+mod solver;
+mod stepping;
 
 pub use glam;
 

@@ -1,5 +1,9 @@
 //! The instruction sets that a user can choose between.
 
+use super::Lanes;
+use super::wide::Wide;
+use fearless_simd::Level;
+
 /// An instruction set for the solver.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -17,4 +21,31 @@ pub enum Simd {
     Avx512,
     /// Four lanes, on 64-bit Arm.
     Neon,
+}
+
+/// Something that can be built for any [`Lanes`].
+pub(crate) trait Program {
+    type Built;
+    fn build<F: Lanes>(zero: F) -> Self::Built;
+}
+
+/// Builds `P` for `wanted`, and says which instruction set that is. `None` if the processor lacks it.
+pub(crate) fn instantiate<P: Program>(wanted: Simd) -> Option<(Simd, P::Built)> {
+    let level = Level::new();
+    macro_rules! offer {
+        ($name:ident, $token:expr) => {
+            if let (Simd::Auto | Simd::$name, Some(token)) = (wanted, $token) {
+                return Some((Simd::$name, P::build(Wide::new(token))));
+            }
+        };
+    }
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        offer!(Avx512, level.as_avx512());
+        offer!(Avx2, level.as_avx2());
+        offer!(Sse2, level.as_sse2());
+    }
+    #[cfg(target_arch = "aarch64")]
+    offer!(Neon, level.as_neon());
+    matches!(wanted, Simd::Auto | Simd::Scalar).then(|| (Simd::Scalar, P::build(0.0)))
 }

@@ -1,11 +1,20 @@
 //! A validated desc, laid out for the solver and shared by every ragdoll made from it.
 
+mod capsules;
+mod inertia;
+mod layout;
+mod model;
+mod points;
 mod validate;
 
-use crate::desc::RagdollDesc;
+pub(crate) use layout::{EdgeWeights, Grip, Inertia, Joint, Report};
+pub(crate) use model::{Feeler, Model};
+
+use crate::desc::{RagdollDesc, Shape};
 use crate::error::Result;
+use crate::math;
 use crate::pose::Binding;
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use std::sync::Arc;
 use validate::Tree;
 
@@ -17,6 +26,7 @@ pub struct Rig(pub(crate) Arc<RigData>);
 pub(crate) struct RigData {
     pub desc: RagdollDesc,
     pub tree: Tree,
+    pub model: Model,
     pub binding: Option<Binding>,
 }
 
@@ -24,9 +34,15 @@ impl Rig {
     /// Validates `desc`. An error names the part, joint or bone at fault.
     pub fn new(desc: &RagdollDesc) -> Result<Self> {
         let tree = validate::validate(desc)?;
+        let desc = &with_unit_rotations(desc.clone());
         let binding =
             desc.skeleton.as_ref().map(|skeleton| Binding::new(desc, skeleton)).transpose()?;
-        Ok(Self(Arc::new(RigData { desc: desc.clone(), tree, binding })))
+        Ok(Self(Arc::new(RigData {
+            desc: desc.clone(),
+            model: Model::new(desc, &tree),
+            tree,
+            binding,
+        })))
     }
 
     /// What it was made from.
@@ -51,6 +67,26 @@ impl Rig {
 
     /// A part's centre of mass in its own frame, in metres. `None` if there is no such part.
     pub fn centre_of_mass(&self, part: usize) -> Option<Vec3> {
-        Some(self.0.desc.parts.get(part)?.shapes[0].centre())
+        let Model { layout, constants, .. } = &self.0.model;
+        (part < self.part_count()).then(|| layout.drawings.get(constants, part).centre.into())
     }
+}
+
+fn with_unit_rotations(mut desc: RagdollDesc) -> RagdollDesc {
+    // One that is at unit length already is left as it is, so that a rig's desc builds the same rig.
+    let mend = |rotation: &mut Quat| {
+        if (math::dot(*rotation, *rotation) - 1.0).abs() > 1e-6 {
+            *rotation = math::normalize(*rotation);
+        }
+    };
+    for part in &mut desc.parts {
+        mend(&mut part.rotation);
+        for shape in &mut part.shapes {
+            if let Shape::Box { rotation, .. } = shape {
+                mend(rotation);
+            }
+        }
+    }
+    desc.joints.iter_mut().filter_map(|joint| joint.neutral.as_mut()).for_each(mend);
+    desc
 }

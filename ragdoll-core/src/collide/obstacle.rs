@@ -1,0 +1,111 @@
+//! A piece of scenery, checked and made ready for testing against.
+
+use crate::math;
+use crate::scenery::{Piece, Surface};
+use glam::Vec3;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Obstacle {
+    pub min: Vec3,
+    pub max: Vec3,
+    pub form: Form,
+    pub friction: f32,
+    pub restitution: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Form {
+    Plane(Plane),
+    Triangle(Triangle),
+    Cuboid(Cuboid),
+    Rod(Rod),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plane {
+    pub normal: Vec3,
+    pub offset: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Triangle {
+    pub corners: [Vec3; 3],
+    pub normal: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cuboid {
+    pub centre: Vec3,
+    pub axes: [Vec3; 3],
+    pub half_size: Vec3,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rod {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub radius: f32,
+}
+
+/// Beyond this, in metres, products of lengths could overflow.
+const FARTHEST: f32 = 1e8;
+
+impl Obstacle {
+    /// `None` for a piece that is not finite, or is a triangle with no area.
+    pub fn new(surface: &Surface, piece: Piece) -> Option<Self> {
+        let sane = |v: Vec3| v.abs().cmplt(Vec3::splat(FARTHEST)).all();
+        let (min, max, form) = match piece {
+            Piece::Plane { normal, offset } => {
+                let plane = Plane { normal: normal.try_normalize()?, offset };
+                (offset.abs() < FARTHEST).then_some((Vec3::MIN, Vec3::MAX, Form::Plane(plane)))?
+            }
+            Piece::Triangle(corners @ [a, b, c]) => {
+                let normal =
+                    (b - a).as_dvec3().cross((c - a).as_dvec3()).try_normalize()?.as_vec3();
+                let form = Form::Triangle(Triangle { corners, normal });
+                corners.into_iter().all(sane).then_some((a.min(b).min(c), a.max(b).max(c), form))?
+            }
+            Piece::Box { position, rotation, size } => {
+                let valid = sane(position)
+                    && sane(size)
+                    && size.min_element() >= 0.0
+                    && math::is_rotation(rotation);
+                let rotation = valid.then(|| math::normalize(rotation))?;
+                let (axes, half_size) =
+                    (Vec3::AXES.map(|axis| math::rotate(rotation, axis)), size * 0.5);
+                let reach = axes[0].abs() * half_size.x
+                    + axes[1].abs() * half_size.y
+                    + axes[2].abs() * half_size.z;
+                (
+                    position - reach,
+                    position + reach,
+                    Form::Cuboid(Cuboid { centre: position, axes, half_size }),
+                )
+            }
+            Piece::Capsule { from, to, radius } => {
+                let valid = sane(from) && sane(to) && (0.0..FARTHEST).contains(&radius);
+                valid.then_some((
+                    from.min(to) - radius,
+                    from.max(to) + radius,
+                    Form::Rod(Rod { from, to, radius }),
+                ))?
+            }
+        };
+        let or_default = |value: f32, most: f32, default: f32| {
+            if (0.0..=most).contains(&value) { value } else { default }
+        };
+        let default = Surface::default();
+        Some(Self {
+            min,
+            max,
+            form,
+            friction: or_default(surface.friction, 1e6, default.friction),
+            restitution: or_default(surface.restitution, 1.0, default.restitution),
+        })
+    }
+
+    #[inline(always)]
+    pub fn overlaps(&self, min: Vec3, max: Vec3) -> bool {
+        (self.min.cmple(max) & self.max.cmpge(min)).all()
+    }
+}

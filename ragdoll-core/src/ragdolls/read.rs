@@ -1,0 +1,154 @@
+//! What a game draws.
+
+use super::{Ragdoll, Ragdolls, State};
+use crate::error::{Result, ensure};
+use crate::limits::MAX_COORDINATE;
+use crate::math;
+use crate::pose::{self, Frame, with_frames};
+use glam::{DVec3, Mat4, Quat, Vec3};
+
+/// A box along the world's axes, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// Its lowest corner.
+    pub min: DVec3,
+    /// Its highest corner.
+    pub max: DVec3,
+}
+
+impl Ragdolls {
+    /// Writes every part's world matrix, in the desc's order.
+    ///
+    /// A matrix's origin is the part's joint, and its +Y points to the part's far end. It has no
+    /// scale, and parts always meet exactly. Far from the world's origin, use
+    /// [`Ragdolls::read_matrices_from`]: an `f32` moves in steps of 1 mm at 10 km.
+    pub fn read_matrices(&self, body: Ragdoll, matrices: &mut [Mat4]) -> Result<()> {
+        self.read_matrices_from(body, DVec3::ZERO, matrices)
+    }
+
+    /// [`Ragdolls::read_matrices`], with positions relative to `origin`.
+    pub fn read_matrices_from(
+        &self,
+        body: Ragdoll,
+        origin: DVec3,
+        matrices: &mut [Mat4],
+    ) -> Result<()> {
+        let index = self.index(body)?;
+        let matrices = check_read(origin, matrices, self.figures[index].rig.part_count(), "parts")?;
+        let model = self.figures[index].model();
+        let share = self.share(index);
+        for (part, matrix) in matrices.iter_mut().enumerate() {
+            *matrix = Mat4::from_quat(self.drawn_rotation(index, part, share));
+        }
+        // Summed apart from the root's position, so that rounding does not pile up along a limb.
+        for joint in &model.topology.joints {
+            let origin = model.layout.drawings.get(&model.constants, joint.child).origin;
+            let parent = &matrices[joint.parent];
+            matrices[joint.child].w_axis = parent.w_axis
+                + parent.x_axis * origin.x
+                + parent.y_axis * origin.y
+                + parent.z_axis * origin.z;
+        }
+        let root = (self.drawn_root(index) - origin).as_vec3().extend(0.0);
+        matrices.iter_mut().for_each(|matrix| matrix.w_axis += root);
+        Ok(())
+    }
+
+    /// Writes the world matrix of every bone of the rig's skeleton, in the skeleton's order.
+    pub fn read_bones(&self, body: Ragdoll, bones: &mut [Mat4]) -> Result<()> {
+        self.read_bones_from(body, DVec3::ZERO, bones)
+    }
+
+    /// [`Ragdolls::read_bones`], with positions relative to `origin`.
+    pub fn read_bones_from(&self, body: Ragdoll, origin: DVec3, bones: &mut [Mat4]) -> Result<()> {
+        let index = self.index(body)?;
+        let (rig, slot) = (&self.figures[index].rig, &self.slots[index]);
+        let bones = check_read(origin, bones, rig.bone_count(), "bones")?;
+        if let Some(binding) = &rig.0.binding {
+            let age = (slot.age - (1.0 - self.share(index)) * slot.span as f32).clamp(0.0, 1.0);
+            self.with_drawn(index, origin, |parts| {
+                binding.write_matrices(parts, &slot.bones, age, bones)
+            });
+        }
+        Ok(())
+    }
+
+    /// The origin of the root part, in world space.
+    pub fn position(&self, body: Ragdoll) -> Result<DVec3> {
+        Ok(self.drawn_root(self.index(body)?))
+    }
+
+    /// The least box that holds every drawn part.
+    pub fn bounds(&self, body: Ragdoll) -> Result<Bounds> {
+        let index = self.index(body)?;
+        let root = self.drawn_root(index);
+        let (min, max) = self
+            .with_drawn(index, root, |parts| pose::bounds(self.figures[index].rig.desc(), parts));
+        Ok(Bounds { min: root + min.as_dvec3(), max: root + max.as_dvec3() })
+    }
+
+    /// The worst error in the distances between the solver's points, in metres. It is a measure of
+    /// how hard the solver is pressed; the drawn pose never shows it.
+    pub fn length_error(&self, body: Ragdoll) -> Result<f32> {
+        Ok(self.figures[self.index(body)?].report().length_error)
+    }
+
+    /// How far the host's time is from a ragdoll's earlier pose to its latest, 0 to 1.
+    fn share(&self, index: usize) -> f32 {
+        let slot = &self.slots[index];
+        let moving = slot.state == State::Active && self.ahead > 0.0 && slot.span > 0.0;
+        if moving { (1.0 - self.ahead / slot.span).max(0.0) as f32 } else { 1.0 }
+    }
+
+    pub(super) fn drawn_root(&self, index: usize) -> DVec3 {
+        let latest = self.figures[index].root();
+        latest + (self.slots[index].earlier_root - latest) * f64::from(1.0 - self.share(index))
+    }
+
+    #[inline]
+    fn drawn_rotation(&self, index: usize, part: usize, share: f32) -> Quat {
+        let latest = Quat::from_array(self.figures[index].rotations()[part]);
+        if share < 1.0 {
+            math::blend(self.slots[index].earlier_rotations[part], latest, share)
+        } else {
+            latest
+        }
+    }
+
+    /// Calls `with` on the drawn parts, relative to `origin`.
+    pub(super) fn with_drawn<R>(
+        &self,
+        index: usize,
+        origin: DVec3,
+        with: impl FnOnce(&[Frame]) -> R,
+    ) -> R {
+        let (figure, share) = (&self.figures[index], self.share(index));
+        with_frames(figure.rig.part_count(), |parts| {
+            for (part, frame) in parts.iter_mut().enumerate() {
+                frame.rotation = self.drawn_rotation(index, part, share);
+            }
+            let root: Vec3 = (self.drawn_root(index) - origin).as_vec3();
+            pose::join(figure.model(), root, parts);
+            with(parts)
+        })
+    }
+}
+
+fn check_read<'a>(
+    origin: DVec3,
+    buffer: &'a mut [Mat4],
+    needed: usize,
+    what: &str,
+) -> Result<&'a mut [Mat4]> {
+    ensure!(
+        origin.abs().cmple(DVec3::splat(4.0 * MAX_COORDINATE)).all(),
+        "`origin` is {origin}; it must be within {MAX_COORDINATE:e} m of the world's"
+    );
+    let room = buffer.len();
+    ensure!(
+        room >= needed,
+        ShortBuffer,
+        "the buffer holds {room} matrices, but the rig has {needed} {what}"
+    );
+    Ok(&mut buffer[..needed])
+}

@@ -1,0 +1,196 @@
+//! What the solver reads: a rig's connections, and the two rows of numbers that they index.
+//!
+//! Each part is a triangle of points. Its *body frame* has its origin at its centre of mass and its
+//! axes `u`, `v`, `w` along its principal axes, `v` the longest and `w` out of the triangle.
+
+use crate::lanes::{MAX_WIDTH, Q4, Table, V3, record};
+
+/// How a rig's points and parts are connected. Figures that agree on it can share a pack, whatever
+/// their sizes.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Topology {
+    pub point_count: usize,
+    /// Each part's three points.
+    pub triangles: Vec<[usize; 3]>,
+    /// Pairs of points that keep their distance, in batches that share no point.
+    pub links: Vec<[usize; 2]>,
+    /// Joint points that are not corners of the parent's triangle: the point, and that part.
+    pub rivets: Vec<(usize, usize)>,
+    pub root: usize,
+    /// Parents before children.
+    pub joints: Vec<Connection>,
+    /// The part of each capsule that other parts collide with.
+    pub bumpers: Vec<usize>,
+    /// Bumpers that stop each other.
+    pub pairs: Vec<[usize; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Connection {
+    pub parent: usize,
+    pub child: usize,
+    pub hinge: bool,
+}
+
+record! {
+    /// Weights of a triangle's two edges from its first point.
+    struct EdgeWeights { first: F, second: F, }
+}
+
+record! {
+    struct Inertia {
+        /// Gives the centre of mass from the first point.
+        centre: EdgeWeights<F>,
+        u: EdgeWeights<F>,
+        v: EdgeWeights<F>,
+        inverse_mass: F,
+        /// About `u`, `v` and `w`.
+        inverse_moment: V3<F>,
+        /// The share of the moment about `w` that comes from mass spread along `u`.
+        u_share: F,
+        /// How much of each of its points' mass is this part's.
+        ownership: V3<F>,
+    }
+}
+
+record! {
+    struct Link {
+        square_length: F,
+        /// The share of a correction that each end takes.
+        first: F,
+        second: F,
+    }
+}
+
+record! {
+    struct Rivet {
+        /// The place on the part: weights of its three points, and of the cross product of its edges.
+        weights: V3<F>,
+        height: F,
+        /// Inverse masses of the riveted point and the part's points, over their combined response.
+        own_response: F,
+        response: V3<F>,
+    }
+}
+
+record! {
+    struct Joint {
+        /// The X and Y axes of the middle of the range, in the parent's body frame.
+        middle_x: V3<F>,
+        middle_y: V3<F>,
+        /// The axes that lie along those when the child is there, in its body frame.
+        child_x: V3<F>,
+        child_y: V3<F>,
+        /// One over the squared tangent of half the cone's half angle, about X and about Z.
+        cone_x: F,
+        cone_z: F,
+        /// Of half the width of the twist, or of a hinge's bend.
+        range_cos: F,
+        range_sin: F,
+        /// 1 if the limits are enforced, else 0.
+        limited: F,
+        /// In N·m.
+        friction: F,
+        /// The least moment of inertia that a torque across the joint can meet.
+        least_moment: F,
+        /// The torque that makes a standing figure give way, in the middle's frame, per unit of gravity.
+        buckle: V3<F>,
+    }
+}
+
+record! {
+    /// A capsule in its part's body frame.
+    struct Capsule { from: V3<F>, along: V3<F>, radius: F, }
+}
+
+record! {
+    /// What turns a body frame into the frame that is drawn.
+    struct Drawing {
+        /// The part's frame in its body frame.
+        to_part: Q4<F>,
+        /// Its origin, and its rotation with a hinge at zero, in its parent's frame.
+        origin: V3<F>,
+        neutral: Q4<F>,
+        /// Its centre of mass in its own frame.
+        centre: V3<F>,
+        mass_share: F,
+    }
+}
+
+record! {
+    /// What a part remembers of touching scenery.
+    struct Grip {
+        /// The sliding and the turning that friction has yet to undo.
+        slip: V3<F>,
+        turn: V3<F>,
+        /// The force with which scenery pushed it in the last substep, in newtons.
+        load: F,
+    }
+}
+
+record! {
+    /// What the solver says of a figure after a slice of time.
+    struct Report {
+        /// The drawn root's origin.
+        root: V3<F>,
+        /// The worst link's error, in metres.
+        length_error: F,
+        /// How far past a limit a joint still is, in radians, or a part inside another, in its radii.
+        strain: F,
+        /// Not finite if the state is not.
+        checksum: F,
+    }
+}
+
+/// Where everything lies in a rig's constants and in a figure's state.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Layout {
+    pub inertias: Table<Inertia<f32>>,
+    pub links: Table<Link<f32>>,
+    pub rivets: Table<Rivet<f32>>,
+    pub joints: Table<Joint<f32>>,
+    pub bumpers: Table<Capsule<f32>>,
+    /// How near each pair's axes may come.
+    pub clearances: Table<f32>,
+    pub drawings: Table<Drawing<f32>>,
+    pub constants_len: usize,
+
+    /// Relative to the figure's origin.
+    pub positions: Table<V3<f32>>,
+    /// In m/s; inside a pack, in metres per substep.
+    pub velocities: Table<V3<f32>>,
+    pub grips: Table<Grip<f32>>,
+    /// The turning that each joint's friction has yet to undo.
+    pub drifts: Table<V3<f32>>,
+    /// The end of what a step reads. The rest it only writes.
+    pub carried_len: usize,
+    pub rotations: Table<Q4<f32>>,
+    pub report: Table<Report<f32>>,
+    pub state_len: usize,
+}
+
+impl Layout {
+    pub fn new(topology: &Topology) -> Self {
+        let (parts, joints, points) =
+            (topology.triangles.len(), topology.joints.len(), topology.point_count);
+        let (constants, state) = (&mut 0, &mut 0);
+        Self {
+            inertias: Table::append(constants, parts),
+            links: Table::append(constants, topology.links.len()),
+            rivets: Table::append(constants, topology.rivets.len()),
+            joints: Table::append(constants, joints),
+            bumpers: Table::append(constants, topology.bumpers.len()),
+            clearances: Table::append(constants, topology.pairs.len()),
+            drawings: Table::append(constants, parts),
+            constants_len: constants.next_multiple_of(MAX_WIDTH),
+            positions: Table::append(state, points),
+            velocities: Table::append(state, points),
+            grips: Table::append(state, parts),
+            drifts: Table::append(state, joints),
+            carried_len: state.next_multiple_of(MAX_WIDTH),
+            rotations: Table::append(state, parts),
+            report: Table::append(state, 1),
+            state_len: state.next_multiple_of(MAX_WIDTH),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! A part's triangle seen as a rigid body, for the length of one substep.
+//!
+//! Limits, friction and contacts push on this view, and the change is then handed back to the points
+//! as a force and a couple, which keeps momentum. A part counts only its own share of a point that it
+//! shares, so two parts that push on one point never push it too far.
+
+use crate::lanes::{Lanes, V3};
+use crate::rig::{EdgeWeights, Inertia};
+
+/// Movement over one substep: of the centre of mass in metres, and about it in radians.
+#[derive(Clone, Copy)]
+pub(crate) struct Movement<F> {
+    pub shift: V3<F>,
+    pub turn: V3<F>,
+}
+
+impl<F: Lanes> Movement<F> {
+    /// The movement of the point at `arm` from the centre of mass.
+    #[inline(always)]
+    pub fn at(&self, arm: V3<F>) -> V3<F> {
+        self.shift + self.turn.cross(arm)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Body<F> {
+    pub centre: V3<F>,
+    /// The body frame's `u`, `v` and `w`.
+    pub axes: [V3<F>; 3],
+    pub inverse_mass: F,
+    /// Its inverse moment of inertia about the axis that it turns about most easily.
+    pub softest: F,
+    /// The inverse inertia tensor in world space: its diagonal, and its `yz`, `zx` and `xy` terms.
+    diagonal: V3<F>,
+    products: V3<F>,
+    /// How it moved in the last substep.
+    pub last: Movement<F>,
+    /// How it will move in this one.
+    pub next: Movement<F>,
+}
+
+impl<F: Lanes> EdgeWeights<F> {
+    #[inline(always)]
+    fn of(self, edges: [V3<F>; 2]) -> V3<F> {
+        edges[0] * self.first + edges[1] * self.second
+    }
+}
+
+impl<F: Lanes> Body<F> {
+    pub fn blank(zero: F) -> Self {
+        let none = V3::all(zero);
+        let still = Movement { shift: none, turn: none };
+        Self {
+            centre: none,
+            axes: [none; 3],
+            inverse_mass: zero,
+            softest: zero,
+            diagonal: none,
+            products: none,
+            last: still,
+            next: still,
+        }
+    }
+
+    /// The rigid body nearest to three points `at`, which have just moved `by`.
+    #[inline(always)]
+    pub fn fit(inertia: &Inertia<F>, at: [V3<F>; 3], by: [V3<F>; 3]) -> Self {
+        let edges = [at[1] - at[0], at[2] - at[0]];
+        let v = inertia.v.of(edges).unit();
+        let u = inertia.u.of(edges).across(v).unit();
+        let w = u.cross(v);
+
+        let moved = [by[1] - by[0], by[2] - by[0]];
+        let (du, dv) = (inertia.u.of(moved), inertia.v.of(moved));
+        let about_w = (v.dot(du) + u.dot(dv)) * inertia.u_share - u.dot(dv);
+        let turn = u * w.dot(dv) - v * w.dot(du) + w * about_w;
+        let last = Movement { shift: by[0] + inertia.centre.of(moved), turn };
+
+        let moment = inertia.inverse_moment;
+        let (a, b) = (u * (moment.x - moment.z), v * (moment.y - moment.z));
+        let diagonal =
+            V3 { x: a.x * u.x + b.x * v.x, y: a.y * u.y + b.y * v.y, z: a.z * u.z + b.z * v.z };
+        Self {
+            centre: at[0] + inertia.centre.of(edges),
+            axes: [u, v, w],
+            inverse_mass: inertia.inverse_mass,
+            softest: moment.y,
+            diagonal: diagonal + V3::all(moment.z),
+            products: V3 {
+                x: a.y * u.z + b.y * v.z,
+                y: a.z * u.x + b.z * v.x,
+                z: a.x * u.y + b.x * v.y,
+            },
+            last,
+            next: last,
+        }
+    }
+
+    /// Makes it immovable in the lanes of `held`.
+    #[inline(always)]
+    pub fn hold(&mut self, held: F::Mask) {
+        self.inverse_mass = self.inverse_mass.only(!held);
+        self.diagonal = self.diagonal.only(!held);
+        self.products = self.products.only(!held);
+        self.next =
+            Movement { shift: self.next.shift.only(!held), turn: self.next.turn.only(!held) };
+    }
+
+    /// A vector in the body frame, in world space.
+    #[inline(always)]
+    pub fn outward(&self, local: V3<F>) -> V3<F> {
+        self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
+    }
+
+    /// The turn that an angular impulse gives.
+    #[inline(always)]
+    pub fn response(&self, v: V3<F>) -> V3<F> {
+        let (d, p) = (self.diagonal, self.products);
+        V3 {
+            x: d.x * v.x + p.z * v.y + p.y * v.z,
+            y: p.z * v.x + d.y * v.y + p.x * v.z,
+            z: p.y * v.x + p.x * v.y + d.z * v.z,
+        }
+    }
+
+    /// What a unit impulse along the unit `direction` does, when its moment about the centre of mass
+    /// is `lever`: the movement, and how far its own point gives way.
+    #[inline(always)]
+    pub fn yielding(&self, direction: V3<F>, lever: V3<F>) -> (Movement<F>, F) {
+        let turn = self.response(lever);
+        (
+            Movement { shift: direction * self.inverse_mass, turn },
+            self.inverse_mass + turn.dot(lever),
+        )
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, unit: &Movement<F>, impulse: F) {
+        self.next.shift += unit.shift * impulse;
+        self.next.turn += unit.turn * impulse;
+    }
+
+    /// What has been added to the movement of the point at `position` since the fit.
+    #[inline(always)]
+    pub fn change_at(&self, position: V3<F>) -> V3<F> {
+        let change = Movement {
+            shift: self.next.shift - self.last.shift,
+            turn: self.next.turn - self.last.turn,
+        };
+        change.at(position - self.centre)
+    }
+}

@@ -1,0 +1,116 @@
+//! Keeps one part out of the scenery, with friction and a bounce.
+//!
+//! Each contact pushes on its own. Friction then acts once, at the centre of pressure, so what it must
+//! remember belongs to the part and contacts need no identity from step to step.
+
+use super::body::Body;
+use super::orders::{Contact, Tempo};
+use crate::lanes::{Lanes, MAX_WIDTH, Record, V3};
+use crate::rig::Grip;
+
+/// The room that one contact takes in a row.
+pub(crate) const CONTACT_LEN: usize = MAX_WIDTH;
+
+/// Sums over a part's contacts, each weighted by its impulse.
+struct Pressure<F> {
+    total: F,
+    arm: V3<F>,
+    square_arm: F,
+    normal: V3<F>,
+    velocity: V3<F>,
+    friction: F,
+    radius: F,
+}
+
+#[inline(always)]
+pub(super) fn touch<F: Lanes>(
+    body: &mut Body<F>,
+    contacts: &mut [F],
+    grip: Grip<F>,
+    tempo: &Tempo<F>,
+) -> Grip<F> {
+    let zero = tempo.time.zero();
+    let none = V3::all(zero);
+    let mut sum = Pressure {
+        total: zero,
+        arm: none,
+        square_arm: zero,
+        normal: none,
+        velocity: none,
+        friction: zero,
+        radius: zero,
+    };
+    for row in contacts.chunks_exact_mut(CONTACT_LEN) {
+        let mut contact = Contact::read(row);
+        stop(body, &mut contact, &mut sum, tempo);
+        contact.write(row);
+    }
+    let loaded = sum.total.above(0.0);
+    if !F::any(loaded) {
+        return Grip { slip: none, turn: none, load: zero };
+    }
+    let share = sum.total.plus(1e-25).inverse();
+    let (arm, normal) = (sum.arm * share, sum.normal * share);
+    let held = grip.load.above(0.0) & loaded;
+
+    // Between opposed surfaces the mean normal is short, and friction acts in every direction.
+    let carried = sum.velocity * (share * tempo.time);
+    let slip = (grip.slip + body.last.at(arm) - carried).only(held);
+    let sliding = (slip + body.next.at(arm) - carried).across(normal);
+    let distance = sliding.length();
+    let direction = sliding * distance.inverse();
+    let (unit, give) = body.yielding(direction, arm.cross(direction));
+    body.push(&unit, -(distance / give.plus(1e-12)).lesser(sum.friction));
+    let slip = slip.across(normal).capped((sum.friction * give).times(3.0));
+
+    // Flesh flattens where it lies, so it resists rolling a little, and spinning as a patch would.
+    let rolling = sum.radius.times(0.1);
+    let spread = (sum.square_arm * share - arm.square()).at_least(0.0).sqrt();
+    let spinning = sum.friction * spread + rolling;
+    let turn = (grip.turn + body.last.turn).only(held);
+    let turning = turn + body.next.turn;
+    let spin = turning.dot(normal);
+    let torque = normal * spin.within(spinning * body.softest)
+        + (turning - normal * spin).capped(rolling * body.softest);
+    body.next.turn -= body.response(torque * body.softest.inverse());
+    let memory = body.softest.times(3.0);
+    let turn = normal * turn.dot(normal).within(spinning * memory)
+        + turn.across(normal).capped(rolling * memory);
+    Grip { slip, turn, load: sum.total / tempo.square_time }
+}
+
+#[inline(always)]
+fn stop<F: Lanes>(
+    body: &mut Body<F>,
+    contact: &mut Contact<F>,
+    sum: &mut Pressure<F>,
+    tempo: &Tempo<F>,
+) {
+    let normal = contact.normal;
+    let centre = body.outward(contact.centre);
+    let depth = contact.offset - normal.dot(body.centre + centre);
+    let advance = normal.dot(contact.velocity) * tempo.time;
+    contact.offset = contact.offset + advance;
+    contact.leeway = (contact.leeway.lesser(depth) - tempo.depth_recovery).at_least(0.0);
+    let lever = centre.cross(normal);
+    let closing = advance - normal.dot(body.next.shift) - lever.dot(body.next.turn);
+    let error = depth - contact.leeway + closing;
+    let touches = error.above(0.0);
+    if !F::any(touches) {
+        return;
+    }
+    let rebound = (closing + closing * contact.restitution)
+        .only(closing.gt(tempo.bounce) & contact.restitution.above(0.0));
+    let (unit, give) = body.yielding(normal, lever);
+    let impulse = (error.greater(rebound) / give.plus(1e-12)).only(touches);
+    body.push(&unit, impulse);
+
+    let arm = centre - normal * contact.radius;
+    sum.total = sum.total + impulse;
+    sum.arm += arm * impulse;
+    sum.square_arm = sum.square_arm + arm.square() * impulse;
+    sum.normal += normal * impulse;
+    sum.velocity += contact.velocity * impulse;
+    sum.friction = sum.friction + contact.friction * impulse;
+    sum.radius = sum.radius + contact.radius * contact.friction * impulse;
+}

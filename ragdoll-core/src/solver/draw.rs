@@ -1,0 +1,95 @@
+//! The pose that is drawn: rotations from the points, lengths from the rig.
+//!
+//! Points give a little under a blow. Putting the parts end to end hides that, and moves the error
+//! into depth, so the whole figure is then lifted clear of the planes that it was solved against.
+
+use super::body::Body;
+use super::contacts::CONTACT_LEN;
+use super::orders::Contact;
+use crate::lanes::{Lanes, Q4, Record, V3};
+use crate::rig::Model;
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+pub(super) struct Drawn<F> {
+    pub origin: V3<F>,
+    pub rotation: Q4<F>,
+    centre: V3<F>,
+}
+
+impl<F: Lanes> Drawn<F> {
+    pub fn blank(zero: F) -> Self {
+        let none = V3::all(zero);
+        Self { origin: none, rotation: Q4 { v: none, w: zero }, centre: none }
+    }
+}
+
+/// Poses `parts` about the origin, and returns the shift that puts them where `bodies` are.
+#[inline(always)]
+pub(super) fn pose<F: Lanes>(
+    model: &Model,
+    constants: &[F],
+    bodies: &[Body<F>],
+    pinned: F,
+    parts: &mut [Drawn<F>],
+) -> V3<F> {
+    let drawings = model.layout.drawings;
+    let none = V3::all(pinned.zero());
+    for (index, (part, body)) in parts.iter_mut().zip(bodies).enumerate() {
+        part.rotation =
+            Q4::from_axes(body.axes).after(drawings.get(constants, index).to_part).unit();
+        part.origin = none;
+    }
+    for joint in &model.topology.joints {
+        let (drawing, parent) = (drawings.get(constants, joint.child), parts[joint.parent]);
+        let child = &mut parts[joint.child];
+        child.origin = parent.origin + parent.rotation.rotate(drawing.origin);
+        if joint.hinge {
+            child.rotation = true_hinge(parent.rotation.after(drawing.neutral), child.rotation);
+        }
+    }
+    let (mut shift, mut held_shift) = (none, none);
+    for (index, (part, body)) in parts.iter_mut().zip(bodies).enumerate() {
+        let drawing = drawings.get(constants, index);
+        part.centre = part.origin + part.rotation.rotate(drawing.centre);
+        shift += (body.centre - part.centre) * drawing.mass_share;
+        held_shift = V3::select(is_part(pinned, index), body.centre - part.centre, held_shift);
+    }
+    V3::select(pinned.below(0.0), shift, held_shift)
+}
+
+/// `rotation` with everything but its turn about the X axis of `neutral` taken out.
+#[inline(always)]
+pub(crate) fn true_hinge<F: Lanes>(neutral: Q4<F>, rotation: Q4<F>) -> Q4<F> {
+    let bend = neutral.reversed().after(rotation);
+    let zero = bend.w.zero();
+    neutral.after(Q4 { v: V3 { x: bend.v.x, y: zero, z: zero }, w: bend.w.plus(1e-12) }).unit()
+}
+
+/// The lanes in which `part` is `index`.
+#[inline(always)]
+pub(super) fn is_part<F: Lanes>(part: F, index: usize) -> F::Mask {
+    part.plus(-(index as f32)).abs().below(0.5)
+}
+
+/// `shift`, moved until the posed parts are in front of their contacts.
+#[inline(always)]
+pub(super) fn lift<F: Lanes>(
+    model: &Model,
+    constants: &[F],
+    parts: &[Drawn<F>],
+    (contacts, ranges): (&[F], &[Range<usize>]),
+    mut shift: V3<F>,
+) -> V3<F> {
+    for (index, (part, range)) in parts.iter().zip(ranges).enumerate() {
+        let body =
+            part.rotation.after(model.layout.drawings.get(constants, index).to_part.reversed());
+        for row in contacts[range.clone()].chunks_exact(CONTACT_LEN) {
+            let contact = Contact::read(row);
+            let centre = part.centre + body.rotate(contact.centre) + shift;
+            shift += contact.normal
+                * (contact.offset - contact.leeway - contact.normal.dot(centre)).at_least(0.0);
+        }
+    }
+    shift
+}

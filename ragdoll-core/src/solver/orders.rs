@@ -1,0 +1,74 @@
+//! What the solver is told about each figure for one slice of time.
+
+use crate::lanes::{Lanes, V3, record};
+
+record! {
+    struct Orders {
+        substeps: F,
+        /// The length of one, in seconds.
+        substep: F,
+        /// How fast a joint beyond its limit is brought back, in rad/s.
+        angle_recovery: F,
+        /// How fast a part inside something is brought out, in m/s.
+        depth_recovery: F,
+        /// The gap within which two of its parts may meet unforeseen, per substep; negative if they
+        /// pass through each other.
+        self_margin: F,
+        /// The closing speed below which nothing bounces, in m/s.
+        bounce_speed: F,
+        /// The gravity by which its legs are made to give way, in m/s².
+        buckle: F,
+        /// The part that is held still, or -1.
+        pinned: F,
+    }
+}
+
+record! {
+    /// A plane that a ball fixed to a part must stay in front of.
+    struct Contact {
+        /// The ball's centre in the part's body frame.
+        centre: V3<F>,
+        radius: F,
+        normal: V3<F>,
+        /// `normal · centre` when they touch.
+        offset: F,
+        /// How deep the ball is allowed to be just now, in metres.
+        leeway: F,
+        friction: F,
+        restitution: F,
+        /// Of the surface, in m/s.
+        velocity: V3<F>,
+    }
+}
+
+/// [`Orders`] and settings in the units of one substep.
+#[derive(Clone, Copy)]
+pub(super) struct Tempo<F> {
+    pub time: F,
+    pub square_time: F,
+    pub fall: V3<F>,
+    /// The share of a move that air drag leaves.
+    pub glide: F,
+    pub angle_recovery: F,
+    pub depth_recovery: F,
+    pub bounce: F,
+    pub buckle: F,
+}
+
+impl<F: Lanes> Tempo<F> {
+    #[inline(always)]
+    pub fn new(orders: &Orders<F>, gravity: glam::Vec3, drag: f32) -> Self {
+        let time = orders.substep;
+        let square_time = time * time;
+        Self {
+            time,
+            square_time,
+            fall: V3::splat(time, gravity) * square_time,
+            glide: time.times(drag).plus(1.0).inverse(),
+            angle_recovery: orders.angle_recovery * time,
+            depth_recovery: orders.depth_recovery * time,
+            bounce: orders.bounce_speed * time,
+            buckle: orders.buckle * square_time,
+        }
+    }
+}

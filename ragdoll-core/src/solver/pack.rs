@@ -1,0 +1,253 @@
+//! Figures of one topology, solved side by side, one in each lane.
+
+use super::body::Body;
+use super::contacts::{self, CONTACT_LEN};
+use super::draw::{self, Drawn};
+use super::joints::{Ends, Leeway};
+use super::links;
+use super::orders::{Orders, Tempo};
+use super::pairs::{self, Pairs};
+use crate::lanes::{Lanes, V3};
+use crate::rig::{Model, Report};
+use glam::Vec3;
+use std::ops::Range;
+
+/// The working memory of one pack. Its rows are filled before [`Pack::solve`] and emptied after.
+pub(crate) struct Pack<F> {
+    zero: F,
+    pub constants: Vec<F>,
+    pub state: Vec<F>,
+    pub contacts: Vec<F>,
+    /// Where each part's contacts lie in `contacts`.
+    pub ranges: Vec<Range<usize>>,
+    /// The state and contacts of lanes that have had all their substeps.
+    finished: Vec<F>,
+    bodies: Vec<Body<F>>,
+    leeways: Vec<Leeway<F>>,
+    pairs: Pairs<F>,
+    drawn: Vec<Drawn<F>>,
+}
+
+/// Runs a stage as a function of its own, with the instruction set enabled.
+macro_rules! stage {
+    ($pack:ident, $work:expr) => {
+        $pack.zero.enter(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+
+impl<F: Lanes> Pack<F> {
+    pub fn new(zero: F) -> Self {
+        Self {
+            zero,
+            constants: vec![],
+            state: vec![],
+            contacts: vec![],
+            ranges: vec![],
+            finished: vec![],
+            bodies: vec![],
+            leeways: vec![],
+            pairs: Pairs::new(),
+            drawn: vec![],
+        }
+    }
+
+    /// Sizes the rows for `model`'s topology.
+    pub fn shape(&mut self, model: &Model) {
+        let (zero, parts) = (self.zero, model.topology.triangles.len());
+        self.constants.resize(model.layout.constants_len, zero);
+        self.state.resize(model.layout.state_len, zero);
+        self.ranges.resize(parts, 0..0);
+        self.bodies.resize(parts, Body::blank(zero));
+        self.leeways.resize(model.topology.joints.len(), Leeway { swing: zero, twist: zero });
+        self.drawn.resize(parts, Drawn::blank(zero));
+        self.pairs.reserve(model);
+        let contacts = 6 * model.feelers.len().min(64) * CONTACT_LEN;
+        self.contacts.clear();
+        self.contacts.reserve(contacts);
+        self.finished.clear();
+        self.finished.reserve(contacts + model.layout.state_len);
+    }
+
+    /// Takes each lane through its own number of substeps, and draws it.
+    pub fn solve(&mut self, model: &Model, orders: &Orders<F>, gravity: Vec3, drag: f32) {
+        let tempo = stage!(self, self.begin(model, orders, gravity, drag));
+        let counts = orders.substeps.lanes().iter().map(|&count| count as u32);
+        let most = counts.clone().max().unwrap_or(0);
+        self.finished.clear();
+        for done in 1..=most {
+            stage!(self, self.fit_bodies(model, &tempo, orders.pinned));
+            if done % pairs::REFRESH == 1 {
+                stage!(self, self.find_pairs(model, orders, done));
+            }
+            stage!(self, self.hold_joints(model, &tempo));
+            stage!(self, self.pairs.part(&mut self.bodies, &tempo));
+            stage!(self, self.resolve_contacts(model, &tempo));
+            stage!(self, self.move_points(model, orders.pinned));
+            if counts.clone().any(|count| count == done) {
+                stage!(self, self.set_aside(model, orders.substeps, done, done == most));
+            }
+        }
+        stage!(self, self.fit_bodies(model, &tempo, orders.pinned));
+        stage!(self, self.finish(model, &tempo, orders.pinned));
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, model: &Model, orders: &Orders<F>, gravity: Vec3, drag: f32) -> Tempo<F> {
+        let any = self.zero.splat(f32::MAX);
+        self.leeways.fill(Leeway { swing: any, twist: any });
+        self.scale_velocities(model, orders.substep);
+        Tempo::new(orders, gravity, drag)
+    }
+
+    #[inline(always)]
+    fn scale_velocities(&mut self, model: &Model, by: F) {
+        let start = model.layout.velocities.start();
+        for value in &mut self.state[start..start + 3 * model.topology.point_count] {
+            *value = *value * by;
+        }
+    }
+
+    #[inline(always)]
+    fn fit_bodies(&mut self, model: &Model, tempo: &Tempo<F>, pinned: F) {
+        let (at, by, state) = (model.layout.positions, model.layout.velocities, &self.state[..]);
+        let any_pinned = F::any(pinned.above(-0.5));
+        for (index, (body, &[a, b, c])) in
+            self.bodies.iter_mut().zip(&model.topology.triangles).enumerate()
+        {
+            *body = Body::fit(
+                &model.layout.inertias.get(&self.constants, index),
+                [at.get(state, a), at.get(state, b), at.get(state, c)],
+                [by.get(state, a), by.get(state, b), by.get(state, c)],
+            );
+            body.next.shift = body.next.shift * tempo.glide + tempo.fall;
+            body.next.turn = body.next.turn * tempo.glide;
+            if any_pinned {
+                body.hold(draw::is_part(pinned, index));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_pairs(&mut self, model: &Model, orders: &Orders<F>, substep: u32) {
+        let left = orders
+            .substeps
+            .plus(1.0 - substep as f32)
+            .lesser(self.zero.splat(pairs::REFRESH as f32));
+        let margin = orders.self_margin.only(left.above(0.0));
+        self.pairs.find(model, &self.constants, &self.bodies, left, margin);
+    }
+
+    #[inline(always)]
+    fn hold_joints(&mut self, model: &Model, tempo: &Tempo<F>) {
+        for (index, (connection, leeway)) in
+            model.topology.joints.iter().zip(&mut self.leeways).enumerate()
+        {
+            let Ok([parent, child]) =
+                self.bodies.get_disjoint_mut([connection.parent, connection.child])
+            else {
+                continue;
+            };
+            let joint = model.layout.joints.get(&self.constants, index);
+            let mut drift = model.layout.drifts.get(&self.state, index);
+            let mut ends = Ends { parent, child };
+            if connection.hinge {
+                leeway.swing = self.zero;
+                ends.hold_hinge(&joint, &mut drift, leeway, tempo);
+            } else {
+                ends.hold_ball(&joint, &mut drift, leeway, tempo);
+            }
+            model.layout.drifts.set(&mut self.state, index, drift);
+        }
+    }
+
+    #[inline(always)]
+    fn resolve_contacts(&mut self, model: &Model, tempo: &Tempo<F>) {
+        for (index, (body, range)) in self.bodies.iter_mut().zip(&self.ranges).enumerate() {
+            let grip = model.layout.grips.get(&self.state, index);
+            let grip = contacts::touch(body, &mut self.contacts[range.clone()], grip, tempo);
+            model.layout.grips.set(&mut self.state, index, grip);
+        }
+    }
+
+    /// Hands the bodies' changes to their points, holds the lengths, and takes the Verlet step.
+    #[inline(always)]
+    fn move_points(&mut self, model: &Model, pinned: F) {
+        let (at, by, state) =
+            (model.layout.positions, model.layout.velocities, &mut self.state[..]);
+        for (index, (body, corners)) in
+            self.bodies.iter().zip(&model.topology.triangles).enumerate()
+        {
+            let owned = model.layout.inertias.get(&self.constants, index).ownership;
+            for (&point, share) in corners.iter().zip([owned.x, owned.y, owned.z]) {
+                by.set(
+                    state,
+                    point,
+                    by.get(state, point) + body.change_at(at.get(state, point)) * share,
+                );
+            }
+        }
+        links::hold_lengths(model, &self.constants, state);
+        if F::any(pinned.above(-0.5)) {
+            for (index, corners) in model.topology.triangles.iter().enumerate() {
+                for &point in corners {
+                    by.set(state, point, by.get(state, point).only(!draw::is_part(pinned, index)));
+                }
+            }
+        }
+        for point in 0..model.topology.point_count {
+            at.set(state, point, at.get(state, point) + by.get(state, point));
+        }
+    }
+
+    /// Keeps the lanes that end with substep `done`, and after the `last` one puts them all back.
+    #[inline(always)]
+    fn set_aside(&mut self, model: &Model, substeps: F, done: u32, last: bool) {
+        let mut strain = self.pairs.strain(self.zero);
+        for leeway in &self.leeways {
+            strain = strain.greater(leeway.swing).greater(leeway.twist);
+        }
+        let report = Report {
+            root: V3::all(self.zero),
+            length_error: self.zero,
+            strain,
+            checksum: self.zero,
+        };
+        model.layout.report.set(&mut self.state, 0, report);
+        if self.finished.is_empty() {
+            if !last {
+                self.finished.extend_from_slice(&self.state);
+                self.finished.extend_from_slice(&self.contacts);
+            }
+            return;
+        }
+        let earlier = substeps.below(done as f32);
+        let (state, contacts) = self.finished.split_at_mut(self.state.len());
+        for (kept, live) in [(state, &mut self.state), (contacts, &mut self.contacts)] {
+            for (kept, live) in kept.iter_mut().zip(live) {
+                *live = F::select(earlier, *kept, *live);
+                *kept = *live;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, model: &Model, tempo: &Tempo<F>, pinned: F) {
+        self.scale_velocities(model, tempo.time.inverse());
+        let shift = draw::pose(model, &self.constants, &self.bodies, pinned, &mut self.drawn);
+        let lifted =
+            draw::lift(model, &self.constants, &self.drawn, (&self.contacts, &self.ranges), shift);
+        let root = V3::select(pinned.below(0.0), lifted, shift);
+        let mut checksum = root.square();
+        for (index, (part, body)) in self.drawn.iter().zip(&self.bodies).enumerate() {
+            model.layout.rotations.set(&mut self.state, index, part.rotation);
+            checksum = checksum + body.last.turn.square() + body.last.shift.square();
+        }
+        let length_error = links::length_error(model, &self.constants, &self.state);
+        let report =
+            Report { root, length_error, checksum, ..model.layout.report.get(&self.state, 0) };
+        model.layout.report.set(&mut self.state, 0, report);
+    }
+}
