@@ -61,6 +61,9 @@ impl<'a> Fit<'a> {
         let mut roles = roles::Humanoid::new(found, &hierarchy)?;
 
         let to_metres = Transform { scale: Vec3::splat(self.scale), ..Transform::IDENTITY };
+        for role in roles.list() {
+            hierarchy.place_solid(&pose, to_metres.into(), role.bone)?;
+        }
         let joints = origins(&hierarchy, &pose, to_metres);
         roles.check_lengths(self.skeleton, &joints)?;
         let placement = stance::find(self, &hierarchy, &joints, &mut roles, &mut warnings);

@@ -73,7 +73,7 @@ impl Body<'_> {
         self.wrap(HEAD, &self.clouds.ends, &mut head);
         // The neck has no shape of its own, so the skull's reaches down to the torso's.
         let [Capsule { ends: [chin, _], radius }] = &mut head;
-        chin.y = chin.y.min(*radius * 1.3);
+        chin.y = chin.y.min(*radius);
         self.add(HEAD, &head);
     }
 
