@@ -5,7 +5,7 @@ use crate::limits;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +29,7 @@ impl Container {
         let bytes = read_up_to(path, limits::MODEL_BYTES)?;
         let (text, mut blob) = split(&bytes)?;
         let json: Value = serde_json::from_slice(text).context("its JSON is damaged")?;
+        ensure!(json.is_object(), "this is not a glTF file; {CONVERT}");
         let document = validate(&json)?;
         let mut budget = limits::MODEL_BYTES;
         let mut buffers = vec![];
@@ -84,6 +85,12 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 fn validate(json: &Value) -> Result<gltf::Document> {
+    // The crate refuses some valid files: those with an empty scene, or a clip that moves no node.
+    let mut json = json.clone();
+    json["animations"] = json!([]);
+    for scene in json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten() {
+        scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(json!([])));
+    }
     let mut root = gltf::json::Root::deserialize(json).context("this is not valid glTF 2.0")?;
     for required in std::mem::take(&mut root.extensions_required) {
         ensure!(!COMPRESSIONS.contains(&&*required), "it is compressed with {required}; {CONVERT}");
@@ -104,7 +111,6 @@ fn validate(json: &Value) -> Result<gltf::Document> {
     for primitive in root.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
         primitive.attributes.retain(|name, _| *name != gltf::json::validation::Checked::Invalid);
     }
-    root.animations.clear();
     gltf::Document::from_json(root).map_err(|error| anyhow!("{error}"))
 }
 

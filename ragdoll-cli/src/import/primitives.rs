@@ -37,6 +37,7 @@ pub fn read(
     for (vertex, normal) in mesh.vertices.iter_mut().zip(vectors(Semantic::Normals)?) {
         vertex.normal = normal.into();
     }
+    mesh.mend_normals();
     for (vertex, colour) in mesh.vertices.iter_mut().zip(vectors(Semantic::Colors(0))?) {
         vertex.colour = colour.into();
     }

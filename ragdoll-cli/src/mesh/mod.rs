@@ -90,6 +90,25 @@ impl Mesh {
     pub fn new(material: Material) -> Self {
         Self { vertices: vec![], triangles: vec![], material }
     }
+
+    /// Works the normals out afresh if they have little to do with the triangles, as when an
+    /// exporter has turned the positions and not the normals.
+    pub fn mend_normals(&mut self) {
+        let mut sums = vec![Vec3::ZERO; self.vertices.len()];
+        let (mut agreement, mut total) = (0.0, 0.0);
+        for corners in &self.triangles {
+            let [a, b, c] = corners.map(|corner| &self.vertices[corner as usize]);
+            let area = (b.position - a.position).cross(c.position - a.position);
+            agreement += area.dot(a.normal).abs();
+            total += area.length() * a.normal.length();
+            corners.iter().for_each(|&corner| sums[corner as usize] += area);
+        }
+        if agreement < 0.6 * total {
+            for (vertex, sum) in self.vertices.iter_mut().zip(sums) {
+                vertex.normal = sum.normalize_or_zero();
+            }
+        }
+    }
 }
 
 /// The positions and triangles of several meshes as one.

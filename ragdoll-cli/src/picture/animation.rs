@@ -1,6 +1,6 @@
 //! The GIF: one palette, and only the pixels that change from frame to frame.
 
-use super::Film;
+use super::{Film, Look};
 use crate::console::Progress;
 use anyhow::Result;
 use color_quant::NeuQuant;
@@ -8,8 +8,8 @@ use gif::{DisposalMethod, Encoder, Repeat};
 use image::{Rgb, RgbImage};
 use std::io::Write;
 
-/// In pixels.
-const WIDTH: u32 = 480;
+/// Fine lines that move with the camera would make the file much larger.
+const LOOK: Look = Look { width: 480, samples: 2, fine_grid: false };
 /// The time of one frame, in hundredths of a second.
 const TICK: u16 = 4;
 /// Frames that the palette is learned from.
@@ -17,20 +17,20 @@ const STUDIED: usize = 6;
 /// The index that leaves a pixel as it was.
 const UNCHANGED: u8 = 255;
 /// A pixel stays while it is this close to its true colour, summed over the channels.
-const TOLERANCE: u32 = 6;
+const TOLERANCE: u32 = 7;
 
 pub fn write_gif(out: &mut impl Write, film: &Film) -> Result<()> {
     let (frames, delays) = schedule(film);
     let mut progress = Progress::new("Drawing the GIF", frames.len() + STUDIED);
     let studied: Vec<_> =
         (0..STUDIED).map(|i| frames[i * (frames.len() - 1) / (STUDIED - 1)]).collect();
-    let studies: Vec<_> = film.draw(&studied, WIDTH, 1).inspect(|_| progress.advance(1)).collect();
+    let studies: Vec<_> = film.draw(&studied, &LOOK).inspect(|_| progress.advance(1)).collect();
     let mut palette = Palette::learn(&studies);
-    let (width, height) = (WIDTH as u16, studies[0].height() as u16);
+    let (width, height) = (LOOK.width as u16, studies[0].height() as u16);
     let mut encoder = Encoder::new(out, width, height, palette.colours.as_flattened())?;
     encoder.set_repeat(Repeat::Infinite)?;
     let mut shown = vec![UNCHANGED; studies[0].pixels().len()];
-    for (picture, delay) in film.draw(&frames, WIDTH, 2).zip(delays) {
+    for (picture, delay) in film.draw(&frames, &LOOK).zip(delays) {
         encoder.write_frame(&gif::Frame {
             width,
             height,

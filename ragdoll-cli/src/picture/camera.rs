@@ -49,25 +49,45 @@ impl Shot {
 pub fn follow(stage: &Stage, frames: &[Frame]) -> Vec<Shot> {
     let rate = (frames.len() - 1) as f32 / (frames[frames.len() - 1].time as f32).max(1e-6);
     let subjects: Vec<Ball> = frames.iter().map(|frame| enclose(outline(stage, frame))).collect();
-    let centres: Vec<Vec3> = subjects.iter().map(|subject| subject.0).collect();
+    let (held_from, held) = last_stand(&subjects);
+    let mut centres: Vec<Vec3> = subjects.iter().map(|subject| subject.0).collect();
+    centres[held_from..].fill(held.0);
     let targets = smooth(&centres, 0.16 * rate);
-    let backs = smooth(&viewpoint::choose(stage, frames, &subjects), 0.35 * rate);
+    let backs = match stage.scene.camera.from {
+        Some(from) => vec![from; frames.len()],
+        None => smooth(&viewpoint::choose(stage, frames, &subjects), 0.35 * rate),
+    };
+    let slack = if stage.actors.len() == 1 { 0.8 } else { 0.5 };
     let mut shots = vec![];
     for (index, frame) in frames.iter().enumerate() {
         let (back, subject) = (backs[index].normalize_or(Vec3::Z), subjects[index]);
         let shot = Shot { target: targets[index], back, distance: 0.0, subject };
-        // The floor under the distance keeps the zoom from pumping as a body turns end on.
-        let nearest = 0.8 * subject.1 / (LENS.y * FILL);
+        // The floor under the distance keeps the zoom from pumping as a body curls up.
+        let nearest = slack * subject.1.max(subjects[0].1) / (LENS.y * FILL);
         let distance =
             outline(stage, frame).map(|ball| shot.distance_for(ball)).fold(nearest, f32::max);
         shots.push(Shot { distance, ..shot });
     }
-    let reach = (0.4 * rate) as usize;
+    let held_distance = shots[held_from..].iter().map(|shot| shot.distance).fold(0.0, f32::max);
+    shots[held_from..].iter_mut().for_each(|shot| shot.distance = held_distance);
+    let (reach, zoom) = ((0.3 * rate) as usize, stage.scene.camera.zoom.unwrap_or(1.0));
     let around =
         |index: usize| &shots[index.saturating_sub(reach)..shots.len().min(index + reach + 1)];
-    let farthest = |index| around(index).iter().map(|shot| shot.distance).fold(0.0, f32::max);
+    let farthest =
+        |index| around(index).iter().map(|shot| shot.distance / zoom).fold(0.0, f32::max);
     let distances = smooth(&(0..shots.len()).map(farthest).collect::<Vec<_>>(), 0.25 * rate);
     shots.iter().zip(distances).map(|(shot, distance)| Shot { distance, ..*shot }).collect()
+}
+
+/// The frame from which the figures stay in one small ball, and that ball. The camera stands still
+/// from then on, which is calmer to watch and makes a GIF much smaller.
+fn last_stand(subjects: &[Ball]) -> (usize, Ball) {
+    let last = subjects.len() - 1;
+    let largest = 1.25 * subjects[last].1.max(subjects[0].1);
+    let frames: Vec<usize> = (0..last).collect();
+    let from_here = |frame: usize| enclose(subjects[frame..].iter().copied());
+    let first = frames.partition_point(|&frame| from_here(frame).1 > largest);
+    (first, from_here(first))
 }
 
 /// Balls that outline the parts of the figures that are followed.

@@ -40,6 +40,16 @@ pub struct Film<'a> {
     threads: usize,
 }
 
+/// How finely a picture is drawn.
+struct Look {
+    /// In pixels.
+    width: u32,
+    /// Along one side of a pixel, 1 to 3.
+    samples: u32,
+    /// Whether the grid has lines between the whole metres.
+    fine_grid: bool,
+}
+
 /// A mesh with its vertices where they are drawn.
 struct Posed<'a> {
     mesh: &'a Mesh,
@@ -90,15 +100,13 @@ impl<'a> Film<'a> {
         posed
     }
 
-    /// Draws these frames `width` pixels wide, with `samples` squared samples in each pixel.
     fn draw<'b>(
         &'b self,
         frames: &'b [usize],
-        width: u32,
-        samples: u32,
+        look: &'b Look,
     ) -> impl Iterator<Item = RgbImage> + 'b {
         frames.chunks(self.threads).flat_map(move |batch| {
-            parallel::map(&mut batch.to_vec(), |frame| render::render(self, *frame, width, samples))
+            parallel::map(&mut batch.to_vec(), |frame| render::render(self, *frame, look))
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::camera::{LENS, Shot};
 use super::shade::{Lighting, Spot, sky};
 use super::viewpoint::obstacle;
-use super::{ASPECT, Film, Posed, raster};
+use super::{ASPECT, Film, Look, Posed, raster};
 use crate::mesh::{Material, srgb};
 use glam::{Mat3, Vec2, Vec3, Vec4, vec2};
 use image::{Rgb, RgbImage};
@@ -29,7 +29,8 @@ struct Canvas<'a> {
     floor: Material,
 }
 
-pub fn render(film: &Film, frame: usize, width: u32, samples: u32) -> RgbImage {
+pub fn render(film: &Film, frame: usize, look: &Look) -> RgbImage {
+    let Look { width, samples, .. } = *look;
     let (shot, figures) = (&film.shots[frame], film.figures(frame));
     let height = (width as f32 / ASPECT).round() as u32;
     let size = [width, height].map(|pixels| (pixels * samples) as usize);
@@ -43,8 +44,8 @@ pub fn render(film: &Film, frame: usize, width: u32, samples: u32) -> RgbImage {
         pitch: 2.0 * LENS.x / size[0] as f32,
         floor: Material::plain([196, 200, 204], 0.0),
     };
-    let seen = canvas.look(shot);
-    let lighting = Lighting::new(film, frame, &figures);
+    let seen = canvas.survey(shot);
+    let lighting = Lighting::new(film, frame, &figures, look);
     RgbImage::from_fn(width, height, |x, y| Rgb(srgb(canvas.pixel(&seen, &lighting, x, y))))
 }
 
@@ -59,7 +60,7 @@ impl Canvas<'_> {
     }
 
     /// What each sample sees, with the inverse of its depth.
-    fn look(&self, shot: &Shot) -> Vec<(f32, Seen)> {
+    fn survey(&self, shot: &Shot) -> Vec<(f32, Seen)> {
         let width = self.size[0];
         let mut seen = vec![(0.0, Seen::Sky); width * self.size[1]];
         for (index, &(point, rotation)) in self.film.planes.iter().enumerate() {
@@ -200,7 +201,7 @@ impl Canvas<'_> {
             spot.colour *= texture.sample(blend(uvs).truncate(), width);
         }
         spot.colour = spot.colour.clamp(Vec4::ZERO, Vec4::ONE);
-        spot.has_grid = posed.has_grid && material.texture.is_none() && spot.face.y > 0.7;
+        spot.has_grid = posed.has_grid && material.texture.is_none() && spot.face.y > 0.35;
         spot.is_figure = mesh >= self.film.scenery.len();
         spot
     }

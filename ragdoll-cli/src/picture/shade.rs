@@ -2,7 +2,7 @@
 
 use super::camera::{Ball, Shot, outline};
 use super::shadow::ShadowMap;
-use super::{Film, Posed};
+use super::{Film, Look, Posed};
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec3};
 
 const SUN: Vec3 = vec3(0.66, 0.61, 0.52);
@@ -41,6 +41,7 @@ pub struct Lighting<'a> {
     occluders: Vec<Ball>,
     /// Puts the grid's lines on the world's whole metres.
     grid_offset: Vec2,
+    grid: &'static [(f32, f32, f32)],
 }
 
 pub fn sky(ray: Vec3) -> Vec3 {
@@ -48,17 +49,18 @@ pub fn sky(ray: Vec3) -> Vec3 {
 }
 
 impl<'a> Lighting<'a> {
-    pub fn new(film: &'a Film<'a>, frame: usize, figures: &[Posed]) -> Self {
+    pub fn new(film: &'a Film<'a>, frame: usize, figures: &[Posed], look: &Look) -> Self {
         let shot = &film.shots[frame];
         let mut occluders: Vec<Ball> = outline(film.stage, &film.frames[frame]).collect();
         if occluders.len() > MOST_OCCLUDERS {
             occluders.clear();
         }
-        let size = if film.stage.actors.len() == 1 { 384 } else { 1024 };
+        let size = if film.stage.actors.len() == 1 { 512 } else { 1024 };
         let covered = (shot.subject.0, 1.5 * shot.subject.1);
         let figure_shadow = ShadowMap::new(film.sun, covered, size, figures);
         let grid_offset = film.stage.origin().xz().fract().as_vec2();
-        Self { film, shot, figure_shadow, occluders, grid_offset }
+        let grid = if look.fine_grid { &GRID } else { &GRID[..1] };
+        Self { film, shot, figure_shadow, occluders, grid_offset, grid }
     }
 
     pub fn shade(&self, spot: &Spot) -> Vec3 {
@@ -71,10 +73,13 @@ impl<'a> Lighting<'a> {
             sunlight *= self.figure_shadow.light(position, lift);
         }
         let mut colour = spot.colour.truncate();
+        // Bare models are pure white, which would leave no room for light.
+        let whitest = if spot.is_figure { 0.76 } else { 0.62 };
+        colour *= whitest / colour.min_element().max(whitest);
         let mut openness = 1.0;
         if !spot.is_figure {
-            // Bare levels are pure white, which would leave no room for light.
-            colour *= 0.62 / colour.min_element().max(0.62);
+            // Walls are darker than floors, so that steps show in any light.
+            colour *= 0.68 + 0.32 * normal.y * normal.y;
             openness = self.openness(spot);
         }
         if spot.has_grid {
@@ -110,7 +115,7 @@ impl<'a> Lighting<'a> {
     fn grid(&self, spot: &Spot) -> f32 {
         let at = spot.position.xz() + self.grid_offset;
         let pixel = spot.footprint[0].xz().abs() + spot.footprint[1].xz().abs() + 1e-6;
-        let lines = GRID.iter().map(|&(spacing, width, darkness)| {
+        let lines = self.grid.iter().map(|&(spacing, width, darkness)| {
             let cover = |at: f32, pixel: f32| {
                 // Lines fade out before they are close enough to shimmer.
                 let strength = (2.0 - 8.0 * pixel / spacing).min(1.0);

@@ -1,6 +1,6 @@
 //! The contact sheet: tiles labelled with their times, closer together while the figures move.
 
-use super::Film;
+use super::{Film, Look};
 use crate::console::Progress;
 use crate::simulate::Frame;
 use anyhow::Result;
@@ -14,6 +14,7 @@ const COLUMNS: usize = 4;
 const TILES: usize = 16;
 /// In pixels.
 const TILE: [u32; 2] = [400, 300];
+const LOOK: Look = Look { width: TILE[0], samples: 3, fine_grid: true };
 const GUTTER: u32 = 4;
 const INK: Rgb<u8> = Rgb([28, 32, 40]);
 
@@ -25,7 +26,7 @@ pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
     let [width, height] = corner(chosen.len().min(COLUMNS), chosen.len().div_ceil(COLUMNS));
     let mut sheet = RgbImage::from_pixel(width, height, INK);
     let mut progress = Progress::new("Drawing the sheet", chosen.len());
-    for (index, mut tile) in film.draw(&chosen, TILE[0], 3).enumerate() {
+    for (index, mut tile) in film.draw(&chosen, &LOOK).enumerate() {
         let frame = &film.frames[chosen[index]];
         let settled = frame.figures.iter().all(|figure| figure.state == State::Settled);
         label(
@@ -48,8 +49,7 @@ fn choose(frames: &[Frame]) -> Vec<usize> {
     let mut travelled = vec![0.0];
     for pair in frames.windows(2) {
         // The root keeps slow moments in; the constant spreads the tiles if nothing moves.
-        travelled
-            .push(travelled[travelled.len() - 1] + motion(&pair[0], &pair[1]).powf(0.6) + 1e-9);
+        travelled.push(travelled[travelled.len() - 1] + motion(&pair[0], &pair[1]).sqrt() + 1e-9);
     }
     let mut chosen = vec![0];
     for tile in 1..TILES - 1 {

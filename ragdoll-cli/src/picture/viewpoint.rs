@@ -10,10 +10,12 @@ use std::f32::consts::TAU;
 
 const HEADINGS: usize = 24;
 /// In degrees, with what each costs.
-const ELEVATIONS: [(f32, f32); 4] = [(20.0, 0.0), (32.0, 0.1), (48.0, 0.6), (66.0, 1.4)];
+const ELEVATIONS: [(f32, f32); 4] = [(22.0, 0.05), (32.0, 0.0), (48.0, 0.6), (66.0, 1.4)];
 const DIRECTIONS: usize = HEADINGS * ELEVATIONS.len();
 /// The cost of a view that is wholly blocked.
 const BLOCKED: f32 = 12.0;
+/// The cost of looking along the length of a body.
+const END_ON: f32 = 1.5;
 /// The cost of turning by a radian between two moments, in proportion and squared.
 const TURNING: [f32; 2] = [3.0, 12.0];
 /// Seconds between the moments that are judged, unless there would be more than `MOMENTS`.
@@ -37,12 +39,14 @@ pub fn choose(stage: &Stage, frames: &[Frame], subjects: &[Ball]) -> Vec<Vec3> {
     let mut came_from = vec![];
     for moment in 0..=count {
         let frame = moment * last / count;
-        let blocked = blocked(stage, &frames[frame], subjects[frame], &dome);
+        let points: Vec<Vec3> = outline(stage, &frames[frame]).map(|ball| ball.0).collect();
+        let blocked = blocked(stage, &points, subjects[frame], &dome);
         // The pose at rest is looked at for longest.
         let weight = if moment == count { 4.0 } else { 1.0 };
         let best = dome.map(|to| cheapest(|from| totals[from] + turning(dome[from], to)));
         totals = std::array::from_fn(|index| {
-            best[index].1 + weight * (BLOCKED * blocked[index] + awkwardness(index))
+            let end_on = END_ON * foreshortening(&points, dome[index]);
+            best[index].1 + weight * (BLOCKED * blocked[index] + end_on + awkwardness(index))
         });
         came_from.push(best.map(|(from, _)| from));
     }
@@ -69,6 +73,14 @@ fn awkwardness(index: usize) -> f32 {
     0.5 * (from_ahead - 1.25).powi(2) + ELEVATIONS[index / HEADINGS].1
 }
 
+/// The share of the points' spread that lies along the line of sight.
+fn foreshortening(points: &[Vec3], back: Vec3) -> f32 {
+    let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+    let offsets = points.iter().map(|point| point - middle);
+    let spread: f32 = offsets.clone().map(Vec3::length_squared).sum();
+    offsets.map(|offset| offset.dot(back).powi(2)).sum::<f32>() / spread.max(f32::MIN_POSITIVE)
+}
+
 fn turning(from: Vec3, to: Vec3) -> f32 {
     let angle = from.distance(to);
     angle * (TURNING[0] + angle * TURNING[1])
@@ -82,11 +94,10 @@ fn cheapest(cost: impl Fn(usize) -> f32) -> (usize, f32) {
 /// The share of the figures that the level hides from each direction, or from those beside it.
 fn blocked(
     stage: &Stage,
-    frame: &Frame,
+    points: &[Vec3],
     subject: Ball,
     dome: &[Vec3; DIRECTIONS],
 ) -> [f32; DIRECTIONS] {
-    let points: Vec<Vec3> = outline(stage, frame).map(|ball| ball.0).collect();
     let sights = points.iter().step_by(points.len().div_ceil(SIGHTS).max(1));
     let hidden = dome.map(|back| {
         let eye = subject.0 + back * (1.4 * subject.1 / LENS.y);

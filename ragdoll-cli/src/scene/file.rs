@@ -21,7 +21,15 @@ pub struct SceneKeys {
     pub scenery: Vec<Spanned<SceneryKeys>>,
     #[serde(default)]
     pub figure: Vec<Spanned<FigureKeys>>,
+    pub camera: Option<CameraKeys>,
     pub network: Unsupported,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [camera] table")]
+pub struct CameraKeys {
+    pub from: Vector,
+    pub zoom: Key<f64>,
 }
 
 #[derive(Deserialize)]

@@ -17,6 +17,14 @@ pub struct Scene {
     pub settings: Settings,
     pub scenery: Vec<Scenery>,
     pub figures: Vec<Figure>,
+    pub camera: Camera,
+}
+
+#[derive(Default)]
+pub struct Camera {
+    /// The direction from the figures to the camera, unless it is to find its own.
+    pub from: Option<Vec3>,
+    pub zoom: Option<f32>,
 }
 
 pub struct Scenery {
@@ -74,8 +82,8 @@ pub struct Hit {
 
 impl Default for Scene {
     fn default() -> Self {
-        let settings = Settings::default();
-        Self { seconds: 6.0, fps: 60.0, settings, scenery: vec![], figures: vec![] }
+        let (settings, camera) = (Settings::default(), Camera::default());
+        Self { seconds: 6.0, fps: 60.0, settings, scenery: vec![], figures: vec![], camera }
     }
 }
 

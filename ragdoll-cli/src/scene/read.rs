@@ -1,7 +1,9 @@
 //! Checks a scene file's values. Every error gives the file, the line and what would be right.
 
-use super::file::{FigureKeys, HitKeys, Key, SceneKeys, SceneryKeys, Unsupported, Vector};
-use super::{Figure, Form, Hit, ModelName, Place, Scene, Scenery, Size};
+use super::file::{
+    CameraKeys, FigureKeys, HitKeys, Key, SceneKeys, SceneryKeys, Unsupported, Vector,
+};
+use super::{Camera, Figure, Form, Hit, ModelName, Place, Scene, Scenery, Size};
 use crate::files::{read_up_to, resolve, without_bom};
 use crate::limits;
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -84,7 +86,22 @@ impl Reader<'_> {
         scene.scenery =
             keys.scenery.iter().map(|keys| self.scenery(keys)).collect::<Result<_>>()?;
         scene.figures = keys.figure.iter().map(|keys| self.figure(keys)).collect::<Result<_>>()?;
+        if let Some(keys) = &keys.camera {
+            scene.camera = self.camera(keys)?;
+        }
         Ok(scene)
+    }
+
+    fn camera(&self, keys: &CameraKeys) -> Result<Camera> {
+        let from = self.vector("from", &keys.from, MAX_COORDINATE)?.map(DVec3::try_normalize);
+        if let (Some(None), Some(key)) = (from, &keys.from) {
+            bail!(
+                "{}: `from` is zero; give a direction, such as [1, 0.4, 0]",
+                self.place(key.span())
+            );
+        }
+        let zoom = self.number("zoom", &keys.zoom, 0.01..=3.0)?.map(|zoom| zoom as f32);
+        Ok(Camera { from: from.flatten().map(|from| from.as_vec3()), zoom })
     }
 
     fn scenery(&self, table: &Spanned<SceneryKeys>) -> Result<Scenery> {
