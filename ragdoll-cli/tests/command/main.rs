@@ -1,0 +1,11 @@
+//! Runs the `ragdoll` binary as a user would, and reads what it writes.
+
+mod bad_input;
+mod exports;
+mod fixture;
+mod models;
+mod pictures;
+mod player;
+mod real_models;
+mod support;
+mod traces;

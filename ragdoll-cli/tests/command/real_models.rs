@@ -1,0 +1,62 @@
+//! Other people's characters and levels, from the folder that `RAGDOLL_MODELS` names.
+
+use crate::player::Player;
+use crate::support::*;
+use glam::{Vec3, Vec3Swizzles};
+use serde_json::Value;
+
+fn with_models(scene: &str, names: &[&str]) -> Folder {
+    let folder = Folder::with_scene(scene);
+    let models = std::path::PathBuf::from(std::env::var_os("RAGDOLL_MODELS").unwrap());
+    names.iter().for_each(|name| folder.write(name, std::fs::read(models.join(name)).unwrap()));
+    folder
+}
+
+/// How far `point` is above the highest surface that is no more than a step above it.
+fn clearance(level: &[Vec3], point: Vec3) -> f32 {
+    let heights = level.as_chunks().0.iter().filter_map(|&[a, b, c]| {
+        let opposite = |from: Vec3, to: Vec3| (from - point).xz().perp_dot((to - point).xz());
+        let shares = Vec3::new(opposite(b, c), opposite(c, a), opposite(a, b));
+        let shares = shares / shares.element_sum();
+        shares.cmpge(Vec3::ZERO).all().then(|| shares.dot(Vec3::new(a.y, b.y, c.y)))
+    });
+    point.y - heights.filter(|&y| y < point.y + 0.5).fold(f32::MIN, f32::max)
+}
+
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn a_man_thrown_down_the_stairs_comes_to_rest_on_the_surface() {
+    let scene = "seconds = 8\n[[scenery]]\nmesh = 'level_sketchbook.glb'\n[[figure]]\nmodel = 'm2m_male.glb'\n\
+        position = [-4.6, 2.05, -3.1]\nrotation = [0, 180, 0]\nvelocity = [0, 0.5, -3]\nspin = [-2, 0, 0.5]";
+    let folder = with_models(scene, &["level_sketchbook.glb", "m2m_male.glb"]);
+    let trace = folder.trace("--glb out.glb");
+    let (last, pelvis) = (trace.last(), trace.joint(trace.last(), "pelvis"));
+    assert_eq!(trace.state(last), "settled");
+    assert!(pelvis.y < 1.0 && pelvis.z < -5.0, "{pelvis}");
+
+    let player = Player::new(&folder.read("out.glb"));
+    let level = player.corners(last, false);
+    let skin = player.corners(last, true);
+    let lowest =
+        skin.iter().step_by(7).map(|&point| clearance(&level, point)).fold(f32::MAX, f32::min);
+    assert!((-0.05..0.02).contains(&lowest), "the skin's clearance is {lowest}");
+    assert!(clearance(&level, pelvis.as_vec3()) < 0.35);
+}
+
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn unreal_rigs_get_the_expected_roles_and_lie_on_the_floor() {
+    for name in ["m2m_male.glb", "gdquest_mannequiny.glb"] {
+        let folder = with_models("", &[name, "expected.json"]);
+        let expected: Value = serde_json::from_slice(&folder.read("expected.json")).unwrap();
+        let found: Value =
+            serde_json::from_str(&folder.succeed(&format!("inspect {name} --json"))).unwrap();
+        assert_eq!(found["kind"], expected[name]["kind"]);
+        for (role, bone) in expected[name]["bones"].as_object().unwrap() {
+            assert_eq!(&found["roles"][role], bone);
+        }
+        folder.succeed(&format!("run {name} --glb out.glb"));
+        let (low, high) = Player::new(&folder.read("out.glb")).skin_heights(360);
+        assert!((-0.05..0.02).contains(&low) && high < 0.7, "{name}: from {low} to {high}");
+    }
+}
