@@ -1,0 +1,24 @@
+// How these programs stop when something is wrong.
+
+#ifndef CHECK_H
+#define CHECK_H
+
+#include <ragdoll.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static RagdollError error;
+
+static inline void stop_unless(bool holds, const char *file, int line, const char *why) {
+  if (!holds) {
+    fprintf(stderr, "%s:%d: %s\n", file, line, why);
+    exit(EXIT_FAILURE);
+  }
+}
+
+// The call, which is given &error, must succeed.
+#define TRY(call) stop_unless((call) == RAGDOLL_OK, __FILE__, __LINE__, error.message)
+#define CHECK(condition) stop_unless(condition, __FILE__, __LINE__, "not true: " #condition)
+#define COUNT(array) (sizeof(array) / sizeof(array)[0])
+
+#endif

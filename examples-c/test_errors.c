@@ -1,0 +1,166 @@
+// Every bad call gets the right status and a message that names the fault, and changes nothing.
+
+#include "check.h"
+#include <math.h>
+#include <string.h>
+
+static void refused(RagdollStatus got, RagdollStatus expected, const char *words, int line) {
+  stop_unless(got != RAGDOLL_OK, __FILE__, line, "the call succeeded");
+  bool named = got == expected && error.status == got && strstr(error.message, words);
+  stop_unless(named, __FILE__, line, error.message);
+}
+
+#define REFUSED(status, words, call) refused(call, RAGDOLL_ERROR_##status, words, __LINE__)
+
+static RagdollDesc *desc;
+static RagdollRig *rig;
+static RagdollSet *set;
+static RagdollWorld *world;
+static const RagdollScenery *scenery;
+static RagdollId body;
+static float matrices[11 * 16];
+
+static void null_pointers(void) {
+  RagdollGeometry *geometry = NULL;
+  RagdollChild child = {{{0, 0, 0}, {0, 0, 0, 1}}, NULL};
+  RagdollPart part = ragdoll_default_part();
+  RagdollCast cast = ragdoll_default_cast();
+  RagdollSeed seed = ragdoll_default_seed();
+  seed.bone_count = 3;
+  REFUSED(NULL, "`set`", ragdoll_set_create(NULL, NULL, &error));
+  REFUSED(NULL, "`desc`", ragdoll_rig_create(NULL, &rig, &error));
+  REFUSED(NULL, "`rig`", ragdoll_create(set, NULL, &body, &error));
+  REFUSED(NULL, "`body`", ragdoll_create(set, rig, NULL, &error));
+  REFUSED(NULL, "`seed`", ragdoll_seed(set, body, NULL, &error));
+  REFUSED(NULL, "`bones`", ragdoll_seed(set, body, &seed, &error));
+  REFUSED(NULL, "`set`", ragdoll_step(NULL, 0.1, scenery, NULL, &error));
+  REFUSED(NULL, "`scenery`", ragdoll_step(set, 0.1, ragdoll_world_scenery(NULL), NULL, &error));
+  REFUSED(NULL, "`matrices`", ragdoll_read_matrices(set, body, NULL, NULL, 11, 0, &error));
+  REFUSED(NULL, "`name`", ragdoll_desc_add_part(desc, &part, NULL, &error));
+  REFUSED(NULL, "`hit`", ragdoll_scenery_cast(scenery, &cast, NULL, &error));
+  REFUSED(NULL, "`vertices`", ragdoll_geometry_create_mesh(NULL, 3, NULL, 1, &geometry, &error));
+  REFUSED(NULL, "children[0]", ragdoll_geometry_create_compound(&child, 1, &geometry, &error));
+  CHECK(geometry == NULL);
+  CHECK(!strcmp(ragdoll_status_text(ragdoll_wake(NULL, body, NULL)), "null pointer"));
+  ragdoll_desc_destroy(NULL);
+  ragdoll_geometry_destroy(NULL);
+  ragdoll_rig_destroy(NULL);
+  ragdoll_scenery_destroy(NULL);
+  ragdoll_set_destroy(NULL);
+  ragdoll_world_destroy(NULL);
+}
+
+static void stale_handles(void) {
+  RagdollId stale[] = {{0}, {0}, {UINT64_MAX}}, successor;
+  RagdollSeed seed = ragdoll_default_seed();
+  RagdollState state;
+  TRY(ragdoll_create(set, rig, &stale[1], &error));
+  TRY(ragdoll_destroy(set, stale[1], &error));
+  TRY(ragdoll_create(set, rig, &successor, &error));
+  for (size_t i = 0; i < COUNT(stale); i++) {
+    REFUSED(STALE_HANDLE, "", ragdoll_seed(set, stale[i], &seed, &error));
+    REFUSED(STALE_HANDLE, "", ragdoll_read_matrices(set, stale[i], NULL, matrices, 11, 0, &error));
+    REFUSED(STALE_HANDLE, "", ragdoll_get_state(set, stale[i], &state, &error));
+    REFUSED(STALE_HANDLE, "", ragdoll_destroy(set, stale[i], &error));
+  }
+  TRY(ragdoll_get_state(set, successor, &state, &error));
+  CHECK(state == RAGDOLL_STATE_UNSEEDED);
+  REFUSED(STALE_HANDLE, "object", ragdoll_world_remove(world, (RagdollObjectId){0}, &error));
+}
+
+static void sizes(void) {
+  RagdollGeometry *geometry;
+  RagdollPart part = ragdoll_default_part();
+  RagdollSeed zeroed = {0}, newer = ragdoll_default_seed();
+  newer.struct_size += 8;
+  matrices[0] = 42;
+  REFUSED(SHORT_BUFFER, "11", ragdoll_read_matrices(set, body, NULL, matrices, 10, 0, &error));
+  REFUSED(INVALID, "`stride`", ragdoll_read_matrices(set, body, NULL, matrices, 11, 16, &error));
+  CHECK(matrices[0] == 42);
+  REFUSED(INVALID, "`struct_size`", ragdoll_seed(set, body, &zeroed, &error));
+  REFUSED(INVALID, "`struct_size`", ragdoll_seed(set, body, &newer, &error));
+  REFUSED(INVALID, "`struct_size`", ragdoll_init_seed(&zeroed, 4, &error));
+  REFUSED(TOO_LARGE, "`heights`",
+          ragdoll_geometry_create_heightfield(matrices, SIZE_MAX, 2, 1, 1, &geometry, &error));
+  REFUSED(INVALID, "11 parts", ragdoll_desc_get_part(desc, 11, &part, &error));
+  REFUSED(INVALID, "part", ragdoll_pin(set, body, RAGDOLL_NONE, &error));
+  part.name = "tail";
+  part.shape_count = 9;
+  REFUSED(INVALID, "`shape_count`", ragdoll_desc_add_part(desc, &part, NULL, &error));
+}
+
+static void enums_and_names(void) {
+  RagdollSettings settings = ragdoll_default_settings();
+  RagdollJoint joint = ragdoll_default_joint();
+  RagdollPart part = ragdoll_default_part();
+  RagdollBone bone = {"pelvis", RAGDOLL_NONE, {{0, 1, 0}, {0, 0, 0, 1}, {1, 1, 1}}};
+  RagdollRide ride = {99, 0, 0, 0, 0};
+  RagdollFit fit = ragdoll_default_fit();
+  const char *warning;
+  uint32_t index;
+  settings.simd = joint.kind = part.shapes[0].kind = 99;
+  part.name = "tail";
+  fit.bones = &bone;
+  fit.bone_count = 1;
+  REFUSED(INVALID, "RAGDOLL_SIMD", ragdoll_set_settings(set, &settings, &error));
+  REFUSED(INVALID, "RAGDOLL_JOINT", ragdoll_desc_set_joint(desc, 0, &joint, &error));
+  REFUSED(INVALID, "RAGDOLL_SHAPE", ragdoll_desc_set_part(desc, 0, &part, &error));
+  REFUSED(INVALID, "RAGDOLL_RIDE", ragdoll_desc_set_skeleton(desc, &bone, &ride, 1, NULL, &error));
+  REFUSED(INVALID, "`tail`", ragdoll_desc_find_part(desc, "tail", &index, &error));
+  REFUSED(INVALID, "UTF-8", ragdoll_desc_find_joint(desc, "\xff", &index, &error));
+  REFUSED(INVALID, "no skeleton", ragdoll_desc_get_warning(desc, 0, &warning, &error));
+  REFUSED(INVALID, "humanoid", ragdoll_desc_create_humanoid(&fit, &desc, &error));
+}
+
+static void numbers_that_are_not(void) {
+  RagdollSeed seed = ragdoll_default_seed();
+  RagdollSettings settings = ragdoll_default_settings();
+  RagdollCast cast = ragdoll_default_cast();
+  RagdollHit hit = ragdoll_default_hit();
+  RagdollPart part = ragdoll_default_part();
+  RagdollDVec3 nowhere = {0, NAN, 0};
+  RagdollGeometry *geometry;
+  RagdollScenery *floor;
+  TRY(ragdoll_desc_get_part(desc, 2, &part, &error));
+  seed.velocity.x = settings.drag = cast.direction.z = part.mass = NAN;
+  REFUSED(INVALID, "`velocity`", ragdoll_seed(set, body, &seed, &error));
+  REFUSED(INVALID, "`drag`", ragdoll_set_settings(set, &settings, &error));
+  REFUSED(INVALID, "dt", ragdoll_step(set, NAN, scenery, NULL, &error));
+  REFUSED(INVALID, "impulse", ragdoll_apply_impulse(set, body, 0, seed.velocity, NULL, &error));
+  REFUSED(INVALID, "point", ragdoll_apply_impulse(set, body, 0, seed.spin, &nowhere, &error));
+  REFUSED(INVALID, "origin", ragdoll_read_matrices(set, body, &nowhere, matrices, 11, 0, &error));
+  REFUSED(INVALID, "`direction`", ragdoll_scenery_ground(scenery, &cast, &hit, &error));
+  REFUSED(INVALID, "`radius`", ragdoll_geometry_create_ball(NAN, &geometry, &error));
+  REFUSED(INVALID, "`height`", ragdoll_scenery_create_floor(INFINITY, &floor, &error));
+  TRY(ragdoll_desc_set_part(desc, 2, &part, &error));
+  REFUSED(INVALID, "`head`", ragdoll_rig_create(desc, &rig, &error));
+}
+
+int main(void) {
+  RagdollSeed seed = ragdoll_default_seed();
+  float before[11 * 16];
+  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_rig_create(desc, &rig, &error));
+  TRY(ragdoll_set_create(NULL, &set, &error));
+  TRY(ragdoll_world_create(&world, &error));
+  scenery = ragdoll_world_scenery(world);
+  TRY(ragdoll_create(set, rig, &body, &error));
+  TRY(ragdoll_seed(set, body, &seed, &error));
+  TRY(ragdoll_step(set, 0.1, scenery, NULL, &error));
+  TRY(ragdoll_read_matrices(set, body, NULL, before, 11, 0, &error));
+
+  null_pointers();
+  stale_handles();
+  sizes();
+  enums_and_names();
+  numbers_that_are_not();
+
+  TRY(ragdoll_read_matrices(set, body, NULL, matrices, 11, 0, &error));
+  CHECK(!memcmp(before, matrices, sizeof before));
+  ragdoll_desc_destroy(desc);
+  ragdoll_rig_destroy(rig);
+  ragdoll_set_destroy(set);
+  ragdoll_world_destroy(world);
+  puts("test_errors: passed");
+  return 0;
+}

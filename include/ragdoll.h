@@ -1,0 +1,1011 @@
+// Ragdoll makes game characters fall. docs/c.md is the guide. Licence: MIT OR Apache-2.0.
+//
+// Generated from ragdoll-ffi. To update it: RAGDOLL_WRITE_HEADER=1 cargo test -p ragdoll-ffi
+//
+// - Units are metres, kilograms, seconds and radians. A model has Y up and faces +Z.
+// - A call that returns RagdollStatus takes a RagdollError last, which may be NULL. If the call
+//   fails, it fills that in and changes nothing else.
+// - No other pointer may be NULL, unless its comment says so or its count is zero. Each must point
+//   to as many live values as its count gives. Text is UTF-8 and ends with a zero. No pointer is
+//   kept after the call.
+// - A struct that leads with struct_size must start from its ragdoll_default_...(), even when a
+//   call is to fill it in.
+// - Objects may be destroyed in any order, and destroying NULL does nothing.
+// - Any number of threads may use an object through const pointers, or one thread may change it.
+
+#ifndef RAGDOLL_H
+#define RAGDOLL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The room for a message, in bytes, with its final zero.
+#define RAGDOLL_MESSAGE_SIZE 508
+
+// An index that names nothing, such as the parent of a root.
+#define RAGDOLL_NONE 4294967295
+
+// The most parts in one rig.
+#define RAGDOLL_MAX_PARTS 64
+
+// The most shapes on one part.
+#define RAGDOLL_MAX_SHAPES 8
+
+// The most bones in one skeleton.
+#define RAGDOLL_MAX_BONES 4096
+
+// The length of the inner step, in seconds.
+#define RAGDOLL_STEP (1.0 / 60.0)
+
+// The collision group that stops ragdolls unless they are told otherwise.
+#define RAGDOLL_GROUP_SCENERY 1
+
+// A group for living characters' capsules, which ragdolls pass through unless told otherwise.
+#define RAGDOLL_GROUP_CHARACTERS 2
+
+// Parts, and the joints that connect them into one tree. Its values are validated together, by
+// `ragdoll_rig_create`. Text read from it lasts until it is destroyed.
+typedef struct RagdollDesc RagdollDesc;
+
+// A validated shape, in metres. It never changes, and any number of worlds can share it.
+typedef struct RagdollGeometry RagdollGeometry;
+
+// An immutable figure. Any number of ragdolls, sets and threads can share it.
+typedef struct RagdollRig RagdollRig;
+
+// What ragdolls fall against: a floor, or a world through `ragdoll_world_scenery`.
+typedef struct RagdollScenery RagdollScenery;
+
+// Ragdolls that are stepped together.
+typedef struct RagdollSet RagdollSet;
+
+// A level: geometries, each with a pose and a surface.
+typedef struct RagdollWorld RagdollWorld;
+
+// `RAGDOLL_OK`, which is zero, or one of `RAGDOLL_ERROR_...`.
+typedef int32_t RagdollStatus;
+
+// Names one ragdoll in the set that made it, until it is destroyed.
+typedef struct RagdollId {
+  // Zero names nothing.
+  uint64_t bits;
+} RagdollId;
+
+// Why a call failed. A call that succeeds leaves it alone.
+typedef struct RagdollError {
+  // What the call returned.
+  RagdollStatus status;
+  // A sentence that names the argument, field, part or bone at fault.
+  char message[RAGDOLL_MESSAGE_SIZE];
+} RagdollError;
+
+// A direction, a size, or a place near some origin.
+typedef struct RagdollVec3 {
+  float x;
+  float y;
+  float z;
+} RagdollVec3;
+
+// A rotation, as a unit quaternion. `{0, 0, 0, 1}` turns nothing.
+typedef struct RagdollQuat {
+  float x;
+  float y;
+  float z;
+  float w;
+} RagdollQuat;
+
+// A bone's pose: scaled, then rotated, then moved.
+typedef struct RagdollTransform {
+  // Where its origin is, in the skeleton's units.
+  struct RagdollVec3 translation;
+  // How it is turned.
+  struct RagdollQuat rotation;
+  // Along its own axes.
+  struct RagdollVec3 scale;
+} RagdollTransform;
+
+// A place in the world, in metres.
+typedef struct RagdollDVec3 {
+  double x;
+  double y;
+  double z;
+} RagdollDVec3;
+
+// A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
+typedef struct RagdollSeed {
+  // Set by `ragdoll_default_seed()`.
+  uint32_t struct_size;
+  // The local transform of every bone of the rig's skeleton, or NULL.
+  const struct RagdollTransform *bones;
+  // How many `bones` there are.
+  size_t bone_count;
+  // In place of `bones`: every part's matrix in model space, 16 floats each, or NULL. The root
+  // gives its position, and every part its rotation.
+  const float *parts;
+  // How many matrices `parts` has.
+  size_t part_count;
+  // Where the model's origin is in the world.
+  struct RagdollDVec3 position;
+  // How the model is turned about its origin.
+  struct RagdollQuat rotation;
+  // Of the root part, in world space, in m/s.
+  struct RagdollVec3 velocity;
+  // Of the whole body about the root part's origin, in world space, in rad/s.
+  struct RagdollVec3 spin;
+  // If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
+  // faces +Z, however its skeleton was modelled. False by default.
+  bool standing;
+} RagdollSeed;
+
+// What applies to one ragdoll.
+typedef struct RagdollOptions {
+  // Set by `ragdoll_default_options()`.
+  uint32_t struct_size;
+  // Whether its parts stop each other, neighbours aside; true by default.
+  bool self_collision;
+  // The collision groups that stop it, as bits; `RAGDOLL_GROUP_SCENERY` by default.
+  uint32_t stopped_by;
+} RagdollOptions;
+
+// A ray, or a ball swept along one. The default is a ray that goes 1000 m straight down.
+typedef struct RagdollCast {
+  // Set by `ragdoll_default_cast()`.
+  uint32_t struct_size;
+  // It meets only scenery in one of these groups; `RAGDOLL_GROUP_SCENERY` by default.
+  uint32_t groups;
+  // Where it starts.
+  struct RagdollDVec3 origin;
+  // Of any length but zero.
+  struct RagdollVec3 direction;
+  // How far it goes, in metres. It may be infinite.
+  float distance;
+  // Of the ball, in metres; zero for a ray.
+  float radius;
+} RagdollCast;
+
+// What a desc was fitted as: one of `RAGDOLL_BODY_...`.
+typedef uint32_t RagdollBodyKind;
+
+// A summary of a desc.
+typedef struct RagdollDescInfo {
+  // Set by `ragdoll_default_desc_info()`.
+  uint32_t struct_size;
+  // How many parts it has.
+  uint32_t part_count;
+  // How many joints it has.
+  uint32_t joint_count;
+  // How many bones its skeleton has; zero without one.
+  uint32_t bone_count;
+  // How many bones the fit recognised.
+  uint32_t role_count;
+  // How many things the fit had to guess or repair.
+  uint32_t warning_count;
+  // What it was fitted as.
+  RagdollBodyKind kind;
+  // Of all its parts, in kilograms.
+  float mass;
+  // Friction coefficient.
+  float friction;
+  // Share of the closing speed that a bounce gives back.
+  float restitution;
+  // Takes the skeleton's own space to model space.
+  struct RagdollTransform placement;
+} RagdollDescInfo;
+
+// One bone of a character's skeleton. Bones may be listed in any order.
+typedef struct RagdollBone {
+  // May be empty or NULL.
+  const char *name;
+  // Index into the bones, or `RAGDOLL_NONE`.
+  uint32_t parent;
+  // Its rest pose, local to its parent.
+  struct RagdollTransform rest;
+} RagdollBone;
+
+// One vertex of a character's mesh.
+typedef struct RagdollSkinVertex {
+  // Where it is in the skeleton's rest pose, in the skeleton's space and units.
+  struct RagdollVec3 position;
+  // Indices into the bones. One whose weight is zero is ignored.
+  uint32_t bones[4];
+  // How much each of those bones moves it. They need not sum to 1.
+  float weights[4];
+} RagdollSkinVertex;
+
+// A character to make a desc for. It may stand along any axis and face any way.
+typedef struct RagdollFit {
+  // Set by `ragdoll_default_fit()`.
+  uint32_t struct_size;
+  // Its skeleton. Poses are given and read in this order.
+  const struct RagdollBone *bones;
+  // How many `bones` there are.
+  size_t bone_count;
+  // Vertices to fit the shapes to, or NULL to take them from proportions.
+  const struct RagdollSkinVertex *skin;
+  // How many vertices `skin` has.
+  size_t skin_count;
+  // In kilograms, or zero for the kind of body's default.
+  float mass;
+  // Metres per skeleton unit; 1 by default. Poses are still given in the skeleton's units.
+  float scale;
+} RagdollFit;
+
+// Where a cast met a surface.
+typedef struct RagdollHit {
+  // Set by `ragdoll_default_hit()`.
+  uint32_t struct_size;
+  // Whether it met anything. If not, the fields below are zero.
+  bool found;
+  // How far the cast went, in metres.
+  float distance;
+  // The surface's unit normal, toward the cast.
+  struct RagdollVec3 normal;
+  // The surface's friction coefficient.
+  float friction;
+  // The surface's share of bounce.
+  float restitution;
+  // The surface's collision groups.
+  uint32_t groups;
+  // Your own number for the surface.
+  uint64_t user_id;
+} RagdollHit;
+
+// One of `RAGDOLL_JOINT_...`.
+typedef uint32_t RagdollJointKind;
+
+// The angles that a joint can take about one axis, in radians, within 170 degrees either way.
+typedef struct RagdollRange {
+  // The lowest.
+  float min;
+  // The highest.
+  float max;
+} RagdollRange;
+
+// Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes of
+// the child's frame in the neutral pose. Every range is 45 degrees each way by default.
+typedef struct RagdollJoint {
+  // Set by `ragdoll_default_joint()`.
+  uint32_t struct_size;
+  // Unique within the desc, or empty, or NULL.
+  const char *name;
+  // Index into the desc's parts.
+  uint32_t parent;
+  // Index into the desc's parts.
+  uint32_t child;
+  // A ball by default.
+  RagdollJointKind kind;
+  // A ball's turn about X: positive takes +Y toward +Z.
+  struct RagdollRange swing_x;
+  // A ball's turn about Z: positive takes +Y toward -X.
+  struct RagdollRange swing_z;
+  // A ball's turn about Y.
+  struct RagdollRange twist;
+  // A hinge's turn about X: positive takes +Y toward +Z.
+  struct RagdollRange bend;
+  // Whether the ranges are enforced; true by default. A hinge without them is still a hinge.
+  bool limited;
+  // Whether `neutral` is given. If not, the angles are zero in the rest pose.
+  bool has_neutral;
+  // Whether `friction_torque` is given. If not, it is scaled from the lighter part's mass.
+  bool has_friction_torque;
+  // The child's rotation in model space when every angle is zero and the parent is at rest.
+  struct RagdollQuat neutral;
+  // Torque that resists turning this joint, in N m. Without some, a body rocks for ever.
+  float friction_torque;
+} RagdollJoint;
+
+// One of `RAGDOLL_SHAPE_...`.
+typedef uint32_t RagdollShapeKind;
+
+// A solid in its part's frame, in metres. The fields of other kinds are ignored.
+typedef struct RagdollShape {
+  // A capsule by default.
+  RagdollShapeKind kind;
+  // One end of a capsule's segment.
+  struct RagdollVec3 from;
+  // The other end.
+  struct RagdollVec3 to;
+  // Half a capsule's thickness.
+  float radius;
+  // A box's full size along its own axes.
+  struct RagdollVec3 size;
+  // A box's centre.
+  struct RagdollVec3 position;
+  // A box's rotation about that centre.
+  struct RagdollQuat rotation;
+} RagdollShape;
+
+// One rigid piece of a figure. Its frame has its origin at the joint to its parent (the root's is at
+// its middle), +Y toward its far end, and +X along the axis of its hinge if it has one.
+typedef struct RagdollPart {
+  // Set by `ragdoll_default_part()`.
+  uint32_t struct_size;
+  // Unique within the desc, and not empty.
+  const char *name;
+  // In kilograms; 1 by default.
+  float mass;
+  // The origin of its frame at rest, in model space.
+  struct RagdollVec3 position;
+  // The rotation of its frame at rest, in model space.
+  struct RagdollQuat rotation;
+  // How many of `shapes` it has; 1 by default.
+  uint32_t shape_count;
+  // What collides, the main shape first.
+  struct RagdollShape shapes[RAGDOLL_MAX_SHAPES];
+} RagdollPart;
+
+// An instruction set for the solver: one of `RAGDOLL_SIMD_...`. Every one gives the same bits.
+typedef uint32_t RagdollSimd;
+
+// What applies to every ragdoll in a set.
+typedef struct RagdollSettings {
+  // Set by `ragdoll_default_settings()`.
+  uint32_t struct_size;
+  // In m/s^2, at most 1000; (0, -9.81, 0) by default.
+  struct RagdollVec3 gravity;
+  // Share of its speed that a body loses to the air per second, 0 to 100.
+  float drag;
+  // Whether still bodies freeze; true by default.
+  bool settle;
+  // The most inner steps that one call takes, 1 to 600. Time beyond them is dropped.
+  uint32_t max_steps;
+  // `RAGDOLL_SIMD_AUTO` by default.
+  RagdollSimd simd;
+} RagdollSettings;
+
+// What a piece of scenery is like to touch.
+typedef struct RagdollSurface {
+  // Set by `ragdoll_default_surface()`.
+  uint32_t struct_size;
+  // Friction coefficient, 0.6 by default.
+  float friction;
+  // Share of the closing speed that a bounce gives back, 0 to 1; 0 by default.
+  float restitution;
+  // The collision groups that it is in, as bits; `RAGDOLL_GROUP_SCENERY` by default.
+  uint32_t groups;
+  // Your own number for it.
+  uint64_t user_id;
+} RagdollSurface;
+
+// A bone, and what it is in the body.
+typedef struct RagdollRole {
+  // Such as `head` or `forearm_l`.
+  const char *name;
+  // Index into the bones.
+  uint32_t bone;
+} RagdollRole;
+
+// One of `RAGDOLL_RIDE_...`.
+typedef uint32_t RagdollRideKind;
+
+// What moves a bone while the ragdoll falls. The fields of other kinds are ignored.
+typedef struct RagdollRide {
+  // How it is moved.
+  RagdollRideKind kind;
+  // The index of the part or bone that carries it.
+  uint32_t target;
+  // The index of the part across the joint.
+  uint32_t toward;
+  // Its share of the joint's bend, 0 to 1.
+  float bend;
+  // Its share of the joint's twist, 0 to 1.
+  float twist;
+} RagdollRide;
+
+// A rotation about a geometry's own origin, and then a move.
+typedef struct RagdollPose {
+  // Where the geometry's origin goes, in metres.
+  struct RagdollDVec3 position;
+  // How it is turned.
+  struct RagdollQuat rotation;
+} RagdollPose;
+
+// One geometry in a compound.
+typedef struct RagdollChild {
+  // In the compound's space.
+  struct RagdollPose pose;
+  // Any but a plane.
+  const struct RagdollGeometry *geometry;
+} RagdollChild;
+
+// Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
+typedef uint32_t RagdollState;
+
+// A box along the world's axes.
+typedef struct RagdollBounds {
+  // Its lowest corner.
+  struct RagdollDVec3 min;
+  // Its highest corner.
+  struct RagdollDVec3 max;
+} RagdollBounds;
+
+// Names one object in the world that made it, until it is removed.
+typedef struct RagdollObjectId {
+  // Zero names nothing.
+  uint64_t bits;
+} RagdollObjectId;
+
+// It was not fitted to a skeleton.
+#define RAGDOLL_BODY_NONE 0
+
+// Two arms, two legs and a head.
+#define RAGDOLL_BODY_HUMANOID 1
+
+// The child's Y axis stays inside an oval cone, given by `swing_x` and `swing_z`, and it twists about
+// that axis within `twist`. The cone leans to the middle of the two swing ranges.
+#define RAGDOLL_JOINT_BALL 0
+
+// The child turns about its X axis alone, within `bend`.
+#define RAGDOLL_JOINT_HINGE 1
+
+// Every point within `radius` of the segment between `from` and `to`. A ball if they are the same.
+#define RAGDOLL_SHAPE_CAPSULE 0
+
+// A cuboid, given by `size`, `position` and `rotation`.
+#define RAGDOLL_SHAPE_BOX 1
+
+// The bone keeps the local pose that it was seeded with, as a finger does.
+#define RAGDOLL_RIDE_PARENT 0
+
+// It is fixed to the part `target`. Every part needs one such bone.
+#define RAGDOLL_RIDE_PART 1
+
+// Its origin is fixed to the part `target`, and it takes some of the turn of the part `toward`.
+#define RAGDOLL_RIDE_BETWEEN 2
+
+// It keeps its seeded pose relative to the bone `target`, which must ride a part.
+#define RAGDOLL_RIDE_BONE 3
+
+// Created and not yet seeded. It reads as the rest pose at the origin.
+#define RAGDOLL_STATE_UNSEEDED 0
+
+// Being simulated.
+#define RAGDOLL_STATE_ACTIVE 1
+
+// At rest and frozen, until it is woken.
+#define RAGDOLL_STATE_SETTLED 2
+
+// No longer simulated, until it is seeded again. It reads as its last pose.
+#define RAGDOLL_STATE_ENDED 3
+
+// The widest that this processor has.
+#define RAGDOLL_SIMD_AUTO 0
+
+// One figure at a time, on any processor.
+#define RAGDOLL_SIMD_SCALAR 1
+
+// Four lanes, on x86.
+#define RAGDOLL_SIMD_SSE2 2
+
+// Eight lanes, on x86.
+#define RAGDOLL_SIMD_AVX2 3
+
+// Sixteen lanes, on x86 from Ice Lake and Zen 4.
+#define RAGDOLL_SIMD_AVX512 4
+
+// Four lanes, on 64-bit Arm.
+#define RAGDOLL_SIMD_NEON 5
+
+// The call succeeded.
+#define RAGDOLL_OK 0
+
+// A pointer is NULL.
+#define RAGDOLL_ERROR_NULL 1
+
+// A value is not finite, is out of range, names nothing, or contradicts another.
+#define RAGDOLL_ERROR_INVALID 2
+
+// A handle is zero, or what it named has been destroyed.
+#define RAGDOLL_ERROR_STALE_HANDLE 3
+
+// An output buffer has too few elements.
+#define RAGDOLL_ERROR_SHORT_BUFFER 4
+
+// A size is beyond one of the stated limits.
+#define RAGDOLL_ERROR_TOO_LARGE 5
+
+// This processor, or this version of the library, cannot do what was asked.
+#define RAGDOLL_ERROR_UNSUPPORTED 6
+
+// A bug in the library. Destroy the object that the call was changing.
+#define RAGDOLL_ERROR_INTERNAL 7
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Adds a ragdoll to a set. It does not move until it is seeded.
+RagdollStatus ragdoll_create(struct RagdollSet *set,
+                             const struct RagdollRig *rig,
+                             struct RagdollId *body,
+                             struct RagdollError *error);
+
+// Takes a ragdoll out of its set. Its handle is stale from then on.
+RagdollStatus ragdoll_destroy(struct RagdollSet *set,
+                              struct RagdollId body,
+                              struct RagdollError *error);
+
+// Starts a fall, in place of any that is going on.
+RagdollStatus ragdoll_seed(struct RagdollSet *set,
+                           struct RagdollId body,
+                           const struct RagdollSeed *seed,
+                           struct RagdollError *error);
+
+// Hits a part, and wakes the body. `impulse` is in N s, in world space. `point` is in the world, or
+// NULL for the part's centre of mass.
+RagdollStatus ragdoll_apply_impulse(struct RagdollSet *set,
+                                    struct RagdollId body,
+                                    uint32_t part,
+                                    struct RagdollVec3 impulse,
+                                    const struct RagdollDVec3 *point,
+                                    struct RagdollError *error);
+
+// Holds a part where it is, in place of any part held before.
+RagdollStatus ragdoll_pin(struct RagdollSet *set,
+                          struct RagdollId body,
+                          uint32_t part,
+                          struct RagdollError *error);
+
+// Lets go of the part that is held, if any.
+RagdollStatus ragdoll_unpin(struct RagdollSet *set,
+                            struct RagdollId body,
+                            struct RagdollError *error);
+
+// Makes a settled body active again.
+RagdollStatus ragdoll_wake(struct RagdollSet *set,
+                           struct RagdollId body,
+                           struct RagdollError *error);
+
+// Reads a ragdoll's options.
+RagdollStatus ragdoll_get_options(const struct RagdollSet *set,
+                                  struct RagdollId body,
+                                  struct RagdollOptions *options,
+                                  struct RagdollError *error);
+
+// Changes a ragdoll's options.
+RagdollStatus ragdoll_set_options(struct RagdollSet *set,
+                                  struct RagdollId body,
+                                  const struct RagdollOptions *options,
+                                  struct RagdollError *error);
+
+// `ragdoll_default_cast()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_cast(struct RagdollCast *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_desc_info()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_desc_info(struct RagdollDescInfo *def,
+                                     size_t size,
+                                     struct RagdollError *error);
+
+// `ragdoll_default_fit()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_fit(struct RagdollFit *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_hit()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_hit(struct RagdollHit *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_joint()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_joint(struct RagdollJoint *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_options()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_options(struct RagdollOptions *def,
+                                   size_t size,
+                                   struct RagdollError *error);
+
+// `ragdoll_default_part()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_part(struct RagdollPart *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_seed()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_seed(struct RagdollSeed *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_settings()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_settings(struct RagdollSettings *def,
+                                    size_t size,
+                                    struct RagdollError *error);
+
+// `ragdoll_default_surface()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_surface(struct RagdollSurface *def,
+                                   size_t size,
+                                   struct RagdollError *error);
+
+// Makes a desc with no parts, to be written by hand.
+RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
+
+// Makes the built-in 70 kg figure, which has no skeleton. Its 11 parts are `pelvis`, `torso`, `head`,
+// then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
+RagdollStatus ragdoll_desc_create_mannequin(struct RagdollDesc **desc,
+                                            struct RagdollError *error);
+
+// Makes a copy of another desc.
+RagdollStatus ragdoll_desc_create_copy(const struct RagdollDesc *original,
+                                       struct RagdollDesc **desc,
+                                       struct RagdollError *error);
+
+// Makes a copy of the desc that a rig was made from.
+RagdollStatus ragdoll_desc_create_from_rig(const struct RagdollRig *rig,
+                                           struct RagdollDesc **desc,
+                                           struct RagdollError *error);
+
+// Frees a desc. Rigs made from it keep working.
+void ragdoll_desc_destroy(struct RagdollDesc *desc);
+
+// Reads a desc's counts and totals.
+RagdollStatus ragdoll_desc_get_info(const struct RagdollDesc *desc,
+                                    struct RagdollDescInfo *info,
+                                    struct RagdollError *error);
+
+// Scales every part's mass so that they total `mass`, in kilograms.
+RagdollStatus ragdoll_desc_set_mass(struct RagdollDesc *desc,
+                                    float mass,
+                                    struct RagdollError *error);
+
+// Sets the figure's friction coefficient, which combines with the scenery's by their geometric mean,
+// and its restitution, 0 to 1, of which the larger applies.
+RagdollStatus ragdoll_desc_set_material(struct RagdollDesc *desc,
+                                        float friction,
+                                        float restitution,
+                                        struct RagdollError *error);
+
+// Multiplies every length by `factor`, about the model's origin. Masses stay.
+RagdollStatus ragdoll_desc_scale(struct RagdollDesc *desc,
+                                 float factor,
+                                 struct RagdollError *error);
+
+// Fits the mannequin's parts and joints to a skeleton with Unreal's bone names. It weighs 70 kg by
+// default. An error names the bones that are missing.
+RagdollStatus ragdoll_desc_create_humanoid(const struct RagdollFit *fit,
+                                           struct RagdollDesc **desc,
+                                           struct RagdollError *error);
+
+// Reads one of the bones that the fit recognised.
+RagdollStatus ragdoll_desc_get_role(const struct RagdollDesc *desc,
+                                    uint32_t index,
+                                    struct RagdollRole *role,
+                                    struct RagdollError *error);
+
+// The index of the bone that has the role with this name. It is an error if there is none.
+RagdollStatus ragdoll_desc_find_role(const struct RagdollDesc *desc,
+                                     const char *name,
+                                     uint32_t *bone,
+                                     struct RagdollError *error);
+
+// Reads one of the things that the fit had to guess or repair, as a sentence for the user.
+RagdollStatus ragdoll_desc_get_warning(const struct RagdollDesc *desc,
+                                       uint32_t index,
+                                       const char **warning,
+                                       struct RagdollError *error);
+
+// Adds a joint after the others. `index`, which may be NULL, gets its index.
+RagdollStatus ragdoll_desc_add_joint(struct RagdollDesc *desc,
+                                     const struct RagdollJoint *joint,
+                                     uint32_t *index,
+                                     struct RagdollError *error);
+
+// Reads a joint.
+RagdollStatus ragdoll_desc_get_joint(const struct RagdollDesc *desc,
+                                     uint32_t index,
+                                     struct RagdollJoint *joint,
+                                     struct RagdollError *error);
+
+// Replaces a joint.
+RagdollStatus ragdoll_desc_set_joint(struct RagdollDesc *desc,
+                                     uint32_t index,
+                                     const struct RagdollJoint *joint,
+                                     struct RagdollError *error);
+
+// The index of the joint with this name. It is an error if there is none.
+RagdollStatus ragdoll_desc_find_joint(const struct RagdollDesc *desc,
+                                      const char *name,
+                                      uint32_t *index,
+                                      struct RagdollError *error);
+
+// Adds a part after the others. `index`, which may be NULL, gets its index.
+RagdollStatus ragdoll_desc_add_part(struct RagdollDesc *desc,
+                                    const struct RagdollPart *part,
+                                    uint32_t *index,
+                                    struct RagdollError *error);
+
+// Reads a part.
+RagdollStatus ragdoll_desc_get_part(const struct RagdollDesc *desc,
+                                    uint32_t index,
+                                    struct RagdollPart *part,
+                                    struct RagdollError *error);
+
+// Replaces a part.
+RagdollStatus ragdoll_desc_set_part(struct RagdollDesc *desc,
+                                    uint32_t index,
+                                    const struct RagdollPart *part,
+                                    struct RagdollError *error);
+
+// The index of the part with this name. It is an error if there is none.
+RagdollStatus ragdoll_desc_find_part(const struct RagdollDesc *desc,
+                                     const char *name,
+                                     uint32_t *index,
+                                     struct RagdollError *error);
+
+// Gives a desc a skeleton by hand, in place of any that it had. `bones` and `rides` both have `count`
+// elements; zero takes the skeleton away. `placement` takes the skeleton's own space to model space,
+// and may be NULL if they are the same.
+RagdollStatus ragdoll_desc_set_skeleton(struct RagdollDesc *desc,
+                                        const struct RagdollBone *bones,
+                                        const struct RagdollRide *rides,
+                                        size_t count,
+                                        const struct RagdollTransform *placement,
+                                        struct RagdollError *error);
+
+// Reads a bone.
+RagdollStatus ragdoll_desc_get_bone(const struct RagdollDesc *desc,
+                                    uint32_t index,
+                                    struct RagdollBone *bone,
+                                    struct RagdollError *error);
+
+// The index of the first bone with exactly this name. It is an error if there is none.
+RagdollStatus ragdoll_desc_find_bone(const struct RagdollDesc *desc,
+                                     const char *name,
+                                     uint32_t *index,
+                                     struct RagdollError *error);
+
+// Reads what moves a bone.
+RagdollStatus ragdoll_desc_get_ride(const struct RagdollDesc *desc,
+                                    uint32_t bone,
+                                    struct RagdollRide *ride,
+                                    struct RagdollError *error);
+
+// Changes what moves a bone.
+RagdollStatus ragdoll_desc_set_ride(struct RagdollDesc *desc,
+                                    uint32_t bone,
+                                    const struct RagdollRide *ride,
+                                    struct RagdollError *error);
+
+// Makes a solid that is everything below y = 0.
+RagdollStatus ragdoll_geometry_create_plane(struct RagdollGeometry **geometry,
+                                            struct RagdollError *error);
+
+// Makes a solid box of this full size, centred on the origin.
+RagdollStatus ragdoll_geometry_create_cuboid(struct RagdollVec3 size,
+                                             struct RagdollGeometry **geometry,
+                                             struct RagdollError *error);
+
+// Makes a solid ball, centred on the origin.
+RagdollStatus ragdoll_geometry_create_ball(float radius,
+                                           struct RagdollGeometry **geometry,
+                                           struct RagdollError *error);
+
+// Makes a solid of every point within `radius` of a segment.
+RagdollStatus ragdoll_geometry_create_capsule(struct RagdollVec3 from,
+                                              struct RagdollVec3 to,
+                                              float radius,
+                                              struct RagdollGeometry **geometry,
+                                              struct RagdollError *error);
+
+// Makes the smallest convex surface around the points.
+RagdollStatus ragdoll_geometry_create_convex_hull(const struct RagdollVec3 *points,
+                                                  size_t point_count,
+                                                  struct RagdollGeometry **geometry,
+                                                  struct RagdollError *error);
+
+// Makes a two-sided surface. `indices` holds three indices into `vertices` for each triangle.
+// Triangles that have no area, or repeat another, are dropped.
+RagdollStatus ragdoll_geometry_create_mesh(const struct RagdollVec3 *vertices,
+                                           size_t vertex_count,
+                                           const uint32_t *indices,
+                                           size_t triangle_count,
+                                           struct RagdollGeometry **geometry,
+                                           struct RagdollError *error);
+
+// Makes terrain. `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
+// and z = `row * cell_z`.
+RagdollStatus ragdoll_geometry_create_heightfield(const float *heights,
+                                                  size_t columns,
+                                                  size_t rows,
+                                                  float cell_x,
+                                                  float cell_z,
+                                                  struct RagdollGeometry **geometry,
+                                                  struct RagdollError *error);
+
+// Makes one geometry out of several, which are shared and not copied.
+RagdollStatus ragdoll_geometry_create_compound(const struct RagdollChild *children,
+                                               size_t child_count,
+                                               struct RagdollGeometry **geometry,
+                                               struct RagdollError *error);
+
+// Lets go of a geometry. Worlds and compounds that use it keep working.
+void ragdoll_geometry_destroy(struct RagdollGeometry *geometry);
+
+// Writes every part's world matrix, in the desc's order: 16 floats, column by column, with the
+// position in elements 12 to 14. Positions are measured from `origin`, which may be NULL for the
+// world's own. `matrices` has room for `capacity` matrices that start `stride` bytes apart; a
+// `stride` of 0 means 64.
+RagdollStatus ragdoll_read_matrices(const struct RagdollSet *set,
+                                    struct RagdollId body,
+                                    const struct RagdollDVec3 *origin,
+                                    float *matrices,
+                                    size_t capacity,
+                                    size_t stride,
+                                    struct RagdollError *error);
+
+// Writes every bone's world matrix, in the skeleton's order. The arguments are those of
+// `ragdoll_read_matrices`.
+RagdollStatus ragdoll_read_bones(const struct RagdollSet *set,
+                                 struct RagdollId body,
+                                 const struct RagdollDVec3 *origin,
+                                 float *matrices,
+                                 size_t capacity,
+                                 size_t stride,
+                                 struct RagdollError *error);
+
+// Where a ragdoll is in its life.
+RagdollStatus ragdoll_get_state(const struct RagdollSet *set,
+                                struct RagdollId body,
+                                RagdollState *state,
+                                struct RagdollError *error);
+
+// The root part's origin in the world.
+RagdollStatus ragdoll_get_position(const struct RagdollSet *set,
+                                   struct RagdollId body,
+                                   struct RagdollDVec3 *position,
+                                   struct RagdollError *error);
+
+// A box that holds every part.
+RagdollStatus ragdoll_get_bounds(const struct RagdollSet *set,
+                                 struct RagdollId body,
+                                 struct RagdollBounds *bounds,
+                                 struct RagdollError *error);
+
+// The solver's own worst length error, in metres, which the drawn pose hides.
+RagdollStatus ragdoll_get_length_error(const struct RagdollSet *set,
+                                       struct RagdollId body,
+                                       float *metres,
+                                       struct RagdollError *error);
+
+// Validates a desc. An error names the part, joint or bone at fault.
+RagdollStatus ragdoll_rig_create(const struct RagdollDesc *desc,
+                                 struct RagdollRig **rig,
+                                 struct RagdollError *error);
+
+// Makes another reference to a ragdoll's rig, which you must destroy too.
+RagdollStatus ragdoll_rig_create_from_body(const struct RagdollSet *set,
+                                           struct RagdollId body,
+                                           struct RagdollRig **rig,
+                                           struct RagdollError *error);
+
+// Lets go of a rig. Ragdolls made from it keep working.
+void ragdoll_rig_destroy(struct RagdollRig *rig);
+
+// How many matrices `ragdoll_read_matrices` writes.
+RagdollStatus ragdoll_rig_get_part_count(const struct RagdollRig *rig,
+                                         size_t *count,
+                                         struct RagdollError *error);
+
+// How many matrices `ragdoll_read_bones` writes.
+RagdollStatus ragdoll_rig_get_bone_count(const struct RagdollRig *rig,
+                                         size_t *count,
+                                         struct RagdollError *error);
+
+// The part that `part` hangs from, or `RAGDOLL_NONE` for the root.
+RagdollStatus ragdoll_rig_get_parent(const struct RagdollRig *rig,
+                                     uint32_t part,
+                                     uint32_t *parent,
+                                     struct RagdollError *error);
+
+// A part's centre of mass in its own frame, in metres.
+RagdollStatus ragdoll_rig_get_centre_of_mass(const struct RagdollRig *rig,
+                                             uint32_t part,
+                                             struct RagdollVec3 *centre,
+                                             struct RagdollError *error);
+
+// Makes an endless level floor with the default surface, at this height on the Y axis.
+RagdollStatus ragdoll_scenery_create_floor(double height,
+                                           struct RagdollScenery **scenery,
+                                           struct RagdollError *error);
+
+// Frees scenery that a `ragdoll_scenery_create_...` made.
+void ragdoll_scenery_destroy(struct RagdollScenery *scenery);
+
+// Finds the first surface that a cast meets. A cast that starts in touch with a surface and moves
+// along it or away from it does not meet it. Meeting nothing is not an error.
+RagdollStatus ragdoll_scenery_cast(const struct RagdollScenery *scenery,
+                                   const struct RagdollCast *cast,
+                                   struct RagdollHit *hit,
+                                   struct RagdollError *error);
+
+// Finds the surface under the probe's origin, taking its direction as down. A deck above the origin
+// never counts.
+RagdollStatus ragdoll_scenery_ground(const struct RagdollScenery *scenery,
+                                     const struct RagdollCast *probe,
+                                     struct RagdollHit *hit,
+                                     struct RagdollError *error);
+
+// Makes an empty set. `settings` may be NULL for the defaults.
+RagdollStatus ragdoll_set_create(const struct RagdollSettings *settings,
+                                 struct RagdollSet **set,
+                                 struct RagdollError *error);
+
+// Frees a set and every ragdoll in it.
+void ragdoll_set_destroy(struct RagdollSet *set);
+
+// Reads a set's settings.
+RagdollStatus ragdoll_get_settings(const struct RagdollSet *set,
+                                   struct RagdollSettings *settings,
+                                   struct RagdollError *error);
+
+// Changes a set's settings.
+RagdollStatus ragdoll_set_settings(struct RagdollSet *set,
+                                   const struct RagdollSettings *settings,
+                                   struct RagdollError *error);
+
+// The instruction set in use, which is never `RAGDOLL_SIMD_AUTO`.
+RagdollStatus ragdoll_get_simd(const struct RagdollSet *set,
+                               RagdollSimd *simd,
+                               struct RagdollError *error);
+
+// Advances every ragdoll by `dt` seconds, which may be any length. Reads then give the pose at the
+// sum of all `dt`. `steps`, which may be NULL, gets the number of inner steps taken.
+RagdollStatus ragdoll_step(struct RagdollSet *set,
+                           double dt,
+                           const struct RagdollScenery *scenery,
+                           uint32_t *steps,
+                           struct RagdollError *error);
+
+// A few words for a status, for callers that pass no `RagdollError`. The text is never freed.
+const char *ragdoll_status_text(RagdollStatus status);
+
+// Makes an empty world.
+RagdollStatus ragdoll_world_create(struct RagdollWorld **world, struct RagdollError *error);
+
+// Frees a world and its objects.
+void ragdoll_world_destroy(struct RagdollWorld *world);
+
+// The world as scenery, for steps and casts. It follows the world's changes, and is freed with the
+// world. NULL gives NULL.
+const struct RagdollScenery *ragdoll_world_scenery(const struct RagdollWorld *world);
+
+// Places a geometry, which is shared and not copied. `pose` may be NULL for the origin, `surface`
+// for the default, and `object` if you will never change it.
+RagdollStatus ragdoll_world_add(struct RagdollWorld *world,
+                                const struct RagdollGeometry *geometry,
+                                const struct RagdollPose *pose,
+                                const struct RagdollSurface *surface,
+                                struct RagdollObjectId *object,
+                                struct RagdollError *error);
+
+// Takes an object out. Its handle is stale from then on.
+RagdollStatus ragdoll_world_remove(struct RagdollWorld *world,
+                                   struct RagdollObjectId object,
+                                   struct RagdollError *error);
+
+// Puts an object somewhere else at once, with no speed.
+RagdollStatus ragdoll_world_set_pose(struct RagdollWorld *world,
+                                     struct RagdollObjectId object,
+                                     const struct RagdollPose *pose,
+                                     struct RagdollError *error);
+
+// Changes an object's friction, bounce, groups or user id.
+RagdollStatus ragdoll_world_set_surface(struct RagdollWorld *world,
+                                        struct RagdollObjectId object,
+                                        const struct RagdollSurface *surface,
+                                        struct RagdollError *error);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+// The defaults, by value. They are inline so that the size is the one you compiled against.
+#define RAGDOLL_DEFAULT(Type, name)                       \
+  static inline Type ragdoll_default_##name(void) {       \
+    Type value;                                           \
+    (void)ragdoll_init_##name(&value, sizeof value, NULL); \
+    return value;                                         \
+  }
+RAGDOLL_DEFAULT(RagdollCast, cast)          // ragdoll_default_cast()
+RAGDOLL_DEFAULT(RagdollDescInfo, desc_info) // ragdoll_default_desc_info()
+RAGDOLL_DEFAULT(RagdollFit, fit)            // ragdoll_default_fit()
+RAGDOLL_DEFAULT(RagdollHit, hit)            // ragdoll_default_hit()
+RAGDOLL_DEFAULT(RagdollJoint, joint)        // ragdoll_default_joint()
+RAGDOLL_DEFAULT(RagdollOptions, options)    // ragdoll_default_options()
+RAGDOLL_DEFAULT(RagdollPart, part)          // ragdoll_default_part()
+RAGDOLL_DEFAULT(RagdollSeed, seed)          // ragdoll_default_seed()
+RAGDOLL_DEFAULT(RagdollSettings, settings)  // ragdoll_default_settings()
+RAGDOLL_DEFAULT(RagdollSurface, surface)    // ragdoll_default_surface()
+#undef RAGDOLL_DEFAULT
+
+#endif  // RAGDOLL_H

@@ -1,0 +1,256 @@
+//! The boundary's checks: panics, null pointers, counts, text, enum values and struct sizes.
+
+use crate::status::*;
+use glam::Mat4;
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Returns a failure with this status unless the condition holds.
+macro_rules! require {
+    ($holds:expr, $status:ident, $($message:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            let (status, message) = ($crate::status::$status, format!($($message)+));
+            return Err($crate::status::Failure { status, message });
+        }
+    };
+}
+pub(crate) use require;
+
+/// Runs the body of a call, and turns its failure or panic into a status.
+pub fn guard(
+    error: Option<&mut MaybeUninit<RagdollError>>,
+    body: impl FnOnce() -> Result<()>,
+) -> RagdollStatus {
+    let failure = match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => return RAGDOLL_OK,
+        Ok(Err(failure)) => failure,
+        Err(panic) => {
+            let owned = panic.downcast_ref::<String>().map(String::as_str);
+            let reason = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown");
+            Failure { status: RAGDOLL_ERROR_INTERNAL, message: format!("bug in Ragdoll: {reason}") }
+        }
+    };
+    let status = failure.status;
+    offer(error, failure.into());
+    status
+}
+
+/// A call that has one result. `out` is checked first, so that a failure changes nothing.
+pub fn answer<T>(
+    out: Option<&mut MaybeUninit<T>>,
+    name: &str,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+    body: impl FnOnce() -> Result<T>,
+) -> RagdollStatus {
+    guard(error, || {
+        given(out, name)?.write(body()?);
+        Ok(())
+    })
+}
+
+/// Writes a result that the caller may have declined.
+pub fn offer<T>(out: Option<&mut MaybeUninit<T>>, value: T) {
+    if let Some(out) = out {
+        out.write(value);
+    }
+}
+
+/// A pointer that may not be null.
+pub fn given<T>(pointer: Option<T>, name: &str) -> Result<T> {
+    pointer
+        .ok_or_else(|| Failure { status: RAGDOLL_ERROR_NULL, message: format!("`{name}` is NULL") })
+}
+
+/// An index into `count` things.
+pub fn index(index: u32, count: usize, things: &str) -> Result<usize> {
+    let within = (index as usize) < count;
+    require!(within, RAGDOLL_ERROR_INVALID, "the index is {index}, but there are {count} {things}");
+    Ok(index as usize)
+}
+
+/// The failure for a field that holds none of the constants that start with `prefix`.
+pub fn unknown(value: u32, name: &str, prefix: &str) -> Failure {
+    Failure::invalid(format!("`{name}` is {value}; it must be one of {prefix}_..."))
+}
+
+/// The failure for a variant of a Rust enum that has been given no constant.
+pub fn not_in_c(value: impl std::fmt::Debug) -> Failure {
+    Failure { status: RAGDOLL_ERROR_UNSUPPORTED, message: format!("{value:?} has no form in C") }
+}
+
+fn start<T>(pointer: *const T, name: &str) -> Result<()> {
+    given((!pointer.is_null()).then_some(()), name)?;
+    require!(pointer.is_aligned(), RAGDOLL_ERROR_INVALID, "`{name}` is not aligned for its type");
+    Ok(())
+}
+
+/// An array of at most `limit` elements. Unless null, `pointer` must point to `count` values.
+pub unsafe fn array<'a, T>(
+    pointer: *const T,
+    count: usize,
+    limit: usize,
+    name: &str,
+) -> Result<&'a [T]> {
+    if count == 0 {
+        return Ok(&[]);
+    }
+    start(pointer, name)?;
+    require!(
+        count <= limit,
+        RAGDOLL_ERROR_TOO_LARGE,
+        "`{name}` has {count} elements; the limit is {limit}"
+    );
+    // SAFETY: it is aligned and not null, and the caller vouches for its length.
+    Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
+}
+
+/// Text. Unless null, `pointer` must point to bytes that end with a zero.
+pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
+    start(pointer, name)?;
+    // SAFETY: it is not null, and the caller vouches for the zero.
+    let bytes = unsafe { CStr::from_ptr(pointer) };
+    bytes.to_str().map_err(|_| Failure::invalid(format!("`{name}` is not UTF-8: {bytes:?}")))
+}
+
+/// As [`text`], with null standing for no text.
+pub unsafe fn optional_text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
+    // SAFETY: the contract is the same.
+    if pointer.is_null() { Ok("") } else { unsafe { text(pointer, name) } }
+}
+
+/// Writes matrices `stride` bytes apart. Unless null, `to` must have room for `capacity` of them.
+pub unsafe fn write_matrices(
+    matrices: &[Mat4],
+    to: *mut f32,
+    capacity: usize,
+    stride: usize,
+) -> Result<()> {
+    const PACKED: usize = size_of::<Mat4>();
+    let (count, stride) = (matrices.len(), if stride == 0 { PACKED } else { stride });
+    if count > 0 || capacity > 0 {
+        given((!to.is_null()).then_some(()), "matrices")?;
+    }
+    require!(
+        (PACKED..=1 << 16).contains(&stride),
+        RAGDOLL_ERROR_INVALID,
+        "`stride` is {stride}; it must be 0, or from {PACKED} to 65536 bytes"
+    );
+    require!(
+        capacity >= count,
+        RAGDOLL_ERROR_SHORT_BUFFER,
+        "`capacity` is {capacity}, but there are {count} matrices"
+    );
+    for (index, matrix) in matrices.iter().enumerate() {
+        // SAFETY: `index` is under `capacity`, and the write needs no alignment.
+        unsafe {
+            to.byte_add(index * stride).cast::<[f32; 16]>().write_unaligned(matrix.to_cols_array())
+        };
+    }
+    Ok(())
+}
+
+/// A struct that can grow at its end, so that old programs run on a new library.
+///
+/// # Safety
+///
+/// It must be `repr(C)`, lead with `struct_size: u32`, and be valid with any bits in any field.
+pub unsafe trait Def: Default {
+    /// Its size when it was first released. A def that grows must state this.
+    const FIRST_SIZE: usize = size_of::<Self>();
+    /// The `struct_size` of this version.
+    const SIZE: u32 = size_of::<Self>() as u32;
+}
+
+fn known_size<T: Def>(size: usize, name: &str) -> Result<usize> {
+    require!(
+        (T::FIRST_SIZE..=size_of::<T>()).contains(&size),
+        RAGDOLL_ERROR_INVALID,
+        "`{name}` has a `struct_size` of {size}, not {}; start it from its ragdoll_default_...(), \
+         and use a library that is no older than the header",
+        T::SIZE
+    );
+    Ok(size)
+}
+
+unsafe fn stated_size<T: Def>(pointer: *const T, name: &str) -> Result<usize> {
+    start(pointer, name)?;
+    // SAFETY: it is aligned and not null, and every def leads with its size.
+    known_size::<T>(unsafe { pointer.cast::<u32>().read() } as usize, name)
+}
+
+/// Copies a def in. Fields that the caller's version lacks keep their defaults.
+pub unsafe fn def<T: Def>(pointer: *const T, name: &str) -> Result<T> {
+    let mut value = T::default();
+    // SAFETY: the size is the caller's own, and at most that of `value`, which takes any bits.
+    unsafe {
+        let size = stated_size(pointer, name)?;
+        pointer.cast::<u8>().copy_to_nonoverlapping((&raw mut value).cast(), size);
+    }
+    Ok(value)
+}
+
+/// As [`def`], with null standing for the default.
+pub unsafe fn optional_def<T: Def>(pointer: *const T, name: &str) -> Result<T> {
+    // SAFETY: the contract is the same.
+    if pointer.is_null() { Ok(T::default()) } else { unsafe { def(pointer, name) } }
+}
+
+/// Copies a def out, as far as the `struct_size` already at `to` allows.
+pub unsafe fn fill<T: Def>(to: *mut T, name: &str, value: T) -> Result<()> {
+    // SAFETY: the size is the caller's own.
+    unsafe { write_def(to, stated_size(to, name)?, name, value) }
+}
+
+/// Copies a def out. Unless null, `to` must have room for `size` bytes.
+pub unsafe fn write_def<T: Def>(to: *mut T, size: usize, name: &str, value: T) -> Result<()> {
+    start(to, name)?;
+    let size = known_size::<T>(size, name)?;
+    // SAFETY: both sides hold `size` bytes, and every def leads with its size.
+    unsafe {
+        to.cast::<u8>().copy_from_nonoverlapping((&raw const value).cast(), size);
+        to.cast::<u32>().write(size as u32);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_status_and_a_message_cut_between_characters() {
+        let mut error = MaybeUninit::uninit();
+        let status = guard(Some(&mut error), || panic!("{}", "é".repeat(400)));
+        assert_eq!(status, RAGDOLL_ERROR_INTERNAL);
+        // SAFETY: a failure writes the error, and its message ends with a zero.
+        let message = unsafe { CStr::from_ptr(error.assume_init_ref().message.as_ptr()) };
+        assert_eq!(message.to_str().unwrap(), format!("bug in Ragdoll: {}", "é".repeat(245)));
+    }
+
+    #[repr(C)]
+    struct Grown([u32; 3]);
+
+    impl Default for Grown {
+        fn default() -> Self {
+            Self([Self::SIZE, 1, 2])
+        }
+    }
+
+    // SAFETY: it is three integers, and the first is its size.
+    unsafe impl Def for Grown {
+        const FIRST_SIZE: usize = 8;
+    }
+
+    #[test]
+    fn an_older_callers_def_is_read_and_written_only_as_far_as_it_goes() {
+        let mut old = Grown([8, 5, 99]);
+        // SAFETY: `old` is larger than the size that it states.
+        unsafe {
+            assert_eq!(def(&old, "old").ok().map(|read| read.0), Some([8, 5, 2]));
+            assert!(fill(&mut old, "old", Grown::default()).is_ok());
+        }
+        assert_eq!(old.0, [8, 1, 99]);
+    }
+}

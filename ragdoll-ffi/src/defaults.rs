@@ -1,0 +1,141 @@
+//! The structs that lead with `struct_size`, and their defaults.
+//!
+//! Each function is written out, since cbindgen does not see through macros.
+
+use crate::body::{RagdollOptions, RagdollSeed};
+use crate::check::{Def, guard, write_def};
+use crate::desc::{RagdollDescInfo, fit::RagdollFit, joint::RagdollJoint, part::RagdollPart};
+use crate::scenery::{RagdollCast, RagdollHit};
+use crate::set::RagdollSettings;
+use crate::status::{RagdollError, RagdollStatus};
+use crate::world::RagdollSurface;
+use std::mem::{MaybeUninit, offset_of};
+
+macro_rules! defs {
+    ($($def:ty),+) => {$(
+        const _: () = assert!(offset_of!($def, struct_size) == 0);
+        // SAFETY: it is `repr(C)`, leads with its size, and holds only numbers and raw pointers.
+        unsafe impl Def for $def {}
+    )+};
+}
+defs!(RagdollCast, RagdollDescInfo, RagdollFit, RagdollHit, RagdollJoint);
+defs!(RagdollOptions, RagdollPart, RagdollSeed, RagdollSettings, RagdollSurface);
+
+unsafe fn init<T: Def>(
+    def: *mut T,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    guard(error, || unsafe { write_def(def, size, "def", T::default()) })
+}
+
+/// `ragdoll_default_cast()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_cast(
+    def: *mut RagdollCast,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_desc_info()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_desc_info(
+    def: *mut RagdollDescInfo,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_fit()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_fit(
+    def: *mut RagdollFit,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_hit()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_hit(
+    def: *mut RagdollHit,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_joint()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_joint(
+    def: *mut RagdollJoint,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_options()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_options(
+    def: *mut RagdollOptions,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_part()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_part(
+    def: *mut RagdollPart,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_seed()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_seed(
+    def: *mut RagdollSeed,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_settings()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_settings(
+    def: *mut RagdollSettings,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_surface()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_surface(
+    def: *mut RagdollSurface,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}

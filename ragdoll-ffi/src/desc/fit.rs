@@ -1,0 +1,135 @@
+//! Fitting a desc to a character, and what the fit found.
+
+use super::skeleton::{self, RagdollBone, present};
+use super::{RagdollDesc, find};
+use crate::check::{self, Def, answer, given};
+use crate::status::{RagdollError, RagdollStatus};
+use crate::values::{RagdollVec3, mirror};
+use ragdoll_core::limits::MAX_SKIN_VERTICES;
+use ragdoll_core::{Fit, SkinVertex};
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::ptr;
+
+/// One vertex of a character's mesh.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RagdollSkinVertex {
+    /// Where it is in the skeleton's rest pose, in the skeleton's space and units.
+    pub position: RagdollVec3,
+    /// Indices into the bones. One whose weight is zero is ignored.
+    pub bones: [u32; 4],
+    /// How much each of those bones moves it. They need not sum to 1.
+    pub weights: [f32; 4],
+}
+mirror!(RagdollSkinVertex, SkinVertex, position, bones, weights);
+
+/// A character to make a desc for. It may stand along any axis and face any way.
+#[repr(C)]
+pub struct RagdollFit {
+    /// Set by `ragdoll_default_fit()`.
+    pub struct_size: u32,
+    /// Its skeleton. Poses are given and read in this order.
+    pub bones: *const RagdollBone,
+    /// How many `bones` there are.
+    pub bone_count: usize,
+    /// Vertices to fit the shapes to, or NULL to take them from proportions.
+    pub skin: *const RagdollSkinVertex,
+    /// How many vertices `skin` has.
+    pub skin_count: usize,
+    /// In kilograms, or zero for the kind of body's default.
+    pub mass: f32,
+    /// Metres per skeleton unit; 1 by default. Poses are still given in the skeleton's units.
+    pub scale: f32,
+}
+
+impl Default for RagdollFit {
+    fn default() -> Self {
+        let (bones, skin) = (ptr::null(), ptr::null());
+        Self {
+            struct_size: Self::SIZE,
+            bones,
+            bone_count: 0,
+            skin,
+            skin_count: 0,
+            mass: 0.0,
+            scale: 1.0,
+        }
+    }
+}
+
+/// A bone, and what it is in the body.
+#[repr(C)]
+pub struct RagdollRole {
+    /// Such as `head` or `forearm_l`.
+    pub name: *const c_char,
+    /// Index into the bones.
+    pub bone: u32,
+}
+
+/// Fits the mannequin's parts and joints to a skeleton with Unreal's bone names. It weighs 70 kg by
+/// default. An error names the bones that are missing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_create_humanoid(
+    fit: *const RagdollFit,
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(desc, "desc", error, || {
+        // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
+        let (skeleton, skin, def) = unsafe {
+            let def = check::def(fit, "fit")?;
+            let skin = check::array(def.skin, def.skin_count, MAX_SKIN_VERTICES, "skin")?;
+            (skeleton::read(def.bones, def.bone_count)?, skin, def)
+        };
+        let skin: Vec<SkinVertex> = skin.iter().map(|&vertex| vertex.into()).collect();
+        let fit = Fit::new(&skeleton).with_skin(&skin).with_scale(def.scale);
+        let fit = if def.mass == 0.0 { fit } else { fit.with_mass(def.mass) };
+        Ok(RagdollDesc::boxed(fit.humanoid()?))
+    })
+}
+
+/// Reads one of the bones that the fit recognised.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_get_role(
+    desc: Option<&RagdollDesc>,
+    index: u32,
+    role: Option<&mut MaybeUninit<RagdollRole>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(role, "role", error, || {
+        let desc = given(desc, "desc")?;
+        let roles = &present(desc.data.skeleton.as_ref())?.roles;
+        let role = &roles[check::index(index, roles.len(), "roles")?];
+        Ok(RagdollRole { name: desc.lend(&role.name), bone: role.bone as u32 })
+    })
+}
+
+/// The index of the bone that has the role with this name. It is an error if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_find_role(
+    desc: Option<&RagdollDesc>,
+    name: *const c_char,
+    bone: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `name` is null or text.
+    answer(bone, "bone", error, || unsafe {
+        find(desc, name, "role", |data, name| data.skeleton.as_ref()?.role(name))
+    })
+}
+
+/// Reads one of the things that the fit had to guess or repair, as a sentence for the user.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_get_warning(
+    desc: Option<&RagdollDesc>,
+    index: u32,
+    warning: Option<&mut MaybeUninit<*const c_char>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(warning, "warning", error, || {
+        let desc = given(desc, "desc")?;
+        let warnings = &present(desc.data.skeleton.as_ref())?.warnings;
+        Ok(desc.lend(&warnings[check::index(index, warnings.len(), "warnings")?]))
+    })
+}

@@ -1,0 +1,193 @@
+//! A desc's joints.
+
+use super::{RagdollDesc, find, push};
+use crate::check::{self, Def, answer, given, guard};
+use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::values::{Flag, RAGDOLL_MAX_PARTS, RagdollQuat, mirror};
+use ragdoll_core::{AngleRange, JointDesc, JointKind};
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+/// One of `RAGDOLL_JOINT_...`.
+pub type RagdollJointKind = u32;
+
+/// The child's Y axis stays inside an oval cone, given by `swing_x` and `swing_z`, and it twists about
+/// that axis within `twist`. The cone leans to the middle of the two swing ranges.
+pub const RAGDOLL_JOINT_BALL: RagdollJointKind = 0;
+/// The child turns about its X axis alone, within `bend`.
+pub const RAGDOLL_JOINT_HINGE: RagdollJointKind = 1;
+
+/// The angles that a joint can take about one axis, in radians, within 170 degrees either way.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RagdollRange {
+    /// The lowest.
+    pub min: f32,
+    /// The highest.
+    pub max: f32,
+}
+mirror!(RagdollRange, AngleRange, min, max);
+
+/// Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes of
+/// the child's frame in the neutral pose. Every range is 45 degrees each way by default.
+#[repr(C)]
+pub struct RagdollJoint {
+    /// Set by `ragdoll_default_joint()`.
+    pub struct_size: u32,
+    /// Unique within the desc, or empty, or NULL.
+    pub name: *const c_char,
+    /// Index into the desc's parts.
+    pub parent: u32,
+    /// Index into the desc's parts.
+    pub child: u32,
+    /// A ball by default.
+    pub kind: RagdollJointKind,
+    /// A ball's turn about X: positive takes +Y toward +Z.
+    pub swing_x: RagdollRange,
+    /// A ball's turn about Z: positive takes +Y toward -X.
+    pub swing_z: RagdollRange,
+    /// A ball's turn about Y.
+    pub twist: RagdollRange,
+    /// A hinge's turn about X: positive takes +Y toward +Z.
+    pub bend: RagdollRange,
+    /// Whether the ranges are enforced; true by default. A hinge without them is still a hinge.
+    pub limited: Flag,
+    /// Whether `neutral` is given. If not, the angles are zero in the rest pose.
+    pub has_neutral: Flag,
+    /// Whether `friction_torque` is given. If not, it is scaled from the lighter part's mass.
+    pub has_friction_torque: Flag,
+    /// The child's rotation in model space when every angle is zero and the parent is at rest.
+    pub neutral: RagdollQuat,
+    /// Torque that resists turning this joint, in N m. Without some, a body rocks for ever.
+    pub friction_torque: f32,
+}
+
+impl Default for RagdollJoint {
+    fn default() -> Self {
+        let range = AngleRange::degrees(-45.0, 45.0).into();
+        Self {
+            struct_size: Self::SIZE,
+            name: std::ptr::null(),
+            parent: 0,
+            child: 0,
+            kind: RAGDOLL_JOINT_BALL,
+            swing_x: range,
+            swing_z: range,
+            twist: range,
+            bend: range,
+            limited: true.into(),
+            has_neutral: false.into(),
+            has_friction_torque: false.into(),
+            neutral: RagdollQuat::default(),
+            friction_torque: 0.0,
+        }
+    }
+}
+
+unsafe fn read(joint: *const RagdollJoint) -> Result<JointDesc> {
+    // SAFETY: `joint` is null or a def, whose name is null or text.
+    let (name, def) = unsafe {
+        let def = check::def(joint, "joint")?;
+        (check::optional_text(def.name, "name")?, def)
+    };
+    let kind = match def.kind {
+        RAGDOLL_JOINT_BALL => JointKind::Ball {
+            swing_x: def.swing_x.into(),
+            swing_z: def.swing_z.into(),
+            twist: def.twist.into(),
+        },
+        RAGDOLL_JOINT_HINGE => JointKind::Hinge { bend: def.bend.into() },
+        other => return Err(check::unknown(other, "kind", "RAGDOLL_JOINT")),
+    };
+    let mut joint = JointDesc::new(name, def.parent as usize, def.child as usize, kind);
+    joint.limited = def.limited.into();
+    joint.neutral = bool::from(def.has_neutral).then(|| def.neutral.into());
+    joint.friction_torque = bool::from(def.has_friction_torque).then_some(def.friction_torque);
+    Ok(joint)
+}
+
+/// Adds a joint after the others. `index`, which may be NULL, gets its index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_add_joint(
+    desc: Option<&mut RagdollDesc>,
+    joint: *const RagdollJoint,
+    index: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        // SAFETY: `joint` is null or a def.
+        let joint = unsafe { read(joint) }?;
+        check::offer(
+            index,
+            push(&mut given(desc, "desc")?.data.joints, joint, RAGDOLL_MAX_PARTS - 1, "joints")?,
+        );
+        Ok(())
+    })
+}
+
+/// Reads a joint.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_get_joint(
+    desc: Option<&RagdollDesc>,
+    index: u32,
+    joint: *mut RagdollJoint,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let desc = given(desc, "desc")?;
+        let data = &desc.data.joints[check::index(index, desc.data.joints.len(), "joints")?];
+        let mut def = RagdollJoint {
+            name: desc.lend(&data.name),
+            parent: data.parent as u32,
+            child: data.child as u32,
+            limited: data.limited.into(),
+            has_neutral: data.neutral.is_some().into(),
+            has_friction_torque: data.friction_torque.is_some().into(),
+            neutral: data.neutral.unwrap_or_default().into(),
+            friction_torque: data.friction_torque.unwrap_or_default(),
+            ..RagdollJoint::default()
+        };
+        match data.kind {
+            JointKind::Ball { swing_x, swing_z, twist } => {
+                [def.swing_x, def.swing_z, def.twist] = [swing_x, swing_z, twist].map(Into::into);
+            }
+            JointKind::Hinge { bend } => (def.kind, def.bend) = (RAGDOLL_JOINT_HINGE, bend.into()),
+            other => return Err(check::not_in_c(other)),
+        }
+        // SAFETY: `joint` is null or a def.
+        unsafe { check::fill(joint, "joint", def) }
+    })
+}
+
+/// Replaces a joint.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_set_joint(
+    desc: Option<&mut RagdollDesc>,
+    index: u32,
+    joint: *const RagdollJoint,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let joints = &mut given(desc, "desc")?.data.joints;
+        let index = check::index(index, joints.len(), "joints")?;
+        // SAFETY: `joint` is null or a def.
+        joints[index] = unsafe { read(joint) }?;
+        Ok(())
+    })
+}
+
+/// The index of the joint with this name. It is an error if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_find_joint(
+    desc: Option<&RagdollDesc>,
+    name: *const c_char,
+    index: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `name` is null or text.
+    answer(index, "index", error, || unsafe {
+        find(desc, name, "joint", |data, name| {
+            data.joints.iter().position(|joint| joint.name == name)
+        })
+    })
+}

@@ -1,0 +1,212 @@
+//! A ragdoll as editable data.
+
+pub mod fit;
+pub mod joint;
+pub mod part;
+pub mod skeleton;
+
+use crate::check::{self, Def, answer, given, guard};
+use crate::rig::RagdollRig;
+use crate::status::{Failure, RagdollError, RagdollStatus, Result};
+use crate::values::RagdollTransform;
+use ragdoll_core::{BodyKind, RagdollDesc as Data};
+use std::collections::BTreeMap;
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::sync::{Mutex, PoisonError};
+
+/// Parts, and the joints that connect them into one tree. Its values are validated together, by
+/// `ragdoll_rig_create`. Text read from it lasts until it is destroyed.
+pub struct RagdollDesc {
+    pub(crate) data: Data,
+    /// All the text that C has been shown, with a final zero.
+    lent: Mutex<BTreeMap<String, String>>,
+}
+
+impl RagdollDesc {
+    fn boxed(data: Data) -> Box<Self> {
+        Box::new(Self { data, lent: Mutex::default() })
+    }
+
+    fn lend(&self, text: &str) -> *const c_char {
+        let mut lent = self.lent.lock().unwrap_or_else(PoisonError::into_inner);
+        lent.entry(text.into()).or_insert_with(|| format!("{text}\0")).as_ptr().cast()
+    }
+}
+
+/// Looks up a name, which must be null or text.
+unsafe fn find(
+    desc: Option<&RagdollDesc>,
+    name: *const c_char,
+    thing: &str,
+    search: fn(&Data, &str) -> Option<usize>,
+) -> Result<u32> {
+    // SAFETY: the contract is the same.
+    let name = unsafe { check::text(name, "name") }?;
+    let index = search(&given(desc, "desc")?.data, name).map(|index| index as u32);
+    index.ok_or_else(|| Failure::invalid(format!("the desc has no {thing} named `{name}`")))
+}
+
+/// Adds to a list that holds `limit` things at most, and returns the new index.
+fn push<T>(list: &mut Vec<T>, item: T, limit: usize, things: &str) -> Result<u32> {
+    check::require!(
+        list.len() < limit,
+        RAGDOLL_ERROR_TOO_LARGE,
+        "the desc already has the most {things} allowed, {limit}"
+    );
+    list.push(item);
+    Ok(list.len() as u32 - 1)
+}
+
+/// What a desc was fitted as: one of `RAGDOLL_BODY_...`.
+pub type RagdollBodyKind = u32;
+
+/// It was not fitted to a skeleton.
+pub const RAGDOLL_BODY_NONE: RagdollBodyKind = 0;
+/// Two arms, two legs and a head.
+pub const RAGDOLL_BODY_HUMANOID: RagdollBodyKind = 1;
+
+/// A summary of a desc.
+#[repr(C)]
+#[derive(Default)]
+pub struct RagdollDescInfo {
+    /// Set by `ragdoll_default_desc_info()`.
+    pub struct_size: u32,
+    /// How many parts it has.
+    pub part_count: u32,
+    /// How many joints it has.
+    pub joint_count: u32,
+    /// How many bones its skeleton has; zero without one.
+    pub bone_count: u32,
+    /// How many bones the fit recognised.
+    pub role_count: u32,
+    /// How many things the fit had to guess or repair.
+    pub warning_count: u32,
+    /// What it was fitted as.
+    pub kind: RagdollBodyKind,
+    /// Of all its parts, in kilograms.
+    pub mass: f32,
+    /// Friction coefficient.
+    pub friction: f32,
+    /// Share of the closing speed that a bounce gives back.
+    pub restitution: f32,
+    /// Takes the skeleton's own space to model space.
+    pub placement: RagdollTransform,
+}
+
+/// Makes a desc with no parts, to be written by hand.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_create(
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::default())))
+}
+
+/// Makes the built-in 70 kg figure, which has no skeleton. Its 11 parts are `pelvis`, `torso`, `head`,
+/// then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_create_mannequin(
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::mannequin())))
+}
+
+/// Makes a copy of another desc.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_create_copy(
+    original: Option<&RagdollDesc>,
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(desc, "desc", error, || {
+        Ok(RagdollDesc::boxed(given(original, "original")?.data.clone()))
+    })
+}
+
+/// Makes a copy of the desc that a rig was made from.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_create_from_rig(
+    rig: Option<&RagdollRig>,
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(given(rig, "rig")?.0.desc().clone())))
+}
+
+/// Frees a desc. Rigs made from it keep working.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_destroy(desc: Option<Box<RagdollDesc>>) {
+    drop(desc);
+}
+
+/// Reads a desc's counts and totals.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_get_info(
+    desc: Option<&RagdollDesc>,
+    info: *mut RagdollDescInfo,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let data = &given(desc, "desc")?.data;
+        let mut value = RagdollDescInfo {
+            struct_size: RagdollDescInfo::SIZE,
+            part_count: data.parts.len() as u32,
+            joint_count: data.joints.len() as u32,
+            mass: data.mass(),
+            friction: data.friction,
+            restitution: data.restitution,
+            ..RagdollDescInfo::default()
+        };
+        if let Some(fitted) = &data.skeleton {
+            value.bone_count = fitted.skeleton.bones.len() as u32;
+            value.role_count = fitted.roles.len() as u32;
+            value.warning_count = fitted.warnings.len() as u32;
+            value.placement = fitted.placement.into();
+            value.kind = match fitted.kind {
+                None => RAGDOLL_BODY_NONE,
+                Some(BodyKind::Humanoid) => RAGDOLL_BODY_HUMANOID,
+                Some(other) => return Err(check::not_in_c(other)),
+            };
+        }
+        // SAFETY: `info` is null or a def.
+        unsafe { check::fill(info, "info", value) }
+    })
+}
+
+/// Scales every part's mass so that they total `mass`, in kilograms.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_set_mass(
+    desc: Option<&mut RagdollDesc>,
+    mass: f32,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(given(desc, "desc")?.data.set_mass(mass)?))
+}
+
+/// Sets the figure's friction coefficient, which combines with the scenery's by their geometric mean,
+/// and its restitution, 0 to 1, of which the larger applies.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_set_material(
+    desc: Option<&mut RagdollDesc>,
+    friction: f32,
+    restitution: f32,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let data = &mut given(desc, "desc")?.data;
+        (data.friction, data.restitution) = (friction, restitution);
+        Ok(())
+    })
+}
+
+/// Multiplies every length by `factor`, about the model's origin. Masses stay.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_scale(
+    desc: Option<&mut RagdollDesc>,
+    factor: f32,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(given(desc, "desc")?.data.scale(factor)?))
+}

@@ -1,0 +1,23 @@
+//! The C ABI. cbindgen turns this crate, with its comments, into `include/ragdoll.h`.
+//!
+//! # Safety
+//!
+//! Every function has the same contract, which is given at the top of the header: a pointer is null,
+//! or points to as many live values as its count says. A pointer to one value arrives as an `Option`
+//! of a reference. Arrays, text and defs arrive raw, and only `check` reads and writes those.
+
+#![allow(clippy::missing_safety_doc)]
+
+mod check;
+
+pub mod body;
+pub mod defaults;
+pub mod desc;
+pub mod geometry;
+pub mod read;
+pub mod rig;
+pub mod scenery;
+pub mod set;
+pub mod status;
+pub mod values;
+pub mod world;

@@ -1,0 +1,91 @@
+//! Validated figures.
+
+use crate::body::RagdollId;
+use crate::check::{self, answer, given};
+use crate::desc::RagdollDesc;
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus};
+use crate::values::{RagdollVec3, index_or_none};
+use ragdoll_core::Rig;
+use std::mem::MaybeUninit;
+
+/// An immutable figure. Any number of ragdolls, sets and threads can share it.
+pub struct RagdollRig(pub(crate) Rig);
+
+/// Validates a desc. An error names the part, joint or bone at fault.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_create(
+    desc: Option<&RagdollDesc>,
+    rig: Option<&mut MaybeUninit<Box<RagdollRig>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(rig, "rig", error, || Ok(Box::new(RagdollRig(Rig::new(&given(desc, "desc")?.data)?))))
+}
+
+/// Makes another reference to a ragdoll's rig, which you must destroy too.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_create_from_body(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    rig: Option<&mut MaybeUninit<Box<RagdollRig>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(rig, "rig", error, || {
+        Ok(Box::new(RagdollRig(given(set, "set")?.ragdolls.rig(body.into())?.clone())))
+    })
+}
+
+/// Lets go of a rig. Ragdolls made from it keep working.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_destroy(rig: Option<Box<RagdollRig>>) {
+    drop(rig);
+}
+
+/// How many matrices `ragdoll_read_matrices` writes.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_get_part_count(
+    rig: Option<&RagdollRig>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(count, "count", error, || Ok(given(rig, "rig")?.0.part_count()))
+}
+
+/// How many matrices `ragdoll_read_bones` writes.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_get_bone_count(
+    rig: Option<&RagdollRig>,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(count, "count", error, || Ok(given(rig, "rig")?.0.bone_count()))
+}
+
+/// The part that `part` hangs from, or `RAGDOLL_NONE` for the root.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_get_parent(
+    rig: Option<&RagdollRig>,
+    part: u32,
+    parent: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(parent, "parent", error, || {
+        let rig = &given(rig, "rig")?.0;
+        Ok(index_or_none(rig.parent(check::index(part, rig.part_count(), "parts")?)))
+    })
+}
+
+/// A part's centre of mass in its own frame, in metres.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_get_centre_of_mass(
+    rig: Option<&RagdollRig>,
+    part: u32,
+    centre: Option<&mut MaybeUninit<RagdollVec3>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(centre, "centre", error, || {
+        let rig = &given(rig, "rig")?.0;
+        let part = check::index(part, rig.part_count(), "parts")?;
+        Ok(rig.centre_of_mass(part).unwrap_or_default().into())
+    })
+}

@@ -1,0 +1,173 @@
+//! What ragdolls fall against, whoever answers for it, and casts against it.
+
+use crate::check::{self, Def, answer, given, guard, require};
+use crate::status::{RagdollError, RagdollStatus};
+use crate::values::{Flag, RAGDOLL_GROUP_SCENERY, RagdollDVec3, RagdollVec3};
+use glam::{DVec3, Vec3};
+use ragdoll_core::limits::MAX_COORDINATE;
+use ragdoll_core::{Cast, Floor, Hit, Scenery, Surface};
+use std::any::Any;
+use std::mem::MaybeUninit;
+
+pub(crate) trait AnyScenery: Scenery + Any + Send + Sync {}
+impl<T: Scenery + Any + Send + Sync> AnyScenery for T {}
+
+/// What ragdolls fall against: a floor, or a world through `ragdoll_world_scenery`.
+pub struct RagdollScenery(pub(crate) Box<dyn AnyScenery>);
+
+impl RagdollScenery {
+    pub(crate) fn get(&self) -> &dyn Scenery {
+        &*self.0
+    }
+}
+
+/// A ray, or a ball swept along one. The default is a ray that goes 1000 m straight down.
+#[repr(C)]
+pub struct RagdollCast {
+    /// Set by `ragdoll_default_cast()`.
+    pub struct_size: u32,
+    /// It meets only scenery in one of these groups; `RAGDOLL_GROUP_SCENERY` by default.
+    pub groups: u32,
+    /// Where it starts.
+    pub origin: RagdollDVec3,
+    /// Of any length but zero.
+    pub direction: RagdollVec3,
+    /// How far it goes, in metres. It may be infinite.
+    pub distance: f32,
+    /// Of the ball, in metres; zero for a ray.
+    pub radius: f32,
+}
+
+impl Default for RagdollCast {
+    fn default() -> Self {
+        Self {
+            struct_size: Self::SIZE,
+            groups: RAGDOLL_GROUP_SCENERY,
+            origin: RagdollDVec3::default(),
+            direction: Vec3::NEG_Y.into(),
+            distance: 1000.0,
+            radius: 0.0,
+        }
+    }
+}
+
+/// Where a cast met a surface.
+#[repr(C)]
+pub struct RagdollHit {
+    /// Set by `ragdoll_default_hit()`.
+    pub struct_size: u32,
+    /// Whether it met anything. If not, the fields below are zero.
+    pub found: Flag,
+    /// How far the cast went, in metres.
+    pub distance: f32,
+    /// The surface's unit normal, toward the cast.
+    pub normal: RagdollVec3,
+    /// The surface's friction coefficient.
+    pub friction: f32,
+    /// The surface's share of bounce.
+    pub restitution: f32,
+    /// The surface's collision groups.
+    pub groups: u32,
+    /// Your own number for the surface.
+    pub user_id: u64,
+}
+
+impl From<Option<Hit>> for RagdollHit {
+    fn from(hit: Option<Hit>) -> Self {
+        let of = |Surface { friction, restitution, groups, user_id, .. }| {
+            (friction, restitution, groups, user_id)
+        };
+        let (distance, normal, (friction, restitution, groups, user_id)) =
+            hit.map(|hit| (hit.distance, hit.normal.into(), of(hit.surface))).unwrap_or_default();
+        let (struct_size, found) = (Self::SIZE, hit.is_some().into());
+        Self { struct_size, found, distance, normal, friction, restitution, groups, user_id }
+    }
+}
+
+impl Default for RagdollHit {
+    fn default() -> Self {
+        None.into()
+    }
+}
+
+/// Makes an endless level floor with the default surface, at this height on the Y axis.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_scenery_create_floor(
+    height: f64,
+    scenery: Option<&mut MaybeUninit<Box<RagdollScenery>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(scenery, "scenery", error, || {
+        require!(
+            height.abs() <= MAX_COORDINATE,
+            RAGDOLL_ERROR_INVALID,
+            "`height` is {height}; it must be within {MAX_COORDINATE:e} m"
+        );
+        Ok(Box::new(RagdollScenery(Box::new(Floor(height)))))
+    })
+}
+
+/// Frees scenery that a `ragdoll_scenery_create_...` made.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_scenery_destroy(scenery: Option<Box<RagdollScenery>>) {
+    drop(scenery);
+}
+
+/// Finds the first surface that a cast meets. A cast that starts in touch with a surface and moves
+/// along it or away from it does not meet it. Meeting nothing is not an error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_scenery_cast(
+    scenery: Option<&RagdollScenery>,
+    cast: *const RagdollCast,
+    hit: *mut RagdollHit,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `cast` and `hit` are null or defs.
+    unsafe { query(scenery, cast, hit, error, |scenery, cast| scenery.cast(cast)) }
+}
+
+/// Finds the surface under the probe's origin, taking its direction as down. A deck above the origin
+/// never counts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_scenery_ground(
+    scenery: Option<&RagdollScenery>,
+    probe: *const RagdollCast,
+    hit: *mut RagdollHit,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `probe` and `hit` are null or defs.
+    unsafe { query(scenery, probe, hit, error, |scenery, probe| scenery.ground(probe)) }
+}
+
+unsafe fn query(
+    scenery: Option<&RagdollScenery>,
+    cast: *const RagdollCast,
+    hit: *mut RagdollHit,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+    ask: fn(&dyn Scenery, &Cast) -> Option<Hit>,
+) -> RagdollStatus {
+    guard(error, || {
+        // SAFETY: `cast` is null or a def.
+        let RagdollCast { groups, origin, direction, distance, radius, .. } =
+            unsafe { check::def(cast, "cast") }?;
+        let (origin, direction) = (DVec3::from(origin), Vec3::from(direction));
+        let unit = direction.as_dvec3().normalize_or_zero().as_vec3();
+        for (holds, field, value, rule) in [
+            (origin.is_finite(), "origin", &origin as &dyn std::fmt::Display, "finite"),
+            (unit != Vec3::ZERO, "direction", &direction, "finite and not zero"),
+            (distance >= 0.0, "distance", &distance, "at least 0"),
+            (radius >= 0.0 && radius.is_finite(), "radius", &radius, "finite and at least 0"),
+        ] {
+            require!(
+                holds,
+                RAGDOLL_ERROR_INVALID,
+                "the cast's `{field}` is {value}; it must be {rule}"
+            );
+        }
+        let mut cast = Cast::ball(origin, unit, distance, radius);
+        cast.groups = groups;
+        let found = ask(given(scenery, "scenery")?.get(), &cast);
+        // SAFETY: `hit` is null or a def.
+        unsafe { check::fill(hit, "hit", found.into()) }
+    })
+}

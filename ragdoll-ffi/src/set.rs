@@ -1,0 +1,162 @@
+//! Sets of ragdolls, and their clock.
+
+use crate::check::{self, Def, answer, given, guard};
+use crate::scenery::RagdollScenery;
+use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::values::{Flag, RagdollVec3};
+use glam::Mat4;
+use ragdoll_core::{Ragdolls, Settings, Simd, Transform};
+use std::mem::MaybeUninit;
+use std::sync::Mutex;
+
+/// Ragdolls that are stepped together.
+pub struct RagdollSet {
+    pub(crate) ragdolls: Ragdolls,
+    /// Room for the largest skeleton so far, in Rust's layout, so that seeds allocate nothing.
+    pub(crate) pose: Vec<Transform>,
+    /// The same for reading a skeleton that is too large for the stack.
+    pub(crate) matrices: Mutex<Vec<Mat4>>,
+}
+
+/// An instruction set for the solver: one of `RAGDOLL_SIMD_...`. Every one gives the same bits.
+pub type RagdollSimd = u32;
+
+/// The widest that this processor has.
+pub const RAGDOLL_SIMD_AUTO: RagdollSimd = 0;
+/// One figure at a time, on any processor.
+pub const RAGDOLL_SIMD_SCALAR: RagdollSimd = 1;
+/// Four lanes, on x86.
+pub const RAGDOLL_SIMD_SSE2: RagdollSimd = 2;
+/// Eight lanes, on x86.
+pub const RAGDOLL_SIMD_AVX2: RagdollSimd = 3;
+/// Sixteen lanes, on x86 from Ice Lake and Zen 4.
+pub const RAGDOLL_SIMD_AVX512: RagdollSimd = 4;
+/// Four lanes, on 64-bit Arm.
+pub const RAGDOLL_SIMD_NEON: RagdollSimd = 5;
+
+/// In the order of the constants.
+const LEVELS: [Simd; 6] =
+    [Simd::Auto, Simd::Scalar, Simd::Sse2, Simd::Avx2, Simd::Avx512, Simd::Neon];
+
+fn simd_number(simd: Simd) -> RagdollSimd {
+    LEVELS.iter().position(|&level| level == simd).unwrap_or_default() as RagdollSimd
+}
+
+/// What applies to every ragdoll in a set.
+#[repr(C)]
+pub struct RagdollSettings {
+    /// Set by `ragdoll_default_settings()`.
+    pub struct_size: u32,
+    /// In m/s^2, at most 1000; (0, -9.81, 0) by default.
+    pub gravity: RagdollVec3,
+    /// Share of its speed that a body loses to the air per second, 0 to 100.
+    pub drag: f32,
+    /// Whether still bodies freeze; true by default.
+    pub settle: Flag,
+    /// The most inner steps that one call takes, 1 to 600. Time beyond them is dropped.
+    pub max_steps: u32,
+    /// `RAGDOLL_SIMD_AUTO` by default.
+    pub simd: RagdollSimd,
+}
+
+impl From<&Settings> for RagdollSettings {
+    fn from(&Settings { gravity, drag, settle, max_steps, simd, .. }: &Settings) -> Self {
+        let (gravity, settle, simd) = (gravity.into(), settle.into(), simd_number(simd));
+        Self { struct_size: Self::SIZE, gravity, drag, settle, max_steps, simd }
+    }
+}
+
+impl Default for RagdollSettings {
+    fn default() -> Self {
+        (&Settings::default()).into()
+    }
+}
+
+impl RagdollSettings {
+    fn convert(self) -> Result<Settings> {
+        let simd = LEVELS.get(self.simd as usize);
+        let mut settings = Settings::default();
+        settings.gravity = self.gravity.into();
+        settings.drag = self.drag;
+        settings.settle = self.settle.into();
+        settings.max_steps = self.max_steps;
+        settings.simd = *simd.ok_or_else(|| check::unknown(self.simd, "simd", "RAGDOLL_SIMD"))?;
+        Ok(settings)
+    }
+}
+
+/// Makes an empty set. `settings` may be NULL for the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_set_create(
+    settings: *const RagdollSettings,
+    set: Option<&mut MaybeUninit<Box<RagdollSet>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(set, "set", error, || {
+        // SAFETY: `settings` is null or a def.
+        let settings = unsafe { check::optional_def(settings, "settings") }?;
+        let ragdolls = Ragdolls::new(&settings.convert()?)?;
+        Ok(Box::new(RagdollSet { ragdolls, pose: Vec::new(), matrices: Mutex::default() }))
+    })
+}
+
+/// Frees a set and every ragdoll in it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_set_destroy(set: Option<Box<RagdollSet>>) {
+    drop(set);
+}
+
+/// Reads a set's settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_get_settings(
+    set: Option<&RagdollSet>,
+    settings: *mut RagdollSettings,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let value = given(set, "set")?.ragdolls.settings().into();
+        // SAFETY: `settings` is null or a def.
+        unsafe { check::fill(settings, "settings", value) }
+    })
+}
+
+/// Changes a set's settings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_set_settings(
+    set: Option<&mut RagdollSet>,
+    settings: *const RagdollSettings,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        // SAFETY: `settings` is null or a def.
+        let settings = unsafe { check::def(settings, "settings") }?;
+        Ok(given(set, "set")?.ragdolls.set_settings(&settings.convert()?)?)
+    })
+}
+
+/// The instruction set in use, which is never `RAGDOLL_SIMD_AUTO`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_get_simd(
+    set: Option<&RagdollSet>,
+    simd: Option<&mut MaybeUninit<RagdollSimd>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(simd, "simd", error, || Ok(simd_number(given(set, "set")?.ragdolls.simd())))
+}
+
+/// Advances every ragdoll by `dt` seconds, which may be any length. Reads then give the pose at the
+/// sum of all `dt`. `steps`, which may be NULL, gets the number of inner steps taken.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_step(
+    set: Option<&mut RagdollSet>,
+    dt: f64,
+    scenery: Option<&RagdollScenery>,
+    steps: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let taken = given(set, "set")?.ragdolls.step(dt, given(scenery, "scenery")?.get())?;
+        check::offer(steps, taken);
+        Ok(())
+    })
+}

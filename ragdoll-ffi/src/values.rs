@@ -1,0 +1,140 @@
+//! Vectors, rotations and constants. These layouts never change.
+
+use glam::{DVec3, Quat, Vec3};
+use ragdoll_core::{Transform, limits};
+
+/// An index that names nothing, such as the parent of a root.
+pub const RAGDOLL_NONE: u32 = 0xffff_ffff;
+/// The most parts in one rig.
+pub const RAGDOLL_MAX_PARTS: usize = 64;
+/// The most shapes on one part.
+pub const RAGDOLL_MAX_SHAPES: usize = 8;
+/// The most bones in one skeleton.
+pub const RAGDOLL_MAX_BONES: usize = 4096;
+/// The length of the inner step, in seconds.
+pub const RAGDOLL_STEP: f64 = 1.0 / 60.0;
+/// The collision group that stops ragdolls unless they are told otherwise.
+pub const RAGDOLL_GROUP_SCENERY: u32 = 1;
+/// A group for living characters' capsules, which ragdolls pass through unless told otherwise.
+pub const RAGDOLL_GROUP_CHARACTERS: u32 = 2;
+
+// cbindgen needs literals, so they are checked here.
+const _: () = {
+    assert!(RAGDOLL_MAX_PARTS == limits::MAX_PARTS && RAGDOLL_MAX_BONES == limits::MAX_BONES);
+    assert!(
+        RAGDOLL_MAX_SHAPES == limits::MAX_SHAPES_PER_PART && RAGDOLL_STEP == ragdoll_core::STEP
+    );
+    assert!(RAGDOLL_GROUP_SCENERY == ragdoll_core::Surface::SCENERY);
+    assert!(RAGDOLL_GROUP_CHARACTERS == ragdoll_core::Surface::CHARACTERS);
+};
+
+/// C's `bool`. Any byte but zero is true, where Rust's own would be undefined.
+#[repr(transparent)]
+#[derive(Clone, Copy, Default)]
+pub struct Flag(u8);
+
+/// A direction, a size, or a place near some origin.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+#[allow(missing_docs)]
+pub struct RagdollVec3 {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+
+/// A place in the world, in metres.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+#[allow(missing_docs)]
+pub struct RagdollDVec3 {
+    pub x: f64,
+    pub y: f64,
+    pub z: f64,
+}
+
+/// A rotation, as a unit quaternion. `{0, 0, 0, 1}` turns nothing.
+#[repr(C)]
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct RagdollQuat {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+    pub w: f32,
+}
+
+/// A bone's pose: scaled, then rotated, then moved.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RagdollTransform {
+    /// Where its origin is, in the skeleton's units.
+    pub translation: RagdollVec3,
+    /// How it is turned.
+    pub rotation: RagdollQuat,
+    /// Along its own axes.
+    pub scale: RagdollVec3,
+}
+
+impl Default for RagdollQuat {
+    fn default() -> Self {
+        Quat::IDENTITY.into()
+    }
+}
+
+impl Default for RagdollTransform {
+    fn default() -> Self {
+        Transform::IDENTITY.into()
+    }
+}
+
+impl From<Flag> for bool {
+    fn from(flag: Flag) -> Self {
+        flag.0 != 0
+    }
+}
+
+impl From<bool> for Flag {
+    fn from(flag: bool) -> Self {
+        Self(flag.into())
+    }
+}
+
+impl From<RagdollQuat> for Quat {
+    fn from(RagdollQuat { x, y, z, w }: RagdollQuat) -> Self {
+        Self::from_xyzw(x, y, z, w)
+    }
+}
+
+impl From<Quat> for RagdollQuat {
+    fn from(q: Quat) -> Self {
+        Self { x: q.x, y: q.y, z: q.z, w: q.w }
+    }
+}
+
+/// Converts both ways between two structs with the same field names.
+macro_rules! mirror {
+    ($c:ty, $rust:ty, $($field:ident),+) => {
+        impl From<$c> for $rust {
+            fn from(value: $c) -> Self {
+                Self { $($field: value.$field.into()),+ }
+            }
+        }
+
+        impl From<$rust> for $c {
+            fn from(value: $rust) -> Self {
+                Self { $($field: value.$field.into()),+ }
+            }
+        }
+    };
+}
+pub(crate) use mirror;
+
+mirror!(RagdollVec3, Vec3, x, y, z);
+mirror!(RagdollDVec3, DVec3, x, y, z);
+mirror!(RagdollTransform, Transform, translation, rotation, scale);
+
+/// An index as C has it. Counts are limited to far less than `RAGDOLL_NONE`.
+pub(crate) fn index_or_none(index: Option<usize>) -> u32 {
+    index.map_or(RAGDOLL_NONE, |index| index as u32)
+}

@@ -1,0 +1,12 @@
+//! The library as C sees it.
+
+mod allocation;
+mod header;
+#[cfg(unix)]
+mod programs;
+
+use std::path::Path;
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}

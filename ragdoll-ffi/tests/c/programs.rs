@@ -1,0 +1,47 @@
+//! Builds the programs in `examples-c` as pedantic C99, against the shared library, and runs them.
+
+use crate::workspace;
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
+fn succeed(command: &mut Command) {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}:\n{}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn run(name: &str) {
+    let test = env::current_exe().unwrap();
+    let libraries = test.parent().unwrap().display();
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    succeed(
+        Command::new(env::var_os("CC").unwrap_or("cc".into()))
+            .current_dir(workspace())
+            .args(["-std=c99", "-pedantic-errors", "-Iinclude", &format!("examples-c/{name}.c")])
+            .args([format!("-L{libraries}"), format!("-Wl,-rpath,{libraries}")])
+            .args(["-lragdoll", "-lm", "-o"])
+            .arg(&program),
+    );
+    // Cargo's search path can hold a library from an earlier `cargo build`.
+    succeed(Command::new(program).env_remove("LD_LIBRARY_PATH"));
+}
+
+#[test]
+fn the_first_program_drops_a_figure_on_the_floor() {
+    run("fall");
+}
+
+#[test]
+fn a_character_falls_in_a_level() {
+    run("character");
+}
+
+#[test]
+fn what_is_written_through_c_reads_back() {
+    run("test_api");
+}
+
+#[test]
+fn bad_calls_are_refused_by_name() {
+    run("test_errors");
+}
