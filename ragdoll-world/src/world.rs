@@ -4,7 +4,7 @@ use crate::digest::Digest;
 use crate::index::Index;
 use crate::limits::{MAX_FRICTION, MAX_OBJECTS};
 use crate::pose::Frame;
-use crate::query::{Region, Sweep, hand_over};
+use crate::query::{Convex, Region, Sweep, hand_over};
 use crate::{Geometry, Pose};
 use glam::DVec3;
 use ragdoll_core::{Cast, Error, ErrorKind, Hit, Nearby, Result, Scenery, Surface, ensure};
@@ -162,8 +162,11 @@ impl Scenery for World {
         self.index.visit_in_order(&Region { centre, ..region }, |slot| {
             if let Some(Object { geometry, frame, surface }) = self.object_in(slot, nearby.groups())
             {
-                geometry.visit(&frame.seen_from(centre), &region, &mut |convex| {
-                    hand_over(convex, half, &mut |piece| nearby.add(surface, [piece]));
+                geometry.visit(&frame.seen_from(centre), &region, &mut {
+                    #[inline(always)]
+                    |convex: &Convex| {
+                        hand_over(convex, half, &mut |piece| nearby.add(surface, [piece]));
+                    }
                 });
             }
         });

@@ -5,11 +5,11 @@
 
 use super::convex::{Convex, from_segment, has_area};
 use crate::pose::Frame;
-use glam::DVec3;
+use glam::{DVec3, Vec3A};
 use ragdoll_core::Piece;
 
 /// A triangle that stays within this many metres of the box costs more to cull than to keep.
-const CLOSE: f64 = 1.5;
+const CLOSE: f32 = 1.5;
 /// A piece that reaches this many metres beyond the box is cut.
 const FAR: f64 = 32.0;
 /// How many metres beyond the box the cut is made.
@@ -19,15 +19,17 @@ const MARGIN: f64 = 4.0;
 pub(crate) fn hand_over(convex: &Convex, half: DVec3, emit: &mut impl FnMut(Piece)) {
     match *convex {
         Convex::Triangle([a, b, c]) => {
-            let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-            if (low.max(-high) - half).max_element() > 0.0 {
+            // Rounding keeps order, so testing in f32, which is faster, drops nothing in the box.
+            let [p, q, r, half_size] = [a.as_vec3a(), b.as_vec3a(), c.as_vec3a(), half.as_vec3a()];
+            let (low, high) = (p.min(q).min(r), p.max(q).max(r));
+            if low.max(-high).cmpgt(half_size).any() {
                 return;
             }
-            let beyond = (high.max(-low) - half).max_element();
-            if beyond <= CLOSE {
-                emit(Piece::Triangle([a.as_vec3(), b.as_vec3(), c.as_vec3()]));
+            let beyond = high.max(-low) - half_size;
+            if beyond.cmple(Vec3A::splat(CLOSE)).all() {
+                emit(Piece::Triangle([p.into(), q.into(), r.into()]));
             } else {
-                large_triangle([a, b, c], beyond, half, emit);
+                large_triangle([a, b, c], beyond.max_element().into(), half, emit);
             }
         }
         Convex::Plane { normal, offset } => {
@@ -44,6 +46,7 @@ pub(crate) fn hand_over(convex: &Convex, half: DVec3, emit: &mut impl FnMut(Piec
     }
 }
 
+#[inline(never)]
 fn large_triangle(corners: [DVec3; 3], beyond: f64, half: DVec3, emit: &mut impl FnMut(Piece)) {
     let [a, b, c] = corners;
     let separates = |axis: DVec3| {
