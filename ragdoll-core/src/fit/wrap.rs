@@ -24,7 +24,7 @@ impl Capsule {
 /// Skin in a part's frame, with enough vertices to fit a shape to.
 pub(super) struct Cloud {
     points: Vec<Vec3>,
-    /// How far skin can stand out of a shape before it starts to count for more, in metres.
+    /// How far a shape can miss the skin before that starts to count for more, in metres.
     slack: f32,
 }
 
@@ -47,8 +47,9 @@ impl Cloud {
         let targets: Vec<_> = directions().map(|way| (way, reach(&self.points, way))).collect();
         // A capsule much thicker than the cloud's least width would hold the skin off the floor.
         let widths = targets.chunks_exact(2).map(|pair| pair[0].1 + pair[1].1);
-        let thickest = widths.fold(f32::MAX, f32::min) * 0.52 + self.slack * 0.5;
-        self.move_onto(capsules);
+        let thickest = widths.fold(f32::MAX, f32::min) * 0.55 + self.slack * 0.5;
+        let (middle, half_size) = self.bounds();
+        move_to(middle, capsules);
         for _ in 0..ROUNDS {
             let mut pulls = vec![[Vec3::ZERO; 2]; capsules.len()];
             let (mut growth, mut total) = (0.0, 0.0);
@@ -56,17 +57,21 @@ impl Cloud {
                 let (capsule, end) = furthest(capsules, way);
                 let Capsule { ends, radius } = capsules[capsule];
                 let short = target - ends[end].dot(way) - radius;
-                // One thumb in the floor shows more than a whole palm just above it.
-                let exposed = short.max(0.0) / self.slack;
-                let weight = 1.0 + exposed * exposed;
+                // Large misses count most, and a thumb in the floor shows more than a gap under it.
+                let miss = short.max(short * -0.7) / self.slack;
+                let weight = 1.0 + miss * miss;
                 pulls[capsule][end] += way * (short * weight);
                 growth += short * weight;
                 total += weight;
             }
             for (capsule, pull) in capsules.iter_mut().zip(pulls) {
-                capsule.ends = [0, 1].map(|end| capsule.ends[end] + pull[end] * (0.5 / total));
                 let radius = capsule.radius + growth * (0.25 / total);
                 capsule.radius = radius.min(thickest).max(thickest * 0.5);
+                // Square corners would otherwise drag the ends far out through the flat sides.
+                let room = (half_size + 3.0 * self.slack - capsule.radius).max(Vec3::ZERO);
+                for (end, pull) in capsule.ends.iter_mut().zip(pull) {
+                    *end = (*end + pull * (0.5 / total)).clamp(middle - room, middle + room);
+                }
             }
         }
     }
@@ -84,14 +89,19 @@ impl Cloud {
         }
     }
 
-    /// Moves the capsules together to the middle of the cloud's bounds.
-    fn move_onto(&self, capsules: &mut [Capsule]) {
-        let middle =
-            Vec3::AXES.map(|way| (reach(&self.points, way) - reach(&self.points, -way)) * 0.5);
-        let ends: Vec3 = capsules.iter().flat_map(|capsule| capsule.ends).sum();
-        let shift = Vec3::from_array(middle) - ends / (2 * capsules.len()) as f32;
-        capsules.iter_mut().flat_map(|capsule| &mut capsule.ends).for_each(|end| *end += shift);
+    /// The middle and the half size of the box around the cloud.
+    fn bounds(&self) -> (Vec3, Vec3) {
+        let low = self.points.iter().copied().fold(Vec3::MAX, Vec3::min);
+        let high = self.points.iter().copied().fold(Vec3::MIN, Vec3::max);
+        (low.midpoint(high), (high - low) * 0.5)
     }
+}
+
+/// Moves the capsules together, so that their ends lie around `middle`.
+fn move_to(middle: Vec3, capsules: &mut [Capsule]) {
+    let ends: Vec3 = capsules.iter().flat_map(|capsule| capsule.ends).sum();
+    let shift = middle - ends / (2 * capsules.len()) as f32;
+    capsules.iter_mut().flat_map(|capsule| &mut capsule.ends).for_each(|end| *end += shift);
 }
 
 /// Unit vectors spread evenly over the sphere, each followed by its opposite. They are symmetric in
