@@ -1,4 +1,26 @@
-//! Makes game characters fall.
+//! Makes game characters fall, with no physics engine.
+//!
+//! Data flows one way: a [`Skeleton`] is fitted with a [`RagdollDesc`], which is plain data; that is
+//! validated into a shared [`Rig`]; [`Ragdolls`] holds and steps ragdolls made from rigs, against any
+//! [`Scenery`]; and the game reads their matrices. Units are metres, kilograms, seconds and radians.
+//!
+//! ```
+//! use ragdoll_core::glam::{Mat4, vec3};
+//! use ragdoll_core::{Floor, RagdollDesc, Ragdolls, Rig, Seed, State};
+//!
+//! let rig = Rig::new(&RagdollDesc::mannequin())?;
+//! let mut ragdolls = Ragdolls::default();
+//! let body = ragdolls.create(&rig)?;
+//! ragdolls.seed(body, &Seed::default().with_velocity(vec3(0.0, 1.0, 3.0)))?;
+//!
+//! let mut matrices = vec![Mat4::IDENTITY; rig.part_count()];
+//! while ragdolls.state(body)? == State::Active {
+//!     ragdolls.step(1.0 / 60.0, &Floor(0.0))?;
+//!     ragdolls.read_matrices(body, &mut matrices)?;
+//! }
+//! assert!(matrices[0].w_axis.y < 0.3, "the pelvis is on the floor");
+//! # Ok::<(), ragdoll_core::Error>(())
+//! ```
 
 #![forbid(unsafe_code)]
 

@@ -3,8 +3,10 @@
 //! Here the lanes are the figure's capsules, and each piece of scenery is tested against them all at
 //! once. So a lone figure uses its lanes, and one on a dense mesh holds no other up.
 
+mod facet;
 mod obstacle;
 mod pool;
+mod seams;
 mod solids;
 mod survey;
 mod touches;
@@ -57,6 +59,11 @@ impl Found {
         }
         .write(&mut row);
         Self { row, site }
+    }
+
+    pub fn scale_friction(&mut self, by: f32) {
+        let contact = self.contact();
+        Contact { friction: contact.friction * by, ..contact }.write(&mut self.row);
     }
 
     fn contact(&self) -> Contact<f32> {
@@ -184,8 +191,9 @@ impl<F: Lanes> Collider<F> {
             let normal = touch.parting.normal;
             let closing = (-normal.dot(block.velocity_at(touch.t))).at_least(0.0);
             let near = touch.gap.lt((closing * time).plus(horizon.margin));
-            // A foot that has stopped still takes the blow of the body that follows it.
-            let blow = closing.greater(-normal.dot(V3::splat(zero, survey.velocity)));
+            // A foot that has stopped still takes the blow of the body that follows it, or trips it.
+            let following = -normal.dot(V3::splat(zero, survey.velocity));
+            let blow = closing.greater(following).at_least(0.6 * survey.velocity.length());
             impact_speed = impact_speed
                 .greater(blow.only(touch.gap.lt((closing * time).plus(0.25 * horizon.margin))));
             depth = depth.greater(-touch.gap);

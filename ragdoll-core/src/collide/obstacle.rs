@@ -1,5 +1,6 @@
 //! A piece of scenery, checked and made ready for testing against.
 
+use super::facet::Facet;
 use crate::math;
 use crate::scenery::{Piece, Surface};
 use glam::Vec3;
@@ -16,7 +17,7 @@ pub(crate) struct Obstacle {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Form {
     Plane(Plane),
-    Triangle(Triangle),
+    Facet(Facet),
     Cuboid(Cuboid),
     Rod(Rod),
 }
@@ -25,12 +26,6 @@ pub(crate) enum Form {
 pub(crate) struct Plane {
     pub normal: Vec3,
     pub offset: f32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Triangle {
-    pub corners: [Vec3; 3],
-    pub normal: Vec3,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,9 +55,7 @@ impl Obstacle {
                 (offset.abs() < FARTHEST).then_some((Vec3::MIN, Vec3::MAX, Form::Plane(plane)))?
             }
             Piece::Triangle(corners @ [a, b, c]) => {
-                let normal =
-                    (b - a).as_dvec3().cross((c - a).as_dvec3()).try_normalize()?.as_vec3();
-                let form = Form::Triangle(Triangle { corners, normal });
+                let form = Form::Facet(Facet::new(corners)?);
                 corners.into_iter().all(sane).then_some((a.min(b).min(c), a.max(b).max(c), form))?
             }
             Piece::Box { position, rotation, size } => {
@@ -102,6 +95,16 @@ impl Obstacle {
             friction: or_default(surface.friction, 1e6, default.friction),
             restitution: or_default(surface.restitution, 1.0, default.restitution),
         })
+    }
+
+    /// An edge of this obstacle, as one of its own.
+    pub fn edge(&self, [from, to]: [Vec3; 2]) -> Self {
+        Self {
+            min: from.min(to),
+            max: from.max(to),
+            form: Form::Rod(Rod { from, to, radius: 0.0 }),
+            ..*self
+        }
     }
 
     #[inline(always)]

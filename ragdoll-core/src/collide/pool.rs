@@ -1,7 +1,8 @@
 //! The pieces of scenery near each figure, kept until it leaves their box.
 
-use super::obstacle::Obstacle;
-use crate::scenery::{Nearby, Scenery};
+use super::obstacle::{Form, Obstacle};
+use super::seams::Seams;
+use crate::scenery::{Nearby, Piece, Scenery};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
 
@@ -22,11 +23,13 @@ impl Region {
 #[derive(Default)]
 pub(crate) struct Pool {
     obstacles: Vec<Obstacle>,
+    seams: Seams,
 }
 
 impl Pool {
     /// Makes room for the usual needs of this many moving figures.
     pub fn reserve(&mut self, figures: usize) {
+        self.seams.reserve(256);
         let wanted = 1024 + 64 * figures.min(512);
         self.obstacles.reserve(wanted.saturating_sub(self.obstacles.len()));
     }
@@ -39,8 +42,19 @@ impl Pool {
         groups: u32,
     ) -> Region {
         let start = self.obstacles.len();
-        let mut receive = |surface: &_, piece| self.obstacles.extend(Obstacle::new(surface, piece));
+        self.seams.clear();
+        let mut receive = |surface: &_, piece| {
+            let Some(obstacle) = Obstacle::new(surface, piece) else { return };
+            if let (Piece::Triangle(corners), Form::Facet(facet)) = (piece, &obstacle.form) {
+                self.seams.add(corners, facet.inward, self.obstacles.len());
+            }
+            self.obstacles.push(obstacle);
+        };
         scenery.gather(&mut Nearby::new(centre, half_size, groups, &mut receive));
+        for (ends, triangle) in self.seams.sharp() {
+            let edge = self.obstacles[triangle].edge(ends);
+            self.obstacles.extend(edge.overlaps(-half_size, half_size).then_some(edge));
+        }
         Region { half_size, obstacles: start..self.obstacles.len() }
     }
 

@@ -1,11 +1,8 @@
 //! Balls and segments, in lanes, against one convex piece of scenery.
 
-use super::obstacle::{Cuboid, Plane, Rod, Triangle};
+use super::obstacle::{Cuboid, Plane, Rod};
 use crate::lanes::{Lanes, Segment, V3};
 use glam::Vec3;
-
-/// The cosine of the angle from a face within which an edge counts as that face.
-const FLAT: f32 = 0.966;
 
 /// A ball, and where it is heading.
 #[derive(Clone, Copy)]
@@ -21,7 +18,7 @@ pub(super) struct Parting<F: Lanes> {
     pub normal: V3<F>,
     /// A point of the solid that is on the plane.
     pub witness: V3<F>,
-    /// Whether the plane is a face, or near enough to stay true as the ball slides.
+    /// Whether the plane is a face, and so stays true as the ball slides.
     pub face: F::Mask,
 }
 
@@ -46,7 +43,7 @@ pub(super) trait Solid {
 
 /// Whether a ball whose centre is `height` above a face rests on it or is clear of it.
 #[inline(always)]
-fn is_above<F: Lanes>(height: F, radius: F) -> F::Mask {
+pub(super) fn is_above<F: Lanes>(height: F, radius: F) -> F::Mask {
     height.gt(radius.times(0.9))
 }
 
@@ -88,99 +85,7 @@ impl Solid for Rod {
     }
 }
 
-/// A triangle with the directions that lead into it from each edge.
-pub(super) struct Facet {
-    corners: [Vec3; 3],
-    normal: Vec3,
-    inward: [Vec3; 3],
-}
-
-impl Facet {
-    #[inline(always)]
-    pub fn new(&Triangle { corners: [a, b, c], normal }: &Triangle) -> Self {
-        let inward = |edge: Vec3| normal.cross(edge).normalize_or_zero();
-        Self { corners: [a, b, c], normal, inward: [inward(b - a), inward(c - b), inward(a - c)] }
-    }
-
-    /// How far inside each edge `point` is.
-    #[inline(always)]
-    fn margins<F: Lanes>(&self, point: V3<F>) -> V3<F> {
-        V3 { x: self.margin(0, point), y: self.margin(1, point), z: self.margin(2, point) }
-    }
-
-    #[inline(always)]
-    fn margin<F: Lanes>(&self, edge: usize, point: V3<F>) -> F {
-        point
-            .dot(V3::splat(point.x, self.inward[edge]))
-            .plus(-self.inward[edge].dot(self.corners[edge]))
-    }
-
-    #[inline(always)]
-    fn height<F: Lanes>(&self, point: V3<F>) -> F {
-        point.dot(V3::splat(point.x, self.normal)).plus(-self.normal.dot(self.corners[0]))
-    }
-}
-
-/// Whether a point with these margins is over its triangle. The slack closes cracks at shared edges.
-#[inline(always)]
-fn is_inside<F: Lanes>(margins: V3<F>) -> F::Mask {
-    margins.x.lesser(margins.y).lesser(margins.z).above(-1e-5)
-}
-
-impl Solid for Facet {
-    const EDGES: usize = 3;
-
-    #[inline(always)]
-    fn edge(&self, index: usize) -> (Vec3, Vec3, f32) {
-        (self.corners[index], self.corners[(index + 1) % 3] - self.corners[index], 0.0)
-    }
-
-    #[inline(always)]
-    fn parting<F: Lanes>(&self, ball: &Ball<F>) -> Parting<F> {
-        let like = ball.radius;
-        let (height, margins) = (self.height(ball.centre), self.margins(ball.centre));
-        let plane = V3::splat(like, self.normal);
-        let facing = plane * height.side();
-        let over = is_inside(margins);
-        let on_face =
-            over | (is_above(height.abs(), ball.radius) & is_inside(self.margins(ball.heading)));
-        let dropped = V3::select(over, ball.centre, ball.heading);
-
-        // The nearest edge is the one that the ball is farthest outside.
-        let [a, b, c] = self.corners;
-        let (a, b, c) = (V3::splat(like, a), V3::splat(like, b), V3::splat(like, c));
-        let (first, second) = (margins.x.lt(margins.y.lesser(margins.z)), margins.y.lt(margins.z));
-        let start = V3::select(first, a, V3::select(second, b, c));
-        let edge = Segment::new(start, V3::select(first, b, V3::select(second, c, a)) - start);
-        let nearest = edge.at(edge.nearest(ball.centre));
-        let normal = V3::select(on_face, facing, (ball.centre - nearest).unit());
-        let witness = V3::select(on_face, dropped - plane * self.height(dropped), nearest);
-        Parting { normal, witness, face: normal.dot(facing).above(FLAT) }
-    }
-
-    #[inline(always)]
-    fn entry<F: Lanes>(&self, segment: &Segment<F>) -> (F::Mask, F, V3<F>) {
-        let (from, to) = (self.height(segment.start), self.height(segment.start + segment.along));
-        let crosses = (from * to).below(0.0);
-        if !F::any(crosses) {
-            return (crosses, from, segment.along);
-        }
-        let t = from.abs() / (from - to).abs().at_least(1e-20);
-        (
-            crosses & is_inside(self.margins(segment.at(t))),
-            t,
-            V3::splat(t, self.normal) * from.side(),
-        )
-    }
-}
-
 impl Cuboid {
-    #[inline(always)]
-    fn inward<F: Lanes>(&self, v: V3<F>) -> V3<F> {
-        let [x, y, z] = self.axes;
-        V3 { x: v.dot(V3::splat(v.x, x)), y: v.dot(V3::splat(v.x, y)), z: v.dot(V3::splat(v.x, z)) }
-    }
-
     #[inline(always)]
     fn outward<F: Lanes>(&self, v: V3<F>) -> V3<F> {
         let [x, y, z] = self.axes;
@@ -215,7 +120,7 @@ impl Solid for Cuboid {
         let like = ball.radius;
         let (middle, half) = (V3::splat(like, self.centre), V3::splat(like, self.half_size));
         let (centre, heading) =
-            (self.inward(ball.centre - middle), self.inward(ball.heading - middle));
+            ((ball.centre - middle).along(self.axes), (ball.heading - middle).along(self.axes));
         let beyond = centre.abs() - half;
         let axis = greatest_axis(beyond);
         let others = V3::all(like.splat(1.0)) - axis;
@@ -230,7 +135,7 @@ impl Solid for Cuboid {
         Parting {
             normal: self.outward(normal),
             witness: middle + self.outward(V3::select(on_face, dropped, nearest)),
-            face: normal.dot(facing).above(FLAT),
+            face: on_face,
         }
     }
 
@@ -238,8 +143,10 @@ impl Solid for Cuboid {
     #[inline(always)]
     fn entry<F: Lanes>(&self, segment: &Segment<F>) -> (F::Mask, F, V3<F>) {
         let like = segment.start.x;
-        let (start, along) =
-            (self.inward(segment.start - V3::splat(like, self.centre)), self.inward(segment.along));
+        let (start, along) = (
+            (segment.start - V3::splat(like, self.centre)).along(self.axes),
+            segment.along.along(self.axes),
+        );
         let sides = V3 { x: along.x.side(), y: along.y.side(), z: along.z.side() };
         let speed = along.abs().greater(V3::all(like.splat(1e-9)));
         let pace = V3 { x: speed.x.inverse(), y: speed.y.inverse(), z: speed.z.inverse() };

@@ -3,8 +3,9 @@
 //! A plane whose witness lies behind a nearer plane cannot be reached, and is dropped. That one rule
 //! removes duplicate triangles, inner edges and the seams between abutting boxes, with nothing baked.
 
+use super::facet::{Facet, Over};
 use super::obstacle::{Form, Obstacle};
-use super::solids::{Ball, Facet, Parting, Solid};
+use super::solids::{Ball, Parting, Solid};
 use super::survey::Block;
 use crate::lanes::{Lanes, Segment, V3};
 use glam::Vec3;
@@ -81,6 +82,30 @@ pub(super) struct Sweep<'a, F: Lanes> {
 
 impl<F: Lanes> Sweep<'_, F> {
     #[inline(always)]
+    fn touch_face(
+        &self,
+        facet: &Facet,
+        obstacle: usize,
+        over: &Over<F>,
+        lanes: F::Mask,
+        list: &mut Vec<Touch<F>>,
+    ) {
+        let (t, gap) = (over.t, over.height.abs() - self.block.radius);
+        let near = lanes & over.lanes & gap.lt(self.reach);
+        if F::any(near) {
+            let plane = V3::splat(t, facet.normal);
+            let witness = over.above - plane * facet.height(over.above);
+            let parting = Parting { normal: plane * over.height.side(), witness, face: near };
+            list.push(Touch {
+                parting,
+                gap: F::select(near, gap, t.splat(NONE)),
+                t,
+                obstacle: t.splat(obstacle as f32),
+            });
+        }
+    }
+
+    #[inline(always)]
     fn touch(
         &self,
         solid: &impl Solid,
@@ -90,9 +115,11 @@ impl<F: Lanes> Sweep<'_, F> {
         list: &mut Vec<Touch<F>>,
     ) {
         let centre = self.block.axis.at(t);
+        // Between its ends a capsule slides over an edge, so no one ball of it is heading anywhere.
+        let time = self.time.only(!(t.above(0.0) & t.below(1.0)));
         let ball = Ball {
             centre,
-            heading: centre + self.block.velocity_at(t) * self.time,
+            heading: centre + self.block.velocity_at(t) * time,
             radius: self.block.radius,
         };
         let parting = solid.parting(&ball);
@@ -144,9 +171,7 @@ impl<F: Lanes> Touches<F> {
             if F::any(near) {
                 match &obstacle.form {
                     Form::Plane(plane) => self.test(sweep, plane, index, near, within),
-                    Form::Triangle(triangle) => {
-                        self.test(sweep, &Facet::new(triangle), index, near, within)
-                    }
+                    Form::Facet(facet) => self.test_facet(sweep, facet, index, near),
                     Form::Cuboid(cuboid) => self.test(sweep, cuboid, index, near, within),
                     Form::Rod(rod) => self.test(sweep, rod, index, near, within),
                 }
@@ -198,6 +223,20 @@ impl<F: Lanes> Touches<F> {
             if F::any(between) {
                 sweep.touch(solid, index, t, between, &mut self.lists[2]);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn test_facet(&mut self, sweep: &Sweep<'_, F>, facet: &Facet, index: usize, near: F::Mask) {
+        let block = sweep.block;
+        let near = near & facet.is_near(block, sweep.reach);
+        if F::any(near) {
+            self.pierced |= F::any(near & facet.entry(&block.axis).0);
+            for end in 0..2 {
+                let over = facet.end(block, end, sweep.time);
+                sweep.touch_face(facet, index, &over, near & block.ends, &mut self.lists[end]);
+            }
+            sweep.touch_face(facet, index, &facet.between(block), near, &mut self.lists[2]);
         }
     }
 

@@ -5,7 +5,7 @@
 //! face's plane to come back through.
 
 use super::obstacle::{Form, Obstacle};
-use super::solids::{Ball, Facet, Solid};
+use super::solids::{Ball, Solid};
 use super::{Found, Site};
 use crate::lanes::{Segment, V3};
 use crate::limits::MAX_PARTS;
@@ -52,7 +52,7 @@ impl Reached {
             obstacles.iter().enumerate().filter(|(_, obstacle)| obstacle.overlaps(min, max))
         {
             let (enters, t, normal) = match &obstacle.form {
-                Form::Triangle(triangle) => Facet::new(triangle).entry(&path),
+                Form::Facet(facet) => facet.entry(&path),
                 Form::Cuboid(cuboid) => cuboid.entry(&path),
                 Form::Plane(_) | Form::Rod(_) => continue,
             };

@@ -41,6 +41,17 @@ impl<F: Lanes> V3<F> {
         }
     }
 
+    /// Its components along three directions.
+    #[inline(always)]
+    pub fn along(self, [x, y, z]: [Vec3; 3]) -> Self {
+        let like = self.x;
+        Self {
+            x: self.dot(Self::splat(like, x)),
+            y: self.dot(Self::splat(like, y)),
+            z: self.dot(Self::splat(like, z)),
+        }
+    }
+
     /// Multiplied component by component.
     #[inline(always)]
     pub fn scaled(self, o: Self) -> Self {
@@ -62,13 +73,6 @@ impl<F: Lanes> V3<F> {
     #[inline(always)]
     pub fn unit(self) -> Self {
         self * self.length().inverse()
-    }
-
-    /// No longer than `limit`.
-    #[inline(always)]
-    pub fn capped(self, limit: F) -> Self {
-        let length = self.length();
-        self * (limit.lesser(length) / length)
     }
 
     /// Less its component along the unit vector `axis`.

@@ -64,7 +64,7 @@ impl Ragdolls {
         for &index in &self.chosen {
             let figure = &mut self.figures[index as usize];
             self.slots[index as usize].leave(figure, time);
-            figure.time_left = time as f32;
+            (figure.time_left, figure.mended) = (time as f32, false);
         }
         let environment =
             Environment { gravity: self.settings.gravity, drag: self.settings.drag, scenery };
@@ -78,13 +78,12 @@ impl Ragdolls {
     fn review(&mut self, index: usize, time: f32) {
         let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
         slot.age = (slot.age + time).min(Slot::OLD);
+        figure.easing &= slot.age < Slot::OLD;
         if !figure.report().checksum.is_finite() {
             self.restore_earlier_pose(index);
         } else if !figure.origin.abs().cmple(DVec3::splat(2.0 * MAX_COORDINATE)).all() {
             self.set_state(index, State::Ended);
-        } else if slot.rest.watch(figure, self.settings.gravity, time, slot.age)
-            && self.settings.settle
-        {
+        } else if slot.rest.watch(figure, self.settings.gravity, time) && self.settings.settle {
             figure.velocities_mut().fill([0.0; 3]);
             self.set_state(index, State::Settled);
         }

@@ -7,6 +7,7 @@ mod rest;
 mod seed;
 mod settings;
 mod slot;
+mod slump;
 
 pub use read::Bounds;
 pub use seed::Seed;

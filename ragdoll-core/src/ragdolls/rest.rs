@@ -1,10 +1,19 @@
-//! Decides when a body is at rest, and keeps one from resting on its feet or knees.
+//! Decides when a body is at rest, and helps one that is slow to get there.
 
+use super::slump::Slump;
 use crate::stepping::Figure;
 use glam::{DVec3, Vec3};
 
-/// How many times a body that has stopped on its legs is made to give way before it may stay there.
-const MOST_SLUMPS: u8 = 4;
+/// Above this, in m/s, a body is still falling.
+const FAST: f32 = 5.0;
+/// A body is at rest when no point has moved this far, in metres, for [`STILL_TIME`] in seconds.
+const STILL_DISTANCE: f32 = 0.005;
+const STILL_TIME: f32 = 0.35;
+/// The solver's effort goes up by one each time that a body has been restless for this long.
+const PATIENCE: f32 = 1.25;
+const MOST_EFFORT: f32 = 3.0;
+/// A length error, in metres, that shows a limb to be jammed or under a heavy load.
+const STRAINED: f32 = 0.002;
 
 #[derive(Debug, Default)]
 pub(super) struct Rest {
@@ -12,9 +21,9 @@ pub(super) struct Rest {
     marks: Vec<[f32; 3]>,
     origin: DVec3,
     still_for: f32,
-    slumps: u8,
-    /// How much longer its legs give way for, in seconds.
-    slump_left: f32,
+    /// For how long it has been down and slow, and yet not at rest, in seconds.
+    restless_for: f32,
+    slump: Slump,
 }
 
 impl Rest {
@@ -22,48 +31,43 @@ impl Rest {
     pub fn reset(&mut self, figure: &Figure) {
         self.disturb();
         self.marks.reserve(figure.positions().len());
-        (self.slumps, self.slump_left) = (0, 0.0);
+        self.slump = Slump::default();
     }
 
     pub fn disturb(&mut self) {
         self.marks.clear();
-        self.still_for = 0.0;
+        (self.still_for, self.restless_for) = (0.0, 0.0);
     }
 
     /// Looks at a figure that has just moved for `time`. Returns whether it has come to rest.
-    pub fn watch(&mut self, figure: &mut Figure, gravity: Vec3, time: f32, age: f32) -> bool {
+    pub fn watch(&mut self, figure: &mut Figure, gravity: Vec3, time: f32) -> bool {
         let scale = figure.model().scale;
-        let strength = gravity.length();
-        // Everything happens more slowly in weak gravity.
-        let pace = (strength / 9.81).clamp(0.01, 1.0).sqrt();
-        self.slump_left -= time * pace;
-        figure.buckle = 0.0;
-        if figure.speed > 2.0 * scale.max(1.0) {
+        if figure.speed > FAST * scale.max(1.0).sqrt() {
             self.disturb();
+            (figure.buckle, figure.topple, figure.grip, figure.effort) =
+                (0.0, Vec3::ZERO, 1.0, 1.0);
             return false;
         }
+        // Everything happens more slowly to a giant, and in weak gravity.
+        let time = time * (gravity.length() / (9.81 * scale.max(1.0))).clamp(0.01, 1.0).sqrt();
         let touching = figure.touching();
-        let standing = self.height_on_legs(figure, gravity, touching);
-        if (age < 1.0 && standing > 0.8) || self.slump_left > 0.0 {
-            figure.buckle = strength * if self.slump_left > 0.0 { 2.0 } else { 1.0 };
-        }
-
-        if !self.has_stayed(figure, 0.005 * scale) {
+        let slumping = self.slump.steer(figure, touching, gravity, time);
+        let tolerance = STILL_DISTANCE * scale * (0.5 * self.restless_for).clamp(1.0, 4.0);
+        if slumping || !self.has_stayed(figure, tolerance) {
             self.marks.clear();
             self.marks.extend_from_slice(figure.positions());
             (self.origin, self.still_for) = (figure.origin, 0.0);
         }
-        self.still_for += time * pace;
-        if self.still_for > 0.15
-            && standing > 0.25
-            && self.slumps < MOST_SLUMPS
-            && self.slump_left <= 0.0
-        {
-            (self.slumps, self.slump_left, self.still_for) = (self.slumps + 1, 0.5, 0.0);
+        self.still_for += time;
+        if touching != 0 && self.still_for < STILL_TIME {
+            self.restless_for += time;
         }
-        self.still_for > 0.35
-            && self.slump_left <= 0.0
-            && (touching != 0 || figure.pinned.is_some())
+        let strained = figure.report().length_error > STRAINED * scale;
+        if strained && self.still_for > 0.5 * STILL_TIME && figure.effort < MOST_EFFORT {
+            (self.restless_for, self.still_for) = ((figure.effort + 1.0) * PATIENCE, 0.0);
+        }
+        figure.effort = (self.restless_for / PATIENCE).floor().clamp(1.0, MOST_EFFORT);
+        self.still_for > STILL_TIME && (touching != 0 || figure.pinned.is_some())
     }
 
     fn has_stayed(&self, figure: &Figure, tolerance: f32) -> bool {
@@ -72,21 +76,5 @@ impl Rest {
             (Vec3::from(now) + shift - Vec3::from(mark)).length_squared() < tolerance * tolerance
         };
         !self.marks.is_empty() && figure.positions().iter().zip(&self.marks).all(near)
-    }
-
-    /// How high its legs hold its root, as a share of its standing height. Zero if they do not.
-    fn height_on_legs(&self, figure: &Figure, gravity: Vec3, touching: u64) -> f32 {
-        let model = figure.model();
-        let root = model.topology.root;
-        if touching & model.legs == 0 || touching >> root & 1 == 1 || figure.pinned.is_some() {
-            return 0.0;
-        }
-        let up = -gravity.normalize_or_zero();
-        let height = |&point: &usize| Vec3::from(figure.positions()[point]).dot(up);
-        let middle =
-            |part: usize| model.topology.triangles[part].iter().map(height).sum::<f32>() / 3.0;
-        let resting = (0..model.topology.triangles.len())
-            .filter(|part| (touching & model.legs) >> part & 1 == 1);
-        (middle(root) - resting.map(middle).fold(f32::MAX, f32::min)) / model.standing_height * 1.3
     }
 }

@@ -4,6 +4,9 @@ use crate::desc::Shape;
 use crate::math;
 use glam::Vec3;
 
+/// The radius of a box's edges, in metres.
+pub(crate) const BOX_ROUNDING: f32 = 0.004;
+
 /// A capsule in its part's frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rod {
@@ -45,7 +48,7 @@ pub(super) fn filling(shape: &Shape) -> Vec<Rod> {
 pub(super) fn outline(shape: &Shape) -> Vec<Rod> {
     let mut rods = filling(shape);
     if let Shape::Box { size, position, rotation } = *shape {
-        let radius = (0.25 * size.min_element()).min(0.004);
+        let radius = (0.25 * size.min_element()).min(BOX_ROUNDING);
         let place = |signs: Vec3| position + math::rotate(rotation, signs * (size * 0.5 - radius));
         for axis in 0..3 {
             let [along, a, b] = [0, 1, 2].map(|next| Vec3::AXES[(axis + next) % 3]);

@@ -8,8 +8,17 @@ use crate::pose::Frame;
 use glam::Vec3;
 
 /// The body frame of `part` in model space, and what the solver needs to find it again.
-pub(super) fn body_frame(points: &Points, part: usize, mass: f32) -> (Frame, Inertia<f32>) {
-    let (corners, shares) = points.triangles[part];
+///
+/// A point that several parts share is split evenly between their bodies, whichever part its mass came
+/// from. So a light arm that lands on its shoulder meets the ground with some of the trunk's weight.
+pub(super) fn body_frame(points: &Points, part: usize) -> (Frame, Inertia<f32>) {
+    let (corners, _) = points.triangles[part];
+    let sharers =
+        |corner| points.triangles.iter().filter(|(corners, _)| corners.contains(&corner)).count();
+    let ownership = Vec3::from(corners.map(|corner| 1.0 / sharers(corner) as f32));
+    let masses = ownership * Vec3::from(corners.map(|corner| points.masses[corner]));
+    let mass = masses.element_sum();
+    let shares = masses / mass;
     let at = corners.map(|corner| points.positions[corner]);
     let centre = at[0] + (at[1] - at[0]) * shares[1] + (at[2] - at[0]) * shares[2];
     let spread = |a: Vec3, b: Vec3| -> f32 {
@@ -36,8 +45,7 @@ pub(super) fn body_frame(points: &Points, part: usize, mass: f32) -> (Frame, Ine
         inverse_mass: 1.0 / mass,
         inverse_moment: V3 { x: 1.0 / along_v, y: 1.0 / along_u, z: 1.0 / (along_u + along_v) },
         u_share: along_u / (along_u + along_v),
-        ownership: Vec3::from([0, 1, 2].map(|i| mass * shares[i] / points.masses[corners[i]]))
-            .into(),
+        ownership: ownership.into(),
     };
     (Frame { position: centre, rotation: math::from_y_and_x(v, u) }, inertia)
 }

@@ -10,6 +10,8 @@ use crate::lanes::{MAX_WIDTH, Q4, Table, V3, record};
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Topology {
     pub point_count: usize,
+    /// The part whose frame places each point.
+    pub owners: Vec<usize>,
     /// Each part's three points.
     pub triangles: Vec<[usize; 3]>,
     /// Pairs of points that keep their distance, in batches that share no point.
@@ -93,9 +95,9 @@ record! {
         friction: F,
         /// The least moment of inertia that a torque across the joint can meet.
         least_moment: F,
-        /// The torque that makes a standing figure give way, in the middle's frame, per unit of gravity.
-        buckle: V3<F>,
-    }
+        /// How strongly it gives way in a figure that is on its legs, in kg·m. Zero off the legs.
+        buckle: F,
+}
 }
 
 record! {
@@ -111,7 +113,7 @@ record! {
         /// Its origin, and its rotation with a hinge at zero, in its parent's frame.
         origin: V3<F>,
         neutral: Q4<F>,
-        /// Its centre of mass in its own frame.
+        /// The origin of its body frame, in its own.
         centre: V3<F>,
         mass_share: F,
     }
@@ -153,6 +155,8 @@ pub(crate) struct Layout {
     /// How near each pair's axes may come.
     pub clearances: Table<f32>,
     pub drawings: Table<Drawing<f32>>,
+    /// Each point in its owner's frame.
+    pub places: Table<V3<f32>>,
     pub constants_len: usize,
 
     /// Relative to the figure's origin.
@@ -182,6 +186,7 @@ impl Layout {
             bumpers: Table::append(constants, topology.bumpers.len()),
             clearances: Table::append(constants, topology.pairs.len()),
             drawings: Table::append(constants, parts),
+            places: Table::append(constants, points),
             constants_len: constants.next_multiple_of(MAX_WIDTH),
             positions: Table::append(state, points),
             velocities: Table::append(state, points),

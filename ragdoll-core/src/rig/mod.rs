@@ -1,5 +1,6 @@
 //! A validated desc, laid out for the solver and shared by every ragdoll made from it.
 
+mod build;
 mod capsules;
 mod inertia;
 mod layout;
@@ -7,7 +8,8 @@ mod model;
 mod points;
 mod validate;
 
-pub(crate) use layout::{EdgeWeights, Grip, Inertia, Joint, Report};
+pub(crate) use capsules::BOX_ROUNDING;
+pub(crate) use layout::{Connection, EdgeWeights, Grip, Inertia, Joint, Report};
 pub(crate) use model::{Feeler, Model};
 
 use crate::desc::{RagdollDesc, Shape};
@@ -67,8 +69,7 @@ impl Rig {
 
     /// A part's centre of mass in its own frame, in metres. `None` if there is no such part.
     pub fn centre_of_mass(&self, part: usize) -> Option<Vec3> {
-        let Model { layout, constants, .. } = &self.0.model;
-        (part < self.part_count()).then(|| layout.drawings.get(constants, part).centre.into())
+        self.0.model.centres.get(part).copied()
     }
 }
 

@@ -1,19 +1,8 @@
-//! Works out everything that the solver needs from a valid desc.
+//! A rig as the solver sees it.
 
-use super::capsules::{self, Rod};
-use super::inertia::body_frame;
-use super::layout::{Capsule, Connection, Drawing, Inertia, Joint, Layout, Link, Rivet, Topology};
-use super::points::{Points, half_extent, locate};
-use super::validate::Tree;
-use crate::desc::{JointDesc, JointKind, RagdollDesc};
-use crate::lanes::{MAX_WIDTH, Record, Segment, V3, record};
-use crate::math;
-use crate::pose::Frame;
-use glam::{Quat, Vec3};
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-/// The mass-weighted half thickness of the built-in humanoid, in metres.
-const HUMAN_THICKNESS: f32 = 0.097;
+use super::layout::{Capsule, Inertia, Layout, Topology};
+use crate::lanes::record;
+use glam::Vec3;
 
 record! {
     /// One capsule that meets scenery, with what is needed to place it from its part's points.
@@ -27,7 +16,6 @@ record! {
     }
 }
 
-/// A rig as the solver sees it.
 #[derive(Debug, Default)]
 pub(crate) struct Model {
     pub topology: Topology,
@@ -35,8 +23,9 @@ pub(crate) struct Model {
     pub topology_hash: u64,
     pub layout: Layout,
     pub constants: Vec<f32>,
-    /// Each point's part, its place in that part's frame, and its mass.
-    pub points: Vec<(usize, Vec3, f32)>,
+
+    /// Each part's centre of mass in its own frame.
+    pub centres: Vec<Vec3>,
     /// The part and the shape of each capsule that meets scenery, parents first.
     pub feelers: Vec<(usize, Capsule<f32>)>,
     /// The same as [`Feeler`]s, field by field, each field padded to `feeler_stride`.
@@ -46,6 +35,7 @@ pub(crate) struct Model {
     pub feeler_corners: Vec<[usize; 3]>,
     /// Its size against a human's, by which lengths and speeds in the solver are scaled.
     pub scale: f32,
+    pub mass: f32,
     pub friction: f32,
     pub restitution: f32,
     /// The parts that it stands on, as bits.
@@ -54,312 +44,10 @@ pub(crate) struct Model {
     pub standing_height: f32,
 }
 
-struct Builder<'a> {
-    desc: &'a RagdollDesc,
-    tree: &'a Tree,
-    points: Points,
-    bodies: Vec<(Frame, Inertia<f32>)>,
-    mass: f32,
-}
-
 impl Model {
-    /// `desc`'s rotations are at unit length.
-    pub fn new(desc: &RagdollDesc, tree: &Tree) -> Self {
-        let points = Points::new(desc, tree);
-        let bodies = desc
-            .parts
-            .iter()
-            .enumerate()
-            .map(|(i, part)| body_frame(&points, i, part.mass))
-            .collect();
-        Builder { desc, tree, points, bodies, mass: desc.parts.iter().map(|part| part.mass).sum() }
-            .build()
-    }
-
     /// Whether figures of the two can be solved in one pack.
     pub fn packs_with(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
             || (self.topology_hash == other.topology_hash && self.topology == other.topology)
     }
-}
-
-impl Builder<'_> {
-    fn build(&self) -> Model {
-        let Self { desc, points, .. } = self;
-        let bumpers = self.rods(capsules::filling);
-        let topology = self.topology(&bumpers);
-        let layout = Layout::new(&topology);
-        let mut hasher = DefaultHasher::new();
-        topology.hash(&mut hasher);
-        let thickness: f32 =
-            desc.parts.iter().map(|part| part.mass * capsules::thickness(&part.shapes[0])).sum();
-        let place = |i: usize| self.frame(points.owners[i]).to_local(points.positions[i]);
-        let mut model = Model {
-            topology,
-            topology_hash: hasher.finish(),
-            layout,
-            constants: vec![0.0; layout.constants_len],
-            points: (0..points.masses.len())
-                .map(|i| (points.owners[i], place(i), points.masses[i]))
-                .collect(),
-            scale: thickness / (self.mass * HUMAN_THICKNESS),
-            friction: desc.friction,
-            restitution: desc.restitution,
-            ..Model::default()
-        };
-        (model.legs, model.standing_height) = self.stance();
-        self.write_parts(&mut model);
-        self.write_links(&mut model);
-        self.write_joints(&mut model);
-        self.write_bumpers(&mut model, &bumpers);
-        self.write_feelers(&mut model);
-        model
-    }
-
-    fn frame(&self, part: usize) -> Frame {
-        Frame { position: self.desc.parts[part].position, rotation: self.desc.parts[part].rotation }
-    }
-
-    fn joint_of(&self, part: usize) -> Option<&JointDesc> {
-        self.tree.joint_of[part].map(|joint| &self.desc.joints[joint])
-    }
-
-    fn joints(&self) -> impl Iterator<Item = &JointDesc> {
-        self.tree.order.iter().filter_map(|&part| self.joint_of(part))
-    }
-
-    fn neutral(&self, joint: &JointDesc) -> Quat {
-        joint.neutral.unwrap_or(self.desc.parts[joint.child].rotation)
-    }
-
-    fn rods(&self, of_shape: fn(&crate::desc::Shape) -> Vec<Rod>) -> Vec<(usize, Rod)> {
-        let of_part = |&part: &usize| {
-            self.desc.parts[part].shapes.iter().flat_map(of_shape).map(move |rod| (part, rod))
-        };
-        self.tree.order.iter().flat_map(of_part).collect()
-    }
-
-    fn in_body_frame(&self, &(part, rod): &(usize, Rod)) -> Capsule<f32> {
-        let [from, to] = [rod.from, rod.to]
-            .map(|end| self.bodies[part].0.to_local(self.frame(part).to_outer(end)));
-        Capsule { from: from.into(), along: (to - from).into(), radius: rod.radius }
-    }
-
-    fn topology(&self, bumpers: &[(usize, Rod)]) -> Topology {
-        let triangles: Vec<_> = self.points.triangles.iter().map(|triangle| triangle.0).collect();
-        let hangs_from =
-            |a: usize, b: usize| self.joint_of(a).is_some_and(|joint| joint.parent == b);
-        let mut pairs = vec![];
-        for (i, &(a, _)) in bumpers.iter().enumerate() {
-            let others = bumpers.iter().enumerate().skip(i + 1);
-            pairs.extend(
-                others.filter(|(_, (b, _))| a != *b && !hangs_from(*b, a)).map(|(j, _)| [i, j]),
-            );
-        }
-        let connection = |joint: &JointDesc| Connection {
-            parent: joint.parent,
-            child: joint.child,
-            hinge: matches!(joint.kind, JointKind::Hinge { .. }),
-        };
-        Topology {
-            point_count: self.points.masses.len(),
-            links: batched_edges(self.tree.order.iter().map(|&part| triangles[part])),
-            triangles,
-            rivets: self.points.rivets.clone(),
-            root: self.tree.order[0],
-            joints: self.joints().map(connection).collect(),
-            bumpers: bumpers.iter().map(|bumper| bumper.0).collect(),
-            pairs,
-        }
-    }
-
-    /// The parts from each one that reaches the ground up to the first that branches, and the height
-    /// of the centre of mass.
-    fn stance(&self) -> (u64, f32) {
-        let parts = &self.desc.parts;
-        let lowest = |part: usize| {
-            let up = math::rotate(parts[part].rotation.conjugate(), Vec3::Y);
-            let bottoms = parts[part]
-                .shapes
-                .iter()
-                .map(|shape| shape.centre().dot(up) - shape.half_extent(up));
-            parts[part].position.y + bottoms.fold(f32::MAX, f32::min)
-        };
-        let ground = (0..parts.len()).map(lowest).fold(f32::MAX, f32::min);
-        let weights = parts
-            .iter()
-            .zip(&self.bodies)
-            .map(|(part, body)| part.mass * (body.0.position.y - ground));
-        let height = weights.sum::<f32>() / self.mass;
-        let branches =
-            |part: usize| self.desc.joints.iter().filter(|joint| joint.parent == part).count() > 1;
-        let mut legs = 0;
-        for mut part in (0..parts.len()).filter(|&part| lowest(part) < ground + 0.2 * height) {
-            while let Some(joint) = self.joint_of(part).filter(|_| !branches(part)) {
-                legs |= 1 << part;
-                part = joint.parent;
-            }
-        }
-        (legs, height)
-    }
-
-    fn write_parts(&self, model: &mut Model) {
-        for (part, &(body, inertia)) in self.bodies.iter().enumerate() {
-            let (frame, joint) = (self.frame(part), self.joint_of(part));
-            let parent = joint.map_or(frame, |joint| self.frame(joint.parent));
-            let neutral = joint.map_or(frame.rotation, |joint| self.neutral(joint));
-            let drawing = Drawing {
-                to_part: math::compose(body.rotation.conjugate(), frame.rotation).into(),
-                origin: parent.to_local(frame.position).into(),
-                neutral: math::compose(parent.rotation.conjugate(), neutral).into(),
-                centre: frame.to_local(body.position).into(),
-                mass_share: self.desc.parts[part].mass / self.mass,
-            };
-            model.layout.inertias.set(&mut model.constants, part, inertia);
-            model.layout.drawings.set(&mut model.constants, part, drawing);
-        }
-    }
-
-    fn write_links(&self, model: &mut Model) {
-        let Points { positions, masses, .. } = &self.points;
-        for (index, &[a, b]) in model.topology.links.iter().enumerate() {
-            let both = masses[a] + masses[b];
-            let square_length = positions[a].distance_squared(positions[b]);
-            let link = Link { square_length, first: masses[b] / both, second: masses[a] / both };
-            model.layout.links.set(&mut model.constants, index, link);
-        }
-        for (index, &(point, part)) in model.topology.rivets.iter().enumerate() {
-            let corners = model.topology.triangles[part];
-            let [a, b, c] = corners.map(|corner| positions[corner]);
-            let (weights, height) = locate([a, b, c], positions[point]);
-            let inverse = Vec3::from(corners.map(|corner| 1.0 / masses[corner]));
-            let opposite =
-                Vec3::new(b.distance_squared(c), c.distance_squared(a), a.distance_squared(b));
-            let mass = 1.0
-                / (1.0 / masses[point]
-                    + inverse.dot(weights * weights + opposite * (height * height)));
-            let rivet = Rivet {
-                weights: weights.into(),
-                height,
-                own_response: mass / masses[point],
-                response: (inverse * mass).into(),
-            };
-            model.layout.rivets.set(&mut model.constants, index, rivet);
-        }
-    }
-
-    fn write_joints(&self, model: &mut Model) {
-        for (index, joint) in self.joints().enumerate() {
-            let (parent, child) = (&self.bodies[joint.parent], &self.bodies[joint.child]);
-            let (lean, untwist, cone, range) = match joint.kind {
-                JointKind::Ball { swing_x, swing_z, twist } => {
-                    let lean = Vec3::new(swing_x.middle(), 0.0, swing_z.middle());
-                    (lean, -twist.middle(), [swing_x.half_width(), swing_z.half_width()], twist)
-                }
-                JointKind::Hinge { bend } => (Vec3::X * bend.middle(), 0.0, [1.0; 2], bend),
-            };
-            let middle = math::compose(self.neutral(joint), math::from_scaled_axis(lean));
-            let measured = math::compose(
-                self.desc.parts[joint.child].rotation,
-                math::from_scaled_axis(Vec3::Y * untwist),
-            );
-            let axis = |body: &Frame, frame: Quat, axis: Vec3| -> V3<f32> {
-                math::rotate(body.rotation.conjugate(), math::rotate(frame, axis)).into()
-            };
-            let [cone_x, cone_z] = cone
-                .map(|half: f32| libm::tanf(0.5 * half.max(0.005)))
-                .map(|tan| 1.0 / (tan * tan));
-            let (range_sin, range_cos) = libm::sincosf(range.half_width());
-            let lighter = self.desc.parts[joint.parent].mass.min(self.desc.parts[joint.child].mass);
-            let record = Joint {
-                middle_x: axis(&parent.0, middle, Vec3::X),
-                middle_y: axis(&parent.0, middle, Vec3::Y),
-                child_x: axis(&child.0, measured, Vec3::X),
-                child_y: axis(&child.0, measured, Vec3::Y),
-                cone_x,
-                cone_z,
-                range_cos,
-                range_sin,
-                limited: f32::from(joint.limited),
-                friction: joint.friction_torque.unwrap_or(0.3 * lighter * model.scale),
-                least_moment: 1.0
-                    / (parent.1.inverse_moment.largest() + child.1.inverse_moment.largest()),
-                buckle: math::rotate(middle.conjugate(), self.buckle(joint, model.legs)).into(),
-            };
-            model.layout.joints.set(&mut model.constants, index, record);
-        }
-    }
-
-    /// The torque on a leg's joint that tips a standing figure over, in model space, per unit of
-    /// gravity. Knees fold, the left more than the right, and hips give way to one side.
-    fn buckle(&self, joint: &JointDesc, legs: u64) -> Vec3 {
-        if legs >> joint.child & 1 == 0 {
-            return Vec3::ZERO;
-        }
-        let part = &self.desc.parts[joint.child];
-        let weight_arm = self.mass * half_extent(part, Vec3::Y) / legs.count_ones() as f32;
-        match joint.kind {
-            JointKind::Hinge { bend } => {
-                let uneven = if part.position.x > 0.0 { 1.0 } else { 0.5 };
-                math::rotate(part.rotation, Vec3::X)
-                    * (0.5 * weight_arm * uneven * bend.middle().signum())
-            }
-            JointKind::Ball { .. } => Vec3::new(0.0, 0.0, 0.3) * weight_arm,
-        }
-    }
-
-    fn write_bumpers(&self, model: &mut Model, bumpers: &[(usize, Rod)]) {
-        for (index, bumper) in bumpers.iter().enumerate() {
-            model.layout.bumpers.set(&mut model.constants, index, self.in_body_frame(bumper));
-        }
-        for (index, pair) in model.topology.pairs.iter().enumerate() {
-            let [a, b] = pair.map(|bumper| {
-                let (part, rod) = bumpers[bumper];
-                let [from, to] = [rod.from, rod.to].map(|end| self.frame(part).to_outer(end));
-                Segment::<f32>::new(from.into(), (to - from).into())
-            });
-            let (s, t) = a.closest(&b, 1e-6);
-            let touching = bumpers[pair[0]].1.radius + bumpers[pair[1]].1.radius;
-            // Parts that overlap at rest keep that leeway, and more, so that their joints can move.
-            let overlap = (touching - (a.at(s) - b.at(t)).length()).max(0.0);
-            model.layout.clearances.set(&mut model.constants, index, touching - 1.5 * overlap);
-        }
-    }
-
-    fn write_feelers(&self, model: &mut Model) {
-        let rods = self.rods(capsules::outline);
-        model.feelers = rods.iter().map(|rod| (rod.0, self.in_body_frame(rod))).collect();
-        model.feeler_stride = rods.len().next_multiple_of(MAX_WIDTH);
-        let mut fields = [0.0; Feeler::<f32>::LEN];
-        model.feeler_fields = vec![0.0; fields.len() * model.feeler_stride];
-        for index in 0..model.feeler_stride {
-            let source = index.min(rods.len() - 1);
-            let (part, capsule) = model.feelers[source];
-            model.feeler_corners.push(model.topology.triangles[part]);
-            let (ends, real) = (f32::from(rods[source].1.ends), f32::from(index == source));
-            Feeler { inertia: self.bodies[part].1, capsule, ends, real }.write(&mut fields);
-            for (field, value) in fields.into_iter().enumerate() {
-                model.feeler_fields[field * model.feeler_stride + index] = value;
-            }
-        }
-    }
-}
-
-/// The triangles' edges, each once, in runs that share no point and so do not wait for each other.
-fn batched_edges(triangles: impl Iterator<Item = [usize; 3]>) -> Vec<[usize; 2]> {
-    let mut batches: Vec<Vec<[usize; 2]>> = vec![];
-    for [a, b] in triangles.flat_map(|[a, b, c]| [[a, b], [b, c], [a, c]]) {
-        let edge = [a.min(b), a.max(b)];
-        if batches.iter().flatten().any(|&other| other == edge) {
-            continue;
-        }
-        match batches
-            .iter_mut()
-            .find(|batch| batch.iter().flatten().all(|point| !edge.contains(point)))
-        {
-            Some(batch) => batch.push(edge),
-            None => batches.push(vec![edge]),
-        }
-    }
-    batches.concat()
 }

@@ -67,7 +67,7 @@ impl Points {
             return vec![self.add(index, part, Vec3::ZERO)];
         }
         // Far wider than the limb, so that twisting it is not much easier than swinging it.
-        let half_width = (0.6 * centroid(part).length()).max(0.85 * half_extent(part, Vec3::X));
+        let half_width = (0.65 * centroid(part).length()).max(0.85 * half_extent(part, Vec3::X));
         [half_width, -half_width].map(|x| self.add(index, part, Vec3::X * x)).to_vec()
     }
 

@@ -4,12 +4,15 @@
 //! remember belongs to the part and contacts need no identity from step to step.
 
 use super::body::Body;
-use super::orders::{Contact, Tempo};
+use super::orders::{Contact, MEMORY, Tempo};
 use crate::lanes::{Lanes, MAX_WIDTH, Record, V3};
-use crate::rig::Grip;
+use crate::rig::{BOX_ROUNDING, Grip};
 
 /// The room that one contact takes in a row.
 pub(crate) const CONTACT_LEN: usize = MAX_WIDTH;
+
+/// The arm of rolling resistance, as a share of the radius times the friction coefficient.
+const ROLLING: f32 = 0.3;
 
 /// Sums over a part's contacts, each weighted by its impulse.
 struct Pressure<F> {
@@ -56,26 +59,28 @@ pub(super) fn touch<F: Lanes>(
     // Between opposed surfaces the mean normal is short, and friction acts in every direction.
     let carried = sum.velocity * (share * tempo.time);
     let slip = (grip.slip + body.last.at(arm) - carried).only(held);
-    let sliding = (slip + body.next.at(arm) - carried).across(normal);
+    let moving = body.next.at(arm) - carried;
+    let sliding = (slip + moving).across(normal);
     let distance = sliding.length();
     let direction = sliding * distance.inverse();
     let (unit, give) = body.yielding(direction, arm.cross(direction));
     body.push(&unit, -(distance / give.plus(1e-12)).lesser(sum.friction));
-    let slip = slip.across(normal).capped((sum.friction * give).times(3.0));
+    let slip = direction * distance.lesser((sum.friction * give).times(MEMORY)) - moving;
 
     // Flesh flattens where it lies, so it resists rolling a little, and spinning as a patch would.
-    let rolling = sum.radius.times(0.1);
+    let most_roll = sum.radius.times(ROLLING) * body.softest;
     let spread = (sum.square_arm * share - arm.square()).at_least(0.0).sqrt();
-    let spinning = sum.friction * spread + rolling;
-    let turn = (grip.turn + body.last.turn).only(held);
-    let turning = turn + body.next.turn;
+    let most_spin = sum.friction * spread * body.softest + most_roll;
+    let turning = (grip.turn + body.last.turn).only(held) + body.next.turn;
     let spin = turning.dot(normal);
-    let torque = normal * spin.within(spinning * body.softest)
-        + (turning - normal * spin).capped(rolling * body.softest);
-    body.next.turn -= body.response(torque * body.softest.inverse());
-    let memory = body.softest.times(3.0);
-    let turn = normal * turn.dot(normal).within(spinning * memory)
-        + turn.across(normal).capped(rolling * memory);
+    let roll = turning - normal * spin;
+    let angle = roll.length();
+    let axis = roll * angle.inverse();
+    let memory = zero.splat(MEMORY);
+    let turn = normal * spin.within(most_spin * memory) + axis * angle.lesser(most_roll * memory)
+        - body.next.turn;
+    let undo = normal * spin.within(most_spin) + axis * angle.lesser(most_roll);
+    body.next.turn -= body.response(undo * body.softest.inverse());
     Grip { slip, turn, load: sum.total / tempo.square_time }
 }
 
@@ -112,5 +117,6 @@ fn stop<F: Lanes>(
     sum.normal += normal * impulse;
     sum.velocity += contact.velocity * impulse;
     sum.friction = sum.friction + contact.friction * impulse;
-    sum.radius = sum.radius + contact.radius * contact.friction * impulse;
+    sum.radius =
+        sum.radius + contact.radius.plus(-BOX_ROUNDING).at_least(0.0) * contact.friction * impulse;
 }

@@ -18,6 +18,11 @@ pub(super) struct Drawn<F> {
 }
 
 impl<F: Lanes> Drawn<F> {
+    #[inline(always)]
+    fn to_outer(self, local: V3<F>) -> V3<F> {
+        self.origin + self.rotation.rotate(local)
+    }
+
     pub fn blank(zero: F) -> Self {
         let none = V3::all(zero);
         Self { origin: none, rotation: Q4 { v: none, w: zero }, centre: none }
@@ -43,7 +48,7 @@ pub(super) fn pose<F: Lanes>(
     for joint in &model.topology.joints {
         let (drawing, parent) = (drawings.get(constants, joint.child), parts[joint.parent]);
         let child = &mut parts[joint.child];
-        child.origin = parent.origin + parent.rotation.rotate(drawing.origin);
+        child.origin = parent.to_outer(drawing.origin);
         if joint.hinge {
             child.rotation = true_hinge(parent.rotation.after(drawing.neutral), child.rotation);
         }
@@ -51,7 +56,7 @@ pub(super) fn pose<F: Lanes>(
     let (mut shift, mut held_shift) = (none, none);
     for (index, (part, body)) in parts.iter_mut().zip(bodies).enumerate() {
         let drawing = drawings.get(constants, index);
-        part.centre = part.origin + part.rotation.rotate(drawing.centre);
+        part.centre = part.to_outer(drawing.centre);
         shift += (body.centre - part.centre) * drawing.mass_share;
         held_shift = V3::select(is_part(pinned, index), body.centre - part.centre, held_shift);
     }
@@ -79,17 +84,59 @@ pub(super) fn lift<F: Lanes>(
     constants: &[F],
     parts: &[Drawn<F>],
     (contacts, ranges): (&[F], &[Range<usize>]),
-    mut shift: V3<F>,
+    depths: &mut Vec<F>,
+    shift: V3<F>,
 ) -> V3<F> {
+    depths.resize(contacts.len() / CONTACT_LEN, shift.x);
+    let mut lift = V3::all(shift.x.zero());
     for (index, (part, range)) in parts.iter().zip(ranges).enumerate() {
         let body =
             part.rotation.after(model.layout.drawings.get(constants, index).to_part.reversed());
-        for row in contacts[range.clone()].chunks_exact(CONTACT_LEN) {
+        for (row, depth) in contacts[range.clone()]
+            .chunks_exact(CONTACT_LEN)
+            .zip(&mut depths[range.start / CONTACT_LEN..])
+        {
             let contact = Contact::read(row);
             let centre = part.centre + body.rotate(contact.centre) + shift;
-            shift += contact.normal
-                * (contact.offset - contact.leeway - contact.normal.dot(centre)).at_least(0.0);
+            *depth = contact.offset - contact.leeway - contact.normal.dot(centre);
+            lift += contact.normal * (*depth - contact.normal.dot(lift)).at_least(0.0);
         }
     }
-    shift
+    // Where a limb is wedged, that has pushed it into the opposite side. Share the error between them.
+    let (mut deepest, mut way_out) = (shift.x.zero(), lift);
+    for (row, &depth) in contacts.chunks_exact(CONTACT_LEN).zip(depths.iter()) {
+        let normal = Contact::read(row).normal;
+        let depth = depth - normal.dot(lift);
+        way_out = V3::select(depth.gt(deepest), normal, way_out);
+        deepest = deepest.greater(depth);
+    }
+    shift + lift + way_out * deepest.times(0.5)
+}
+
+/// Puts the points on the drawn pose, in the lanes where any is farther from it than `give`.
+///
+/// Under a blow the links are springs, and a body that lands along its spine would leap back up. This
+/// throws away the energy stored in them, as flesh does, and adds no velocity.
+#[inline(always)]
+pub(super) fn absorb<F: Lanes>(
+    model: &Model,
+    constants: &[F],
+    parts: &[Drawn<F>],
+    root: V3<F>,
+    give: F,
+    state: &mut [F],
+) {
+    let (positions, owners) = (model.layout.positions, &model.topology.owners);
+    let mut strain = give.zero();
+    for (point, &owner) in owners.iter().enumerate() {
+        let drawn = root + parts[owner].to_outer(model.layout.places.get(constants, point));
+        strain = strain.greater((drawn - positions.get(state, point)).square());
+    }
+    let strained = strain.sqrt().gt(give);
+    if F::any(strained) {
+        for (point, &owner) in owners.iter().enumerate() {
+            let drawn = root + parts[owner].to_outer(model.layout.places.get(constants, point));
+            positions.set(state, point, V3::select(strained, drawn, positions.get(state, point)));
+        }
+    }
 }

@@ -4,7 +4,7 @@
 //! the child's Y axis, which is the tangent of half the swing.
 
 use super::body::Body;
-use super::orders::Tempo;
+use super::orders::{MEMORY, Tempo};
 use crate::lanes::{Lanes, V3};
 use crate::rig::Joint;
 
@@ -37,10 +37,21 @@ impl<F: Lanes> Ends<'_, F> {
     /// Resists turning. `drift` is the turn that earlier substeps failed to undo: without that memory
     /// a joint under load would creep.
     #[inline(always)]
-    fn rub(&mut self, joint: &Joint<F>, drift: &mut V3<F>, tempo: &Tempo<F>) -> V3<F> {
-        let most = joint.friction * tempo.square_time / joint.least_moment;
-        *drift = (*drift + self.child.last.turn - self.parent.last.turn).capped(most.times(3.0));
-        -(*drift + self.turning()).capped(most) * joint.least_moment
+    fn rub(
+        &mut self,
+        joint: &Joint<F>,
+        hinge: Option<V3<F>>,
+        drift: &mut V3<F>,
+        tempo: &Tempo<F>,
+    ) -> V3<F> {
+        let most = joint.friction * tempo.rubbing / joint.least_moment;
+        let turning = self.turning();
+        let undo = *drift + (self.child.last.turn - self.parent.last.turn) + turning;
+        let undo = if let Some(axis) = hinge { axis * undo.dot(axis) } else { undo };
+        let size = undo.length();
+        let direction = undo * size.inverse();
+        *drift = direction * size.lesser(most.times(MEMORY)) - turning;
+        direction * -(size.lesser(most) * joint.least_moment)
     }
 
     /// Stops an angle that is `excess` past its limit, and grows by turning about `axis`.
@@ -48,7 +59,8 @@ impl<F: Lanes> Ends<'_, F> {
     fn stop(&mut self, joint: &Joint<F>, axis: V3<F>, excess: F, leeway: &mut F, tempo: &Tempo<F>) {
         let excess = excess * joint.limited;
         *leeway = (leeway.lesser(excess) - tempo.angle_recovery).at_least(0.0);
-        let error = (excess - *leeway + self.turning().dot(axis)).at_least(0.0) * joint.limited;
+        let closing = self.turning().dot(axis);
+        let error = (excess - *leeway + closing).at_least(0.0) * joint.limited;
         if F::any(error.above(0.0)) {
             let (child, parent) = (self.child.response(axis), self.parent.response(axis));
             let impulse = error / (child + parent).dot(axis).plus(1e-20);
@@ -67,9 +79,9 @@ impl<F: Lanes> Ends<'_, F> {
     ) {
         let axis = self.child.outward(joint.child_x);
         let (middle, y) = (self.parent.outward(joint.middle_y), self.child.outward(joint.child_y));
-        let rubbing = self.rub(joint, drift, tempo).dot(axis);
-        *drift = axis * drift.dot(axis);
-        self.twist(axis * (rubbing + joint.buckle.x * tempo.buckle));
+        let rubbing = self.rub(joint, Some(axis), drift, tempo);
+
+        self.twist(rubbing + axis * (joint.buckle * tempo.buckle));
         let sin = axis.dot(middle.cross(y));
         self.stop(
             joint,
@@ -91,12 +103,8 @@ impl<F: Lanes> Ends<'_, F> {
         let (mx, my) = (self.parent.outward(joint.middle_x), self.parent.outward(joint.middle_y));
         let mz = mx.cross(my);
         let (x, y) = (self.child.outward(joint.child_x), self.child.outward(joint.child_y));
-        let mut torque = self.rub(joint, drift, tempo);
-        if F::any(tempo.buckle.above(0.0)) {
-            torque +=
-                (mx * joint.buckle.x + my * joint.buckle.y + mz * joint.buckle.z) * tempo.buckle;
-        }
-        self.twist(torque);
+        let rubbing = self.rub(joint, None, drift, tempo);
+        self.twist(rubbing + tempo.topple * joint.buckle);
 
         // The middle's X and Z axes, carried along by the swing.
         let closeness = my.dot(y).plus(1.0).at_least(0.01);

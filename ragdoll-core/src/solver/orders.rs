@@ -2,6 +2,10 @@
 
 use crate::lanes::{Lanes, V3, record};
 
+/// How much motion friction remembers, as a multiple of what it can undo in one substep. With less,
+/// a load that flickers makes a body creep; with more, a body that stops is seen to spring back.
+pub(super) const MEMORY: f32 = 6.0;
+
 record! {
     struct Orders {
         substeps: F,
@@ -16,8 +20,15 @@ record! {
         self_margin: F,
         /// The closing speed below which nothing bounces, in m/s.
         bounce_speed: F,
-        /// The gravity by which its legs are made to give way, in m/s².
+        /// What makes its legs give way, in m/s²: at the hinges, and as an axis at the other joints.
         buckle: F,
+        topple: V3<F>,
+        /// What the friction in its joints is multiplied by.
+        stiffness: F,
+        /// The strain beyond which its points are put back on the drawn pose, in metres.
+        give: F,
+        /// 1 for a slice that only mends its pose, in which no time passes and velocities are kept.
+        mending: F,
         /// The part that is held still, or -1.
         pinned: F,
     }
@@ -53,6 +64,9 @@ pub(super) struct Tempo<F> {
     pub depth_recovery: F,
     pub bounce: F,
     pub buckle: F,
+    pub topple: V3<F>,
+    /// Turns a joint's friction torque into an impulse.
+    pub rubbing: F,
 }
 
 impl<F: Lanes> Tempo<F> {
@@ -63,12 +77,14 @@ impl<F: Lanes> Tempo<F> {
         Self {
             time,
             square_time,
-            fall: V3::splat(time, gravity) * square_time,
+            fall: V3::splat(time, gravity) * square_time.only(orders.mending.below(0.5)),
             glide: time.times(drag).plus(1.0).inverse(),
             angle_recovery: orders.angle_recovery * time,
             depth_recovery: orders.depth_recovery * time,
             bounce: orders.bounce_speed * time,
             buckle: orders.buckle * square_time,
+            topple: orders.topple * square_time,
+            rubbing: orders.stiffness * square_time,
         }
     }
 }

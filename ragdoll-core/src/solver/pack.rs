@@ -22,10 +22,13 @@ pub(crate) struct Pack<F> {
     pub ranges: Vec<Range<usize>>,
     /// The state and contacts of lanes that have had all their substeps.
     finished: Vec<F>,
+    /// What the velocities were, for the lanes that are mending.
+    velocities: Vec<F>,
     bodies: Vec<Body<F>>,
     leeways: Vec<Leeway<F>>,
     pairs: Pairs<F>,
     drawn: Vec<Drawn<F>>,
+    depths: Vec<F>,
 }
 
 /// Runs a stage as a function of its own, with the instruction set enabled.
@@ -47,10 +50,12 @@ impl<F: Lanes> Pack<F> {
             contacts: vec![],
             ranges: vec![],
             finished: vec![],
+            velocities: vec![],
             bodies: vec![],
             leeways: vec![],
             pairs: Pairs::new(),
             drawn: vec![],
+            depths: vec![],
         }
     }
 
@@ -59,12 +64,15 @@ impl<F: Lanes> Pack<F> {
         let (zero, parts) = (self.zero, model.topology.triangles.len());
         self.constants.resize(model.layout.constants_len, zero);
         self.state.resize(model.layout.state_len, zero);
+        self.velocities.resize(3 * model.topology.point_count, zero);
         self.ranges.resize(parts, 0..0);
         self.bodies.resize(parts, Body::blank(zero));
         self.leeways.resize(model.topology.joints.len(), Leeway { swing: zero, twist: zero });
         self.drawn.resize(parts, Drawn::blank(zero));
         self.pairs.reserve(model);
         let contacts = 6 * model.feelers.len().min(64) * CONTACT_LEN;
+        self.depths.clear();
+        self.depths.reserve(contacts / CONTACT_LEN);
         self.contacts.clear();
         self.contacts.reserve(contacts);
         self.finished.clear();
@@ -78,8 +86,12 @@ impl<F: Lanes> Pack<F> {
         let most = counts.clone().max().unwrap_or(0);
         self.finished.clear();
         for done in 1..=most {
-            stage!(self, self.fit_bodies(model, &tempo, orders.pinned));
+            self.fit_bodies(model, &tempo, orders.pinned);
             if done % pairs::REFRESH == 1 {
+                if done > 1 && orders.give.lanes().iter().any(|&give| give < f32::MAX) {
+                    self.draw(model, orders.pinned, orders.give);
+                    self.fit_bodies(model, &tempo, orders.pinned);
+                }
                 stage!(self, self.find_pairs(model, orders, done));
             }
             stage!(self, self.hold_joints(model, &tempo));
@@ -90,28 +102,46 @@ impl<F: Lanes> Pack<F> {
                 stage!(self, self.set_aside(model, orders.substeps, done, done == most));
             }
         }
-        stage!(self, self.fit_bodies(model, &tempo, orders.pinned));
-        stage!(self, self.finish(model, &tempo, orders.pinned));
+        self.fit_bodies(model, &tempo, orders.pinned);
+        stage!(self, self.finish(model, orders));
     }
 
     #[inline(always)]
     fn begin(&mut self, model: &Model, orders: &Orders<F>, gravity: Vec3, drag: f32) -> Tempo<F> {
         let any = self.zero.splat(f32::MAX);
         self.leeways.fill(Leeway { swing: any, twist: any });
-        self.scale_velocities(model, orders.substep);
+        let mending = orders.mending.above(0.5);
+        for (velocity, kept) in
+            self.state[model.layout.velocities.start()..].iter_mut().zip(&mut self.velocities)
+        {
+            *kept = *velocity;
+            *velocity = *velocity * orders.substep.only(!mending);
+        }
         Tempo::new(orders, gravity, drag)
     }
 
-    #[inline(always)]
-    fn scale_velocities(&mut self, model: &Model, by: F) {
-        let start = model.layout.velocities.start();
-        for value in &mut self.state[start..start + 3 * model.topology.point_count] {
-            *value = *value * by;
-        }
+    fn fit_bodies(&mut self, model: &Model, tempo: &Tempo<F>, pinned: F) {
+        stage!(self, self.fit_each_body(model, tempo, pinned));
+    }
+
+    /// Poses the parts from the bodies, and returns the root's origin.
+    fn draw(&mut self, model: &Model, pinned: F, give: F) -> V3<F> {
+        stage!(self, {
+            let (constants, contacts) =
+                (&self.constants[..], (&self.contacts[..], &self.ranges[..]));
+            let shift = draw::pose(model, constants, &self.bodies, pinned, &mut self.drawn);
+            let lifted =
+                draw::lift(model, constants, &self.drawn, contacts, &mut self.depths, shift);
+            let root = V3::select(pinned.below(0.0), lifted, shift);
+            if F::any(give.below(f32::MAX)) {
+                draw::absorb(model, constants, &self.drawn, root, give, &mut self.state);
+            }
+            root
+        })
     }
 
     #[inline(always)]
-    fn fit_bodies(&mut self, model: &Model, tempo: &Tempo<F>, pinned: F) {
+    fn fit_each_body(&mut self, model: &Model, tempo: &Tempo<F>, pinned: F) {
         let (at, by, state) = (model.layout.positions, model.layout.velocities, &self.state[..]);
         let any_pinned = F::any(pinned.above(-0.5));
         for (index, (body, &[a, b, c])) in
@@ -234,18 +264,20 @@ impl<F: Lanes> Pack<F> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, model: &Model, tempo: &Tempo<F>, pinned: F) {
-        self.scale_velocities(model, tempo.time.inverse());
-        let shift = draw::pose(model, &self.constants, &self.bodies, pinned, &mut self.drawn);
-        let lifted =
-            draw::lift(model, &self.constants, &self.drawn, (&self.contacts, &self.ranges), shift);
-        let root = V3::select(pinned.below(0.0), lifted, shift);
+    fn finish(&mut self, model: &Model, orders: &Orders<F>) {
+        let (mending, rate) = (orders.mending.above(0.5), orders.substep.inverse());
+        for (velocity, &kept) in
+            self.state[model.layout.velocities.start()..].iter_mut().zip(&self.velocities)
+        {
+            *velocity = F::select(mending, kept, *velocity * rate);
+        }
+        let length_error = links::length_error(model, &self.constants, &self.state);
+        let root = self.draw(model, orders.pinned, orders.give);
         let mut checksum = root.square();
         for (index, (part, body)) in self.drawn.iter().zip(&self.bodies).enumerate() {
             model.layout.rotations.set(&mut self.state, index, part.rotation);
             checksum = checksum + body.last.turn.square() + body.last.shift.square();
         }
-        let length_error = links::length_error(model, &self.constants, &self.state);
         let report =
             Report { root, length_error, checksum, ..model.layout.report.get(&self.state, 0) };
         model.layout.report.set(&mut self.state, 0, report);

@@ -8,6 +8,9 @@ use crate::rig::Model;
 /// The substeps for which a pair's closest points and normal are kept.
 pub(super) const REFRESH: u32 = 8;
 
+/// Limbs that lie side by side touch near their middles, and do not rock from end to end.
+const CENTRING: f32 = 0.03;
+
 /// Two capsules that are near each other in at least one lane.
 #[derive(Clone, Copy)]
 struct Meeting<F> {
@@ -64,7 +67,7 @@ impl<F: Lanes> Pairs<F> {
         for (index, &[i, j]) in model.topology.pairs.iter().enumerate() {
             let parts = [model.topology.bumpers[i], model.topology.bumpers[j]];
             let (first, second) = (&self.axes[i], &self.axes[j]);
-            let (s, t) = first.closest(second, 0.02);
+            let (s, t) = first.closest(second, CENTRING);
             let (a, b) = (first.at(s), second.at(t));
             let clearance = model.layout.clearances.get(constants, index);
             let (one, other) = (&bodies[parts[0]], &bodies[parts[1]]);

@@ -18,10 +18,18 @@ pub(crate) struct Figure {
     pub self_collision: bool,
     pub stopped_by: u32,
     pub pinned: Option<usize>,
-    /// The gravity by which its legs are made to give way, in m/s².
+    /// What makes its legs give way, in m/s²: at the hinges, and as an axis at the other joints.
     pub buckle: f32,
+    pub topple: Vec3,
+    /// What its friction against scenery is multiplied by.
+    pub grip: f32,
+    /// 1, or more for a body that will not lie still. It multiplies its substeps, which cures jitter
+    /// under a heavy load, and the friction in its joints, which ends a slow slide.
+    pub effort: f32,
     /// Whether it is still coming out of an illegal pose, which it must do gently.
     pub easing: bool,
+    /// Whether it has had this step's mending.
+    pub mended: bool,
     /// Whether some of it may be on the wrong side of a surface.
     pub tangled: bool,
     /// How much of the current step it has yet to be taken through, in seconds.
@@ -51,7 +59,11 @@ impl Figure {
             stopped_by: Surface::SCENERY,
             pinned: None,
             buckle: 0.0,
+            topple: Vec3::ZERO,
+            grip: 1.0,
+            effort: 1.0,
             easing: false,
+            mended: false,
             tangled: false,
             time_left: 0.0,
             speed: 0.0,
@@ -60,6 +72,11 @@ impl Figure {
 
     pub fn model(&self) -> &Model {
         &self.rig.0.model
+    }
+
+    /// The part that is held, or -1.
+    pub fn pinned_part(&self) -> f32 {
+        self.pinned.map_or(-1, |part| part as i32) as f32
     }
 
     pub fn report(&self) -> Report<f32> {
@@ -78,13 +95,15 @@ impl Figure {
             [..model.topology.triangles.len()]
     }
 
+    /// The force with which scenery is pushing a part, in newtons.
+    pub fn load(&self, part: usize) -> f32 {
+        self.model().layout.grips.get(&self.state, part).load
+    }
+
     /// The parts that scenery is pushing on, as bits.
     pub fn touching(&self) -> u64 {
-        let model = self.model();
-        let parts = 0..model.topology.triangles.len();
-        parts.fold(0, |bits, part| {
-            bits | u64::from(model.layout.grips.get(&self.state, part).load > 0.0) << part
-        })
+        (0..self.rig.part_count())
+            .fold(0, |bits, part| bits | u64::from(self.load(part) > 0.0) << part)
     }
 
     /// Every point's coordinates, relative to the origin.
@@ -104,7 +123,8 @@ impl Figure {
         let model = &self.rig.0.model;
         let root = parts[model.topology.root].position;
         self.state.fill(0.0);
-        for (index, &(part, local, _)) in model.points.iter().enumerate() {
+        for (index, &part) in model.topology.owners.iter().enumerate() {
+            let local = model.layout.places.get(&model.constants, index).into();
             let position =
                 Frame { position: parts[part].position - root, ..parts[part] }.to_outer(local);
             model.layout.positions.set(&mut self.state, index, position.into());
@@ -119,7 +139,8 @@ impl Figure {
         }
         self.origin = origin + root.as_dvec3();
         self.region = Region::default();
-        (self.easing, self.tangled, self.buckle) = (true, true, 0.0);
+        (self.easing, self.tangled, self.effort) = (true, true, 1.0);
+        (self.buckle, self.topple, self.grip) = (0.0, Vec3::ZERO, 1.0);
         self.speed = velocity.length() + spin.length();
     }
 

@@ -23,6 +23,13 @@ impl Figure {
         let at = corners.map(|point| positions.get(&self.state, point));
         let inertia = model.layout.inertias.get(&model.constants, part);
         let mut body = Body::fit(&inertia, at, Default::default());
+        let drawing = model.layout.drawings.get(&model.constants, part);
+        let arm = arm
+            + Vec3::from(
+                body.outward(
+                    drawing.to_part.rotate(V3::from(model.centres[part]) - drawing.centre),
+                ),
+            );
         let (unit, _) = body.yielding(direction.into(), arm.cross(direction).into());
         body.push(&unit, 1.0);
 
@@ -34,7 +41,8 @@ impl Figure {
         for run in 0..2 {
             scratch.extend_from_slice(&self.state);
             let row = &mut scratch[run * self.state.len()..];
-            (0..model.points.len()).for_each(|point| velocities.set(row, point, V3::default()));
+            (0..model.topology.point_count)
+                .for_each(|point| velocities.set(row, point, V3::default()));
             for ((point, at), share) in
                 corners.into_iter().zip(at).zip(Vec3::from(inertia.ownership).to_array())
             {
@@ -46,13 +54,13 @@ impl Figure {
         let per_unit =
             |point| (velocities.get(with, point) - velocities.get(without, point)) * (1.0 / small);
 
-        let mass: f32 = model.points.iter().map(|point| point.2).sum();
+        let mass = model.mass;
         let size = impulse.length().min(mass * crate::limits::MAX_SPEED);
         let mean = V3::from(direction / mass);
-        let flail = (0..model.points.len())
+        let flail = (0..model.topology.point_count)
             .fold(0.0, |most: f32, point| most.max((per_unit(point) - mean).length()));
         let flail_size = size.min(FASTEST_FLAIL / flail);
-        for point in 0..model.points.len() {
+        for point in 0..model.topology.point_count {
             let velocity = velocities.get(&self.state, point)
                 + mean * size
                 + (per_unit(point) - mean) * flail_size;

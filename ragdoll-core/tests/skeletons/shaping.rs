@@ -59,6 +59,21 @@ fn shapes_follow_a_huge_head_a_belly_and_long_shoes() {
 }
 
 #[test]
+fn the_corners_of_a_blocky_pelvis_do_not_drag_its_capsule_out_sideways() {
+    let mut character = Character::new();
+    let bones = [character.bone("pelvis") as u32; 4];
+    character.skin.retain(|vertex| vertex.bones[0] != bones[0]);
+    for corner in 0..8 {
+        let signs = Vec3::from([1, 2, 4].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 }));
+        let position = vec3(0.0, 0.99, 0.0) + signs * vec3(0.14, 0.17, 0.11);
+        character.skin.push(SkinVertex::new(position, bones, [0.25; 4]));
+    }
+    let (from, to, radius) = capsules(&fit(&character, 1.0))[0];
+    let beyond = from.x.abs().max(to.x.abs()) + radius - 0.14;
+    assert!(beyond.abs() < 0.03 * HEIGHT, "{beyond}");
+}
+
+#[test]
 fn stray_vertices_a_sword_and_a_prop_do_not_swell_the_shapes() {
     let plain = Character::new();
     let mut messy = plain.clone();

@@ -1,0 +1,130 @@
+//! Capsules, in lanes, against the face of one triangle. Its sharp edges are obstacles of their own.
+
+use super::solids::is_above;
+use super::survey::Block;
+use crate::lanes::{Lanes, Segment, V3};
+use glam::Vec3;
+
+/// How far a face's reach fans out past its edges, per unit of height. Between two faces that meet at
+/// a smooth edge, that leaves no gap.
+const FAN: f32 = 0.1;
+/// The cosine of the largest angle between two faces whose shared edge is smooth: 10°.
+pub(super) const SMOOTH: f32 = 0.985;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Facet {
+    pub normal: Vec3,
+    offset: f32,
+    /// The unit direction into the triangle from each edge, and that edge's offset along it.
+    pub inward: [Vec3; 3],
+    offsets: Vec3,
+}
+
+/// Where a point is, to a facet.
+#[derive(Clone, Copy)]
+struct Place<F> {
+    height: F,
+    /// How far inside each edge.
+    margins: V3<F>,
+}
+
+/// A ball on a capsule's axis that is over the face.
+#[derive(Clone, Copy)]
+pub(super) struct Over<F: Lanes> {
+    pub lanes: F::Mask,
+    pub t: F,
+    /// The ball's centre above the plane, on the side of the normal if positive.
+    pub height: F,
+    /// A point that lies over the part of the face that it will touch.
+    pub above: V3<F>,
+}
+
+#[inline(always)]
+fn least<F: Lanes>(v: V3<F>) -> F {
+    v.x.lesser(v.y).lesser(v.z)
+}
+
+impl Facet {
+    /// `None` if the triangle has no area.
+    pub fn new([a, b, c]: [Vec3; 3]) -> Option<Self> {
+        let normal = (b - a).as_dvec3().cross((c - a).as_dvec3()).try_normalize()?.as_vec3();
+        let inward = [b - a, c - b, a - c].map(|edge| normal.cross(edge).normalize_or_zero());
+        let offsets = Vec3::new(inward[0].dot(a), inward[1].dot(b), inward[2].dot(c));
+        Some(Self { normal, offset: normal.dot(a), inward, offsets })
+    }
+
+    #[inline(always)]
+    fn place<F: Lanes>(&self, point: V3<F>) -> Place<F> {
+        Place {
+            height: self.height(point),
+            margins: point.along(self.inward) - V3::splat(point.x, self.offsets),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn height<F: Lanes>(&self, point: V3<F>) -> F {
+        point.dot(V3::splat(point.x, self.normal)).plus(-self.offset)
+    }
+
+    /// The lanes whose capsule is within `reach` of the plane.
+    #[inline(always)]
+    pub(super) fn is_near<F: Lanes>(&self, block: &Block<F>, reach: F) -> F::Mask {
+        let (from, to) =
+            (self.height(block.axis.start), self.height(block.axis.start + block.axis.along));
+        from.lesser(to).greater(-from.greater(to)).lt(block.radius + reach)
+    }
+
+    /// An end of each capsule, if it is over the face, or is above its plane and heading over it.
+    #[inline(always)]
+    pub(super) fn end<F: Lanes>(&self, block: &Block<F>, end: usize, time: F) -> Over<F> {
+        let centre = if end == 0 { block.axis.start } else { block.axis.start + block.axis.along };
+        let (Place { height, margins }, travel) =
+            (self.place(centre), block.velocities[end] * time);
+        let fan = -height.abs().times(FAN).plus(1e-5);
+        let now = least(margins).gt(fan);
+        let soon = is_above(height.abs(), block.radius)
+            & least(margins + travel.along(self.inward)).gt(fan);
+        Over {
+            lanes: now | soon,
+            t: time.splat(end as f32),
+            height,
+            above: centre + travel.only(!now),
+        }
+    }
+
+    /// Where each axis passes over an edge, if that is the lowest that it comes over the face.
+    #[inline(always)]
+    pub(super) fn between<F: Lanes>(&self, block: &Block<F>) -> Over<F> {
+        let (from, to) =
+            (self.place(block.axis.start), self.place(block.axis.start + block.axis.along));
+        let fan = V3::all(block.radius.times(0.5 * FAN));
+        let (a, b) = (from.margins + fan, to.margins + fan);
+        let (mut enters, mut leaves) = (fan.x.zero(), fan.x.splat(1.0));
+        for (a, b) in [(a.x, b.x), (a.y, b.y), (a.z, b.z)] {
+            let t = a.abs() / (a - b).abs().at_least(1e-20);
+            let t_or_never = F::select(b.below(0.0), t.splat(2.0), t);
+            enters = enters.greater(t_or_never.only(a.below(0.0)));
+            leaves = F::select(b.below(0.0), leaves.lesser(t), leaves);
+        }
+        let rise = to.height - from.height;
+        let (first, last) = (from.height + rise * enters, from.height + rise * leaves);
+        let sooner = first.abs().lt(last.abs());
+        let t = F::select(sooner, enters, leaves);
+        let lanes = enters.lt(leaves) & t.above(0.0) & t.below(1.0);
+        Over { lanes, t, height: F::select(sooner, first, last), above: block.axis.at(t) }
+    }
+
+    /// Whether a segment goes through the face, how far along itself, and the normal on its start's side.
+    #[inline(always)]
+    pub(super) fn entry<F: Lanes>(&self, segment: &Segment<F>) -> (F::Mask, F, V3<F>) {
+        let (from, to) = (self.height(segment.start), self.height(segment.start + segment.along));
+        let crosses = (from * to).below(0.0);
+        if !F::any(crosses) {
+            return (crosses, from, segment.along);
+        }
+        let t = from.abs() / (from - to).abs().at_least(1e-20);
+        // The slack closes cracks at shared edges.
+        let inside = least(self.place(segment.at(t)).margins).above(-1e-4);
+        (crosses & inside, t, V3::splat(t, self.normal) * from.side())
+    }
+}
