@@ -153,10 +153,10 @@ impl Scenery for World {
         self.sweep(probe, true)
     }
 
-    fn gather(&self, nearby: &mut Nearby<'_>) {
+    fn gather(&self, nearby: &mut Nearby<'_>) -> bool {
         let (centre, half) = (nearby.centre(), nearby.half_size().as_dvec3());
         if !(centre.is_finite() && half.is_finite()) {
-            return;
+            return true;
         }
         let region = Region { centre: DVec3::ZERO, half, path: None };
         self.index.visit_in_order(&Region { centre, ..region }, |slot| {
@@ -170,6 +170,7 @@ impl Scenery for World {
                 });
             }
         });
+        true
     }
 
     fn revision(&self) -> Option<u64> {

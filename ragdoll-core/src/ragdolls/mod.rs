@@ -9,7 +9,6 @@ mod settings;
 mod slot;
 mod slump;
 
-pub use read::Bounds;
 pub use seed::Seed;
 pub use settings::{Options, STEP, Settings};
 pub use slot::{Ragdoll, State};

@@ -5,16 +5,8 @@ use crate::error::{Result, ensure};
 use crate::limits::MAX_COORDINATE;
 use crate::math;
 use crate::pose::{self, Frame, with_frames};
+use crate::scenery::Bounds;
 use glam::{DVec3, Mat4, Quat, Vec3};
-
-/// A box along the world's axes, in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    /// Its lowest corner.
-    pub min: DVec3,
-    /// Its highest corner.
-    pub max: DVec3,
-}
 
 impl Ragdolls {
     /// Writes every part's world matrix, in the desc's order.

@@ -16,9 +16,10 @@ impl Scenery for Floor {
         (meets && distance <= cast.distance).then(|| Hit::new(distance, Vec3::Y, surface))
     }
 
-    fn gather(&self, nearby: &mut Nearby<'_>) {
+    fn gather(&self, nearby: &mut Nearby<'_>) -> bool {
         let offset = (self.0 - nearby.centre().y) as f32;
         nearby.add(&Surface::default(), [Piece::Plane { normal: Vec3::Y, offset }]);
+        true
     }
 
     fn revision(&self) -> Option<u64> {

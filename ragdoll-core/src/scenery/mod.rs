@@ -1,14 +1,18 @@
 //! What ragdolls fall against. The library asks; the host, or `ragdoll-world`, answers.
 
 mod floor;
+mod motion;
 mod nearby;
 
 pub use floor::Floor;
+pub use motion::{Bounds, Change, Motion};
 pub use nearby::{Nearby, Piece};
 
 use glam::{DVec3, Vec3};
 
 /// The level, as ragdolls see it. Positions are in world space, in metres.
+///
+/// Only [`Scenery::cast`] is required. Every answer is about *now*: the end of the `dt` being stepped.
 pub trait Scenery {
     /// The first surface that `cast` meets. A cast that starts in touch with a surface and moves
     /// along it or away from it does not meet it.
@@ -20,9 +24,27 @@ pub trait Scenery {
         self.cast(probe)
     }
 
-    /// Hands over every piece that may reach into `nearby`'s box and is in one of its groups.
-    /// The same scenery must hand over the same pieces in the same order.
-    fn gather(&self, nearby: &mut Nearby<'_>);
+    /// Hands over every piece that may reach into `nearby`'s box and is in one of its groups, and
+    /// returns true. The same scenery must hand over the same pieces in the same order.
+    ///
+    /// Without it, bodies feel their way with rays from the ends of their limbs. That costs many times
+    /// more, and the length of a limb can sink into an edge.
+    fn gather(&self, _nearby: &mut Nearby<'_>) -> bool {
+        false
+    }
+
+    /// Where the object with this [`Surface::object`] is, and how it moves. `None` if it is gone.
+    fn motion(&self, _object: u64) -> Option<Motion> {
+        None
+    }
+
+    /// Visits every object that has changed `since` this [`Scenery::revision`], or in the host's last
+    /// tick if there are no revisions, and returns true. Settled bodies near them wake if they need to.
+    ///
+    /// If it returns false, every settled body wakes whenever the revision changes.
+    fn changes(&self, _since: Option<u64>, _visit: &mut dyn FnMut(&Change)) -> bool {
+        false
+    }
 
     /// A number that is different whenever the scenery is. While it stays the same, a ragdoll keeps
     /// the pieces that it was given until it leaves their box. With `None` it asks on every step.
@@ -37,7 +59,9 @@ impl Scenery for () {
         None
     }
 
-    fn gather(&self, _: &mut Nearby<'_>) {}
+    fn gather(&self, _: &mut Nearby<'_>) -> bool {
+        true
+    }
 
     fn revision(&self) -> Option<u64> {
         Some(0)
@@ -103,6 +127,10 @@ pub struct Surface {
     pub groups: u32,
     /// The host's own number for it.
     pub user_id: u64,
+    /// The name that [`Scenery::motion`] knows its object by, or zero if it never moves.
+    pub object: u64,
+    /// Whether the game is told of the impulses that bodies give it; false by default.
+    pub report_pushes: bool,
 }
 
 impl Surface {
@@ -114,6 +142,13 @@ impl Surface {
 
 impl Default for Surface {
     fn default() -> Self {
-        Self { friction: 0.6, restitution: 0.0, groups: Self::SCENERY, user_id: 0 }
+        Self {
+            friction: 0.6,
+            restitution: 0.0,
+            groups: Self::SCENERY,
+            user_id: 0,
+            object: 0,
+            report_pushes: false,
+        }
     }
 }

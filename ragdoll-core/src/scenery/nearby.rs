@@ -43,6 +43,7 @@ pub struct Nearby<'a> {
     centre: DVec3,
     half_size: Vec3,
     groups: u32,
+    times: [f32; 2],
     receive: &'a mut dyn FnMut(&Surface, Piece),
 }
 
@@ -55,7 +56,18 @@ impl<'a> Nearby<'a> {
         groups: u32,
         receive: &'a mut dyn FnMut(&Surface, Piece),
     ) -> Self {
-        Self { centre, half_size, groups, receive }
+        Self { centre, half_size, groups, times: [0.0; 2], receive }
+    }
+
+    /// The same box, for other [`Nearby::times`].
+    pub fn during(self, times: [f32; 2]) -> Self {
+        Self { times, ..self }
+    }
+
+    /// From when to when the box is wanted, in seconds from now; negative is the past. A moving piece
+    /// is handed over as it is now, if its [`Motion`](super::Motion) brings it into the box in that time.
+    pub fn times(&self) -> [f32; 2] {
+        self.times
     }
 
     /// The box's centre in world space.
