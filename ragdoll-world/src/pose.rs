@@ -69,6 +69,10 @@ impl Frame {
         }
     }
 
+    pub fn coincides(&self, other: &Self) -> bool {
+        (self.origin, self.axes) == (other.origin, other.axes)
+    }
+
     /// The same frame, measured from `point`.
     pub fn seen_from(&self, point: DVec3) -> Self {
         Self { origin: self.origin - point, ..*self }

@@ -3,11 +3,16 @@
 use crate::digest::Digest;
 use crate::index::Index;
 use crate::limits::{MAX_FRICTION, MAX_OBJECTS};
+use crate::log::{Log, union};
+use crate::object::Object;
+use crate::pace::{Pace, Speeds};
 use crate::pose::Frame;
-use crate::query::{Convex, Region, Sweep, hand_over};
+use crate::query::{Region, Sweep};
 use crate::{Geometry, Pose};
 use glam::DVec3;
-use ragdoll_core::{Cast, Error, ErrorKind, Hit, Nearby, Result, Scenery, Surface, ensure};
+use ragdoll_core::limits::MAX_COORDINATE;
+use ragdoll_core::{Cast, Change, Hit, Motion, Nearby, STEP, Scenery, Surface};
+use ragdoll_core::{Error, ErrorKind, Result, ensure};
 
 /// Names an object in the [`World`] that returned it, until it is removed. The default is null.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,13 +33,6 @@ impl ObjectId {
     }
 }
 
-#[derive(Clone, Debug)]
-struct Object {
-    geometry: Geometry,
-    frame: Frame,
-    surface: Surface,
-}
-
 #[derive(Clone, Debug, Default)]
 struct Slot {
     generation: u32,
@@ -46,14 +44,25 @@ struct Slot {
 pub struct World {
     slots: Vec<Slot>,
     free: Vec<u32>,
+    /// Holds each object from one step ago until one step from now.
     index: Index,
+    speeds: Speeds,
+    log: Log,
+    /// How many of the objects have ever moved.
+    movers: usize,
     /// Of every change so far, so that two worlds agree on it only if they were built alike.
     history: Digest,
 }
 
 impl World {
     /// Places a geometry. One geometry can stand in many places and worlds, and is not copied.
-    pub fn add(&mut self, geometry: &Geometry, pose: Pose, surface: Surface) -> Result<ObjectId> {
+    /// The surface's `object` is replaced by the bits of the handle.
+    pub fn add(
+        &mut self,
+        geometry: &Geometry,
+        pose: Pose,
+        mut surface: Surface,
+    ) -> Result<ObjectId> {
         let frame = Frame::new(pose, format_args!("pose"))?;
         check_surface(&surface)?;
         ensure!(
@@ -67,62 +76,108 @@ impl World {
         });
         let entry = &mut self.slots[slot as usize];
         entry.generation += 1;
-        entry.object = Some(Object { geometry: geometry.clone(), frame, surface });
         let id = ObjectId { slot, generation: entry.generation };
-        self.record(slot);
+        surface.object = id.to_bits();
+        entry.object = Some(Object::new(geometry.clone(), frame, surface));
+        self.log.make_room(self.slots.len(), self.movers);
+        self.alter(id, 0.0, |_| ())?;
         Ok(id)
     }
 
     /// Takes an object out. Its handle is stale from then on.
     pub fn remove(&mut self, id: ObjectId) -> Result<()> {
-        self.object_mut(id)?;
+        self.movers -= usize::from(self.object(id)?.has_moved);
+        self.alter(id, 0.0, |object| object.pace = Pace::default())?;
         self.slots[id.slot as usize].object = None;
+        self.index.remove(id.slot);
+        self.history = self.history.word(id.to_bits());
         if id.generation < u32::MAX {
             self.free.push(id.slot);
         }
-        self.record(id.slot);
         Ok(())
     }
 
     /// Puts an object somewhere else at once, with no speed.
     pub fn set_pose(&mut self, id: ObjectId, pose: Pose) -> Result<()> {
+        self.place(id, Frame::new(pose, format_args!("pose"))?, Pace::default(), 0.0)
+    }
+
+    /// Says that an object went to `pose` over this tick of `dt` seconds. It keeps that velocity and
+    /// spin until its next `move_to` or `set_pose`, so call it on every tick, also when it stands.
+    ///
+    /// With a `dt` of zero the pose must be the same, and nothing changes.
+    pub fn move_to(&mut self, id: ObjectId, pose: Pose, dt: f64) -> Result<()> {
         let frame = Frame::new(pose, format_args!("pose"))?;
-        let old = std::mem::replace(&mut self.object_mut(id)?.frame, frame);
-        if (old.origin, old.rotation) != (frame.origin, frame.rotation) {
-            self.record(id.slot);
-        }
-        Ok(())
+        ensure!(dt.is_finite() && dt >= 0.0, "`dt` is {dt}; it must be finite and not negative");
+        let pace = Pace::between(&self.object(id)?.frame, &frame, dt)?;
+        if dt == 0.0 { Ok(()) } else { self.place(id, frame, pace, dt) }
     }
 
-    /// Changes an object's friction, bounce, groups or user id.
-    pub fn set_surface(&mut self, id: ObjectId, surface: Surface) -> Result<()> {
+    /// Changes an object's friction, bounce, groups or user id, or whether it reports pushes.
+    pub fn set_surface(&mut self, id: ObjectId, mut surface: Surface) -> Result<()> {
         check_surface(&surface)?;
-        if std::mem::replace(&mut self.object_mut(id)?.surface, surface) != surface {
-            self.record(id.slot);
+        surface.object = id.to_bits();
+        if self.object(id)?.surface == surface {
+            return Ok(());
         }
+        self.alter(id, 0.0, |object| object.surface = surface)
+    }
+
+    /// Subtracts `by`, in metres, from every position. Objects keep their velocities, and none counts
+    /// as changed. Shift the ragdolls by the same amount before their next step.
+    pub fn shift_origin(&mut self, by: DVec3) -> Result<()> {
+        let fits = |at: DVec3| at.abs().cmple(DVec3::splat(MAX_COORDINATE)).all();
+        let mut objects = self.slots.iter().filter_map(|slot| slot.object.as_ref());
+        ensure!(
+            by.is_finite() && objects.all(|object| fits(object.frame.origin - by)),
+            "`by` is {by}; it must be finite and leave every object within {MAX_COORDINATE:e} m"
+        );
+        self.index = Index::default();
+        for (slot, entry) in self.slots.iter_mut().enumerate() {
+            if let Some(object) = &mut entry.object {
+                object.frame = object.frame.seen_from(by);
+                self.index.place(slot as u32, object.swept(STEP));
+            }
+        }
+        self.log.shift(self.history.0, by);
+        self.history = self.history.floats(by.to_array());
         Ok(())
     }
 
-    fn object_mut(&mut self, id: ObjectId) -> Result<&mut Object> {
-        let slot = self.slots.get_mut(id.slot as usize);
-        let slot = slot.filter(|slot| slot.generation == id.generation);
-        slot.and_then(|slot| slot.object.as_mut()).ok_or_else(|| {
-            let message = "the object's handle is null, or it has been removed from the world";
-            Error::new(ErrorKind::StaleHandle, message)
+    fn object(&self, id: ObjectId) -> Result<&Object> {
+        self.find(id).ok_or_else(stale)
+    }
+
+    fn find(&self, id: ObjectId) -> Option<&Object> {
+        let slot = self.slots.get(id.slot as usize)?;
+        slot.object.as_ref().filter(|_| slot.generation == id.generation)
+    }
+
+    fn place(&mut self, id: ObjectId, frame: Frame, pace: Pace, dt: f64) -> Result<()> {
+        let old = self.object(id)?;
+        if old.frame.coincides(&frame) && old.pace == pace {
+            return Ok(());
+        }
+        if !old.has_moved {
+            self.movers += 1;
+            self.log.make_room(self.slots.len(), self.movers);
+        }
+        self.alter(id, dt, |object| {
+            (object.frame, object.pace, object.has_moved) = (frame, pace, true);
         })
     }
 
-    /// Brings the index and the revision up to date with a slot.
-    fn record(&mut self, slot: u32) {
-        self.history = self.history.word(slot.into());
-        let Some(Object { geometry, frame, surface }) = &self.slots[slot as usize].object else {
-            return self.index.remove(slot);
-        };
-        self.index.place(slot, geometry.bounds().map(|bounds| frame.bounds(bounds)));
-        self.history = frame
-            .digest(self.history)
-            .words([geometry.digest().0, surface.groups.into(), surface.user_id])
-            .floats([surface.friction, surface.restitution]);
+    /// Edits a live object, over `dt` seconds, and brings the index, log and revision up to date.
+    fn alter(&mut self, id: ObjectId, dt: f64, edit: impl FnOnce(&mut Object)) -> Result<()> {
+        let object = self.slots[id.slot as usize].object.as_mut().ok_or_else(stale)?;
+        let (was, old_speed) = (object.reach(0.0), object.top_speed());
+        edit(object);
+        self.speeds.replace(old_speed, object.top_speed());
+        self.index.place(id.slot, object.swept(STEP));
+        let change = Change::new(id.to_bits(), union(was, object.reach(dt)));
+        object.logged = Some(self.log.push(self.history.0, change, object.logged));
+        self.history = object.digest(self.history.word(id.slot.into()));
+        Ok(())
     }
 
     fn object_in(&self, slot: u32, groups: u32) -> Option<&Object> {
@@ -132,7 +187,8 @@ impl World {
     fn sweep(&self, cast: &Cast, is_probe: bool) -> Option<Hit> {
         Sweep::run(cast, is_probe, |sweep, region| {
             self.index.visit(&Region { centre: cast.origin, ..*region }, &mut |slot| {
-                if let Some(Object { geometry, frame, surface }) = self.object_in(slot, cast.groups)
+                if let Some(Object { geometry, frame, surface, .. }) =
+                    self.object_in(slot, cast.groups)
                 {
                     geometry.visit(&frame.seen_from(cast.origin), region, &mut |convex| {
                         sweep.offer(convex, surface, slot)
@@ -155,27 +211,39 @@ impl Scenery for World {
 
     fn gather(&self, nearby: &mut Nearby<'_>) -> bool {
         let (centre, half) = (nearby.centre(), nearby.half_size().as_dvec3());
-        if !(centre.is_finite() && half.is_finite()) {
+        let [early, late] = nearby.times().map(|time| f64::from(time.abs()));
+        if !(centre.is_finite() && half.is_finite() && (early + late).is_finite()) {
             return true;
         }
-        let region = Region { centre: DVec3::ZERO, half, path: None };
-        self.index.visit_in_order(&Region { centre, ..region }, |slot| {
-            if let Some(Object { geometry, frame, surface }) = self.object_in(slot, nearby.groups())
-            {
-                geometry.visit(&frame.seen_from(centre), &region, &mut {
-                    #[inline(always)]
-                    |convex: &Convex| {
-                        hand_over(convex, half, &mut |piece| nearby.add(surface, [piece]));
-                    }
-                });
+        let unindexed = early.max(late) - STEP;
+        let half = if unindexed > 0.0 { half + self.speeds.ceiling() * unindexed } else { half };
+        self.index.visit_in_order(&Region { centre, half, path: None }, |slot| {
+            if let Some(object) = self.object_in(slot, nearby.groups()) {
+                object.gather(nearby);
             }
         });
         true
     }
 
+    fn motion(&self, object: u64) -> Option<Motion> {
+        let Object { frame, pace, .. } = self.find(ObjectId::from_bits(object))?;
+        Some(Motion::new(frame.origin, frame.rotation.as_quat(), pace.velocity, pace.spin))
+    }
+
+    /// Visits each object once. It returns false for a revision of another world, or from so long ago
+    /// that every moving object could have moved 32 times since.
+    fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {
+        since.is_some_and(|since| since == self.history.0 || self.log.visit_since(since, visit))
+    }
+
     fn revision(&self) -> Option<u64> {
         Some(self.history.0)
     }
+}
+
+fn stale() -> Error {
+    let message = "the object's handle is null, or it has been removed from the world";
+    Error::new(ErrorKind::StaleHandle, message)
 }
 
 fn check_surface(&Surface { friction, restitution, .. }: &Surface) -> Result<()> {

@@ -185,7 +185,8 @@ fn a_plane_answers_as_the_built_in_floor_does() {
 fn a_persons_capsule_is_met_only_by_those_who_ask() {
     let (mut world, mut surface) = (World::default(), Surface::default());
     (surface.groups, surface.user_id) = (Surface::CHARACTERS, 7);
-    world.add(&Geometry::ball(1.0).unwrap(), Pose::IDENTITY, surface).unwrap();
+    surface.object =
+        world.add(&Geometry::ball(1.0).unwrap(), Pose::IDENTITY, surface).unwrap().to_bits();
     let mut ray = Cast::ray(DVec3::X * 3.0, Vec3::NEG_X, 5.0);
     assert_eq!(world.cast(&ray), None);
     assert_eq!(pieces(&world, DVec3::ZERO, 2.0), []);

@@ -4,4 +4,5 @@ mod casts;
 mod gather;
 mod geometry;
 mod levels;
+mod moving;
 mod objects;

@@ -90,6 +90,7 @@ fn a_crowded_world_answers_the_same_however_its_objects_got_there() {
         let centre = random.point(10.0).as_dvec3();
         assert_eq!(pieces(&stirred, centre, 4.0), pieces(&direct, centre, 4.0));
         let cast = Cast::ball(centre, random.direction(), 30.0, 0.1);
-        assert_eq!(stirred.cast(&cast), direct.cast(&cast));
+        let hit = |world: &World| world.cast(&cast).map(|hit| (hit.distance, hit.normal));
+        assert_eq!(hit(&stirred), hit(&direct));
     }
 }

@@ -1,0 +1,85 @@
+//! What has changed in a world lately.
+
+use glam::DVec3;
+use ragdoll_core::{Bounds, Change};
+use std::collections::VecDeque;
+
+/// Entries kept in any world.
+const BASE: usize = 1024;
+/// More for each object, so that a whole level can be swapped between two steps.
+const PER_OBJECT: usize = 2;
+/// More for each object that has moved: this many ticks can pass between two steps.
+const PER_MOVER: usize = 32;
+/// The most entries kept.
+const MOST: usize = 1 << 21;
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    /// The world's revision before it.
+    before: u64,
+    change: Change,
+    /// The number of the same object's entry before this one.
+    previous: Option<u64>,
+    /// False once the object has a later entry, and for an entry that is about no object.
+    is_latest: bool,
+}
+
+/// The latest changes, numbered from the world's first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Log {
+    entries: VecDeque<Entry>,
+    /// The number of the oldest entry that is kept.
+    first: u64,
+    room: usize,
+}
+
+impl Log {
+    /// Only this allocates.
+    pub fn make_room(&mut self, objects: usize, movers: usize) {
+        self.room = self.room.max(BASE + PER_OBJECT * objects + PER_MOVER * movers).min(MOST);
+        self.entries.reserve(self.room - self.entries.len());
+    }
+
+    /// Returns the entry's number, which is `previous` for the same object's next change.
+    pub fn push(&mut self, before: u64, change: Change, previous: Option<u64>) -> u64 {
+        if let Some(at) = previous.and_then(|number| number.checked_sub(self.first)) {
+            self.entries[at as usize].is_latest = false;
+        }
+        if self.entries.len() >= self.room && self.entries.pop_front().is_some() {
+            self.first += 1;
+        }
+        self.entries.push_back(Entry { before, change, previous, is_latest: change.object != 0 });
+        self.first + self.entries.len() as u64 - 1
+    }
+
+    /// Notes that the origin has moved, which changes no object.
+    pub fn shift(&mut self, before: u64, by: DVec3) {
+        for Entry { change: Change { bounds, .. }, .. } in &mut self.entries {
+            *bounds = Bounds { min: bounds.min - by, max: bounds.max - by };
+        }
+        self.make_room(0, 0);
+        self.push(before, Change::new(0, Bounds::default()), None);
+    }
+
+    /// Visits each object that has changed after `revision` once. False if that is not in the log.
+    pub fn visit_since(&self, revision: u64, visit: &mut dyn FnMut(&Change)) -> bool {
+        let Some(start) = self.entries.iter().rposition(|entry| entry.before == revision) else {
+            return false;
+        };
+        for latest in self.entries.range(start..).filter(|entry| entry.is_latest) {
+            let (mut change, mut previous) = (latest.change, latest.previous);
+            while let Some(number) = previous.filter(|&number| number >= self.first + start as u64)
+            {
+                let earlier = &self.entries[(number - self.first) as usize];
+                change.bounds = union(change.bounds, earlier.change.bounds);
+                previous = earlier.previous;
+            }
+            visit(&change);
+        }
+        true
+    }
+}
+
+pub(crate) fn union(a: Bounds, b: Bounds) -> Bounds {
+    Bounds { min: a.min.min(b.min), max: a.max.max(b.max) }
+}

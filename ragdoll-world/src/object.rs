@@ -1,0 +1,79 @@
+//! A geometry in its place.
+
+use crate::Geometry;
+use crate::digest::Digest;
+use crate::pace::Pace;
+use crate::pose::Frame;
+use crate::query::{Convex, Region, hand_over};
+use glam::DVec3;
+use ragdoll_core::{Bounds, Nearby, STEP, Surface};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub geometry: Geometry,
+    pub frame: Frame,
+    pub pace: Pace,
+    pub surface: Surface,
+    /// The number of its latest entry in the log.
+    pub logged: Option<u64>,
+    pub has_moved: bool,
+}
+
+impl Object {
+    pub fn new(geometry: Geometry, frame: Frame, surface: Surface) -> Self {
+        Self { geometry, frame, pace: Pace::default(), surface, logged: None, has_moved: false }
+    }
+
+    /// Holds it from `past` seconds ago until one step from now. `None` if it is endless.
+    pub fn swept(&self, past: f64) -> Option<[DVec3; 2]> {
+        let now = self.frame.bounds(self.geometry.bounds()?);
+        Some(if self.pace.is_still() {
+            now
+        } else {
+            self.pace.sweep(now, self.arm(), [-past, STEP])
+        })
+    }
+
+    /// The same as [`Self::swept`], and infinite if it is endless.
+    pub fn reach(&self, past: f64) -> Bounds {
+        let [min, max] = self.swept(past).unwrap_or([DVec3::NEG_INFINITY, DVec3::INFINITY]);
+        Bounds { min, max }
+    }
+
+    /// In m/s. That of an endless object's origin.
+    pub fn top_speed(&self) -> f64 {
+        self.pace.top_speed(self.arm())
+    }
+
+    fn arm(&self) -> f64 {
+        self.geometry.bounds().map_or(0.0, |[low, high]| high.max(-low).length())
+    }
+
+    /// Hands over its pieces that are in `nearby`'s box at any of its times.
+    pub fn gather(&self, nearby: &mut Nearby<'_>) {
+        let (frame, half) = (self.frame.seen_from(nearby.centre()), nearby.half_size().as_dvec3());
+        let region = if self.pace.is_still() {
+            Region { centre: DVec3::ZERO, half, path: None }
+        } else {
+            self.pace.source(frame.origin, half, nearby.times().map(f64::from))
+        };
+        let half = region.half + region.centre.abs();
+        self.geometry.visit(&frame, &region, &mut {
+            #[inline(always)]
+            |convex: &Convex| {
+                hand_over(convex, half, &mut |piece| nearby.add(&self.surface, [piece]));
+            }
+        });
+    }
+
+    pub fn digest(&self, digest: Digest) -> Digest {
+        let Self { geometry, frame, pace, surface, .. } = self;
+        frame
+            .digest(digest)
+            .words([geometry.digest().0, surface.groups.into(), surface.user_id])
+            .word(surface.report_pushes.into())
+            .floats([surface.friction, surface.restitution])
+            .floats(pace.velocity.to_array())
+            .floats(pace.spin.to_array())
+    }
+}

@@ -1,0 +1,90 @@
+//! How fast an object moves, and the space that it sweeps.
+
+use crate::limits::{MAX_SPEED, MAX_SPIN};
+use crate::pose::Frame;
+use crate::query::Region;
+use glam::{DVec3, Vec3};
+use ragdoll_core::{Result, ensure};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Pace {
+    /// Of the object's origin, in m/s.
+    pub velocity: Vec3,
+    /// In world space, in rad/s.
+    pub spin: Vec3,
+}
+
+impl Pace {
+    /// The steady motion that goes from one frame to the other in `dt` seconds, turning the short way.
+    pub fn between(from: &Frame, to: &Frame, dt: f64) -> Result<Self> {
+        if from.coincides(to) {
+            return Ok(Self::default());
+        }
+        let turn = to.rotation * from.rotation.conjugate();
+        let sine = turn.xyz().length();
+        let angle = 2.0 * libm::atan2(sine, turn.w.abs()).copysign(turn.w);
+        let has_turned = from.axes != to.axes && sine > 0.0;
+        let spin = if has_turned { turn.xyz() / sine * angle / dt } else { DVec3::ZERO };
+        let velocity = (to.origin - from.origin) / dt;
+        ensure!(
+            velocity.length() <= MAX_SPEED && spin.length() <= MAX_SPIN,
+            "pose: getting there in a `dt` of {dt} s takes over {MAX_SPEED} m/s or {MAX_SPIN} rad/s; \
+             use `set_pose` for a jump"
+        );
+        Ok(Self { velocity: velocity.as_vec3(), spin: spin.as_vec3() })
+    }
+
+    pub fn is_still(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// No point within `arm` metres of the object's origin is faster than this, in m/s.
+    pub fn top_speed(&self, arm: f64) -> f64 {
+        self.velocity.as_dvec3().length() + self.spin.as_dvec3().length() * arm
+    }
+
+    /// A box that holds, between two times, whatever of the object is now in this box and within
+    /// `arm` metres of the object's origin.
+    pub fn sweep(&self, [low, high]: [DVec3; 2], arm: f64, times: [f64; 2]) -> [DVec3; 2] {
+        let [early, late] = times.map(|time| self.velocity.as_dvec3() * time);
+        let angle = self.spin.as_dvec3().length() * times[0].abs().max(times[1].abs());
+        // Turning moves nothing along the axis, and nothing by more than twice its arm.
+        let axis = self.spin.as_dvec3().normalize_or_zero();
+        let across = (1.0 - axis * axis).max(DVec3::ZERO).map(f64::sqrt);
+        let swing = across * (angle.min(2.0) * arm);
+        [low + early.min(late) - swing, high + early.max(late) + swing]
+    }
+
+    /// Where those points of an object at `origin` are now that pass through a box between two times.
+    /// The box is centred on zero.
+    pub fn source(&self, origin: DVec3, half: DVec3, times: [f64; 2]) -> Region<'static> {
+        let distance = |time: f64| (origin + self.velocity.as_dvec3() * time).length();
+        let arm = distance(times[0]).max(distance(times[1])) + half.length();
+        let [low, high] = self.sweep([-half, half], arm, times.map(|time| -time));
+        Region { centre: (low + high) * 0.5, half: (high - low) * 0.5, path: None }
+    }
+}
+
+/// Counts moving objects by the power of two above their top speed.
+#[derive(Clone, Debug)]
+pub(crate) struct Speeds([u32; 64]);
+
+impl Default for Speeds {
+    fn default() -> Self {
+        Self([0; 64])
+    }
+}
+
+impl Speeds {
+    /// Takes one speed out and puts another in, in m/s. Zero is not counted.
+    pub fn replace(&mut self, old: f64, new: f64) {
+        let class = |speed: f64| (speed as u64 | 1).ilog2() as usize;
+        self.0[class(old)] -= u32::from(old > 0.0);
+        self.0[class(new)] += u32::from(new > 0.0);
+    }
+
+    /// No object is faster than this, in m/s.
+    pub fn ceiling(&self) -> f64 {
+        self.0.iter().rposition(|&count| count > 0).map_or(0.0, |class| (2u128 << class) as f64)
+    }
+}
