@@ -45,6 +45,7 @@ pub use desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 pub use error::{Error, ErrorKind, Result};
 pub use fit::{Fit, SkinVertex};
 pub use lanes::Simd;
+pub use ragdolls::{DebugLine, LineKind, Lying, PartHit, Show};
 pub use ragdolls::{Options, Ragdoll, Ragdolls, STEP, Seed, Settings, State};
 pub use rig::Rig;
 pub use scenery::{Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface};

@@ -2,13 +2,20 @@
 
 mod act;
 mod clock;
+mod debug;
+mod lying;
+mod query;
 mod read;
 mod rest;
 mod seed;
 mod settings;
 mod slot;
 mod slump;
+mod solid;
 
+pub use debug::{DebugLine, LineKind, Show};
+pub use lying::Lying;
+pub use query::PartHit;
 pub use seed::Seed;
 pub use settings::{Options, STEP, Settings};
 pub use slot::{Ragdoll, State};
