@@ -24,7 +24,7 @@ header: $(OUT)/libragdoll.a
 	$(CC) -std=c99 $(STRICT) -fsyntax-only -include ragdoll.h -x c /dev/null
 	$(CXX) -std=c++17 $(STRICT) -x c++ fall.c -x none $< $(LDLIBS) -o $(OUT)/fall-cpp
 
-$(OUT)/examples-c/%: %.c check.h ../include/ragdoll.h $(OUT)/libragdoll.a
+$(OUT)/examples-c/%: %.c $(wildcard *.h) ../include/ragdoll.h $(OUT)/libragdoll.a
 	@mkdir -p $(@D)
 	$(CC) -std=c99 $(STRICT) $(CFLAGS) $< $(OUT)/libragdoll.a $(LDFLAGS) $(LDLIBS) -o $@
 

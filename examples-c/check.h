@@ -3,6 +3,7 @@
 #ifndef CHECK_H
 #define CHECK_H
 
+#include <math.h>
 #include <ragdoll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ static inline void stop_unless(bool holds, const char *file, int line, const cha
 // The call, which is given &error, must succeed.
 #define TRY(call) stop_unless((call) == RAGDOLL_OK, __FILE__, __LINE__, error.message)
 #define CHECK(condition) stop_unless(condition, __FILE__, __LINE__, "not true: " #condition)
+#define NEAR(a, b) CHECK(fabs((double)(a) - (double)(b)) < 1e-4)
 #define COUNT(array) (sizeof(array) / sizeof(array)[0])
 
 #endif

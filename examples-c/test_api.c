@@ -1,10 +1,9 @@
 // What is written through the C API has its effect, and reads back the same.
 
 #include "check.h"
+#include "skeleton.h"
 #include <math.h>
 #include <string.h>
-
-#define NEAR(a, b) CHECK(fabs((double)(a) - (double)(b)) < 1e-4)
 
 static const RagdollQuat unturned = {0, 0, 0, 1};
 
@@ -30,13 +29,13 @@ static RagdollDesc *flail(uint32_t bone_count) {
   joint.bend = (RagdollRange){-0.1f, 2};
   TRY(ragdoll_desc_add_joint(desc, &joint, NULL, &error));
 
-  static RagdollBone bones[300];
+  static RagdollBone chain[300];
   static RagdollRide rides[300] = {{RAGDOLL_RIDE_PART, 0, 0, 0, 0}, {RAGDOLL_RIDE_PART, 1, 0, 0, 0}};
   for (uint32_t i = 0; i < bone_count; i++) {
-    bones[i] = (RagdollBone){i == 1 ? "elbow" : NULL, i ? i - 1 : RAGDOLL_NONE,
+    chain[i] = (RagdollBone){i == 1 ? "elbow" : NULL, i ? i - 1 : RAGDOLL_NONE,
                              {{0, i == 1 ? 0.2f : 0, i > 1 ? 0.0078125f : 0}, unturned, {1, 1, 1}}};
   }
-  TRY(ragdoll_desc_set_skeleton(desc, bones, rides, bone_count, NULL, &error));
+  TRY(ragdoll_desc_set_skeleton(desc, chain, rides, bone_count, NULL, &error));
   return desc;
 }
 
@@ -102,16 +101,16 @@ static void a_ragdoll_keeps_its_rig_and_reads_skeletons_of_any_size(RagdollSet *
   RagdollId body = spawn(set, flail(count));
   RagdollRig *rig;
   RagdollDesc *desc;
-  size_t parts, bones;
+  size_t parts, bone_count;
   uint32_t root, parent;
   RagdollVec3 centre;
   TRY(ragdoll_rig_create_from_body(set, body, &rig, &error));
   TRY(ragdoll_rig_get_part_count(rig, &parts, &error));
-  TRY(ragdoll_rig_get_bone_count(rig, &bones, &error));
+  TRY(ragdoll_rig_get_bone_count(rig, &bone_count, &error));
   TRY(ragdoll_rig_get_parent(rig, 0, &root, &error));
   TRY(ragdoll_rig_get_parent(rig, 1, &parent, &error));
   TRY(ragdoll_rig_get_centre_of_mass(rig, 1, &centre, &error));
-  CHECK(parts == 2 && bones == count && root == RAGDOLL_NONE && parent == 0);
+  CHECK(parts == 2 && bone_count == count && root == RAGDOLL_NONE && parent == 0);
   NEAR(centre.y, 0.3);
   TRY(ragdoll_desc_create_from_rig(rig, &desc, &error));
   TRY(ragdoll_desc_find_part(desc, "arm", &parent, &error));
@@ -221,14 +220,76 @@ static void a_cast_finds_every_kind_of_geometry_where_it_was_put(void) {
   ragdoll_world_destroy(world);
 }
 
+// The skeleton, modelled lying on its face and far from its own origin.
+static RagdollDesc *fit_askew(RagdollTransform *pose) {
+  RagdollBone askew[COUNT(bones)];
+  memcpy(askew, bones, sizeof bones);
+  askew[0].rest.translation = (RagdollVec3){300, 0, 97};
+  askew[0].rest.rotation = (RagdollQuat){sqrtf(0.5f), 0, 0, sqrtf(0.5f)};
+  for (size_t i = 0; i < COUNT(askew); i++) pose[i] = askew[i].rest;
+  RagdollDesc *desc;
+  RagdollFit fit = ragdoll_default_fit();
+  fit.bones = askew;
+  fit.bone_count = COUNT(askew);
+  fit.scale = 0.01f;
+  TRY(ragdoll_desc_create_humanoid(&fit, &desc, &error));
+  return desc;
+}
+
+static void every_role_reads_back_with_its_bone(void) {
+  RagdollTransform pose[COUNT(bones)];
+  RagdollDesc *desc = fit_askew(pose);
+  RagdollDescInfo info = ragdoll_default_desc_info();
+  RagdollRole role;
+  uint32_t bone, seen = 0;
+  TRY(ragdoll_desc_get_info(desc, &info, &error));
+  for (uint32_t i = 0; i < info.role_count; i++) {
+    TRY(ragdoll_desc_get_role(desc, i, &role, &error));
+    TRY(ragdoll_desc_find_role(desc, role.name, &bone, &error));
+    CHECK(bone == role.bone);
+    if (!strcmp(role.name, "head") || !strcmp(role.name, "thigh_r")) {
+      CHECK(!strcmp(bones[bone].name, role.name));
+      seen++;
+    }
+  }
+  CHECK(seen == 2);
+  CHECK(ragdoll_desc_get_role(desc, info.role_count, &role, NULL) == RAGDOLL_ERROR_INVALID);
+  ragdoll_desc_destroy(desc);
+}
+
+static void a_standing_seed_is_upright_however_the_skeleton_was_modelled(RagdollSet *set) {
+  enum { HEAD = 4, LEFT_THIGH = 11 };
+  RagdollTransform pose[COUNT(bones)];
+  RagdollId body = spawn(set, fit_askew(pose));
+  RagdollSeed seed = ragdoll_default_seed();
+  float drawn[COUNT(bones)][16];
+  seed.bones = pose;
+  seed.bone_count = COUNT(pose);
+  seed.position = (RagdollDVec3){10, 20, 30};
+  TRY(ragdoll_seed(set, body, &seed, &error));
+  TRY(ragdoll_read_bones(set, body, &seed.position, drawn[0], COUNT(drawn), 0, &error));
+  NEAR(drawn[HEAD][12], 3);
+  NEAR(drawn[HEAD][14], 1.6);
+
+  seed.standing = true;
+  seed.rotation = (RagdollQuat){0, sqrtf(0.5f), 0, sqrtf(0.5f)};
+  TRY(ragdoll_seed(set, body, &seed, &error));
+  TRY(ragdoll_read_bones(set, body, &seed.position, drawn[0], COUNT(drawn), 0, &error));
+  CHECK(hypotf(drawn[HEAD][12], drawn[HEAD][14]) < 0.02f && fabsf(drawn[HEAD][13] - 1.6f) < 0.05f);
+  CHECK(fabsf(drawn[LEFT_THIGH][14] + 0.09f) < 0.01f);
+  TRY(ragdoll_destroy(set, body, &error));
+}
+
 int main(void) {
   RagdollSet *set;
   TRY(ragdoll_set_create(NULL, &set, &error));
   a_desc_reads_back_as_it_was_edited();
   a_cast_finds_every_kind_of_geometry_where_it_was_put();
-  for (uint32_t bones = 3; bones <= 300; bones *= 10) {
-    a_ragdoll_keeps_its_rig_and_reads_skeletons_of_any_size(set, bones);
+  for (uint32_t count = 3; count <= 300; count *= 10) {
+    a_ragdoll_keeps_its_rig_and_reads_skeletons_of_any_size(set, count);
   }
+  every_role_reads_back_with_its_bone();
+  a_standing_seed_is_upright_however_the_skeleton_was_modelled(set);
   settings_options_and_pins_have_their_effect(set);
   ragdoll_set_destroy(set);
   puts("test_api: passed");

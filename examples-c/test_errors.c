@@ -136,6 +136,52 @@ static void numbers_that_are_not(void) {
   REFUSED(INVALID, "`head`", ragdoll_rig_create(desc, &rig, &error));
 }
 
+static void ignore_line(void *user, const RagdollDebugLine *line) { (void)user, (void)line; }
+
+static void queries(void) {
+  RagdollCast cast = ragdoll_default_cast();
+  RagdollPartHit hit = ragdoll_default_part_hit(), zeroed = {0};
+  RagdollLying lying = ragdoll_default_lying();
+  RagdollDVec3 centre = {0, 1, 0};
+  size_t count = 42;
+  REFUSED(NULL, "`hit`", ragdoll_cast(set, &cast, NULL, &error));
+  cast.radius = -1;
+  REFUSED(INVALID, "`radius`", ragdoll_cast(set, &cast, &hit, &error));
+  REFUSED(INVALID, "`radius`", ragdoll_overlap(set, centre, NAN, &hit, 1, &count, NULL, &error));
+  REFUSED(NULL, "`hits`", ragdoll_overlap(set, centre, 1, NULL, 1, &count, NULL, &error));
+  REFUSED(NULL, "`count`", ragdoll_overlap(set, centre, 1, &hit, 1, NULL, NULL, &error));
+  REFUSED(INVALID, "`struct_size`", ragdoll_overlap(set, centre, 1, &zeroed, 1, &count, NULL, &error));
+  CHECK(count == 42 && hit.body.bits == 0);
+  REFUSED(NULL, "`scenery`", ragdoll_get_lying(set, body, NULL, &lying, &error));
+  REFUSED(STALE_HANDLE, "", ragdoll_get_lying(set, hit.body, scenery, &lying, &error));
+  REFUSED(NULL, "`draw`", ragdoll_debug_lines(set, body, RAGDOLL_LINE_ALL, NULL, NULL, &error));
+  REFUSED(INVALID, "`show`", ragdoll_debug_lines(set, body, 8, ignore_line, NULL, &error));
+}
+
+static void moving_and_host_scenery(void) {
+  RagdollHost host = ragdoll_default_host();
+  RagdollScenery *made;
+  RagdollGeometry *ball;
+  RagdollObjectId object;
+  RagdollPose far = {{1e6, 0, 0}, {0, 0, 0, 1}};
+  RagdollVec3 up = {0, 1, 0};
+  REFUSED(NULL, "`host`", ragdoll_scenery_create_host(NULL, &made, &error));
+  REFUSED(NULL, "`cast`", ragdoll_scenery_create_host(&host, &made, &error));
+  REFUSED(NULL, "`pieces`", ragdoll_pieces_add_plane(NULL, NULL, up, 0, &error));
+  REFUSED(NULL, "`corners`", ragdoll_pieces_add_triangles(NULL, NULL, NULL, 1, &error));
+  REFUSED(NULL, "`changes`", ragdoll_changes_add(NULL, 0, NULL, &error));
+  REFUSED(NULL, "`motion`", ragdoll_scenery_get_motion(scenery, 1, NULL, &error));
+  TRY(ragdoll_geometry_create_ball(1, &ball, &error));
+  TRY(ragdoll_world_add(world, ball, NULL, NULL, &object, &error));
+  ragdoll_geometry_destroy(ball);
+  REFUSED(NULL, "`pose`", ragdoll_world_move_to(world, object, NULL, 1, &error));
+  REFUSED(INVALID, "`dt`", ragdoll_world_move_to(world, object, &far, NAN, &error));
+  REFUSED(INVALID, "set_pose", ragdoll_world_move_to(world, object, &far, 0.01, &error));
+  REFUSED(INVALID, "`by`", ragdoll_world_shift_origin(world, (RagdollDVec3){NAN, 0, 0}, &error));
+  TRY(ragdoll_world_remove(world, object, &error));
+  REFUSED(STALE_HANDLE, "object", ragdoll_world_move_to(world, object, &far, 1000, &error));
+}
+
 int main(void) {
   RagdollSeed seed = ragdoll_default_seed();
   float before[11 * 16];
@@ -154,6 +200,8 @@ int main(void) {
   sizes();
   enums_and_names();
   numbers_that_are_not();
+  queries();
+  moving_and_host_scenery();
 
   TRY(ragdoll_read_matrices(set, body, NULL, matrices, 11, 0, &error));
   CHECK(!memcmp(before, matrices, sizeof before));

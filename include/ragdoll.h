@@ -7,9 +7,9 @@
 //   fails, it fills that in and changes nothing else.
 // - No other pointer may be NULL, unless its comment says so or its count is zero. Each must point
 //   to as many live values as its count gives. Text is UTF-8 and ends with a zero. No pointer is
-//   kept after the call.
+//   kept after the call, but for those in a RagdollHost.
 // - A struct that leads with struct_size must start from its ragdoll_default_...(), even when a
-//   call is to fill it in.
+//   call is to fill it in. In an array for a call to fill in, only the first element must.
 // - Objects may be destroyed in any order, and destroying NULL does nothing.
 // - Any number of threads may use an object through const pointers, or one thread may change it.
 
@@ -44,6 +44,9 @@
 // A group for living characters' capsules, which ragdolls pass through unless told otherwise.
 #define RAGDOLL_GROUP_CHARACTERS 2
 
+// Takes the changes that a host's `changes` reports. It lasts only for that call.
+typedef struct RagdollChanges RagdollChanges;
+
 // Parts, and the joints that connect them into one tree. Its values are validated together, by
 // `ragdoll_rig_create`. Text read from it lasts until it is destroyed.
 typedef struct RagdollDesc RagdollDesc;
@@ -51,10 +54,17 @@ typedef struct RagdollDesc RagdollDesc;
 // A validated shape, in metres. It never changes, and any number of worlds can share it.
 typedef struct RagdollGeometry RagdollGeometry;
 
+// Takes the pieces that a host's `gather` hands over. It lasts only for that call.
+//
+// Pieces are in metres from the box's `centre`, and `surface` may be NULL for the default. Their
+// numbers are checked by the step, which reports bad ones as events.
+typedef struct RagdollPieces RagdollPieces;
+
 // An immutable figure. Any number of ragdolls, sets and threads can share it.
 typedef struct RagdollRig RagdollRig;
 
-// What ragdolls fall against: a floor, or a world through `ragdoll_world_scenery`.
+// What ragdolls fall against: a floor, your own callbacks, or a world through
+// `ragdoll_world_scenery`.
 typedef struct RagdollScenery RagdollScenery;
 
 // Ragdolls that are stepped together.
@@ -147,6 +157,19 @@ typedef struct RagdollOptions {
   // The collision groups that stop it, as bits; `RAGDOLL_GROUP_SCENERY` by default.
   uint32_t stopped_by;
 } RagdollOptions;
+
+// Kinds of debug line, as bits: `RAGDOLL_LINE_...`.
+typedef uint32_t RagdollLineKind;
+
+// A line for the game to draw.
+typedef struct RagdollDebugLine {
+  // One end, in the world.
+  struct RagdollDVec3 from;
+  // The other end.
+  struct RagdollDVec3 to;
+  // What it shows, to colour it by.
+  RagdollLineKind kind;
+} RagdollDebugLine;
 
 // A ray, or a ball swept along one. The default is a ray that goes 1000 m straight down.
 typedef struct RagdollCast {
@@ -249,6 +272,10 @@ typedef struct RagdollHit {
   uint32_t groups;
   // Your own number for the surface.
   uint64_t user_id;
+  // Whether the surface reports pushes.
+  bool report_pushes;
+  // The surface's object: in a world, the bits of its handle.
+  uint64_t object;
 } RagdollHit;
 
 // One of `RAGDOLL_JOINT_...`.
@@ -366,7 +393,107 @@ typedef struct RagdollSurface {
   uint32_t groups;
   // Your own number for it.
   uint64_t user_id;
+  // Whether `ragdoll_read_pushes` tells of the impulses that bodies give it; false by default.
+  bool report_pushes;
+  // The name that a host's `motion` knows its object by, or zero if it never moves. A world puts
+  // the bits of the object's handle here.
+  uint64_t object;
 } RagdollSurface;
+
+// A box around one ragdoll, along the world's axes.
+typedef struct RagdollNearby {
+  // In the world. Pieces are measured from here.
+  struct RagdollDVec3 centre;
+  // In metres.
+  struct RagdollVec3 half_size;
+  // The collision groups that stop this ragdoll. Pieces in none of them are skipped.
+  uint32_t groups;
+  // From when to when the box is wanted, in seconds from now; negative is the past. Hand over a
+  // moving piece as it is now, if its motion brings it into the box in that time.
+  float times[2];
+} RagdollNearby;
+
+// Where an object is now, and how it moved over the last tick.
+typedef struct RagdollMotion {
+  // Set by `ragdoll_default_motion()`.
+  uint32_t struct_size;
+  // Whether there is such an object.
+  bool found;
+  // Of its origin, in the world.
+  struct RagdollDVec3 position;
+  // About its origin.
+  struct RagdollQuat rotation;
+  // Of its origin, in m/s.
+  struct RagdollVec3 velocity;
+  // About its origin, in world space, in rad/s.
+  struct RagdollVec3 spin;
+} RagdollMotion;
+
+// Your own collision, as callbacks. Only `cast` is required, and every answer is about now: the end
+// of the `dt` being stepped.
+//
+// They run on the thread that made the call which needs them. They must return normally, with no
+// exception or `longjmp`, and must not use the set that is being stepped.
+typedef struct RagdollHost {
+  // Set by `ragdoll_default_host()`.
+  uint32_t struct_size;
+  // Passed to every callback.
+  void *user;
+  // Returns whether the cast, whose direction has unit length, meets a surface. If so it sets the
+  // first one's `distance` and `normal` in `hit`, which arrives with the default surface. A cast
+  // that starts in touch with a surface and moves along it or away from it does not meet it.
+  bool (*cast)(void *user, const struct RagdollCast *cast, struct RagdollHit *hit);
+  // The same for a ray that looks down for the ground. With NULL, `cast` is asked.
+  bool (*ground)(void *user, const struct RagdollCast *probe, struct RagdollHit *hit);
+  // Gives `ragdoll_pieces_add_...` every piece that may reach into the box, always in the same
+  // order, and returns true. With NULL or false, bodies feel their way with rays, which costs
+  // many times more.
+  bool (*gather)(void *user, const struct RagdollNearby *nearby, struct RagdollPieces *pieces);
+  // Says where the object that a surface or hit named is, and how it moves. Returns false if it
+  // is gone. It may be NULL if nothing moves.
+  bool (*motion)(void *user, uint64_t object, struct RagdollMotion *motion);
+  // Gives `ragdoll_changes_add` every object that has changed after the revision `since`, or in
+  // your last tick if that is NULL, and returns true. With NULL or false, every settled body wakes
+  // whenever the revision changes.
+  bool (*changes)(void *user, const uint64_t *since, struct RagdollChanges *changes);
+  // Returns a number that is different whenever the scenery is, so that bodies can keep their
+  // pieces. With NULL they gather on every step.
+  uint64_t (*revision)(void *user);
+} RagdollHost;
+
+// How a body lies. Its torso is its heaviest part, its pelvis is its root, and up is against gravity.
+typedef struct RagdollLying {
+  // Set by `ragdoll_default_lying()`.
+  uint32_t struct_size;
+  // Whether the chest faces up more than down.
+  bool face_up;
+  // Whether there is ground within 1000 m under the pelvis.
+  bool has_ground;
+  // The torso's turn from its rest pose. It takes +Z to the way that the chest faces, and +Y
+  // toward the head.
+  struct RagdollQuat rotation;
+  // The ground's unit normal, or up if there is no ground.
+  struct RagdollVec3 normal;
+  // The point under the pelvis, in the world, or zero if there is no ground.
+  struct RagdollDVec3 ground;
+} RagdollLying;
+
+// Where a query met a drawn part.
+typedef struct RagdollPartHit {
+  // Set by `ragdoll_default_part_hit()`.
+  uint32_t struct_size;
+  // Index into the desc's parts.
+  uint32_t part;
+  // Whose part it is. Its bits are zero if a cast met nothing.
+  struct RagdollId body;
+  // On the part's surface, in the world. If the query's origin or centre is inside the part, it
+  // is that.
+  struct RagdollDVec3 point;
+  // The unit normal out of the part.
+  struct RagdollVec3 normal;
+  // How far the cast went, or how far `point` is from the sphere's centre, in metres.
+  float distance;
+} RagdollPartHit;
 
 // A bone, and what it is in the body.
 typedef struct RagdollRole {
@@ -409,9 +536,6 @@ typedef struct RagdollChild {
   const struct RagdollGeometry *geometry;
 } RagdollChild;
 
-// Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
-typedef uint32_t RagdollState;
-
 // A box along the world's axes.
 typedef struct RagdollBounds {
   // Its lowest corner.
@@ -420,11 +544,26 @@ typedef struct RagdollBounds {
   struct RagdollDVec3 max;
 } RagdollBounds;
 
+// Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
+typedef uint32_t RagdollState;
+
 // Names one object in the world that made it, until it is removed.
 typedef struct RagdollObjectId {
   // Zero names nothing.
   uint64_t bits;
 } RagdollObjectId;
+
+// The wireframe of a part's shape.
+#define RAGDOLL_LINE_SHAPE 1
+
+// A limited joint's range, with a longer needle where the joint is now.
+#define RAGDOLL_LINE_LIMIT 2
+
+// From a point of contact along its normal. The greater the load, the longer it is.
+#define RAGDOLL_LINE_CONTACT 4
+
+// Every kind.
+#define RAGDOLL_LINE_ALL 7
 
 // It was not fitted to a skeleton.
 #define RAGDOLL_BODY_NONE 0
@@ -569,6 +708,15 @@ RagdollStatus ragdoll_set_options(struct RagdollSet *set,
                                   const struct RagdollOptions *options,
                                   struct RagdollError *error);
 
+// Calls `draw` with `user`, which may be NULL, and each line of the kinds in `show`. It must return
+// normally, and must not change the set.
+RagdollStatus ragdoll_debug_lines(const struct RagdollSet *set,
+                                  struct RagdollId body,
+                                  RagdollLineKind show,
+                                  void (*draw)(void *user, const struct RagdollDebugLine *line),
+                                  void *user,
+                                  struct RagdollError *error);
+
 // `ragdoll_default_cast()` for languages that cannot use this header. `size` is `sizeof *def`.
 RagdollStatus ragdoll_init_cast(struct RagdollCast *def, size_t size, struct RagdollError *error);
 
@@ -606,6 +754,22 @@ RagdollStatus ragdoll_init_settings(struct RagdollSettings *def,
 RagdollStatus ragdoll_init_surface(struct RagdollSurface *def,
                                    size_t size,
                                    struct RagdollError *error);
+
+// `ragdoll_default_host()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_host(struct RagdollHost *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_motion()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_motion(struct RagdollMotion *def,
+                                  size_t size,
+                                  struct RagdollError *error);
+
+// `ragdoll_default_lying()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_lying(struct RagdollLying *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_part_hit()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_part_hit(struct RagdollPartHit *def,
+                                    size_t size,
+                                    struct RagdollError *error);
 
 // Makes a desc with no parts, to be written by hand.
 RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
@@ -811,6 +975,76 @@ RagdollStatus ragdoll_geometry_create_compound(const struct RagdollChild *childr
 // Lets go of a geometry. Worlds and compounds that use it keep working.
 void ragdoll_geometry_destroy(struct RagdollGeometry *geometry);
 
+// Makes scenery that asks your callbacks. They and `user` are kept until it is destroyed.
+RagdollStatus ragdoll_scenery_create_host(const struct RagdollHost *host,
+                                          struct RagdollScenery **scenery,
+                                          struct RagdollError *error);
+
+// Reports an object that has moved, appeared, gone or been altered. `object` may be zero. `bounds`
+// holds it as it was and as it is, and if it is moving, where it will be in one `RAGDOLL_STEP`. It
+// may be infinite.
+RagdollStatus ragdoll_changes_add(struct RagdollChanges *changes,
+                                  uint64_t object,
+                                  const struct RagdollBounds *bounds,
+                                  struct RagdollError *error);
+
+// Hands over everything behind a plane. `normal` has unit length and points out of the solid, and
+// `offset` is the plane's distance from the centre along it.
+RagdollStatus ragdoll_pieces_add_plane(struct RagdollPieces *pieces,
+                                       const struct RagdollSurface *surface,
+                                       struct RagdollVec3 normal,
+                                       float offset,
+                                       struct RagdollError *error);
+
+// Hands over two-sided triangles. `corners` has three for each, wound either way.
+RagdollStatus ragdoll_pieces_add_triangles(struct RagdollPieces *pieces,
+                                           const struct RagdollSurface *surface,
+                                           const struct RagdollVec3 *corners,
+                                           size_t triangle_count,
+                                           struct RagdollError *error);
+
+// Hands over a solid cuboid. `position` is its centre, and `size` its full size.
+RagdollStatus ragdoll_pieces_add_box(struct RagdollPieces *pieces,
+                                     const struct RagdollSurface *surface,
+                                     struct RagdollVec3 position,
+                                     struct RagdollQuat rotation,
+                                     struct RagdollVec3 size,
+                                     struct RagdollError *error);
+
+// Hands over every point within `radius` of a segment. It is a ball if its ends are the same.
+RagdollStatus ragdoll_pieces_add_capsule(struct RagdollPieces *pieces,
+                                         const struct RagdollSurface *surface,
+                                         struct RagdollVec3 from,
+                                         struct RagdollVec3 to,
+                                         float radius,
+                                         struct RagdollError *error);
+
+// Finds the first drawn part that a ray or a swept ball meets, of any active or settled body. One
+// that starts inside a part meets it at once. Its `groups` are ignored, and scenery does not stop it.
+RagdollStatus ragdoll_cast(const struct RagdollSet *set,
+                           const struct RagdollCast *cast,
+                           struct RagdollPartHit *hit,
+                           struct RagdollError *error);
+
+// Finds the bodies with a drawn part within `radius` metres of `centre`, and writes the nearest part
+// of each, nearest first, as far as `capacity` allows. `count` gets how many were written, and
+// `total`, which may be NULL, how many there are. It allocates only to write more than 128.
+RagdollStatus ragdoll_overlap(const struct RagdollSet *set,
+                              struct RagdollDVec3 centre,
+                              float radius,
+                              struct RagdollPartHit *hits,
+                              size_t capacity,
+                              size_t *count,
+                              size_t *total,
+                              struct RagdollError *error);
+
+// Reads how a body lies, and the ground under it, for a get-up to start from.
+RagdollStatus ragdoll_get_lying(const struct RagdollSet *set,
+                                struct RagdollId body,
+                                const struct RagdollScenery *scenery,
+                                struct RagdollLying *lying,
+                                struct RagdollError *error);
+
 // Writes every part's world matrix, in the desc's order: 16 floats, column by column, with the
 // position in elements 12 to 14. Positions are measured from `origin`, which may be NULL for the
 // world's own. `matrices` has room for `capacity` matrices that start `stride` bytes apart; a
@@ -915,6 +1149,12 @@ RagdollStatus ragdoll_scenery_ground(const struct RagdollScenery *scenery,
                                      struct RagdollHit *hit,
                                      struct RagdollError *error);
 
+// Finds how the `object` of a hit or a push moves. One that is gone is not an error.
+RagdollStatus ragdoll_scenery_get_motion(const struct RagdollScenery *scenery,
+                                         uint64_t object,
+                                         struct RagdollMotion *motion,
+                                         struct RagdollError *error);
+
 // Makes an empty set. `settings` may be NULL for the defaults.
 RagdollStatus ragdoll_set_create(const struct RagdollSettings *settings,
                                  struct RagdollSet **set,
@@ -979,7 +1219,22 @@ RagdollStatus ragdoll_world_set_pose(struct RagdollWorld *world,
                                      const struct RagdollPose *pose,
                                      struct RagdollError *error);
 
-// Changes an object's friction, bounce, groups or user id.
+// Says that an object went to `pose` over this tick of `dt` seconds. It keeps that velocity and spin
+// until it is next moved or posed, so call this on every tick, also when it stands. With a `dt` of
+// zero the pose must be the same, and nothing changes.
+RagdollStatus ragdoll_world_move_to(struct RagdollWorld *world,
+                                    struct RagdollObjectId object,
+                                    const struct RagdollPose *pose,
+                                    double dt,
+                                    struct RagdollError *error);
+
+// Subtracts `by`, in metres, from every position. Give `ragdoll_shift_origin` the same before the
+// next step.
+RagdollStatus ragdoll_world_shift_origin(struct RagdollWorld *world,
+                                         struct RagdollDVec3 by,
+                                         struct RagdollError *error);
+
+// Changes an object's friction, bounce, groups or user id, or whether it reports pushes.
 RagdollStatus ragdoll_world_set_surface(struct RagdollWorld *world,
                                         struct RagdollObjectId object,
                                         const struct RagdollSurface *surface,
@@ -1000,9 +1255,13 @@ RAGDOLL_DEFAULT(RagdollCast, cast)          // ragdoll_default_cast()
 RAGDOLL_DEFAULT(RagdollDescInfo, desc_info) // ragdoll_default_desc_info()
 RAGDOLL_DEFAULT(RagdollFit, fit)            // ragdoll_default_fit()
 RAGDOLL_DEFAULT(RagdollHit, hit)            // ragdoll_default_hit()
+RAGDOLL_DEFAULT(RagdollHost, host)          // ragdoll_default_host()
 RAGDOLL_DEFAULT(RagdollJoint, joint)        // ragdoll_default_joint()
+RAGDOLL_DEFAULT(RagdollLying, lying)        // ragdoll_default_lying()
+RAGDOLL_DEFAULT(RagdollMotion, motion)      // ragdoll_default_motion()
 RAGDOLL_DEFAULT(RagdollOptions, options)    // ragdoll_default_options()
 RAGDOLL_DEFAULT(RagdollPart, part)          // ragdoll_default_part()
+RAGDOLL_DEFAULT(RagdollPartHit, part_hit)   // ragdoll_default_part_hit()
 RAGDOLL_DEFAULT(RagdollSeed, seed)          // ragdoll_default_seed()
 RAGDOLL_DEFAULT(RagdollSettings, settings)  // ragdoll_default_settings()
 RAGDOLL_DEFAULT(RagdollSurface, surface)    // ragdoll_default_surface()

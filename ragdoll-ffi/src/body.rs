@@ -13,7 +13,7 @@ use std::sync::PoisonError;
 
 /// Names one ragdoll in the set that made it, until it is destroyed.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct RagdollId {
     /// Zero names nothing.
     pub bits: u64,
@@ -22,6 +22,12 @@ pub struct RagdollId {
 impl From<RagdollId> for Ragdoll {
     fn from(id: RagdollId) -> Self {
         Self::from_bits(id.bits)
+    }
+}
+
+impl From<Ragdoll> for RagdollId {
+    fn from(body: Ragdoll) -> Self {
+        Self { bits: body.to_bits() }
     }
 }
 
@@ -102,13 +108,13 @@ pub extern "C" fn ragdoll_create(
 ) -> RagdollStatus {
     answer(body, "body", error, || {
         let (set, rig) = (given(set, "set")?, &given(rig, "rig")?.0);
-        let bits = set.ragdolls.create(rig)?.to_bits();
+        let body = set.ragdolls.create(rig)?;
         if set.pose.len() < rig.bone_count() {
             set.pose.resize(rig.bone_count(), Transform::IDENTITY);
             let matrices = set.matrices.get_mut().unwrap_or_else(PoisonError::into_inner);
             matrices.resize(rig.bone_count(), Mat4::ZERO);
         }
-        Ok(RagdollId { bits })
+        Ok(body.into())
     })
 }
 

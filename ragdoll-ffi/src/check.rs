@@ -203,6 +203,32 @@ pub unsafe fn fill<T: Def>(to: *mut T, name: &str, value: T) -> Result<()> {
     unsafe { write_def(to, stated_size(to, name)?, name, value) }
 }
 
+/// Copies defs out, as far apart as the `struct_size` already in the first says. Unless null, `to`
+/// must have room for `capacity` of them.
+pub unsafe fn fill_array<T: Def>(
+    to: *mut T,
+    capacity: usize,
+    name: &str,
+    values: &[impl Copy + Into<T>],
+) -> Result<()> {
+    let count = values.len();
+    require!(
+        capacity >= count,
+        RAGDOLL_ERROR_SHORT_BUFFER,
+        "`capacity` is {capacity}, but there are {count} {name}"
+    );
+    if capacity == 0 {
+        return Ok(());
+    }
+    // SAFETY: the size is the caller's own, and each index is under `capacity`.
+    unsafe {
+        let size = stated_size(to, name)?;
+        values.iter().enumerate().try_for_each(|(index, &value)| {
+            write_def(to.byte_add(index * size), size, name, value.into())
+        })
+    }
+}
+
 /// Copies a def out. Unless null, `to` must have room for `size` bytes.
 pub unsafe fn write_def<T: Def>(to: *mut T, size: usize, name: &str, value: T) -> Result<()> {
     start(to, name)?;

@@ -5,21 +5,27 @@
 use crate::body::{RagdollOptions, RagdollSeed};
 use crate::check::{Def, guard, write_def};
 use crate::desc::{RagdollDescInfo, fit::RagdollFit, joint::RagdollJoint, part::RagdollPart};
-use crate::scenery::{RagdollCast, RagdollHit};
+use crate::host::RagdollHost;
+use crate::query::{RagdollLying, RagdollPartHit};
+use crate::scenery::{RagdollCast, RagdollHit, RagdollMotion};
 use crate::set::RagdollSettings;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::world::RagdollSurface;
 use std::mem::{MaybeUninit, offset_of};
 
+/// A def that has grown names the first field that it gained.
 macro_rules! defs {
-    ($($def:ty),+) => {$(
+    ($($def:ty $(: $gained:ident)?),+) => {$(
         const _: () = assert!(offset_of!($def, struct_size) == 0);
-        // SAFETY: it is `repr(C)`, leads with its size, and holds only numbers and raw pointers.
-        unsafe impl Def for $def {}
+        // SAFETY: it is `repr(C)`, leads with its size, and holds only numbers and nullable pointers.
+        unsafe impl Def for $def {
+            $(const FIRST_SIZE: usize = offset_of!($def, $gained);)?
+        }
     )+};
 }
-defs!(RagdollCast, RagdollDescInfo, RagdollFit, RagdollHit, RagdollJoint);
-defs!(RagdollOptions, RagdollPart, RagdollSeed, RagdollSettings, RagdollSurface);
+defs!(RagdollCast, RagdollDescInfo, RagdollFit, RagdollHost, RagdollJoint, RagdollMotion);
+defs!(RagdollLying, RagdollOptions, RagdollPart, RagdollPartHit, RagdollSeed, RagdollSettings);
+defs!(RagdollHit: report_pushes, RagdollSurface: report_pushes);
 
 unsafe fn init<T: Def>(
     def: *mut T,
@@ -133,6 +139,50 @@ pub unsafe extern "C" fn ragdoll_init_settings(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_surface(
     def: *mut RagdollSurface,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_host()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_host(
+    def: *mut RagdollHost,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_motion()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_motion(
+    def: *mut RagdollMotion,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_lying()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_lying(
+    def: *mut RagdollLying,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_part_hit()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_part_hit(
+    def: *mut RagdollPartHit,
     size: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {

@@ -11,9 +11,13 @@
 mod check;
 
 pub mod body;
+pub mod debug;
 pub mod defaults;
 pub mod desc;
 pub mod geometry;
+pub mod host;
+pub mod pieces;
+pub mod query;
 pub mod read;
 pub mod rig;
 pub mod scenery;

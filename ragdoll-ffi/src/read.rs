@@ -24,6 +24,7 @@ pub const RAGDOLL_STATE_ENDED: RagdollState = 3;
 
 /// A box along the world's axes.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct RagdollBounds {
     /// Its lowest corner.
     pub min: RagdollDVec3,

@@ -1,18 +1,20 @@
 //! What ragdolls fall against, whoever answers for it, and casts against it.
 
 use crate::check::{self, Def, answer, given, guard, require};
-use crate::status::{RagdollError, RagdollStatus};
-use crate::values::{Flag, RAGDOLL_GROUP_SCENERY, RagdollDVec3, RagdollVec3};
+use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::values::{Flag, RagdollDVec3, RagdollQuat, RagdollVec3};
+use crate::world::RagdollSurface;
 use glam::{DVec3, Vec3};
 use ragdoll_core::limits::MAX_COORDINATE;
-use ragdoll_core::{Cast, Floor, Hit, Scenery, Surface};
+use ragdoll_core::{Cast, Floor, Hit, Motion, Scenery};
 use std::any::Any;
 use std::mem::MaybeUninit;
 
 pub(crate) trait AnyScenery: Scenery + Any + Send + Sync {}
 impl<T: Scenery + Any + Send + Sync> AnyScenery for T {}
 
-/// What ragdolls fall against: a floor, or a world through `ragdoll_world_scenery`.
+/// What ragdolls fall against: a floor, your own callbacks, or a world through
+/// `ragdoll_world_scenery`.
 pub struct RagdollScenery(pub(crate) Box<dyn AnyScenery>);
 
 impl RagdollScenery {
@@ -38,16 +40,39 @@ pub struct RagdollCast {
     pub radius: f32,
 }
 
+impl From<&Cast> for RagdollCast {
+    fn from(&Cast { origin, direction, distance, radius, groups, .. }: &Cast) -> Self {
+        let (origin, direction) = (origin.into(), direction.into());
+        Self { struct_size: Self::SIZE, groups, origin, direction, distance, radius }
+    }
+}
+
 impl Default for RagdollCast {
     fn default() -> Self {
-        Self {
-            struct_size: Self::SIZE,
-            groups: RAGDOLL_GROUP_SCENERY,
-            origin: RagdollDVec3::default(),
-            direction: Vec3::NEG_Y.into(),
-            distance: 1000.0,
-            radius: 0.0,
+        (&Cast::ray(DVec3::ZERO, Vec3::NEG_Y, 1000.0)).into()
+    }
+}
+
+impl RagdollCast {
+    pub(crate) fn convert(self) -> Result<Cast> {
+        let Self { groups, origin, direction, distance, radius, .. } = self;
+        let (origin, direction) = (DVec3::from(origin), Vec3::from(direction));
+        let unit = direction.as_dvec3().normalize_or_zero().as_vec3();
+        for (holds, field, value, rule) in [
+            (origin.is_finite(), "origin", &origin as &dyn std::fmt::Display, "finite"),
+            (unit != Vec3::ZERO, "direction", &direction, "finite and not zero"),
+            (distance >= 0.0, "distance", &distance, "at least 0"),
+            (radius >= 0.0 && radius.is_finite(), "radius", &radius, "finite and at least 0"),
+        ] {
+            require!(
+                holds,
+                RAGDOLL_ERROR_INVALID,
+                "the cast's `{field}` is {value}; it must be {rule}"
+            );
         }
+        let mut cast = Cast::ball(origin, unit, distance, radius);
+        cast.groups = groups;
+        Ok(cast)
     }
 }
 
@@ -70,21 +95,94 @@ pub struct RagdollHit {
     pub groups: u32,
     /// Your own number for the surface.
     pub user_id: u64,
+    /// Whether the surface reports pushes.
+    pub report_pushes: Flag,
+    /// The surface's object: in a world, the bits of its handle.
+    pub object: u64,
 }
 
 impl From<Option<Hit>> for RagdollHit {
     fn from(hit: Option<Hit>) -> Self {
-        let of = |Surface { friction, restitution, groups, user_id, .. }| {
-            (friction, restitution, groups, user_id)
+        let nothing = RagdollSurface { friction: 0.0, groups: 0, ..Default::default() };
+        let RagdollSurface {
+            friction, restitution, groups, user_id, report_pushes, object, ..
+        } = hit.map_or(nothing, |hit| hit.surface.into());
+        Self {
+            struct_size: Self::SIZE,
+            found: hit.is_some().into(),
+            distance: hit.map_or(0.0, |hit| hit.distance),
+            normal: hit.map_or(Vec3::ZERO, |hit| hit.normal).into(),
+            friction,
+            restitution,
+            groups,
+            user_id,
+            report_pushes,
+            object,
+        }
+    }
+}
+
+impl From<RagdollHit> for Hit {
+    fn from(hit: RagdollHit) -> Self {
+        let RagdollHit { friction, restitution, groups, user_id, report_pushes, object, .. } = hit;
+        let struct_size = RagdollSurface::SIZE;
+        let surface = RagdollSurface {
+            struct_size,
+            friction,
+            restitution,
+            groups,
+            user_id,
+            report_pushes,
+            object,
         };
-        let (distance, normal, (friction, restitution, groups, user_id)) =
-            hit.map(|hit| (hit.distance, hit.normal.into(), of(hit.surface))).unwrap_or_default();
-        let (struct_size, found) = (Self::SIZE, hit.is_some().into());
-        Self { struct_size, found, distance, normal, friction, restitution, groups, user_id }
+        Self::new(hit.distance, hit.normal.into(), surface.into())
     }
 }
 
 impl Default for RagdollHit {
+    fn default() -> Self {
+        None.into()
+    }
+}
+
+/// Where an object is now, and how it moved over the last tick.
+#[repr(C)]
+pub struct RagdollMotion {
+    /// Set by `ragdoll_default_motion()`.
+    pub struct_size: u32,
+    /// Whether there is such an object.
+    pub found: Flag,
+    /// Of its origin, in the world.
+    pub position: RagdollDVec3,
+    /// About its origin.
+    pub rotation: RagdollQuat,
+    /// Of its origin, in m/s.
+    pub velocity: RagdollVec3,
+    /// About its origin, in world space, in rad/s.
+    pub spin: RagdollVec3,
+}
+
+impl From<Option<Motion>> for RagdollMotion {
+    fn from(motion: Option<Motion>) -> Self {
+        let Motion { position, rotation, velocity, spin, .. } = motion.unwrap_or_default();
+        Self {
+            struct_size: Self::SIZE,
+            found: motion.is_some().into(),
+            position: position.into(),
+            rotation: rotation.into(),
+            velocity: velocity.into(),
+            spin: spin.into(),
+        }
+    }
+}
+
+impl From<RagdollMotion> for Motion {
+    fn from(RagdollMotion { position, rotation, velocity, spin, .. }: RagdollMotion) -> Self {
+        Self::new(position.into(), rotation.into(), velocity.into(), spin.into())
+    }
+}
+
+impl Default for RagdollMotion {
     fn default() -> Self {
         None.into()
     }
@@ -139,6 +237,21 @@ pub unsafe extern "C" fn ragdoll_scenery_ground(
     unsafe { query(scenery, probe, hit, error, |scenery, probe| scenery.ground(probe)) }
 }
 
+/// Finds how the `object` of a hit or a push moves. One that is gone is not an error.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_scenery_get_motion(
+    scenery: Option<&RagdollScenery>,
+    object: u64,
+    motion: *mut RagdollMotion,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let found = given(scenery, "scenery")?.get().motion(object);
+        // SAFETY: `motion` is null or a def.
+        unsafe { check::fill(motion, "motion", found.into()) }
+    })
+}
+
 unsafe fn query(
     scenery: Option<&RagdollScenery>,
     cast: *const RagdollCast,
@@ -148,24 +261,7 @@ unsafe fn query(
 ) -> RagdollStatus {
     guard(error, || {
         // SAFETY: `cast` is null or a def.
-        let RagdollCast { groups, origin, direction, distance, radius, .. } =
-            unsafe { check::def(cast, "cast") }?;
-        let (origin, direction) = (DVec3::from(origin), Vec3::from(direction));
-        let unit = direction.as_dvec3().normalize_or_zero().as_vec3();
-        for (holds, field, value, rule) in [
-            (origin.is_finite(), "origin", &origin as &dyn std::fmt::Display, "finite"),
-            (unit != Vec3::ZERO, "direction", &direction, "finite and not zero"),
-            (distance >= 0.0, "distance", &distance, "at least 0"),
-            (radius >= 0.0 && radius.is_finite(), "radius", &radius, "finite and at least 0"),
-        ] {
-            require!(
-                holds,
-                RAGDOLL_ERROR_INVALID,
-                "the cast's `{field}` is {value}; it must be {rule}"
-            );
-        }
-        let mut cast = Cast::ball(origin, unit, distance, radius);
-        cast.groups = groups;
+        let cast = unsafe { check::def(cast, "cast") }?.convert()?;
         let found = ask(given(scenery, "scenery")?.get(), &cast);
         // SAFETY: `hit` is null or a def.
         unsafe { check::fill(hit, "hit", found.into()) }

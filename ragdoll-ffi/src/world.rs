@@ -4,7 +4,7 @@ use crate::check::{self, Def, answer, given, guard};
 use crate::geometry::RagdollGeometry;
 use crate::scenery::RagdollScenery;
 use crate::status::{RagdollError, RagdollStatus, Result};
-use crate::values::{RagdollDVec3, RagdollQuat, mirror};
+use crate::values::{Flag, RagdollDVec3, RagdollQuat, mirror};
 use ragdoll_core::Surface;
 use ragdoll_world::{ObjectId, Pose, World};
 use std::any::Any;
@@ -50,12 +50,24 @@ pub struct RagdollSurface {
     pub groups: u32,
     /// Your own number for it.
     pub user_id: u64,
+    /// Whether `ragdoll_read_pushes` tells of the impulses that bodies give it; false by default.
+    pub report_pushes: Flag,
+    /// The name that a host's `motion` knows its object by, or zero if it never moves. A world puts
+    /// the bits of the object's handle here.
+    pub object: u64,
 }
 
 impl Default for RagdollSurface {
     fn default() -> Self {
-        let Surface { friction, restitution, groups, user_id, .. } = Surface::default();
-        Self { struct_size: Self::SIZE, friction, restitution, groups, user_id }
+        Surface::default().into()
+    }
+}
+
+impl From<Surface> for RagdollSurface {
+    fn from(surface: Surface) -> Self {
+        let Surface { friction, restitution, groups, user_id, object, .. } = surface;
+        let (struct_size, report_pushes) = (Self::SIZE, surface.report_pushes.into());
+        Self { struct_size, friction, restitution, groups, user_id, report_pushes, object }
     }
 }
 
@@ -66,6 +78,8 @@ impl From<RagdollSurface> for Surface {
         surface.restitution = def.restitution;
         surface.groups = def.groups;
         surface.user_id = def.user_id;
+        surface.report_pushes = def.report_pushes.into();
+        surface.object = def.object;
         surface
     }
 }
@@ -139,7 +153,35 @@ pub extern "C" fn ragdoll_world_set_pose(
     })
 }
 
-/// Changes an object's friction, bounce, groups or user id.
+/// Says that an object went to `pose` over this tick of `dt` seconds. It keeps that velocity and spin
+/// until it is next moved or posed, so call this on every tick, also when it stands. With a `dt` of
+/// zero the pose must be the same, and nothing changes.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_world_move_to(
+    world: Option<&mut RagdollWorld>,
+    object: RagdollObjectId,
+    pose: Option<&RagdollPose>,
+    dt: f64,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let id = ObjectId::from_bits(object.bits);
+        Ok(open(world)?.move_to(id, (*given(pose, "pose")?).into(), dt)?)
+    })
+}
+
+/// Subtracts `by`, in metres, from every position. Give `ragdoll_shift_origin` the same before the
+/// next step.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_world_shift_origin(
+    world: Option<&mut RagdollWorld>,
+    by: RagdollDVec3,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(open(world)?.shift_origin(by.into())?))
+}
+
+/// Changes an object's friction, bounce, groups or user id, or whether it reports pushes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_set_surface(
     world: Option<&mut RagdollWorld>,

@@ -42,6 +42,11 @@ fn what_is_written_through_c_reads_back() {
 }
 
 #[test]
+fn what_gameplay_needs_works_through_c() {
+    run("test_game");
+}
+
+#[test]
 fn bad_calls_are_refused_by_name() {
     run("test_errors");
 }
