@@ -27,7 +27,9 @@
 mod collide;
 mod desc;
 mod error;
+mod events;
 mod fit;
+mod handle;
 mod lanes;
 pub mod limits;
 mod math;
@@ -43,10 +45,14 @@ pub use glam;
 
 pub use desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 pub use error::{Error, ErrorKind, Result};
+pub use events::{Event, EventKind, Push, Stats};
 pub use fit::{Fit, SkinVertex};
+pub use handle::Ragdoll;
 pub use lanes::Simd;
-pub use ragdolls::{DebugLine, LineKind, Lying, PartHit, Show};
-pub use ragdolls::{Options, Ragdoll, Ragdolls, STEP, Seed, Settings, State};
+pub use ragdolls::{
+    DebugLine, LineKind, Lying, Options, PartHit, Ragdolls, STEP, Seed, Settings, Show, State,
+    Viewer,
+};
 pub use rig::Rig;
 pub use scenery::{Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface};
 pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform};

@@ -26,3 +26,16 @@ pub const MAX_COORDINATE: f64 = 1e9;
 pub const MAX_SPEED: f32 = 1000.0;
 /// The fastest spin of a seed, in rad/s.
 pub const MAX_SPIN: f32 = 200.0;
+/// Viewers of one set.
+pub const MAX_VIEWERS: usize = 256;
+/// The most room that can be asked for the events of one step.
+pub const MAX_EVENTS: u32 = 1 << 20;
+
+/// Refuses a position in world space that is beyond [`MAX_COORDINATE`], or not finite.
+pub(crate) fn check_place(name: std::fmt::Arguments<'_>, place: glam::DVec3) -> crate::Result<()> {
+    crate::error::ensure!(
+        place.abs().cmple(glam::DVec3::splat(MAX_COORDINATE)).all(),
+        "{name} is {place}; it must be within {MAX_COORDINATE:e} m of the origin"
+    );
+    Ok(())
+}

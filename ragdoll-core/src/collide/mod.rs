@@ -3,112 +3,69 @@
 //! Here the lanes are the figure's capsules, and each piece of scenery is tested against them all at
 //! once. So a lone figure uses its lanes, and one on a dense mesh holds no other up.
 
+mod contact;
 mod facet;
+mod limbs;
+mod material;
 mod obstacle;
 mod pool;
+mod rays;
 mod seams;
 mod solids;
 mod survey;
+mod sweep;
 mod touches;
 mod untangle;
 
-pub(crate) use pool::{Pool, Region};
+pub(crate) use contact::{Found, Horizon, Outlook};
+pub(crate) use limbs::{Limb, meet};
+pub(crate) use material::{Ghost, Mover};
+pub(crate) use pool::{Pool, Region, Request};
+pub(crate) use rays::{Rays, Walls};
 pub(crate) use survey::Survey;
 
-use crate::lanes::{Lanes, Record, V3};
+use crate::lanes::{Lanes, V3};
 use crate::rig::Model;
-use crate::solver::{CONTACT_LEN, Contact};
+use contact::{Face, assess};
 use glam::Vec3;
 use obstacle::{Form, Obstacle};
 use survey::Block;
-use touches::{LAYERS, Sweep, Touches};
+use sweep::Sweep;
+use touches::{LAYERS, Touches};
 
-/// A place along one of a rig's capsules.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Site {
-    pub part: usize,
-    feeler: usize,
-    t: f32,
+/// One figure, about to take a slice.
+pub(crate) struct Subject<'a> {
+    pub model: &'a Model,
+    pub state: &'a [f32],
+    pub survey: &'a Survey,
+    pub horizon: Horizon,
+    pub ghost: Ghost,
 }
 
-/// One contact, ready to be moved into a lane.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Found {
-    pub row: [f32; CONTACT_LEN],
-    pub site: Site,
+/// What was gathered around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Around<'a> {
+    pub obstacles: &'a [Obstacle],
+    pub movers: &'a [Mover],
 }
 
-impl Found {
-    /// The row of a contact that never touches.
-    pub const NOTHING: [f32; CONTACT_LEN] = [0.0; CONTACT_LEN];
+impl Around<'_> {
+    /// Whether any obstacle in the box has edges or moves, so that its planes are not true for long.
+    pub fn is_cluttered(&self, (min, max): (Vec3, Vec3)) -> bool {
+        let has_edges = |obstacle: &Obstacle| {
+            !matches!(obstacle.form, Form::Plane(_)) && obstacle.overlaps(min, max)
+        };
+        !self.movers.is_empty() || self.obstacles.iter().any(has_edges)
+    }
 
-    /// A contact with the plane `normal · p = offset`.
     #[inline(always)]
-    fn new(model: &Model, site: Site, normal: Vec3, offset: f32, obstacle: &Obstacle) -> Self {
-        let capsule = model.feelers[site.feeler].1;
-        let mut row = Self::NOTHING;
-        Contact {
-            centre: capsule.from + capsule.along * site.t,
-            radius: capsule.radius,
-            normal: normal.into(),
-            offset: offset + capsule.radius,
-            leeway: f32::MAX,
-            friction: (model.friction * obstacle.friction).sqrt(),
-            restitution: model.restitution.greater(obstacle.restitution),
-            velocity: V3::default(),
-        }
-        .write(&mut row);
-        Self { row, site }
+    fn face(&self, obstacle: usize, normal: Vec3, point: Vec3) -> Face {
+        let material = self.obstacles[obstacle].material;
+        let velocity = material
+            .mover
+            .map_or(Vec3::ZERO, |mover| self.movers[usize::from(mover)].velocity_at(point));
+        Face { normal, point, velocity, material }
     }
-
-    pub fn scale_friction(&mut self, by: f32) {
-        let contact = self.contact();
-        Contact { friction: contact.friction * by, ..contact }.write(&mut self.row);
-    }
-
-    fn contact(&self) -> Contact<f32> {
-        Contact::read(&self.row)
-    }
-}
-
-/// How far ahead to look.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Horizon {
-    /// In seconds.
-    pub time: f32,
-    /// How far a capsule may stray from where its own velocity takes it, in metres.
-    pub margin: f32,
-    /// Whether to look for limbs on the wrong side of a surface, with no sign of any.
-    pub suspicious: bool,
-}
-
-impl Horizon {
-    /// The box that the figure stays within.
-    pub fn bounds(&self, survey: &Survey) -> (Vec3, Vec3) {
-        let (ahead, reach) =
-            (survey.velocity * self.time, survey.inner_speed * self.time + self.margin);
-        (survey.min + ahead.min(Vec3::ZERO) - reach, survey.max + ahead.max(Vec3::ZERO) + reach)
-    }
-}
-
-/// What the contacts say of the slice to come.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outlook {
-    /// The fastest that it is about to meet anything, in m/s.
-    pub impact_speed: f32,
-    /// The deepest that it is in anything, in metres.
-    pub depth: f32,
-    /// Whether a contact is with an edge or a curve, whose plane soon goes stale.
-    pub sharp: bool,
-    /// Whether some of it is on the wrong side of a surface.
-    pub tangled: bool,
-}
-
-/// Whether any obstacle in the box has edges, so that its planes hold only near where they were found.
-pub(crate) fn is_cluttered(obstacles: &[Obstacle], (min, max): (Vec3, Vec3)) -> bool {
-    obstacles
-        .iter()
-        .any(|obstacle| !matches!(obstacle.form, Form::Plane(_)) && obstacle.overlaps(min, max))
 }
 
 pub(crate) struct Collider<F: Lanes> {
@@ -138,9 +95,8 @@ impl<F: Lanes> Collider<F> {
     /// Appends the contacts of the figure that was surveyed last.
     pub fn collide(
         &mut self,
-        (model, state, survey): (&Model, &[f32], &Survey),
-        obstacles: &[Obstacle],
-        horizon: &Horizon,
+        subject: &Subject<'_>,
+        around: Around<'_>,
         found: &mut Vec<Found>,
     ) -> Outlook {
         let first = found.len();
@@ -149,19 +105,12 @@ impl<F: Lanes> Collider<F> {
             #[inline(always)]
             || {
                 for index in 0..self.blocks.len() {
-                    self.collide_block(
-                        index,
-                        (model, survey),
-                        obstacles,
-                        horizon,
-                        found,
-                        &mut outlook,
-                    );
+                    self.collide_block(index, subject, around, found, &mut outlook);
                 }
             },
         );
-        outlook.tangled = (outlook.tangled || horizon.suspicious)
-            && untangle::untangle(model, state, obstacles, found, first);
+        let doubtful = outlook.tangled || subject.horizon.suspicious;
+        outlook.tangled = doubtful && untangle::among_obstacles(subject, around, found, first);
         outlook
     }
 
@@ -169,18 +118,15 @@ impl<F: Lanes> Collider<F> {
     fn collide_block(
         &mut self,
         index: usize,
-        (model, survey): (&Model, &Survey),
-        obstacles: &[Obstacle],
-        horizon: &Horizon,
+        subject: &Subject<'_>,
+        around: Around<'_>,
         found: &mut Vec<Found>,
         outlook: &mut Outlook,
     ) {
-        let (block, zero) = (&self.blocks[index], self.zero);
-        let time = zero.splat(horizon.time);
-        let speed = block.velocities[0].square().greater(block.velocities[1].square()).sqrt();
-        let sweep = Sweep { block, time, reach: (speed * time).plus(horizon.margin) };
-        self.touches.find(&sweep, obstacles, horizon.bounds(survey));
+        let (block, zero, first) = (&self.blocks[index], self.zero, index * F::WIDTH);
+        self.touches.find(&Sweep::new(block, first, subject, around.movers), around);
         outlook.tangled |= self.touches.pierced;
+        outlook.haunted |= self.touches.haunted;
         if self.touches.kept.is_empty() {
             return;
         }
@@ -188,14 +134,22 @@ impl<F: Lanes> Collider<F> {
         let mut wanted = [0; 3 * LAYERS];
         let (mut impact_speed, mut depth) = (zero, zero);
         for (touch, wanted) in self.touches.kept.iter().zip(&mut wanted) {
-            let normal = touch.parting.normal;
-            let closing = (-normal.dot(block.velocity_at(touch.t))).at_least(0.0);
-            let near = touch.gap.lt((closing * time).plus(horizon.margin));
-            // A foot that has stopped still takes the blow of the body that follows it, or trips it.
-            let following = -normal.dot(V3::splat(zero, survey.velocity));
-            let blow = closing.greater(following).at_least(0.6 * survey.velocity.length());
-            impact_speed = impact_speed
-                .greater(blow.only(touch.gap.lt((closing * time).plus(0.25 * horizon.margin))));
+            let mut surface = V3::all(zero);
+            for lane in (0..F::WIDTH).take_while(|_| !around.movers.is_empty()) {
+                let face = around.face(
+                    touch.obstacle.lanes()[lane] as usize,
+                    Vec3::ZERO,
+                    touch.parting.witness.lane(lane),
+                );
+                surface.set_lane(lane, face.velocity.into());
+            }
+            let velocities = [
+                block.velocity_at(touch.t) - surface,
+                V3::splat(zero, subject.survey.velocity) - surface,
+            ];
+            let (near, blow) =
+                assess(touch.gap, touch.parting.normal, velocities, &subject.horizon);
+            impact_speed = impact_speed.greater(blow);
             depth = depth.greater(-touch.gap);
             outlook.sharp |= F::any(near & !touch.parting.face);
             *wanted = F::bits(near);
@@ -208,20 +162,13 @@ impl<F: Lanes> Collider<F> {
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize;
             lanes &= lanes - 1;
-            let feeler = index * F::WIDTH + lane;
             for (touch, _) in
                 self.touches.kept.iter().zip(wanted).filter(|(_, wanted)| wanted >> lane & 1 == 1)
             {
-                let site = Site { part: model.feelers[feeler].0, feeler, t: touch.t.lanes()[lane] };
-                let normal = touch.parting.normal.lane(lane);
-                let obstacle = &obstacles[touch.obstacle.lanes()[lane] as usize];
-                found.push(Found::new(
-                    model,
-                    site,
-                    normal,
-                    normal.dot(touch.parting.witness.lane(lane)),
-                    obstacle,
-                ));
+                let (normal, point) =
+                    (touch.parting.normal.lane(lane), touch.parting.witness.lane(lane));
+                let face = around.face(touch.obstacle.lanes()[lane] as usize, normal, point);
+                found.push(Found::new(subject.model, first + lane, touch.t.lanes()[lane], &face));
             }
         }
     }

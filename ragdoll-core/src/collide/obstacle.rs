@@ -1,8 +1,9 @@
 //! A piece of scenery, checked and made ready for testing against.
 
 use super::facet::Facet;
+use super::material::Material;
 use crate::math;
-use crate::scenery::{Piece, Surface};
+use crate::scenery::Piece;
 use glam::Vec3;
 
 #[derive(Clone, Copy, Debug)]
@@ -10,8 +11,7 @@ pub(crate) struct Obstacle {
     pub min: Vec3,
     pub max: Vec3,
     pub form: Form,
-    pub friction: f32,
-    pub restitution: f32,
+    pub material: Material,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,8 +46,8 @@ pub(crate) struct Rod {
 const FARTHEST: f32 = 1e8;
 
 impl Obstacle {
-    /// `None` for a piece that is not finite, or is a triangle with no area.
-    pub fn new(surface: &Surface, piece: Piece) -> Option<Self> {
+    /// `None` for a piece that makes no sense. A triangle with no area is sound, but is no obstacle.
+    pub fn new(material: Material, piece: Piece) -> Option<Option<Self>> {
         let sane = |v: Vec3| v.abs().cmplt(Vec3::splat(FARTHEST)).all();
         let (min, max, form) = match piece {
             Piece::Plane { normal, offset } => {
@@ -55,8 +55,11 @@ impl Obstacle {
                 (offset.abs() < FARTHEST).then_some((Vec3::MIN, Vec3::MAX, Form::Plane(plane)))?
             }
             Piece::Triangle(corners @ [a, b, c]) => {
-                let form = Form::Facet(Facet::new(corners)?);
-                corners.into_iter().all(sane).then_some((a.min(b).min(c), a.max(b).max(c), form))?
+                let Some(facet) = corners.into_iter().all(sane).then(|| Facet::new(corners))?
+                else {
+                    return Some(None);
+                };
+                (a.min(b).min(c), a.max(b).max(c), Form::Facet(facet))
             }
             Piece::Box { position, rotation, size } => {
                 let valid = sane(position)
@@ -84,17 +87,7 @@ impl Obstacle {
                 ))?
             }
         };
-        let or_default = |value: f32, most: f32, default: f32| {
-            if (0.0..=most).contains(&value) { value } else { default }
-        };
-        let default = Surface::default();
-        Some(Self {
-            min,
-            max,
-            form,
-            friction: or_default(surface.friction, 1e6, default.friction),
-            restitution: or_default(surface.restitution, 1.0, default.restitution),
-        })
+        Some(Some(Self { min, max, form, material }))
     }
 
     /// An edge of this obstacle, as one of its own.

@@ -1,8 +1,11 @@
 //! The pieces of scenery near each figure, kept until it leaves their box.
 
+use super::material::{Material, Mover};
 use super::obstacle::{Form, Obstacle};
 use super::seams::Seams;
-use crate::scenery::{Nearby, Piece, Scenery};
+use crate::math;
+use crate::pose::Frame;
+use crate::scenery::{Bounds, Checked, Nearby, Piece, Surface};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
 
@@ -17,6 +20,19 @@ impl Region {
     pub fn holds(&self, min: Vec3, max: Vec3) -> bool {
         (min.cmpgt(-self.half_size) & max.cmplt(self.half_size)).all()
     }
+
+    pub fn bounds(&self, origin: DVec3) -> Bounds {
+        Bounds { min: origin - self.half_size.as_dvec3(), max: origin + self.half_size.as_dvec3() }
+    }
+}
+
+/// What a figure asks the scenery for.
+pub(crate) struct Request {
+    pub centre: DVec3,
+    pub half_size: Vec3,
+    pub groups: u32,
+    /// The start and the end of its slice, in seconds from the host's time.
+    pub times: [f32; 2],
 }
 
 /// Every region's obstacles, end to end, so that one figure on a dense mesh can have any number.
@@ -24,38 +40,64 @@ impl Region {
 pub(crate) struct Pool {
     obstacles: Vec<Obstacle>,
     seams: Seams,
+    /// Of the region that was gathered last, until it is released.
+    pub movers: Vec<Mover>,
 }
 
 impl Pool {
     /// Makes room for the usual needs of this many moving figures.
     pub fn reserve(&mut self, figures: usize) {
         self.seams.reserve(256);
+        self.movers.reserve(16);
         let wanted = 1024 + 64 * figures.min(512);
         self.obstacles.reserve(wanted.saturating_sub(self.obstacles.len()));
     }
 
-    pub fn gather(
-        &mut self,
-        scenery: &dyn Scenery,
-        centre: DVec3,
-        half_size: Vec3,
-        groups: u32,
-    ) -> Region {
+    /// Moving pieces are put where they are at the start of the slice. Also returns whether the
+    /// scenery gathers at all; if not, the region holds nothing.
+    pub fn gather(&mut self, scenery: &Checked<'_>, request: &Request) -> (Region, bool) {
+        let &Request { centre, half_size, groups, times } = request;
         let start = self.obstacles.len();
         self.seams.clear();
-        let mut receive = |surface: &_, piece| {
-            let Some(obstacle) = Obstacle::new(surface, piece) else { return };
+        let mut last: Option<(Surface, Material, Frame)> = None;
+        let mut receive = |surface: &Surface, piece| {
+            let (_, material, rewind) = match last {
+                Some(last) if last.0 == *surface => last,
+                _ => *last.insert(describe(surface, scenery, request, &mut self.movers)),
+            };
+            let piece = if material.mover.is_some() { moved(piece, rewind) } else { piece };
+            let Some(Some(obstacle)) = scenery.expect(Obstacle::new(material, piece)) else {
+                return;
+            };
             if let (Piece::Triangle(corners), Form::Facet(facet)) = (piece, &obstacle.form) {
                 self.seams.add(corners, facet.inward, self.obstacles.len());
             }
             self.obstacles.push(obstacle);
         };
-        scenery.gather(&mut Nearby::new(centre, half_size, groups, &mut receive));
+        let gathered = scenery
+            .scenery
+            .gather(&mut Nearby::new(centre, half_size, groups, &mut receive).during(times));
         for (ends, triangle) in self.seams.sharp() {
             let edge = self.obstacles[triangle].edge(ends);
-            self.obstacles.extend(edge.overlaps(-half_size, half_size).then_some(edge));
+            self.obstacles.extend(
+                (edge.material.mover.is_some() || edge.overlaps(-half_size, half_size))
+                    .then_some(edge),
+            );
         }
-        Region { half_size, obstacles: start..self.obstacles.len() }
+        if !gathered {
+            self.obstacles.truncate(start);
+            self.movers.clear();
+        }
+        let half_size = if gathered { half_size } else { Vec3::ZERO };
+        (Region { half_size, obstacles: start..self.obstacles.len() }, gathered)
+    }
+
+    /// Drops the region that was gathered last if anything in it moves, since it is then good for one slice.
+    pub fn release(&mut self, region: &mut Region) {
+        if !self.movers.is_empty() {
+            self.movers.clear();
+            self.obstacles.truncate(std::mem::take(region).obstacles.start);
+        }
     }
 
     pub fn get(&self, region: &Region) -> &[Obstacle] {
@@ -76,5 +118,43 @@ impl Pool {
 
     pub fn truncate(&mut self, end: usize) {
         self.obstacles.truncate(end);
+    }
+}
+
+/// A surface's material, and what takes its pieces from where they are to where they were.
+fn describe(
+    surface: &Surface,
+    scenery: &Checked<'_>,
+    request: &Request,
+    movers: &mut Vec<Mover>,
+) -> (Surface, Material, Frame) {
+    let mut material = Material::new(surface, scenery);
+    let mut rewind = Frame::default();
+    if let Some(now) = scenery.motion(surface.object).filter(|motion| motion.is_moving()) {
+        let then = now.after(request.times[0].into());
+        rewind.position = (then.to_world(now.to_local(request.centre)) - request.centre).as_vec3();
+        rewind.rotation = math::compose(then.rotation, now.rotation.conjugate());
+        let known = movers.iter().position(|mover| mover.object == surface.object);
+        material.mover = u16::try_from(known.unwrap_or(movers.len())).ok();
+        movers.extend(known.is_none().then(|| Mover::new(surface.object, &then, request.centre)));
+    }
+    (*surface, material, rewind)
+}
+
+fn moved(piece: Piece, by: Frame) -> Piece {
+    match piece {
+        Piece::Plane { normal, offset } => {
+            let normal = math::rotate(by.rotation, normal);
+            Piece::Plane { normal, offset: offset + normal.dot(by.position) }
+        }
+        Piece::Triangle(corners) => Piece::Triangle(corners.map(|corner| by.to_outer(corner))),
+        Piece::Box { position, rotation, size } => Piece::Box {
+            position: by.to_outer(position),
+            rotation: math::compose(by.rotation, rotation),
+            size,
+        },
+        Piece::Capsule { from, to, radius } => {
+            Piece::Capsule { from: by.to_outer(from), to: by.to_outer(to), radius }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Places one figure's capsules, one in each lane.
 
+use super::material::Mover;
 use crate::lanes::{Lanes, MAX_WIDTH, Record, Segment, V3};
 use crate::rig::{Feeler, Model};
 use crate::solver::Body;
@@ -99,6 +100,16 @@ fn corner_values<F: Lanes>(zero: F, table: &[f32], corners: &[[usize; 3]]) -> [V
 }
 
 impl<F: Lanes> Block<F> {
+    /// The same capsules, with their velocities as `mover` sees them.
+    #[inline(always)]
+    pub fn relative_to(&self, mover: &Mover) -> Self {
+        let (velocity, spin) =
+            (V3::splat(self.radius, mover.velocity), V3::splat(self.radius, mover.spin));
+        let start = self.velocities[0] - velocity - spin.cross(self.axis.start);
+        let end = self.velocities[1] - velocity - spin.cross(self.axis.start + self.axis.along);
+        Self { velocities: [start, end], ..*self }
+    }
+
     /// The box around each capsule, grown by `margin`.
     #[inline(always)]
     pub fn bounds(&self, margin: F) -> (V3<F>, V3<F>) {

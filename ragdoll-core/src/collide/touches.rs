@@ -3,17 +3,17 @@
 //! A plane whose witness lies behind a nearer plane cannot be reached, and is dropped. That one rule
 //! removes duplicate triangles, inner edges and the seams between abutting boxes, with nothing baked.
 
-use super::facet::{Facet, Over};
-use super::obstacle::{Form, Obstacle};
-use super::solids::{Ball, Parting, Solid};
-use super::survey::Block;
+use super::Around;
+use super::facet::Facet;
+use super::obstacle::Form;
+use super::solids::{Parting, Solid};
+use super::sweep::Sweep;
 use crate::lanes::{Lanes, Segment, V3};
-use glam::Vec3;
 
 /// The most planes kept for each end of a capsule, and for its length.
 pub(super) const LAYERS: usize = 3;
 /// The gap of a touch in the lanes that it does not apply to.
-const NONE: f32 = 1e30;
+pub(super) const NONE: f32 = 1e30;
 /// A witness this near to a plane, in metres, counts as on it.
 const ON_PLANE: f32 = 5e-4;
 
@@ -72,70 +72,6 @@ impl<F: Lanes> Touch<F> {
     }
 }
 
-/// A block over one slice of time.
-pub(super) struct Sweep<'a, F: Lanes> {
-    pub block: &'a Block<F>,
-    pub time: F,
-    /// How far each capsule may get in that time, in metres.
-    pub reach: F,
-}
-
-impl<F: Lanes> Sweep<'_, F> {
-    #[inline(always)]
-    fn touch_face(
-        &self,
-        facet: &Facet,
-        obstacle: usize,
-        over: &Over<F>,
-        lanes: F::Mask,
-        list: &mut Vec<Touch<F>>,
-    ) {
-        let (t, gap) = (over.t, over.height.abs() - self.block.radius);
-        let near = lanes & over.lanes & gap.lt(self.reach);
-        if F::any(near) {
-            let plane = V3::splat(t, facet.normal);
-            let witness = over.above - plane * facet.height(over.above);
-            let parting = Parting { normal: plane * over.height.side(), witness, face: near };
-            list.push(Touch {
-                parting,
-                gap: F::select(near, gap, t.splat(NONE)),
-                t,
-                obstacle: t.splat(obstacle as f32),
-            });
-        }
-    }
-
-    #[inline(always)]
-    fn touch(
-        &self,
-        solid: &impl Solid,
-        obstacle: usize,
-        t: F,
-        lanes: F::Mask,
-        list: &mut Vec<Touch<F>>,
-    ) {
-        let centre = self.block.axis.at(t);
-        // Between its ends a capsule slides over an edge, so no one ball of it is heading anywhere.
-        let time = self.time.only(!(t.above(0.0) & t.below(1.0)));
-        let ball = Ball {
-            centre,
-            heading: centre + self.block.velocity_at(t) * time,
-            radius: self.block.radius,
-        };
-        let parting = solid.parting(&ball);
-        let gap = parting.normal.dot(centre - parting.witness) - ball.radius;
-        let near = lanes & gap.lt(self.reach);
-        if F::any(near) {
-            list.push(Touch {
-                parting,
-                gap: F::select(near, gap, t.splat(NONE)),
-                t,
-                obstacle: t.splat(obstacle as f32),
-            });
-        }
-    }
-}
-
 pub(super) struct Touches<F: Lanes> {
     /// At the start of each capsule, at its end, and between.
     lists: [Vec<Touch<F>>; 3],
@@ -143,6 +79,8 @@ pub(super) struct Touches<F: Lanes> {
     pub kept: Vec<Touch<F>>,
     /// Whether the axis of a capsule goes through a face.
     pub pierced: bool,
+    /// Whether the ghost is near a capsule that it passes through.
+    pub haunted: bool,
 }
 
 impl<F: Lanes> Touches<F> {
@@ -151,29 +89,39 @@ impl<F: Lanes> Touches<F> {
             lists: [64, 64, 128].map(Vec::with_capacity),
             kept: Vec::with_capacity(3 * LAYERS),
             pierced: false,
+            haunted: false,
         }
     }
 
-    /// Tests the obstacles that reach into the box `within`.
     #[inline(always)]
-    pub fn find(&mut self, sweep: &Sweep<'_, F>, obstacles: &[Obstacle], within: (Vec3, Vec3)) {
+    pub fn find(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>) {
         self.lists.iter_mut().for_each(Vec::clear);
         self.kept.clear();
-        self.pierced = false;
-        let (min, max) = sweep.block.bounds(sweep.reach);
-        for (index, obstacle) in obstacles.iter().enumerate() {
+        (self.pierced, self.haunted) = (false, false);
+        let ((min, max), within) = (sweep.block.bounds(sweep.reach), sweep.within);
+        for (index, obstacle) in around.obstacles.iter().enumerate() {
             if !obstacle.overlaps(within.0, within.1) {
                 continue;
             }
             let apart = (min - V3::splat(min.x, obstacle.max))
                 .greater(V3::splat(min.x, obstacle.min) - max);
-            let near = sweep.block.real & apart.largest().below(0.0);
+            let mut near = sweep.block.real & apart.largest().below(0.0);
+            if sweep.ghost.is(obstacle.material.object) {
+                self.haunted |= F::any(near & sweep.ghosted);
+                near = near & !sweep.ghosted;
+            }
             if F::any(near) {
+                let relative;
+                let mut sweep = *sweep;
+                if let Some(mover) = obstacle.material.mover {
+                    relative = sweep.block.relative_to(&around.movers[usize::from(mover)]);
+                    sweep.block = &relative;
+                }
                 match &obstacle.form {
-                    Form::Plane(plane) => self.test(sweep, plane, index, near, within),
-                    Form::Facet(facet) => self.test_facet(sweep, facet, index, near),
-                    Form::Cuboid(cuboid) => self.test(sweep, cuboid, index, near, within),
-                    Form::Rod(rod) => self.test(sweep, rod, index, near, within),
+                    Form::Plane(plane) => self.test(&sweep, plane, index, near),
+                    Form::Facet(facet) => self.test_facet(&sweep, facet, index, near),
+                    Form::Cuboid(cuboid) => self.test(&sweep, cuboid, index, near),
+                    Form::Rod(rod) => self.test(&sweep, rod, index, near),
                 }
             }
         }
@@ -185,15 +133,8 @@ impl<F: Lanes> Touches<F> {
     }
 
     #[inline(always)]
-    fn test<S: Solid>(
-        &mut self,
-        sweep: &Sweep<'_, F>,
-        solid: &S,
-        index: usize,
-        near: F::Mask,
-        within: (Vec3, Vec3),
-    ) {
-        let (block, like) = (sweep.block, sweep.time);
+    fn test<S: Solid>(&mut self, sweep: &Sweep<'_, F>, solid: &S, index: usize, near: F::Mask) {
+        let (block, like, within) = (sweep.block, sweep.time, sweep.within);
         for end in 0..2 {
             sweep.touch(
                 solid,

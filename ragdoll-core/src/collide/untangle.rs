@@ -4,52 +4,61 @@
 //! So the figure is walked outward from its root, and whatever is reached through a face is given that
 //! face's plane to come back through.
 
-use super::obstacle::{Form, Obstacle};
+use super::contact::{Face, Found};
+use super::obstacle::Form;
 use super::solids::{Ball, Solid};
-use super::{Found, Site};
-use crate::lanes::{Segment, V3};
+use super::{Around, Subject};
+use crate::lanes::Segment;
 use crate::limits::MAX_PARTS;
-use crate::rig::Model;
 use crate::solver::Body;
+use glam::Vec3;
 
-#[derive(Clone, Copy)]
-struct Exit {
-    normal: V3<f32>,
-    offset: f32,
-    obstacle: usize,
-}
-
-/// A point of the figure, and the plane that it is wrongly behind.
+/// A point of the figure, and the face that it is wrongly behind.
 #[derive(Clone, Copy, Default)]
 struct Reached {
-    point: V3<f32>,
-    exit: Option<Exit>,
+    point: Vec3,
+    exit: Option<Face>,
 }
 
 impl Reached {
-    fn start(point: V3<f32>, obstacles: &[Obstacle]) -> Self {
-        let exit = obstacles.iter().enumerate().find_map(|(obstacle, Obstacle { form, .. })| {
-            let Form::Cuboid(cuboid) = form else { return None };
-            let parting = cuboid.parting(&Ball { centre: point, heading: point, radius: 0.0 });
-            let exit = Exit {
-                normal: parting.normal,
-                offset: parting.normal.dot(parting.witness),
-                obstacle,
-            };
-            (exit.normal.dot(point) < exit.offset).then_some(exit)
-        });
+    fn go_to(self, point: Vec3, entry: &impl Fn(Vec3, Vec3) -> Option<Face>) -> Self {
+        let exit = match self.exit {
+            Some(exit) => (exit.normal.dot(point - exit.point) < 0.0).then_some(exit),
+            None => entry(self.point, point),
+        };
         Self { point, exit }
     }
+}
 
-    fn go_to(self, point: V3<f32>, obstacles: &[Obstacle]) -> Self {
-        if let Some(exit) = self.exit {
-            return Self { point, exit: (exit.normal.dot(point) < exit.offset).then_some(exit) };
-        }
-        let path = Segment::new(self.point, point - self.point);
-        let (min, max) = (self.point.lesser(point).into(), self.point.greater(point).into());
+/// [`untangle`] from gathered obstacles.
+pub(super) fn among_obstacles(
+    subject: &Subject<'_>,
+    around: Around<'_>,
+    found: &mut Vec<Found>,
+    first: usize,
+) -> bool {
+    if around.obstacles.iter().all(|obstacle| matches!(obstacle.form, Form::Plane(_))) {
+        return false;
+    }
+    let solid = || {
+        around
+            .obstacles
+            .iter()
+            .enumerate()
+            .filter(|(_, obstacle)| !subject.ghost.is(obstacle.material.object))
+    };
+    let centre = Body::of(subject.model, subject.state, subject.model.topology.root).centre;
+    let root_exit = solid().find_map(|(index, obstacle)| {
+        let Form::Cuboid(cuboid) = &obstacle.form else { return None };
+        let parting = cuboid.parting(&Ball { centre, heading: centre, radius: 0.0 });
+        let inside = parting.normal.dot(centre - parting.witness) < 0.0;
+        inside.then(|| around.face(index, parting.normal.into(), parting.witness.into()))
+    });
+    let entry = |from: Vec3, to: Vec3| {
+        let path = Segment::<f32>::new(from.into(), (to - from).into());
         let (mut exit, mut soonest) = (None, f32::MAX);
         for (index, obstacle) in
-            obstacles.iter().enumerate().filter(|(_, obstacle)| obstacle.overlaps(min, max))
+            solid().filter(|(_, obstacle)| obstacle.overlaps(from.min(to), from.max(to)))
         {
             let (enters, t, normal) = match &obstacle.form {
                 Form::Facet(facet) => facet.entry(&path),
@@ -57,65 +66,50 @@ impl Reached {
                 Form::Plane(_) | Form::Rod(_) => continue,
             };
             if enters && (0.0..soonest).contains(&t) {
-                (exit, soonest) =
-                    (Some(Exit { normal, offset: normal.dot(path.at(t)), obstacle: index }), t);
+                (exit, soonest) = (Some(around.face(index, normal.into(), path.at(t).into())), t);
             }
         }
-        Self { point, exit }
-    }
+        exit
+    };
+    untangle(subject, root_exit, entry, found, first)
 }
 
-/// Mends the contacts from `first` on, which are one figure's. Returns whether it was tangled.
+/// Mends the contacts from `first` on, which are the subject's, and returns whether it was tangled.
+/// `entry` gives the first face that a line goes in at.
 pub(super) fn untangle(
-    model: &Model,
-    state: &[f32],
-    obstacles: &[Obstacle],
+    &Subject { model, state, .. }: &Subject<'_>,
+    root_exit: Option<Face>,
+    entry: impl Fn(Vec3, Vec3) -> Option<Face>,
     found: &mut Vec<Found>,
     first: usize,
 ) -> bool {
-    if obstacles.iter().all(|obstacle| matches!(obstacle.form, Form::Plane(_))) {
-        return false;
-    }
-    let corners = |part: usize| {
-        model.topology.triangles[part].map(|point| model.layout.positions.get(state, point))
-    };
-    let body = |part| {
-        Body::fit(
-            &model.layout.inertias.get(&model.constants, part),
-            corners(part),
-            Default::default(),
-        )
-    };
+    let centre = |part| Vec3::from(Body::of(model, state, part).centre);
     let mut centres = [Reached::default(); MAX_PARTS];
-    centres[model.topology.root] = Reached::start(body(model.topology.root).centre, obstacles);
+    centres[model.topology.root] = Reached { point: centre(model.topology.root), exit: root_exit };
     for joint in &model.topology.joints {
-        let [a, b, _] = corners(joint.child);
+        let [a, b, _] = model.topology.triangles[joint.child]
+            .map(|point| Vec3::from(model.layout.positions.get(state, point)));
         let pivot =
-            centres[joint.parent].go_to(if joint.hinge { (a + b) * 0.5 } else { a }, obstacles);
-        centres[joint.child] = pivot.go_to(body(joint.child).centre, obstacles);
+            centres[joint.parent].go_to(if joint.hinge { (a + b) * 0.5 } else { a }, &entry);
+        centres[joint.child] = pivot.go_to(centre(joint.child), &entry);
     }
 
     let (mut tangled, last) = (false, found.len());
     for (feeler, &(part, capsule)) in model.feelers.iter().enumerate() {
-        let body = body(part);
+        let body = Body::of(model, state, part);
         for t in [0.0, 1.0] {
             let end = body.centre + body.outward(capsule.from + capsule.along * t);
-            let Some(exit) = centres[part].go_to(end, obstacles).exit else { continue };
+            let Some(exit) = centres[part].go_to(end.into(), &entry).exit else { continue };
             tangled = true;
-            for wrong in found[first..last].iter_mut().filter(|found| found.site.feeler == feeler) {
-                let (site, agreement) = (wrong.site, wrong.contact().normal.dot(exit.normal));
-                if (site.t == t && agreement < -0.3) || (site.t > 0.0 && site.t < 1.0) {
+            for wrong in
+                found[first..last].iter_mut().filter(|found| found.feeler as usize == feeler)
+            {
+                let agreement = exit.normal.dot(wrong.contact().normal.into());
+                if (wrong.t == t && agreement < -0.3) || (wrong.t > 0.0 && wrong.t < 1.0) {
                     wrong.row = Found::NOTHING;
                 }
             }
-            let site = Site { part, feeler, t };
-            found.push(Found::new(
-                model,
-                site,
-                exit.normal.into(),
-                exit.offset,
-                &obstacles[exit.obstacle],
-            ));
+            found.push(Found::new(model, feeler, t, &exit));
         }
     }
     tangled

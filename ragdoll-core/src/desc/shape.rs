@@ -34,6 +34,14 @@ impl Shape {
         }
     }
 
+    /// The distance from its part's origin to the solid's farthest point, or a little more.
+    pub(crate) fn reach(&self) -> f32 {
+        match *self {
+            Self::Capsule { from, to, radius } => from.length().max(to.length()) + radius,
+            Self::Box { size, position, .. } => position.length() + 0.5 * size.length(),
+        }
+    }
+
     pub(crate) fn volume(&self) -> f32 {
         match *self {
             Self::Capsule { from, to, radius } => {

@@ -52,6 +52,7 @@ pub(crate) trait Lanes:
     /// The first `WIDTH` of `values`.
     fn load(self, values: &[f32]) -> Self;
     fn lanes(&self) -> &[f32];
+    fn lanes_mut(&mut self) -> &mut [f32];
     fn interleave(self, other: Self) -> (Self, Self);
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;

@@ -122,6 +122,12 @@ impl<F: Lanes> V3<F> {
     }
 
     #[inline(always)]
+    pub fn set_lane(&mut self, lane: usize, v: V3<f32>) {
+        (self.x.lanes_mut()[lane], self.y.lanes_mut()[lane], self.z.lanes_mut()[lane]) =
+            (v.x, v.y, v.z);
+    }
+
+    #[inline(always)]
     pub fn lane(&self, lane: usize) -> Vec3 {
         Vec3::new(self.x.lanes()[lane], self.y.lanes()[lane], self.z.lanes()[lane])
     }

@@ -25,6 +25,10 @@ impl Lanes for f32 {
         std::slice::from_ref(self)
     }
     #[inline(always)]
+    fn lanes_mut(&mut self) -> &mut [f32] {
+        std::slice::from_mut(self)
+    }
+    #[inline(always)]
     fn interleave(self, other: Self) -> (Self, Self) {
         (self, other)
     }
@@ -103,6 +107,10 @@ impl<S: Simd> Lanes for Wide<S> {
     #[inline(always)]
     fn lanes(&self) -> &[f32] {
         self.0.as_slice()
+    }
+    #[inline(always)]
+    fn lanes_mut(&mut self) -> &mut [f32] {
+        self.0.as_mut_slice()
     }
     #[inline(always)]
     fn interleave(self, other: Self) -> (Self, Self) {

@@ -2,6 +2,8 @@
 
 mod bones;
 mod parts;
+mod sprawl;
 
 pub(crate) use bones::{Binding, SeededBones};
 pub(crate) use parts::{Frame, bounds, join, make_true, with_frames};
+pub(crate) use sprawl::{Sprawl, Sprawls};

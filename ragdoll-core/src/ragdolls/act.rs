@@ -1,24 +1,25 @@
 //! What a game does to one ragdoll.
 
+use super::follow::Follow;
 use super::seed::SeedPose;
 use super::{Options, Ragdoll, Ragdolls, Seed, State};
 use crate::collide::Region;
 use crate::error::{Result, ensure};
-use crate::limits::{MAX_COORDINATE, MAX_RIG_SIZE};
+use crate::limits::{MAX_COORDINATE, MAX_RIG_SIZE, check_place};
 use crate::math;
 use crate::pose::{self, Frame, with_frames};
 use crate::rig::Rig;
 use glam::{DVec3, Mat4, Vec3};
 
 impl Ragdolls {
-    /// Starts a fall, whatever the ragdoll was doing. Its options stay, and any pin is let go.
+    /// Starts a fall, whatever the ragdoll was doing. Its options stay; its pin and its follow target go.
     ///
     /// A pose that is outside its limits, inside itself or inside the scenery is mended gently.
     pub fn seed(&mut self, body: Ragdoll, seed: &Seed<'_>) -> Result<()> {
         let index = self.index(body)?;
         self.pose(index, seed)?;
+        self.set_state(index, State::Unseeded);
         self.set_state(index, State::Active);
-        (self.slots[index].late, self.any_late) = (true, true);
         Ok(())
     }
 
@@ -37,16 +38,13 @@ impl Ragdolls {
         let arm = match point {
             None => Vec3::ZERO,
             Some(point) => {
-                ensure!(
-                    point.abs().cmple(DVec3::splat(4.0 * MAX_COORDINATE)).all(),
-                    "`point` is {point}; it must be within {MAX_COORDINATE:e} m of the origin"
-                );
+                check_place(format_args!("`point`"), point)?;
                 self.with_drawn(index, point, |parts| -parts[part].to_outer(centre))
                     .clamp_length_max(MAX_RIG_SIZE)
             }
         };
-        self.figures[index].strike(part, impulse, arm, &mut self.scratch);
         self.rouse(index);
+        self.figures[index].strike(part, impulse, arm, &mut self.scratch);
         Ok(())
     }
 
@@ -74,32 +72,44 @@ impl Ragdolls {
 
     /// A ragdoll's options.
     pub fn options(&self, body: Ragdoll) -> Result<Options> {
-        let figure = &self.figures[self.index(body)?];
-        Ok(Options { self_collision: figure.self_collision, stopped_by: figure.stopped_by })
+        Ok(self.slots[self.index(body)?].options)
     }
 
-    /// Changes a ragdoll's options, and wakes it if they are different.
+    /// Changes a ragdoll's options. It wakes if what it collides with is different.
     pub fn set_options(&mut self, body: Ragdoll, options: &Options) -> Result<()> {
         let index = self.index(body)?;
-        if self.options(body)? != *options {
+        ensure!(
+            options.priority.is_finite(),
+            "`priority` is {}; it must be finite",
+            options.priority
+        );
+        let before = self.put_options(index, options);
+        if (Options { priority: options.priority, ..before }) != *options {
             let figure = &mut self.figures[index];
-            (figure.self_collision, figure.stopped_by) =
-                (options.self_collision, options.stopped_by);
             (figure.region, figure.easing, figure.tangled) = (Region::default(), true, true);
             self.rouse(index);
+            self.reserve(index);
         }
         Ok(())
     }
 
-    pub(super) fn rouse(&mut self, index: usize) {
-        self.slots[index].rest.disturb();
-        if self.slots[index].state == State::Settled {
-            self.set_state(index, State::Active);
-        }
+    /// Stops simulating a ragdoll. It keeps its last pose, and can be seeded again.
+    pub fn end(&mut self, body: Ragdoll) -> Result<()> {
+        self.index(body).map(|index| self.set_state(index, State::Ended))
+    }
+
+    /// Returns the options that it had.
+    pub(super) fn put_options(&mut self, index: usize, options: &Options) -> Options {
+        let (figure, before) =
+            (&mut self.figures[index], std::mem::replace(&mut self.slots[index].options, *options));
+        (figure.self_collision, figure.stopped_by) = (options.self_collision, options.stopped_by);
+        self.piling.count =
+            self.piling.count + usize::from(options.pile != 0) - usize::from(before.pile != 0);
+        before
     }
 
     /// The index of a ragdoll that is active or settled.
-    fn falling(&self, body: Ragdoll) -> Result<usize> {
+    pub(super) fn falling(&self, body: Ragdoll) -> Result<usize> {
         let index = self.index(body)?;
         let state = self.slots[index].state;
         ensure!(
@@ -141,6 +151,7 @@ impl Ragdolls {
             (figure.pinned, slot.age) = (None, 0.0);
             slot.leave(figure, 0.0);
             slot.rest.reset(figure);
+            slot.follow = Follow::listed(slot.follow.listed);
             Ok(())
         })
     }

@@ -1,31 +1,47 @@
 //! A set of ragdolls: their handles, their clock, and what a game does to them.
 
 mod act;
+mod budget;
 mod clock;
 mod debug;
+mod follow;
+mod grid;
+mod laying;
 mod lying;
+mod piling;
+mod places;
 mod query;
 mod read;
 mod rest;
 mod seed;
 mod settings;
+mod sleepers;
 mod slot;
 mod slump;
 mod solid;
+mod sprawls;
+mod waking;
 
+pub use budget::Viewer;
 pub use debug::{DebugLine, LineKind, Show};
 pub use lying::Lying;
 pub use query::PartHit;
 pub use seed::Seed;
 pub use settings::{Options, STEP, Settings};
-pub use slot::{Ragdoll, State};
+pub use slot::State;
 
 use crate::collide::{Pool, Region};
 use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::events::{Event, EventKind, Log, Push, Stats};
+use crate::handle::Ragdoll;
 use crate::lanes::{self, Program, Simd};
 use crate::limits::MAX_RAGDOLLS;
 use crate::rig::Rig;
+use crate::scenery::Change;
 use crate::stepping::{AnyStepper, Figure, Stepper};
+use budget::Budget;
+use piling::Piling;
+use sleepers::Sleepers;
 use slot::Slot;
 
 /// Ragdolls that are stepped together. Each is named by a [`Ragdoll`] handle.
@@ -44,6 +60,17 @@ pub struct Ragdolls {
     pool: Pool,
     /// Of the scenery that the pool was gathered from.
     revision: Option<u64>,
+    /// Changes to the scenery that no step has seen yet.
+    changes: Vec<Change>,
+    sleepers: Sleepers,
+    next_lookout: usize,
+    budget: Budget,
+    piling: Piling,
+    /// The ragdolls whose follow target has been set since the last step.
+    followers: Vec<u32>,
+    /// The greatest reach of any rig, in metres.
+    reach: f32,
+    log: Log,
     /// Working memory, kept so that no step allocates.
     chosen: Vec<u32>,
     order: Vec<u32>,
@@ -54,8 +81,18 @@ impl Default for Ragdolls {
     fn default() -> Self {
         let scalar = || (Simd::Scalar, AnyStepper::build(0.0));
         let (simd, stepper) = lanes::instantiate::<AnyStepper>(Simd::Auto).unwrap_or_else(scalar);
+        let (settings, mut log) = (Settings::default(), Log::default());
+        log.set_room(settings.max_events as usize);
         Self {
-            settings: Settings::default(),
+            settings,
+            changes: Vec::with_capacity(64),
+            sleepers: Sleepers::default(),
+            next_lookout: 0,
+            budget: Budget::default(),
+            piling: Piling::default(),
+            followers: vec![],
+            reach: 0.0,
+            log,
             simd,
             stepper,
             figures: vec![],
@@ -107,14 +144,17 @@ impl Ragdolls {
             };
             (self.simd, self.stepper) =
                 lanes::instantiate::<AnyStepper>(settings.simd).ok_or_else(lacking)?;
-            self.figures
-                .iter()
-                .for_each(|figure| self.stepper.reserve(figure.model(), self.slots.len()));
+            (0..self.slots.len()).for_each(|index| self.reserve(index));
         }
         if settings.gravity != self.settings.gravity {
             (0..self.slots.len()).for_each(|index| self.rouse(index));
         }
+        let had_budget = self.has_budget();
         self.settings = *settings;
+        self.log.set_room(settings.max_events as usize);
+        if !had_budget {
+            self.prepare_sprawls(0..self.figures.len());
+        }
         Ok(())
     }
 
@@ -143,14 +183,16 @@ impl Ragdolls {
         };
         self.slots[index].generation += 1;
         self.pose(index, &Seed::default())?;
-        self.reserve(rig);
-        Ok(Ragdoll::new(index, self.slots[index].generation))
+        self.reserve(index);
+        self.figures[index].handle = Ragdoll::new(index, self.slots[index].generation);
+        Ok(self.figures[index].handle)
     }
 
     /// Removes a ragdoll. Its memory is kept for the next to be created.
     pub fn destroy(&mut self, body: Ragdoll) -> Result<()> {
         let index = self.index(body)?;
         self.set_state(index, State::Unseeded);
+        self.put_options(index, &Options::default());
         let generation = &mut self.slots[index].generation;
         *generation = generation.wrapping_add(1);
         // A slot that has been through every generation is retired, so that no handle comes back.
@@ -170,6 +212,21 @@ impl Ragdolls {
         Ok(self.slots[self.index(body)?].state)
     }
 
+    /// What happened in the last call to [`Ragdolls::step`], and in other calls since the one before it.
+    pub fn events(&self) -> &[Event] {
+        self.log.events()
+    }
+
+    /// What ragdolls gave back to the scenery in the last call to [`Ragdolls::step`].
+    pub fn pushes(&self) -> &[Push] {
+        &self.log.pushes
+    }
+
+    /// Counts from the last call to [`Ragdolls::step`], which say if events or pushes were lost.
+    pub fn stats(&self) -> Stats {
+        self.log.stats
+    }
+
     fn index(&self, body: Ragdoll) -> Result<usize> {
         let live = |slot: &Slot| slot.generation == body.generation() && slot.generation % 2 == 1;
         ensure!(
@@ -181,28 +238,65 @@ impl Ragdolls {
         Ok(body.index())
     }
 
-    fn reserve(&mut self, rig: &Rig) {
-        let count = self.slots.len();
-        for list in [&mut self.free, &mut self.active, &mut self.chosen, &mut self.order] {
-            list.reserve(count - list.len());
+    /// Makes room for everything that stepping this ragdoll may need.
+    fn reserve(&mut self, index: usize) {
+        let (count, figure) = (self.slots.len(), &mut self.figures[index]);
+        for list in [
+            &mut self.free,
+            &mut self.active,
+            &mut self.chosen,
+            &mut self.order,
+            &mut self.followers,
+        ] {
+            list.reserve(count.saturating_sub(list.len()));
         }
+        if self.slots[index].options.pile != 0 {
+            figure.reserve_slips();
+        }
+        let model = figure.model();
+        self.reach = self.reach.max(model.reach);
         self.scratch.clear();
-        self.scratch.reserve(2 * rig.0.model.layout.state_len);
+        self.scratch.reserve(2 * model.layout.state_len);
+        self.budget.ranks.clear();
+        self.budget.ranks.reserve(count);
+        self.sleepers.reserve(count);
+        if self.piling.count > 0 {
+            self.piling.reserve(count, model.topology.bumpers.len());
+        }
         self.pool.reserve(count);
-        self.stepper.reserve(&rig.0.model, count);
+        self.stepper.reserve(model, count, self.piling.count);
+        self.prepare_sprawls(index..index + 1);
     }
 
-    /// Changes a ragdoll's state, and keeps the list of active ones true.
+    /// Changes a ragdoll's state, reports it, and keeps the lists true. Only `settle` makes one settled.
     fn set_state(&mut self, index: usize, state: State) {
-        let slot = &mut self.slots[index];
-        let was = std::mem::replace(&mut slot.state, state);
-        if was != State::Active && state == State::Active {
-            slot.leave(&self.figures[index], 0.0);
+        let was = self.slots[index].state;
+        if was == state {
+            return;
+        }
+        if was == State::Settled && state == State::Ended {
+            self.bring_rider_to(index, 0.0);
+        }
+        let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
+        slot.state = state;
+        let kind = match (was, state) {
+            (_, State::Settled) => Some(EventKind::Settled),
+            (State::Settled, State::Active) => Some(EventKind::Woke),
+            (_, State::Ended) => Some(EventKind::Ended),
+            _ => None,
+        };
+        kind.into_iter()
+            .for_each(|kind| self.log.add(Event::new(figure.handle, kind, figure.root())));
+        if was == State::Settled {
+            self.sleepers.remove(index, slot.ride.take());
+        }
+        if state == State::Active {
+            slot.leave(figure, 0.0);
             (slot.place, slot.late, self.any_late) = (self.active.len(), true, true);
             self.active.push(index as u32);
-        } else if was == State::Active && state != State::Active {
+        } else if was == State::Active {
             let place = slot.place;
-            self.figures[index].region = Region::default();
+            figure.region = Region::default();
             self.active.swap_remove(place);
             if let Some(&moved) = self.active.get(place) {
                 self.slots[moved as usize].place = place;

@@ -72,11 +72,39 @@ impl Ragdolls {
 
     /// The least box that holds every drawn part.
     pub fn bounds(&self, body: Ragdoll) -> Result<Bounds> {
-        let index = self.index(body)?;
+        Ok(self.drawn_bounds(self.index(body)?, 0.0))
+    }
+
+    /// The least box that holds every drawn part, grown by `margin`.
+    pub(super) fn drawn_bounds(&self, index: usize, margin: f32) -> Bounds {
         let root = self.drawn_root(index);
         let (min, max) = self
             .with_drawn(index, root, |parts| pose::bounds(self.figures[index].rig.desc(), parts));
-        Ok(Bounds { min: root + min.as_dvec3(), max: root + max.as_dvec3() })
+        Bounds { min: root + (min - margin).as_dvec3(), max: root + (max + margin).as_dvec3() }
+    }
+
+    /// Visits where scenery pushed each drawn part in the last step, its normal, and its force in newtons.
+    pub(super) fn drawn_contacts(&self, index: usize, mut visit: impl FnMut(DVec3, Vec3, f32)) {
+        let (figure, root) = (&self.figures[index], self.drawn_root(index));
+        self.with_drawn(index, root, |parts| {
+            for (part, frame) in
+                parts.iter().enumerate().filter(|&(part, _)| figure.load(part) > 0.0)
+            {
+                let since = math::compose(
+                    frame.rotation,
+                    Quat::from_array(figure.rotations()[part]).conjugate(),
+                );
+                let centre =
+                    figure.model().layout.drawings.get(&figure.model().constants, part).centre;
+                let (arm, normal) = figure.press(part);
+                let point = frame.to_outer(centre.into()) + math::rotate(since, arm);
+                visit(
+                    root + point.as_dvec3(),
+                    math::rotate(since, normal).normalize_or_zero(),
+                    figure.load(part),
+                );
+            }
+        });
     }
 
     /// The worst error in the distances between the solver's points, in metres. It is a measure of
@@ -93,6 +121,9 @@ impl Ragdolls {
     }
 
     pub(super) fn drawn_root(&self, index: usize) -> DVec3 {
+        if let Some(ride) = &self.slots[index].ride {
+            return self.sleepers.berths[ride.berth].now.to_world(ride.root);
+        }
         let latest = self.figures[index].root();
         latest + (self.slots[index].earlier_root - latest) * f64::from(1.0 - self.share(index))
     }
@@ -100,7 +131,13 @@ impl Ragdolls {
     #[inline]
     fn drawn_rotation(&self, index: usize, part: usize, share: f32) -> Quat {
         let latest = Quat::from_array(self.figures[index].rotations()[part]);
-        if share < 1.0 {
+        if let Some(ride) = &self.slots[index].ride {
+            let since = math::compose(
+                self.sleepers.berths[ride.berth].now.rotation,
+                ride.rotation.conjugate(),
+            );
+            math::normalize(math::compose(since, latest))
+        } else if share < 1.0 {
             math::blend(self.slots[index].earlier_rotations[part], latest, share)
         } else {
             latest

@@ -1,7 +1,8 @@
 //! Decides when a body is at rest, and helps one that is slow to get there.
 
 use super::slump::Slump;
-use crate::stepping::Figure;
+use crate::math;
+use crate::stepping::{Carrier, Figure};
 use glam::{DVec3, Vec3};
 
 /// Above this, in m/s, a body is still falling.
@@ -18,8 +19,10 @@ const STRAINED: f32 = 0.002;
 #[derive(Debug, Default)]
 pub(super) struct Rest {
     /// Where its points were when it last moved, relative to `origin`. Empty while it is fast.
-    marks: Vec<[f32; 3]>,
+    marks: Vec<Vec3>,
     origin: DVec3,
+    /// The object whose frame those are in, or zero for the world's.
+    frame: u64,
     still_for: f32,
     /// For how long it has been down and slow, and yet not at rest, in seconds.
     restless_for: f32,
@@ -39,8 +42,14 @@ impl Rest {
         (self.still_for, self.restless_for) = (0.0, 0.0);
     }
 
-    /// Looks at a figure that has just moved for `time`. Returns whether it has come to rest.
-    pub fn watch(&mut self, figure: &mut Figure, gravity: Vec3, time: f32) -> bool {
+    pub fn shift_origin(&mut self, by: DVec3) {
+        if self.frame == 0 {
+            self.origin -= by;
+        }
+    }
+
+    /// Looks at a figure that has just moved for `time`. Returns whether it has been still for long enough.
+    pub fn watch(&mut self, figure: &mut Figure, touching: u64, gravity: Vec3, time: f32) -> bool {
         let scale = figure.model().scale;
         if figure.speed > FAST * scale.max(1.0).sqrt() {
             self.disturb();
@@ -50,16 +59,17 @@ impl Rest {
         }
         // Everything happens more slowly to a giant, and in weak gravity.
         let time = time * (gravity.length() / (9.81 * scale.max(1.0))).clamp(0.01, 1.0).sqrt();
-        let touching = figure.touching();
+
         let slumping = self.slump.steer(figure, touching, gravity, time);
         let tolerance = STILL_DISTANCE * scale * (0.5 * self.restless_for).clamp(1.0, 4.0);
-        if slumping || !self.has_stayed(figure, tolerance) {
-            self.marks.clear();
-            self.marks.extend_from_slice(figure.positions());
-            (self.origin, self.still_for) = (figure.origin, 0.0);
+        if self.has_moved(figure, if slumping { 0.0 } else { tolerance }) {
+            self.still_for = 0.0;
         }
         self.still_for += time;
-        if touching != 0 && self.still_for < STILL_TIME {
+        if (touching != 0 || figure.leaning)
+            && figure.drift == Vec3::ZERO
+            && self.still_for < STILL_TIME
+        {
             self.restless_for += time;
         }
         let strained = figure.report().length_error > STRAINED * scale;
@@ -67,14 +77,33 @@ impl Rest {
             (self.restless_for, self.still_for) = ((figure.effort + 1.0) * PATIENCE, 0.0);
         }
         figure.effort = (self.restless_for / PATIENCE).floor().clamp(1.0, MOST_EFFORT);
-        self.still_for > STILL_TIME && (touching != 0 || figure.pinned.is_some())
+        self.still_for > STILL_TIME
     }
 
-    fn has_stayed(&self, figure: &Figure, tolerance: f32) -> bool {
-        let shift = (figure.origin - self.origin).as_vec3();
-        let near = |(&now, &mark): (&[f32; 3], &[f32; 3])| {
-            (Vec3::from(now) + shift - Vec3::from(mark)).length_squared() < tolerance * tolerance
+    /// Whether any point is `tolerance` from its mark, on the figure's carrier. If so, it marks them anew.
+    fn has_moved(&mut self, figure: &Figure, tolerance: f32) -> bool {
+        let (frame, origin, turn) = match figure.carrier {
+            Some(Carrier { object, motion, .. }) => {
+                (object, motion.to_local(figure.origin), Some(motion.rotation.conjugate()))
+            }
+            None => (0, figure.origin, None),
         };
-        !self.marks.is_empty() && figure.positions().iter().zip(&self.marks).all(near)
+        let points = figure
+            .positions()
+            .iter()
+            .map(|&point| turn.map_or(point.into(), |turn| math::rotate(turn, point.into())));
+        let shift = (origin - self.origin).as_vec3();
+        let near = |(point, &mark): (Vec3, &Vec3)| {
+            (point + shift - mark).length_squared() < tolerance * tolerance
+        };
+        let moved = self.marks.is_empty()
+            || frame != self.frame
+            || !points.clone().zip(&self.marks).all(near);
+        if moved {
+            self.marks.clear();
+            self.marks.extend(points);
+            (self.origin, self.frame) = (origin, frame);
+        }
+        moved
     }
 }

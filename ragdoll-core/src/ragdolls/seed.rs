@@ -1,7 +1,7 @@
 //! How a fall begins.
 
 use crate::error::{Result, ensure};
-use crate::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
+use crate::limits::{MAX_SPEED, MAX_SPIN, check_place};
 use crate::math;
 use crate::rig::Rig;
 use crate::skeleton::Transform;
@@ -75,10 +75,7 @@ impl<'a> Seed<'a> {
 
     pub(super) fn validate(&self) -> Result<()> {
         let Self { position, rotation, velocity, spin, .. } = *self;
-        ensure!(
-            position.abs().cmple(DVec3::splat(MAX_COORDINATE)).all(),
-            "the seed's `position` is {position}; it must be within {MAX_COORDINATE:e} m of the origin"
-        );
+        check_place(format_args!("the seed's `position`"), position)?;
         ensure!(
             math::is_rotation(rotation),
             "the seed's `rotation` is {rotation}; it must be a unit quaternion"

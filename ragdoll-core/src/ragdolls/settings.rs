@@ -2,6 +2,7 @@
 
 use crate::error::{Result, ensure};
 use crate::lanes::Simd;
+use crate::limits::MAX_EVENTS;
 use crate::scenery::Surface;
 use glam::Vec3;
 
@@ -23,6 +24,15 @@ pub struct Settings {
     pub max_steps: u32,
     /// The instruction set. Every one gives the same bits.
     pub simd: Simd,
+    /// The most ragdolls that are solved. Those over it are laid flat where they are, the lowest priority
+    /// and the farthest from a [`Viewer`](crate::Viewer) first. `u32::MAX`, the default, is no cap.
+    pub max_active: u32,
+    /// The room for the events of one step, and for its pushes; 1024 by default.
+    pub max_events: u32,
+    /// The closing speed above which a touch is an impact event, in m/s; 1.5 by default.
+    pub impact_speed: f32,
+    /// A ragdoll farther than this from its follow target ends, in metres; 10 by default.
+    pub follow_limit: f32,
 }
 
 impl Default for Settings {
@@ -33,19 +43,30 @@ impl Default for Settings {
             settle: true,
             max_steps: 8,
             simd: Simd::Auto,
+            max_active: u32::MAX,
+            max_events: 1024,
+            impact_speed: 1.5,
+            follow_limit: 10.0,
         }
     }
 }
 
 impl Settings {
     pub(super) fn validate(&self) -> Result<()> {
-        let Self { gravity, drag, max_steps, .. } = *self;
+        let Self { gravity, drag, max_steps, max_events, impact_speed, follow_limit, .. } = *self;
         ensure!(gravity.length() <= 1000.0, "`gravity` is {gravity}; it must be at most 1000 m/s²");
         ensure!((0.0..=100.0).contains(&drag), "`drag` is {drag}; it must be from 0 to 100");
         ensure!(
             (1..=600).contains(&max_steps),
             "`max_steps` is {max_steps}; it must be from 1 to 600"
         );
+        ensure!(
+            max_events <= MAX_EVENTS,
+            TooLarge,
+            "`max_events` is {max_events}; the limit is {MAX_EVENTS}"
+        );
+        ensure!(impact_speed > 0.0, "`impact_speed` is {impact_speed}; it must be above zero");
+        ensure!(follow_limit > 0.0, "`follow_limit` is {follow_limit}; it must be above zero");
         Ok(())
     }
 }
@@ -58,10 +79,14 @@ pub struct Options {
     pub self_collision: bool,
     /// The collision groups that stop it, as bits; [`Surface::SCENERY`] by default.
     pub stopped_by: u32,
+    /// Two ragdolls collide, and pile up, if they share one of these bits; none by default.
+    pub pile: u32,
+    /// Over the cap, those with a higher one are kept, however far they are; zero by default.
+    pub priority: f32,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { self_collision: true, stopped_by: Surface::SCENERY }
+        Self { self_collision: true, stopped_by: Surface::SCENERY, pile: 0, priority: 0.0 }
     }
 }

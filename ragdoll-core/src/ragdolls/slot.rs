@@ -1,37 +1,12 @@
 //! What the set keeps about one ragdoll, beside what the solver does.
 
+use super::Options;
+use super::follow::Follow;
 use super::rest::Rest;
+use super::sleepers::Ride;
 use crate::pose::SeededBones;
 use crate::stepping::Figure;
 use glam::{DVec3, Quat};
-
-/// A handle to one ragdoll in a [`Ragdolls`](super::Ragdolls). It goes stale when that is destroyed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Ragdoll(u64);
-
-impl Ragdoll {
-    pub(super) fn new(index: usize, generation: u32) -> Self {
-        Self(u64::from(generation) << 32 | index as u64)
-    }
-
-    pub(super) fn index(self) -> usize {
-        self.0 as u32 as usize
-    }
-
-    pub(super) fn generation(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    /// The handle as a number, never zero.
-    pub fn to_bits(self) -> u64 {
-        self.0
-    }
-
-    /// The handle that [`Ragdoll::to_bits`] gave this number for. Any other gives a stale handle.
-    pub fn from_bits(bits: u64) -> Self {
-        Self(bits)
-    }
-}
 
 /// Where a ragdoll is in its life.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +15,7 @@ pub enum State {
     /// Created and not yet seeded. It reads as the rest pose at the origin.
     #[default]
     Unseeded,
-    /// Being simulated.
+    /// Falling. It is solved while a viewer sees it.
     Active,
     /// At rest and frozen, until it is woken.
     Settled,
@@ -61,10 +36,14 @@ pub(super) struct Slot {
     pub earlier_root: DVec3,
     pub earlier_rotations: Vec<Quat>,
     pub span: f64,
-    /// Seconds since the seed. It stops rising at [`Slot::OLD`].
+    /// Seconds since the seed. It stops rising at [`Slot::OLD`], when the seeded pose has faded.
     pub age: f32,
     pub bones: SeededBones,
     pub rest: Rest,
+    pub options: Options,
+    pub follow: Follow,
+    /// While it is settled on something that moves.
+    pub ride: Option<Ride>,
 }
 
 impl Slot {

@@ -33,7 +33,8 @@ impl Slump {
         let height = height_on_legs(figure, touching, up);
         let speed = figure.speed / figure.model().scale.sqrt();
         let standing = height > STANDING && speed < 2.0 && self.spent < 3.5 * PUSH;
-        let kneeling = height > KNEELING && speed < 1.0 && self.spent < ALL_PUSHES;
+        let kneeling =
+            height > KNEELING && !figure.leaning && speed < 1.0 && self.spent < ALL_PUSHES;
         self.left -= time;
         if self.left <= 0.0 && (standing || kneeling) && share_on_legs(figure, strength) > 0.25 {
             // Toward the side that it leans to already, and from standing a little forward.

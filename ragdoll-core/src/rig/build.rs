@@ -54,6 +54,7 @@ impl Builder<'_> {
             layout,
             constants: vec![0.0; layout.constants_len],
             mass: self.mass,
+            reach: self.reach(),
             scale: thickness / (self.mass * HUMAN_THICKNESS),
             friction: desc.friction,
             restitution: desc.restitution,
@@ -154,6 +155,20 @@ impl Builder<'_> {
             }
         }
         (legs, height)
+    }
+
+    fn reach(&self) -> f32 {
+        let (mut to_joint, mut farthest) = (vec![0.0; self.desc.parts.len()], 0.0_f32);
+        for &part in &self.tree.order {
+            if let Some(joint) = self.joint_of(part) {
+                to_joint[part] = to_joint[joint.parent]
+                    + self.frame(joint.parent).position.distance(self.frame(part).position);
+            }
+            for shape in &self.desc.parts[part].shapes {
+                farthest = farthest.max(to_joint[part] + shape.reach());
+            }
+        }
+        farthest
     }
 
     fn write_parts(&self, model: &mut Model) {

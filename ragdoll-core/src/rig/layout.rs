@@ -131,6 +131,17 @@ record! {
 }
 
 record! {
+    /// How scenery pushed a part.
+    struct Press {
+        /// The centre of pressure from its centre of mass, and the mean normal, in the last substep.
+        arm: V3<F>,
+        normal: V3<F>,
+        /// The impulse of friction over the slice, in N·s times the length of a substep.
+        rubbed: V3<F>,
+    }
+}
+
+record! {
     /// What the solver says of a figure after a slice of time.
     struct Report {
         /// The drawn root's origin.
@@ -139,6 +150,8 @@ record! {
         length_error: F,
         /// How far past a limit a joint still is, in radians, or a part inside another, in its radii.
         strain: F,
+        /// How deep the drawn pose is in surfaces that push it opposite ways, in metres.
+        squeeze: F,
         /// Not finite if the state is not.
         checksum: F,
     }
@@ -169,6 +182,7 @@ pub(crate) struct Layout {
     /// The end of what a step reads. The rest it only writes.
     pub carried_len: usize,
     pub rotations: Table<Q4<f32>>,
+    pub presses: Table<Press<f32>>,
     pub report: Table<Report<f32>>,
     pub state_len: usize,
 }
@@ -194,6 +208,7 @@ impl Layout {
             drifts: Table::append(state, joints),
             carried_len: state.next_multiple_of(MAX_WIDTH),
             rotations: Table::append(state, parts),
+            presses: Table::append(state, parts),
             report: Table::append(state, 1),
             state_len: state.next_multiple_of(MAX_WIDTH),
         }

@@ -9,15 +9,15 @@ mod points;
 mod validate;
 
 pub(crate) use capsules::BOX_ROUNDING;
-pub(crate) use layout::{Connection, EdgeWeights, Grip, Inertia, Joint, Report};
+pub(crate) use layout::{Capsule, Connection, EdgeWeights, Grip, Inertia, Joint, Press, Report};
 pub(crate) use model::{Feeler, Model};
 
 use crate::desc::{RagdollDesc, Shape};
 use crate::error::Result;
 use crate::math;
-use crate::pose::Binding;
+use crate::pose::{Binding, Sprawls};
 use glam::{Quat, Vec3};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use validate::Tree;
 
 /// An immutable figure. Cloning it is cheap, and any number of ragdolls and threads can share it.
@@ -30,6 +30,8 @@ pub(crate) struct RigData {
     pub tree: Tree,
     pub model: Model,
     pub binding: Option<Binding>,
+    /// Worked out the first time that a set may have to lay one of its ragdolls down.
+    pub sprawls: OnceLock<Sprawls>,
 }
 
 impl Rig {
@@ -44,6 +46,7 @@ impl Rig {
             model: Model::new(desc, &tree),
             tree,
             binding,
+            sprawls: OnceLock::new(),
         })))
     }
 

@@ -35,6 +35,8 @@ pub(crate) struct Model {
     pub feeler_corners: Vec<[usize; 3]>,
     /// Its size against a human's, by which lengths and speeds in the solver are scaled.
     pub scale: f32,
+    /// The farthest that any of it can get from the root's origin, in metres.
+    pub reach: f32,
     pub mass: f32,
     pub friction: f32,
     pub restitution: f32,

@@ -1,9 +1,11 @@
 //! What ragdolls fall against. The library asks; the host, or `ragdoll-world`, answers.
 
+mod checked;
 mod floor;
 mod motion;
 mod nearby;
 
+pub(crate) use checked::Checked;
 pub use floor::Floor;
 pub use motion::{Bounds, Change, Motion};
 pub use nearby::{Nearby, Piece};

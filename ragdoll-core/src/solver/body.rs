@@ -5,7 +5,7 @@
 //! shares, so two parts that push on one point never push it too far.
 
 use crate::lanes::{Lanes, V3};
-use crate::rig::{EdgeWeights, Inertia};
+use crate::rig::{EdgeWeights, Inertia, Model};
 
 /// Movement over one substep: of the centre of mass in metres, and about it in radians.
 #[derive(Clone, Copy)]
@@ -96,6 +96,32 @@ impl<F: Lanes> Body<F> {
         }
     }
 
+    /// One lane of it.
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Body<f32> {
+        let one = |v: &V3<F>| V3::from(v.lane(lane));
+        let movement = |movement: &Movement<F>| Movement {
+            shift: one(&movement.shift),
+            turn: one(&movement.turn),
+        };
+        Body {
+            centre: one(&self.centre),
+            axes: self.axes.each_ref().map(one),
+            inverse_mass: self.inverse_mass.lanes()[lane],
+            softest: self.softest.lanes()[lane],
+            diagonal: one(&self.diagonal),
+            products: one(&self.products),
+            last: movement(&self.last),
+            next: movement(&self.next),
+        }
+    }
+
+    /// Takes back what was done to a [`Body::lane`].
+    pub fn set_lane(&mut self, lane: usize, body: &Body<f32>) {
+        self.next.shift.set_lane(lane, body.next.shift);
+        self.next.turn.set_lane(lane, body.next.turn);
+    }
+
     /// Makes it immovable in the lanes of `held`.
     #[inline(always)]
     pub fn hold(&mut self, held: F::Mask) {
@@ -148,5 +174,17 @@ impl<F: Lanes> Body<F> {
             turn: self.next.turn - self.last.turn,
         };
         change.at(position - self.centre)
+    }
+}
+
+impl Body<f32> {
+    /// A part of a figure in this `state`, moving in m/s.
+    pub fn of(model: &Model, state: &[f32], part: usize) -> Self {
+        let corners = model.topology.triangles[part];
+        Self::fit(
+            &model.layout.inertias.get(&model.constants, part),
+            corners.map(|point| model.layout.positions.get(state, point)),
+            corners.map(|point| model.layout.velocities.get(state, point)),
+        )
     }
 }

@@ -6,7 +6,7 @@
 use super::body::Body;
 use super::orders::{Contact, MEMORY, Tempo};
 use crate::lanes::{Lanes, MAX_WIDTH, Record, V3};
-use crate::rig::{BOX_ROUNDING, Grip};
+use crate::rig::{BOX_ROUNDING, Grip, Press};
 
 /// The room that one contact takes in a row.
 pub(crate) const CONTACT_LEN: usize = MAX_WIDTH;
@@ -30,6 +30,7 @@ pub(super) fn touch<F: Lanes>(
     body: &mut Body<F>,
     contacts: &mut [F],
     grip: Grip<F>,
+    press: &mut Press<F>,
     tempo: &Tempo<F>,
 ) -> Grip<F> {
     let zero = tempo.time.zero();
@@ -64,21 +65,28 @@ pub(super) fn touch<F: Lanes>(
     let distance = sliding.length();
     let direction = sliding * distance.inverse();
     let (unit, give) = body.yielding(direction, arm.cross(direction));
-    body.push(&unit, -(distance / give.plus(1e-12)).lesser(sum.friction));
+    let rubbing = -(distance / give.plus(1e-12)).lesser(sum.friction);
+    body.push(&unit, rubbing);
+    *press = Press {
+        arm: V3::select(loaded, arm, press.arm),
+        normal: V3::select(loaded, normal, press.normal),
+        rubbed: press.rubbed + direction * rubbing,
+    };
     let slip = direction * distance.lesser((sum.friction * give).times(MEMORY)) - moving;
 
     // Flesh flattens where it lies, so it resists rolling a little, and spinning as a patch would.
     let most_roll = sum.radius.times(ROLLING) * body.softest;
     let spread = (sum.square_arm * share - arm.square()).at_least(0.0).sqrt();
     let most_spin = sum.friction * spread * body.softest + most_roll;
-    let turning = (grip.turn + body.last.turn).only(held) + body.next.turn;
+    let coming = body.next.turn - tempo.carried_turn;
+    let turning = (grip.turn + body.last.turn - tempo.carried_turn).only(held) + coming;
     let spin = turning.dot(normal);
     let roll = turning - normal * spin;
     let angle = roll.length();
     let axis = roll * angle.inverse();
     let memory = zero.splat(MEMORY);
-    let turn = normal * spin.within(most_spin * memory) + axis * angle.lesser(most_roll * memory)
-        - body.next.turn;
+    let turn =
+        normal * spin.within(most_spin * memory) + axis * angle.lesser(most_roll * memory) - coming;
     let undo = normal * spin.within(most_spin) + axis * angle.lesser(most_roll);
     body.next.turn -= body.response(undo * body.softest.inverse());
     Grip { slip, turn, load: sum.total / tempo.square_time }
@@ -109,6 +117,9 @@ fn stop<F: Lanes>(
     let (unit, give) = body.yielding(normal, lever);
     let impulse = (error.greater(rebound) / give.plus(1e-12)).only(touches);
     body.push(&unit, impulse);
+    let came = advance - normal.dot(body.last.shift) - lever.dot(body.last.turn);
+    contact.closing = contact.closing.greater(came.only(touches));
+    contact.impulse = contact.impulse + impulse;
 
     let arm = centre - normal * contact.radius;
     sum.total = sum.total + impulse;

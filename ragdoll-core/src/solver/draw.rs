@@ -77,7 +77,7 @@ pub(super) fn is_part<F: Lanes>(part: F, index: usize) -> F::Mask {
     part.plus(-(index as f32)).abs().below(0.5)
 }
 
-/// `shift`, moved until the posed parts are in front of their contacts.
+/// `shift`, moved until the posed parts are in front of their contacts, and the depth that no move cures.
 #[inline(always)]
 pub(super) fn lift<F: Lanes>(
     model: &Model,
@@ -86,7 +86,7 @@ pub(super) fn lift<F: Lanes>(
     (contacts, ranges): (&[F], &[Range<usize>]),
     depths: &mut Vec<F>,
     shift: V3<F>,
-) -> V3<F> {
+) -> (V3<F>, F) {
     depths.resize(contacts.len() / CONTACT_LEN, shift.x);
     let mut lift = V3::all(shift.x.zero());
     for (index, (part, range)) in parts.iter().zip(ranges).enumerate() {
@@ -110,7 +110,7 @@ pub(super) fn lift<F: Lanes>(
         way_out = V3::select(depth.gt(deepest), normal, way_out);
         deepest = deepest.greater(depth);
     }
-    shift + lift + way_out * deepest.times(0.5)
+    (shift + lift + way_out * deepest.times(0.5), deepest)
 }
 
 /// Puts the points on the drawn pose, in the lanes where any is farther from it than `give`.

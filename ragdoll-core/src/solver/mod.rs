@@ -1,6 +1,7 @@
 //! Moves the points of a pack of figures through a slice of time, against given contact planes.
 
 mod body;
+mod bump;
 mod contacts;
 mod draw;
 mod joints;
@@ -10,8 +11,9 @@ mod pack;
 mod pairs;
 
 pub(crate) use body::Body;
+pub(crate) use bump::Bump;
 pub(crate) use contacts::CONTACT_LEN;
 pub(crate) use draw::true_hinge;
 pub(crate) use links::hold_lengths;
-pub(crate) use orders::{Contact, Orders};
+pub(crate) use orders::{Contact, ORDERS_LEN, Orders};
 pub(crate) use pack::Pack;

@@ -1,10 +1,13 @@
 //! What the solver is told about each figure for one slice of time.
 
-use crate::lanes::{Lanes, V3, record};
+use crate::lanes::{Lanes, MAX_WIDTH, V3, record};
 
 /// How much motion friction remembers, as a multiple of what it can undo in one substep. With less,
 /// a load that flickers makes a body creep; with more, a body that stops is seen to spring back.
 pub(super) const MEMORY: f32 = 6.0;
+
+/// The room that [`Orders`] take in a row.
+pub(crate) const ORDERS_LEN: usize = 2 * MAX_WIDTH;
 
 record! {
     struct Orders {
@@ -29,6 +32,9 @@ record! {
         give: F,
         /// 1 for a slice that only mends its pose, in which no time passes and velocities are kept.
         mending: F,
+        /// Of what carries it, and so of the air around it, in m/s and rad/s.
+        carrier_velocity: V3<F>,
+        carrier_spin: V3<F>,
         /// The part that is held still, or -1.
         pinned: F,
     }
@@ -49,6 +55,10 @@ record! {
         restitution: F,
         /// Of the surface, in m/s.
         velocity: V3<F>,
+        /// What it has pushed with so far, in N·s times the length of a substep.
+        impulse: F,
+        /// The fastest that the ball closed on it while it pushed, in metres per substep.
+        closing: F,
     }
 }
 
@@ -57,7 +67,10 @@ record! {
 pub(super) struct Tempo<F> {
     pub time: F,
     pub square_time: F,
+    /// What gravity and the air add to a move, beside the air's `glide`.
     pub fall: V3<F>,
+    /// The turn of what carries it.
+    pub carried_turn: V3<F>,
     /// The share of a move that air drag leaves.
     pub glide: F,
     pub angle_recovery: F,
@@ -74,11 +87,15 @@ impl<F: Lanes> Tempo<F> {
     pub fn new(orders: &Orders<F>, gravity: glam::Vec3, drag: f32) -> Self {
         let time = orders.substep;
         let square_time = time * time;
+        let glide = time.times(drag).plus(1.0).inverse();
+        let passing = time.only(orders.mending.below(0.5));
         Self {
             time,
             square_time,
-            fall: V3::splat(time, gravity) * square_time.only(orders.mending.below(0.5)),
-            glide: time.times(drag).plus(1.0).inverse(),
+            fall: (V3::splat(time, gravity) * time + orders.carrier_velocity * (-glide).plus(1.0))
+                * passing,
+            carried_turn: orders.carrier_spin * passing,
+            glide,
             angle_recovery: orders.angle_recovery * time,
             depth_recovery: orders.depth_recovery * time,
             bounce: orders.bounce_speed * time,

@@ -5,14 +5,15 @@ use super::contacts::{self, CONTACT_LEN};
 use super::draw::{self, Drawn};
 use super::joints::{Ends, Leeway};
 use super::links;
-use super::orders::{Orders, Tempo};
+use super::orders::{ORDERS_LEN, Orders, Tempo};
 use super::pairs::{self, Pairs};
-use crate::lanes::{Lanes, V3};
+use crate::lanes::{Lanes, Record, V3};
 use crate::rig::{Model, Report};
 use glam::Vec3;
 use std::ops::Range;
 
-/// The working memory of one pack. Its rows are filled before [`Pack::solve`] and emptied after.
+/// The working memory of one pack. Its rows are filled before [`Pack::begin`], and emptied after the last
+/// substep.
 pub(crate) struct Pack<F> {
     zero: F,
     pub constants: Vec<F>,
@@ -24,7 +25,11 @@ pub(crate) struct Pack<F> {
     finished: Vec<F>,
     /// What the velocities were, for the lanes that are mending.
     velocities: Vec<F>,
-    bodies: Vec<Body<F>>,
+    pub bodies: Vec<Body<F>>,
+    orders: Orders<F>,
+    tempo: Tempo<F>,
+    /// The most that any lane takes.
+    pub substeps: u32,
     leeways: Vec<Leeway<F>>,
     pairs: Pairs<F>,
     drawn: Vec<Drawn<F>>,
@@ -43,8 +48,12 @@ macro_rules! stage {
 
 impl<F: Lanes> Pack<F> {
     pub fn new(zero: F) -> Self {
+        let orders = Orders::read(&[zero; ORDERS_LEN]);
         Self {
             zero,
+            orders,
+            tempo: Tempo::new(&orders, Vec3::ZERO, 0.0),
+            substeps: 0,
             constants: vec![],
             state: vec![],
             contacts: vec![],
@@ -79,35 +88,9 @@ impl<F: Lanes> Pack<F> {
         self.finished.reserve(contacts + model.layout.state_len);
     }
 
-    /// Takes each lane through its own number of substeps, and draws it.
-    pub fn solve(&mut self, model: &Model, orders: &Orders<F>, gravity: Vec3, drag: f32) {
-        let tempo = stage!(self, self.begin(model, orders, gravity, drag));
-        let counts = orders.substeps.lanes().iter().map(|&count| count as u32);
-        let most = counts.clone().max().unwrap_or(0);
-        self.finished.clear();
-        for done in 1..=most {
-            self.fit_bodies(model, &tempo, orders.pinned);
-            if done % pairs::REFRESH == 1 {
-                if done > 1 && orders.give.lanes().iter().any(|&give| give < f32::MAX) {
-                    self.draw(model, orders.pinned, orders.give);
-                    self.fit_bodies(model, &tempo, orders.pinned);
-                }
-                stage!(self, self.find_pairs(model, orders, done));
-            }
-            stage!(self, self.hold_joints(model, &tempo));
-            stage!(self, self.pairs.part(&mut self.bodies, &tempo));
-            stage!(self, self.resolve_contacts(model, &tempo));
-            stage!(self, self.move_points(model, orders.pinned));
-            if counts.clone().any(|count| count == done) {
-                stage!(self, self.set_aside(model, orders.substeps, done, done == most));
-            }
-        }
-        self.fit_bodies(model, &tempo, orders.pinned);
-        stage!(self, self.finish(model, orders));
-    }
-
+    /// Makes ready to carry out `orders`, once the rows are filled.
     #[inline(always)]
-    fn begin(&mut self, model: &Model, orders: &Orders<F>, gravity: Vec3, drag: f32) -> Tempo<F> {
+    pub fn begin(&mut self, model: &Model, orders: Orders<F>, gravity: Vec3, drag: f32) {
         let any = self.zero.splat(f32::MAX);
         self.leeways.fill(Leeway { swing: any, twist: any });
         let mending = orders.mending.above(0.5);
@@ -117,31 +100,66 @@ impl<F: Lanes> Pack<F> {
             *kept = *velocity;
             *velocity = *velocity * orders.substep.only(!mending);
         }
-        Tempo::new(orders, gravity, drag)
+        self.state[model.layout.presses.start()..].fill(self.zero);
+        self.finished.clear();
+        (self.orders, self.tempo) = (orders, Tempo::new(&orders, gravity, drag));
+        self.substeps = orders.substeps.greatest() as u32;
     }
 
-    fn fit_bodies(&mut self, model: &Model, tempo: &Tempo<F>, pinned: F) {
-        stage!(self, self.fit_each_body(model, tempo, pinned));
+    /// The first half of a substep, counted from 1. After it, other figures may push on `bodies`.
+    pub fn open_substep(&mut self, model: &Model, substep: u32) {
+        self.fit_bodies(model);
+        if substep % pairs::REFRESH == 1 {
+            if substep > 1 && self.orders.give.lanes().iter().any(|&give| give < f32::MAX) {
+                self.draw(model);
+                self.fit_bodies(model);
+            }
+            stage!(self, self.find_pairs(model, substep));
+        }
+        stage!(self, self.hold_joints(model));
+        stage!(self, self.pairs.part(&mut self.bodies, &self.tempo));
     }
 
-    /// Poses the parts from the bodies, and returns the root's origin.
-    fn draw(&mut self, model: &Model, pinned: F, give: F) -> V3<F> {
+    /// The second half. Each lane takes its own number of substeps, and after the last all are drawn.
+    pub fn close_substep(&mut self, model: &Model, substep: u32) {
+        stage!(self, self.resolve_contacts(model));
+        stage!(self, self.move_points(model, self.orders.pinned));
+        if self.orders.substeps.lanes().contains(&(substep as f32)) {
+            stage!(
+                self,
+                self.set_aside(model, self.orders.substeps, substep, substep == self.substeps)
+            );
+        }
+        if substep == self.substeps {
+            self.fit_bodies(model);
+            stage!(self, self.report(model));
+        }
+    }
+
+    fn fit_bodies(&mut self, model: &Model) {
+        stage!(self, self.fit_each_body(model));
+    }
+
+    /// Poses the parts from the bodies, and returns the root's origin and how far it is squeezed.
+    fn draw(&mut self, model: &Model) -> (V3<F>, F) {
+        let Orders { pinned, give, .. } = self.orders;
         stage!(self, {
             let (constants, contacts) =
                 (&self.constants[..], (&self.contacts[..], &self.ranges[..]));
             let shift = draw::pose(model, constants, &self.bodies, pinned, &mut self.drawn);
-            let lifted =
+            let (lifted, wedged) =
                 draw::lift(model, constants, &self.drawn, contacts, &mut self.depths, shift);
             let root = V3::select(pinned.below(0.0), lifted, shift);
             if F::any(give.below(f32::MAX)) {
                 draw::absorb(model, constants, &self.drawn, root, give, &mut self.state);
             }
-            root
+            (root, wedged.greater((lifted - root).length()))
         })
     }
 
     #[inline(always)]
-    fn fit_each_body(&mut self, model: &Model, tempo: &Tempo<F>, pinned: F) {
+    fn fit_each_body(&mut self, model: &Model) {
+        let (tempo, pinned) = (&self.tempo, self.orders.pinned);
         let (at, by, state) = (model.layout.positions, model.layout.velocities, &self.state[..]);
         let any_pinned = F::any(pinned.above(-0.5));
         for (index, (body, &[a, b, c])) in
@@ -161,7 +179,8 @@ impl<F: Lanes> Pack<F> {
     }
 
     #[inline(always)]
-    fn find_pairs(&mut self, model: &Model, orders: &Orders<F>, substep: u32) {
+    fn find_pairs(&mut self, model: &Model, substep: u32) {
+        let orders = &self.orders;
         let left = orders
             .substeps
             .plus(1.0 - substep as f32)
@@ -171,7 +190,8 @@ impl<F: Lanes> Pack<F> {
     }
 
     #[inline(always)]
-    fn hold_joints(&mut self, model: &Model, tempo: &Tempo<F>) {
+    fn hold_joints(&mut self, model: &Model) {
+        let tempo = &self.tempo;
         for (index, (connection, leeway)) in
             model.topology.joints.iter().zip(&mut self.leeways).enumerate()
         {
@@ -194,10 +214,18 @@ impl<F: Lanes> Pack<F> {
     }
 
     #[inline(always)]
-    fn resolve_contacts(&mut self, model: &Model, tempo: &Tempo<F>) {
+    fn resolve_contacts(&mut self, model: &Model) {
         for (index, (body, range)) in self.bodies.iter_mut().zip(&self.ranges).enumerate() {
             let grip = model.layout.grips.get(&self.state, index);
-            let grip = contacts::touch(body, &mut self.contacts[range.clone()], grip, tempo);
+            let mut press = model.layout.presses.get(&self.state, index);
+            let grip = contacts::touch(
+                body,
+                &mut self.contacts[range.clone()],
+                grip,
+                &mut press,
+                &self.tempo,
+            );
+            model.layout.presses.set(&mut self.state, index, press);
             model.layout.grips.set(&mut self.state, index, grip);
         }
     }
@@ -239,12 +267,7 @@ impl<F: Lanes> Pack<F> {
         for leeway in &self.leeways {
             strain = strain.greater(leeway.swing).greater(leeway.twist);
         }
-        let report = Report {
-            root: V3::all(self.zero),
-            length_error: self.zero,
-            strain,
-            checksum: self.zero,
-        };
+        let report = Report { strain, ..model.layout.report.get(&self.state, 0) };
         model.layout.report.set(&mut self.state, 0, report);
         if self.finished.is_empty() {
             if !last {
@@ -264,7 +287,8 @@ impl<F: Lanes> Pack<F> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, model: &Model, orders: &Orders<F>) {
+    fn report(&mut self, model: &Model) {
+        let orders = &self.orders;
         let (mending, rate) = (orders.mending.above(0.5), orders.substep.inverse());
         for (velocity, &kept) in
             self.state[model.layout.velocities.start()..].iter_mut().zip(&self.velocities)
@@ -272,14 +296,19 @@ impl<F: Lanes> Pack<F> {
             *velocity = F::select(mending, kept, *velocity * rate);
         }
         let length_error = links::length_error(model, &self.constants, &self.state);
-        let root = self.draw(model, orders.pinned, orders.give);
+        let (root, squeeze) = self.draw(model);
         let mut checksum = root.square();
         for (index, (part, body)) in self.drawn.iter().zip(&self.bodies).enumerate() {
             model.layout.rotations.set(&mut self.state, index, part.rotation);
             checksum = checksum + body.last.turn.square() + body.last.shift.square();
         }
-        let report =
-            Report { root, length_error, checksum, ..model.layout.report.get(&self.state, 0) };
+        let report = Report {
+            root,
+            length_error,
+            squeeze,
+            checksum,
+            ..model.layout.report.get(&self.state, 0)
+        };
         model.layout.report.set(&mut self.state, 0, report);
     }
 }

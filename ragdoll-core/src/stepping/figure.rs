@@ -1,14 +1,34 @@
 //! One ragdoll as the solver knows it.
 
-use crate::collide::Region;
-use crate::lanes::V3;
+use super::piles::{MOST_SLIPS, Slip};
+use crate::collide::{Ghost, Region, Walls};
+use crate::handle::Ragdoll;
 use crate::limits::MAX_SPEED;
+use crate::math;
 use crate::pose::Frame;
-use crate::rig::{Model, Report, Rig};
-use crate::scenery::Surface;
-use glam::{DVec3, Vec3};
+use crate::rig::{Model, Press, Report, Rig};
+use crate::scenery::{Motion, Surface};
+use crate::solver::Body;
+use glam::{DVec3, Quat, Vec3};
+use std::mem::take;
+
+/// The moving object that a figure rests on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Carrier {
+    pub object: u64,
+    /// At the end of the figure's step.
+    pub motion: Motion,
+    /// The friction coefficient between them.
+    pub friction: f32,
+    /// For how long the figure has been off it, in seconds.
+    pub aloft_for: f32,
+}
+
+/// The object and user id of a surface that hit a part, and the figure's clock then.
+type Blow = ((u64, u64), f32);
 
 pub(crate) struct Figure {
+    pub handle: Ragdoll,
     pub rig: Rig,
     /// Laid out as its rig's `Layout` says.
     pub state: Vec<f32>,
@@ -30,27 +50,47 @@ pub(crate) struct Figure {
     pub easing: bool,
     /// Whether it has had this step's mending.
     pub mended: bool,
+    /// For how many steps it has been mended.
+    pub mendings: u8,
     /// Whether some of it may be on the wrong side of a surface.
     pub tangled: bool,
     /// How much of the current step it has yet to be taken through, in seconds.
     pub time_left: f32,
-    /// Of its fastest part when it was last looked at, in m/s.
+    /// Of its fastest part when it was last looked at, relative to its carrier, in m/s.
     pub speed: f32,
+    /// Seconds solved since it was seeded.
+    pub clock: f32,
+    /// A velocity that moves it without being its own, in m/s.
+    pub drift: Vec3,
+    pub carrier: Option<Carrier>,
+    pub ghost: Ghost,
+    pub walls: Walls,
+    /// The last two for each part.
+    pub blows: Vec<[Blow; 2]>,
+    /// Whether it is in a pile.
+    pub leaning: bool,
+    pub slips: Vec<Slip>,
 }
 
 impl Figure {
     pub fn new(rig: &Rig) -> Self {
-        Self::in_memory(rig, vec![])
+        Self::in_memory(rig, vec![], vec![], vec![])
     }
 
     /// Becomes a new figure, in the same memory.
     pub fn renew(&mut self, rig: &Rig) {
-        *self = Self::in_memory(rig, std::mem::take(&mut self.state));
+        *self = Self::in_memory(
+            rig,
+            take(&mut self.state),
+            take(&mut self.blows),
+            take(&mut self.slips),
+        );
     }
 
-    fn in_memory(rig: &Rig, mut state: Vec<f32>) -> Self {
+    fn in_memory(rig: &Rig, mut state: Vec<f32>, blows: Vec<[Blow; 2]>, slips: Vec<Slip>) -> Self {
         state.resize(rig.0.model.layout.state_len, 0.0);
         Self {
+            handle: Ragdoll::default(),
             rig: rig.clone(),
             state,
             origin: DVec3::ZERO,
@@ -64,9 +104,18 @@ impl Figure {
             effort: 1.0,
             easing: false,
             mended: false,
+            mendings: 0,
             tangled: false,
             time_left: 0.0,
             speed: 0.0,
+            clock: 0.0,
+            drift: Vec3::ZERO,
+            carrier: None,
+            ghost: Ghost::default(),
+            walls: Walls::default(),
+            blows,
+            leaning: false,
+            slips,
         }
     }
 
@@ -98,6 +147,21 @@ impl Figure {
     /// The force with which scenery is pushing a part, in newtons.
     pub fn load(&self, part: usize) -> f32 {
         self.model().layout.grips.get(&self.state, part).load
+    }
+
+    /// Where scenery is pushing a part, from the origin of its body frame, and along what normal.
+    pub fn press(&self, part: usize) -> (Vec3, Vec3) {
+        let Press { arm, normal, .. } = self.model().layout.presses.get(&self.state, part);
+        (arm.into(), normal.into())
+    }
+
+    /// Of its centre of mass, in m/s.
+    pub fn velocity(&self) -> Vec3 {
+        let momentum = |part| {
+            let body = Body::of(self.model(), &self.state, part);
+            Vec3::from(body.last.shift) / body.inverse_mass
+        };
+        (0..self.rig.part_count()).map(momentum).sum::<Vec3>() / self.model().mass
     }
 
     /// The parts that scenery is pushing on, as bits.
@@ -141,17 +205,74 @@ impl Figure {
         self.region = Region::default();
         (self.easing, self.tangled, self.effort) = (true, true, 1.0);
         (self.buckle, self.topple, self.grip) = (0.0, Vec3::ZERO, 1.0);
+        (self.clock, self.drift, self.carrier) = (0.0, Vec3::ZERO, None);
+        (self.ghost, self.walls) = Default::default();
+        self.mendings = 0;
+        self.slips.clear();
+        self.blows.clear();
+        self.blows.resize(parts.len(), [((0, 0), f32::MIN); 2]);
         self.speed = velocity.length() + spin.length();
+    }
+
+    /// Makes room for being in a pile.
+    pub fn reserve_slips(&mut self) {
+        self.slips.reserve(MOST_SLIPS.saturating_sub(self.slips.len()));
     }
 
     /// Moves the origin by `shift`, and the figure not at all.
     pub fn rebase(&mut self, shift: Vec3) {
-        let layout = &self.rig.0.model.layout;
-        for index in 0..self.rig.0.model.topology.point_count {
-            let position = layout.positions.get(&self.state, index) - V3::from(shift);
-            layout.positions.set(&mut self.state, index, position);
-        }
+        self.translate(-shift);
         self.origin += shift.as_dvec3();
+    }
+
+    /// Moves the figure by `shift`, and its origin not at all.
+    pub fn translate(&mut self, shift: Vec3) {
+        let model = &self.rig.0.model;
+        for index in 0..model.topology.point_count {
+            let position = model.layout.positions.get(&self.state, index) + shift.into();
+            model.layout.positions.set(&mut self.state, index, position);
+        }
+        let report = self.report();
+        model.layout.report.set(
+            &mut self.state,
+            0,
+            Report { root: report.root + shift.into(), ..report },
+        );
+    }
+
+    /// Turns the figure and its velocities about its drawn root, and puts that at `root`.
+    pub fn transport(&mut self, root: DVec3, turn: Quat) {
+        self.translate(-Vec3::from(self.report().root));
+        (self.origin, self.region) = (root, Region::default());
+        let model = &self.rig.0.model;
+        let (layout, state) = (&model.layout, &mut self.state);
+        let turned = |v| math::rotate(turn, Vec3::from(v)).into();
+        for index in 0..model.topology.point_count {
+            for table in [layout.positions, layout.velocities] {
+                let vector = turned(table.get(state, index));
+                table.set(state, index, vector);
+            }
+        }
+        for part in 0..model.topology.triangles.len() {
+            let rotation =
+                math::normalize(math::compose(turn, layout.rotations.get(state, part).into()));
+            layout.rotations.set(state, part, rotation.into());
+            let press = layout.presses.get(state, part);
+            layout.presses.set(
+                state,
+                part,
+                Press { arm: turned(press.arm), normal: turned(press.normal), ..press },
+            );
+        }
+    }
+
+    /// Sets each point's velocity from its position in world space and the velocity that it has.
+    pub fn set_velocities(&mut self, velocity: impl Fn(DVec3, Vec3) -> Vec3) {
+        for index in 0..self.positions().len() {
+            let position = self.origin + Vec3::from(self.positions()[index]).as_dvec3();
+            let own = &mut self.velocities_mut()[index];
+            *own = velocity(position, (*own).into()).into();
+        }
     }
 
     /// Slows it to [`MAX_SPEED`], given its `speed`. Returns whether it was faster.

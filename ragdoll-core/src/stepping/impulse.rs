@@ -60,6 +60,7 @@ impl Figure {
         let flail = (0..model.topology.point_count)
             .fold(0.0, |most: f32, point| most.max((per_unit(point) - mean).length()));
         let flail_size = size.min(FASTEST_FLAIL / flail);
+        self.speed += size / mass + flail * flail_size;
         for point in 0..model.topology.point_count {
             let velocity = velocities.get(&self.state, point)
                 + mean * size

@@ -1,42 +1,70 @@
 //! Takes many figures through one step: finds each one's contacts, then solves them in packs.
 
 mod figure;
+mod harvest;
 mod impulse;
+mod job;
+mod look;
 mod packing;
-mod plan;
+mod piles;
 
-pub(crate) use figure::Figure;
+pub(crate) use figure::{Carrier, Figure};
+pub(crate) use piles::{Piles, touching_margin};
 
-use crate::collide::{Collider, Found, Pool};
-use crate::lanes::{Lanes, MAX_WIDTH, Program, Record};
+use crate::collide::{Collider, Pool};
+use crate::events::Log;
+use crate::lanes::{Lanes, Program};
 use crate::rig::Model;
-use crate::scenery::Scenery;
+use crate::scenery::{Change, Checked};
 use glam::Vec3;
-use packing::{Job, Packer};
-use std::cmp::Reverse;
+use job::Job;
+use look::Scout;
+use packing::Packer;
+use piles::Piler;
 
 /// Figures planned at a time: enough to fill packs with like needs, few enough to stay in cache.
 const BATCH: usize = 256;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Environment<'a> {
     pub gravity: Vec3,
     pub drag: f32,
-    pub scenery: &'a dyn Scenery,
+    /// The least that counts as an impact, in m/s.
+    pub impact_speed: f32,
+    pub scenery: &'a Checked<'a>,
+    pub changes: &'a [Change],
+    /// When the step ends, in seconds from the host's time.
+    pub end: f64,
+}
+
+/// What a step works on.
+pub(crate) struct Work<'a> {
+    pub figures: &'a mut [Figure],
+    pub pool: &'a mut Pool,
+    pub log: &'a mut Log,
 }
 
 /// The stepping code and its working memory, for one instruction set.
 pub(crate) trait Stepper: Send + Sync {
-    /// Makes room for stepping this many `figures`, of which one has this `model`.
-    fn reserve(&mut self, model: &Model, figures: usize);
+    /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
+    fn reserve(&mut self, model: &Model, figures: usize, piled: usize);
 
-    /// Takes each of the `chosen` figures through its time left.
+    /// Takes each of the `lone` figures, and each of the `piles`, through its time left.
     fn advance(
         &mut self,
-        figures: &mut [Figure],
-        chosen: &[u32],
-        pool: &mut Pool,
+        work: &mut Work<'_>,
+        lone: &[u32],
+        piles: &Piles,
         environment: &Environment<'_>,
     );
+
+    /// Whether a frozen figure would meet, in its time left, something that does not move with it.
+    fn is_threatened(
+        &mut self,
+        figure: &mut Figure,
+        pool: &mut Pool,
+        environment: &Environment<'_>,
+    ) -> bool;
 }
 
 pub(crate) struct AnyStepper;
@@ -45,89 +73,218 @@ impl Program for AnyStepper {
     type Built = Box<dyn Stepper>;
 
     fn build<F: Lanes>(zero: F) -> Self::Built {
-        let (jobs, unfinished) = (Vec::with_capacity(BATCH), Vec::with_capacity(BATCH));
         Box::new(LaneStepper {
-            collider: Collider::new(zero),
-            packer: Packer::new(zero),
-            found: vec![],
-            jobs,
-            unfinished,
+            zero,
+            scout: Scout { collider: Collider::new(zero), found: vec![] },
+            packers: vec![Packer::new(zero)],
+            piler: Piler::default(),
+            jobs: Vec::with_capacity(BATCH),
+            order: Vec::with_capacity(BATCH),
+            unfinished: Vec::with_capacity(BATCH),
         })
     }
 }
 
 struct LaneStepper<F: Lanes> {
-    collider: Collider<F>,
-    packer: Packer<F>,
-    found: Vec<Found>,
+    zero: F,
+    scout: Scout<F>,
+    /// Lone figures use the first over and over. Piles need theirs all at once.
+    packers: Vec<Packer<F>>,
+    piler: Piler,
     jobs: Vec<Job>,
+    /// Indices of the jobs, with like ones together.
+    order: Vec<u32>,
     unfinished: Vec<u32>,
 }
 
 impl<F: Lanes> Stepper for LaneStepper<F> {
-    fn reserve(&mut self, model: &Model, figures: usize) {
-        self.collider.reserve(model);
-        self.packer.reserve(model);
-        self.found.clear();
-        self.found.reserve(model.feelers.len() * (3 * figures.min(BATCH) + 16));
+    fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
+        let piled = piled.min(BATCH);
+        self.scout.collider.reserve(model);
+        self.scout.found.clear();
+        self.scout.found.reserve(model.feelers.len() * (3 * figures.min(BATCH) + 16));
+        self.grow_packers(piled.div_ceil(F::WIDTH));
+        self.packers.iter_mut().for_each(|packer| packer.reserve(model));
+        self.piler.reserve(piled, model.topology.bumpers.len());
     }
 
     fn advance(
         &mut self,
-        figures: &mut [Figure],
-        chosen: &[u32],
-        pool: &mut Pool,
+        work: &mut Work<'_>,
+        lone: &[u32],
+        piles: &Piles,
         environment: &Environment<'_>,
     ) {
         // Figures with slices left wait for the next batch, where they share packs with others.
-        let mut waiting = chosen.iter();
+        let mut waiting = lone.iter();
         while waiting.len() > 0 || !self.unfinished.is_empty() {
             let room = BATCH - self.unfinished.len();
             self.unfinished.extend(waiting.by_ref().take(room));
-            self.plan_batch(figures, pool, environment);
-            let mut rest = &mut self.jobs[..];
-            while let [first, ..] = rest {
-                let model = figures[first.figure].model();
-                let count = rest
-                    .iter()
-                    .take(F::WIDTH)
-                    .take_while(|job| figures[job.figure].model().packs_with(model))
-                    .count();
-                let (pack, later) = rest.split_at_mut(count);
-                self.packer.solve(figures, pack, &self.found, environment);
-                rest = later;
-            }
-            self.unfinished.retain(|&index| figures[index as usize].time_left > 0.0);
+            self.slice_lone(work, environment);
+            self.unfinished.retain(|&index| work.figures[index as usize].time_left > 0.0);
         }
+        while piles.members.iter().any(|&index| work.figures[index as usize].time_left > 0.0) {
+            self.slice_piles(work, piles, environment);
+        }
+    }
+
+    fn is_threatened(
+        &mut self,
+        figure: &mut Figure,
+        pool: &mut Pool,
+        environment: &Environment<'_>,
+    ) -> bool {
+        self.scout.is_threatened(figure, pool, environment)
     }
 }
 
 impl<F: Lanes> LaneStepper<F> {
-    /// Makes a job of each unfinished figure's next slice, with like jobs together.
-    fn plan_batch(
-        &mut self,
-        figures: &mut [Figure],
-        pool: &mut Pool,
-        environment: &Environment<'_>,
-    ) {
-        self.found.clear();
+    /// Takes each unfinished figure through its next slice.
+    fn slice_lone(&mut self, work: &mut Work<'_>, environment: &Environment<'_>) {
+        self.scout.found.clear();
         self.jobs.clear();
         for &index in &self.unfinished {
-            let (figure, first) = (&mut figures[index as usize], self.found.len());
-            let orders = plan::plan(figure, &mut self.collider, pool, environment, &mut self.found);
-            let mut job = Job {
-                figure: index as usize,
-                likeness: (
-                    figure.model().topology_hash,
-                    Reverse(orders.substeps as u16),
-                    (self.found.len() - first) as u16,
-                ),
-                orders: [0.0; MAX_WIDTH],
-                contacts: first..self.found.len(),
-            };
-            orders.write(&mut job.orders);
-            self.jobs.push(job);
+            let (figure, first) = (&mut work.figures[index as usize], self.scout.found.len());
+            let look = self.scout.look(figure, work.pool, environment);
+            work.log.add_bad_answers(
+                figure.handle,
+                figure.origin,
+                environment.scenery.take_bad_answers(),
+            );
+            let (named, contacts, found) =
+                ((index as usize, &*figure), first..self.scout.found.len(), &mut self.scout.found);
+            self.jobs.push(if look.mending {
+                Job::mending(named, contacts, found)
+            } else {
+                let rate = job::substep_rate(figure, &look, !contacts.is_empty());
+                Job::moving(named, (&look, contacts), found, (look.time, rate), environment)
+            });
         }
-        self.jobs.sort_unstable_by_key(|job| job.likeness);
+        self.sort_jobs();
+        let mut next = 0;
+        while let Some(seats) = self.next_pack(work.figures, &mut next) {
+            let packer = &mut self.packers[0];
+            packer.load(
+                work.figures,
+                (&self.jobs, &self.order[seats]),
+                &self.scout.found,
+                environment,
+            );
+            packer.solve();
+            packer.judge(work.figures, &mut self.jobs, &mut self.scout.found);
+            packer.unload(work.figures, &self.jobs);
+        }
+        self.harvest(work, environment);
+    }
+
+    /// Takes each unfinished pile through its next slice.
+    fn slice_piles(&mut self, work: &mut Work<'_>, piles: &Piles, environment: &Environment<'_>) {
+        self.scout.found.clear();
+        self.jobs.clear();
+        self.piler.clear();
+        for (number, (members, pairs)) in piles.spans.iter().enumerate() {
+            let (pile, first) =
+                ((&piles.members[members.clone()], &piles.pairs[pairs.clone()]), self.jobs.len());
+            let leader = pile.0[0] as usize;
+            if work.figures[leader].time_left > 0.0 {
+                self.piler.plan(
+                    work.figures,
+                    pile,
+                    (&mut self.scout, work.pool),
+                    environment,
+                    &mut self.jobs,
+                );
+                self.jobs[first..].iter_mut().for_each(|job| job.pile = number);
+                let leader = &work.figures[leader];
+                work.log.add_bad_answers(
+                    leader.handle,
+                    leader.origin,
+                    environment.scenery.take_bad_answers(),
+                );
+            }
+        }
+        self.sort_jobs();
+        self.piler.seats.resize(self.jobs.len(), (0, 0));
+        let (mut next, mut count) = (0, 0);
+        while let Some(seats) = self.next_pack(work.figures, &mut next) {
+            self.grow_packers(count + 1);
+            let seats = &self.order[seats];
+            seats
+                .iter()
+                .enumerate()
+                .for_each(|(lane, &job)| self.piler.seats[job as usize] = (count, lane));
+            self.packers[count].load(
+                work.figures,
+                (&self.jobs, seats),
+                &self.scout.found,
+                environment,
+            );
+            count += 1;
+        }
+        let packers = &mut self.packers[..count];
+        for substep in 1..=packers.iter().map(|packer| packer.pack.substeps).max().unwrap_or(0) {
+            packers.iter_mut().for_each(|packer| packer.open_substep(substep));
+            self.piler.resolve(packers, &self.jobs, substep);
+            packers.iter_mut().for_each(|packer| packer.close_substep(substep));
+        }
+        packers
+            .iter_mut()
+            .for_each(|packer| packer.judge(work.figures, &mut self.jobs, &mut self.scout.found));
+        for pile in self.jobs.chunk_by_mut(|a, b| a.pile == b.pile) {
+            let void = pile.iter().any(|job| job.void);
+            pile.iter_mut().for_each(|job| job.void = void);
+        }
+        packers.iter().for_each(|packer| packer.unload(work.figures, &self.jobs));
+        self.piler.remember(work.figures, &self.jobs);
+        self.harvest(work, environment);
+    }
+
+    fn grow_packers(&mut self, count: usize) {
+        while self.packers.len() < count {
+            self.packers.push(Packer::new(self.zero));
+        }
+    }
+
+    fn sort_jobs(&mut self) {
+        self.order.clear();
+        self.order.extend(0..self.jobs.len() as u32);
+        self.order.sort_unstable_by_key(|&job| self.jobs[job as usize].likeness);
+    }
+
+    /// The stretch of `order` that makes the `next` pack, sorted by figure.
+    fn next_pack(
+        &mut self,
+        figures: &[Figure],
+        next: &mut usize,
+    ) -> Option<std::ops::Range<usize>> {
+        let model = |&job: &u32| figures[self.jobs[job as usize].figure].model();
+        let first = model(self.order.get(*next)?);
+        let count = self.order[*next..]
+            .iter()
+            .take(F::WIDTH)
+            .take_while(|job| model(job).packs_with(first))
+            .count();
+        *next += count;
+        self.order[*next - count..*next]
+            .sort_unstable_by_key(|&job| self.jobs[job as usize].figure);
+        Some(*next - count..*next)
+    }
+
+    /// In the order of planning, so that events do not depend on packing.
+    fn harvest(&mut self, work: &mut Work<'_>, environment: &Environment<'_>) {
+        for job in &self.jobs {
+            if let Some(crush) = job.crush {
+                work.log.add(crush);
+            }
+            if !job.void {
+                harvest::harvest(
+                    &mut work.figures[job.figure],
+                    job,
+                    &self.scout.found,
+                    environment,
+                    work.log,
+                );
+            }
+        }
     }
 }

@@ -1,29 +1,20 @@
 //! Moves figures into the lanes of a pack, has it solved, and moves them out again.
 
-use super::{Environment, Figure};
+use super::job::Job;
+use super::{Environment, Figure, harvest};
 use crate::collide::Found;
 use crate::lanes::{Lanes, MAX_WIDTH, Record, transpose};
 use crate::limits::MAX_PARTS;
 use crate::rig::{Model, Rig};
-use crate::solver::{CONTACT_LEN, Orders, Pack};
-use std::cmp::Reverse;
-use std::ops::Range;
+use crate::solver::{CONTACT_LEN, Contact, ORDERS_LEN, Orders, Pack};
 use std::sync::Arc;
-
-/// One figure's next slice.
-pub(super) struct Job {
-    pub figure: usize,
-    /// Its topology, substeps and number of contacts. A pack costs as much as its neediest lane.
-    pub likeness: (u64, Reverse<u16>, u16),
-    /// An [`Orders`].
-    pub orders: [f32; MAX_WIDTH],
-    pub contacts: Range<usize>,
-}
 
 pub(super) struct Packer<F> {
     zero: F,
-    pack: Pack<F>,
-    /// The rig whose constants are in each lane.
+    pub pack: Pack<F>,
+    /// The job in each lane that has one.
+    seats: Vec<u32>,
+    /// The rig whose constants are in each lane. The first gives the pack's topology.
     loaded: [Option<Rig>; MAX_WIDTH],
     /// For each of the pack's contacts, which found contact each lane has there.
     sources: Vec<[u32; MAX_WIDTH]>,
@@ -31,7 +22,13 @@ pub(super) struct Packer<F> {
 
 impl<F: Lanes> Packer<F> {
     pub fn new(zero: F) -> Self {
-        Self { zero, pack: Pack::new(zero), loaded: Default::default(), sources: vec![] }
+        Self {
+            zero,
+            pack: Pack::new(zero),
+            seats: Vec::with_capacity(F::WIDTH),
+            loaded: Default::default(),
+            sources: vec![],
+        }
     }
 
     pub fn reserve(&mut self, model: &Model) {
@@ -41,29 +38,83 @@ impl<F: Lanes> Packer<F> {
         self.sources.reserve(self.pack.contacts.capacity() / CONTACT_LEN);
     }
 
-    /// `jobs` share a topology, and there is at least one and at most one for each lane.
-    pub fn solve(
+    /// `seats` index `jobs` of one topology, in the order of their figures: at least one, and at most one
+    /// for each lane.
+    pub fn load(
         &mut self,
-        figures: &mut [Figure],
-        jobs: &mut [Job],
+        figures: &[Figure],
+        (jobs, seats): (&[Job], &[u32]),
         found: &[Found],
         environment: &Environment<'_>,
     ) {
-        jobs.sort_unstable_by_key(|job| job.figure);
-        let rig = figures[jobs[0].figure].rig.clone();
-        let model = &rig.0.model;
+        self.seats.clear();
+        self.seats.extend_from_slice(seats);
+        // Spare lanes repeat the first job, with no contacts.
+        let jobs: [&Job; MAX_WIDTH] =
+            std::array::from_fn(|lane| &jobs[*seats.get(lane).unwrap_or(&seats[0]) as usize]);
+        let model = figures[jobs[0].figure].model();
         self.pack.shape(model);
-        self.lay_out_contacts(jobs, found);
-        let orders = self.zero.enter(
+        self.lay_out_contacts(&jobs[..seats.len()], found);
+        self.zero.enter(
             #[inline(always)]
-            || self.load(model, figures, jobs, found),
+            || {
+                let orders = self.fill(model, figures, &jobs, found);
+                self.pack.begin(model, orders, environment.gravity, environment.drag);
+            },
         );
-        self.pack.solve(model, &orders, environment.gravity, environment.drag);
+    }
 
+    pub fn solve(&mut self) {
+        for substep in 1..=self.pack.substeps {
+            self.open_substep(substep);
+            self.close_substep(substep);
+        }
+    }
+
+    pub fn open_substep(&mut self, substep: u32) {
+        if let Some(rig) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
+            self.pack.open_substep(&rig.0.model, substep);
+        }
+    }
+
+    pub fn close_substep(&mut self, substep: u32) {
+        if let Some(rig) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
+            self.pack.close_substep(&rig.0.model, substep);
+        }
+    }
+
+    /// Tells the contacts of watched jobs what they did, and voids the jobs that crushed their figures.
+    pub fn judge(&self, figures: &mut [Figure], jobs: &mut [Job], found: &mut [Found]) {
+        for (lane, &job) in self.seats.iter().enumerate() {
+            let job = &mut jobs[job as usize];
+            if !job.watched {
+                continue;
+            }
+            for (row, sources) in self.pack.contacts.chunks_exact(CONTACT_LEN).zip(&self.sources) {
+                if let Some(found) = found.get_mut(sources[lane] as usize) {
+                    let Contact { impulse, closing, .. } = Contact::read(row);
+                    found.change(|own| {
+                        (own.impulse, own.closing) = (impulse.lanes()[lane], closing.lanes()[lane])
+                    });
+                }
+            }
+            let figure = &mut figures[job.figure];
+            let squeeze =
+                figure.model().layout.report.get(&self.pack.state, 0).squeeze.lanes()[lane];
+            harvest::judge(figure, job, found, squeeze);
+        }
+    }
+
+    /// Writes the result of each job that is not void into its figure.
+    pub fn unload(&self, figures: &mut [Figure], jobs: &[Job]) {
         let mut rows: [Option<&mut [f32]>; MAX_WIDTH] = Default::default();
         let (mut rest, mut passed) = (figures.iter_mut(), 0);
-        for (row, job) in rows.iter_mut().zip(jobs) {
-            *row = rest.nth(job.figure - passed).map(|figure| &mut figure.state[..]);
+        for (row, &job) in rows.iter_mut().zip(&self.seats) {
+            let job = &jobs[job as usize];
+            *row = rest
+                .nth(job.figure - passed)
+                .filter(|_| !job.void)
+                .map(|figure| &mut figure.state[..]);
             passed = job.figure + 1;
         }
         self.zero.enter(
@@ -73,11 +124,11 @@ impl<F: Lanes> Packer<F> {
     }
 
     /// Gives each part as many contacts as the lane in which it has most.
-    fn lay_out_contacts(&mut self, jobs: &[Job], found: &[Found]) {
+    fn lay_out_contacts(&mut self, jobs: &[&Job], found: &[Found]) {
         let mut most = [0; MAX_PARTS];
         for job in jobs {
             let mut counts = [0_u16; MAX_PARTS];
-            found[job.contacts.clone()].iter().for_each(|found| counts[found.site.part] += 1);
+            found[job.contacts.clone()].iter().for_each(|found| counts[found.part] += 1);
             most.iter_mut().zip(counts).for_each(|(most, count)| *most = count.max(*most));
         }
         let (mut starts, mut end) = ([0; MAX_PARTS], 0);
@@ -91,24 +142,22 @@ impl<F: Lanes> Packer<F> {
         for (lane, job) in jobs.iter().enumerate() {
             let mut next = starts;
             for index in job.contacts.clone() {
-                let slot = &mut next[found[index].site.part];
+                let slot = &mut next[found[index].part];
                 self.sources[usize::from(*slot)][lane] = index as u32;
                 *slot += 1;
             }
         }
     }
 
-    /// Spare lanes repeat the first job, with no contacts.
     #[inline(always)]
-    fn load(
+    fn fill(
         &mut self,
         model: &Model,
         figures: &[Figure],
-        jobs: &[Job],
+        jobs: &[&Job; MAX_WIDTH],
         found: &[Found],
     ) -> Orders<F> {
-        let job = |lane: usize| jobs.get(lane).unwrap_or(&jobs[0]);
-        let figure = |lane: usize| &figures[job(lane).figure];
+        let figure = |lane: usize| &figures[jobs[lane].figure];
         let is_loaded = |lane: usize| {
             self.loaded[lane].as_ref().is_some_and(|rig| Arc::ptr_eq(&rig.0, &figure(lane).rig.0))
         };
@@ -130,8 +179,8 @@ impl<F: Lanes> Packer<F> {
             }
             transpose::gather(wide, &rows);
         }
-        let mut orders = [self.zero; MAX_WIDTH];
-        transpose::gather(&mut orders, &std::array::from_fn(|lane| &job(lane).orders[..]));
+        let mut orders = [self.zero; ORDERS_LEN];
+        transpose::gather(&mut orders, &std::array::from_fn(|lane| &jobs[lane].orders[..]));
         Orders::read(&orders)
     }
 }

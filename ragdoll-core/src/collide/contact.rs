@@ -1,0 +1,117 @@
+//! What the collider hands to the solver, and to the planner.
+
+use super::material::Material;
+use super::survey::Survey;
+use crate::lanes::{Lanes, Record, V3};
+use crate::rig::Model;
+use crate::solver::{CONTACT_LEN, Contact};
+use glam::Vec3;
+
+/// A plane of the scenery, relative to a figure's origin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Face {
+    pub normal: Vec3,
+    /// Where the figure is expected to touch it.
+    pub point: Vec3,
+    /// At that point, in m/s.
+    pub velocity: Vec3,
+    pub material: Material,
+}
+
+/// One contact, ready to be moved into a lane.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Found {
+    pub row: [f32; CONTACT_LEN],
+    pub part: usize,
+    /// Which of the rig's capsules, and how far along it.
+    pub(super) feeler: u32,
+    pub(super) t: f32,
+    pub point: Vec3,
+    pub material: Material,
+}
+
+impl Found {
+    /// The row of a contact that never touches.
+    pub const NOTHING: [f32; CONTACT_LEN] = [0.0; CONTACT_LEN];
+
+    #[inline(always)]
+    pub(super) fn new(model: &Model, feeler: usize, t: f32, face: &Face) -> Self {
+        let ((part, capsule), material) = (model.feelers[feeler], face.material);
+        let mut row = Self::NOTHING;
+        Contact {
+            centre: capsule.from + capsule.along * t,
+            radius: capsule.radius,
+            normal: face.normal.into(),
+            offset: face.normal.dot(face.point) + capsule.radius,
+            leeway: f32::MAX,
+            friction: (model.friction * material.friction).sqrt(),
+            restitution: model.restitution.greater(material.restitution),
+            velocity: face.velocity.into(),
+            impulse: 0.0,
+            closing: 0.0,
+        }
+        .write(&mut row);
+        Self { row, part, feeler: feeler as u32, t, point: face.point, material }
+    }
+
+    pub fn contact(&self) -> Contact<f32> {
+        Contact::read(&self.row)
+    }
+
+    pub fn change(&mut self, change: impl FnOnce(&mut Contact<f32>)) {
+        let mut contact = self.contact();
+        change(&mut contact);
+        contact.write(&mut self.row);
+    }
+}
+
+/// How far ahead to look.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Horizon {
+    /// In seconds.
+    pub time: f32,
+    /// How far a capsule may stray from where its own velocity takes it, in metres.
+    pub margin: f32,
+    /// Whether to look for limbs on the wrong side of a surface, with no sign of any.
+    pub suspicious: bool,
+}
+
+impl Horizon {
+    /// The box that the figure stays within.
+    pub fn bounds(&self, survey: &Survey) -> (Vec3, Vec3) {
+        let (ahead, reach) =
+            (survey.velocity * self.time, survey.inner_speed * self.time + self.margin);
+        (survey.min + ahead.min(Vec3::ZERO) - reach, survey.max + ahead.max(Vec3::ZERO) + reach)
+    }
+}
+
+/// What the contacts say of the slice to come.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outlook {
+    /// The fastest that it is about to meet anything, in m/s.
+    pub impact_speed: f32,
+    /// The deepest that it is in anything, in metres.
+    pub depth: f32,
+    /// Whether a contact is with an edge or a curve, whose plane soon goes stale.
+    pub sharp: bool,
+    /// Whether some of it is on the wrong side of a surface.
+    pub tangled: bool,
+    /// Whether its ghost is still near the parts that it passes through.
+    pub haunted: bool,
+}
+
+/// Whether a ball with this `gap` is near enough to a plane to need a contact, and the blow that it may
+/// take there. `own` and `root` are its velocity and its figure's, relative to the plane.
+#[inline(always)]
+pub(super) fn assess<F: Lanes>(
+    gap: F,
+    normal: V3<F>,
+    [own, root]: [V3<F>; 2],
+    horizon: &Horizon,
+) -> (F::Mask, F) {
+    let closing = (-normal.dot(own)).at_least(0.0);
+    let spare = gap - closing.times(horizon.time);
+    // A foot that has stopped still takes the blow of the body that follows it, or trips it.
+    let blow = closing.greater(-normal.dot(root)).greater(root.length().times(0.6));
+    (spare.below(horizon.margin), blow.only(spare.below(0.25 * horizon.margin)))
+}

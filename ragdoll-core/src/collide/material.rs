@@ -1,0 +1,61 @@
+//! What an obstacle is like, apart from its shape.
+
+use crate::scenery::{Checked, Motion, Surface};
+use glam::{DVec3, Vec3};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Material {
+    pub friction: f32,
+    pub restitution: f32,
+    pub user_id: u64,
+    pub object: u64,
+    pub report_pushes: bool,
+    /// Its index among the figure's [`Mover`]s, if it moves.
+    pub mover: Option<u16>,
+}
+
+impl Material {
+    /// A still material. Numbers that make no sense are replaced by the defaults, and counted.
+    pub fn new(surface: &Surface, scenery: &Checked<'_>) -> Self {
+        let sound =
+            (0.0..=1e6).contains(&surface.friction) && (0.0..=1.0).contains(&surface.restitution);
+        let Surface { friction, restitution, .. } =
+            scenery.expect(sound.then_some(*surface)).unwrap_or_default();
+        let Surface { user_id, object, report_pushes, .. } = *surface;
+        Self { friction, restitution, user_id, object, report_pushes, mover: None }
+    }
+}
+
+/// How an object near a figure moves.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Mover {
+    pub object: u64,
+    /// At the figure's origin, in m/s.
+    pub velocity: Vec3,
+    pub spin: Vec3,
+}
+
+impl Mover {
+    pub fn new(object: u64, motion: &Motion, origin: DVec3) -> Self {
+        Self { object, velocity: motion.velocity_at(origin), spin: motion.spin }
+    }
+
+    /// At a point relative to the figure's origin.
+    pub fn velocity_at(&self, point: Vec3) -> Vec3 {
+        self.velocity + self.spin.cross(point)
+    }
+}
+
+/// An object that passes through some of a figure's parts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Ghost {
+    pub object: u64,
+    /// As bits. With none, there is no ghost.
+    pub parts: u64,
+}
+
+impl Ghost {
+    pub fn is(&self, object: u64) -> bool {
+        self.parts != 0 && self.object == object
+    }
+}

@@ -1,0 +1,182 @@
+//! Finds a figure's contacts in scenery that can only cast rays.
+//!
+//! Each end of each capsule probes the ground, looks where it is going, and looks toward every wall that
+//! the figure knows of. So a wall that one end meets stops them all, and still holds a body at rest.
+
+use super::contact::{Face, Found, Outlook, assess};
+use super::material::{Material, Mover};
+use super::{Subject, untangle};
+use crate::scenery::{Cast, Checked, Hit, Motion};
+use crate::solver::Body;
+use glam::{DVec3, Vec3};
+
+/// The cosine of the angle within which two normals are one wall's.
+const ALIKE: f32 = 0.95;
+
+/// The normal and the moving object, or zero, of the walls that a figure was last near.
+pub(crate) type Walls = [Option<(Vec3, u64)>; 3];
+
+/// Where a figure is, to the scenery.
+pub(crate) struct Rays<'a> {
+    pub scenery: &'a Checked<'a>,
+    pub origin: DVec3,
+    pub groups: u32,
+    /// Of unit length, or zero with no gravity.
+    pub down: Vec3,
+    /// The start of the slice, in seconds from the host's time.
+    pub time: f64,
+    /// Moving objects that may be near.
+    pub movers: &'a [Mover],
+}
+
+/// What all the ends do in one pass.
+#[derive(Clone, Copy)]
+enum Pass {
+    Ground,
+    /// Along each end's velocity relative to this object, or to the level if it is zero.
+    Ahead(u64),
+    Wall(Vec3, u64),
+}
+
+impl Rays<'_> {
+    /// Appends the subject's contacts, and brings its `walls` up to date.
+    pub fn collide(
+        &self,
+        subject: &Subject<'_>,
+        walls: &mut Walls,
+        found: &mut Vec<Found>,
+    ) -> Outlook {
+        let (first, mut outlook) = (found.len(), Outlook::default());
+        let mut run =
+            |pass, found: &mut Vec<Found>| self.run(pass, subject, (found, first), &mut outlook);
+        run(Pass::Ground, found);
+        let grounded = found.len();
+        for object in std::iter::once(0).chain(self.movers.iter().map(|mover| mover.object)) {
+            run(Pass::Ahead(object), found);
+        }
+        for met in &found[grounded..] {
+            let (normal, object) = (
+                Vec3::from(met.contact().normal),
+                met.material.mover.map_or(0, |_| met.material.object),
+            );
+            let known = walls
+                .iter()
+                .flatten()
+                .any(|&(wall, own)| own == object && wall.dot(normal) > ALIKE);
+            if !known && normal.dot(self.down) > -0.7 {
+                walls.sort_unstable_by_key(Option::is_none);
+                walls.rotate_right(1);
+                walls[0] = Some((normal, object));
+            }
+        }
+        for wall in walls {
+            *wall = wall.filter(|&(normal, object)| run(Pass::Wall(normal, object), found));
+        }
+        outlook.haunted = self.movers.iter().any(|mover| subject.ghost.is(mover.object));
+        let entry = |from: Vec3, to: Vec3| {
+            let cast = self.ray(from, (to - from).try_normalize()?, from.distance(to));
+            let face = self.face(&cast, self.scenery.cast(&cast)?);
+            face.material.mover.is_none().then_some(face)
+        };
+        let doubtful = subject.horizon.suspicious
+            || subject.survey.speed > 2.0
+            || outlook.depth > 0.01 * subject.model.scale;
+        outlook.tangled = doubtful && untangle::untangle(subject, None, entry, found, first);
+        outlook
+    }
+
+    /// Casts one ray from each end. Returns whether any met something near.
+    fn run(
+        &self,
+        pass: Pass,
+        subject: &Subject<'_>,
+        (found, first): (&mut Vec<Found>, usize),
+        outlook: &mut Outlook,
+    ) -> bool {
+        let (model, horizon) = (subject.model, &subject.horizon);
+        let object = match pass {
+            Pass::Ground => 0,
+            Pass::Ahead(object) | Pass::Wall(_, object) => object,
+        };
+        // The scenery is as it is now, so a ray at a moving object starts where that has taken it since.
+        let now = self.scenery.motion(object).unwrap_or_default();
+        let then = now.after(self.time);
+        let mut any = false;
+        for (feeler, &(part, capsule)) in model.feelers.iter().enumerate() {
+            let body = Body::of(model, subject.state, part);
+            for t in [0.0, 1.0] {
+                let arm = body.outward(capsule.from + capsule.along * t);
+                let (centre, velocity) =
+                    (Vec3::from(body.centre + arm), Vec3::from(body.last.at(arm)));
+                let relative = velocity - then.velocity_at(self.origin + centre.as_dvec3());
+                let reach =
+                    3.0 * capsule.radius + relative.length() * horizon.time + horizon.margin;
+                let direction = match pass {
+                    Pass::Ground => self.down,
+                    Pass::Ahead(_) if relative.length() > 0.05 => relative.normalize(),
+                    Pass::Ahead(_) => Vec3::ZERO,
+                    Pass::Wall(normal, _) => -normal,
+                };
+                if direction == Vec3::ZERO {
+                    continue;
+                }
+                let mut cast = self.ray(centre, direction, reach);
+                if object != 0 {
+                    cast.origin = now.to_world(then.to_local(cast.origin));
+                }
+                let hit = if matches!(pass, Pass::Ground) {
+                    self.scenery.ground(&cast)
+                } else {
+                    self.scenery.cast(&cast)
+                };
+                let Some(face) = hit.map(|hit| self.face(&cast, hit)) else { continue };
+                let moving = face.material.mover.map_or(0, |_| face.material.object);
+                let ghostly =
+                    subject.ghost.is(face.material.object) && subject.ghost.parts >> part & 1 == 1;
+                if ghostly || (moving != object && !matches!(pass, Pass::Ground)) {
+                    continue;
+                }
+                let gap = face.normal.dot(centre - face.point) - capsule.radius;
+                let velocities = [velocity, subject.survey.velocity]
+                    .map(|velocity| (velocity - face.velocity).into());
+                let (near, blow) = assess(gap, face.normal.into(), velocities, horizon);
+                let same = |other: &Found| {
+                    (other.feeler as usize, other.t) == (feeler, t)
+                        && face.normal.dot(other.contact().normal.into()) > ALIKE
+                };
+                any |= near || gap < capsule.radius;
+                if near && gap > -1.01 * capsule.radius && !found[first..].iter().any(same) {
+                    found.push(Found::new(model, feeler, t, &face));
+                    outlook.impact_speed = outlook.impact_speed.max(blow);
+                    outlook.depth = outlook.depth.max(-gap);
+                }
+            }
+        }
+        any
+    }
+
+    fn ray(&self, from: Vec3, direction: Vec3, distance: f32) -> Cast {
+        Cast {
+            groups: self.groups,
+            ..Cast::ray(self.origin + from.as_dvec3(), direction, distance)
+        }
+    }
+
+    /// What was hit, as it is at the start of the slice.
+    fn face(&self, cast: &Cast, hit: Hit) -> Face {
+        let mut material = Material::new(&hit.surface, self.scenery);
+        let (mut point, mut normal) =
+            (cast.origin + (cast.direction * hit.distance).as_dvec3(), hit.normal);
+        let mut velocity = Vec3::ZERO;
+        if let Some(now) = self.scenery.motion(material.object).filter(Motion::is_moving) {
+            let then = now.after(self.time);
+            point = then.to_world(now.to_local(point));
+            normal = crate::math::rotate(
+                crate::math::compose(then.rotation, now.rotation.conjugate()),
+                normal,
+            );
+            (velocity, material.mover) = (then.velocity_at(point), Some(0));
+        }
+        Face { normal, point: (point - self.origin).as_vec3(), velocity, material }
+    }
+}

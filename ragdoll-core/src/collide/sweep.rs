@@ -1,0 +1,107 @@
+//! A block of capsules over one slice of time, tested against one obstacle.
+
+use super::Subject;
+use super::facet::{Facet, Over};
+use super::material::{Ghost, Mover};
+use super::solids::{Ball, Parting, Solid};
+use super::survey::Block;
+use super::touches::{NONE, Touch};
+use crate::lanes::{Lanes, V3};
+use glam::Vec3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sweep<'a, F: Lanes> {
+    pub block: &'a Block<F>,
+    pub time: F,
+    /// How far each capsule may get in that time, in metres.
+    pub reach: F,
+    /// The box that every obstacle worth testing reaches into.
+    pub within: (Vec3, Vec3),
+    pub ghost: Ghost,
+    /// The lanes that the ghost passes through.
+    pub ghosted: F::Mask,
+}
+
+impl<'a, F: Lanes> Sweep<'a, F> {
+    /// `block` holds the subject's capsules from the `first` on.
+    #[inline(always)]
+    pub fn new(block: &'a Block<F>, first: usize, subject: &Subject<'_>, movers: &[Mover]) -> Self {
+        let Subject { model, survey, horizon, ghost, .. } = *subject;
+        let (min, max) = horizon.bounds(survey);
+        let fastest = |most: f32, mover: &Mover| {
+            most.max(mover.velocity.length() + mover.spin.length() * max.max(-min).length())
+        };
+        let approach = movers.iter().fold(0.0, fastest) * horizon.time;
+        let time = block.radius.splat(horizon.time);
+        let speed = block.velocities[0].square().greater(block.velocities[1].square()).sqrt();
+        let mut ghosted = time.zero();
+        if ghost.parts != 0 {
+            for (lane, &(part, _)) in ghosted.lanes_mut().iter_mut().zip(&model.feelers[first..]) {
+                *lane = (ghost.parts >> part & 1) as f32;
+            }
+        }
+        let reach = (speed * time).plus(horizon.margin + approach);
+        Self {
+            block,
+            time,
+            reach,
+            within: (min - approach, max + approach),
+            ghost,
+            ghosted: ghosted.above(0.5),
+        }
+    }
+
+    #[inline(always)]
+    pub fn touch_face(
+        &self,
+        facet: &Facet,
+        obstacle: usize,
+        over: &Over<F>,
+        lanes: F::Mask,
+        list: &mut Vec<Touch<F>>,
+    ) {
+        let (t, gap) = (over.t, over.height.abs() - self.block.radius);
+        let near = lanes & over.lanes & gap.lt(self.reach);
+        if F::any(near) {
+            let plane = V3::splat(t, facet.normal);
+            let witness = over.above - plane * facet.height(over.above);
+            let parting = Parting { normal: plane * over.height.side(), witness, face: near };
+            list.push(Touch {
+                parting,
+                gap: F::select(near, gap, t.splat(NONE)),
+                t,
+                obstacle: t.splat(obstacle as f32),
+            });
+        }
+    }
+
+    #[inline(always)]
+    pub fn touch(
+        &self,
+        solid: &impl Solid,
+        obstacle: usize,
+        t: F,
+        lanes: F::Mask,
+        list: &mut Vec<Touch<F>>,
+    ) {
+        let centre = self.block.axis.at(t);
+        // Between its ends a capsule slides over an edge, so no one ball of it is heading anywhere.
+        let time = self.time.only(!(t.above(0.0) & t.below(1.0)));
+        let ball = Ball {
+            centre,
+            heading: centre + self.block.velocity_at(t) * time,
+            radius: self.block.radius,
+        };
+        let parting = solid.parting(&ball);
+        let gap = parting.normal.dot(centre - parting.witness) - ball.radius;
+        let near = lanes & gap.lt(self.reach);
+        if F::any(near) {
+            list.push(Touch {
+                parting,
+                gap: F::select(near, gap, t.splat(NONE)),
+                t,
+                obstacle: t.splat(obstacle as f32),
+            });
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! What a step tells the game.
+
+use crate::handle::Ragdoll;
+use glam::{DVec3, Vec3};
+
+/// Something that happened to a ragdoll. Fields that its kind does not name are zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Whom it happened to.
+    pub ragdoll: Ragdoll,
+    /// What happened.
+    pub kind: EventKind,
+    /// The part that was hit or crushed.
+    pub part: usize,
+    /// Where it was hit or crushed; for other kinds, where the root is. In world space, in metres.
+    pub point: DVec3,
+    /// The unit normal of the surface that hit or crushed it.
+    pub normal: Vec3,
+    /// How fast the part and that surface closed, in m/s.
+    pub speed: f32,
+    /// That surface's [`Surface::user_id`](crate::Surface::user_id).
+    pub user_id: u64,
+}
+
+/// The kinds of [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// A part met scenery faster than [`Settings::impact_speed`](crate::Settings::impact_speed). One
+    /// part reports one surface again only after a quarter of a second with no such blow.
+    Impact,
+    /// It came to rest, or was laid down.
+    Settled,
+    /// It had settled, and is active again.
+    Woke,
+    /// A moving object squeezed it against something. That object passes through the squeezed parts
+    /// until it is clear of them.
+    Crushed,
+    /// It was too far from its follow target, had no ground to be laid on, left the world, or was ended.
+    Ended,
+    /// Something is between it and its follow target, and it has stopped trying.
+    Missed,
+    /// The scenery gave it an answer that made no sense, which was ignored.
+    BadScenery,
+}
+
+impl Event {
+    pub(crate) fn new(ragdoll: Ragdoll, kind: EventKind, point: DVec3) -> Self {
+        Self { ragdoll, kind, part: 0, point, normal: Vec3::ZERO, speed: 0.0, user_id: 0 }
+    }
+}
+
+/// What a ragdoll gave back to an object whose surface has
+/// [`report_pushes`](crate::Surface::report_pushes). There may be several for one pair.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Push {
+    /// Who pushed.
+    pub ragdoll: Ragdoll,
+    /// The surface's [`object`](crate::Surface::object).
+    pub object: u64,
+    /// The surface's [`user_id`](crate::Surface::user_id).
+    pub user_id: u64,
+    /// A point where they touched, in world space, in metres.
+    pub point: DVec3,
+    /// On the object at that point, in N·s.
+    pub impulse: Vec3,
+    /// On the object about that point, in N·m·s.
+    pub angular_impulse: Vec3,
+}
+
+/// Counts, as of the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Ragdolls that are active, seen or not.
+    pub active: u32,
+    /// Ragdolls that are settled.
+    pub settled: u32,
+    /// How many times the last call took a ragdoll through an inner step.
+    pub solved: u32,
+    /// Events of the last call that there was no room for.
+    pub events_lost: u32,
+    /// Pushes of the last call that there was no room for.
+    pub pushes_lost: u32,
+    /// Answers from the scenery that the last call ignored.
+    pub bad_answers: u32,
+}
+
+/// Collects events and pushes in fixed room.
+#[derive(Debug, Default)]
+pub(crate) struct Log {
+    room: usize,
+    /// Of the last step, and of calls made since, which the next step will show.
+    events: Vec<Event>,
+    shown: usize,
+    lost_since: u32,
+    pub pushes: Vec<Push>,
+    pub stats: Stats,
+}
+
+impl Log {
+    pub fn set_room(&mut self, room: usize) {
+        self.room = room;
+        self.events.reserve((2 * room).saturating_sub(self.events.len()));
+        self.pushes.reserve(room.saturating_sub(self.pushes.len()));
+    }
+
+    pub fn events(&self) -> &[Event] {
+        &self.events[..self.shown]
+    }
+
+    /// Forgets the last step.
+    pub fn open(&mut self) {
+        self.events.drain(..std::mem::take(&mut self.shown));
+        self.pushes.clear();
+        self.stats = Stats::default();
+    }
+
+    pub fn close(&mut self) {
+        self.shown = self.events.len();
+        self.stats.events_lost = std::mem::take(&mut self.lost_since);
+    }
+
+    pub fn add(&mut self, event: Event) {
+        if self.events.len() - self.shown < self.room {
+            self.events.push(event);
+        } else {
+            self.lost_since = self.lost_since.saturating_add(1);
+        }
+    }
+
+    /// Adds a push, or adds it to one that the same ragdoll has just given the same object.
+    pub fn add_push(&mut self, push: Push) {
+        let mut own =
+            self.pushes.iter_mut().rev().take_while(|other| other.ragdoll == push.ragdoll);
+        if let Some(sum) =
+            own.find(|other| (other.object, other.user_id) == (push.object, push.user_id))
+        {
+            sum.impulse += push.impulse;
+            sum.angular_impulse += (push.point - sum.point).as_vec3().cross(push.impulse);
+        } else if self.pushes.len() < self.room {
+            self.pushes.push(push);
+        } else {
+            self.stats.pushes_lost = self.stats.pushes_lost.saturating_add(1);
+        }
+    }
+
+    /// Notes `count` bad answers given to a ragdoll at `point`.
+    pub fn add_bad_answers(&mut self, ragdoll: Ragdoll, point: DVec3, count: u32) {
+        if count > 0 {
+            self.stats.bad_answers = self.stats.bad_answers.saturating_add(count);
+            let mut recent = self.events[self.shown..].iter().rev().take(64);
+            if !recent.any(|event| (event.ragdoll, event.kind) == (ragdoll, EventKind::BadScenery))
+            {
+                self.add(Event::new(ragdoll, EventKind::BadScenery, point));
+            }
+        }
+    }
+
+    /// Subtracts `by` from every position.
+    pub fn shift_origin(&mut self, by: DVec3) {
+        self.events.iter_mut().for_each(|event| event.point -= by);
+        self.pushes.iter_mut().for_each(|push| push.point -= by);
+    }
+}

@@ -1,0 +1,192 @@
+//! Settles ragdolls, carries those that ride something, and wakes them when the scenery disturbs them.
+
+use super::{Ragdolls, STEP, State};
+use crate::math;
+use crate::scenery::{Bounds, Checked, Motion};
+use crate::stepping::{Carrier, Environment};
+use glam::Vec3;
+
+/// Riders that look out for the level in one step. The others wait their turn, and look farther ahead.
+const LOOKOUTS: usize = 8;
+const LONGEST_LOOKOUT: usize = 8;
+
+impl Ragdolls {
+    /// Freezes an active ragdoll. Its support's `normal` is found from its contacts if it is not given.
+    pub(super) fn settle(&mut self, index: usize, normal: Option<Vec3>, scenery: &Checked<'_>) {
+        self.set_state(index, State::Settled);
+        let (figure, gravity) = (&mut self.figures[index], self.settings.gravity);
+        figure.velocities_mut().fill([0.0; 3]);
+        (figure.drift, figure.speed) = (Vec3::ZERO, 0.0);
+        match figure.carrier.and_then(|carrier| Some((carrier, scenery.motion(carrier.object)?))) {
+            Some((carrier, now)) => {
+                let presses = (0..figure.rig.part_count())
+                    .map(|part| figure.press(part).1 * figure.load(part));
+                let normal = normal
+                    .or(presses.sum::<Vec3>().try_normalize())
+                    .unwrap_or(-gravity.normalize_or_zero());
+                self.slots[index].ride = Some(self.sleepers.add_rider(
+                    index,
+                    (figure.root(), normal),
+                    &carrier,
+                    now,
+                    gravity,
+                ));
+            }
+            None => {
+                figure.carrier = None;
+                self.sleepers.add_on_level(index, figure.root());
+            }
+        }
+    }
+
+    /// Wakes a settled ragdoll at the host's time, or makes an active one wait afresh before it settles.
+    pub(super) fn rouse(&mut self, index: usize) {
+        self.slots[index].rest.disturb();
+        if self.slots[index].state == State::Settled {
+            self.bring_rider_to(index, 0.0);
+            self.set_state(index, State::Active);
+        }
+    }
+
+    /// Wakes a settled ragdoll for the step that is about to be taken.
+    pub(super) fn rouse_in_step(&mut self, index: usize, environment: &Environment<'_>) {
+        self.bring_rider_to(index, environment.end - STEP);
+        self.set_state(index, State::Active);
+        let slot = &mut self.slots[index];
+        slot.rest.disturb();
+        slot.late = false;
+    }
+
+    /// If a settled ragdoll rides something, puts its figure where that has it, `time` seconds from the
+    /// host's time, and moving with it.
+    pub(super) fn bring_rider_to(&mut self, index: usize, time: f64) {
+        let Some(ride) = &mut self.slots[index].ride else { return };
+        let (figure, berth) = (&mut self.figures[index], &self.sleepers.berths[ride.berth]);
+        let motion = berth.now.after(time);
+        figure.transport(
+            motion.to_world(ride.root),
+            math::normalize(math::compose(motion.rotation, ride.rotation.conjugate())),
+        );
+        figure.set_velocities(|point, _| motion.velocity_at(point));
+        figure.carrier =
+            Some(Carrier { object: berth.object, motion, friction: ride.friction, aloft_for: 0.0 });
+        ride.rotation = motion.rotation;
+    }
+
+    /// Moves every berth on by the host's `dt`. Riders that could no longer hold on wake first, so
+    /// that they keep the speed that they had.
+    pub(super) fn move_berths(&mut self, dt: f32, scenery: &Checked<'_>) {
+        for number in 0..self.sleepers.berths.len() {
+            let berth = self.sleepers.berths[number];
+            if berth.object == 0 {
+                continue;
+            }
+            let moved = scenery.motion(berth.object).map(|now| berth.moved(now, dt));
+            let mut woken = std::mem::take(&mut self.order);
+            let loose = |&index: &usize| match (&moved, &self.slots[index].ride) {
+                (Some(moved), Some(ride)) => {
+                    moved.demand(ride, self.settings.gravity) > ride.limit && self.may_wake(index)
+                }
+                _ => true,
+            };
+            woken.clear();
+            woken
+                .extend(self.sleepers.riders.items(number).filter(loose).map(|index| index as u32));
+            woken.iter().for_each(|&index| self.rouse(index as usize));
+            self.order = woken;
+            if let Some(moved) = moved.filter(|_| self.sleepers.berths[number].object != 0) {
+                self.sleepers.berths[number] = moved;
+            }
+        }
+    }
+
+    /// Wakes the settled ragdolls that a change has left unsupported, or that something is about to hit.
+    pub(super) fn wake_disturbed(&mut self, first_step: bool, environment: &Environment<'_>) {
+        let mut near = std::mem::take(&mut self.order);
+        for change in environment.changes {
+            near.clear();
+            self.sleepers
+                .visit(&change.bounds, self.reach, change.object, |index| near.push(index as u32));
+            let moving = !near.is_empty()
+                && environment
+                    .scenery
+                    .motion(change.object)
+                    .is_some_and(|motion| motion.is_moving());
+            for index in near.iter().map(|&index| index as usize) {
+                let carried = self.figures[index]
+                    .carrier
+                    .map_or(0.0, |carrier| carrier.motion.velocity.length() * 0.15);
+                if !Bounds::around(
+                    self.drawn_root(index),
+                    self.figures[index].model().reach + carried,
+                )
+                .overlaps(&change.bounds)
+                {
+                    continue;
+                }
+                let disturbed = if moving {
+                    self.may_wake(index) && self.is_threatened(index, 1, environment)
+                } else {
+                    first_step && self.drawn_bounds(index, 0.05).overlaps(&change.bounds)
+                };
+                if disturbed {
+                    self.rouse_in_step(index, environment);
+                }
+            }
+        }
+        self.order = near;
+        self.post_lookouts(environment);
+    }
+
+    /// Has a few riders look for still scenery that they are being carried into.
+    fn post_lookouts(&mut self, environment: &Environment<'_>) {
+        let mut riders = std::mem::take(&mut self.order);
+        riders.clear();
+        for (number, berth) in self.sleepers.berths.iter().enumerate() {
+            if berth.object != 0 && Motion::is_moving(&berth.now) {
+                riders.extend(self.sleepers.riders.items(number).map(|index| index as u32));
+            }
+        }
+        let steps = riders.len().div_ceil(LOOKOUTS).min(LONGEST_LOOKOUT);
+        for _ in 0..riders.len().min(LOOKOUTS) {
+            self.next_lookout = (self.next_lookout + 1) % riders.len();
+            let index = riders[self.next_lookout] as usize;
+            if self.may_wake(index) && self.is_threatened(index, steps, environment) {
+                self.rouse_in_step(index, environment);
+            }
+        }
+        self.order = riders;
+    }
+
+    fn is_threatened(&mut self, index: usize, steps: usize, environment: &Environment<'_>) -> bool {
+        let (start, time) = (environment.end - STEP, steps as f64 * STEP);
+        self.bring_rider_to(index, start);
+        self.figures[index].time_left = time as f32;
+        let environment = Environment { end: start + time, ..*environment };
+        self.stepper.is_threatened(&mut self.figures[index], &mut self.pool, &environment)
+    }
+
+    /// Moves an active ragdoll with its carrier by however far that is from where it was expected, so that
+    /// it does not slide whatever the host's tick, and points the carrier at the end of the step.
+    pub(super) fn keep_with_carrier(
+        &mut self,
+        index: usize,
+        start: f64,
+        environment: &Environment<'_>,
+    ) {
+        let figure = &mut self.figures[index];
+        let Some(carrier) = figure.carrier else { return };
+        let now = environment.scenery.motion(carrier.object);
+        figure.carrier = now.map(|now| Carrier { motion: now.after(environment.end), ..carrier });
+        if let Some(actual) = now.filter(|_| carrier.aloft_for == 0.0).map(|now| now.after(start)) {
+            let root = actual.to_world(carrier.motion.to_local(figure.root()));
+            let turn = math::normalize(math::compose(
+                actual.rotation,
+                carrier.motion.rotation.conjugate(),
+            ));
+            if root.distance(figure.root()) > 1e-5 || turn.xyz().length() > 1e-5 {
+                figure.transport(root, turn);
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Asks a host's scenery, and trusts none of its answers.
+
+use super::{Cast, Hit, Motion, Scenery};
+use crate::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
+use crate::math;
+use glam::DVec3;
+use std::cell::Cell;
+
+/// A [`Scenery`] whose senseless answers are dropped and counted.
+pub(crate) struct Checked<'a> {
+    pub scenery: &'a dyn Scenery,
+    bad_answers: Cell<u32>,
+}
+
+impl<'a> Checked<'a> {
+    pub fn new(scenery: &'a dyn Scenery) -> Self {
+        Self { scenery, bad_answers: Cell::new(0) }
+    }
+
+    /// Counts a bad answer if there is no `answer`.
+    pub fn expect<T>(&self, answer: Option<T>) -> Option<T> {
+        self.bad_answers.set(self.bad_answers.get().saturating_add(answer.is_none().into()));
+        answer
+    }
+
+    /// How many there have been since the last time of asking.
+    pub fn take_bad_answers(&self) -> u32 {
+        self.bad_answers.take()
+    }
+
+    pub fn cast(&self, cast: &Cast) -> Option<Hit> {
+        self.expect(sound(cast, self.scenery.cast(cast)?))
+    }
+
+    pub fn ground(&self, probe: &Cast) -> Option<Hit> {
+        self.expect(sound(probe, self.scenery.ground(probe)?))
+    }
+
+    pub fn motion(&self, object: u64) -> Option<Motion> {
+        let motion = (object != 0).then(|| self.scenery.motion(object))??;
+        let sound = motion.position.abs().cmple(DVec3::splat(2.0 * MAX_COORDINATE)).all()
+            && math::is_rotation(motion.rotation)
+            && motion.velocity.length() <= MAX_SPEED
+            && motion.spin.length() <= MAX_SPIN;
+        self.expect(sound.then(|| Motion { rotation: math::normalize(motion.rotation), ..motion }))
+    }
+}
+
+/// `hit` with a unit normal that faces the cast, unless it cannot be right.
+fn sound(cast: &Cast, hit: Hit) -> Option<Hit> {
+    let normal = hit.normal.try_normalize()?;
+    let normal = if normal.dot(cast.direction) > 0.0 { -normal } else { normal };
+    let near = (-1e-3..=cast.distance * 1.001 + 1e-3).contains(&hit.distance);
+    near.then_some(Hit { distance: hit.distance.max(0.0), normal, ..hit })
+}

@@ -1,0 +1,169 @@
+//! Chooses how finely the solver takes one figure through a slice.
+//!
+//! A calm figure takes a few substeps, and one that is about to hit something takes more. The choice
+//! depends on that figure and those that it touches, never on the others in its pack.
+//!
+//! Lengths are in metres for a figure the size of a human, and are scaled for others.
+
+use super::look::Look;
+use super::{Environment, Figure};
+use crate::collide::Found;
+use crate::events::Event;
+use crate::lanes::{Record, V3};
+use crate::ragdolls::STEP;
+use crate::solver::{ORDERS_LEN, Orders};
+use glam::Vec3;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+/// Substeps in a whole step, for a calm figure in the air and for one that is supported.
+const FREE_SUBSTEPS: f32 = 4.0;
+const SUPPORTED_SUBSTEPS: f32 = 6.0;
+const MOST_SUBSTEPS: f32 = 64.0;
+/// The most that happens in one substep: closing on a surface, a limb's move from the root, and a
+/// part's turn in radians.
+const IMPACT_TRAVEL: f32 = 0.008;
+const LIMB_TRAVEL: f32 = 0.025;
+const PART_TURN: f32 = 0.12;
+
+/// Above this closing speed, in m/s, strain beyond [`GIVE`] is absorbed and not sprung back.
+const HARD_IMPACT: f32 = 2.0;
+const GIVE: f32 = 0.004;
+
+/// One figure's next slice.
+pub(super) struct Job {
+    pub figure: usize,
+    /// Its topology, substeps and number of contacts. A pack costs as much as its neediest lane.
+    pub likeness: (u64, Reverse<u16>, u16),
+    pub orders: [f32; ORDERS_LEN],
+    pub contacts: Range<usize>,
+    /// The time that passes in it, in seconds.
+    pub time: f32,
+    /// Whether what its contacts did is wanted afterwards.
+    pub watched: bool,
+    /// Whether its result is thrown away, to be done again.
+    pub void: bool,
+    /// The event, if it is void because its figure has begun to be crushed.
+    pub crush: Option<Event>,
+    /// Which pile it is of, among the jobs of piles.
+    pub pile: usize,
+}
+
+impl Job {
+    /// A slice of `time`, at `rate` substeps a second, for a figure whose `contacts` are in `found`.
+    pub fn moving(
+        (index, figure): (usize, &Figure),
+        (look, contacts): (&Look, Range<usize>),
+        found: &mut [Found],
+        (time, rate): (f32, f32),
+        environment: &Environment<'_>,
+    ) -> Self {
+        let Look { survey, outlook, .. } = look;
+        let substeps = (rate * time - 0.1).ceil().clamp(2.0, MOST_SUBSTEPS);
+        let (scale, substep) = (figure.model().scale, time / substeps);
+        let self_margin =
+            (0.5 * (survey.inner_speed + outlook.impact_speed) + 0.3 * scale) * substep;
+        let carrier = figure.carrier.map(|carrier| carrier.motion).unwrap_or_default();
+        let orders = Orders {
+            substeps,
+            substep,
+            angle_recovery: if figure.easing { 0.0 } else { 60.0 },
+            depth_recovery: if figure.easing { 0.0 } else { 10.0 * scale.max(1.0) },
+            self_margin: if figure.self_collision { self_margin } else { -1.0 },
+            bounce_speed: 1.0 + 2.0 * environment.gravity.length() * substep,
+            buckle: figure.buckle,
+            topple: figure.topple.into(),
+            stiffness: if figure.topple == Vec3::ZERO { 2.0 * figure.effort - 1.0 } else { 1.0 },
+            give: if outlook.impact_speed > HARD_IMPACT { GIVE * scale } else { f32::MAX },
+            mending: 0.0,
+            carrier_velocity: carrier.velocity_at(figure.origin).into(),
+            carrier_spin: carrier.spin.into(),
+            pinned: figure.pinned_part(),
+        };
+        let own = &mut found[contacts.clone()];
+        // It is solved in a frame that drifts, in which surfaces come toward it but do not slide past.
+        for found in own.iter_mut().take_while(|_| figure.grip < 1.0 || figure.drift != Vec3::ZERO)
+        {
+            found.change(|contact| {
+                contact.friction *= figure.grip;
+                contact.velocity -= contact.normal * contact.normal.dot(figure.drift.into());
+            });
+        }
+        let watched = survey.speed > 0.5 * environment.impact_speed
+            || own
+                .iter()
+                .any(|found| found.material.mover.is_some() || found.material.report_pushes);
+        Self { time, watched, ..Self::new((index, figure), orders, contacts) }
+    }
+
+    /// A slice that moves an illegal pose a step's worth toward a legal one, and adds no velocity.
+    pub fn mending(
+        (index, figure): (usize, &Figure),
+        contacts: Range<usize>,
+        found: &mut [Found],
+    ) -> Self {
+        let (substeps, scale) = (24.0, figure.model().scale);
+        let substep = STEP as f32 / substeps;
+        let orders = Orders {
+            substeps,
+            substep,
+            angle_recovery: 2.2,
+            depth_recovery: 0.9 * scale.max(1.0),
+            self_margin: if figure.self_collision { 2.0 * scale * substep } else { -1.0 },
+            bounce_speed: 1e9,
+            stiffness: 1.0,
+            give: f32::MAX,
+            mending: 1.0,
+            pinned: figure.pinned_part(),
+            ..Orders::default()
+        };
+        found[contacts.clone()]
+            .iter_mut()
+            .for_each(|found| found.change(|contact| contact.velocity = V3::default()));
+        Self::new((index, figure), orders, contacts)
+    }
+
+    fn new((index, figure): (usize, &Figure), orders: Orders<f32>, contacts: Range<usize>) -> Self {
+        let likeness =
+            (figure.model().topology_hash, Reverse(orders.substeps as u16), contacts.len() as u16);
+        let mut row = [0.0; ORDERS_LEN];
+        orders.write(&mut row);
+        Self {
+            figure: index,
+            likeness,
+            orders: row,
+            contacts,
+            time: 0.0,
+            watched: false,
+            void: false,
+            crush: None,
+            pile: 0,
+        }
+    }
+
+    pub fn orders(&self) -> Orders<f32> {
+        Orders::read(&self.orders)
+    }
+}
+
+/// The substeps a second that a figure needs.
+pub(super) fn substep_rate(
+    figure: &Figure,
+    Look { survey, outlook, .. }: &Look,
+    supported: bool,
+) -> f32 {
+    let scale = figure.model().scale;
+    let calm = if supported || figure.pinned.is_some() {
+        SUPPORTED_SUBSTEPS * figure.effort
+    } else {
+        FREE_SUBSTEPS
+    };
+    // Three for each millimetre that it was stretched by, but only while it moves, or it would hunt.
+    let stretched =
+        3.0 * (figure.report().length_error / (0.001 * scale)).min(8.0).min(figure.speed);
+    // A small figure sags as far as a large one, and that is more of its size.
+    ((calm / scale.clamp(0.1, 1.0).sqrt()).max(stretched) / STEP as f32)
+        .max(outlook.impact_speed / (IMPACT_TRAVEL * scale))
+        .max(survey.inner_speed / (LIMB_TRAVEL * scale))
+        .max(survey.spin / PART_TURN)
+}
