@@ -11,6 +11,8 @@ use std::f32::consts::{PI, TAU};
 
 /// The length of a limit's spokes on a figure of human size, in metres.
 const SPOKE: f32 = 0.15;
+/// In m/s². A contact's line is longest when it bears the figure's whole weight under this.
+const EARTH_GRAVITY: f32 = 9.81;
 /// Lines in a full circle.
 const SIDES: f32 = 24.0;
 
@@ -53,7 +55,7 @@ pub enum LineKind {
     /// A limited joint's range: a hinge's arc, or a ball's cone and its smaller arc of twist. In each,
     /// a longer needle shows where the joint is now.
     Limit,
-    /// From a point of contact along its normal. The greater the load, the longer it is.
+    /// From where scenery pushes a part, along the normal. The greater the load, the longer it is.
     Contact,
 }
 
@@ -83,6 +85,13 @@ impl Ragdolls {
                 pen.limits(joint.kind, math::compose(rotation.conjugate(), child.rotation), spoke);
             }
         });
+        if show.contacts {
+            self.drawn_contacts(index, |from, normal, load| {
+                let weights = (load / (model.mass * EARTH_GRAVITY)).min(1.0);
+                let to = from + (normal * spoke * (0.25 + 4.0 * weights)).as_dvec3();
+                line(DebugLine { from, to, kind: LineKind::Contact });
+            });
+        }
         Ok(())
     }
 }

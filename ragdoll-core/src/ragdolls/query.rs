@@ -103,15 +103,7 @@ impl Ragdolls {
         let seen =
             |&index: &usize| matches!(self.slots[index].state, State::Active | State::Settled);
         (0..self.slots.len()).filter(seen).map(|index| {
-            let rig = &self.figures[index].rig;
-            let parts = &rig.desc().parts;
-            let links = rig.desc().joints.iter();
-            let links = links.map(|j| parts[j.parent].position.distance(parts[j.child].position));
-            let shapes = parts.iter().flat_map(|part| &part.shapes).map(|shape| {
-                shape.centre().length()
-                    + Vec3::from(Vec3::AXES.map(|a| shape.half_extent(a))).length()
-            });
-            let reach = links.sum::<f32>() + shapes.fold(0.0, f32::max);
+            let reach = self.figures[index].model().reach;
             // With room for the rounding of the drawn pose.
             (index, self.drawn_root(index), f64::from(reach) * 1.001)
         })

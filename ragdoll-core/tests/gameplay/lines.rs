@@ -1,7 +1,7 @@
-use crate::drawn::{Drawn, FAR, alone, tumbling};
+use crate::drawn::{Drawn, FAR, alone, settle, tumbling};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, vec3};
 use ragdoll_core::{
-    AngleRange, DebugLine, JointDesc, JointKind, LineKind, PartDesc, Ragdoll, RagdollDesc,
+    AngleRange, DebugLine, Floor, JointDesc, JointKind, LineKind, PartDesc, Ragdoll, RagdollDesc,
     Ragdolls, STEP, Seed, Settings, Shape, Show,
 };
 
@@ -104,4 +104,18 @@ fn a_joint_without_limits_shows_none() {
     desc.joints[0].limited = false;
     let (ragdolls, body) = alone(&desc, Seed::default());
     assert_eq!(lines(&ragdolls, body, LineKind::Limit), []);
+}
+
+#[test]
+fn contact_lines_stand_on_the_floor_under_a_body_and_not_in_the_air() {
+    let (mut ragdolls, body) = tumbling(FAR, Vec3::ZERO, 2);
+    assert_eq!(lines(&ragdolls, body, LineKind::Contact), []);
+
+    settle(&mut ragdolls, body, &Floor(FAR.y));
+    let (drawn, lines) = (Drawn::new(&ragdolls, body), lines(&ragdolls, body, LineKind::Contact));
+    assert!(lines.len() >= 3);
+    for DebugLine { from, to, .. } in lines {
+        assert!((from.y - FAR.y).abs() < 0.01 && drawn.gap(from) < 0.02, "{from} is no contact");
+        assert!((to - from).normalize().y > 0.99);
+    }
 }

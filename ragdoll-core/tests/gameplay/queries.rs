@@ -162,6 +162,9 @@ fn only_active_and_settled_bodies_are_found() {
     assert_eq!(found(&ragdolls), (true, 1));
     settle(&mut ragdolls, body, &Floor(0.0));
     assert_eq!(found(&ragdolls), (true, 1));
+    ragdolls.end(body).unwrap();
+    assert_eq!(found(&ragdolls), (false, 0));
+    ragdolls.seed(body, &Seed::default()).unwrap();
     ragdolls.destroy(body).unwrap();
     assert_eq!(found(&ragdolls), (false, 0));
 }
