@@ -77,13 +77,7 @@ impl Character {
             let heights = skin.iter().map(|vertex| (upright * vertex.position).y);
             return Ok(heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min));
         }
-        let tops = desc.parts.iter().flat_map(|part| {
-            let balls = part.shapes.iter().flat_map(balls);
-            balls.map(|(centre, radius)| {
-                (part.position + Mat3::from_quat(part.rotation) * centre).y + radius
-            })
-        });
-        Ok(tops.fold(0.0, f32::max))
+        Ok(top(&desc))
     }
 
     fn built_in(name: &str, desc: RagdollDesc) -> Self {
@@ -136,6 +130,17 @@ impl Character {
             source: Source::File { model: Box::new(model), node_of_bone, skin },
         }
     }
+}
+
+/// The height of its shapes at rest.
+pub fn top(desc: &RagdollDesc) -> f32 {
+    let tops = desc.parts.iter().flat_map(|part| {
+        let balls = part.shapes.iter().flat_map(balls);
+        balls.map(|(centre, radius)| {
+            (part.position + Mat3::from_quat(part.rotation) * centre).y + radius
+        })
+    });
+    tops.fold(0.0, f32::max)
 }
 
 /// The centres and radii of balls whose convex hull is the shape.

@@ -13,6 +13,7 @@ mod export;
 mod files;
 mod import;
 mod inspect;
+mod level;
 mod limits;
 mod mesh;
 mod output;

@@ -68,7 +68,7 @@ pub fn play(
     fill(glb, |out| export::write_glb(out, &stage, &recording))?;
     if has_pictures {
         let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(8));
-        let film = Film::new(&stage, &recording, threads.unwrap_or_else(cores));
+        let film = Film::new(&stage, &recording, threads.unwrap_or_else(cores))?;
         fill(png, |out| picture::write_sheet(out, &film))?;
         fill(gif, |out| picture::write_gif(out, &film))?;
     }

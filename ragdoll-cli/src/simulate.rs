@@ -2,16 +2,22 @@
 
 use crate::character::Source;
 use crate::console::Progress;
+use crate::level::Level;
 use crate::parallel;
+use crate::scene::INSTANT;
 use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
 use glam::{DVec3, Mat4, Vec3};
-use ragdoll_core::{Ragdoll, Ragdolls, STEP, Settings, State};
+use ragdoll_core::limits::MAX_EVENTS;
+use ragdoll_core::{Event, EventKind, Ragdoll, Ragdolls, Settings, State, Viewer};
+use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-/// The most inner steps that the library takes in one call.
-const MAX_STEPS: u32 = 600;
+/// A longer frame, in seconds, takes several calls, since the library would take it for a hitch.
+const LONGEST_CALL: f64 = 0.1;
+/// Room for the events of one call, for each part.
+const EVENTS_PER_PART: usize = 4;
 /// Figure-frames between two meetings of the threads.
 const BATCH: usize = 4096;
 
@@ -20,6 +26,8 @@ pub struct Frame {
     /// In seconds.
     pub time: f64,
     pub figures: Vec<Snapshot>,
+    /// Since the frame before, each with the number of its figure, and in the figures' order.
+    pub events: Vec<(usize, Event)>,
 }
 
 /// One figure at one time.
@@ -42,21 +50,24 @@ pub struct Simulation<'a> {
 struct Crew<'a> {
     ragdolls: Ragdolls,
     bodies: Vec<(Ragdoll, &'a Actor<'a>)>,
-    /// Every hit of the scene, the soonest last: its time, and its figure and number if it is ours.
-    /// All crews stop at all of them, so that their clocks round alike.
-    hits: Vec<(f64, Option<(usize, usize)>)>,
+    /// The number in the scene of each body.
+    numbers: HashMap<Ragdoll, usize>,
+    level: Level<'a>,
+    /// Every time at which a call must end, the soonest last, with the body and number of a hit that
+    /// is ours. All crews stop at all of them, so that their clocks round alike.
+    stops: Vec<(f64, Option<(usize, usize)>)>,
+    events: Vec<(usize, Event)>,
     now: f64,
     stepping: Duration,
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(stage: &'a Stage<'a>, mut settings: Settings, threads: usize) -> Result<Self> {
-        settings.max_steps = MAX_STEPS;
+    pub fn new(stage: &'a Stage<'a>, settings: Settings, threads: usize) -> Result<Self> {
         let count = stage.actors.len();
-        let share = count.div_ceil(threads);
+        let share = if stage.scene.figures_interact() { count } else { count.div_ceil(threads) };
         let crews = (0..count)
             .step_by(share)
-            .map(|first| Crew::new(stage, &settings, first..count.min(first + share)));
+            .map(|first| Crew::new(stage, settings, first..count.min(first + share)));
         Ok(Self { stage, crews: crews.collect::<Result<_>>()? })
     }
 
@@ -84,8 +95,12 @@ impl<'a> Simulation<'a> {
             });
             let mut shares = shares.into_iter().collect::<Result<Vec<_>>>()?;
             for time in times {
-                let figures = shares.iter_mut().filter_map(Iterator::next).flatten().collect();
-                take(Frame { time, figures })?;
+                let mut frame = Frame { time, figures: vec![], events: vec![] };
+                for share in shares.iter_mut().filter_map(Iterator::next) {
+                    frame.figures.extend(share.figures);
+                    frame.events.extend(share.events);
+                }
+                take(frame)?;
                 progress.advance(1);
             }
         }
@@ -94,46 +109,93 @@ impl<'a> Simulation<'a> {
 }
 
 impl<'a> Crew<'a> {
-    fn new(stage: &'a Stage<'a>, settings: &Settings, ours: Range<usize>) -> Result<Self> {
-        let mut ragdolls = Ragdolls::new(settings)?;
-        let (mut bodies, mut hits) = (vec![], vec![]);
+    fn new(stage: &'a Stage<'a>, mut settings: Settings, ours: Range<usize>) -> Result<Self> {
+        let parts: usize = stage.actors[ours.clone()].iter().map(|a| a.rig.part_count()).sum();
+        settings.max_events =
+            MAX_EVENTS.min(settings.max_events + (EVENTS_PER_PART * parts) as u32);
+        let mut ragdolls = Ragdolls::new(&settings)?;
+        let mut stops: Vec<_> = stage.scene.turning_points().map(|time| (time, None)).collect();
+        let mut bodies = vec![];
         for (index, actor) in stage.actors.iter().enumerate() {
             let slot = ours.contains(&index).then_some(bodies.len());
             let own = actor.figure.hits.iter().enumerate();
-            hits.extend(own.map(|(number, hit)| (hit.at, slot.map(|slot| (slot, number)))));
+            stops.extend(own.map(|(number, hit)| (hit.at, slot.map(|slot| (slot, number)))));
             if slot.is_some() {
                 let body = ragdolls.create(&actor.rig)?;
+                ragdolls.set_options(body, &actor.figure.options)?;
                 at(&actor.figure.place, ragdolls.seed(body, &actor.seed()).map_err(Into::into))?;
                 bodies.push((body, actor));
             }
         }
-        hits.sort_by(|a, b| a.0.total_cmp(&b.0));
-        hits.reverse();
-        Ok(Self { ragdolls, bodies, hits, now: 0.0, stepping: Duration::ZERO })
+        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+        stops.reverse();
+        Ok(Self {
+            numbers: bodies.iter().map(|entry| entry.0).zip(ours).collect(),
+            level: Level::new(stage, 0.0)?,
+            ragdolls,
+            bodies,
+            stops,
+            events: vec![],
+            now: 0.0,
+            stepping: Duration::ZERO,
+        })
     }
 
-    fn frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Vec<Snapshot>> {
-        while let Some((when, target)) = self.hits.pop_if(|hit| hit.0 <= time) {
-            self.advance(stage, when)?;
+    /// The crew's share of the frame at `time`.
+    fn frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Frame> {
+        self.land_hits()?;
+        while self.now < time {
+            let stop = self.stops.last().map_or(time, |stop| stop.0);
+            let longest = self.now + LONGEST_CALL;
+            let next = if stop < longest + 2.0 * INSTANT { stop } else { longest };
+            self.call(stage, if next < time - INSTANT { next } else { time })?;
+            self.land_hits()?;
+        }
+        let mut events = std::mem::take(&mut self.events);
+        events.sort_by_key(|event| event.0);
+        let figures =
+            self.bodies.iter().map(|&(body, actor)| self.snapshot(body, actor, with_bones));
+        Ok(Frame { time, figures: figures.collect::<Result<_>>()?, events })
+    }
+
+    fn land_hits(&mut self) -> Result<()> {
+        while let Some((_, target)) = self.stops.pop_if(|stop| stop.0 <= self.now + INSTANT) {
             let Some((slot, number)) = target else { continue };
             let (body, actor) = self.bodies[slot];
-            let (hit, part) = (&actor.figure.hits[number], actor.hit_parts[number]);
-            let applied = self.ragdolls.apply_impulse(body, part, hit.impulse, hit.point);
-            at(&hit.place, applied.map_err(Into::into))?;
+            if self.ragdolls.state(body)? != State::Ended {
+                let (hit, part) = (&actor.figure.hits[number], actor.hit_parts[number]);
+                let applied = self.ragdolls.apply_impulse(body, part, hit.impulse, hit.point);
+                at(&hit.place, applied.map_err(Into::into))?;
+            }
         }
-        self.advance(stage, time)?;
-        self.bodies.iter().map(|&(body, actor)| self.snapshot(body, actor, with_bones)).collect()
+        Ok(())
     }
 
-    /// A long frame takes several calls, since one would drop the time beyond its last step.
-    fn advance(&mut self, stage: &Stage, until: f64) -> Result<()> {
-        let started = Instant::now();
-        while self.now < until {
-            let next = until.min(self.now + STEP * f64::from(MAX_STEPS / 2));
-            self.ragdolls.step(next - self.now, &stage.world)?;
-            self.now = next;
+    /// One tick of a game: it moves the scenery, the viewers and the capsules, and then steps.
+    fn call(&mut self, stage: &Stage, until: f64) -> Result<()> {
+        self.level.advance(self.now, until)?;
+        let viewers = stage.scene.viewers.iter().map(|viewer| {
+            let pose = viewer.track.arriving(until);
+            Viewer::at(pose.position)
+                .looking((pose.rotation * DVec3::Z).as_vec3(), viewer.half_angle)
+        });
+        self.ragdolls.set_viewers(&viewers.collect::<Vec<_>>())?;
+        for &(body, actor) in &self.bodies {
+            if let Some(target) = stage.target(actor, until)
+                && self.ragdolls.state(body)? != State::Ended
+            {
+                at(
+                    &actor.figure.place,
+                    self.ragdolls.follow(body, Some(target)).map_err(Into::into),
+                )?;
+            }
         }
+        let started = Instant::now();
+        self.ragdolls.step(until - self.now, &*self.level.world)?;
         self.stepping += started.elapsed();
+        self.now = until;
+        let events = self.ragdolls.events().iter();
+        self.events.extend(events.map(|event| (self.numbers[&event.ragdoll], *event)));
         Ok(())
     }
 
@@ -153,7 +215,25 @@ impl<'a> Crew<'a> {
     }
 }
 
+/// An event's kind as traces and summaries spell it.
+pub fn event_name(kind: EventKind) -> &'static str {
+    match kind {
+        EventKind::Impact => "impact",
+        EventKind::Settled => "settled",
+        EventKind::Woke => "woke",
+        EventKind::Crushed => "crushed",
+        EventKind::Ended => "ended",
+        EventKind::Missed => "missed",
+        _ => "fault",
+    }
+}
+
 impl Snapshot {
+    /// Where each part's joint is in the world.
+    pub fn joints(&self) -> impl Iterator<Item = DVec3> {
+        self.parts.iter().map(|part| self.origin + part.w_axis.truncate().as_dvec3())
+    }
+
     /// Its state as traces and summaries spell it.
     pub fn state_name(&self) -> &'static str {
         match self.state {

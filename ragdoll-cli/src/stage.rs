@@ -1,14 +1,14 @@
 //! A scene with its files loaded and its rigs fitted, ready to simulate and to draw.
 
-use crate::character::Character;
+use crate::character::{Character, top};
 use crate::console::warn;
 use crate::import::Model;
 use crate::mesh::{self, Material, Mesh};
 use crate::scene::{self, Form, ModelName, Scene};
 use anyhow::{Context, Result, ensure};
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use ragdoll_core::{Rig, Seed};
-use ragdoll_world::{Geometry, Pose, World};
+use ragdoll_world::{Geometry, ObjectId, World};
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 pub struct Stage<'a> {
     pub scene: &'a Scene,
+    /// As it is at time 0, before anything is removed.
     pub world: World,
     pub props: Vec<Prop<'a>>,
     pub actors: Vec<Actor<'a>>,
@@ -26,6 +27,7 @@ pub struct Stage<'a> {
 pub struct Prop<'a> {
     pub scenery: &'a scene::Scenery,
     pub solid: Arc<Solid>,
+    pub id: ObjectId,
 }
 
 /// The shape of a piece of scenery, in its own frame.
@@ -33,6 +35,8 @@ pub struct Solid {
     geometry: Geometry,
     /// None for a plane.
     pub meshes: Vec<Mesh>,
+    /// The lowest and highest corner of the meshes.
+    pub bounds: Option<[Vec3; 2]>,
     pub model: Option<Model>,
 }
 
@@ -42,6 +46,8 @@ pub struct Actor<'a> {
     pub character: Arc<Character>,
     pub rig: Rig,
     pub scale: f32,
+    /// Of its shapes at rest, in metres.
+    pub height: f32,
     /// The part that each of the figure's hits lands on.
     pub hit_parts: Vec<usize>,
 }
@@ -54,9 +60,11 @@ impl<'a> Stage<'a> {
         for scenery in &scene.scenery {
             let place = || scenery.place.clone();
             let solid = loader.solid(&scenery.form).with_context(place)?;
-            let pose = Pose::new(scenery.position, scenery.rotation);
-            stage.world.add(&solid.geometry, pose, scenery.surface).with_context(place)?;
-            stage.props.push(Prop { scenery, solid });
+            let mut surface = scenery.surface;
+            surface.user_id = stage.props.len() as u64 + 1;
+            let id =
+                stage.world.add(&solid.geometry, scenery.pose(0.0), surface).with_context(place)?;
+            stage.props.push(Prop { scenery, solid, id });
         }
         for figure in &scene.figures {
             let mut actor = at(&figure.place, loader.actor(figure))?;
@@ -68,9 +76,29 @@ impl<'a> Stage<'a> {
         Ok(stage)
     }
 
+    /// The props that move or are removed.
+    pub fn changing(&self) -> impl Iterator<Item = &Prop<'a>> {
+        self.props.iter().filter(|prop| prop.scenery.changes())
+    }
+
+    /// The middle of the capsule that the actor follows, as it arrives at `time`.
+    pub fn target(&self, actor: &Actor, time: f64) -> Option<DVec3> {
+        let track = actor.figure.follow.as_ref()?;
+        let foot = if time > 0.0 { track.arriving(time) } else { track.at(time) }.position;
+        Some(foot + (self.scene.up() * (0.5 * actor.height)).as_dvec3())
+    }
+
     /// A place near the figures, to measure from in single precision.
     pub fn origin(&self) -> DVec3 {
         self.actors[0].figure.position
+    }
+}
+
+impl Solid {
+    fn new(geometry: Geometry, meshes: Vec<Mesh>, model: Option<Model>) -> Arc<Self> {
+        let points = meshes.iter().flat_map(|mesh| &mesh.vertices).map(|v| [v.position; 2]);
+        let bounds = points.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)]);
+        Arc::new(Self { geometry, meshes, bounds, model })
     }
 }
 
@@ -112,7 +140,7 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn solid(&mut self, form: &'a Form) -> Result<Arc<Solid>> {
-        let simple = |geometry, meshes| Ok(Arc::new(Solid { geometry, meshes, model: None }));
+        let simple = |geometry, meshes| Ok(Solid::new(geometry, meshes, None));
         match form {
             Form::Plane => simple(Geometry::plane(), vec![]),
             Form::Box(size) => {
@@ -142,14 +170,14 @@ impl<'a> Loader<'a> {
                 warn(line);
             }
         }
-        Ok(Actor { figure, character, rig, scale, hit_parts: vec![] })
+        Ok(Actor { figure, character, height: top(rig.desc()), rig, scale, hit_parts: vec![] })
     }
 }
 
 fn from_meshes(meshes: Vec<Mesh>, model: Option<Model>) -> Result<Arc<Solid>> {
     let (positions, triangles) = mesh::merge(&meshes);
     ensure!(!triangles.is_empty(), "its scene has no triangles");
-    Ok(Arc::new(Solid { geometry: Geometry::mesh(&positions, &triangles)?, meshes, model }))
+    Ok(Solid::new(Geometry::mesh(&positions, &triangles)?, meshes, model))
 }
 
 fn cached<K: Eq + Hash, V: Clone>(

@@ -1,12 +1,14 @@
 //! What a run prints: where each figure ended up, and when.
 
-use crate::simulate::Frame;
+use crate::simulate::{Frame, event_name};
 use crate::stage::Stage;
 use glam::DVec3;
-use ragdoll_core::State;
+use ragdoll_core::{EventKind, State};
 
 /// A larger crowd is summed up after this many lines.
 const LISTED: usize = 12;
+/// Events that are reported beside a figure's last state.
+const MISHAPS: [EventKind; 2] = [EventKind::Crushed, EventKind::Missed];
 
 #[derive(Default)]
 pub struct Summary {
@@ -19,6 +21,8 @@ struct Outcome {
     state: &'static str,
     /// When it stopped being active, if it has.
     stopped: Option<f64>,
+    /// When each of the `MISHAPS` first befell it.
+    mishaps: [Option<f64>; 2],
     start: DVec3,
     end: DVec3,
 }
@@ -30,6 +34,7 @@ impl Summary {
         self.figures.extend(first.map(|start| Outcome {
             state: "",
             stopped: None,
+            mishaps: [None; 2],
             start,
             end: start,
         }));
@@ -38,20 +43,36 @@ impl Summary {
             let stopped = figure.state != State::Active;
             outcome.stopped = stopped.then(|| outcome.stopped.unwrap_or(frame.time));
         }
+        for (figure, event) in &frame.events {
+            if let Some(mishap) = MISHAPS.iter().position(|&kind| kind == event.kind) {
+                self.figures[*figure].mishaps[mishap].get_or_insert(frame.time);
+            }
+        }
     }
 
     pub fn text(&self, stage: &Stage) -> String {
         let count = self.figures.len();
-        let settled = self.figures.iter().filter(|outcome| outcome.state == "settled").count();
-        let Self { time, frames, .. } = self;
-        let mut text = format!("{time:.2} s, {frames} frames: {settled} of {count} settled\n");
+        let in_state = |state| self.figures.iter().filter(|outcome| outcome.state == state).count();
+        let (Self { time, frames, .. }, settled) = (self, in_state("settled"));
+        let mut text = format!("{time:.2} s, {frames} frames: {settled} of {count} settled");
+        let mishaps = MISHAPS.iter().enumerate().map(|(index, &kind)| {
+            (self.figures.iter().filter_map(|o| o.mishaps[index]).count(), event_name(kind))
+        });
+        for (count, name) in mishaps.chain([(in_state("ended"), "ended")]).filter(|sum| sum.0 > 0) {
+            text += &format!(", {count} {name}");
+        }
+        text += "\n";
         for (index, (outcome, actor)) in
             self.figures.iter().zip(&stage.actors).take(LISTED).enumerate()
         {
-            let Outcome { state, stopped, start, end } = *outcome;
+            let Outcome { state, stopped, mishaps, start, end } = *outcome;
             let state = stopped.map_or("still active".into(), |at| format!("{state} at {at:.2} s"));
+            let mishaps = MISHAPS.iter().zip(mishaps);
+            let mishaps: String = mishaps
+                .filter_map(|(&kind, at)| Some(format!("{} at {:.2} s, ", event_name(kind), at?)))
+                .collect();
             text += &format!(
-                "figure {index} ({}): {state}, pelvis at {end:.2}, {:.2} m from its start\n",
+                "figure {index} ({}): {mishaps}{state}, pelvis at {end:.2}, {:.2} m from its start\n",
                 actor.character.name,
                 start.distance(end)
             );

@@ -1,10 +1,10 @@
 //! The trace: JSON Lines, a header and then a line for each frame.
 
-use crate::simulate::{Frame, Snapshot};
+use crate::simulate::{Frame, Snapshot, event_name};
 use crate::stage::Stage;
 use anyhow::Result;
 use glam::{EulerRot, Vec3};
-use ragdoll_core::{Rig, Shape};
+use ragdoll_core::{Event, EventKind, Rig, Shape};
 use serde::Serialize;
 use std::io::Write;
 
@@ -38,6 +38,25 @@ struct Parts<'a> {
 struct Line {
     time: f64,
     figures: Vec<Pose>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    events: Vec<Happening>,
+}
+
+#[derive(Serialize)]
+struct Happening {
+    figure: usize,
+    kind: &'static str,
+    #[serde(flatten)]
+    impact: Option<Impact>,
+}
+
+#[derive(Serialize)]
+struct Impact {
+    part: usize,
+    point: [f64; 3],
+    normal: [f32; 3],
+    speed: f32,
+    scenery: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -85,7 +104,20 @@ pub fn write_header(out: &mut impl Write, stage: &Stage) -> Result<()> {
 }
 
 pub fn write_frame(out: &mut impl Write, frame: &Frame) -> Result<()> {
-    write_line(out, &Line { time: frame.time, figures: frame.figures.iter().map(pose).collect() })
+    let figures = frame.figures.iter().map(pose).collect();
+    let events = frame.events.iter().map(happening).collect();
+    write_line(out, &Line { time: frame.time, figures, events })
+}
+
+fn happening(&(figure, event): &(usize, Event)) -> Happening {
+    let impact = (event.kind == EventKind::Impact).then(|| Impact {
+        part: event.part,
+        point: event.point.into(),
+        normal: event.normal.into(),
+        speed: event.speed,
+        scenery: event.user_id.checked_sub(1),
+    });
+    Happening { figure, kind: event_name(event.kind), impact }
 }
 
 fn pose(figure: &Snapshot) -> Pose {

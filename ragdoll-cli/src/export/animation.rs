@@ -1,7 +1,9 @@
-//! The animation `ragdoll`: a key on every frame for every bone that moves against its parent.
+//! The animation `ragdoll`: a key on every frame for each bone that moves against its parent, and
+//! for scenery that moves or goes.
 
 use super::copy::remove;
 use super::document::Document;
+use crate::scene::Scenery;
 use crate::simulate::Frame;
 use glam::{DMat4, DVec3, Quat, Vec3};
 use ragdoll_core::{Skeleton, Transform};
@@ -64,6 +66,29 @@ impl<'a> Animation<'a> {
         }
     }
 
+    /// Moves the `node` of a piece of scenery, and shrinks it to nothing once it is removed.
+    pub fn add_scenery(&mut self, document: &mut Document, node: usize, scenery: &Scenery) {
+        let times = self.frames.iter().map(|frame| frame.time);
+        if scenery.moves {
+            let poses = times.clone().map(|time| scenery.pose(time));
+            let positions = poses.clone().map(|pose| pose.position.as_vec3().to_array());
+            self.channel(document, node, "translation", positions, Some(0.0));
+            let rotations = poses.scan(Quat::IDENTITY, |previous, pose| {
+                *previous = short_way(pose.rotation, *previous);
+                Some(previous.to_array())
+            });
+            self.channel(document, node, "rotation", rotations, Some(0.0));
+        }
+        if scenery.remove_at.is_some() {
+            let first = self.samplers.len();
+            let scales = times.map(|time| [f32::from(!scenery.is_gone(time)); 3]);
+            self.channel(document, node, "scale", scales, Some(0.0));
+            if let Some(sampler) = self.samplers.get_mut(first) {
+                sampler["interpolation"] = "STEP".into();
+            }
+        }
+    }
+
     /// Gives the node its first key, and the rest unless they all stay within `slack` of that.
     fn channel<const N: usize>(
         &mut self,
@@ -101,6 +126,9 @@ fn decompose(matrix: DMat4, previous: Transform) -> Transform {
     if !(rotation.is_finite() && translation.is_finite() && scale.is_finite()) {
         return previous;
     }
-    let rotation = if rotation.dot(previous.rotation) < 0.0 { -rotation } else { rotation };
-    Transform { translation, rotation, scale }
+    Transform { translation, rotation: short_way(rotation, previous.rotation), scale }
+}
+
+fn short_way(rotation: Quat, previous: Quat) -> Quat {
+    if rotation.dot(previous) < 0.0 { -rotation } else { rotation }
 }

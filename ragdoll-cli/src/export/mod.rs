@@ -45,13 +45,16 @@ pub fn write_glb(out: &mut impl Write, stage: &Stage, frames: &[Frame]) -> Resul
         roots.push(document.push("nodes", group));
     }
     for (index, prop) in stage.props.iter().enumerate() {
+        let pose = prop.scenery.pose(0.0);
         let group = json!({
             "name": format!("scenery {index}"),
-            "translation": prop.scenery.position.to_array(),
-            "rotation": prop.scenery.rotation.to_array(),
+            "translation": pose.position.to_array(),
+            "rotation": pose.rotation.to_array(),
             "children": exporter.scenery(prop, frames)?,
         });
-        roots.push(exporter.document.push("nodes", group));
+        let node = exporter.document.push("nodes", group);
+        animation.add_scenery(&mut exporter.document, node, prop.scenery);
+        roots.push(node);
     }
     let mut document = exporter.document;
     animation.finish(&mut document);
@@ -79,10 +82,14 @@ impl Exporter {
             return Ok(self.copier.instantiate(document, model)?.0);
         }
         let node = if let Form::Plane = prop.scenery.form {
-            let to_plane = prop.scenery.rotation.as_dquat().inverse();
-            let places = frames.iter().flat_map(|frame| &frame.figures);
-            let places =
-                places.map(|f| (to_plane * (f.origin - prop.scenery.position)).with_y(0.0));
+            let places = frames.iter().flat_map(|frame| {
+                let pose = prop.scenery.pose(frame.time);
+                let to_plane = pose.rotation.as_dquat().inverse();
+                frame
+                    .figures
+                    .iter()
+                    .map(move |f| (to_plane * (f.origin - pose.position)).with_y(0.0))
+            });
             let (low, high) = places
                 .fold((DVec3::MAX, DVec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
             let half_side = 0.5 * (high - low).max_element() + PLANE_MARGIN;

@@ -2,11 +2,13 @@
 
 mod car;
 mod mannequin;
+mod marker;
 mod solids;
 mod texture;
 
 pub use car::car;
 pub use mannequin::mannequin;
+pub use marker::capsule_cage;
 pub use solids::{cuboid, square};
 pub use texture::{Texture, Wrap, linear, srgb};
 

@@ -54,10 +54,7 @@ fn schedule(film: &Film) -> (Vec<usize>, Vec<u16>) {
     for time in (0..=(end / tick).ceil() as usize).map(|count| count as f64 * tick) {
         let frame = film.frames.partition_point(|frame| frame.time < time - half_frame);
         let frame = frame.min(film.frames.len() - 1);
-        let is_same = |other: &usize| {
-            film.shots[*other] == film.shots[frame]
-                && film.frames[*other].figures == film.frames[frame].figures
-        };
+        let is_same = |other: &usize| film.are_alike([*other, frame]);
         match delays.last_mut() {
             Some(delay) if frames.last().is_some_and(is_same) => *delay += TICK,
             _ => {

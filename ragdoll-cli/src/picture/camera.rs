@@ -1,9 +1,11 @@
 //! A camera that follows the figures. It knows the whole run, so it moves smoothly without lagging.
 
+use super::company::company;
 use super::{ASPECT, viewpoint};
 use crate::character::balls;
 use crate::simulate::Frame;
 use crate::stage::Stage;
+use anyhow::Result;
 use glam::{Mat3, Vec2, Vec3};
 use std::ops::{Add, Mul, Sub};
 
@@ -46,26 +48,29 @@ impl Shot {
 }
 
 /// A shot for each frame.
-pub fn follow(stage: &Stage, frames: &[Frame]) -> Vec<Shot> {
+pub fn follow(stage: &Stage, frames: &[Frame]) -> Result<Vec<Shot>> {
     let rate = (frames.len() - 1) as f32 / (frames[frames.len() - 1].time as f32).max(1e-6);
     let subjects: Vec<Ball> = frames.iter().map(|frame| enclose(outline(stage, frame))).collect();
-    let (held_from, held) = last_stand(&subjects);
-    let mut centres: Vec<Vec3> = subjects.iter().map(|subject| subject.0).collect();
+    let shown = |index: usize| {
+        outline(stage, &frames[index]).chain(company(stage, frames[index].time, subjects[index]))
+    };
+    let scenes: Vec<Ball> = (0..frames.len()).map(|index| enclose(shown(index))).collect();
+    let (held_from, held) = last_stand(&scenes);
+    let mut centres: Vec<Vec3> = scenes.iter().map(|subject| subject.0).collect();
     centres[held_from..].fill(held.0);
     let targets = smooth(&centres, 0.16 * rate);
     let backs = match stage.scene.camera.from {
         Some(from) => vec![from; frames.len()],
-        None => smooth(&viewpoint::choose(stage, frames, &subjects), 0.35 * rate),
+        None => smooth(&viewpoint::choose(stage, frames, &scenes)?, 0.35 * rate),
     };
     let slack = if stage.actors.len() == 1 { 0.8 } else { 0.5 };
     let mut shots = vec![];
-    for (index, frame) in frames.iter().enumerate() {
+    for index in 0..frames.len() {
         let (back, subject) = (backs[index].normalize_or(Vec3::Z), subjects[index]);
         let shot = Shot { target: targets[index], back, distance: 0.0, subject };
         // The floor under the distance keeps the zoom from pumping as a body curls up.
         let nearest = slack * subject.1.max(subjects[0].1) / (LENS.y * FILL);
-        let distance =
-            outline(stage, frame).map(|ball| shot.distance_for(ball)).fold(nearest, f32::max);
+        let distance = shown(index).map(|ball| shot.distance_for(ball)).fold(nearest, f32::max);
         shots.push(Shot { distance, ..shot });
     }
     let held_distance = shots[held_from..].iter().map(|shot| shot.distance).fold(0.0, f32::max);
@@ -76,7 +81,7 @@ pub fn follow(stage: &Stage, frames: &[Frame]) -> Vec<Shot> {
     let farthest =
         |index| around(index).iter().map(|shot| shot.distance / zoom).fold(0.0, f32::max);
     let distances = smooth(&(0..shots.len()).map(farthest).collect::<Vec<_>>(), 0.25 * rate);
-    shots.iter().zip(distances).map(|(shot, distance)| Shot { distance, ..*shot }).collect()
+    Ok(shots.iter().zip(distances).map(|(shot, distance)| Shot { distance, ..*shot }).collect())
 }
 
 /// The frame from which the figures stay in one small ball, and that ball. The camera stands still

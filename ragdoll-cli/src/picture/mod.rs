@@ -2,6 +2,7 @@
 
 mod animation;
 mod camera;
+mod company;
 mod raster;
 mod render;
 mod shade;
@@ -12,14 +13,17 @@ mod viewpoint;
 pub use animation::write_gif;
 pub use sheet::write_sheet;
 
-use crate::mesh::Mesh;
+use crate::level::Level;
+use crate::mesh::{Mesh, capsule_cage};
 use crate::parallel;
 use crate::scene::Form;
 use crate::simulate::Frame;
-use crate::stage::Stage;
+use crate::stage::{Prop, Stage};
+use anyhow::Result;
 use camera::Shot;
 use glam::{Mat4, Quat, Vec3};
 use image::RgbImage;
+use ragdoll_world::{Pose, World};
 use shadow::ShadowMap;
 
 /// Width over height, of every picture.
@@ -31,9 +35,10 @@ pub struct Film<'a> {
     frames: &'a [Frame],
     /// One for each frame.
     shots: Vec<Shot>,
+    /// The scenery that never changes, to draw and to cast at.
     scenery: Vec<Posed<'a>>,
-    /// A point and a rotation for each plane.
-    planes: Vec<(Vec3, Quat)>,
+    fixed: World,
+    cage: Mesh,
     /// The direction to the sun.
     sun: Vec3,
     scenery_shadow: ShadowMap,
@@ -66,25 +71,83 @@ impl<'a> Posed<'a> {
     }
 }
 
+/// Where a prop is in the film's space at `time`, unless it has gone.
+fn place(stage: &Stage, prop: &Prop, time: f64) -> Option<(Vec3, Quat)> {
+    let Pose { position, rotation } = prop.scenery.pose(time);
+    (!prop.scenery.is_gone(time)).then(|| ((position - stage.origin()).as_vec3(), rotation))
+}
+
+fn posed<'a>(stage: &Stage, prop: &'a Prop, time: f64) -> Vec<Posed<'a>> {
+    let Some((position, rotation)) = place(stage, prop, time) else { return vec![] };
+    let pose = [Mat4::from_rotation_translation(rotation, position)];
+    // The grid is fixed to the world, and would slide over anything that moves.
+    let has_grid = !prop.scenery.moves && !matches!(prop.scenery.form, Form::Car);
+    prop.solid.meshes.iter().map(|mesh| Posed::new(mesh, &pose, has_grid)).collect()
+}
+
 impl<'a> Film<'a> {
-    pub fn new(stage: &'a Stage<'a>, frames: &'a [Frame], threads: usize) -> Self {
-        let (mut scenery, mut planes) = (vec![], vec![]);
-        for prop in &stage.props {
-            let position = (prop.scenery.position - stage.origin()).as_vec3();
-            let pose = [Mat4::from_rotation_translation(prop.scenery.rotation, position)];
-            let has_grid = !matches!(prop.scenery.form, Form::Car);
-            scenery.extend(prop.solid.meshes.iter().map(|mesh| Posed::new(mesh, &pose, has_grid)));
-            if let Form::Plane = prop.scenery.form {
-                planes.push((position, prop.scenery.rotation));
-            }
-        }
-        let shots = camera::follow(stage, frames);
+    pub fn new(stage: &'a Stage<'a>, frames: &'a [Frame], threads: usize) -> Result<Self> {
+        let still = stage.props.iter().filter(|prop| !prop.scenery.changes());
+        let scenery: Vec<_> = still.flat_map(|prop| posed(stage, prop, 0.0)).collect();
+        let mut fixed = stage.world.clone();
+        stage.changing().try_for_each(|prop| fixed.remove(prop.id))?;
+        let shots = camera::follow(stage, frames)?;
         // From above the camera's shoulder, so that shadows fall in view and to one side.
         let behind = shots[shots.len() / 4].back.with_y(0.0).normalize_or(Vec3::Z);
         let sun = (Quat::from_rotation_y(-1.0) * behind + 1.25 * Vec3::Y).normalize();
         let seen = shots.iter().map(|shot| (shot.target, 3.5 * shot.distance));
         let scenery_shadow = ShadowMap::new(sun, camera::enclose(seen), 2048, &scenery);
-        Self { stage, frames, shots, scenery, planes, sun, scenery_shadow, threads }
+        let cage = capsule_cage();
+        Ok(Self { stage, frames, shots, scenery, fixed, cage, sun, scenery_shadow, threads })
+    }
+
+    /// The scenery that changes, where it is on this frame.
+    fn movers(&self, frame: usize) -> Vec<Posed<'a>> {
+        let time = self.frames[frame].time;
+        self.stage.changing().flat_map(|prop| posed(self.stage, prop, time)).collect()
+    }
+
+    /// A point and a rotation for each plane.
+    fn planes(&self, frame: usize) -> Vec<(Vec3, Quat)> {
+        let planes = self.stage.props.iter().filter(|p| matches!(p.scenery.form, Form::Plane));
+        planes.filter_map(|prop| place(self.stage, prop, self.frames[frame].time)).collect()
+    }
+
+    /// The capsules that figures follow.
+    fn targets(&self, frame: usize) -> Vec<Posed<'_>> {
+        let (stage, up) = (self.stage, self.stage.scene.up());
+        let cages = stage.actors.iter().filter_map(|actor| {
+            let middle = (stage.target(actor, self.frames[frame].time)? - stage.origin()).as_vec3();
+            let matrix = Mat4::from_scale_rotation_translation(
+                Vec3::splat(actor.height),
+                Quat::from_rotation_arc(Vec3::Y, up),
+                middle - up * (0.5 * actor.height),
+            );
+            Some(Posed::new(&self.cage, &[matrix], false))
+        });
+        cages.collect()
+    }
+
+    /// Whether the two frames give the same picture.
+    fn are_alike(&self, frames: [usize; 2]) -> bool {
+        let (stage, [a, b]) = (self.stage, frames.map(|frame| &self.frames[frame]));
+        self.shots[frames[0]] == self.shots[frames[1]]
+            && a.figures == b.figures
+            && stage.changing().all(|prop| place(stage, prop, a.time) == place(stage, prop, b.time))
+            && stage.actors.iter().all(|x| stage.target(x, a.time) == stage.target(x, b.time))
+    }
+
+    /// The depth up to which scenery is cut away, if a wall hides the figures. Scenery that changes
+    /// counts only if it is also overhead, so that a passing car is not taken for a room.
+    fn cutaway(&self, frame: usize) -> Option<f32> {
+        let level = Level::new(self.stage, self.frames[frame].time).ok()?;
+        let shot = &self.shots[frame];
+        let start = |way: Vec3| shot.subject.0 + way * (0.5 * shot.subject.1);
+        let meets = |world, way, to| viewpoint::obstacle(self.stage, world, start(way), to);
+        let roof = meets(&level.world, Vec3::Y, start(Vec3::Y) + Vec3::Y * shot.distance);
+        let world = if roof.is_some() { &level.world } else { &self.fixed };
+        let gap = meets(world, shot.back, shot.eye())?;
+        Some((shot.eye() - start(shot.back)).dot(shot.back) - 0.5 * gap)
     }
 
     fn figures(&self, frame: usize) -> Vec<Posed<'a>> {

@@ -1,11 +1,10 @@
 //! One picture: finds the triangle that each sample sees, then shades each once per pixel.
 
-use super::camera::{LENS, Shot};
+use super::camera::LENS;
 use super::shade::{Lighting, Spot, sky};
-use super::viewpoint::obstacle;
 use super::{ASPECT, Film, Look, Posed, raster};
 use crate::mesh::{Material, srgb};
-use glam::{Mat3, Vec2, Vec3, Vec4, vec2};
+use glam::{Mat3, Quat, Vec2, Vec3, Vec4, vec2};
 use image::{Rgb, RgbImage};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +16,10 @@ enum Seen {
 
 struct Canvas<'a> {
     film: &'a Film<'a>,
+    /// The scenery, and from `first_figure` on the figures and their targets.
     meshes: Vec<&'a Posed<'a>>,
+    first_figure: usize,
+    planes: Vec<(Vec3, Quat)>,
     eye: Vec3,
     axes: Mat3,
     /// In samples.
@@ -32,11 +34,14 @@ struct Canvas<'a> {
 pub fn render(film: &Film, frame: usize, look: &Look) -> RgbImage {
     let Look { width, samples, .. } = *look;
     let (shot, figures) = (&film.shots[frame], film.figures(frame));
+    let (movers, targets) = (film.movers(frame), film.targets(frame));
     let height = (width as f32 / ASPECT).round() as u32;
     let size = [width, height].map(|pixels| (pixels * samples) as usize);
     let canvas = Canvas {
         film,
-        meshes: film.scenery.iter().chain(&figures).collect(),
+        meshes: [&film.scenery, &movers, &figures, &targets].into_iter().flatten().collect(),
+        first_figure: film.scenery.len() + movers.len(),
+        planes: film.planes(frame),
         eye: shot.eye(),
         axes: shot.axes(),
         size,
@@ -44,8 +49,8 @@ pub fn render(film: &Film, frame: usize, look: &Look) -> RgbImage {
         pitch: 2.0 * LENS.x / size[0] as f32,
         floor: Material::plain([196, 200, 204], 0.0),
     };
-    let seen = canvas.survey(shot);
-    let lighting = Lighting::new(film, frame, &figures, look);
+    let seen = canvas.survey(frame);
+    let lighting = Lighting::new(film, frame, &movers, &figures, look);
     RgbImage::from_fn(width, height, |x, y| Rgb(srgb(canvas.pixel(&seen, &lighting, x, y))))
 }
 
@@ -60,10 +65,10 @@ impl Canvas<'_> {
     }
 
     /// What each sample sees, with the inverse of its depth.
-    fn survey(&self, shot: &Shot) -> Vec<(f32, Seen)> {
-        let width = self.size[0];
+    fn survey(&self, frame: usize) -> Vec<(f32, Seen)> {
+        let (shot, width) = (&self.film.shots[frame], self.size[0]);
         let mut seen = vec![(0.0, Seen::Sky); width * self.size[1]];
-        for (index, &(point, rotation)) in self.film.planes.iter().enumerate() {
+        for (index, &(point, rotation)) in self.planes.iter().enumerate() {
             let normal = rotation * Vec3::Y;
             let height = (self.eye - point).dot(normal);
             if height <= 0.0 {
@@ -83,11 +88,9 @@ impl Canvas<'_> {
         }
         let near = 0.02 * shot.distance;
         // Where no side is clear, as in a small room, the wall in the way is cut off.
-        let start = shot.target + shot.back * (0.5 * shot.subject.1);
-        let wall = obstacle(self.film.stage, start, self.eye);
-        let cut = wall.map_or(near, |gap| near.max(start.distance(self.eye) - 0.5 * gap));
+        let cut = self.film.cutaway(frame).map_or(near, |depth| near.max(depth));
         for mesh in 0..self.meshes.len() {
-            self.draw(&mut seen, mesh, if mesh < self.film.scenery.len() { cut } else { near });
+            self.draw(&mut seen, mesh, if mesh < self.first_figure { cut } else { near });
         }
         seen
     }
@@ -146,7 +149,7 @@ impl Canvas<'_> {
         match what {
             Seen::Sky => None,
             Seen::Plane(index) => {
-                let (point, rotation) = self.film.planes[index as usize];
+                let (point, rotation) = self.planes[index as usize];
                 let spot = self.meet(at, point, rotation * Vec3::Y, &self.floor);
                 Some(Spot { has_grid: true, ..spot })
             }
@@ -202,7 +205,7 @@ impl Canvas<'_> {
         }
         spot.colour = spot.colour.clamp(Vec4::ZERO, Vec4::ONE);
         spot.has_grid = posed.has_grid && material.texture.is_none() && spot.face.y > 0.35;
-        spot.is_figure = mesh >= self.film.scenery.len();
+        spot.is_figure = mesh >= self.first_figure;
         spot
     }
 }

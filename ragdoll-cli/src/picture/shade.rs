@@ -37,6 +37,7 @@ pub struct Spot {
 pub struct Lighting<'a> {
     film: &'a Film<'a>,
     shot: &'a Shot,
+    mover_shadow: ShadowMap,
     figure_shadow: ShadowMap,
     occluders: Vec<Ball>,
     /// Puts the grid's lines on the world's whole metres.
@@ -49,7 +50,13 @@ pub fn sky(ray: Vec3) -> Vec3 {
 }
 
 impl<'a> Lighting<'a> {
-    pub fn new(film: &'a Film<'a>, frame: usize, figures: &[Posed], look: &Look) -> Self {
+    pub fn new(
+        film: &'a Film<'a>,
+        frame: usize,
+        movers: &[Posed],
+        figures: &[Posed],
+        look: &Look,
+    ) -> Self {
         let shot = &film.shots[frame];
         let mut occluders: Vec<Ball> = outline(film.stage, &film.frames[frame]).collect();
         if occluders.len() > MOST_OCCLUDERS {
@@ -58,9 +65,11 @@ impl<'a> Lighting<'a> {
         let size = if film.stage.actors.len() == 1 { 512 } else { 1024 };
         let covered = (shot.subject.0, 1.5 * shot.subject.1);
         let figure_shadow = ShadowMap::new(film.sun, covered, size, figures);
+        let mover_shadow =
+            ShadowMap::new(film.sun, (shot.target, 1.5 * shot.distance), 1536, movers);
         let grid_offset = film.stage.origin().xz().fract().as_vec2();
         let grid = if look.fine_grid { &GRID } else { &GRID[..1] };
-        Self { film, shot, figure_shadow, occluders, grid_offset, grid }
+        Self { film, shot, mover_shadow, figure_shadow, occluders, grid_offset, grid }
     }
 
     pub fn shade(&self, spot: &Spot) -> Vec3 {
@@ -70,6 +79,7 @@ impl<'a> Lighting<'a> {
         if sunlight > 0.0 {
             let lift = if spot.is_figure { normal } else { spot.face };
             sunlight *= self.film.scenery_shadow.light(position, lift);
+            sunlight *= self.mover_shadow.light(position, lift);
             sunlight *= self.figure_shadow.light(position, lift);
         }
         let mut colour = spot.colour.truncate();

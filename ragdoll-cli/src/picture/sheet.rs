@@ -2,8 +2,10 @@
 
 use super::{Film, Look};
 use crate::console::Progress;
+use crate::scene::Scenery;
 use crate::simulate::Frame;
 use anyhow::Result;
+use glam::DVec3;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Pixel, Rgb, RgbImage, imageops};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
@@ -15,11 +17,13 @@ const TILES: usize = 16;
 /// In pixels.
 const TILE: [u32; 2] = [400, 300];
 const LOOK: Look = Look { width: TILE[0], samples: 3, fine_grid: true };
+/// The most pieces of moving scenery that a figure's motion is compared with.
+const CARRIERS: usize = 16;
 const GUTTER: u32 = 4;
 const INK: Rgb<u8> = Rgb([28, 32, 40]);
 
 pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
-    let chosen = choose(film.frames);
+    let chosen = choose(film);
     let corner = |column: usize, row: usize| {
         [(column, TILE[0]), (row, TILE[1])].map(|(n, side)| GUTTER + n as u32 * (side + GUTTER))
     };
@@ -28,11 +32,11 @@ pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
     let mut progress = Progress::new("Drawing the sheet", chosen.len());
     for (index, mut tile) in film.draw(&chosen, &LOOK).enumerate() {
         let frame = &film.frames[chosen[index]];
-        let settled = frame.figures.iter().all(|figure| figure.state == State::Settled);
-        label(
-            &mut tile,
-            &format!(" {:.2} s {}", frame.time, if settled { "settled " } else { "" }),
-        );
+        let first = &frame.figures[0];
+        let is_over =
+            first.state != State::Active && frame.figures.iter().all(|f| f.state == first.state);
+        let state = if is_over { format!("{} ", first.state_name()) } else { String::new() };
+        label(&mut tile, &format!(" {:.2} s {state}", frame.time));
         let [x, y] = corner(index % COLUMNS, index / COLUMNS);
         imageops::replace(&mut sheet, &tile, x.into(), y.into());
         progress.advance(1);
@@ -42,14 +46,19 @@ pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
 }
 
 /// The first frame, the last, and others at equal steps of motion between them.
-fn choose(frames: &[Frame]) -> Vec<usize> {
+fn choose(film: &Film) -> Vec<usize> {
+    let frames = film.frames;
     if frames.len() <= TILES {
         return (0..frames.len()).collect();
     }
+    let moving = film.stage.changing().map(|prop| prop.scenery).filter(|scenery| scenery.moves);
+    let carriers: Vec<_> = moving.take(CARRIERS).collect();
     let mut travelled = vec![0.0];
     for pair in frames.windows(2) {
         // The root keeps slow moments in; the constant spreads the tiles if nothing moves.
-        travelled.push(travelled[travelled.len() - 1] + motion(&pair[0], &pair[1]).sqrt() + 1e-9);
+        travelled.push(
+            travelled[travelled.len() - 1] + motion(&carriers, &pair[0], &pair[1]).sqrt() + 1e-9,
+        );
     }
     let mut chosen = vec![0];
     for tile in 1..TILES - 1 {
@@ -61,13 +70,19 @@ fn choose(frames: &[Frame]) -> Vec<usize> {
     chosen
 }
 
-/// How far all the joints move between two frames, in metres.
-fn motion(from: &Frame, to: &Frame) -> f64 {
-    let moves = from.figures.iter().zip(&to.figures).flat_map(|(from, to)| {
-        let parts = from.parts.iter().zip(&to.parts);
-        parts.map(|(a, b)| {
-            (to.origin - from.origin + (b.w_axis - a.w_axis).truncate().as_dvec3()).length()
-        })
+/// How far all the joints move between two frames, in metres. Riding a carrier does not count.
+fn motion(carriers: &[&Scenery], from: &Frame, to: &Frame) -> f64 {
+    let poses: Vec<_> = carriers.iter().map(|c| (c.pose(from.time), c.pose(to.time))).collect();
+    let moves = from.figures.iter().zip(&to.figures).map(|(from, to)| {
+        let beyond = |carry: &dyn Fn(DVec3) -> DVec3| {
+            let joints = from.joints().zip(to.joints());
+            joints.map(|(before, after)| carry(before).distance(after)).sum::<f64>()
+        };
+        let rides = poses.iter().map(|(before, after)| {
+            let turn = (after.rotation * before.rotation.inverse()).as_dquat().normalize();
+            beyond(&|point| after.position + turn * (point - before.position))
+        });
+        rides.fold(beyond(&|point| point), f64::min)
     });
     moves.sum()
 }

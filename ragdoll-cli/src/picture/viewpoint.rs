@@ -2,10 +2,13 @@
 //! being blocked by the level costs most, then turning, then an unflattering angle.
 
 use super::camera::{Ball, LENS, outline};
+use crate::level::Level;
 use crate::simulate::Frame;
 use crate::stage::Stage;
+use anyhow::Result;
 use glam::{Vec3, vec3};
 use ragdoll_core::{Cast, Scenery};
+use ragdoll_world::World;
 use std::f32::consts::TAU;
 
 const HEADINGS: usize = 24;
@@ -25,7 +28,7 @@ const MOMENTS: usize = 200;
 const SIGHTS: usize = 11;
 
 /// For each frame, the direction from the figures to the camera.
-pub fn choose(stage: &Stage, frames: &[Frame], subjects: &[Ball]) -> Vec<Vec3> {
+pub fn choose(stage: &Stage, frames: &[Frame], subjects: &[Ball]) -> Result<Vec<Vec3>> {
     let end = subjects[subjects.len() - 1];
     let at_rest = subjects.iter().rposition(|subject| subject.0.distance(end.0) > 0.02 * end.1);
     let last = at_rest.map_or(0, |moving| moving + 1);
@@ -40,7 +43,8 @@ pub fn choose(stage: &Stage, frames: &[Frame], subjects: &[Ball]) -> Vec<Vec3> {
     for moment in 0..=count {
         let frame = moment * last / count;
         let points: Vec<Vec3> = outline(stage, &frames[frame]).map(|ball| ball.0).collect();
-        let blocked = blocked(stage, &points, subjects[frame], &dome);
+        let level = Level::new(stage, frames[frame].time)?;
+        let blocked = blocked(stage, &level.world, &points, subjects[frame], &dome);
         // The pose at rest is looked at for longest.
         let weight = if moment == count { 4.0 } else { 1.0 };
         let best = dome.map(|to| cheapest(|from| totals[from] + turning(dome[from], to)));
@@ -56,7 +60,7 @@ pub fn choose(stage: &Stage, frames: &[Frame], subjects: &[Ball]) -> Vec<Vec3> {
         (*direction, index) = (dome[index], came_from[index]);
     }
     let nearest_moment = |frame: usize| ((frame * count + last / 2) / last.max(1)).min(count);
-    (0..frames.len()).map(|frame| path[nearest_moment(frame)]).collect()
+    Ok((0..frames.len()).map(|frame| path[nearest_moment(frame)]).collect())
 }
 
 /// Heading 0 looks back at the figures from `ahead`.
@@ -94,6 +98,7 @@ fn cheapest(cost: impl Fn(usize) -> f32) -> (usize, f32) {
 /// The share of the figures that the level hides from each direction, or from those beside it.
 fn blocked(
     stage: &Stage,
+    world: &World,
     points: &[Vec3],
     subject: Ball,
     dome: &[Vec3; DIRECTIONS],
@@ -101,7 +106,7 @@ fn blocked(
     let sights = points.iter().step_by(points.len().div_ceil(SIGHTS).max(1));
     let hidden = dome.map(|back| {
         let eye = subject.0 + back * (1.4 * subject.1 / LENS.y);
-        let blocked = sights.clone().filter(|&&point| obstacle(stage, point, eye).is_some());
+        let blocked = sights.clone().filter(|&&point| obstacle(stage, world, point, eye).is_some());
         blocked.count() as f32 / sights.len().max(1) as f32
     });
     std::array::from_fn(|index| {
@@ -111,8 +116,8 @@ fn blocked(
 }
 
 /// The distance from `from` to the first scenery on the way to `to`.
-pub fn obstacle(stage: &Stage, from: Vec3, to: Vec3) -> Option<f32> {
+pub fn obstacle(stage: &Stage, world: &World, from: Vec3, to: Vec3) -> Option<f32> {
     let direction = (to - from).try_normalize()?;
     let ray = Cast::ray(stage.origin() + from.as_dvec3(), direction, from.distance(to));
-    stage.world.cast(&ray).map(|hit| hit.distance)
+    world.cast(&ray).map(|hit| hit.distance)
 }

@@ -17,6 +17,10 @@ pub struct SceneKeys {
     pub gravity: Vector,
     pub settle: Option<bool>,
     pub drag: Key<f64>,
+    pub max_active: Key<f64>,
+    pub follow_limit: Key<f64>,
+    #[serde(default)]
+    pub viewer: Vec<ViewerKeys>,
     #[serde(default)]
     pub scenery: Vec<Spanned<SceneryKeys>>,
     #[serde(default)]
@@ -43,8 +47,34 @@ pub struct SceneryKeys {
     pub rotation: Vector,
     pub friction: Key<f64>,
     pub restitution: Key<f64>,
-    pub path: Unsupported,
-    pub remove_at: Unsupported,
+    #[serde(default)]
+    pub path: Vec<Spanned<PathKeys>>,
+    pub remove_at: Key<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a key such as { at = 2, position = [8, 0, 0] }")]
+pub struct PathKeys {
+    pub at: Key<f64>,
+    pub position: Vector,
+    pub rotation: Vector,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a key such as { at = 2, position = [3, 0, 0] }")]
+pub struct FollowKeys {
+    pub at: Key<f64>,
+    pub position: Vector,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[viewer]] table")]
+pub struct ViewerKeys {
+    pub position: Vector,
+    pub rotation: Vector,
+    pub field_of_view: Key<f64>,
+    #[serde(default)]
+    pub path: Vec<Spanned<PathKeys>>,
 }
 
 #[derive(Deserialize)]
@@ -60,10 +90,14 @@ pub struct FigureKeys {
     pub spin: Vector,
     #[serde(default)]
     pub hits: Vec<HitKeys>,
+    pub follow: Option<Vec<FollowKeys>>,
+    pub priority: Key<f64>,
+    #[serde(default)]
+    pub pile: bool,
     pub clip: Unsupported,
-    pub clip_time: Unsupported,
-    pub strength: Unsupported,
-    pub brace: Unsupported,
+    pub clip_time: Key<f64>,
+    pub strength: Key<f64>,
+    pub brace: Key<bool>,
 }
 
 #[derive(Deserialize)]

@@ -1,12 +1,19 @@
 //! What a run is asked to do: a scene file with its values checked and its defaults filled in.
 
 mod file;
+mod motion;
 mod read;
+mod track;
+mod values;
+
+pub use track::{INSTANT, Track};
 
 use anyhow::{Result, bail};
 use glam::{DVec3, Quat, Vec3, vec3};
-use ragdoll_core::{Settings, Surface};
+use ragdoll_core::{Options, Settings, Surface};
+use ragdoll_world::Pose;
 use std::path::{Path, PathBuf};
+use track::Waypoint;
 
 /// The file and line that something came from, to begin a message with.
 pub type Place = String;
@@ -17,7 +24,15 @@ pub struct Scene {
     pub settings: Settings,
     pub scenery: Vec<Scenery>,
     pub figures: Vec<Figure>,
+    pub viewers: Vec<Viewer>,
     pub camera: Camera,
+}
+
+/// A player's eye, for the cap and for what is out of sight. It looks along its own +Z.
+pub struct Viewer {
+    pub track: Track,
+    /// In radians.
+    pub half_angle: f32,
 }
 
 #[derive(Default)]
@@ -30,8 +45,11 @@ pub struct Camera {
 pub struct Scenery {
     pub place: Place,
     pub form: Form,
-    pub position: DVec3,
-    pub rotation: Quat,
+    track: Track,
+    /// Of a plane, along its own +Y from the track.
+    height: f64,
+    pub moves: bool,
+    pub remove_at: Option<f64>,
     pub surface: Surface,
 }
 
@@ -69,6 +87,9 @@ pub struct Figure {
     pub velocity: Vec3,
     pub spin: Vec3,
     pub hits: Vec<Hit>,
+    /// Of the point on the ground under its capsule.
+    pub follow: Option<Track>,
+    pub options: Options,
 }
 
 pub struct Hit {
@@ -83,7 +104,15 @@ pub struct Hit {
 impl Default for Scene {
     fn default() -> Self {
         let (settings, camera) = (Settings::default(), Camera::default());
-        Self { seconds: 6.0, fps: 60.0, settings, scenery: vec![], figures: vec![], camera }
+        Self {
+            seconds: 6.0,
+            fps: 60.0,
+            settings,
+            scenery: vec![],
+            figures: vec![],
+            viewers: vec![],
+            camera,
+        }
     }
 }
 
@@ -93,8 +122,10 @@ impl Scene {
         let floor = Scenery {
             place: "the floor".into(),
             form: Form::Plane,
-            position: DVec3::ZERO,
-            rotation: Quat::IDENTITY,
+            track: Track(vec![Waypoint::default()]),
+            height: 0.0,
+            moves: false,
+            remove_at: None,
             surface: Surface::default(),
         };
         let (velocity, spin) = (vec3(0.4, 0.0, -1.8), vec3(-1.6, 0.8, -0.3));
@@ -107,6 +138,26 @@ impl Scene {
         (self.seconds * self.fps + 1e-6) as usize + 1
     }
 
+    /// Against gravity.
+    pub fn up(&self) -> Vec3 {
+        (-self.settings.gravity).normalize_or(Vec3::Y)
+    }
+
+    /// Whether one figure's fall can depend on another's.
+    pub fn figures_interact(&self) -> bool {
+        let piled = self.figures.iter().filter(|figure| figure.options.pile != 0);
+        piled.count() > 1 || (self.settings.max_active as usize) < self.figures.len()
+    }
+
+    /// The times at which something changes course, or goes.
+    pub fn turning_points(&self) -> impl Iterator<Item = f64> {
+        let tracks = (self.scenery.iter().map(|scenery| &scenery.track))
+            .chain(self.viewers.iter().map(|viewer| &viewer.track))
+            .chain(self.figures.iter().flat_map(|figure| &figure.follow));
+        let keys = tracks.flat_map(|track| &track.0[1..]).map(|key| key.at);
+        keys.chain(self.scenery.iter().filter_map(|scenery| scenery.remove_at))
+    }
+
     /// The files that it reads.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let levels = self.scenery.iter().filter_map(|scenery| match &scenery.form {
@@ -117,6 +168,30 @@ impl Scene {
             ModelName::File(path) => Some(path.as_path()),
             ModelName::Humanoid => None,
         }))
+    }
+}
+
+impl Scenery {
+    pub fn changes(&self) -> bool {
+        self.moves || self.remove_at.is_some()
+    }
+
+    pub fn is_gone(&self, time: f64) -> bool {
+        self.remove_at.is_some_and(|at| at <= time + INSTANT)
+    }
+
+    /// At `time`, after any jump then.
+    pub fn pose(&self, time: f64) -> Pose {
+        self.placed(self.track.at(time))
+    }
+
+    /// At `time`, before any jump then.
+    pub fn arriving(&self, time: f64) -> Pose {
+        self.placed(self.track.arriving(time))
+    }
+
+    fn placed(&self, Waypoint { position, rotation, .. }: Waypoint) -> Pose {
+        Pose::new(position + rotation * DVec3::Y * self.height, rotation.as_quat())
     }
 }
 

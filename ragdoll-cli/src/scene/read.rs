@@ -1,17 +1,16 @@
 //! Checks a scene file's values. Every error gives the file, the line and what would be right.
 
-use super::file::{
-    CameraKeys, FigureKeys, HitKeys, Key, SceneKeys, SceneryKeys, Unsupported, Vector,
-};
+use super::file::{CameraKeys, FigureKeys, HitKeys, SceneKeys, SceneryKeys};
+use super::values::Reader;
 use super::{Camera, Figure, Form, Hit, ModelName, Place, Scene, Scenery, Size};
-use crate::files::{read_up_to, resolve, without_bom};
+use crate::files::{read_up_to, without_bom};
 use crate::limits;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use glam::{DQuat, DVec3, Quat};
-use ragdoll_core::Surface;
-use ragdoll_core::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
-use std::ops::{Range, RangeInclusive};
-use std::path::{Path, PathBuf};
+use glam::DVec3;
+use ragdoll_core::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN, MAX_VIEWERS};
+use ragdoll_core::{Options, Surface};
+use std::ops::RangeInclusive;
+use std::path::Path;
 use toml::Spanned;
 
 const COORDINATE: RangeInclusive<f64> = -MAX_COORDINATE..=MAX_COORDINATE;
@@ -54,11 +53,6 @@ fn plain_words(message: &str) -> String {
     words.iter().fold(message.into(), |text, (from, to)| text.replace(from, to))
 }
 
-struct Reader<'a> {
-    path: &'a Path,
-    newlines: Vec<usize>,
-}
-
 impl Reader<'_> {
     fn scene(&self, keys: &SceneKeys) -> Result<Scene> {
         let file = self.path.display();
@@ -75,10 +69,16 @@ impl Reader<'_> {
             settings.drag = drag as f32;
         }
         settings.settle = keys.settle.unwrap_or(settings.settle);
+        settings.max_active =
+            self.count("max_active", &keys.max_active)?.unwrap_or(settings.max_active);
+        if let Some(limit) = self.number("follow_limit", &keys.follow_limit, SIZE)? {
+            settings.follow_limit = limit as f32;
+        }
         for (count, most, what) in [
             (scene.frame_count() - 1, limits::FRAMES, "frames (`seconds` times `fps`)"),
             (keys.figure.len(), limits::FIGURES, "[[figure]] tables"),
             (keys.scenery.len(), limits::SCENERY, "[[scenery]] tables"),
+            (keys.viewer.len(), MAX_VIEWERS, "[[viewer]] tables"),
         ] {
             ensure!(count <= most, "{file}: it has {count} {what}; the most is {most}");
         }
@@ -86,6 +86,7 @@ impl Reader<'_> {
         scene.scenery =
             keys.scenery.iter().map(|keys| self.scenery(keys)).collect::<Result<_>>()?;
         scene.figures = keys.figure.iter().map(|keys| self.figure(keys)).collect::<Result<_>>()?;
+        scene.viewers = keys.viewer.iter().map(|keys| self.viewer(keys)).collect::<Result<_>>()?;
         if let Some(keys) = &keys.camera {
             scene.camera = self.camera(keys)?;
         }
@@ -106,17 +107,11 @@ impl Reader<'_> {
 
     fn scenery(&self, table: &Spanned<SceneryKeys>) -> Result<Scenery> {
         let (place, keys) = (self.place(table.span()), table.get_ref());
-        self.refuse("path", &keys.path)?;
-        self.refuse("remove_at", &keys.remove_at)?;
-        let rotation = self.rotation(&keys.rotation)?;
-        let mut position =
-            self.vector("position", &keys.position, MAX_COORDINATE)?.unwrap_or_default();
+        let track = self.track(&keys.position, &keys.rotation, &keys.path)?;
+        let remove_at = self.number("remove_at", &keys.remove_at, limits::SECONDS)?;
         let height = self.number("plane", &keys.plane, COORDINATE)?;
         let form = match (height, self.vector("box", &keys.cuboid, MAX_COORDINATE)?, &keys.mesh) {
-            (Some(height), None, None) => {
-                position += rotation * DVec3::Y * height;
-                Form::Plane
-            }
+            (Some(_), None, None) => Form::Plane,
             (None, Some(size), None) => {
                 let solid = size.min_element() > 0.0;
                 ensure!(solid, "{place}: `box` is {size}; every side must be more than 0");
@@ -133,15 +128,16 @@ impl Reader<'_> {
         if let Some(restitution) = self.number("restitution", &keys.restitution, 0.0..=1.0)? {
             surface.restitution = restitution as f32;
         }
-        Ok(Scenery { place, form, position, rotation: rotation.as_quat(), surface })
+        let (height, moves) = (height.unwrap_or(0.0), track.moves());
+        Ok(Scenery { place, form, track, height, moves, remove_at, surface })
     }
 
     fn figure(&self, table: &Spanned<FigureKeys>) -> Result<Figure> {
         let (place, keys) = (self.place(table.span()), table.get_ref());
         self.refuse("clip", &keys.clip)?;
-        self.refuse("clip_time", &keys.clip_time)?;
-        self.refuse("strength", &keys.strength)?;
-        self.refuse("brace", &keys.brace)?;
+        self.only_default("clip_time", &keys.clip_time)?;
+        self.only_default("strength", &keys.strength)?;
+        self.only_default("brace", &keys.brace)?;
         let built_in = ModelName::built_in(keys.model.get_ref());
         let model = match built_in.with_context(|| self.place(keys.model.span()))? {
             Some(model) => model,
@@ -156,16 +152,22 @@ impl Reader<'_> {
         let motion = |name, key, most: f32| {
             self.vector(name, key, most.into()).map(|given| given.unwrap_or_default().as_vec3())
         };
-        let rotation: Quat = self.rotation(&keys.rotation)?.as_quat();
+        let position = self.vector("position", &keys.position, MAX_COORDINATE)?.unwrap_or_default();
+        let mut options = Options::default();
+        options.pile = keys.pile.into();
+        options.priority =
+            self.number("priority", &keys.priority, -1e9..=1e9)?.unwrap_or(0.0) as f32;
         Ok(Figure {
             model,
-            position: self.vector("position", &keys.position, MAX_COORDINATE)?.unwrap_or_default(),
-            rotation,
+            position,
+            rotation: self.rotation(&keys.rotation)?.unwrap_or_default().as_quat(),
             size,
             mass: self.number("mass", &keys.mass, 0.01..=1e6)?.map(|mass| mass as f32),
             velocity: motion("velocity", &keys.velocity, MAX_SPEED)?,
             spin: motion("spin", &keys.spin, MAX_SPIN)?,
             hits: keys.hits.iter().map(|hit| self.hit(hit, &place)).collect::<Result<_>>()?,
+            follow: keys.follow.as_ref().map(|path| self.follow(position, path)).transpose()?,
+            options,
             place,
         })
     }
@@ -181,72 +183,5 @@ impl Reader<'_> {
             impulse: self.vector("impulse", &keys.impulse, 1e9)?.unwrap_or_default().as_vec3(),
             point: self.vector("point", &keys.point, MAX_COORDINATE)?,
         })
-    }
-
-    fn number(
-        &self,
-        name: &str,
-        key: &Key<f64>,
-        range: RangeInclusive<f64>,
-    ) -> Result<Option<f64>> {
-        let Some(key) = key else { return Ok(None) };
-        let (value, least, most) = (*key.get_ref(), range.start(), range.end());
-        let place = self.place(key.span());
-        ensure!(
-            range.contains(&value),
-            "{place}: `{name}` is {value:?}; it must be from {least} to {most}"
-        );
-        Ok(Some(value))
-    }
-
-    fn vector(&self, name: &str, key: &Vector, longest: f64) -> Result<Option<DVec3>> {
-        let Some(key) = key else { return Ok(None) };
-        let (place, values) = (self.place(key.span()), key.get_ref());
-        ensure!(
-            values.len() == 3,
-            "{place}: `{name}` has {} numbers; give [x, y, z]",
-            values.len()
-        );
-        let vector = DVec3::from_slice(values);
-        ensure!(
-            vector.length() <= longest,
-            "{place}: `{name}` is {values:?}; it must be finite, and at most {longest} in size"
-        );
-        Ok(Some(vector))
-    }
-
-    /// Degrees about the fixed X, then Y, then Z axis.
-    fn rotation(&self, key: &Vector) -> Result<DQuat> {
-        let degrees = self.vector("rotation", key, 1e9)?.unwrap_or_default();
-        let about = |axis: DVec3| {
-            let (sin, cos) = libm::sincos(0.5 * degrees.dot(axis).to_radians());
-            DQuat::from_vec4((axis * sin).extend(cos))
-        };
-        Ok(about(DVec3::Z) * about(DVec3::Y) * about(DVec3::X))
-    }
-
-    fn file(&self, name: &str, key: &Spanned<String>, built_in: &str) -> Result<PathBuf> {
-        let path = resolve(self.path, key.get_ref());
-        ensure!(
-            path.is_file(),
-            "{}: there is no file {}; `{name}` is \"{built_in}\", or the path of a glTF file from the \
-             scene's folder",
-            self.place(key.span()),
-            path.display()
-        );
-        Ok(path)
-    }
-
-    fn refuse(&self, name: &str, key: &Unsupported) -> Result<()> {
-        let Some(key) = key else { return Ok(()) };
-        bail!("{}: `{name}` is not supported by this version; remove it", self.place(key.span()))
-    }
-
-    fn line(&self, span: &Range<usize>) -> usize {
-        1 + self.newlines.partition_point(|&newline| newline < span.start)
-    }
-
-    fn place(&self, span: Range<usize>) -> Place {
-        format!("{}, line {}", self.path.display(), self.line(&span))
     }
 }

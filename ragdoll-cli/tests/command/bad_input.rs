@@ -25,6 +25,16 @@ fn a_bad_scene_is_refused_with_its_line_and_key() {
         (scenery("box = [1, 0, 1]"), ["line 1", "`box`", "more than 0"]),
         (scenery("mesh = 'gone.glb'"), ["line 2", "gone.glb", "no file"]),
         (figure("[camera]\nfrom = [0, 0, 0]"), ["line 4", "`from`", "direction"]),
+        (scenery("plane = 0\npath = [{ at = 2 },\n{ at = 1 }]"), ["line 4", "`at`", "in order"]),
+        (scenery("plane = 0\npath = [{ time = 2 }]"), ["line 3", "time", "`at`"]),
+        (
+            scenery("plane = 0\npath = [{ at = 1, position = [1e5, 0, 0] }]"),
+            ["line 3", "`path`", "1000"],
+        ),
+        (scenery("plane = 0\nremove_at = -1"), ["line 3", "`remove_at`", "from 0"]),
+        (figure("follow = [{ at = nan }]"), ["line 3", "`at`", "from 0"]),
+        (top("max_active = 1.5"), ["line 1", "`max_active`", "whole"]),
+        (top("[[viewer]]\nfield_of_view = 400"), ["line 2", "`field_of_view`", "360"]),
         (top("fps = 0"), ["line 1", "`fps`", "from 0.01"]),
         (top("seconds = 1e12"), ["line 1", "`seconds`", "3600"]),
         (top("seconds = 3000\nfps = 9000"), ["frames", "`fps`", "1000000"]),
@@ -41,8 +51,6 @@ fn a_bad_scene_is_refused_with_its_line_and_key() {
 #[test]
 fn keys_that_cannot_be_simulated_are_refused_by_name() {
     for (scene, key) in [
-        (format!("{FLOOR}path = [{{ at = 1 }}]\n{MANNEQUIN}"), "`path`"),
-        (format!("{FLOOR}remove_at = 1\n{MANNEQUIN}"), "`remove_at`"),
         (format!("{MANNEQUIN}clip = 'Run'"), "`clip`"),
         (format!("{MANNEQUIN}clip_time = 1"), "`clip_time`"),
         (format!("{MANNEQUIN}strength = 1"), "`strength`"),
@@ -52,6 +60,13 @@ fn keys_that_cannot_be_simulated_are_refused_by_name() {
     ] {
         Folder::with_scene(&scene).refuse(RUN, &["scene.toml, line", key, "not supported"]);
     }
+}
+
+#[test]
+fn keys_that_cannot_be_simulated_are_accepted_at_their_defaults() {
+    let scene = format!("seconds = 0.2\n{MANNEQUIN}");
+    let defaults = "strength = 0\nbrace = false\nclip_time = 0.0";
+    assert_eq!(trace(&format!("{scene}{defaults}")).frames, trace(&scene).frames);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Runs the `ragdoll` binary as a user would, and reads what it writes.
 
 mod bad_input;
+mod crowds;
 mod exports;
 mod fixture;
 mod models;
+mod paths;
 mod pictures;
 mod player;
 mod real_models;

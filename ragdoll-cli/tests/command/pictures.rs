@@ -4,11 +4,11 @@ use crate::fixture::with_hero;
 use crate::support::*;
 use image::{GenericImageView, Rgb, RgbImage};
 
-fn is_orange(Rgb([r, g, b]): Rgb<u8>) -> bool {
+pub fn is_orange(Rgb([r, g, b]): Rgb<u8>) -> bool {
     r > g.saturating_add(25) && g > b.saturating_add(25)
 }
 
-fn tiles(folder: &Folder) -> Vec<RgbImage> {
+pub fn tiles(folder: &Folder) -> Vec<RgbImage> {
     folder.succeed("run scene.toml --png sheet.png");
     let sheet = image::open(folder.path("sheet.png")).unwrap().into_rgb8();
     let places =

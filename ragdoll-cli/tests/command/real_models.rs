@@ -60,3 +60,32 @@ fn unreal_rigs_get_the_expected_roles_and_lie_on_the_floor() {
         assert!((-0.05..0.02).contains(&low) && high < 0.7, "{name}: from {low} to {high}");
     }
 }
+
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn a_car_knocks_a_man_down_and_never_has_him_inside_it() {
+    for (speed, fps) in [(14.0, 60), (14.0, 10), (40.0, 30)] {
+        let scene = format!(
+            "seconds = 15\nfps = {fps}\n{FLOOR}[[scenery]]\nmesh = 'car_quaternius.glb'\n\
+            position = [0, 0, -4]\npath = [{{ at = 1, position = [0, 0, {}] }}]\n\
+            [[figure]]\nmodel = 'm2m_male.glb'\nrotation = [0, 90, 0]",
+            speed - 4.0
+        );
+        let folder = with_models(&scene, &["car_quaternius.glb", "m2m_male.glb"]);
+        let trace = folder.trace("--glb out.glb");
+        assert!(trace.events("impact").iter().any(|impact| impact["scenery"] == 1));
+        assert_eq!(trace.state(trace.last()), "settled");
+        assert!(trace.joint(trace.last(), "pelvis").z > 5.0);
+
+        let player = Player::new(&folder.read("out.glb"));
+        for frame in 0..=fps {
+            let scenery = player.corners(frame, false);
+            for part in ["pelvis", "torso", "head"] {
+                // Inside the car, a point has bodywork over it and is above the axles.
+                let point = trace.joint(frame, part).as_vec3();
+                let roof = point.y + 9.0 - clearance(&scenery, point + 9.0 * Vec3::Y);
+                assert!(point.y > roof || point.y < 0.25, "{part} at {point}, frame {frame}");
+            }
+        }
+    }
+}

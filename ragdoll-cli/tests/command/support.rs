@@ -90,6 +90,17 @@ pub fn vector(value: &Value) -> DVec3 {
     DVec3::from_array(serde_json::from_value(value.clone()).unwrap())
 }
 
+impl Trace {
+    pub fn figures(&self, frame: usize) -> &[Value] {
+        self.frames[frame]["figures"].as_array().unwrap()
+    }
+
+    pub fn events(&self, kind: &str) -> Vec<&Value> {
+        let all = self.frames.iter().filter_map(|frame| frame["events"].as_array()).flatten();
+        all.filter(|event| event["kind"] == kind).collect()
+    }
+}
+
 /// These read the first figure.
 impl Trace {
     pub fn last(&self) -> usize {
