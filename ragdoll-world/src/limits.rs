@@ -18,7 +18,3 @@ pub const MIN_SIZE: f32 = 1e-4;
 pub const MAX_SIZE: f32 = 1e7;
 /// The highest friction coefficient.
 pub const MAX_FRICTION: f32 = 1000.0;
-/// The highest speed of a moving object's origin, in m/s.
-pub const MAX_SPEED: f64 = 1e4;
-/// The fastest spin of a moving object, in rad/s.
-pub const MAX_SPIN: f64 = 1e4;

@@ -61,7 +61,8 @@ impl Log {
         self.push(before, Change::new(0, Bounds::default()), None);
     }
 
-    /// Visits each object that has changed after `revision` once. False if that is not in the log.
+    /// Visits each object that has changed after `revision`: once, and once more for each jump. False
+    /// if that is not in the log.
     pub fn visit_since(&self, revision: u64, visit: &mut dyn FnMut(&Change)) -> bool {
         let Some(start) = self.entries.iter().rposition(|entry| entry.before == revision) else {
             return false;
@@ -71,7 +72,11 @@ impl Log {
             while let Some(number) = previous.filter(|&number| number >= self.first + start as u64)
             {
                 let earlier = &self.entries[(number - self.first) as usize];
-                change.bounds = union(change.bounds, earlier.change.bounds);
+                if change.bounds.overlaps(&earlier.change.bounds) {
+                    change.bounds = union(change.bounds, earlier.change.bounds);
+                } else {
+                    visit(&std::mem::replace(&mut change, earlier.change));
+                }
                 previous = earlier.previous;
             }
             visit(&change);

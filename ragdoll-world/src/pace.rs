@@ -1,9 +1,9 @@
 //! How fast an object moves, and the space that it sweeps.
 
-use crate::limits::{MAX_SPEED, MAX_SPIN};
 use crate::pose::Frame;
 use crate::query::Region;
 use glam::{DVec3, Vec3};
+use ragdoll_core::limits::{MAX_SPEED, MAX_SPIN};
 use ragdoll_core::{Result, ensure};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,13 +25,13 @@ impl Pace {
         let angle = 2.0 * libm::atan2(sine, turn.w.abs()).copysign(turn.w);
         let has_turned = from.axes != to.axes && sine > 0.0;
         let spin = if has_turned { turn.xyz() / sine * angle / dt } else { DVec3::ZERO };
-        let velocity = (to.origin - from.origin) / dt;
+        let (velocity, spin) = (((to.origin - from.origin) / dt).as_vec3(), spin.as_vec3());
         ensure!(
             velocity.length() <= MAX_SPEED && spin.length() <= MAX_SPIN,
             "pose: getting there in a `dt` of {dt} s takes over {MAX_SPEED} m/s or {MAX_SPIN} rad/s; \
              use `set_pose` for a jump"
         );
-        Ok(Self { velocity: velocity.as_vec3(), spin: spin.as_vec3() })
+        Ok(Self { velocity, spin })
     }
 
     pub fn is_still(&self) -> bool {

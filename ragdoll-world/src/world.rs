@@ -174,9 +174,14 @@ impl World {
         edit(object);
         self.speeds.replace(old_speed, object.top_speed());
         self.index.place(id.slot, object.swept(STEP));
-        let change = Change::new(id.to_bits(), union(was, object.reach(dt)));
-        object.logged = Some(self.log.push(self.history.0, change, object.logged));
-        self.history = object.digest(self.history.word(id.slot.into()));
+        let is = object.reach(dt);
+        // Nothing between the two ends of a jump is disturbed.
+        let places: &[_] = if was.overlaps(&is) { &[union(was, is)] } else { &[was, is] };
+        for &bounds in places {
+            let change = Change::new(id.to_bits(), bounds);
+            object.logged = Some(self.log.push(self.history.0, change, object.logged));
+            self.history = object.digest(self.history.word(id.slot.into()));
+        }
         Ok(())
     }
 
@@ -230,8 +235,8 @@ impl Scenery for World {
         Some(Motion::new(frame.origin, frame.rotation.as_quat(), pace.velocity, pace.spin))
     }
 
-    /// Visits each object once. It returns false for a revision of another world, or from so long ago
-    /// that every moving object could have moved 32 times since.
+    /// Visits each object once, or at both ends of a jump. It returns false for a revision of another
+    /// world, or from so long ago that every moving object could have moved 32 times since.
     fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {
         since.is_some_and(|since| since == self.history.0 || self.log.visit_since(since, visit))
     }

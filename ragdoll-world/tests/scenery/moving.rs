@@ -40,7 +40,7 @@ fn pieces_during(world: &World, centre: DVec3, times: [f32; 2]) -> Vec<Piece> {
 #[test]
 fn a_motion_run_backward_gives_the_old_pose() {
     let (mut random, (mut world, id), mut old) = (Random(3), ball(), Pose::IDENTITY);
-    for dt in [1.0 / 240.0, 1.0 / 60.0, 0.25].repeat(50) {
+    for dt in [0.02, 0.25, 3.0].repeat(50) {
         let new = random.pose(5.0);
         world.move_to(id, new, dt).unwrap();
         let motion = world.motion(id.to_bits()).unwrap();
@@ -148,6 +148,18 @@ fn a_change_holds_the_object_as_it_was_is_and_will_be() {
         }
         assert!((change.bounds.max - change.bounds.min).max_element() < 20.0);
     }
+}
+
+#[test]
+fn a_jump_changes_nothing_between_its_ends() {
+    let (mut world, id) = ball();
+    let start = world.revision();
+    world.set_pose(id, Pose::at(DVec3::X * 100.0)).unwrap();
+    world.move_to(id, Pose::at(DVec3::X * 105.0), 0.1).unwrap();
+    let all = changes(&world, start).unwrap();
+    let changed = |x| all.iter().any(|change| holds(change.bounds, DVec3::X * x));
+    assert_eq!([0.0, 50.0, 100.0, 102.5].map(changed), [true, false, true, true]);
+    assert_eq!(all.len(), 2);
 }
 
 #[test]
