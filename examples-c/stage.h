@@ -36,4 +36,25 @@ static inline RagdollState state_of(const RagdollSet *set, RagdollId body) {
   return state;
 }
 
+// How many events of a kind the last step had. `last`, unless NULL, gets the last of them.
+static inline int count_events(const RagdollSet *set, RagdollEventKind kind, RagdollEvent *last) {
+  static RagdollEvent events[1024];
+  size_t count;
+  int found = 0;
+  events[0] = ragdoll_default_event();
+  TRY(ragdoll_read_events(set, events, COUNT(events), &count, &error));
+  for (size_t i = 0; i < count; i++) {
+    if (events[i].kind != kind) continue;
+    if (last) *last = events[i];
+    found++;
+  }
+  return found;
+}
+
+static inline RagdollStats stats_of(const RagdollSet *set) {
+  RagdollStats stats = ragdoll_default_stats();
+  TRY(ragdoll_get_stats(set, &stats, &error));
+  return stats;
+}
+
 #endif

@@ -158,6 +158,39 @@ static void queries(void) {
   REFUSED(INVALID, "`show`", ragdoll_debug_lines(set, body, 8, ignore_line, NULL, &error));
 }
 
+static void gameplay(void) {
+  RagdollViewer viewers[] = {ragdoll_default_viewer(), {0}};
+  RagdollSettings settings = ragdoll_default_settings();
+  RagdollOptions options = ragdoll_default_options();
+  RagdollEvent zeroed = {0};
+  RagdollDVec3 here = {0, 0, 0}, nowhere = {0, NAN, 0};
+  RagdollQuat unturned = {0, 0, 0, 1}, no_turn = {0, 0, 0, 0};
+  RagdollId stale = {0};
+  size_t count;
+  REFUSED(NULL, "`viewers`", ragdoll_set_viewers(set, NULL, 1, &error));
+  REFUSED(TOO_LARGE, "`viewers`", ragdoll_set_viewers(set, viewers, RAGDOLL_MAX_VIEWERS + 1, &error));
+  REFUSED(INVALID, "`struct_size`", ragdoll_set_viewers(set, viewers, 2, &error));
+  viewers[0].half_angle = settings.follow_limit = options.priority = NAN;
+  REFUSED(INVALID, "half_angle", ragdoll_set_viewers(set, viewers, 1, &error));
+  REFUSED(INVALID, "follow_limit", ragdoll_set_settings(set, &settings, &error));
+  REFUSED(INVALID, "priority", ragdoll_set_options(set, body, &options, &error));
+  REFUSED(INVALID, "target", ragdoll_follow(set, body, &nowhere, &error));
+  REFUSED(INVALID, "centre", ragdoll_blast(set, nowhere, 1, 1, &error));
+  REFUSED(INVALID, "radius", ragdoll_blast(set, here, -1, 1, &error));
+  REFUSED(INVALID, "position", ragdoll_teleport(set, body, nowhere, unturned, &error));
+  REFUSED(INVALID, "turn", ragdoll_teleport(set, body, here, no_turn, &error));
+  REFUSED(INVALID, "`by`", ragdoll_shift_origin(set, nowhere, &error));
+  REFUSED(INVALID, "bounds", ragdoll_wake_in(set, &(RagdollBounds){here, nowhere}, &error));
+  REFUSED(NULL, "`bounds`", ragdoll_wake_in(set, NULL, &error));
+  REFUSED(STALE_HANDLE, "", ragdoll_follow(set, stale, &here, &error));
+  REFUSED(STALE_HANDLE, "", ragdoll_teleport(set, stale, here, unturned, &error));
+  REFUSED(STALE_HANDLE, "", ragdoll_end(set, stale, &error));
+  REFUSED(INVALID, "`struct_size`", ragdoll_read_events(set, &zeroed, 1, &count, &error));
+  REFUSED(NULL, "`pushes`", ragdoll_read_pushes(set, NULL, 1, &count, &error));
+  REFUSED(NULL, "`count`", ragdoll_read_pushes(set, NULL, 0, NULL, &error));
+  REFUSED(NULL, "`stats`", ragdoll_get_stats(set, NULL, &error));
+}
+
 static void moving_and_host_scenery(void) {
   RagdollHost host = ragdoll_default_host();
   RagdollScenery *made;
@@ -201,6 +234,7 @@ int main(void) {
   enums_and_names();
   numbers_that_are_not();
   queries();
+  gameplay();
   moving_and_host_scenery();
 
   TRY(ragdoll_read_matrices(set, body, NULL, matrices, 11, 0, &error));

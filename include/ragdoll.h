@@ -20,6 +20,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The most viewers of one set.
+#define RAGDOLL_MAX_VIEWERS 256
+
 // The room for a message, in bytes, with its final zero.
 #define RAGDOLL_MESSAGE_SIZE 508
 
@@ -156,6 +159,10 @@ typedef struct RagdollOptions {
   bool self_collision;
   // The collision groups that stop it, as bits; `RAGDOLL_GROUP_SCENERY` by default.
   uint32_t stopped_by;
+  // Bits. Two ragdolls collide if they share one; 0 by default.
+  uint32_t pile;
+  // Over `max_active`, a higher one is kept first, and then one nearer to a viewer; 0 by default.
+  float priority;
 } RagdollOptions;
 
 // Kinds of debug line, as bits: `RAGDOLL_LINE_...`.
@@ -379,6 +386,15 @@ typedef struct RagdollSettings {
   uint32_t max_steps;
   // `RAGDOLL_SIMD_AUTO` by default.
   RagdollSimd simd;
+  // The most ragdolls that are solved; the rest are laid down. `RAGDOLL_NONE`, the
+  // default, is no cap.
+  uint32_t max_active;
+  // The room for one step's events, and for its pushes; 1024 by default.
+  uint32_t max_events;
+  // A slower impact is no event. In m/s; 1.5 by default.
+  float impact_speed;
+  // A body that is farther from the target that it follows ends. In metres; 10 by default.
+  float follow_limit;
 } RagdollSettings;
 
 // What a piece of scenery is like to touch.
@@ -495,6 +511,81 @@ typedef struct RagdollPartHit {
   float distance;
 } RagdollPartHit;
 
+// What happened: one of `RAGDOLL_EVENT_...`. Skip those that you do not know.
+typedef uint32_t RagdollEventKind;
+
+// Something that happened to a ragdoll.
+typedef struct RagdollEvent {
+  // Set by `ragdoll_default_event()`.
+  uint32_t struct_size;
+  // What happened.
+  RagdollEventKind kind;
+  // To whom.
+  struct RagdollId body;
+  // Where it was hit or crushed, or else where its root is, in the world.
+  struct RagdollDVec3 point;
+  // Of an impact or a crush: your own number for the surface.
+  uint64_t user_id;
+  // Of an impact or a crush: the surface's unit normal.
+  struct RagdollVec3 normal;
+  // Of an impact or a crush: the closing speed, in m/s.
+  float speed;
+  // Of an impact or a crush: an index into the desc's parts.
+  uint32_t part;
+} RagdollEvent;
+
+// What a body gave to a surface that has `report_pushes`.
+typedef struct RagdollPush {
+  // Set by `ragdoll_default_push()`.
+  uint32_t struct_size;
+  // Who pushed.
+  struct RagdollId body;
+  // The surface's object: in a world, the bits of its handle.
+  uint64_t object;
+  // Your own number for the surface.
+  uint64_t user_id;
+  // In the world.
+  struct RagdollDVec3 point;
+  // On the object, at `point`, in N s.
+  struct RagdollVec3 impulse;
+  // On the object, about `point`, in N m s.
+  struct RagdollVec3 angular_impulse;
+} RagdollPush;
+
+// Counts, as of the last `ragdoll_step`.
+typedef struct RagdollStats {
+  // Set by `ragdoll_default_stats()`.
+  uint32_t struct_size;
+  // Ragdolls that are active.
+  uint32_t active;
+  // Ragdolls that are settled.
+  uint32_t settled;
+  // Inner steps solved, summed over the ragdolls.
+  uint32_t solved;
+  // Events to be read.
+  uint32_t events;
+  // Events for which `max_events` left no room.
+  uint32_t events_lost;
+  // Pushes to be read.
+  uint32_t pushes;
+  // Pushes for which `max_events` left no room.
+  uint32_t pushes_lost;
+  // Answers from the scenery that could not be used.
+  uint32_t bad_answers;
+} RagdollStats;
+
+// A camera, or a player on a server. The default sees all round.
+typedef struct RagdollViewer {
+  // Set by `ragdoll_default_viewer()`.
+  uint32_t struct_size;
+  // In the world.
+  struct RagdollDVec3 position;
+  // The way that it looks.
+  struct RagdollVec3 direction;
+  // From `direction` to the corners of its view, in radians. Pi sees all round.
+  float half_angle;
+} RagdollViewer;
+
 // A bone, and what it is in the body.
 typedef struct RagdollRole {
   // Such as `head` or `forearm_l`.
@@ -520,6 +611,14 @@ typedef struct RagdollRide {
   float twist;
 } RagdollRide;
 
+// A box along the world's axes.
+typedef struct RagdollBounds {
+  // Its lowest corner.
+  struct RagdollDVec3 min;
+  // Its highest corner.
+  struct RagdollDVec3 max;
+} RagdollBounds;
+
 // A rotation about a geometry's own origin, and then a move.
 typedef struct RagdollPose {
   // Where the geometry's origin goes, in metres.
@@ -535,14 +634,6 @@ typedef struct RagdollChild {
   // Any but a plane.
   const struct RagdollGeometry *geometry;
 } RagdollChild;
-
-// A box along the world's axes.
-typedef struct RagdollBounds {
-  // Its lowest corner.
-  struct RagdollDVec3 min;
-  // Its highest corner.
-  struct RagdollDVec3 max;
-} RagdollBounds;
 
 // Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
 typedef uint32_t RagdollState;
@@ -595,6 +686,27 @@ typedef struct RagdollObjectId {
 
 // It keeps its seeded pose relative to the bone `target`, which must ride a part.
 #define RAGDOLL_RIDE_BONE 3
+
+// A part met scenery faster than `impact_speed`. It is not repeated while the part rests there.
+#define RAGDOLL_EVENT_IMPACT 0
+
+// The body came to rest, or was laid down.
+#define RAGDOLL_EVENT_SETTLED 1
+
+// A settled body became active.
+#define RAGDOLL_EVENT_WOKE 2
+
+// A moving object squeezed the body against something.
+#define RAGDOLL_EVENT_CRUSHED 3
+
+// The body is no longer simulated.
+#define RAGDOLL_EVENT_ENDED 4
+
+// The body could not reach the target that it follows.
+#define RAGDOLL_EVENT_MISSED 5
+
+// The scenery gave an answer that could not be used, such as NaN or a zero normal.
+#define RAGDOLL_EVENT_BAD_SCENERY 6
 
 // Created and not yet seeded. It reads as the rest pose at the origin.
 #define RAGDOLL_STATE_UNSEEDED 0
@@ -702,7 +814,7 @@ RagdollStatus ragdoll_get_options(const struct RagdollSet *set,
                                   struct RagdollOptions *options,
                                   struct RagdollError *error);
 
-// Changes a ragdoll's options.
+// Changes a ragdoll's options. It wakes if what it collides with is different.
 RagdollStatus ragdoll_set_options(struct RagdollSet *set,
                                   struct RagdollId body,
                                   const struct RagdollOptions *options,
@@ -770,6 +882,20 @@ RagdollStatus ragdoll_init_lying(struct RagdollLying *def, size_t size, struct R
 RagdollStatus ragdoll_init_part_hit(struct RagdollPartHit *def,
                                     size_t size,
                                     struct RagdollError *error);
+
+// `ragdoll_default_event()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_event(struct RagdollEvent *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_push()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_push(struct RagdollPush *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_stats()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_stats(struct RagdollStats *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_viewer()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_viewer(struct RagdollViewer *def,
+                                  size_t size,
+                                  struct RagdollError *error);
 
 // Makes a desc with no parts, to be written by hand.
 RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
@@ -919,6 +1045,73 @@ RagdollStatus ragdoll_desc_set_ride(struct RagdollDesc *desc,
                                     uint32_t bone,
                                     const struct RagdollRide *ride,
                                     struct RagdollError *error);
+
+// Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives their
+// `count`. A `capacity` of the set's `max_events` is always enough.
+RagdollStatus ragdoll_read_events(const struct RagdollSet *set,
+                                  struct RagdollEvent *events,
+                                  size_t capacity,
+                                  size_t *count,
+                                  struct RagdollError *error);
+
+// Writes the pushes of the last `ragdoll_step`, and gives their `count`. A `capacity` of the set's
+// `max_events` is always enough.
+RagdollStatus ragdoll_read_pushes(const struct RagdollSet *set,
+                                  struct RagdollPush *pushes,
+                                  size_t capacity,
+                                  size_t *count,
+                                  struct RagdollError *error);
+
+// Reads a set's counts.
+RagdollStatus ragdoll_get_stats(const struct RagdollSet *set,
+                                struct RagdollStats *stats,
+                                struct RagdollError *error);
+
+// Replaces the viewers, from the next step on. Over `max_active`, the bodies nearest to one are kept,
+// and a body that none can see is not solved. With no viewers, everything is seen.
+RagdollStatus ragdoll_set_viewers(struct RagdollSet *set,
+                                  const struct RagdollViewer *viewers,
+                                  size_t count,
+                                  struct RagdollError *error);
+
+// Makes a body drift, across gravity, until its pelvis is at `target`: where the server's capsule is
+// at the end of the coming step. NULL, or a seed, stops it. Beyond `follow_limit` the body ends.
+RagdollStatus ragdoll_follow(struct RagdollSet *set,
+                             struct RagdollId body,
+                             const struct RagdollDVec3 *target,
+                             struct RagdollError *error);
+
+// Throws bodies outward, and wakes them. `speed` is in m/s at the centre, and falls evenly to zero
+// at `radius` metres.
+RagdollStatus ragdoll_blast(struct RagdollSet *set,
+                            struct RagdollDVec3 centre,
+                            float radius,
+                            float speed,
+                            struct RagdollError *error);
+
+// Puts a body's root at `position` at once, turns the body and its velocities about it, and wakes
+// it. A follow target moves with it.
+RagdollStatus ragdoll_teleport(struct RagdollSet *set,
+                               struct RagdollId body,
+                               struct RagdollDVec3 position,
+                               struct RagdollQuat turn,
+                               struct RagdollError *error);
+
+// Wakes the settled bodies that reach into a box.
+RagdollStatus ragdoll_wake_in(struct RagdollSet *set,
+                              const struct RagdollBounds *bounds,
+                              struct RagdollError *error);
+
+// Subtracts `by`, in metres, from every position, with those of viewers and follow targets. Shift
+// the scenery by the same amount before the next step.
+RagdollStatus ragdoll_shift_origin(struct RagdollSet *set,
+                                   struct RagdollDVec3 by,
+                                   struct RagdollError *error);
+
+// Stops simulating a body, until it is seeded again. It still reads as its last pose.
+RagdollStatus ragdoll_end(struct RagdollSet *set,
+                          struct RagdollId body,
+                          struct RagdollError *error);
 
 // Makes a solid that is everything below y = 0.
 RagdollStatus ragdoll_geometry_create_plane(struct RagdollGeometry **geometry,
@@ -1253,6 +1446,7 @@ RagdollStatus ragdoll_world_set_surface(struct RagdollWorld *world,
   }
 RAGDOLL_DEFAULT(RagdollCast, cast)          // ragdoll_default_cast()
 RAGDOLL_DEFAULT(RagdollDescInfo, desc_info) // ragdoll_default_desc_info()
+RAGDOLL_DEFAULT(RagdollEvent, event)        // ragdoll_default_event()
 RAGDOLL_DEFAULT(RagdollFit, fit)            // ragdoll_default_fit()
 RAGDOLL_DEFAULT(RagdollHit, hit)            // ragdoll_default_hit()
 RAGDOLL_DEFAULT(RagdollHost, host)          // ragdoll_default_host()
@@ -1262,9 +1456,12 @@ RAGDOLL_DEFAULT(RagdollMotion, motion)      // ragdoll_default_motion()
 RAGDOLL_DEFAULT(RagdollOptions, options)    // ragdoll_default_options()
 RAGDOLL_DEFAULT(RagdollPart, part)          // ragdoll_default_part()
 RAGDOLL_DEFAULT(RagdollPartHit, part_hit)   // ragdoll_default_part_hit()
+RAGDOLL_DEFAULT(RagdollPush, push)          // ragdoll_default_push()
 RAGDOLL_DEFAULT(RagdollSeed, seed)          // ragdoll_default_seed()
 RAGDOLL_DEFAULT(RagdollSettings, settings)  // ragdoll_default_settings()
+RAGDOLL_DEFAULT(RagdollStats, stats)        // ragdoll_default_stats()
 RAGDOLL_DEFAULT(RagdollSurface, surface)    // ragdoll_default_surface()
+RAGDOLL_DEFAULT(RagdollViewer, viewer)      // ragdoll_default_viewer()
 #undef RAGDOLL_DEFAULT
 
 #endif  // RAGDOLL_H

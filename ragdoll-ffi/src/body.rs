@@ -84,11 +84,16 @@ pub struct RagdollOptions {
     pub self_collision: Flag,
     /// The collision groups that stop it, as bits; `RAGDOLL_GROUP_SCENERY` by default.
     pub stopped_by: u32,
+    /// Bits. Two ragdolls collide if they share one; 0 by default.
+    pub pile: u32,
+    /// Over `max_active`, a higher one is kept first, and then one nearer to a viewer; 0 by default.
+    pub priority: f32,
 }
 
 impl From<Options> for RagdollOptions {
-    fn from(Options { self_collision, stopped_by, .. }: Options) -> Self {
-        Self { struct_size: Self::SIZE, self_collision: self_collision.into(), stopped_by }
+    fn from(Options { self_collision, stopped_by, pile, priority, .. }: Options) -> Self {
+        let self_collision = self_collision.into();
+        Self { struct_size: Self::SIZE, self_collision, stopped_by, pile, priority }
     }
 }
 
@@ -238,7 +243,7 @@ pub unsafe extern "C" fn ragdoll_get_options(
     })
 }
 
-/// Changes a ragdoll's options.
+/// Changes a ragdoll's options. It wakes if what it collides with is different.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_options(
     set: Option<&mut RagdollSet>,
@@ -252,6 +257,8 @@ pub unsafe extern "C" fn ragdoll_set_options(
         let mut options = Options::default();
         options.self_collision = def.self_collision.into();
         options.stopped_by = def.stopped_by;
+        options.pile = def.pile;
+        options.priority = def.priority;
         Ok(given(set, "set")?.ragdolls.set_options(body.into(), &options)?)
     })
 }

@@ -86,6 +86,15 @@ fn start<T>(pointer: *const T, name: &str) -> Result<()> {
     Ok(())
 }
 
+fn within(count: usize, limit: usize, name: &str) -> Result<()> {
+    require!(
+        count <= limit,
+        RAGDOLL_ERROR_TOO_LARGE,
+        "`{name}` has {count} elements; the limit is {limit}"
+    );
+    Ok(())
+}
+
 /// An array of at most `limit` elements. Unless null, `pointer` must point to `count` values.
 pub unsafe fn array<'a, T>(
     pointer: *const T,
@@ -97,11 +106,7 @@ pub unsafe fn array<'a, T>(
         return Ok(&[]);
     }
     start(pointer, name)?;
-    require!(
-        count <= limit,
-        RAGDOLL_ERROR_TOO_LARGE,
-        "`{name}` has {count} elements; the limit is {limit}"
-    );
+    within(count, limit, name)?;
     // SAFETY: it is aligned and not null, and the caller vouches for its length.
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
 }
@@ -197,6 +202,25 @@ pub unsafe fn optional_def<T: Def>(pointer: *const T, name: &str) -> Result<T> {
     if pointer.is_null() { Ok(T::default()) } else { unsafe { def(pointer, name) } }
 }
 
+/// Converts defs into `room`, which is the limit. Unless null, `from` must point to `count` of them.
+pub unsafe fn def_array<'a, T: Def, U>(
+    mut from: *const T,
+    count: usize,
+    name: &str,
+    room: &'a mut [U],
+    convert: impl Fn(T) -> U,
+) -> Result<&'a [U]> {
+    within(count, room.len(), name)?;
+    for to in &mut room[..count] {
+        // SAFETY: there are `count` defs, and each is as long as it says.
+        unsafe {
+            *to = convert(def(from, name)?);
+            from = from.byte_add(stated_size(from, name)?);
+        }
+    }
+    Ok(&room[..count])
+}
+
 /// Copies a def out, as far as the `struct_size` already at `to` allows.
 pub unsafe fn fill<T: Def>(to: *mut T, name: &str, value: T) -> Result<()> {
     // SAFETY: the size is the caller's own.
@@ -204,13 +228,13 @@ pub unsafe fn fill<T: Def>(to: *mut T, name: &str, value: T) -> Result<()> {
 }
 
 /// Copies defs out, as far apart as the `struct_size` already in the first says. Unless null, `to`
-/// must have room for `capacity` of them.
+/// must have room for `capacity` of them. Returns how many were written.
 pub unsafe fn fill_array<T: Def>(
     to: *mut T,
     capacity: usize,
     name: &str,
     values: &[impl Copy + Into<T>],
-) -> Result<()> {
+) -> Result<usize> {
     let count = values.len();
     require!(
         capacity >= count,
@@ -218,15 +242,16 @@ pub unsafe fn fill_array<T: Def>(
         "`capacity` is {capacity}, but there are {count} {name}"
     );
     if capacity == 0 {
-        return Ok(());
+        return Ok(0);
     }
     // SAFETY: the size is the caller's own, and each index is under `capacity`.
     unsafe {
         let size = stated_size(to, name)?;
-        values.iter().enumerate().try_for_each(|(index, &value)| {
-            write_def(to.byte_add(index * size), size, name, value.into())
-        })
+        for (index, &value) in values.iter().enumerate() {
+            write_def(to.byte_add(index * size), size, name, value.into())?;
+        }
     }
+    Ok(count)
 }
 
 /// Copies a def out. Unless null, `to` must have room for `size` bytes.

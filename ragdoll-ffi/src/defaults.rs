@@ -5,6 +5,8 @@
 use crate::body::{RagdollOptions, RagdollSeed};
 use crate::check::{Def, guard, write_def};
 use crate::desc::{RagdollDescInfo, fit::RagdollFit, joint::RagdollJoint, part::RagdollPart};
+use crate::events::{RagdollEvent, RagdollPush, RagdollStats};
+use crate::game::RagdollViewer;
 use crate::host::RagdollHost;
 use crate::query::{RagdollLying, RagdollPartHit};
 use crate::scenery::{RagdollCast, RagdollHit, RagdollMotion};
@@ -24,7 +26,8 @@ macro_rules! defs {
     )+};
 }
 defs!(RagdollCast, RagdollDescInfo, RagdollFit, RagdollHost, RagdollJoint, RagdollMotion);
-defs!(RagdollLying, RagdollOptions, RagdollPart, RagdollPartHit, RagdollSeed, RagdollSettings);
+defs!(RagdollEvent, RagdollLying, RagdollPart, RagdollPartHit, RagdollPush, RagdollSeed);
+defs!(RagdollStats, RagdollViewer, RagdollOptions: pile, RagdollSettings: max_active);
 defs!(RagdollHit: report_pushes, RagdollSurface: report_pushes);
 
 unsafe fn init<T: Def>(
@@ -183,6 +186,50 @@ pub unsafe extern "C" fn ragdoll_init_lying(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_part_hit(
     def: *mut RagdollPartHit,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_event()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_event(
+    def: *mut RagdollEvent,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_push()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_push(
+    def: *mut RagdollPush,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_stats()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_stats(
+    def: *mut RagdollStats,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_viewer()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_viewer(
+    def: *mut RagdollViewer,
     size: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {

@@ -14,6 +14,8 @@ pub mod body;
 pub mod debug;
 pub mod defaults;
 pub mod desc;
+pub mod events;
+pub mod game;
 pub mod geometry;
 pub mod host;
 pub mod pieces;

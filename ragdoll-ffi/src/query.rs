@@ -98,10 +98,11 @@ pub unsafe extern "C" fn ragdoll_overlap(
             many.resize(kept, PartHit::default());
             ragdolls.overlap(centre.into(), radius, &mut many)?;
         }
+        let kept = few.get(..kept).unwrap_or(&many);
         // SAFETY: `hits` is null or `capacity` defs.
-        unsafe { check::fill_array(hits, capacity, "hits", few.get(..kept).unwrap_or(&many)) }?;
+        let count = unsafe { check::fill_array(hits, capacity, "hits", kept) }?;
         check::offer(total, found);
-        Ok(kept)
+        Ok(count)
     })
 }
 

@@ -57,12 +57,31 @@ pub struct RagdollSettings {
     pub max_steps: u32,
     /// `RAGDOLL_SIMD_AUTO` by default.
     pub simd: RagdollSimd,
+    /// The most ragdolls that are solved; the rest are laid down. `RAGDOLL_NONE`, the
+    /// default, is no cap.
+    pub max_active: u32,
+    /// The room for one step's events, and for its pushes; 1024 by default.
+    pub max_events: u32,
+    /// A slower impact is no event. In m/s; 1.5 by default.
+    pub impact_speed: f32,
+    /// A body that is farther from the target that it follows ends. In metres; 10 by default.
+    pub follow_limit: f32,
 }
 
 impl From<&Settings> for RagdollSettings {
-    fn from(&Settings { gravity, drag, settle, max_steps, simd, .. }: &Settings) -> Self {
-        let (gravity, settle, simd) = (gravity.into(), settle.into(), simd_number(simd));
-        Self { struct_size: Self::SIZE, gravity, drag, settle, max_steps, simd }
+    fn from(settings: &Settings) -> Self {
+        Self {
+            struct_size: Self::SIZE,
+            gravity: settings.gravity.into(),
+            drag: settings.drag,
+            settle: settings.settle.into(),
+            max_steps: settings.max_steps,
+            simd: simd_number(settings.simd),
+            max_active: settings.max_active,
+            max_events: settings.max_events,
+            impact_speed: settings.impact_speed,
+            follow_limit: settings.follow_limit,
+        }
     }
 }
 
@@ -81,6 +100,10 @@ impl RagdollSettings {
         settings.settle = self.settle.into();
         settings.max_steps = self.max_steps;
         settings.simd = *simd.ok_or_else(|| check::unknown(self.simd, "simd", "RAGDOLL_SIMD"))?;
+        settings.max_active = self.max_active;
+        settings.max_events = self.max_events;
+        settings.impact_speed = self.impact_speed;
+        settings.follow_limit = self.follow_limit;
         Ok(settings)
     }
 }

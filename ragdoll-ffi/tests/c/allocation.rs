@@ -1,7 +1,7 @@
 //! The boundary adds no allocation to a frame.
 
 use ragdoll::status::{RAGDOLL_OK, RagdollStatus};
-use ragdoll::{body::*, desc::*, read::*, rig::*, scenery::*, set::*};
+use ragdoll::{body::*, desc::*, events::*, game::*, read::*, rig::*, scenery::*, set::*};
 use std::mem::MaybeUninit;
 
 fn made<T>(create: impl FnOnce(Option<&mut MaybeUninit<T>>) -> RagdollStatus) -> T {
@@ -24,8 +24,17 @@ fn a_steady_frame_allocates_nothing() {
     assert_eq!(status, RAGDOLL_OK);
 
     let mut matrices = [0.0; 16 * 11];
+    let mut events: Vec<_> = (0..1024).map(|_| RagdollEvent::default()).collect();
+    events[0].struct_size = size_of::<RagdollEvent>() as u32;
     let mut frame = || {
+        // SAFETY: there is one viewer.
+        let status = unsafe { ragdoll_set_viewers(Some(&mut set), &Default::default(), 1, None) };
+        assert_eq!(status, RAGDOLL_OK);
         assert_eq!(ragdoll_step(Some(&mut set), 0.02, Some(&floor), None, None), RAGDOLL_OK);
+        // SAFETY: there is room for 1024 events.
+        made(|count| unsafe {
+            ragdoll_read_events(Some(&set), events.as_mut_ptr(), 1024, count, None)
+        });
         let to = matrices.as_mut_ptr();
         // SAFETY: there is room for 11 matrices.
         let status = unsafe { ragdoll_read_matrices(Some(&set), body, None, to, 11, 0, None) };

@@ -37,6 +37,21 @@ fn a_character_falls_in_a_level() {
 }
 
 #[test]
+fn a_survivor_gets_up_where_the_server_has_it() {
+    run("game");
+}
+
+#[test]
+fn a_body_rides_a_platform_in_the_hosts_own_collision() {
+    run("host");
+}
+
+#[test]
+fn every_host_callback_is_heard_and_bad_answers_are_reported() {
+    run("test_host");
+}
+
+#[test]
 fn what_is_written_through_c_reads_back() {
     run("test_api");
 }

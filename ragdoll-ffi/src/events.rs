@@ -1,0 +1,186 @@
+//! What happened in the last step.
+
+use crate::body::RagdollId;
+use crate::check::{self, Def, answer, given, guard};
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus};
+use crate::values::{RAGDOLL_NONE, RagdollDVec3, RagdollVec3};
+use ragdoll_core::{Event, EventKind, Push, Stats};
+use std::mem::MaybeUninit;
+
+/// What happened: one of `RAGDOLL_EVENT_...`. Skip those that you do not know.
+pub type RagdollEventKind = u32;
+
+/// A part met scenery faster than `impact_speed`. It is not repeated while the part rests there.
+pub const RAGDOLL_EVENT_IMPACT: RagdollEventKind = 0;
+/// The body came to rest, or was laid down.
+pub const RAGDOLL_EVENT_SETTLED: RagdollEventKind = 1;
+/// A settled body became active.
+pub const RAGDOLL_EVENT_WOKE: RagdollEventKind = 2;
+/// A moving object squeezed the body against something.
+pub const RAGDOLL_EVENT_CRUSHED: RagdollEventKind = 3;
+/// The body is no longer simulated.
+pub const RAGDOLL_EVENT_ENDED: RagdollEventKind = 4;
+/// The body could not reach the target that it follows.
+pub const RAGDOLL_EVENT_MISSED: RagdollEventKind = 5;
+/// The scenery gave an answer that could not be used, such as NaN or a zero normal.
+pub const RAGDOLL_EVENT_BAD_SCENERY: RagdollEventKind = 6;
+
+/// Something that happened to a ragdoll.
+#[repr(C)]
+#[derive(Default)]
+pub struct RagdollEvent {
+    /// Set by `ragdoll_default_event()`.
+    pub struct_size: u32,
+    /// What happened.
+    pub kind: RagdollEventKind,
+    /// To whom.
+    pub body: RagdollId,
+    /// Where it was hit or crushed, or else where its root is, in the world.
+    pub point: RagdollDVec3,
+    /// Of an impact or a crush: your own number for the surface.
+    pub user_id: u64,
+    /// Of an impact or a crush: the surface's unit normal.
+    pub normal: RagdollVec3,
+    /// Of an impact or a crush: the closing speed, in m/s.
+    pub speed: f32,
+    /// Of an impact or a crush: an index into the desc's parts.
+    pub part: u32,
+}
+
+impl From<Event> for RagdollEvent {
+    fn from(Event { ragdoll, kind, part, point, normal, speed, user_id, .. }: Event) -> Self {
+        let kind = match kind {
+            EventKind::Impact => RAGDOLL_EVENT_IMPACT,
+            EventKind::Settled => RAGDOLL_EVENT_SETTLED,
+            EventKind::Woke => RAGDOLL_EVENT_WOKE,
+            EventKind::Crushed => RAGDOLL_EVENT_CRUSHED,
+            EventKind::Ended => RAGDOLL_EVENT_ENDED,
+            EventKind::Missed => RAGDOLL_EVENT_MISSED,
+            EventKind::BadScenery => RAGDOLL_EVENT_BAD_SCENERY,
+            _ => RAGDOLL_NONE,
+        };
+        let (body, point, normal) = (ragdoll.into(), point.into(), normal.into());
+        Self {
+            struct_size: Self::SIZE,
+            kind,
+            body,
+            point,
+            user_id,
+            normal,
+            speed,
+            part: part as u32,
+        }
+    }
+}
+
+/// What a body gave to a surface that has `report_pushes`.
+#[repr(C)]
+#[derive(Default)]
+pub struct RagdollPush {
+    /// Set by `ragdoll_default_push()`.
+    pub struct_size: u32,
+    /// Who pushed.
+    pub body: RagdollId,
+    /// The surface's object: in a world, the bits of its handle.
+    pub object: u64,
+    /// Your own number for the surface.
+    pub user_id: u64,
+    /// In the world.
+    pub point: RagdollDVec3,
+    /// On the object, at `point`, in N s.
+    pub impulse: RagdollVec3,
+    /// On the object, about `point`, in N m s.
+    pub angular_impulse: RagdollVec3,
+}
+
+impl From<Push> for RagdollPush {
+    fn from(Push { ragdoll, object, user_id, point, impulse, angular_impulse, .. }: Push) -> Self {
+        let (body, point) = (ragdoll.into(), point.into());
+        let (impulse, angular_impulse) = (impulse.into(), angular_impulse.into());
+        Self { struct_size: Self::SIZE, body, object, user_id, point, impulse, angular_impulse }
+    }
+}
+
+/// Counts, as of the last `ragdoll_step`.
+#[repr(C)]
+#[derive(Default)]
+pub struct RagdollStats {
+    /// Set by `ragdoll_default_stats()`.
+    pub struct_size: u32,
+    /// Ragdolls that are active.
+    pub active: u32,
+    /// Ragdolls that are settled.
+    pub settled: u32,
+    /// Inner steps solved, summed over the ragdolls.
+    pub solved: u32,
+    /// Events to be read.
+    pub events: u32,
+    /// Events for which `max_events` left no room.
+    pub events_lost: u32,
+    /// Pushes to be read.
+    pub pushes: u32,
+    /// Pushes for which `max_events` left no room.
+    pub pushes_lost: u32,
+    /// Answers from the scenery that could not be used.
+    pub bad_answers: u32,
+}
+
+/// Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives their
+/// `count`. A `capacity` of the set's `max_events` is always enough.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_read_events(
+    set: Option<&RagdollSet>,
+    events: *mut RagdollEvent,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `events` is null or `capacity` defs.
+    answer(count, "count", error, || unsafe {
+        check::fill_array(events, capacity, "events", given(set, "set")?.ragdolls.events())
+    })
+}
+
+/// Writes the pushes of the last `ragdoll_step`, and gives their `count`. A `capacity` of the set's
+/// `max_events` is always enough.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_read_pushes(
+    set: Option<&RagdollSet>,
+    pushes: *mut RagdollPush,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `pushes` is null or `capacity` defs.
+    answer(count, "count", error, || unsafe {
+        check::fill_array(pushes, capacity, "pushes", given(set, "set")?.ragdolls.pushes())
+    })
+}
+
+/// Reads a set's counts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_get_stats(
+    set: Option<&RagdollSet>,
+    stats: *mut RagdollStats,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let ragdolls = &given(set, "set")?.ragdolls;
+        let Stats { active, settled, solved, events_lost, pushes_lost, bad_answers, .. } =
+            ragdolls.stats();
+        let value = RagdollStats {
+            struct_size: RagdollStats::SIZE,
+            active,
+            settled,
+            solved,
+            events: ragdolls.events().len() as u32,
+            events_lost,
+            pushes: ragdolls.pushes().len() as u32,
+            pushes_lost,
+            bad_answers,
+        };
+        // SAFETY: `stats` is null or a def.
+        unsafe { check::fill(stats, "stats", value) }
+    })
+}

@@ -1,0 +1,127 @@
+//! Keeping ragdolls in step with a game: its cameras, its server, its blasts and its origin.
+
+use crate::body::RagdollId;
+use crate::check::{self, Def, given, guard};
+use crate::read::RagdollBounds;
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus};
+use crate::values::{RagdollDVec3, RagdollQuat, RagdollVec3};
+use glam::DVec3;
+use ragdoll_core::{Viewer, limits};
+use std::mem::MaybeUninit;
+
+/// The most viewers of one set.
+pub const RAGDOLL_MAX_VIEWERS: usize = 256;
+const _: () = assert!(RAGDOLL_MAX_VIEWERS == limits::MAX_VIEWERS);
+
+/// A camera, or a player on a server. The default sees all round.
+#[repr(C)]
+pub struct RagdollViewer {
+    /// Set by `ragdoll_default_viewer()`.
+    pub struct_size: u32,
+    /// In the world.
+    pub position: RagdollDVec3,
+    /// The way that it looks.
+    pub direction: RagdollVec3,
+    /// From `direction` to the corners of its view, in radians. Pi sees all round.
+    pub half_angle: f32,
+}
+
+impl Default for RagdollViewer {
+    fn default() -> Self {
+        let Viewer { position, direction, half_angle, .. } = Viewer::at(DVec3::ZERO);
+        let (position, direction) = (position.into(), direction.into());
+        Self { struct_size: Self::SIZE, position, direction, half_angle }
+    }
+}
+
+/// Replaces the viewers, from the next step on. Over `max_active`, the bodies nearest to one are kept,
+/// and a body that none can see is not solved. With no viewers, everything is seen.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_set_viewers(
+    set: Option<&mut RagdollSet>,
+    viewers: *const RagdollViewer,
+    count: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let mut room = [Viewer::at(DVec3::ZERO); RAGDOLL_MAX_VIEWERS];
+        let convert = |RagdollViewer { position, direction, half_angle, .. }| {
+            Viewer::at(position.into()).looking(direction.into(), half_angle)
+        };
+        // SAFETY: `viewers` is null or `count` defs.
+        let viewers = unsafe { check::def_array(viewers, count, "viewers", &mut room, convert) }?;
+        Ok(given(set, "set")?.ragdolls.set_viewers(viewers)?)
+    })
+}
+
+/// Makes a body drift, across gravity, until its pelvis is at `target`: where the server's capsule is
+/// at the end of the coming step. NULL, or a seed, stops it. Beyond `follow_limit` the body ends.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_follow(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    target: Option<&RagdollDVec3>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    let target = target.map(|&target| target.into());
+    guard(error, || Ok(given(set, "set")?.ragdolls.follow(body.into(), target)?))
+}
+
+/// Throws bodies outward, and wakes them. `speed` is in m/s at the centre, and falls evenly to zero
+/// at `radius` metres.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_blast(
+    set: Option<&mut RagdollSet>,
+    centre: RagdollDVec3,
+    radius: f32,
+    speed: f32,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(given(set, "set")?.ragdolls.blast(centre.into(), radius, speed)?))
+}
+
+/// Puts a body's root at `position` at once, turns the body and its velocities about it, and wakes
+/// it. A follow target moves with it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_teleport(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    position: RagdollDVec3,
+    turn: RagdollQuat,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    let (position, turn) = (position.into(), turn.into());
+    guard(error, || Ok(given(set, "set")?.ragdolls.teleport(body.into(), position, turn)?))
+}
+
+/// Wakes the settled bodies that reach into a box.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_wake_in(
+    set: Option<&mut RagdollSet>,
+    bounds: Option<&RagdollBounds>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(given(set, "set")?.ragdolls.wake_in(&(*given(bounds, "bounds")?).into())?))
+}
+
+/// Subtracts `by`, in metres, from every position, with those of viewers and follow targets. Shift
+/// the scenery by the same amount before the next step.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_shift_origin(
+    set: Option<&mut RagdollSet>,
+    by: RagdollDVec3,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(given(set, "set")?.ragdolls.shift_origin(by.into())?))
+}
+
+/// Stops simulating a body, until it is seeded again. It still reads as its last pose.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_end(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(given(set, "set")?.ragdolls.end(body.into())?))
+}
