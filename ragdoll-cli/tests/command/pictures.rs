@@ -37,7 +37,8 @@ fn walls_do_not_hide_the_figure() {
     let alley = wall("[0.2, 30, 30]", "[1.2, 0, 0]") + &wall("[0.2, 30, 30]", "[-1.2, 0, 0]");
     let ends = wall("[30, 30, 0.2]", "[0, 0, 1.5]") + &wall("[30, 30, 0.2]", "[0, 0, -1.5]");
     let room = alley.clone() + &ends + &wall("[30, 0.2, 30]", "[0, 2.4, 0]");
-    for walls in [alley, room] {
+    let passing_room = room.replace("position", "remove_at = 1\nposition");
+    for walls in [alley, room, passing_room] {
         assert_framed(
             &tiles(&Folder::with_scene(&format!("seconds = 0\n{FLOOR}{walls}{MANNEQUIN}")))[0],
         );
