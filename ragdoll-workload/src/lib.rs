@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod engine;
+mod host;
 mod level;
 mod random;
 mod run;
@@ -15,6 +16,7 @@ mod score;
 mod terrain;
 
 pub use engine::{Engine, TIMED_STEPS, time};
+pub use host::Host;
 pub use level::{Level, Solid};
 pub use random::Random;
 pub use run::{Run, never_settling};

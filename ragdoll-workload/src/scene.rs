@@ -17,6 +17,8 @@ pub struct Launch {
     pub spin: Vec3,
     /// A part, and the velocity that a blow through its centre would add to it alone, in m/s.
     pub kick: Option<(usize, Vec3)>,
+    /// It collides with the figures that share one of these bits.
+    pub pile: u32,
 }
 
 impl Launch {
@@ -50,7 +52,7 @@ impl Launch {
     }
 }
 
-/// Copies of one figure in a level. They do not touch each other.
+/// Copies of one figure in a level. They touch each other only if they share a pile.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// The figure.
@@ -99,6 +101,20 @@ impl Scene {
     pub fn yank(speed: f32) -> Self {
         let kick = RagdollDesc::mannequin().find_part("forearm_l").map(|at| (at, Vec3::X * speed));
         Self::new(Level::default(), [Launch { kick, ..Launch::default() }])
+    }
+
+    /// Level figures that collide with each other, let go crosswise one above another over `ground`.
+    pub fn pile(level: Level, figures: usize, ground: DVec3) -> Self {
+        let mut random = Random::default();
+        let drop = |index: usize| {
+            let (sin, cos) = libm::sincosf(0.6 * index as f32 + random.between(-0.1, 0.1));
+            let on_its_back =
+                Quat::from_xyzw(-cos, sin, sin, cos) * std::f32::consts::FRAC_1_SQRT_2;
+            let height = 0.2 + 0.35 * index as f32;
+            let pelvis = ground + random.vector(0.1).with_y(height).as_dvec3();
+            Launch { pile: 1, ..Launch::turned(pelvis, on_its_back) }
+        };
+        Self::new(level, (0..figures).map(drop))
     }
 
     /// Figures let go at any attitude, with the pelvis within `spread` metres of `around` along X and Z.

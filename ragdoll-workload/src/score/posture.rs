@@ -95,6 +95,21 @@ impl<'a> Posture<'a> {
         })
     }
 
+    /// The part of this figure and the part of `other` that are deepest in each other, and how deep,
+    /// in metres; zero if the figures are apart.
+    pub fn overlap_with(&self, other: &Self) -> ([usize; 2], f64) {
+        let mut deepest = ([0, 0], 0.0);
+        for ((a, around_a), &(part_a, _)) in self.shapes.iter().zip(&self.figure.shapes) {
+            for ((b, around_b), &(part_b, _)) in other.shapes.iter().zip(&other.figure.shapes) {
+                let overlap = if around_a.meets(around_b) { a.overlap(b) } else { 0.0 };
+                if overlap > deepest.1 {
+                    deepest = ([part_a, part_b], overlap);
+                }
+            }
+        }
+        deepest
+    }
+
     /// A part's rotation from its joint's neutral frame. Panics for the root.
     pub fn turn(&self, part: usize) -> DQuat {
         self.turn_at(self.joint(part))

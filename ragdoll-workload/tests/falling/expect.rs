@@ -25,6 +25,17 @@ impl Expect {
         }
     }
 
+    pub fn equal<T: PartialEq + std::fmt::Debug>(
+        &mut self,
+        what: impl Display,
+        value: T,
+        right: T,
+    ) {
+        if value != right {
+            self.0.push(format!("{what}: {value:?}, not {right:?}"));
+        }
+    }
+
     pub fn worst(&mut self, what: impl Display, worst: &Worst, most: f64) {
         self.within(format_args!("{what} ({})", worst.place), worst.value, ..=most);
     }

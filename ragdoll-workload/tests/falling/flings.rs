@@ -76,11 +76,8 @@ fn the_bounds_hold_every_part_between_steps_too() {
     let mut outside = Worst::default();
     for frame in 0..400 {
         stage.call(1.0 / 144.0);
-        for (index, &body) in stage.run.bodies.iter().enumerate() {
-            let bounds = stage.run.ragdolls.bounds(body).unwrap();
-            let (min, max) = stage.posture_of(index).bounds();
-            let by = (bounds.min - min).max(max - bounds.max).max_element();
-            outside.add(by, format_args!("figure {index} frame {frame}"));
+        for index in 0..stage.run.bodies.len() {
+            outside.add(stage.beyond_bounds(index), format_args!("figure {index} frame {frame}"));
         }
     }
     Expect::default().worst("reach beyond the bounds, m", &outside, 1e-4);

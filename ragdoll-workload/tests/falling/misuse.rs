@@ -1,8 +1,9 @@
 //! Bad input is refused by name, and changes nothing.
 
 use crate::stage::{Stage, largest};
-use ragdoll_core::ErrorKind::{self, Invalid, ShortBuffer, StaleHandle};
+use ragdoll_core::ErrorKind::{self, Invalid, ShortBuffer, StaleHandle, TooLarge};
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3};
+use ragdoll_core::{Bounds, Viewer, limits::MAX_VIEWERS};
 use ragdoll_core::{Options, Ragdoll, Ragdolls, Result, Seed, Settings, State, Transform};
 use ragdoll_workload::{Posture, Scene};
 
@@ -81,6 +82,52 @@ fn an_absurd_impulse_is_refused_or_leaves_the_body_whole() {
 }
 
 #[test]
+fn a_bad_target_teleport_or_shift_is_refused() {
+    for at in [DVec3::NAN, DVec3::INFINITY, DVec3::X * 1e12] {
+        refused(&[Invalid], "target", |set, body| set.follow(body, Some(at)));
+        refused(&[Invalid], "position", |set, body| set.teleport(body, at, Quat::IDENTITY));
+        refused(&[Invalid], "by", |set, _| set.shift_origin(at));
+    }
+    for turn in [Quat::NAN, Quat::from_xyzw(0.0, 0.0, 0.0, 0.0)] {
+        refused(&[Invalid], "turn", |set, body| set.teleport(body, DVec3::ZERO, turn));
+    }
+}
+
+#[test]
+fn a_bad_blast_or_region_is_refused() {
+    for (word, centre, radius, speed) in [
+        ("centre", DVec3::NAN, 100.0, 5.0),
+        ("radius", DVec3::ZERO, f32::NAN, 5.0),
+        ("radius", DVec3::ZERO, -100.0, 5.0),
+        ("speed", DVec3::ZERO, 100.0, f32::NAN),
+        ("speed", DVec3::ZERO, 100.0, f32::INFINITY),
+    ] {
+        refused(&[Invalid], word, |set, _| set.blast(centre, radius, speed));
+    }
+    let region = Bounds { min: DVec3::NAN, max: DVec3::ONE };
+    refused(&[Invalid], "NaN", |set, _| set.wake_in(&region));
+}
+
+#[test]
+fn bad_viewers_and_priorities_are_refused() {
+    // It sees no body, so a list that was taken in part would change the fall.
+    let away = Viewer::at(DVec3::Y * 100.0).looking(Vec3::Y, 0.5);
+    for (word, viewer) in [
+        ("position", Viewer::at(DVec3::NAN)),
+        ("direction", away.looking(Vec3::NAN, 0.5)),
+        ("direction", away.looking(Vec3::ZERO, 0.5)),
+        ("half_angle", away.looking(Vec3::Y, f32::NAN)),
+        ("half_angle", away.looking(Vec3::Y, -1.0)),
+    ] {
+        refused(&[Invalid], word, |set, _| set.set_viewers(&[away, viewer]));
+    }
+    refused(&[TooLarge], "256", |set, _| set.set_viewers(&[away; MAX_VIEWERS + 1]));
+    let mut options = Options::default();
+    (options.priority, options.stopped_by) = (f32::NAN, 0);
+    refused(&[Invalid], "priority", |set, body| set.set_options(body, &options));
+}
+
+#[test]
 fn a_bad_time_step_is_refused() {
     for dt in [f64::NAN, f64::INFINITY, -0.01] {
         refused(&[Invalid], "dt", |ragdolls, _| ragdolls.step(dt, &()).map(drop));
@@ -98,6 +145,10 @@ fn bad_settings_are_refused() {
         ("gravity", changed(|settings| settings.gravity = Vec3::NAN)),
         ("drag", changed(|settings| settings.drag = -1.0)),
         ("max_steps", changed(|settings| settings.max_steps = 0)),
+        ("impact_speed", changed(|settings| settings.impact_speed = f32::NAN)),
+        ("impact_speed", changed(|settings| settings.impact_speed = -1.0)),
+        ("follow_limit", changed(|settings| settings.follow_limit = f32::NAN)),
+        ("follow_limit", changed(|settings| settings.follow_limit = -1.0)),
     ] {
         refused(&[Invalid], word, |ragdolls, _| ragdolls.set_settings(&settings));
         refused(&[Invalid], word, |_, _| Ragdolls::new(&settings).map(drop));
@@ -138,6 +189,9 @@ fn a_stale_handle_is_refused_everywhere_even_when_its_slot_is_reused() {
             ("length_error", set.length_error(body).map(drop)),
             ("read_matrices", set.read_matrices(body, &mut matrices)),
             ("read_bones", set.read_bones(body, &mut matrices)),
+            ("follow", set.follow(body, Some(DVec3::ZERO))),
+            ("teleport", set.teleport(body, DVec3::ZERO, Quat::IDENTITY)),
+            ("end", set.end(body)),
             ("destroy", set.destroy(body)),
         ];
         for (call, outcome) in outcomes {

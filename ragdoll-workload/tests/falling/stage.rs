@@ -1,11 +1,16 @@
 //! A scene that a test steps and looks at.
 
 use ragdoll_core::glam::{DQuat, DVec3, Mat4, Quat, Vec3};
-use ragdoll_core::{Options, Ragdoll, STEP, Seed, Settings};
+use ragdoll_core::{Event, EventKind, Options, Ragdoll, STEP, Seed, Settings, State};
 use ragdoll_workload::{Engine, Figure, Launch, Level, Place, Posture, Quality, Run, Scene};
 
 /// Longer than any fall should take to settle, in seconds.
 pub const LONG: f64 = 15.0;
+
+/// Frame rates below, at and above the solver's own.
+pub const RATES: [f64; 3] = [30.0, 60.0, 144.0];
+/// Of the humanoid, in kilograms.
+pub const MASS: f64 = 70.0;
 
 pub fn steps(seconds: f64) -> usize {
     (seconds / STEP).round() as usize
@@ -33,6 +38,11 @@ pub fn lying(height: f64) -> Launch {
     Launch::turned(DVec3::Y * height, Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2))
 }
 
+/// [`lying`], with its pelvis here.
+pub fn lying_at(pelvis: DVec3) -> Launch {
+    Launch::turned(pelvis, lying(0.0).rotation)
+}
+
 pub fn largest<T>(values: impl Iterator<Item = (T, f64)>) -> f64 {
     values.map(|(_, value)| value).fold(0.0, f64::max)
 }
@@ -53,12 +63,17 @@ pub struct Stage {
     pub body: Ragdoll,
     /// Leaked, so that a posture can be kept while the stage moves on.
     pub figure: &'static Figure,
+    /// The sum of every `dt` so far.
+    pub time: f64,
+    /// Every event so far, with the time at which it was read.
+    pub log: Vec<(f64, Event)>,
 }
 
 impl Stage {
     pub fn new(scene: &Scene, settings: &Settings) -> Self {
         let run = Run::new(scene, settings).unwrap();
-        Self { body: run.bodies[0], run, figure: Box::leak(Box::new(Figure::new(&scene.desc))) }
+        let figure = Box::leak(Box::new(Figure::new(&scene.desc)));
+        Self { body: run.bodies[0], run, figure, time: 0.0, log: vec![] }
     }
 
     /// One humanoid, at default settings.
@@ -87,7 +102,67 @@ impl Stage {
 
     /// One call with this `dt`. Returns the inner steps taken.
     pub fn call(&mut self, dt: f64) -> u32 {
-        self.run.ragdolls.step(dt, &self.run.world).unwrap()
+        let steps = self.run.call(dt).unwrap();
+        self.time += dt;
+        self.log.extend(self.run.ragdolls.events().iter().map(|&event| (self.time, event)));
+        steps
+    }
+
+    /// The logged events of one kind for one figure.
+    pub fn events(&self, figure: usize, kind: EventKind) -> Vec<(f64, Event)> {
+        let wanted = |event: &Event| event.kind == kind && event.ragdoll == self.run.bodies[figure];
+        self.log.iter().copied().filter(|(_, event)| wanted(event)).collect()
+    }
+
+    pub fn count(&self, figure: usize, kind: EventKind) -> usize {
+        self.events(figure, kind).len()
+    }
+
+    /// The figures that are in this state.
+    pub fn all_in(&self, state: State) -> Vec<usize> {
+        let is_in = |&index: &usize| self.run.ragdolls.state(self.run.bodies[index]) == Ok(state);
+        (0..self.run.bodies.len()).filter(is_in).collect()
+    }
+
+    /// Steps until no figure is active. Returns the seconds that took.
+    #[track_caller]
+    pub fn settle_all(&mut self) -> f64 {
+        for step in 1..=steps(LONG) {
+            self.call(STEP);
+            if self.all_in(State::Active).is_empty() {
+                return step as f64 * STEP;
+            }
+        }
+        panic!("not settled after {LONG} s: {:?}", self.all_in(State::Active));
+    }
+
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = self.run.ragdolls.settings().to_owned();
+        change(&mut settings);
+        self.run.ragdolls.set_settings(&settings).unwrap();
+    }
+
+    pub fn follow(&mut self, target: DVec3) {
+        self.run.ragdolls.follow(self.body, Some(target)).unwrap();
+    }
+
+    pub fn position(&self) -> DVec3 {
+        self.run.ragdolls.position(self.body).unwrap()
+    }
+
+    /// A figure's pose as seen from a frame at `origin`, turned by `rotation`.
+    pub fn posture_from(&self, figure: usize, origin: DVec3, rotation: Quat) -> Posture<'static> {
+        let back = Mat4::from_quat(rotation.inverse());
+        let matrices: Vec<_> =
+            self.matrices_of(figure, origin).iter().map(|&at| back * at).collect();
+        Posture::new(self.figure, &matrices)
+    }
+
+    /// How far a figure's drawn parts reach out of its bounds.
+    pub fn beyond_bounds(&self, figure: usize) -> f64 {
+        let bounds = self.run.ragdolls.bounds(self.run.bodies[figure]).unwrap();
+        let (min, max) = self.posture_of(figure).bounds();
+        (bounds.min - min).max(max - bounds.max).max_element()
     }
 
     pub fn step(&mut self) -> Posture<'static> {
