@@ -53,6 +53,8 @@ impl Event {
 
 /// What a ragdoll gave back to an object whose surface has
 /// [`report_pushes`](crate::Surface::report_pushes). There may be several for one pair.
+///
+/// It is what an immovable object took. For a light prop, scale it by the prop's share of the two masses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Push {
@@ -96,6 +98,8 @@ pub(crate) struct Log {
     events: Vec<Event>,
     shown: usize,
     lost_since: u32,
+    /// The ragdoll and object of the last push that was lost, which later ones would have been added to.
+    last_lost: Option<(Ragdoll, u64)>,
     pub pushes: Vec<Push>,
     pub stats: Stats,
 }
@@ -115,7 +119,7 @@ impl Log {
     pub fn open(&mut self) {
         self.events.drain(..std::mem::take(&mut self.shown));
         self.pushes.clear();
-        self.stats = Stats::default();
+        (self.stats, self.last_lost) = Default::default();
     }
 
     pub fn close(&mut self) {
@@ -142,7 +146,9 @@ impl Log {
             sum.angular_impulse += (push.point - sum.point).as_vec3().cross(push.impulse);
         } else if self.pushes.len() < self.room {
             self.pushes.push(push);
-        } else {
+        } else if self.last_lost.replace((push.ragdoll, push.object))
+            != Some((push.ragdoll, push.object))
+        {
             self.stats.pushes_lost = self.stats.pushes_lost.saturating_add(1);
         }
     }

@@ -96,6 +96,8 @@ pub(crate) struct Outlook {
     pub sharp: bool,
     /// Whether some of it is on the wrong side of a surface.
     pub tangled: bool,
+    /// Whether its planes are guesses from rays, which can appear already deep inside it.
+    pub coarse: bool,
     /// Whether its ghost is still near the parts that it passes through.
     pub haunted: bool,
 }

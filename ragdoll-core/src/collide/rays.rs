@@ -46,7 +46,7 @@ impl Rays<'_> {
         walls: &mut Walls,
         found: &mut Vec<Found>,
     ) -> Outlook {
-        let (first, mut outlook) = (found.len(), Outlook::default());
+        let (first, mut outlook) = (found.len(), Outlook { coarse: true, ..Outlook::default() });
         let mut run =
             |pass, found: &mut Vec<Found>| self.run(pass, subject, (found, first), &mut outlook);
         run(Pass::Ground, found);

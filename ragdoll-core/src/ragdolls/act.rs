@@ -87,6 +87,7 @@ impl Ragdolls {
         if (Options { priority: options.priority, ..before }) != *options {
             let figure = &mut self.figures[index];
             (figure.region, figure.easing, figure.tangled) = (Region::default(), true, true);
+
             self.rouse(index);
             self.reserve(index);
         }
@@ -132,9 +133,10 @@ impl Ragdolls {
     /// Puts a ragdoll in the seed's pose, without making it active.
     pub(super) fn pose(&mut self, index: usize, seed: &Seed<'_>) -> Result<()> {
         seed.validate()?;
-        let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
-        with_frames(figure.rig.part_count(), |parts| {
-            read_pose(&figure.rig, seed.pose, parts)?;
+        with_frames(self.figures[index].rig.part_count(), |parts| {
+            read_pose(&self.figures[index].rig, seed.pose, parts)?;
+            self.rouse_neighbours(index);
+            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
             pose::make_true(figure.model(), parts);
             if let Some(binding) = &figure.rig.0.binding {
                 let bones = if let SeedPose::Bones(bones) = seed.pose { Some(bones) } else { None };

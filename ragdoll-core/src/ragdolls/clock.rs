@@ -39,22 +39,17 @@ impl Ragdolls {
         // In a hitch, the steps that are taken are the last ones.
         let dt = dt.min(self.ahead + f64::from(self.settings.max_steps) * STEP);
         self.move_berths(dt as f32, scenery);
-        let (behind, stepping) = (self.ahead, self.ahead - dt < -SNAP);
+        let behind = self.ahead;
         self.ahead -= dt;
         let mut changes = std::mem::take(&mut self.changes);
         self.note_changes(scenery, &mut changes);
         let super::Settings { gravity, drag, impact_speed, .. } = self.settings;
-        let mut environment = Environment {
-            gravity,
-            drag,
-            impact_speed,
-            scenery,
-            changes: &changes,
-            end: self.ahead,
-        };
+        let environment =
+            Environment { gravity, drag, impact_speed, scenery, changes: &[], end: self.ahead };
 
         if std::mem::take(&mut self.any_late) {
             if behind >= SHORTEST_CATCH_UP {
+                let environment = Environment { changes: &changes, ..environment };
                 self.choose(behind, true, &environment);
                 self.advance(behind, false, &environment);
             }
@@ -62,19 +57,18 @@ impl Ragdolls {
         }
         let mut steps = 0;
         while self.ahead < -SNAP && steps < self.settings.max_steps {
-            environment.end = self.ahead + STEP;
-            self.wake_disturbed(steps == 0, &environment);
+            self.ahead += STEP;
+            steps += 1;
+            let environment = Environment { changes: &changes, end: self.ahead, ..environment };
+            self.wake_disturbed(&environment);
             self.review_targets(&environment);
             self.choose(STEP, false, &environment);
             self.advance(STEP, true, &environment);
-            self.ahead += STEP;
-            steps += 1;
+            // What moves is news to every step of this call, and the rest only to the first.
+            changes.retain(|change| self.ahead < -SNAP && scenery.is_moving(change.object));
         }
         if self.ahead < SNAP {
             self.ahead = 0.0;
-        }
-        if stepping {
-            changes.clear();
         }
         self.changes = changes;
         self.log.add_bad_answers(Default::default(), DVec3::ZERO, scenery.take_bad_answers());

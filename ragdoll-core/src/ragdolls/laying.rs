@@ -1,9 +1,10 @@
 //! Gets a ragdoll to the ground without solving it.
 
 use super::{Ragdolls, State};
+use crate::desc::RagdollDesc;
 use crate::limits::MAX_SPEED;
 use crate::math;
-use crate::pose::{self, with_frames};
+use crate::pose::{self, Frame, with_frames};
 use crate::scenery::{Cast, Hit};
 use crate::stepping::{Carrier, Environment};
 use glam::{DVec3, Vec3};
@@ -33,21 +34,35 @@ impl Prober<'_> {
         })
     }
 
-    /// Where a body that reaches `half` a length each way can lie from about `root`, and the normal of that
-    /// ground: clear of walls at its ends, and tilted to lie along stairs.
+    /// `root`, moved until `parts`, which are relative to it, are clear of walls.
+    fn clear_of_walls(&self, mut root: DVec3, desc: &RagdollDesc, parts: &[Frame]) -> DVec3 {
+        for (shape, frame) in desc
+            .parts
+            .iter()
+            .zip(parts)
+            .flat_map(|(part, frame)| part.shapes.iter().map(move |shape| (shape, frame)))
+        {
+            let centre = frame.to_outer(shape.centre());
+            let way = centre - self.up * centre.dot(self.up);
+            let way = way.normalize_or_zero() * (1.5 * way.length() + shape.reach());
+            if let Some(wall) = self.along(root, way).filter(|hit| hit.normal.dot(self.up) < 0.5) {
+                let half = shape.half_extent(math::rotate(frame.rotation.conjugate(), wall.normal));
+                let depth = half - wall.normal.dot(centre - way.normalize() * wall.distance);
+                let back = (wall.normal - self.up * wall.normal.dot(self.up)) * depth.max(0.0);
+                // Between two walls it stays between them.
+                root += (back
+                    * self
+                        .along(root, back * 2.0)
+                        .map_or(1.0, |hit| 0.5 * hit.distance / back.length()))
+                .as_dvec3();
+            }
+        }
+        root
+    }
+
+    /// The ground under `root` for a body that reaches `half` a length each way, with a normal that is
+    /// tilted to lie along stairs.
     fn bed(&self, root: DVec3, half: Vec3) -> Option<(DVec3, Hit)> {
-        let room = |way: Vec3| {
-            self.along(root, way * 2.0)
-                .filter(|hit| hit.normal.dot(self.up) < 0.5)
-                .map_or(2.0, |hit| hit.distance / way.length())
-        };
-        let (ahead, behind) = (room(half), room(-half));
-        let shift = if ahead + behind < 2.0 {
-            0.5 * (ahead - behind)
-        } else {
-            (ahead - 1.0).min(0.0) - (behind - 1.0).min(0.0)
-        };
-        let root = root + (half * shift).as_dvec3();
         let mut hit = self.ground(root, DEEPEST_GROUND)?;
         let mut ground = root - (self.up * hit.distance).as_dvec3();
 
@@ -91,8 +106,9 @@ impl Ragdolls {
         self.slots[index].leave(&self.figures[index], 0.0);
         let (figure, bounds) = (&self.figures[index], self.drawn_bounds(index, 0.0));
         let (root, before) = (figure.root(), figure.velocity());
-        let mut velocity =
-            (before + self.settings.gravity * time as f32).clamp_length_max(MAX_SPEED);
+        let mut velocity = (before / (1.0 + self.settings.drag * time as f32)
+            + self.settings.gravity * time as f32)
+            .clamp_length_max(MAX_SPEED);
         let (centre, half) = ((bounds.min + bounds.max) * 0.5, (bounds.max - bounds.min) * 0.5);
         let depth = ((root - centre).as_vec3().dot(prober.up)
             + half.as_vec3().dot(prober.up.abs()))
@@ -114,7 +130,8 @@ impl Ragdolls {
         slot.span = time;
         figure.transport(root + velocity.as_dvec3() * time, glam::Quat::IDENTITY);
         figure.set_velocities(|_, own| own + (velocity - before));
-        (figure.carrier, figure.tangled, figure.easing, figure.leaning) = (None, true, true, false);
+        figure.displace();
+        figure.leaning = false;
         self.end_if_lost(index);
     }
 
@@ -144,24 +161,32 @@ impl Ragdolls {
         let rig = figure.rig.clone();
         let turn = glam::Quat::from_array(figure.rotations()[rig.0.model.topology.root]);
         let (sprawl, heading) = super::sprawls::of(&rig).choose(turn, figure.velocity(), prober.up);
-        let Some((ground, hit)) =
-            prober.bed(root + errand.as_dvec3(), heading * sprawl.half_length)
-        else {
-            return self.set_state(index, State::Ended);
-        };
-        let turn = math::from_y_and_x(hit.normal, heading);
-        with_frames(rig.part_count(), |parts| {
-            parts
-                .iter_mut()
-                .zip(&sprawl.rotations)
-                .for_each(|(part, &own)| part.rotation = math::compose(turn, own));
-            pose::join(&rig.0.model, hit.normal * sprawl.height, parts);
+        let bed = with_frames(rig.part_count(), |parts| {
+            let pose_on = |normal: Vec3, height: f32, parts: &mut [Frame]| {
+                let turn = math::from_y_and_x(normal, heading);
+                parts
+                    .iter_mut()
+                    .zip(&sprawl.rotations)
+                    .for_each(|(part, &own)| part.rotation = math::compose(turn, own));
+                pose::join(&rig.0.model, normal * height, parts);
+            };
+            let root = root + errand.as_dvec3();
+            let drop =
+                (prober.ground(root, DEEPEST_GROUND)?.distance - 2.0 * sprawl.height).max(0.0);
+            pose_on(prober.up, 0.0, parts);
+            let root =
+                prober.clear_of_walls(root - (prober.up * drop).as_dvec3(), rig.desc(), parts);
+            let (ground, hit) = prober.bed(root, heading * sprawl.half_length)?;
+            pose_on(hit.normal, sprawl.height, parts);
             figure.place(ground, parts, Vec3::ZERO, Vec3::ZERO);
+            Some(hit)
         });
+        figure.leaning = false;
+        let Some(hit) = bed else { return self.set_state(index, State::Ended) };
         let (object, friction) =
             (hit.surface.object, (rig.0.model.friction * hit.surface.friction.max(0.0)).sqrt());
         let motion = scenery.motion(object).filter(|motion| motion.is_moving());
-        figure.carrier = motion.map(|motion| Carrier { object, motion, friction, aloft_for: 0.0 });
+        figure.carrier = motion.map(|motion| Carrier::new(object, motion, friction));
         self.slots[index].age = super::Slot::OLD;
         self.settle(index, Some(hit.normal), scenery);
     }

@@ -274,6 +274,9 @@ impl Ragdolls {
         if was == state {
             return;
         }
+        if matches!(state, State::Ended | State::Unseeded) {
+            self.rouse_neighbours(index);
+        }
         if was == State::Settled && state == State::Ended {
             self.bring_rider_to(index, 0.0);
         }

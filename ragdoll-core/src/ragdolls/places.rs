@@ -60,6 +60,7 @@ impl Ragdolls {
         let index = self.falling(body)?;
         check_place(format_args!("`position`"), position)?;
         ensure!(math::is_rotation(turn), "`turn` is {turn}; it must be a unit quaternion");
+        self.rouse_neighbours(index);
         let resting = self.slots[index].state == State::Settled;
         self.rouse(index);
         let (drawn, turn) = (self.drawn_root(index), math::normalize(turn));
@@ -70,7 +71,7 @@ impl Ragdolls {
         if resting {
             figure.velocities_mut().fill([0.0; 3]);
         }
-        (figure.carrier, figure.tangled, figure.easing) = (None, true, true);
+        figure.displace();
         slot.earlier_root = moved(slot.earlier_root);
         slot.earlier_rotations
             .iter_mut()

@@ -3,17 +3,25 @@
 use super::{Ragdolls, STEP, State};
 use crate::math;
 use crate::scenery::{Bounds, Checked, Motion};
-use crate::stepping::{Carrier, Environment};
+use crate::stepping::{Carrier, Environment, Threat};
 use glam::Vec3;
 
 /// Riders that look out for the level in one step. The others wait their turn, and look farther ahead.
 const LOOKOUTS: usize = 8;
 const LONGEST_LOOKOUT: usize = 8;
+/// A change in a carrier's velocity of under this, in m/s, is taken for a tick's worth of acceleration.
+const GENTLE_START: f32 = 0.3;
+/// The speed on its carrier, in m/s, above which a body is sliding.
+const SLIDING: f32 = 0.2;
 
 impl Ragdolls {
     /// Freezes an active ragdoll. Its support's `normal` is found from its contacts if it is not given.
     pub(super) fn settle(&mut self, index: usize, normal: Option<Vec3>, scenery: &Checked<'_>) {
         self.set_state(index, State::Settled);
+        self.put_to_sleep(index, normal, scenery);
+    }
+
+    fn put_to_sleep(&mut self, index: usize, normal: Option<Vec3>, scenery: &Checked<'_>) {
         let (figure, gravity) = (&mut self.figures[index], self.settings.gravity);
         figure.velocities_mut().fill([0.0; 3]);
         (figure.drift, figure.speed) = (Vec3::ZERO, 0.0);
@@ -48,6 +56,22 @@ impl Ragdolls {
         }
     }
 
+    /// Wakes the ragdolls that may be lying on one that is about to be taken away.
+    pub(super) fn rouse_neighbours(&mut self, index: usize) {
+        if !std::mem::take(&mut self.figures[index].leaning) {
+            return;
+        }
+        let (bounds, mut near) = (self.drawn_bounds(index, 0.05), std::mem::take(&mut self.order));
+        near.clear();
+        self.sleepers.visit(&bounds, self.reach, 0, |other| near.push(other as u32));
+        for other in near.iter().map(|&other| other as usize) {
+            if self.figures[other].leaning && self.drawn_bounds(other, 0.0).overlaps(&bounds) {
+                self.rouse(other);
+            }
+        }
+        self.order = near;
+    }
+
     /// Wakes a settled ragdoll for the step that is about to be taken.
     pub(super) fn rouse_in_step(&mut self, index: usize, environment: &Environment<'_>) {
         self.bring_rider_to(index, environment.end - STEP);
@@ -68,8 +92,7 @@ impl Ragdolls {
             math::normalize(math::compose(motion.rotation, ride.rotation.conjugate())),
         );
         figure.set_velocities(|point, _| motion.velocity_at(point));
-        figure.carrier =
-            Some(Carrier { object: berth.object, motion, friction: ride.friction, aloft_for: 0.0 });
+        figure.carrier = Some(Carrier::new(berth.object, motion, ride.friction));
         ride.rotation = motion.rotation;
     }
 
@@ -101,17 +124,13 @@ impl Ragdolls {
     }
 
     /// Wakes the settled ragdolls that a change has left unsupported, or that something is about to hit.
-    pub(super) fn wake_disturbed(&mut self, first_step: bool, environment: &Environment<'_>) {
+    pub(super) fn wake_disturbed(&mut self, environment: &Environment<'_>) {
         let mut near = std::mem::take(&mut self.order);
         for change in environment.changes {
             near.clear();
             self.sleepers
                 .visit(&change.bounds, self.reach, change.object, |index| near.push(index as u32));
-            let moving = !near.is_empty()
-                && environment
-                    .scenery
-                    .motion(change.object)
-                    .is_some_and(|motion| motion.is_moving());
+            let moving = !near.is_empty() && environment.scenery.is_moving(change.object);
             for index in near.iter().map(|&index| index as usize) {
                 let carried = self.figures[index]
                     .carrier
@@ -125,9 +144,15 @@ impl Ragdolls {
                     continue;
                 }
                 let disturbed = if moving {
-                    self.may_wake(index) && self.is_threatened(index, 1, environment)
+                    match self.threat(index, 1, environment) {
+                        Threat::None => false,
+                        Threat::Leaving { object, friction } => {
+                            !self.board(index, object, friction, environment)
+                        }
+                        Threat::Blow => self.may_wake(index),
+                    }
                 } else {
-                    first_step && self.drawn_bounds(index, 0.05).overlaps(&change.bounds)
+                    self.drawn_bounds(index, 0.05).overlaps(&change.bounds)
                 };
                 if disturbed {
                     self.rouse_in_step(index, environment);
@@ -136,6 +161,27 @@ impl Ragdolls {
         }
         self.order = near;
         self.post_lookouts(environment);
+    }
+
+    /// Makes a ragdoll that settled on a still object a rider, now that it sets off. Returns false if that is
+    /// too sudden for it to hold on.
+    fn board(
+        &mut self,
+        index: usize,
+        object: u64,
+        friction: f32,
+        environment: &Environment<'_>,
+    ) -> bool {
+        let Some(now) = environment.scenery.motion(object) else { return false };
+        let gentle = now.velocity_at(self.figures[index].root()).length() < GENTLE_START;
+        if !gentle || self.figures[index].leaning {
+            return false;
+        }
+        self.sleepers.remove(index, None);
+        self.figures[index].carrier =
+            Some(Carrier::new(object, now.after(environment.end - STEP), friction));
+        self.put_to_sleep(index, None, environment.scenery);
+        true
     }
 
     /// Has a few riders look for still scenery that they are being carried into.
@@ -151,19 +197,19 @@ impl Ragdolls {
         for _ in 0..riders.len().min(LOOKOUTS) {
             self.next_lookout = (self.next_lookout + 1) % riders.len();
             let index = riders[self.next_lookout] as usize;
-            if self.may_wake(index) && self.is_threatened(index, steps, environment) {
+            if self.may_wake(index) && self.threat(index, steps, environment) != Threat::None {
                 self.rouse_in_step(index, environment);
             }
         }
         self.order = riders;
     }
 
-    fn is_threatened(&mut self, index: usize, steps: usize, environment: &Environment<'_>) -> bool {
+    fn threat(&mut self, index: usize, steps: usize, environment: &Environment<'_>) -> Threat {
         let (start, time) = (environment.end - STEP, steps as f64 * STEP);
         self.bring_rider_to(index, start);
         self.figures[index].time_left = time as f32;
         let environment = Environment { end: start + time, ..*environment };
-        self.stepper.is_threatened(&mut self.figures[index], &mut self.pool, &environment)
+        self.stepper.threat(&mut self.figures[index], &mut self.pool, &environment)
     }
 
     /// Moves an active ragdoll with its carrier by however far that is from where it was expected, so that
@@ -175,6 +221,7 @@ impl Ragdolls {
         environment: &Environment<'_>,
     ) {
         let figure = &mut self.figures[index];
+        figure.pull = Vec3::ZERO;
         let Some(carrier) = figure.carrier else { return };
         let now = environment.scenery.motion(carrier.object);
         figure.carrier = now.map(|now| Carrier { motion: now.after(environment.end), ..carrier });
@@ -187,6 +234,17 @@ impl Ragdolls {
             if root.distance(figure.root()) > 1e-5 || turn.xyz().length() > 1e-5 {
                 figure.transport(root, turn);
             }
+            // A vehicle's speed comes in stairs, on which a body would slip a little at each. So it is given
+            // each small one at once, and pays that back as a steady pull.
+            // One that is sliding anyway pays what it owes at once.
+            let change = actual.velocity_at(root) - carrier.motion.velocity_at(root);
+            let holding = figure.speed < SLIDING + actual.spin.length() * figure.model().reach;
+            let stair = if holding { change.clamp_length_max(GENTLE_START) } else { -carrier.owed };
+            figure.set_velocities(|_, own| own + stair);
+            let owed = carrier.owed + stair;
+            figure.pull = owed * (-1.0 / (3.0 * STEP as f32));
+            let left = owed + figure.pull * (environment.end - start) as f32;
+            figure.carrier.iter_mut().for_each(|carrier| carrier.owed = left);
         }
     }
 }

@@ -36,6 +36,10 @@ impl<'a> Checked<'a> {
         self.expect(sound(probe, self.scenery.ground(probe)?))
     }
 
+    pub fn is_moving(&self, object: u64) -> bool {
+        self.motion(object).is_some_and(|motion| motion.is_moving())
+    }
+
     pub fn motion(&self, object: u64) -> Option<Motion> {
         let motion = (object != 0).then(|| self.scenery.motion(object))??;
         let sound = motion.position.abs().cmple(DVec3::splat(2.0 * MAX_COORDINATE)).all()

@@ -76,7 +76,7 @@ pub struct Change {
     /// Its [`Surface::object`](super::Surface::object), or zero.
     pub object: u64,
     /// Holds it as it was and as it is. If it is moving, it also holds where it will be one
-    /// [`STEP`](crate::STEP) from now. It may be infinite.
+    /// [`STEP`](crate::STEP) from now. It may be infinite. A jump may be two changes, one at each end.
     pub bounds: Bounds,
 }
 

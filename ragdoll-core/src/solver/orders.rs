@@ -35,6 +35,8 @@ record! {
         /// Of what carries it, and so of the air around it, in m/s and rad/s.
         carrier_velocity: V3<F>,
         carrier_spin: V3<F>,
+        /// An acceleration beside gravity, in m/s².
+        pull: V3<F>,
         /// The part that is held still, or -1.
         pinned: F,
     }
@@ -92,7 +94,8 @@ impl<F: Lanes> Tempo<F> {
         Self {
             time,
             square_time,
-            fall: (V3::splat(time, gravity) * time + orders.carrier_velocity * (-glide).plus(1.0))
+            fall: ((V3::splat(time, gravity) + orders.pull) * time
+                + orders.carrier_velocity * (-glide).plus(1.0))
                 * passing,
             carried_turn: orders.carrier_spin * passing,
             glide,

@@ -6,7 +6,7 @@ use crate::handle::Ragdoll;
 use crate::limits::MAX_SPEED;
 use crate::math;
 use crate::pose::Frame;
-use crate::rig::{Model, Press, Report, Rig};
+use crate::rig::{Grip, Model, Press, Report, Rig};
 use crate::scenery::{Motion, Surface};
 use crate::solver::Body;
 use glam::{DVec3, Quat, Vec3};
@@ -22,6 +22,14 @@ pub(crate) struct Carrier {
     pub friction: f32,
     /// For how long the figure has been off it, in seconds.
     pub aloft_for: f32,
+    /// Velocity that the figure was given to keep up with it, and has yet to pay back, in m/s.
+    pub owed: Vec3,
+}
+
+impl Carrier {
+    pub fn new(object: u64, motion: Motion, friction: f32) -> Self {
+        Self { object, motion, friction, aloft_for: 0.0, owed: Vec3::ZERO }
+    }
 }
 
 /// The object and user id of a surface that hit a part, and the figure's clock then.
@@ -63,6 +71,10 @@ pub(crate) struct Figure {
     /// A velocity that moves it without being its own, in m/s.
     pub drift: Vec3,
     pub carrier: Option<Carrier>,
+    /// An acceleration beside gravity, in m/s².
+    pub pull: Vec3,
+    /// Whether it has been moved without being solved, and so may be inside something.
+    pub displaced: bool,
     pub ghost: Ghost,
     pub walls: Walls,
     /// The last two for each part.
@@ -111,6 +123,8 @@ impl Figure {
             clock: 0.0,
             drift: Vec3::ZERO,
             carrier: None,
+            pull: Vec3::ZERO,
+            displaced: false,
             ghost: Ghost::default(),
             walls: Walls::default(),
             blows,
@@ -219,6 +233,11 @@ impl Figure {
         self.slips.reserve(MOST_SLIPS.saturating_sub(self.slips.len()));
     }
 
+    /// Notes that it has been moved without being solved.
+    pub fn displace(&mut self) {
+        (self.carrier, self.tangled, self.displaced) = (None, true, true);
+    }
+
     /// Moves the origin by `shift`, and the figure not at all.
     pub fn rebase(&mut self, shift: Vec3) {
         self.translate(-shift);
@@ -253,10 +272,20 @@ impl Figure {
                 table.set(state, index, vector);
             }
         }
+        for joint in 0..model.topology.joints.len() {
+            let drift = turned(layout.drifts.get(state, joint));
+            layout.drifts.set(state, joint, drift);
+        }
         for part in 0..model.topology.triangles.len() {
             let rotation =
                 math::normalize(math::compose(turn, layout.rotations.get(state, part).into()));
             layout.rotations.set(state, part, rotation.into());
+            let grip = layout.grips.get(state, part);
+            layout.grips.set(
+                state,
+                part,
+                Grip { slip: turned(grip.slip), turn: turned(grip.turn), ..grip },
+            );
             let press = layout.presses.get(state, part);
             layout.presses.set(
                 state,

@@ -165,11 +165,14 @@ fn find_carrier(figure: &mut Figure, job: &Job, found: &[Found], environment: &E
             )
             .sum();
         let motion = environment.scenery.motion(object).filter(|_| lead > 0.0);
+        let owed = figure
+            .carrier
+            .filter(|carrier| carrier.object == object)
+            .map_or(Vec3::ZERO, |carrier| carrier.owed);
+        let friction = strongest.contact().friction / figure.grip;
         figure.carrier = motion.map(|motion| Carrier {
-            object,
-            motion: motion.after(environment.end),
-            friction: strongest.contact().friction / figure.grip,
-            aloft_for: 0.0,
+            owed,
+            ..Carrier::new(object, motion.after(environment.end), friction)
         });
     } else if let Some(mut carrier) = figure.carrier {
         carrier.aloft_for += job.time;

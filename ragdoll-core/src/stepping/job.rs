@@ -63,12 +63,14 @@ impl Job {
         let (scale, substep) = (figure.model().scale, time / substeps);
         let self_margin =
             (0.5 * (survey.inner_speed + outlook.impact_speed) + 0.3 * scale) * substep;
+        // Coming out of a depth that is no dent of its own making must not throw it.
+        let depth_recovery = if outlook.coarse || outlook.tangled { 1.5 } else { 10.0 };
         let carrier = figure.carrier.map(|carrier| carrier.motion).unwrap_or_default();
         let orders = Orders {
             substeps,
             substep,
             angle_recovery: if figure.easing { 0.0 } else { 60.0 },
-            depth_recovery: if figure.easing { 0.0 } else { 10.0 * scale.max(1.0) },
+            depth_recovery: if figure.easing { 0.0 } else { depth_recovery * scale.max(1.0) },
             self_margin: if figure.self_collision { self_margin } else { -1.0 },
             bounce_speed: 1.0 + 2.0 * environment.gravity.length() * substep,
             buckle: figure.buckle,
@@ -78,6 +80,7 @@ impl Job {
             mending: 0.0,
             carrier_velocity: carrier.velocity_at(figure.origin).into(),
             carrier_spin: carrier.spin.into(),
+            pull: figure.pull.into(),
             pinned: figure.pinned_part(),
         };
         let own = &mut found[contacts.clone()];

@@ -24,12 +24,29 @@ const MOST_SLICES: f32 = 64.0;
 /// A depth, and an angle in radians, beyond which a figure that is easing needs mending.
 const LEGAL_DEPTH: f32 = 0.003;
 const LEGAL_STRAIN: f32 = 0.015;
+/// A neighbour slower than this, in m/s, wakes a frozen figure only once it has moved into it.
+const CRAWL: f32 = 0.02;
+/// A depth that no slow body reaches by itself.
+const BURIED: f32 = 0.03;
 
 /// A pose that this many steps have not mended is one that the rig cannot leave.
 const MOST_MENDINGS: u8 = 120;
 
 /// The most moving objects that rays are cast for, beside a figure's carrier.
 const MOST_RAY_MOVERS: usize = 2;
+
+/// What is about to happen to a frozen figure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Threat {
+    None,
+    /// All that it lies on is one object, which has started to move.
+    Leaving {
+        object: u64,
+        friction: f32,
+    },
+    /// It meets something that does not move with it.
+    Blow,
+}
 
 /// What lies ahead of a figure.
 #[derive(Clone, Copy)]
@@ -118,6 +135,10 @@ impl<F: Lanes> Scout<F> {
         if !outlook.haunted {
             figure.ghost = Ghost::default();
         }
+        // A body that finds itself deep in something that it did not fall into is let out gently.
+        let unhurried = figure.speed < 2.0 && speed == own_speed && outlook.depth > BURIED * scale;
+        figure.easing |= unhurried
+            || (std::mem::take(&mut figure.displaced) && outlook.depth > 2.0 * LEGAL_DEPTH * scale);
         let illegal = outlook.tangled
             || outlook.depth > LEGAL_DEPTH * scale
             || figure.report().strain > LEGAL_STRAIN;
@@ -129,13 +150,13 @@ impl<F: Lanes> Scout<F> {
         Look { survey, outlook, time, mending }
     }
 
-    /// Whether a frozen figure would meet, in its time left, something that does not move with it.
-    pub fn is_threatened(
+    /// What a frozen figure would meet in its time left.
+    pub fn threat(
         &mut self,
         figure: &mut Figure,
         pool: &mut Pool,
         environment: &Environment<'_>,
-    ) -> bool {
+    ) -> Threat {
         let survey = self.collider.survey(figure.model(), &figure.state);
         let horizon = Horizon {
             time: figure.time_left,
@@ -146,13 +167,27 @@ impl<F: Lanes> Scout<F> {
         let gathered = gather(figure, pool, environment, max.max(-min), horizon.time);
         let (start, walls) = (figure.region.obstacles.start, figure.walls);
         self.found.clear();
-        self.collide(figure, gathered, (&survey, horizon), pool, environment);
+        let Outlook { depth, .. } =
+            self.collide(figure, gathered, (&survey, horizon), pool, environment);
         pool.truncate(start);
         (figure.region, figure.walls) = (Region::default(), walls);
-        self.found.iter().any(|found| match &figure.carrier {
+        let foreign = |found: &&Found| match &figure.carrier {
             Some(carrier) => found.material.object != carrier.object,
             None => found.material.mover.is_some(),
-        })
+        };
+        let Some(met) = self.found.iter().find(foreign) else { return Threat::None };
+        let object = met.material.object;
+        let is_brisk =
+            |found: &Found| survey.velocity.distance(found.contact().velocity.into()) > CRAWL;
+        if figure.carrier.is_none()
+            && self.found.iter().all(|found| found.material.object == object)
+        {
+            Threat::Leaving { object, friction: met.contact().friction }
+        } else if self.found.iter().filter(foreign).any(is_brisk) || depth > LEGAL_DEPTH {
+            Threat::Blow
+        } else {
+            Threat::None
+        }
     }
 
     fn collide(

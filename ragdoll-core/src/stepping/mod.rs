@@ -9,6 +9,7 @@ mod packing;
 mod piles;
 
 pub(crate) use figure::{Carrier, Figure};
+pub(crate) use look::Threat;
 pub(crate) use piles::{Piles, touching_margin};
 
 use crate::collide::{Collider, Pool};
@@ -58,13 +59,13 @@ pub(crate) trait Stepper: Send + Sync {
         environment: &Environment<'_>,
     );
 
-    /// Whether a frozen figure would meet, in its time left, something that does not move with it.
-    fn is_threatened(
+    /// What a frozen figure would meet in its time left.
+    fn threat(
         &mut self,
         figure: &mut Figure,
         pool: &mut Pool,
         environment: &Environment<'_>,
-    ) -> bool;
+    ) -> Threat;
 }
 
 pub(crate) struct AnyStepper;
@@ -128,13 +129,13 @@ impl<F: Lanes> Stepper for LaneStepper<F> {
         }
     }
 
-    fn is_threatened(
+    fn threat(
         &mut self,
         figure: &mut Figure,
         pool: &mut Pool,
         environment: &Environment<'_>,
-    ) -> bool {
-        self.scout.is_threatened(figure, pool, environment)
+    ) -> Threat {
+        self.scout.threat(figure, pool, environment)
     }
 }
 

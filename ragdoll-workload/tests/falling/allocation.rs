@@ -69,7 +69,11 @@ fn falling_settling_waking_and_reading_allocate_nothing_once_warm() {
         for (&body, launch) in run.bodies.iter().zip(&scene.launches) {
             run.ragdolls.seed(body, &launch.place(Seed::default())).unwrap();
         }
-        assert_eq!(allocating_steps(&mut run), [], "{name}: steps of a second fall that allocated");
+        assert_eq!(
+            allocating_steps(&mut run),
+            [0_usize; 0],
+            "{name}: steps of a second fall that allocated"
+        );
     }
 }
 
@@ -108,6 +112,6 @@ fn a_game_with_a_truck_a_pile_followers_and_a_cap_allocates_nothing_once_warm() 
         };
         let first = play();
         assert!(first.len() <= 24, "{host:?}: the first game allocated in steps {first:?}");
-        assert_eq!(play(), [], "{host:?}: steps of a second game that allocated");
+        assert_eq!(play(), [0_u32; 0], "{host:?}: steps of a second game that allocated");
     }
 }

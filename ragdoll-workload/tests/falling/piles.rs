@@ -185,7 +185,7 @@ fn a_body_comes_down_when_the_one_under_it_is_taken_away() {
         let height = |stage: &Stage| stage.posture_of(1).origin(0).y;
         expect.within(format_args!("{way}: pelvis before, m"), height(&stage), 0.2..);
         take_away(&mut stage);
-        stage.advance(2.0 * STEP);
+        stage.call(2.0 * STEP);
         expect.equal(format_args!("{way}: awake"), stage.all_in(State::Active).contains(&1), true);
         stage.settle_all();
         expect.within(format_args!("{way}: pelvis after, m"), height(&stage), ..0.18);

@@ -3,8 +3,8 @@
 use crate::drive::{Block, Build, Drive, VEHICLE, Variant, variants};
 use crate::expect::{Expect, REST_DEPTH};
 use crate::stage::{RATES, largest, lying, lying_at, velocity};
-use ragdoll_core::EventKind;
 use ragdoll_core::glam::{DVec3, Quat, dvec3, vec3};
+use ragdoll_core::{EventKind, STEP};
 use ragdoll_workload::{Launch, Level, Ruler, Scene, Solid, Worst};
 use ragdoll_world::Pose;
 use std::collections::BTreeSet;
@@ -28,7 +28,11 @@ fn run_down(expect: &mut Expect, variant: Variant, speed: f64, settled: bool) ->
             let place = format_args!("{} at {:.3} s", drive.stage.figure.name(part), drive.time);
             let within = CAR.0.as_dvec3() / 2.0 - (aboard.centre(part) - CAR.1).abs();
             inside.add(within.min_element(), place);
-            under.add(-pose.centre(part).y, place);
+            // A pose between two steps is a blend, which cuts the corner of a limb that whirls round in one.
+            let steps = drive.time / STEP;
+            if (steps - steps.round()).abs() < 1e-6 {
+                under.add(-pose.centre(part).y, place);
+            }
         }
         gap.add(largest(aboard.gaps()), format_args!("{:.3} s", drive.time));
     });
