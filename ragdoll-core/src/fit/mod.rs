@@ -1,24 +1,20 @@
 //! From a character's skeleton, and its skin if there is one, to a [`RagdollDesc`].
 //!
-//! A fit runs in stages, a file each: `names` finds the `roles`; `stance` finds which way the body
-//! stands and faces; `frames` places the parts; `rides` ties the bones to them; `shapes` gives them
-//! capsules, which `wrap` fits to the `skin`.
+//! `find` tells which bone is what, and a builder makes the parts. `wrap` fits their capsules to the
+//! `skin`.
 
-mod frames;
+mod find;
+mod humanoid;
 mod names;
-mod rides;
-mod roles;
-mod shapes;
 mod skin;
-mod stance;
 mod wrap;
 
 pub use skin::SkinVertex;
 
-use crate::desc::{RagdollDesc, humanoid};
+use crate::desc::RagdollDesc;
 use crate::error::{Result, ensure};
 use crate::limits::MAX_BONE_SCALE;
-use crate::skeleton::{Affine, BodyKind, Hierarchy, Skeleton, SkeletonDesc, Transform};
+use crate::skeleton::{Affine, Hierarchy, Skeleton, Transform};
 use glam::Vec3;
 
 /// Makes a [`RagdollDesc`] for a character.
@@ -58,37 +54,7 @@ impl<'a> Fit<'a> {
         let (hierarchy, pose) = self.validate()?;
         let mut warnings = vec![];
         let found = names::find_humanoid(self.skeleton, &mut warnings);
-        let mut roles = roles::Humanoid::new(found, &hierarchy)?;
-
-        let to_metres = Transform { scale: Vec3::splat(self.scale), ..Transform::IDENTITY };
-        for role in roles.list() {
-            hierarchy.place_solid(&pose, to_metres.into(), role.bone)?;
-        }
-        let joints = origins(&hierarchy, &pose, to_metres);
-        roles.check_lengths(self.skeleton, &joints)?;
-        let placement = stance::find(self, &hierarchy, &joints, &mut roles, &mut warnings);
-        let joints = origins(&hierarchy, &pose, placement);
-
-        let frames = frames::humanoid(&roles, &joints);
-        let rides = rides::humanoid(&hierarchy, &roles, &joints);
-        let clouds = skin::Clouds::new(self.skin, placement.into(), &hierarchy, &rides, &roles);
-        let shapes = shapes::humanoid(&roles, &joints, &frames, &clouds);
-        let mut desc = humanoid::assemble(&frames, shapes.capsules);
-        if !self.skin.is_empty() {
-            warnings.extend(shapes.bare.iter().map(|&part| {
-                let name = &desc.parts[part].name;
-                format!("too little skin moves with `{name}`, so its shape is from proportions")
-            }));
-        }
-        warnings.extend(stance::doubt_size(roles.height(&joints)));
-
-        desc.skeleton = Some(SkeletonDesc {
-            placement,
-            kind: Some(BodyKind::Humanoid),
-            roles: roles.list(),
-            warnings,
-            ..SkeletonDesc::new(self.skeleton.clone(), rides)
-        });
+        let mut desc = humanoid::build(self, &hierarchy, &pose, &found, warnings)?;
         if let Some(mass) = self.mass {
             desc.set_mass(mass)?;
         }

@@ -1,7 +1,5 @@
 //! A character's skin, sorted by what it moves with.
 
-use super::roles::Humanoid;
-use crate::desc::humanoid::PART_COUNT;
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_BONE_OFFSET, MAX_SKIN_VERTICES};
 use crate::skeleton::{Affine, Hierarchy, Ride};
@@ -58,53 +56,41 @@ pub(super) fn validate(skin: &[SkinVertex], bones: usize, scale: f32) -> Result<
     Ok(())
 }
 
-/// The skin in model space, by part.
-#[derive(Default)]
-pub(super) struct Clouds {
-    /// Without the hands, the feet and the skull.
-    pub main: [Vec<Vec3>; PART_COUNT],
-    /// The hand of a forearm, the foot of a calf, and the head above the neck.
-    pub ends: [Vec<Vec3>; PART_COUNT],
-}
-
-impl Clouds {
-    /// Gives each vertex to the cloud that has most of its weight. Skin on bones that
-    /// are no part of the body, such as a prop under the root, is left out.
-    pub fn new(
-        skin: &[SkinVertex],
-        placement: Affine,
-        hierarchy: &Hierarchy,
-        rides: &[Ride],
-        roles: &Humanoid,
-    ) -> Self {
-        let limbs = || roles.arms.iter().chain(&roles.legs);
-        let is_end = |bone| bone == roles.head() || limbs().any(|limb| limb[2] == bone);
-        let own = |bone: usize| match rides[bone] {
-            Ride::Part(part) | Ride::Between { part, .. } => Some((part, is_end(bone))),
-            Ride::Parent | Ride::Bone(_) => None,
+/// The skin in model space, in `count` clouds. `cloud_of` names the cloud of each bone that rides a
+/// part, given that bone and its part; every other bone goes with the one that carries it.
+///
+/// A vertex joins the cloud that has most of its weight. Skin on bones that are no part of the body,
+/// such as a prop under the root, is left out.
+pub(super) fn clouds(
+    skin: &[SkinVertex],
+    placement: Affine,
+    hierarchy: &Hierarchy,
+    rides: &[Ride],
+    count: usize,
+    cloud_of: impl Fn(usize, usize) -> usize,
+) -> Vec<Vec<Vec3>> {
+    let own = |bone: usize| match rides[bone] {
+        Ride::Part(part) | Ride::Between { part, .. } => Some(cloud_of(bone, part)),
+        Ride::Parent | Ride::Bone(_) => None,
+    };
+    let mut owners = vec![None; hierarchy.len()];
+    for &bone in &hierarchy.order {
+        owners[bone] = match rides[bone] {
+            Ride::Parent => hierarchy.parent(bone).and_then(|parent| owners[parent]),
+            Ride::Bone(carrier) => own(carrier),
+            Ride::Part(_) | Ride::Between { .. } => own(bone),
         };
-        let mut owners = vec![None; hierarchy.len()];
-        for &bone in &hierarchy.order {
-            owners[bone] = match rides[bone] {
-                Ride::Parent => hierarchy.parent(bone).and_then(|parent| owners[parent]),
-                Ride::Bone(carrier) => own(carrier),
-                Ride::Part(_) | Ride::Between { .. } => own(bone),
-            };
-        }
-        let mut clouds = Self::default();
-        for vertex in skin {
-            let weight = |owner| -> f32 {
-                let shared = vertex.influences().filter(|&(bone, _)| owners[bone] == owner);
-                shared.map(|(_, weight)| weight).sum()
-            };
-            let candidates = vertex.influences().map(|(bone, _)| owners[bone]);
-            if let Some(Some((part, end))) =
-                candidates.max_by(|&a, &b| weight(a).total_cmp(&weight(b)))
-            {
-                let cloud = if end { &mut clouds.ends } else { &mut clouds.main };
-                cloud[part].push(placement.point(vertex.position));
-            }
-        }
-        clouds
     }
+    let mut clouds = vec![vec![]; count];
+    for vertex in skin {
+        let weight = |owner| -> f32 {
+            let shared = vertex.influences().filter(|&(bone, _)| owners[bone] == owner);
+            shared.map(|(_, weight)| weight).sum()
+        };
+        let candidates = vertex.influences().map(|(bone, _)| owners[bone]);
+        if let Some(Some(cloud)) = candidates.max_by(|&a, &b| weight(a).total_cmp(&weight(b))) {
+            clouds[cloud].push(placement.point(vertex.position));
+        }
+    }
+    clouds
 }

@@ -1,13 +1,13 @@
 //! Which bone is what in a humanoid, however that was found.
 
-use super::names;
 use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::fit::names;
 use crate::limits::{MAX_RIG_SIZE, MIN_SHAPE_SIZE};
 use crate::skeleton::{Hierarchy, Role, Skeleton};
 use glam::Vec3;
 
 /// The roles that a humanoid needs: the pelvis and head, then three for each limb.
-pub(super) const HUMANOID: [&str; 14] = [
+pub(in crate::fit) const HUMANOID: [&str; 14] = [
     "pelvis",
     "head",
     "upper_arm_l",

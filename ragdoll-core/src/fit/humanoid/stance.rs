@@ -1,7 +1,7 @@
 //! Finds which way a body stands and faces, and where the ground is under it.
 
-use super::Fit;
 use super::roles::Humanoid;
+use crate::fit::Fit;
 use crate::math;
 use crate::skeleton::{Hierarchy, Transform};
 use glam::{Quat, Vec3};

@@ -1,14 +1,21 @@
 //! Gives a humanoid's parts their capsules: first from proportions, then fitted to any skin.
 
 use super::roles::Humanoid;
-use super::skin::Clouds;
-use super::wrap::{Capsule, Cloud};
 use crate::desc::Shape;
 use crate::desc::humanoid::{ARMS, HEAD, LEGS, PART_COUNT, PELVIS, TORSO};
+use crate::fit::wrap::{Capsule, Cloud};
 use crate::limits::MIN_SHAPE_SIZE;
 use crate::math;
 use crate::pose::Frame;
 use glam::{Vec3, vec3};
+
+/// The skin in model space, by part.
+pub(super) struct Clouds {
+    /// Without the hands, the feet and the skull.
+    pub main: Vec<Vec<Vec3>>,
+    /// The hand of a forearm, the foot of a calf, and the head above the neck.
+    pub ends: Vec<Vec<Vec3>>,
+}
 
 pub(super) struct Shapes {
     pub capsules: [Vec<Shape>; PART_COUNT],
