@@ -6,6 +6,7 @@
 pub(crate) mod humanoid;
 mod joint;
 mod mannequin;
+pub(crate) mod quadruped;
 mod resize;
 mod shape;
 
