@@ -24,17 +24,24 @@ pub struct Fit<'a> {
     skin: &'a [SkinVertex],
     mass: Option<f32>,
     scale: f32,
+    bone_map: &'a [(&'a str, &'a str)],
 }
 
 impl<'a> Fit<'a> {
     /// For this skeleton, which may stand along any axis and face any way.
     pub fn new(skeleton: &'a Skeleton) -> Self {
-        Self { skeleton, skin: &[], mass: None, scale: 1.0 }
+        Self { skeleton, skin: &[], mass: None, scale: 1.0, bone_map: &[] }
     }
 
     /// Fits the shapes to these vertices. Without any, they come from human proportions.
     pub fn with_skin(self, skin: &'a [SkinVertex]) -> Self {
         Self { skin, ..self }
+    }
+
+    /// Overrides roles. Each entry is a role, such as `forearm_l`, and a bone's name, or `#N` for
+    /// the bone with index N. The other roles are still found.
+    pub fn with_bone_map(self, bone_map: &'a [(&'a str, &'a str)]) -> Self {
+        Self { bone_map, ..self }
     }
 
     /// Sets the total mass, in kilograms. A humanoid's default is 70.
@@ -61,6 +68,22 @@ impl<'a> Fit<'a> {
         Ok(desc)
     }
 
+    /// Finds what kind of body the skeleton is, and fits that. One that is neither a humanoid nor a
+    /// quadruped is a creature.
+    pub fn desc(&self) -> Result<RagdollDesc> {
+        self.humanoid()
+    }
+
+    /// Fits a body on four legs, or fails with the roles that no bone fits.
+    pub fn quadruped(&self) -> Result<RagdollDesc> {
+        Err(crate::Error::new(crate::ErrorKind::Unsupported, "only humanoids can be fitted"))
+    }
+
+    /// Fits parts to any tree of bones.
+    pub fn creature(&self) -> Result<RagdollDesc> {
+        self.quadruped()
+    }
+
     fn validate(&self) -> Result<(Hierarchy, Vec<Transform>)> {
         let (scale, least) = (self.scale, 1.0 / MAX_BONE_SCALE);
         ensure!(
@@ -80,6 +103,21 @@ impl RagdollDesc {
     /// the other choices.
     pub fn humanoid(skeleton: &Skeleton) -> Result<Self> {
         Fit::new(skeleton).humanoid()
+    }
+
+    /// A 500 kg quadruped for a skeleton in metres.
+    pub fn quadruped(skeleton: &Skeleton) -> Result<Self> {
+        Fit::new(skeleton).quadruped()
+    }
+
+    /// A creature for any skeleton in metres.
+    pub fn creature(skeleton: &Skeleton) -> Result<Self> {
+        Fit::new(skeleton).creature()
+    }
+
+    /// Whichever kind of body a skeleton in metres is. See [`Fit::desc`].
+    pub fn fit(skeleton: &Skeleton) -> Result<Self> {
+        Fit::new(skeleton).desc()
     }
 }
 

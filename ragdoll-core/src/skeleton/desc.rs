@@ -78,6 +78,10 @@ pub struct Role {
 pub enum BodyKind {
     /// Two arms, two legs and a head.
     Humanoid,
+    /// Four legs under a level trunk, and a head.
+    Quadruped,
+    /// Any other tree of bones.
+    Creature,
 }
 
 impl BodyKind {
@@ -85,6 +89,8 @@ impl BodyKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Humanoid => "humanoid",
+            Self::Quadruped => "quadruped",
+            Self::Creature => "creature",
         }
     }
 }
