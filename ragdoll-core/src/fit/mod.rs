@@ -24,6 +24,7 @@ pub struct Fit<'a> {
     skin: &'a [SkinVertex],
     mass: Option<f32>,
     scale: f32,
+    #[allow(dead_code)]
     bone_map: &'a [(&'a str, &'a str)],
 }
 
