@@ -21,7 +21,7 @@ pub enum ErrorKind {
     ShortBuffer,
     /// A size is beyond one of the stated limits.
     TooLarge,
-    /// This processor cannot do what was asked.
+    /// This processor, or this version of the library, cannot do what was asked.
     Unsupported,
 }
 

@@ -83,6 +83,12 @@ impl AngleRange {
         Self { min: min * radians, max: max * radians }
     }
 
+    /// Whether it runs from low to high, within [`AngleRange::WIDEST`].
+    pub(crate) fn is_valid(self) -> bool {
+        let widest = Self::WIDEST + 1e-5;
+        -widest <= self.min && self.min <= self.max && self.max <= widest
+    }
+
     /// The angle half way between its ends.
     pub fn middle(self) -> f32 {
         (self.min + self.max) * 0.5

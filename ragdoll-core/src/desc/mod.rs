@@ -9,6 +9,8 @@ mod mannequin;
 pub(crate) mod quadruped;
 mod resize;
 mod shape;
+mod text;
+mod tune;
 
 pub use joint::{AngleRange, JointDesc, JointKind};
 pub use shape::Shape;
@@ -29,14 +31,28 @@ pub struct RagdollDesc {
     /// Share of the closing speed that a bounce gives back, 0 to 1. The larger of this and the
     /// scenery's applies.
     pub restitution: f32,
+    /// Whether its parts can stop each other. If false, they pass through each other whatever
+    /// [`Options::self_collision`](crate::Options::self_collision) says.
+    pub self_collision: bool,
+    /// Whether it is held in the world's plane Z = 0, for a 2D game. Every joint must then be a hinge,
+    /// and every part's X axis must lie along Z.
+    pub flat: bool,
     /// The character's bones and the parts that they ride, if it has any.
     pub skeleton: Option<SkeletonDesc>,
 }
 
 impl Default for RagdollDesc {
-    /// No parts yet; friction 0.6 and restitution 0.1.
+    /// No parts yet; friction 0.6, restitution 0.1, self-collision, and not flat.
     fn default() -> Self {
-        Self { parts: vec![], joints: vec![], friction: 0.6, restitution: 0.1, skeleton: None }
+        Self {
+            parts: vec![],
+            joints: vec![],
+            friction: 0.6,
+            restitution: 0.1,
+            self_collision: true,
+            flat: false,
+            skeleton: None,
+        }
     }
 }
 

@@ -148,10 +148,9 @@ fn check_joint(joint: &JointDesc, label: &str) -> Result<()> {
             "{label}: `friction_torque` is {torque}; it must be from 0 to 1e9 N·m"
         );
     }
-    let range = |field: &str, AngleRange { min, max }: AngleRange| {
-        let widest = AngleRange::WIDEST + 1e-5;
+    let range = |field: &str, range @ AngleRange { min, max }: AngleRange| {
         ensure!(
-            -widest <= min && min <= max && max <= widest,
+            range.is_valid(),
             "{label}: `{field}` is {:.1}° to {:.1}°; it must run from low to high, within ±170°",
             min.to_degrees(),
             max.to_degrees()

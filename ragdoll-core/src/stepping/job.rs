@@ -71,7 +71,7 @@ impl Job {
             substep,
             angle_recovery: if figure.easing { 0.0 } else { 60.0 },
             depth_recovery: if figure.easing { 0.0 } else { depth_recovery * scale.max(1.0) },
-            self_margin: if figure.self_collision { self_margin } else { -1.0 },
+            self_margin: if collides_with_itself(figure) { self_margin } else { -1.0 },
             bounce_speed: 1.0 + 2.0 * environment.gravity.length() * substep,
             buckle: figure.buckle,
             topple: figure.topple.into(),
@@ -112,7 +112,7 @@ impl Job {
             substep,
             angle_recovery: 2.2,
             depth_recovery: 0.9 * scale.max(1.0),
-            self_margin: if figure.self_collision { 2.0 * scale * substep } else { -1.0 },
+            self_margin: if collides_with_itself(figure) { 2.0 * scale * substep } else { -1.0 },
             bounce_speed: 1e9,
             stiffness: 1.0,
             give: f32::MAX,
@@ -147,6 +147,10 @@ impl Job {
     pub fn orders(&self) -> Orders<f32> {
         Orders::read(&self.orders)
     }
+}
+
+fn collides_with_itself(figure: &Figure) -> bool {
+    figure.self_collision && figure.rig.desc().self_collision
 }
 
 /// The substeps a second that a figure needs.
