@@ -60,7 +60,7 @@ impl Character {
                 desc.scale(scale).map(|()| desc)
             }
             Source::File { skin, .. } => {
-                Fit::new(&self.skeleton).with_skin(skin).with_scale(scale).humanoid()
+                Fit::new(&self.skeleton).with_skin(skin).with_scale(scale).desc()
             }
         };
         desc.with_context(|| self.name.clone())

@@ -1,6 +1,7 @@
 //! `ragdoll run`: simulates a scene, and writes what was asked for.
 
 use crate::args::RunOptions;
+use crate::character::{Character, top};
 use crate::console::{print, printable, report};
 use crate::files::has_extension;
 use crate::output::{self, Output};
@@ -11,7 +12,7 @@ use crate::stage::Stage;
 use crate::summary::Summary;
 use crate::{export, limits, trace};
 use anyhow::{Context, Result, ensure};
-use ragdoll_core::Ragdolls;
+use ragdoll_core::{BodyKind, Ragdolls};
 use std::path::{Path, PathBuf};
 
 /// Pictures never need more frames a second than this.
@@ -22,8 +23,15 @@ const MODELS: [&str; 8] = ["glb", "gltf", "vrm", "fbx", "obj", "dae", "blend", "
 pub fn run(input: &Path, options: &RunOptions) -> Result<()> {
     let model = ModelName::from_argument(input)?;
     let is_model = has_extension(input, &MODELS) || !matches!(model, ModelName::File(_));
-    let scene = if is_model { Scene::shove(model) } else { Scene::load(input)? };
+    let scene = if is_model { shove(model)? } else { Scene::load(input)? };
     play(&scene, input, options, vec![])
+}
+
+fn shove(model: ModelName) -> Result<Scene> {
+    let rig = Character::load(&model, false)?.rig(1.0, None)?;
+    let kind = rig.desc().skeleton.as_ref().and_then(|skeleton| skeleton.kind);
+    let is_biped = kind.is_none_or(|kind| kind == BodyKind::Humanoid);
+    Ok(Scene::shove(model, top(rig.desc()), is_biped))
 }
 
 /// `source` is where the scene came from. `outputs` are committed together with the run's own.

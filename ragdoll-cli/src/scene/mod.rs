@@ -15,6 +15,9 @@ use ragdoll_world::Pose;
 use std::path::{Path, PathBuf};
 use track::Waypoint;
 
+/// In metres.
+const HUMAN_HEIGHT: f32 = 1.8;
+
 /// The file and line that something came from, to begin a message with.
 pub type Place = String;
 
@@ -117,8 +120,9 @@ impl Default for Scene {
 }
 
 impl Scene {
-    /// One figure on a floor, shoved over backward.
-    pub fn shove(model: ModelName) -> Self {
+    /// One figure on a floor, shoved over: backward if it stands on two legs, and else sideways.
+    /// Speeds and times follow its `height`, in metres, so that any size and mass falls alike.
+    pub fn shove(model: ModelName, height: f32, is_biped: bool) -> Self {
         let floor = Scenery {
             place: "the floor".into(),
             form: Form::Plane,
@@ -128,9 +132,17 @@ impl Scene {
             remove_at: None,
             surface: Surface::default(),
         };
-        let (velocity, spin) = (vec3(0.4, 0.0, -1.8), vec3(-1.6, 0.8, -0.3));
-        let figure = Figure { model, velocity, spin, ..Figure::default() };
-        Self { scenery: vec![floor], figures: vec![figure], ..Self::default() }
+        let (velocity, spin) = if is_biped {
+            (vec3(0.4, 0.0, -1.8), vec3(-1.6, 0.8, -0.3))
+        } else {
+            (vec3(1.8, 0.0, 0.4), vec3(0.2, 0.3, -2.0))
+        };
+        let pace = (height / HUMAN_HEIGHT).clamp(1e-3, 100.0).sqrt();
+        let figure =
+            Figure { model, velocity: velocity * pace, spin: spin / pace, ..Figure::default() };
+        let scene = Self::default();
+        let seconds = (scene.seconds * f64::from(pace)).floor().max(scene.seconds);
+        Self { seconds, scenery: vec![floor], figures: vec![figure], ..scene }
     }
 
     /// The first is at time 0, and the last is not after `seconds`.
