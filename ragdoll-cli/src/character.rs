@@ -5,7 +5,7 @@ use crate::mesh::{Mesh, mannequin};
 use crate::scene::{ModelName, Size};
 use anyhow::{Context, Result};
 use glam::{Mat3, Mat4, Vec3};
-use ragdoll_core::{Bone, Fit, RagdollDesc, Rig, Shape, Skeleton, SkinVertex, Transform};
+use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Rig, Shape, Skeleton, SkinVertex, Transform};
 use std::sync::OnceLock;
 
 pub struct Character {
@@ -31,6 +31,7 @@ impl Character {
     pub fn load(name: &ModelName, for_pictures: bool) -> Result<Self> {
         match name {
             ModelName::Humanoid => Ok(Self::built_in("humanoid", RagdollDesc::mannequin())),
+            ModelName::Quadruped => Ok(Self::built_in("quadruped", RagdollDesc::horse())),
             ModelName::File(path) => Ok(Self::from_model(Model::load(path, for_pictures)?)),
         }
     }
@@ -51,6 +52,15 @@ impl Character {
         let mut desc = self.desc(scale)?;
         let weighed = mass.map_or(Ok(()), |mass| desc.set_mass(mass));
         weighed.and_then(|()| Rig::new(&desc)).with_context(|| self.name.clone())
+    }
+
+    pub fn kind(&self, rig: &Rig) -> BodyKind {
+        let fitted = rig.desc().skeleton.as_ref().and_then(|skeleton| skeleton.kind);
+        fitted.unwrap_or(if self.name == "quadruped" {
+            BodyKind::Quadruped
+        } else {
+            BodyKind::Humanoid
+        })
     }
 
     fn desc(&self, scale: f32) -> Result<RagdollDesc> {

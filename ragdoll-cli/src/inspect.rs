@@ -5,7 +5,7 @@ use crate::console::{print, printable};
 use crate::scene::ModelName;
 use crate::trace;
 use anyhow::Result;
-use ragdoll_core::{AngleRange, BodyKind, JointDesc, JointKind, PartDesc, Rig, Shape};
+use ragdoll_core::{AngleRange, JointDesc, JointKind, PartDesc, Rig, Shape};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use std::path::Path;
@@ -34,14 +34,14 @@ struct Joint<'a> {
 }
 
 pub fn inspect(model: &Path, as_json: bool) -> Result<()> {
-    let character = Character::load(&ModelName::from_argument(model)?, false)?;
+    let character = Character::load(&ModelName::from_argument(model), false)?;
     let rig = character.rig(1.0, None)?;
     let (desc, fit) = (rig.desc(), rig.desc().skeleton.as_ref());
     let roles = fit.iter().flat_map(|fit| &fit.roles);
     let bones = &character.skeleton.bones;
     let report = Report {
         model: &character.name,
-        kind: fit.and_then(|fit| fit.kind).unwrap_or(BodyKind::Humanoid).name(),
+        kind: character.kind(&rig).name(),
         mass: (desc.mass() * 1000.0).round() / 1000.0,
         bones: rig.bone_count(),
         roles: roles

@@ -21,16 +21,16 @@ const PICTURE_FPS: f64 = 120.0;
 const MODELS: [&str; 8] = ["glb", "gltf", "vrm", "fbx", "obj", "dae", "blend", "usdz"];
 
 pub fn run(input: &Path, options: &RunOptions) -> Result<()> {
-    let model = ModelName::from_argument(input)?;
+    let model = ModelName::from_argument(input);
     let is_model = has_extension(input, &MODELS) || !matches!(model, ModelName::File(_));
     let scene = if is_model { shove(model)? } else { Scene::load(input)? };
     play(&scene, input, options, vec![])
 }
 
 fn shove(model: ModelName) -> Result<Scene> {
-    let rig = Character::load(&model, false)?.rig(1.0, None)?;
-    let kind = rig.desc().skeleton.as_ref().and_then(|skeleton| skeleton.kind);
-    let is_biped = kind.is_none_or(|kind| kind == BodyKind::Humanoid);
+    let character = Character::load(&model, false)?;
+    let rig = character.rig(1.0, None)?;
+    let is_biped = character.kind(&rig) == BodyKind::Humanoid;
     Ok(Scene::shove(model, top(rig.desc()), is_biped))
 }
 

@@ -8,7 +8,6 @@ mod values;
 
 pub use track::{INSTANT, Track};
 
-use anyhow::{Result, bail};
 use glam::{DVec3, Quat, Vec3, vec3};
 use ragdoll_core::{Options, Settings, Surface};
 use ragdoll_world::Pose;
@@ -69,6 +68,7 @@ pub enum Form {
 pub enum ModelName {
     #[default]
     Humanoid,
+    Quadruped,
     File(PathBuf),
 }
 
@@ -178,7 +178,7 @@ impl Scene {
         });
         levels.chain(self.figures.iter().filter_map(|figure| match &figure.model {
             ModelName::File(path) => Some(path.as_path()),
-            ModelName::Humanoid => None,
+            _ => None,
         }))
     }
 }
@@ -209,16 +209,16 @@ impl Scenery {
 
 impl ModelName {
     /// The built-in model of this name, if there is one.
-    pub fn built_in(name: &str) -> Result<Option<Self>> {
-        if name == "quadruped" {
-            bail!("the model \"quadruped\" is not supported by this version; use \"humanoid\"");
+    pub fn built_in(name: &str) -> Option<Self> {
+        match name {
+            "humanoid" => Some(Self::Humanoid),
+            "quadruped" => Some(Self::Quadruped),
+            _ => None,
         }
-        Ok((name == "humanoid").then_some(Self::Humanoid))
     }
 
     /// From the command line.
-    pub fn from_argument(argument: &Path) -> Result<Self> {
-        let built_in = Self::built_in(&argument.to_string_lossy())?;
-        Ok(built_in.unwrap_or_else(|| Self::File(argument.into())))
+    pub fn from_argument(argument: &Path) -> Self {
+        Self::built_in(&argument.to_string_lossy()).unwrap_or_else(|| Self::File(argument.into()))
     }
 }

@@ -138,8 +138,7 @@ impl Reader<'_> {
         self.only_default("clip_time", &keys.clip_time)?;
         self.only_default("strength", &keys.strength)?;
         self.only_default("brace", &keys.brace)?;
-        let built_in = ModelName::built_in(keys.model.get_ref());
-        let model = match built_in.with_context(|| self.place(keys.model.span()))? {
+        let model = match ModelName::built_in(keys.model.get_ref()) {
             Some(model) => model,
             None => ModelName::File(self.file("model", &keys.model, "humanoid")?),
         };

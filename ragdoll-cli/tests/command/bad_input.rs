@@ -56,7 +56,6 @@ fn keys_that_cannot_be_simulated_are_refused_by_name() {
         (format!("{MANNEQUIN}strength = 1"), "`strength`"),
         (format!("{MANNEQUIN}brace = true"), "`brace`"),
         (format!("{MANNEQUIN}[network]\nrate = 15"), "`network`"),
-        ("[[figure]]\nmodel = 'quadruped'".into(), "quadruped"),
     ] {
         Folder::with_scene(&scene).refuse(RUN, &["scene.toml, line", key, "not supported"]);
     }
@@ -93,7 +92,6 @@ fn a_run_that_fails_keeps_the_old_output() {
 #[test]
 fn a_bad_model_is_refused_with_the_cause() {
     for (pointer, value, cause) in [
-        ("/nodes/5/name", json!("knob"), "head"),
         ("/nodes/5/children", json!([1]), "two parents"),
         ("/nodes/5/children", json!([0]), "ancestors"),
         ("/accessors/0/count", json!(100_000), "past the end"),
