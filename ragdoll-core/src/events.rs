@@ -43,6 +43,8 @@ pub enum EventKind {
     Missed,
     /// The scenery gave it an answer that made no sense, which was ignored.
     BadScenery,
+    /// Its seed's previous pose was too far away for the distance to be taken as speed.
+    Teleported,
 }
 
 impl Event {

@@ -39,6 +39,7 @@ mod rig;
 mod scenery;
 mod skeleton;
 mod solver;
+mod space;
 mod stepping;
 
 pub use glam;
@@ -49,10 +50,12 @@ pub use events::{Event, EventKind, Push, Stats};
 pub use fit::{Fit, SkinVertex};
 pub use handle::Ragdoll;
 pub use lanes::Simd;
+pub use pose::BoneSpace;
 pub use ragdolls::{
-    DebugLine, LineKind, Lying, Options, PartHit, Ragdolls, STEP, Seed, Settings, Show, State,
-    Viewer,
+    DebugLine, GetUp, LineKind, Lying, Options, PartHit, Ragdolls, STEP, Seed, Settings, Show,
+    State, Viewer,
 };
 pub use rig::Rig;
 pub use scenery::{Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface};
-pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform};
+pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform, blend_poses};
+pub use space::Space;

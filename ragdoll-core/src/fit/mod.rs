@@ -7,6 +7,7 @@ mod find;
 mod humanoid;
 mod names;
 mod skin;
+mod space;
 mod wrap;
 
 pub use skin::SkinVertex;

@@ -21,19 +21,30 @@ impl Frame {
         self.position + math::rotate(self.rotation, local)
     }
 
+    /// This frame turned about the origin of the space that it is in.
+    pub fn turned(self, turn: Quat) -> Self {
+        Self {
+            position: math::rotate(turn, self.position),
+            rotation: math::compose(turn, self.rotation),
+        }
+    }
+
     /// The reverse of [`Frame::to_outer`].
     pub fn to_local(self, outer: Vec3) -> Vec3 {
         math::rotate(self.rotation.conjugate(), outer - self.position)
     }
 }
 
-/// Lends `count` frames from the stack.
+/// Lends `count` frames from the stack, at most two for each part that a rig can have.
 #[inline]
 pub(crate) fn with_frames<R>(count: usize, with: impl FnOnce(&mut [Frame]) -> R) -> R {
-    with(
-        &mut [Frame { position: Vec3::ZERO, rotation: Quat::from_array([0.0; 4]) }; MAX_PARTS]
-            [..count],
-    )
+    const BLANK: Frame = Frame { position: Vec3::ZERO, rotation: Quat::from_array([0.0; 4]) };
+    const FEW: usize = 32;
+    if count <= FEW {
+        with(&mut [BLANK; FEW][..count])
+    } else {
+        with(&mut [BLANK; 2 * MAX_PARTS][..count])
+    }
 }
 
 /// Puts the root at `root`, and every other part at its joint.

@@ -1,28 +1,12 @@
 //! What a game does to one ragdoll.
 
-use super::follow::Follow;
-use super::seed::SeedPose;
-use super::{Options, Ragdoll, Ragdolls, Seed, State};
+use super::{Options, Ragdoll, Ragdolls, State};
 use crate::collide::Region;
 use crate::error::{Result, ensure};
-use crate::limits::{MAX_COORDINATE, MAX_RIG_SIZE, check_place};
-use crate::math;
-use crate::pose::{self, Frame, with_frames};
-use crate::rig::Rig;
-use glam::{DVec3, Mat4, Vec3};
+use crate::limits::{MAX_RIG_SIZE, check_place};
+use glam::{DVec3, Vec3};
 
 impl Ragdolls {
-    /// Starts a fall, whatever the ragdoll was doing. Its options stay; its pin and its follow target go.
-    ///
-    /// A pose that is outside its limits, inside itself or inside the scenery is mended gently.
-    pub fn seed(&mut self, body: Ragdoll, seed: &Seed<'_>) -> Result<()> {
-        let index = self.index(body)?;
-        self.pose(index, seed)?;
-        self.set_state(index, State::Unseeded);
-        self.set_state(index, State::Active);
-        Ok(())
-    }
-
     /// Strikes a part with an `impulse` in N·s, in world space, and wakes the ragdoll. It acts at a
     /// `point` in world space, or else at the part's centre of mass.
     pub fn apply_impulse(
@@ -129,86 +113,4 @@ impl Ragdolls {
         );
         Ok(rig.centre_of_mass(part).unwrap_or_default())
     }
-
-    /// Puts a ragdoll in the seed's pose, without making it active.
-    pub(super) fn pose(&mut self, index: usize, seed: &Seed<'_>) -> Result<()> {
-        seed.validate()?;
-        with_frames(self.figures[index].rig.part_count(), |parts| {
-            read_pose(&self.figures[index].rig, seed.pose, parts)?;
-            self.rouse_neighbours(index);
-            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
-            pose::make_true(figure.model(), parts);
-            if let Some(binding) = &figure.rig.0.binding {
-                let bones = if let SeedPose::Bones(bones) = seed.pose { Some(bones) } else { None };
-                binding.remember(bones, parts, &mut slot.bones);
-            }
-            let turn = math::normalize(seed.rotation);
-            for part in parts.iter_mut() {
-                *part = Frame {
-                    position: math::rotate(turn, part.position),
-                    rotation: math::compose(turn, part.rotation),
-                };
-            }
-            figure.place(seed.position, parts, seed.velocity, seed.spin);
-            (figure.pinned, slot.age) = (None, 0.0);
-            slot.leave(figure, 0.0);
-            slot.rest.reset(figure);
-            slot.follow = Follow::listed(slot.follow.listed);
-            Ok(())
-        })
-    }
-
-    /// The last resort for a state that is no longer finite: starts again, still, from the step before.
-    pub(super) fn restore_earlier_pose(&mut self, index: usize) {
-        let (figure, slot) = (&mut self.figures[index], &self.slots[index]);
-        with_frames(figure.rig.part_count(), |parts| {
-            parts
-                .iter_mut()
-                .zip(&slot.earlier_rotations)
-                .for_each(|(part, &rotation)| part.rotation = rotation);
-            pose::join(figure.model(), Vec3::ZERO, parts);
-            figure.place(slot.earlier_root, parts, Vec3::ZERO, Vec3::ZERO);
-        });
-    }
-}
-
-/// Writes the parts' frames that a seed asks for.
-fn read_pose(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> Result<()> {
-    let desc = rig.desc();
-    match pose {
-        SeedPose::Rest => {
-            for (frame, part) in parts.iter_mut().zip(&desc.parts) {
-                *frame = Frame { position: part.position, rotation: part.rotation };
-            }
-        }
-        SeedPose::Parts(matrices) => {
-            let (given, needed) = (matrices.len(), parts.len());
-            ensure!(
-                given == needed,
-                "the seed has {given} matrices, but the rig has {needed} parts"
-            );
-            for ((frame, matrix), part) in parts.iter_mut().zip(matrices).zip(&desc.parts) {
-                *frame = frame_of(matrix, &part.name)?;
-            }
-        }
-        SeedPose::Bones(bones) => match &rig.0.binding {
-            Some(binding) => binding.parts_from_pose(bones, parts)?,
-            None => {
-                ensure!(false, "the seed is a pose of bones, but the rig has no skeleton");
-            }
-        },
-    }
-    Ok(())
-}
-
-fn frame_of(matrix: &Mat4, name: &str) -> Result<Frame> {
-    let (x, y, position) =
-        (matrix.x_axis.truncate(), matrix.y_axis.truncate(), matrix.w_axis.truncate());
-    ensure!(
-        matrix.is_finite()
-            && x.cross(y).try_normalize().is_some()
-            && f64::from(position.length()) <= MAX_COORDINATE,
-        "the seed's matrix for part `{name}` is not finite, or has no X or Y axis"
-    );
-    Ok(Frame { position, rotation: math::from_y_and_x(y, x) })
 }

@@ -3,7 +3,7 @@
 use super::{Ragdoll, Ragdolls};
 use crate::error::Result;
 use crate::math;
-use crate::scenery::{Cast, Scenery};
+use crate::scenery::{Cast, Checked, Scenery};
 use glam::{DVec3, Quat, Vec3};
 
 /// How a body lies. Its *torso* is its heaviest part, its *pelvis* is its root, and *up* is against
@@ -34,8 +34,7 @@ impl Ragdolls {
         let index = self.index(body)?;
         let figure = &self.figures[index];
         let (parts, pelvis) = (&figure.rig.desc().parts, figure.model().topology.root);
-        let heavier = |a: usize, b: usize| if parts[b].mass > parts[a].mass { b } else { a };
-        let torso = (0..parts.len()).fold(pelvis, heavier);
+        let torso = figure.rig.torso();
 
         // The middle of a shape is clear of the ground, which a part's origin need not be.
         let root = self.drawn_root(index);
@@ -48,11 +47,9 @@ impl Ragdolls {
         let origin = root + middle.as_dvec3();
         let probe =
             Cast { groups: figure.stopped_by, ..Cast::ray(origin, -up, Lying::PROBE_DEPTH) };
-        let ground = scenery.ground(&probe).and_then(|hit| {
-            let point = origin - up.as_dvec3() * f64::from(hit.distance);
-            let normal = hit.normal.try_normalize()?;
-            (0.0..=probe.distance).contains(&hit.distance).then_some((point, normal))
-        });
+        let ground = Checked::new(scenery)
+            .ground(&probe)
+            .map(|hit| (origin - up.as_dvec3() * f64::from(hit.distance), hit.normal));
         Ok(Lying {
             rotation,
             face_up: math::rotate(rotation, Vec3::Z).dot(up) > 0.0,

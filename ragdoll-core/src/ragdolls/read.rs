@@ -57,7 +57,7 @@ impl Ragdolls {
         let (rig, slot) = (&self.figures[index].rig, &self.slots[index]);
         let bones = check_read(origin, bones, rig.bone_count(), "bones")?;
         if let Some(binding) = &rig.0.binding {
-            let age = (slot.age - (1.0 - self.share(index)) * slot.span as f32).clamp(0.0, 1.0);
+            let age = self.drawn_age(index);
             self.with_drawn(index, origin, |parts| {
                 binding.write_matrices(parts, &slot.bones, age, bones)
             });
@@ -118,6 +118,12 @@ impl Ragdolls {
         let slot = &self.slots[index];
         let moving = slot.state == State::Active && self.ahead > 0.0 && slot.span > 0.0;
         if moving { (1.0 - self.ahead / slot.span).max(0.0) as f32 } else { 1.0 }
+    }
+
+    /// Seconds from the seed to the host's time, up to one.
+    pub(super) fn drawn_age(&self, index: usize) -> f32 {
+        let slot = &self.slots[index];
+        (slot.age - (1.0 - self.share(index)) * slot.span as f32).clamp(0.0, 1.0)
     }
 
     pub(super) fn drawn_root(&self, index: usize) -> DVec3 {

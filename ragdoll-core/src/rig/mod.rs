@@ -50,6 +50,22 @@ impl Rig {
         })))
     }
 
+    /// The same figure at `factor` times the size and with the same mass, for a character that is scaled in
+    /// the game. Ragdolls of the two are solved together, as if they shared a rig.
+    pub fn scaled(&self, factor: f32) -> Result<Self> {
+        let mut desc = self.0.desc.clone();
+        desc.scale(factor)?;
+        Self::new(&desc)
+    }
+
+    /// Its heaviest part, and of equals the root or else the first.
+    pub(crate) fn torso(&self) -> usize {
+        let parts = &self.0.desc.parts;
+        (0..parts.len()).fold(self.0.model.topology.root, |a, b| {
+            if parts[b].mass > parts[a].mass { b } else { a }
+        })
+    }
+
     /// What it was made from.
     pub fn desc(&self) -> &RagdollDesc {
         &self.0.desc

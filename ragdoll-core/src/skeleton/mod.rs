@@ -1,10 +1,12 @@
 //! A character's bones, as the host has them.
 
 mod affine;
+mod blend;
 mod desc;
 mod hierarchy;
 
 pub(crate) use affine::Affine;
+pub use blend::blend_poses;
 pub use desc::{BodyKind, Ride, Role, SkeletonDesc};
 pub(crate) use hierarchy::Hierarchy;
 

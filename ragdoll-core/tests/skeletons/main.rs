@@ -3,6 +3,8 @@
 mod character;
 mod falling;
 mod fitting;
+mod handing_over;
+mod hosts;
 mod refusing;
 mod seeding;
 mod shaping;

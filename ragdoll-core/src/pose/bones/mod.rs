@@ -3,9 +3,11 @@
 //! A bone that rides a part is an *anchor*. Every other bone is a *passenger*, which keeps its
 //! seeded matrix relative to one anchor.
 
+mod local;
 mod read;
 mod seed;
 
+pub use local::BoneSpace;
 pub(crate) use read::SeededBones;
 
 use crate::desc::RagdollDesc;
@@ -14,6 +16,7 @@ use crate::limits::{MAX_BONE_OFFSET, MAX_BONE_SCALE};
 use crate::math;
 use crate::skeleton::{Affine, Hierarchy, Ride, SkeletonDesc, Transform};
 use glam::{Quat, Vec3, Vec3A};
+use local::Hold;
 use seed::Limb;
 
 /// A validated [`SkeletonDesc`]. Parts are in the desc's order.
@@ -28,6 +31,8 @@ pub(crate) struct Binding {
     anchors: Vec<Anchor>,
     passengers: Vec<Passenger>,
     limbs: Vec<Limb>,
+    /// For each bone.
+    holds: Vec<Hold>,
 }
 
 #[derive(Debug)]
@@ -80,6 +85,7 @@ impl Binding {
             rest,
             anchors: vec![],
             passengers: vec![],
+            holds: vec![],
             limbs: Limb::find_all(desc),
         };
         binding.add_anchors(desc, &skeleton.rides, &pose)?;
@@ -135,6 +141,20 @@ impl Binding {
         let is_root = |part| desc.joints.iter().all(|joint| joint.child != part);
         let root = self.anchors.iter().find(|anchor| anchor.leads && is_root(anchor.part));
         let root = root.ok_or_else(|| Error::new(ErrorKind::Invalid, "no part is the root"))?.bone;
+        // The bones above the root's stay with the entity in a local pose, so their other children cannot follow them.
+        let above: Vec<usize> = self
+            .hierarchy
+            .lineage(root)
+            .skip(1)
+            .filter(|&bone| rides[bone] == Ride::Parent)
+            .collect();
+        let follows =
+            |bone| self.hierarchy.parent(bone).is_some_and(|parent| !above.contains(&parent));
+        let seeded = |bone| rides[bone] == Ride::Parent && (follows(bone) || above.contains(&bone));
+        self.holds = (0..rides.len())
+            .map(|bone| if seeded(bone) { Hold::Seeded } else { Hold::Placed })
+            .collect();
+
         let mut carriers = vec![root; rides.len()];
         for &bone in &self.hierarchy.order {
             let carrier = match rides[bone] {

@@ -19,6 +19,8 @@ pub(crate) struct SeededBones {
     anchors: Vec<SeededAnchor>,
     /// Each passenger in the space of its carrier.
     passengers: Vec<Mat4>,
+    /// The local pose itself.
+    pub(super) pose: Vec<Transform>,
     /// Room to work in, so that seeding again allocates nothing.
     placed: Vec<Affine>,
 }
@@ -38,7 +40,12 @@ impl Binding {
     /// that the ragdoll starts from, in the space that `parts_from_pose` wrote them in: at the rig's
     /// lengths, with every hinge true.
     pub fn remember(&self, pose: Option<&[Transform]>, parts: &[Frame], seeded: &mut SeededBones) {
-        let SeededBones { fades, anchors, passengers, placed } = seeded;
+        let SeededBones { fades, anchors, passengers, pose: kept, placed } = seeded;
+        kept.clear();
+        match pose {
+            Some(pose) => kept.extend_from_slice(pose),
+            None => kept.extend(self.hierarchy.skeleton.bones.iter().map(|bone| bone.rest)),
+        }
         *fades = pose.is_some();
         match pose {
             Some(pose) => self.hierarchy.place_all(pose, self.to_metres.into(), placed),

@@ -1,0 +1,86 @@
+//! From every bone's matrix to the transforms that an animation system works in.
+
+use super::{Binding, SeededBones};
+use crate::math;
+use crate::pose::Frame;
+use crate::skeleton::{Affine, Transform};
+use glam::{Mat3, Mat4, Quat, Vec3};
+
+/// What a bone's [`Transform`] is relative to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BoneSpace {
+    /// Its parent.
+    Local,
+    /// The character's entity. Any shear from uneven scales above it is lost.
+    Model,
+}
+
+/// Skeletons with up to this many bones are read with no allocation.
+const ON_STACK: usize = 512;
+
+/// How a bone's local transform comes about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Hold {
+    /// It is as it was seeded, and so the bone follows its parent.
+    Seeded,
+    /// It is whatever puts the bone where the ragdoll has it.
+    Placed,
+}
+
+impl Binding {
+    /// Writes every bone in the skeleton's own units. `parts` are relative to the character's entity.
+    pub fn write_pose(
+        &self,
+        parts: &[Frame],
+        seeded: &SeededBones,
+        age: f32,
+        space: BoneSpace,
+        bones: &mut [Transform],
+    ) {
+        let (mut stack, mut heap) = ([Mat4::ZERO; ON_STACK], vec![]);
+        let matrices = stack.get_mut(..bones.len()).unwrap_or_else(|| {
+            heap.resize(bones.len(), Mat4::ZERO);
+            &mut heap
+        });
+        self.write_matrices(parts, seeded, age, matrices);
+        let affine = |matrix: Mat4| Affine {
+            axes: Mat3::from_mat4(matrix),
+            origin: matrix.w_axis.truncate(),
+        };
+        for &bone in &self.hierarchy.order {
+            let parent = self
+                .hierarchy
+                .parent(bone)
+                .map_or(self.to_metres.into(), |parent| affine(matrices[parent]));
+            let mut local = seeded.pose[bone];
+            if self.holds[bone] == Hold::Placed && !parent.is_collapsed() {
+                local = with_scale(parent.localize(affine(matrices[bone])), local);
+            }
+            // Children are measured from where the host will have this bone, so that no error piles up.
+            matrices[bone] = (parent * local.into()).to_mat4();
+            bones[bone] = match space {
+                BoneSpace::Local => local,
+                BoneSpace::Model => {
+                    let placed = Affine::from(self.to_metres).localize(affine(matrices[bone]));
+                    let Mat3 { x_axis, y_axis, z_axis } = placed.axes;
+                    let scale = Vec3::new(
+                        x_axis.length().copysign(placed.axes.determinant()),
+                        y_axis.length(),
+                        z_axis.length(),
+                    );
+                    with_scale(placed, Transform { scale, rotation: Quat::IDENTITY, ..local })
+                }
+            };
+        }
+    }
+}
+
+/// The transform with the scale of `like` that is nearest to `placed`.
+fn with_scale(placed: Affine, like: Transform) -> Transform {
+    let (x, y) =
+        (placed.axes.x_axis * like.scale.x.signum(), placed.axes.y_axis * like.scale.y.signum());
+    let rotation =
+        if x.cross(y).try_normalize().is_some() { math::from_y_and_x(y, x) } else { like.rotation };
+    Transform { translation: placed.origin, rotation, scale: like.scale }
+}

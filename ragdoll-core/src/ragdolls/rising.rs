@@ -1,0 +1,136 @@
+//! Hands a fallen body back to animation.
+
+use super::{Ragdoll, Ragdolls};
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::limits::check_place;
+use crate::math;
+use crate::pose::{Binding, BoneSpace, Frame, with_frames};
+use crate::rig::Rig;
+use crate::scenery::Scenery;
+use crate::skeleton::Transform;
+use glam::{DVec3, Quat, Vec3};
+
+/// Where a character gets up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GetUp {
+    /// Whether it lies on its back, and so takes the first of the two clips.
+    pub face_up: bool,
+    /// Where to put its entity, in world space, in metres: on the ground, with the clip's pelvis over the
+    /// fallen one.
+    pub position: DVec3,
+    /// How to turn its entity: upright, with the clip lying along the fallen body.
+    pub rotation: Quat,
+    /// The level unit direction that it faces once it stands.
+    pub heading: Vec3,
+}
+
+fn binding(rig: &Rig) -> Result<&Binding> {
+    rig.0.binding.as_ref().ok_or_else(|| Error::new(ErrorKind::Invalid, "the rig has no skeleton"))
+}
+
+impl Ragdolls {
+    /// Writes every bone's transform, in the skeleton's own units, for a character whose entity is at
+    /// `position` in metres and turned by `rotation`. Its bones are then where [`Ragdolls::read_bones`] has them
+    /// in the world, but for those above the pelvis, which stay with the entity.
+    ///
+    /// It allocates only for a skeleton of over 512 bones.
+    pub fn read_pose(
+        &self,
+        body: Ragdoll,
+        position: DVec3,
+        rotation: Quat,
+        space: BoneSpace,
+        bones: &mut [Transform],
+    ) -> Result<()> {
+        let index = self.index(body)?;
+        check_place(format_args!("`position`"), position)?;
+        ensure!(
+            math::is_rotation(rotation),
+            "`rotation` is {rotation}; it must be a unit quaternion"
+        );
+        let binding = binding(&self.figures[index].rig)?;
+        let (room, count) = (bones.len(), binding.bone_count());
+        ensure!(
+            room >= count,
+            ShortBuffer,
+            "the buffer holds {room} transforms, but the rig has {count} bones"
+        );
+        let back = math::normalize(rotation).conjugate();
+        self.with_drawn(index, position, |drawn| {
+            with_frames(drawn.len(), |parts| {
+                parts.iter_mut().zip(drawn).for_each(|(part, drawn)| *part = drawn.turned(back));
+                binding.write_pose(
+                    parts,
+                    &self.slots[index].bones,
+                    self.drawn_age(index),
+                    space,
+                    &mut bones[..count],
+                );
+            })
+        });
+        Ok(())
+    }
+
+    /// Finds where a character should stand to get up from how it lies. `clips` are the first local poses of
+    /// its get-ups from face up and from face down; any pose will do for a character that has none.
+    ///
+    /// Move its entity there, [`read_pose`](Ragdolls::read_pose) once, and
+    /// [`blend_poses`](crate::blend_poses) from that into the clip.
+    pub fn get_up(
+        &self,
+        body: Ragdoll,
+        scenery: &dyn Scenery,
+        clips: [&[Transform]; 2],
+    ) -> Result<GetUp> {
+        let (lying, rig) = (self.lying(body, scenery)?, self.rig(body)?);
+        let (model, placement) = (
+            &rig.0.model,
+            rig.desc().skeleton.as_ref().map_or(Transform::IDENTITY, |it| it.placement),
+        );
+        let placement = Frame {
+            position: placement.translation,
+            rotation: math::normalize(placement.rotation),
+        };
+        // The clip's pelvis, and its torso's turn from the rest pose, in model space.
+        let (pelvis, torso) = with_frames(rig.part_count(), |parts| {
+            binding(rig)?.parts_from_pose(clips[usize::from(!lying.face_up)], parts)?;
+            let torso = rig.torso();
+            let turn =
+                math::compose(parts[torso].rotation, rig.desc().parts[torso].rotation.conjugate());
+            Ok((
+                placement.to_outer(parts[model.topology.root].position),
+                math::compose(placement.rotation, turn),
+            ))
+        })?;
+
+        let up = -self.settings.gravity.normalize_or(Vec3::NEG_Y);
+        let upright = math::arc(Vec3::Y, up);
+        let stance =
+            math::compose(upright, yaw(torso, math::compose(upright.conjugate(), lying.rotation)));
+        let (root, bounds) = (self.position(body)?, self.bounds(body)?);
+        let lowest = (bounds.min - root).as_vec3() * up;
+        let lowest = lowest.min((bounds.max - root).as_vec3() * up).element_sum();
+        let rise = lying.ground.map_or(lowest, |ground| (ground - root).as_vec3().dot(up));
+        let offset = math::rotate(stance, placement.position - pelvis.with_y(0.0)) + up * rise;
+        Ok(GetUp {
+            face_up: lying.face_up,
+            position: root + offset.as_dvec3(),
+            rotation: math::normalize(math::compose(stance, placement.rotation)),
+            heading: math::rotate(stance, Vec3::Z),
+        })
+    }
+}
+
+/// The turn about Y that best takes one attitude of a body to another.
+fn yaw(from: Quat, to: Quat) -> Quat {
+    // Where both lie along the ground, their spines are matched, or else the ways that they face.
+    let matched = [Vec3::Y, Vec3::Z].into_iter().find_map(|axis| {
+        let [a, b] = [from, to].map(|attitude| math::rotate(attitude, axis).with_y(0.0));
+        (a.length().min(b.length()) > 0.5).then(|| libm::atan2f(a.cross(b).y, a.dot(b)))
+    });
+    let between = math::compose(to, from.conjugate());
+    math::from_scaled_axis(
+        Vec3::Y * matched.unwrap_or_else(|| 2.0 * libm::atan2f(between.y, between.w)),
+    )
+}

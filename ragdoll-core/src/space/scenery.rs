@@ -1,0 +1,99 @@
+//! A host's level, seen in the library's convention.
+
+use super::Space;
+use crate::scenery::{Bounds, Cast, Change, Hit, Motion, Nearby, Piece, Scenery, Surface};
+use glam::DVec3;
+
+impl Space {
+    /// `scenery`, which is asked and answers in the host's convention, as ragdolls can be stepped against.
+    pub fn scenery<'a>(&self, scenery: &'a dyn Scenery) -> impl Scenery + use<'a> {
+        Converted { inward: *self, outward: self.inverse(), scenery }
+    }
+
+    fn piece(&self, piece: Piece) -> Piece {
+        match piece {
+            Piece::Plane { normal, offset } => {
+                Piece::Plane { normal: self.direction(normal), offset: self.length(offset) }
+            }
+            Piece::Triangle(corners) => Piece::Triangle(corners.map(|corner| self.vector(corner))),
+            Piece::Box { position, rotation, size } => Piece::Box {
+                position: self.vector(position),
+                rotation: self.rotation(rotation),
+                size: self.vector(size).abs(),
+            },
+            Piece::Capsule { from, to, radius } => Piece::Capsule {
+                from: self.vector(from),
+                to: self.vector(to),
+                radius: self.length(radius),
+            },
+        }
+    }
+}
+
+struct Converted<'a> {
+    inward: Space,
+    outward: Space,
+    scenery: &'a dyn Scenery,
+}
+
+impl Converted<'_> {
+    fn ask(&self, cast: &Cast, answer: impl FnOnce(&Cast) -> Option<Hit>) -> Option<Hit> {
+        let Self { inward, outward, .. } = self;
+        let hit = answer(&Cast {
+            origin: outward.point(cast.origin),
+            direction: outward.direction(cast.direction),
+            distance: outward.length(cast.distance),
+            radius: outward.length(cast.radius),
+            ..*cast
+        })?;
+        Some(Hit {
+            distance: inward.length(hit.distance),
+            normal: inward.direction(hit.normal),
+            ..hit
+        })
+    }
+}
+
+impl Scenery for Converted<'_> {
+    fn cast(&self, cast: &Cast) -> Option<Hit> {
+        self.ask(cast, |cast| self.scenery.cast(cast))
+    }
+
+    fn ground(&self, probe: &Cast) -> Option<Hit> {
+        self.ask(probe, |probe| self.scenery.ground(probe))
+    }
+
+    fn gather(&self, nearby: &mut Nearby<'_>) -> bool {
+        let (centre, half_size) =
+            (self.outward.point(nearby.centre()), self.outward.vector(nearby.half_size()).abs());
+        let (groups, times) = (nearby.groups(), nearby.times());
+        let mut receive =
+            |surface: &Surface, piece| nearby.add(surface, [self.inward.piece(piece)]);
+        self.scenery.gather(&mut Nearby::new(centre, half_size, groups, &mut receive).during(times))
+    }
+
+    fn motion(&self, object: u64) -> Option<Motion> {
+        let (Motion { position, rotation, velocity, spin }, space) =
+            (self.scenery.motion(object)?, &self.inward);
+        Some(Motion::new(
+            space.point(position),
+            space.rotation(rotation),
+            space.vector(velocity),
+            space.spin(spin),
+        ))
+    }
+
+    fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {
+        self.scenery.changes(since, &mut |change| {
+            // Infinity would not survive being multiplied by zero.
+            let [a, b] = [change.bounds.min, change.bounds.max].map(|corner| {
+                self.inward.point(corner.clamp(DVec3::splat(-1e30), DVec3::splat(1e30)))
+            });
+            visit(&Change::new(change.object, Bounds { min: a.min(b), max: a.max(b) }));
+        })
+    }
+
+    fn revision(&self) -> Option<u64> {
+        self.scenery.revision()
+    }
+}
