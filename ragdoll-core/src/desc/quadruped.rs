@@ -17,10 +17,10 @@ pub(crate) const NECK: usize = 2;
 pub(crate) const HEAD: usize = 3;
 /// The upper legs, with their names' endings, front ones first. Each lower leg is the next part.
 pub(crate) const LEGS: [(usize, &str); 4] = [(4, "fl"), (6, "fr"), (8, "bl"), (10, "br")];
-/// The last part, which an animal may lack.
 pub(crate) const TAIL: usize = 12;
+pub(crate) const PART_COUNT: usize = 13;
 
-const PARTS: [(&str, f32); 13] = [
+const PARTS: [(&str, f32); PART_COUNT] = [
     ("pelvis", 0.270),
     ("chest", 0.350),
     ("neck", 0.070),
@@ -70,7 +70,7 @@ impl RagdollDesc {
             }
         }
         parts.push(on_midline([1.42, -0.78], [[1.37, -0.81], [0.87, -1.11]], 0.05));
-        assemble(parts)
+        assemble(parts.into_iter().map(Some).collect())
     }
 }
 
@@ -79,10 +79,9 @@ pub(crate) fn frame(position: Vec3, along: Vec3) -> Frame {
     Frame { position, rotation: math::from_y_and_x(along, Vec3::X) }
 }
 
-/// A quadruped of the default mass from the rest frames and the shapes of its 12 or 13 parts. Every
-/// angle is zero at rest.
-pub(crate) fn assemble(parts: Vec<(Frame, Vec<Shape>)>) -> RagdollDesc {
-    let whole: f32 = PARTS[..parts.len()].iter().map(|(_, share)| share).sum();
+/// A quadruped of the default mass from the rest frames and the shapes of its parts. Every angle is
+/// zero at rest. What would hang from a missing part hangs from that part's parent.
+pub(crate) fn assemble(parts: Vec<Option<(Frame, Vec<Shape>)>>) -> RagdollDesc {
     let mut joints = vec![
         JointDesc::new("spine", PELVIS, CHEST, cone(25.0, 15.0, 15.0)),
         JointDesc::new("neck", CHEST, NECK, cone(45.0, 35.0, 20.0)),
@@ -99,14 +98,25 @@ pub(crate) fn assemble(parts: Vec<(Frame, Vec<Shape>)>) -> RagdollDesc {
             JointDesc::new(format!("knee_{leg}"), upper, upper + 1, JointKind::Hinge { bend }),
         ]);
     }
-    if parts.len() > TAIL {
-        joints.push(JointDesc::new("tail", PELVIS, TAIL, cone(45.0, 45.0, 20.0)));
+    joints.push(JointDesc::new("tail", PELVIS, TAIL, cone(45.0, 45.0, 20.0)));
+
+    let mut desc = RagdollDesc::default();
+    let mut places = [0; PART_COUNT];
+    let joints = std::iter::once(None).chain(joints.into_iter().map(Some));
+    for (slot, (part, joint)) in parts.into_iter().zip(joints).enumerate() {
+        let (name, mass) = (PARTS[slot].0.into(), PARTS[slot].1 * MASS);
+        let parent = joint.as_ref().map_or(0, |joint| places[joint.parent]);
+        let Some((Frame { position, rotation }, shapes)) = part else {
+            places[slot] = parent;
+            desc.parts[parent].mass += mass;
+            continue;
+        };
+        let child = desc.parts.len();
+        places[slot] = child;
+        desc.parts.push(PartDesc { name, mass, position, rotation, shapes });
+        desc.joints.extend(joint.map(|joint| JointDesc { parent, child, ..joint }));
     }
-    let parts = PARTS.iter().zip(parts).map(|(&(name, share), (frame, shapes))| {
-        let Frame { position, rotation } = frame;
-        PartDesc { name: name.into(), mass: share / whole * MASS, position, rotation, shapes }
-    });
-    RagdollDesc { parts: parts.collect(), joints, ..RagdollDesc::default() }
+    desc
 }
 
 /// A ball joint that turns by this many degrees either way.

@@ -3,9 +3,14 @@
 //! `find` tells which bone is what, and a builder makes the parts. `wrap` fits their capsules to the
 //! `skin`.
 
+#[allow(dead_code)]
+mod creature;
 mod find;
+mod flesh;
 mod humanoid;
 mod names;
+#[allow(dead_code)]
+mod quadruped;
 mod skin;
 mod space;
 mod wrap;

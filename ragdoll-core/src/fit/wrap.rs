@@ -89,6 +89,17 @@ impl Cloud {
         }
     }
 
+    /// The most by which `capsules`, which have one radius, reach past the cloud or fall short of
+    /// it, in metres.
+    pub fn miss(&self, capsules: &[Capsule]) -> f32 {
+        let misses = directions().map(|way| {
+            let (capsule, end) = furthest(capsules, way);
+            let Capsule { ends, radius } = capsules[capsule];
+            (reach(&self.points, way) - ends[end].dot(way) - radius).abs()
+        });
+        misses.fold(0.0, f32::max)
+    }
+
     /// The middle and the half size of the box around the cloud.
     fn bounds(&self) -> (Vec3, Vec3) {
         let low = self.points.iter().copied().fold(Vec3::MAX, Vec3::min);

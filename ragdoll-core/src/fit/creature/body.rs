@@ -1,0 +1,127 @@
+//! Tells the bones of a creature's body from those that only place or steer it.
+
+use crate::fit::Fit;
+use crate::fit::flesh::{bounds, farthest};
+use crate::skeleton::{Affine, Hierarchy, Transform};
+use glam::Vec3;
+
+/// The size of a body that is one point with no skin, in metres.
+const POINT_SIZE: f32 = 1.0;
+
+/// Points are in the skeleton's space, in metres. Lists have an entry for every bone.
+pub(super) struct Body<'a> {
+    pub hierarchy: &'a Hierarchy,
+    pub joints: Vec<Vec3>,
+    /// The farthest skin that moves mostly with the bone, or else its origin.
+    pub tips: Vec<Vec3>,
+    /// Whether it could start a part: it moves skin, or the character has none.
+    pub fleshy: Vec<bool>,
+    /// Its children that lead to some flesh.
+    pub children: Vec<Vec<usize>>,
+    /// The first bone of the body.
+    pub root: usize,
+    /// Whether it is `root`, or reached from there through `children`.
+    pub inside: Vec<bool>,
+    /// Across the box around the body.
+    pub size: f32,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(
+        fit: &Fit<'_>,
+        hierarchy: &'a Hierarchy,
+        pose: &[Transform],
+        joints: Vec<Vec3>,
+    ) -> Self {
+        let count = hierarchy.len();
+        let (mut tips, mut skinned) = (joints.clone(), vec![false; count]);
+        for vertex in fit.skin {
+            let Some(bone) = vertex.main_bone() else { continue };
+            tips[bone] =
+                farthest(joints[bone], [tips[bone], vertex.position * fit.scale].into_iter());
+            skinned[bone] = true;
+        }
+        let has_skin = skinned.contains(&true);
+        let mut placed: Vec<Affine> = vec![];
+        let to_metres = Transform { scale: Vec3::splat(fit.scale), ..Transform::IDENTITY };
+        hierarchy.place_all(pose, to_metres.into(), &mut placed);
+        let mut fleshy = skinned;
+        let mut steers = vec![false; count];
+        for &bone in &hierarchy.order {
+            steers[bone] = is_control(&hierarchy.skeleton.bones[bone].name)
+                || hierarchy.parent(bone).is_some_and(|parent| steers[parent]);
+        }
+        // A name alone does not rule out most of a skeleton.
+        let trust_names = 3 * steers.iter().filter(|&&it| it).count() < 2 * count;
+        for bone in 0..count {
+            fleshy[bone] |= !(has_skin || trust_names && steers[bone]);
+            fleshy[bone] &= !placed[bone].is_collapsed();
+        }
+
+        let (mut children, mut weights) = (vec![vec![]; count], vec![0; count]);
+        for &bone in hierarchy.order.iter().rev() {
+            weights[bone] += usize::from(fleshy[bone]);
+            if let Some(parent) = hierarchy.parent(bone).filter(|_| weights[bone] > 0) {
+                weights[parent] += weights[bone];
+                children[parent].insert(0, bone);
+            }
+        }
+        let roots = hierarchy.order.iter().rev().filter(|&&bone| hierarchy.parent(bone).is_none());
+        let root = roots.max_by_key(|&&bone| weights[bone]).copied().unwrap_or(0);
+        let inside = vec![false; count];
+        let mut body = Self { hierarchy, joints, tips, fleshy, children, root, inside, size: 0.0 };
+        while let Some(next) = body.carried(has_skin, &weights) {
+            body.root = next;
+        }
+        body.measure();
+        body
+    }
+
+    /// The child that the body starts at or under, if `root` does no more than carry it about.
+    /// `weights` counts the fleshy bones in and under each bone.
+    fn carried(&self, has_skin: bool, weights: &[usize]) -> Option<usize> {
+        let children = &self.children[self.root];
+        // Beside the body there may be IK feet, which are a bone and perhaps its end.
+        let stub = if has_skin { 1 } else { 2 };
+        let mut long = children.iter().filter(|&&it| children.len() == 1 || weights[it] > stub);
+        let next = *long.next().filter(|_| long.next().is_none())?;
+        if has_skin {
+            return (!self.fleshy[self.root]).then_some(next);
+        }
+        let name = self.hierarchy.skeleton.bones[self.root].name.to_lowercase();
+        let (at, step) = (self.joints[self.root], self.joints[next] - self.joints[self.root]);
+        let is_named = ["root", "armature", "scene"].iter().any(|word| name.contains(word));
+        let is_stand = at.length() <= 0.01 * step.length() && self.children[next].len() > 1;
+        (is_named || is_stand || step.length() < 1e-6).then_some(next)
+    }
+
+    fn measure(&mut self) {
+        self.inside[self.root] = true;
+        for &bone in &self.hierarchy.order {
+            for &child in &self.children[bone] {
+                self.inside[child] |= self.inside[bone];
+            }
+        }
+        let (low, high) =
+            bounds(self.bones().flat_map(|bone| [self.joints[bone], self.tips[bone]]));
+        self.size = Some(low.distance(high)).filter(|&size| size > 1e-5).unwrap_or(POINT_SIZE);
+    }
+
+    /// The body's bones, parents first.
+    pub fn bones(&self) -> impl DoubleEndedIterator<Item = usize> {
+        self.hierarchy.order.iter().copied().filter(|&bone| self.inside[bone])
+    }
+}
+
+/// Whether a name is that of an animator's handle, such as `ik_foot_l` or `PoleTarget.L`.
+fn is_control(name: &str) -> bool {
+    let mixed_case = name.contains(char::is_lowercase);
+    let is_word = |word: &str| {
+        let lower = word.to_lowercase();
+        lower == "ik"
+            || (mixed_case && word.contains("IK"))
+            || ["pole", "ctrl", "control"].iter().any(|start| lower.starts_with(start))
+            || lower.ends_with("target")
+    };
+    name.split(|letter: char| !letter.is_alphabetic()).any(is_word)
+}

@@ -1,0 +1,103 @@
+//! Gives an animal's parts as few capsules as match its skin.
+
+use super::wrap::{Capsule, Cloud};
+use crate::desc::Shape;
+use crate::limits::MIN_SHAPE_SIZE;
+use crate::math;
+use crate::pose::Frame;
+use glam::Vec3;
+
+/// How far shapes may miss the skin before more are tried, as a share of the body's height.
+const CLOSE_ENOUGH: f32 = 0.02;
+
+/// A stretch of one part. Everything is in model space.
+pub(super) struct Piece<'a> {
+    /// Of its part.
+    pub frame: Frame,
+    /// Its shape from proportions.
+    pub guess: Capsule,
+    pub skin: &'a [Vec3],
+}
+
+/// What all of a body's pieces share, in metres.
+pub(super) struct Flesh {
+    pub height: f32,
+    /// No shape starts below this level.
+    pub ground: f32,
+}
+
+impl Flesh {
+    /// A piece's shapes in its part's frame, and whether it had enough skin to fit them to.
+    pub fn shapes(&self, piece: &Piece<'_>) -> (Vec<Shape>, bool) {
+        let Piece { frame, guess, skin } = *piece;
+        let guess = Capsule { ends: guess.ends.map(|end| frame.to_local(end)), ..guess };
+        let points: Vec<Vec3> = skin.iter().map(|&point| frame.to_local(point)).collect();
+        let fitted = self.fit(guess, points);
+        let is_fitted = fitted.is_some();
+        let up = math::rotate(frame.rotation.conjugate(), Vec3::Y);
+        let shapes = fitted.unwrap_or(vec![guess]).into_iter().map(|capsule| {
+            let radius = capsule.radius.max(0.008 * self.height).max(MIN_SHAPE_SIZE);
+            let lowest = self.ground + radius - frame.position.y;
+            let [from, to] = capsule.ends.map(|end| end + up * (lowest - end.dot(up)).max(0.0));
+            Shape::Capsule { from, to, radius }
+        });
+        (shapes.collect(), is_fitted)
+    }
+
+    fn fit(&self, mut guess: Capsule, points: Vec<Vec3>) -> Option<Vec<Capsule>> {
+        let (low, high) = bounds(points.iter().copied());
+        let length = guess.ends[0].distance(guess.ends[1]);
+        let cloud = Cloud::new(points, length.max(0.3 * self.height), 0.008 * self.height)?;
+        let size = high - low;
+        // A coarse mesh may give a whole limb one ring of vertices, which shows only its girth.
+        if size.y < 0.5 * (guess.ends[1] - guess.ends[0]).y {
+            cloud.sleeve(&mut guess);
+            guess.ends[1].y = guess.ends[1].y.min(high.y.max(length) - 0.5 * guess.radius);
+            return Some(vec![guess]);
+        }
+        let mut axes = Vec3::AXES.map(|axis| axis * size * 0.25);
+        axes.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
+        let [long, wide, thin] = axes;
+        let rod = |at: Vec3| Capsule::new(at - long, at + long, 1.5 * thin.length());
+        let mut best = (f32::MAX, vec![]);
+        for mut capsules in [
+            vec![guess],
+            vec![rod(Vec3::ZERO)],
+            vec![rod(wide), rod(-wide)],
+            vec![rod(wide + thin), rod(wide - thin), rod(thin - wide), rod(-wide - thin)],
+        ] {
+            cloud.wrap(&mut capsules);
+            let miss = cloud.miss(&capsules);
+            // Each capsule costs time in every step, so it must earn its place.
+            if miss < best.0 * if capsules.len() > best.1.len() { 0.85 } else { 0.99 } {
+                best = (miss, capsules);
+            }
+            if best.0 < CLOSE_ENOUGH * self.height {
+                break;
+            }
+        }
+        Some(best.1)
+    }
+}
+
+/// The lowest and highest corners of the box around `points`.
+pub(super) fn bounds(points: impl Iterator<Item = Vec3>) -> (Vec3, Vec3) {
+    points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
+}
+
+/// The point that is farthest from `from`, or `from` if there is none.
+pub(super) fn farthest(from: Vec3, points: impl Iterator<Item = Vec3>) -> Vec3 {
+    let further = |far: Vec3, point: Vec3| point.distance(from) > far.distance(from) * 1.0001;
+    points.fold(from, |far, point| if further(far, point) { point } else { far })
+}
+
+/// The warning for a part that has a shape from proportions although there is skin.
+pub(super) fn bare_warning(part: &str) -> String {
+    format!("too little skin moves with `{part}`, so its shape is from proportions")
+}
+
+/// A warning for a size, in metres, that suggests the wrong units.
+pub(super) fn doubt_size(size: f32) -> Option<String> {
+    (!(0.05..=6.0).contains(&size))
+        .then(|| format!("the animal is about {size:.2} m tall; if that is wrong, set its scale"))
+}

@@ -1,0 +1,160 @@
+//! The bones of a quadruped's legs, neck and tail, and where each of those ends.
+
+use crate::desc::quadruped::LEGS;
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::fit::Fit;
+use crate::fit::find::Found;
+use crate::fit::flesh::{bounds, farthest};
+use crate::math;
+use crate::skeleton::{Hierarchy, Role, Transform};
+use glam::Vec3;
+
+pub(super) struct Leg {
+    pub upper: usize,
+    pub lower: usize,
+    /// Under the lower leg, or an IK bone elsewhere.
+    pub foot: Option<usize>,
+    /// Its hip, its knee, the end of its lower leg, and the tip of its toe.
+    pub points: [Vec3; 4],
+}
+
+/// Points are in the skeleton's space scaled to metres, and after [`Anatomy::place`] in model space.
+pub(super) struct Anatomy {
+    pub roles: Vec<Role>,
+    /// Every bone's origin.
+    pub joints: Vec<Vec3>,
+    /// In the order of [`LEGS`].
+    pub legs: Vec<Leg>,
+    pub pelvis: Option<usize>,
+    pub chest: Option<usize>,
+    /// From the chest to the head's parent. May be empty.
+    pub neck: Vec<usize>,
+    pub head: usize,
+    /// From its base. May be empty.
+    pub tail: Vec<usize>,
+    /// The far ends of the head and the tail, where bones or skin show them.
+    pub muzzle: Option<Vec3>,
+    pub tail_tip: Option<Vec3>,
+}
+
+impl Anatomy {
+    pub fn new(
+        fit: &Fit<'_>,
+        hierarchy: &Hierarchy,
+        joints: &[Vec3],
+        found: &Found,
+    ) -> Result<Self> {
+        let need = |role: &str| {
+            let missing = || format!("the skeleton is not a quadruped: no bone fits `{role}`");
+            found.role(role).ok_or_else(|| Error::new(ErrorKind::Invalid, missing()))
+        };
+        let survey = Survey { fit, hierarchy, joints };
+        let head = need("head")?;
+        let mut legs = vec![];
+        for (_, leg) in LEGS {
+            let upper = need(&format!("upper_leg_{leg}"))?;
+            let lower = need(&format!("lower_leg_{leg}"))?;
+            legs.push(survey.leg(upper, lower, found.role(&format!("foot_{leg}")))?);
+        }
+        let (pelvis, chest) = (found.role("pelvis"), found.role("chest"));
+        let in_trunk = |bone: usize| {
+            [pelvis, chest].contains(&Some(bone))
+                || legs.iter().any(|leg| hierarchy.is_under(leg.upper, bone))
+        };
+        let mut neck: Vec<_> =
+            hierarchy.lineage(head).skip(1).take_while(|&b| !in_trunk(b)).collect();
+        neck.reverse();
+        neck.drain(..neck.iter().position(|&b| Some(b) == found.role("neck")).unwrap_or(0));
+        let tail = found.role("tail").filter(|&bone| !in_trunk(bone));
+        let tail_tip = tail.and_then(|tail| survey.far_end(tail));
+        let tail = tail.map_or(vec![], |tail| survey.longest_chain(tail));
+
+        let (roles, joints, muzzle) = (found.roles.clone(), joints.to_vec(), survey.far_end(head));
+        let anatomy =
+            Self { roles, joints, legs, pelvis, chest, neck, head, tail, muzzle, tail_tip };
+        let [front, hind] = anatomy.girdles();
+        ensure!(
+            front.distance(hind) > 0.01 * anatomy.leg_length(),
+            "{} and {} are at one place; a quadruped's front legs must be ahead of its hind legs",
+            fit.skeleton.label(anatomy.legs[0].upper),
+            fit.skeleton.label(anatomy.legs[2].upper)
+        );
+        Ok(anatomy)
+    }
+
+    /// Moves everything to model space, in which the bones' origins are `joints`.
+    pub fn place(&mut self, placement: Transform, joints: Vec<Vec3>) {
+        let legs = self.legs.iter_mut().flat_map(|leg| &mut leg.points);
+        for point in legs.chain(&mut self.muzzle).chain(&mut self.tail_tip) {
+            *point = placement.translation + math::rotate(placement.rotation, *point);
+        }
+        self.joints = joints;
+    }
+
+    /// The points between the front legs' tops, and between the hind legs'.
+    pub fn girdles(&self) -> [Vec3; 2] {
+        [0, 2].map(|left| self.legs[left].points[0].midpoint(self.legs[left + 1].points[0]))
+    }
+
+    /// The legs' mean length, in metres.
+    pub fn leg_length(&self) -> f32 {
+        let bones = self.legs.iter().flat_map(|leg| leg.points[..3].windows(2));
+        bones.map(|ends| ends[0].distance(ends[1])).sum::<f32>() / 4.0
+    }
+}
+
+struct Survey<'a> {
+    fit: &'a Fit<'a>,
+    hierarchy: &'a Hierarchy,
+    joints: &'a [Vec3],
+}
+
+impl Survey<'_> {
+    fn leg(&self, upper: usize, lower: usize, foot: Option<usize>) -> Result<Leg> {
+        let (hip, knee) = (self.joints[upper], self.joints[lower]);
+        let thigh = hip.distance(knee);
+        ensure!(
+            thigh > 1e-5,
+            "{} and {} are at one place; a leg needs some length",
+            self.fit.skeleton.label(upper),
+            self.fit.skeleton.label(lower)
+        );
+        let is_clear = |end: &Vec3| end.distance(knee) > 0.1 * thigh;
+        let foot = foot.filter(|&foot| is_clear(&self.joints[foot]));
+        let ankle = foot.map(|foot| self.joints[foot]).or_else(|| self.far_end(lower));
+        let ankle = ankle.filter(is_clear).unwrap_or(knee + (knee - hip));
+        let toe = foot.and_then(|foot| self.far_end(foot)).unwrap_or(ankle);
+        Ok(Leg { upper, lower, foot, points: [hip, knee, ankle, toe] })
+    }
+
+    /// Marks `bone` and all that is under it.
+    fn family(&self, bone: usize) -> Vec<bool> {
+        let mut inside = vec![false; self.hierarchy.len()];
+        for &at in &self.hierarchy.order {
+            inside[at] = at == bone || self.hierarchy.parent(at).is_some_and(|above| inside[above]);
+        }
+        inside
+    }
+
+    /// Where what hangs from `bone` ends: across its skin, or else at its farthest bone.
+    fn far_end(&self, bone: usize) -> Option<Vec3> {
+        let (inside, origin) = (self.family(bone), self.joints[bone]);
+        let skin = self.fit.skin.iter().filter(|it| it.main_bone().is_some_and(|at| inside[at]));
+        let skin = skin.map(|vertex| vertex.position * self.fit.scale);
+        let reach = farthest(origin, skin.clone()).distance(origin);
+        let end = if reach > 0.0 {
+            let (low, high) = bounds(skin.filter(|point| point.distance(origin) > 0.75 * reach));
+            low.midpoint(high)
+        } else {
+            farthest(origin, (0..inside.len()).filter(|&at| inside[at]).map(|at| self.joints[at]))
+        };
+        (end.distance(origin) > 1e-5).then_some(end)
+    }
+
+    /// The bones from `base` to the deepest one under it.
+    fn longest_chain(&self, base: usize) -> Vec<usize> {
+        let inside = self.family(base);
+        let last = self.hierarchy.order.iter().rfind(|&&bone| inside[bone]).unwrap_or(&base);
+        [vec![base], self.hierarchy.chain(base, *last)].concat()
+    }
+}
