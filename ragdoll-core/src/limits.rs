@@ -12,6 +12,8 @@ pub const MAX_SKIN_VERTICES: usize = 1 << 22;
 pub const MAX_BONE_OFFSET: f32 = 1e6;
 /// A bone's scale, with those of its ancestors. One that rides a part is no smaller than the inverse.
 pub const MAX_BONE_SCALE: f32 = 1e6;
+/// Segments in one [`FlatScenery`](crate::FlatScenery).
+pub const MAX_FLAT_SEGMENTS: usize = 1 << 16;
 /// Bytes in a rig file.
 pub const MAX_RIG_TEXT: usize = 1 << 22;
 /// Ragdolls in one set.

@@ -4,6 +4,7 @@ mod act;
 mod budget;
 mod clock;
 mod debug;
+mod flat;
 mod follow;
 mod grid;
 mod laying;

@@ -20,16 +20,18 @@ pub(super) fn of(rig: &Rig) -> &Sprawls {
             .map(|part| Frame { position: part.position, rotation: part.rotation })
             .collect();
         let (min, max) = pose::bounds(rig.desc(), &rest);
-        let size = max - min;
+        let (size, flat) = (max - min, rig.desc().flat);
         // Outstretched arms do not make a figure long.
-        let long = if size.y >= size.z.max(0.7 * size.x) {
+        let long = if flat {
+            usize::from(size.y >= 0.7 * size.x)
+        } else if size.y >= size.z.max(0.7 * size.x) {
             1
         } else if size.z >= size.x {
             2
         } else {
             0
         };
-        let [a, b] = [(long + 1) % 3, (long + 2) % 3];
+        let [a, b] = if flat { [1 - long; 2] } else { [(long + 1) % 3, (long + 2) % 3] };
         let (long, thin) = (Vec3::AXES[long], Vec3::AXES[if size[a] <= size[b] { a } else { b }]);
         let to_root = rest[rig.0.model.topology.root].rotation.conjugate();
         let sides = [thin, -thin].map(|up| {

@@ -33,7 +33,11 @@ pub(super) fn validate(desc: &RagdollDesc) -> Result<Tree> {
         ensure!(desc.find_part(&part.name) == Some(index), "two parts are named `{}`", part.name);
         check_part(part)?;
     }
-    tree(desc)
+    let tree = tree(desc)?;
+    if desc.flat {
+        crate::flat::validate(desc)?;
+    }
+    Ok(tree)
 }
 
 fn tree(desc: &RagdollDesc) -> Result<Tree> {

@@ -9,6 +9,7 @@ mod links;
 mod orders;
 mod pack;
 mod pairs;
+mod plane;
 
 pub(crate) use body::Body;
 pub(crate) use bump::Bump;

@@ -39,6 +39,9 @@ record! {
         pull: V3<F>,
         /// The part that is held still, or -1.
         pinned: F,
+        /// 1 if it is held in a plane across Z, and that plane's Z from its origin, in metres.
+        flat: F,
+        plane: F,
     }
 }
 

@@ -7,6 +7,7 @@ use super::joints::{Ends, Leeway};
 use super::links;
 use super::orders::{ORDERS_LEN, Orders, Tempo};
 use super::pairs::{self, Pairs};
+use super::plane;
 use crate::lanes::{Lanes, Record, V3};
 use crate::rig::{Model, Report};
 use glam::Vec3;
@@ -123,6 +124,7 @@ impl<F: Lanes> Pack<F> {
     /// The second half. Each lane takes its own number of substeps, and after the last all are drawn.
     pub fn close_substep(&mut self, model: &Model, substep: u32) {
         stage!(self, self.resolve_contacts(model));
+        stage!(self, plane::hold(model, &self.constants, &mut self.bodies, &self.orders));
         stage!(self, self.move_points(model, self.orders.pinned));
         if self.orders.substeps.lanes().contains(&(substep as f32)) {
             stage!(

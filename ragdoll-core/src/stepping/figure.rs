@@ -5,7 +5,7 @@ use crate::collide::{Ghost, Region, Walls};
 use crate::handle::Ragdoll;
 use crate::limits::MAX_SPEED;
 use crate::math;
-use crate::pose::Frame;
+use crate::pose::{Frame, with_frames};
 use crate::rig::{Grip, Model, Press, Report, Rig};
 use crate::scenery::{Motion, Surface};
 use crate::solver::Body;
@@ -175,7 +175,8 @@ impl Figure {
             let body = Body::of(self.model(), &self.state, part);
             Vec3::from(body.last.shift) / body.inverse_mass
         };
-        (0..self.rig.part_count()).map(momentum).sum::<Vec3>() / self.model().mass
+        let velocity = (0..self.rig.part_count()).map(momentum).sum::<Vec3>() / self.model().mass;
+        if self.rig.desc().flat { velocity.with_z(0.0) } else { velocity }
     }
 
     /// The parts that scenery is pushing on, as bits.
@@ -196,8 +197,20 @@ impl Figure {
             [..model.topology.point_count]
     }
 
-    /// Starts afresh with the `parts` in place about `origin`, moving as one rigid body.
+    /// Starts afresh with the `parts` in place about `origin`, moving as one rigid body. A flat figure
+    /// is put in its plane.
     pub fn place(&mut self, origin: DVec3, parts: &[Frame], velocity: Vec3, spin: Vec3) {
+        if !self.rig.desc().flat {
+            return self.place_exactly(origin, parts, velocity, spin);
+        }
+        with_frames(parts.len(), |flat| {
+            flat.copy_from_slice(parts);
+            crate::flat::flatten(self.model(), flat);
+            self.place_exactly(origin.with_z(0.0), flat, velocity.with_z(0.0), Vec3::Z * spin.z);
+        });
+    }
+
+    fn place_exactly(&mut self, origin: DVec3, parts: &[Frame], velocity: Vec3, spin: Vec3) {
         let model = &self.rig.0.model;
         let root = parts[model.topology.root].position;
         self.state.fill(0.0);

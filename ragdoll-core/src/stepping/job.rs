@@ -81,7 +81,7 @@ impl Job {
             carrier_velocity: carrier.velocity_at(figure.origin).into(),
             carrier_spin: carrier.spin.into(),
             pull: figure.pull.into(),
-            pinned: figure.pinned_part(),
+            ..standing_orders(figure)
         };
         let own = &mut found[contacts.clone()];
         // It is solved in a frame that drifts, in which surfaces come toward it but do not slide past.
@@ -117,8 +117,7 @@ impl Job {
             stiffness: 1.0,
             give: f32::MAX,
             mending: 1.0,
-            pinned: figure.pinned_part(),
-            ..Orders::default()
+            ..standing_orders(figure)
         };
         found[contacts.clone()]
             .iter_mut()
@@ -146,6 +145,16 @@ impl Job {
 
     pub fn orders(&self) -> Orders<f32> {
         Orders::read(&self.orders)
+    }
+}
+
+/// What holds a figure in every kind of slice.
+fn standing_orders(figure: &Figure) -> Orders<f32> {
+    Orders {
+        pinned: figure.pinned_part(),
+        flat: f32::from(figure.rig.desc().flat),
+        plane: -figure.origin.z as f32,
+        ..Orders::default()
     }
 }
 
