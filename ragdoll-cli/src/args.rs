@@ -1,8 +1,10 @@
 //! The command line.
 
 use crate::limits;
+use crate::scene::{Figure, Kind, ModelName, Rigging, Size};
 use clap::{Args, Parser, ValueEnum, value_parser};
 use ragdoll_core::Simd;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// See a character fall before writing any code.
@@ -17,20 +19,73 @@ pub enum Command {
     },
     /// Show the rig that fits a model
     Inspect {
-        /// A .glb, .gltf or .vrm file, or "humanoid"
+        /// A .glb, .gltf or .vrm file, or "humanoid" or "quadruped"
         model: PathBuf,
-        /// Print it as JSON
-        #[arg(long)]
-        json: bool,
+        #[command(flatten)]
+        options: InspectOptions,
+        #[command(flatten)]
+        figure: FigureOptions,
     },
     /// Simulate a scene, or shove a model over on a floor
     Run {
-        /// A scene's .toml file; or a .glb, .gltf or .vrm file, or "humanoid"
+        /// A scene's .toml file; or a .glb, .gltf or .vrm file, or "humanoid" or "quadruped"
         #[arg(value_name = "SCENE|MODEL")]
         input: PathBuf,
         #[command(flatten)]
         options: RunOptions,
+        #[command(flatten)]
+        figure: FigureOptions,
     },
+}
+
+#[derive(Args)]
+pub struct InspectOptions {
+    /// Print it as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Draw its shapes and limits over the mesh, from four sides
+    #[arg(long, value_name = "FILE")]
+    pub png: Option<PathBuf>,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Options for a model")]
+pub struct FigureOptions {
+    /// Fit this kind of body, or say which bones it lacks
+    #[arg(long, value_enum, ignore_case = true)]
+    kind: Option<Kind>,
+    /// Give a role to a bone, as in forearm_l=LeftForeArm; may be repeated
+    #[arg(long = "bone", value_name = "ROLE=NAME", value_parser = role)]
+    bones: Vec<(String, String)>,
+    /// Scale it so that its skin is this tall
+    #[arg(long, value_name = "METRES", value_parser = within(limits::SIZE))]
+    height: Option<f32>,
+    /// Multiply its size
+    #[arg(long, value_name = "FACTOR", value_parser = within(limits::SIZE), conflicts_with = "height")]
+    scale: Option<f32>,
+    /// Its mass [default: by its kind]
+    #[arg(long, value_name = "KG", value_parser = within(limits::MASS))]
+    mass: Option<f32>,
+}
+
+impl FigureOptions {
+    pub fn figure(self, model: ModelName) -> Figure {
+        let Self { kind, bones, height, scale, mass } = self;
+        let size = height.map(Size::Height).or(scale.map(Size::Scale));
+        Figure { model, rigging: Rigging { kind, bones }, size, mass, ..Figure::default() }
+    }
+}
+
+fn role(text: &str) -> Result<(String, String), &'static str> {
+    let (role, bone) = text.split_once('=').ok_or("give ROLE=NAME, as in head=Bone.003")?;
+    Ok((role.into(), bone.into()))
+}
+
+fn within(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| match text.parse() {
+        Ok(number) if range.contains(&number) => Ok(number as f32),
+        _ => Err(format!("give a number from {} to {}", range.start(), range.end())),
+    }
 }
 
 #[derive(Args, Default)]

@@ -1,13 +1,18 @@
 //! `ragdoll inspect`: the rig that fits a model.
 
-use crate::character::Character;
+use crate::args::{FigureOptions, InspectOptions};
+use crate::character::kind;
 use crate::console::{print, printable};
-use crate::scene::ModelName;
-use crate::trace;
+use crate::output::{self, fill};
+use crate::scene::{ModelName, Scene};
+use crate::simulate::{Frame, Snapshot};
+use crate::stage::{Actor, Stage};
+use crate::{picture, trace};
 use anyhow::Result;
-use ragdoll_core::{AngleRange, JointDesc, JointKind, PartDesc, Rig, Shape};
+use ragdoll_core::{AngleRange, JointDesc, JointKind, PartDesc, Ragdolls, Rig, Shape, Show};
 use serde::Serialize;
 use serde_json::{Map, Value};
+use std::io::Write;
 use std::path::Path;
 
 #[derive(Serialize)]
@@ -33,29 +38,44 @@ struct Joint<'a> {
     limits: Map<String, Value>,
 }
 
-pub fn inspect(model: &Path, as_json: bool) -> Result<()> {
-    let character = Character::load(&ModelName::from_argument(model), false)?;
-    let rig = character.rig(1.0, None)?;
+pub fn inspect(model: &Path, options: &InspectOptions, figure: FigureOptions) -> Result<()> {
+    let scene = Scene::of(figure.figure(ModelName::from_argument(model)), 0.0);
+    let mut files = output::open([&options.png], scene.inputs())?;
+    let [png] = &mut files;
+    let stage = Stage::new(&scene, png.is_some())?;
+    let Actor { character, rig, .. } = &stage.actors[0];
+    fill(png, |out| draw(out, &stage))?;
+    output::commit(files.into_iter().flatten().collect())?;
+
     let (desc, fit) = (rig.desc(), rig.desc().skeleton.as_ref());
     let roles = fit.iter().flat_map(|fit| &fit.roles);
     let bones = &character.skeleton.bones;
     let report = Report {
         model: &character.name,
-        kind: character.kind(&rig).name(),
+        kind: kind(rig).name(),
         mass: (desc.mass() * 1000.0).round() / 1000.0,
         bones: rig.bone_count(),
         roles: roles
             .map(|role| (role.name.clone(), bones[role.bone].name.as_str().into()))
             .collect(),
-        parts: trace::parts(&rig),
+        parts: trace::parts(rig),
         joints: desc.joints.iter().map(joint).collect(),
         warnings: fit.map_or(&[], |fit| &fit.warnings),
     };
-    if as_json {
+    if options.json {
         print(&(serde_json::to_string_pretty(&report)? + "\n"))
     } else {
-        print(&printable(&text(&report, &rig)))
+        print(&printable(&text(&report, rig)))
     }
+}
+
+fn draw(out: &mut impl Write, stage: &Stage) -> Result<()> {
+    let (actor, mut ragdolls, mut lines) = (&stage.actors[0], Ragdolls::default(), vec![]);
+    let body = ragdolls.create(&actor.rig)?;
+    ragdolls.seed(body, &actor.seed())?;
+    ragdolls.debug_lines(body, Show::default(), &mut |line| lines.push(line))?;
+    let figures = vec![Snapshot::read(&ragdolls, body, true)?];
+    picture::write_diagram(out, stage, &Frame { time: 0.0, figures, events: vec![] }, &lines)
 }
 
 fn joint(joint: &JointDesc) -> Joint<'_> {

@@ -14,6 +14,10 @@ pub const TRIANGLES: usize = 5_000_000;
 pub const SECONDS: RangeInclusive<f64> = 0.0..=3600.0;
 /// Frames a second.
 pub const FPS: RangeInclusive<f64> = 0.01..=10_000.0;
+/// A scale, or a length in metres.
+pub const SIZE: RangeInclusive<f64> = 1e-4..=1e5;
+/// The mass of a figure, in kilograms.
+pub const MASS: RangeInclusive<f64> = 0.01..=1e6;
 /// Frames in a run.
 pub const FRAMES: usize = 1_000_000;
 /// Figures in a scene.

@@ -33,8 +33,8 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Demo { out } => demo::demo(&out.unwrap_or_default()),
-        Command::Inspect { model, json } => inspect::inspect(&model, json),
-        Command::Run { input, options } => run::run(&input, &options),
+        Command::Inspect { model, options, figure } => inspect::inspect(&model, &options, figure),
+        Command::Run { input, options, figure } => run::run(&input, &options, figure),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     console::report(format_args!("error: {error:#}"));

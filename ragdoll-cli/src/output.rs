@@ -54,6 +54,35 @@ impl Output {
     }
 }
 
+/// An output for each path that was given. None may be one of the `inputs`, or another of them.
+pub fn open<'a, const N: usize>(
+    paths: [&Option<PathBuf>; N],
+    inputs: impl Iterator<Item = &'a Path>,
+) -> Result<[Option<Output>; N]> {
+    let mut taken: Vec<PathBuf> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+    let mut outputs = [const { None }; N];
+    for (slot, path) in outputs.iter_mut().zip(paths) {
+        let Some(path) = path else { continue };
+        let output = Output::new(path)?;
+        ensure!(
+            is_stream(&output.target) || !taken.contains(&output.target),
+            "{} is already an input or an output of this run; give another name",
+            path.display()
+        );
+        taken.push(output.target.clone());
+        *slot = Some(output);
+    }
+    Ok(outputs)
+}
+
+/// Fills the output, if it was asked for.
+pub fn fill(
+    output: &mut Option<Output>,
+    write: impl FnOnce(&mut BufWriter<File>) -> Result<()>,
+) -> Result<()> {
+    output.as_mut().map_or(Ok(()), |output| output.fill(write))
+}
+
 /// Gives every output its name, once all of them are safely written.
 pub fn commit(mut outputs: Vec<Output>) -> Result<()> {
     let mut staged = vec![];

@@ -1,10 +1,10 @@
 //! `ragdoll run`: simulates a scene, and writes what was asked for.
 
-use crate::args::RunOptions;
-use crate::character::{Character, top};
+use crate::args::{FigureOptions, RunOptions};
+use crate::character::{Character, kind, top};
 use crate::console::{print, printable, report};
 use crate::files::has_extension;
-use crate::output::{self, Output};
+use crate::output::{self, Output, fill};
 use crate::picture::{self, Film};
 use crate::scene::{ModelName, Scene};
 use crate::simulate::{Frame, Simulation};
@@ -13,25 +13,28 @@ use crate::summary::Summary;
 use crate::{export, limits, trace};
 use anyhow::{Context, Result, ensure};
 use ragdoll_core::{BodyKind, Ragdolls};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// Pictures never need more frames a second than this.
 const PICTURE_FPS: f64 = 120.0;
 /// Files with these endings are taken for models, if only to say how to convert them.
 const MODELS: [&str; 8] = ["glb", "gltf", "vrm", "fbx", "obj", "dae", "blend", "usdz"];
 
-pub fn run(input: &Path, options: &RunOptions) -> Result<()> {
+pub fn run(input: &Path, options: &RunOptions, figure: FigureOptions) -> Result<()> {
     let model = ModelName::from_argument(input);
-    let is_model = has_extension(input, &MODELS) || !matches!(model, ModelName::File(_));
-    let scene = if is_model { shove(model)? } else { Scene::load(input)? };
+    let scene = if has_extension(input, &MODELS) || !matches!(model, ModelName::File(_)) {
+        let figure = figure.figure(model);
+        let rig = Character::load(&figure.model, &figure.rigging, false)?.rig(&figure)?;
+        Scene::shove(figure, top(rig.desc()), kind(&rig) == BodyKind::Humanoid)
+    } else {
+        ensure!(
+            figure == FigureOptions::default(),
+            "{} is a scene; give a model's options as keys of its [[figure]]",
+            input.display()
+        );
+        Scene::load(input)?
+    };
     play(&scene, input, options, vec![])
-}
-
-fn shove(model: ModelName) -> Result<Scene> {
-    let character = Character::load(&model, false)?;
-    let rig = character.rig(1.0, None)?;
-    let is_biped = character.kind(&rig) == BodyKind::Humanoid;
-    Ok(Scene::shove(model, top(rig.desc()), is_biped))
 }
 
 /// `source` is where the scene came from. `outputs` are committed together with the run's own.
@@ -41,10 +44,8 @@ pub fn play(
     options: &RunOptions,
     mut outputs: Vec<Output>,
 ) -> Result<()> {
-    let open = |path: &Option<PathBuf>| path.as_deref().map(Output::new).transpose();
-    let mut files =
-        [open(&options.trace)?, open(&options.glb)?, open(&options.gif)?, open(&options.png)?];
-    check_targets(&files, scene.inputs().chain([source]))?;
+    let paths = [&options.trace, &options.glb, &options.gif, &options.png];
+    let mut files = output::open(paths, scene.inputs().chain([source]))?;
     let [trace, glb, gif, png] = &mut files;
     let mut settings = scene.settings;
     settings.simd = options.simd.into();
@@ -54,6 +55,7 @@ pub fn play(
     let records = has_pictures || glb.is_some();
     let stride = if glb.is_some() { 1 } else { (scene.fps / PICTURE_FPS).ceil() as usize };
     let stage = Stage::new(scene, has_pictures)?;
+    stage.warn();
     if records {
         check_size(&stage, options, stride).with_context(|| source.display().to_string())?;
     }
@@ -91,29 +93,6 @@ pub fn play(
         ));
     }
     print(&printable(&(summary.text(&stage) + &written)))
-}
-
-fn fill(
-    output: &mut Option<Output>,
-    write: impl FnOnce(&mut std::io::BufWriter<std::fs::File>) -> Result<()>,
-) -> Result<()> {
-    output.as_mut().map_or(Ok(()), |output| output.fill(write))
-}
-
-fn check_targets<'a>(
-    files: &[Option<Output>],
-    inputs: impl Iterator<Item = &'a Path>,
-) -> Result<()> {
-    let mut taken: Vec<PathBuf> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
-    for output in files.iter().flatten().filter(|output| !output::is_stream(&output.target)) {
-        ensure!(
-            !taken.contains(&output.target),
-            "{} is already an input or an output of this run; give another name",
-            output.path.display()
-        );
-        taken.push(output.target.clone());
-    }
-    Ok(())
 }
 
 fn check_size(stage: &Stage, options: &RunOptions, stride: usize) -> Result<()> {

@@ -1,13 +1,12 @@
 //! Steps a stage from its first frame to its last.
 
-use crate::character::Source;
 use crate::console::Progress;
 use crate::level::Level;
 use crate::parallel;
 use crate::scene::INSTANT;
 use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
-use glam::{DVec3, Mat4, Vec3};
+use glam::{DVec3, Mat4};
 use ragdoll_core::limits::MAX_EVENTS;
 use ragdoll_core::{Event, EventKind, Ragdoll, Ragdolls, Settings, State, Viewer};
 use std::collections::HashMap;
@@ -22,6 +21,7 @@ const EVENTS_PER_PART: usize = 4;
 const BATCH: usize = 4096;
 
 /// Every figure at one time.
+#[derive(Clone)]
 pub struct Frame {
     /// In seconds.
     pub time: f64,
@@ -31,7 +31,7 @@ pub struct Frame {
 }
 
 /// One figure at one time.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Snapshot {
     pub state: State,
     /// The matrices are relative to this point.
@@ -154,7 +154,7 @@ impl<'a> Crew<'a> {
         let mut events = std::mem::take(&mut self.events);
         events.sort_by_key(|event| event.0);
         let figures =
-            self.bodies.iter().map(|&(body, actor)| self.snapshot(body, actor, with_bones));
+            self.bodies.iter().map(|body| Snapshot::read(&self.ragdolls, body.0, with_bones));
         Ok(Frame { time, figures: figures.collect::<Result<_>>()?, events })
     }
 
@@ -198,21 +198,6 @@ impl<'a> Crew<'a> {
         self.events.extend(events.map(|event| (self.numbers[&event.ragdoll], *event)));
         Ok(())
     }
-
-    fn snapshot(&self, body: Ragdoll, actor: &Actor, with_bones: bool) -> Result<Snapshot> {
-        let origin = self.ragdolls.position(body)?;
-        let mut parts = vec![Mat4::IDENTITY; actor.rig.part_count()];
-        self.ragdolls.read_matrices_from(body, origin, &mut parts)?;
-        let mut bones = vec![];
-        if with_bones && let Source::BuiltIn(_) = actor.character.source {
-            let scale = Mat4::from_scale(Vec3::splat(actor.scale));
-            bones.extend(parts.iter().map(|part| *part * scale));
-        } else if with_bones {
-            bones.resize(actor.rig.bone_count(), Mat4::IDENTITY);
-            self.ragdolls.read_bones_from(body, origin, &mut bones)?;
-        }
-        Ok(Snapshot { state: self.ragdolls.state(body)?, origin, parts, bones })
-    }
 }
 
 /// An event's kind as traces and summaries spell it.
@@ -229,6 +214,17 @@ pub fn event_name(kind: EventKind) -> &'static str {
 }
 
 impl Snapshot {
+    pub fn read(ragdolls: &Ragdolls, body: Ragdoll, with_bones: bool) -> Result<Self> {
+        let (rig, origin) = (ragdolls.rig(body)?, ragdolls.position(body)?);
+        let (mut parts, mut bones) = (vec![Mat4::IDENTITY; rig.part_count()], vec![]);
+        ragdolls.read_matrices_from(body, origin, &mut parts)?;
+        if with_bones {
+            bones.resize(rig.bone_count(), Mat4::IDENTITY);
+            ragdolls.read_bones_from(body, origin, &mut bones)?;
+        }
+        Ok(Self { state: ragdolls.state(body)?, origin, parts, bones })
+    }
+
     /// Where each part's joint is in the world.
     pub fn joints(&self) -> impl Iterator<Item = DVec3> {
         self.parts.iter().map(|part| self.origin + part.w_axis.truncate().as_dvec3())

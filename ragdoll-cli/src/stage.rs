@@ -4,7 +4,7 @@ use crate::character::{Character, top};
 use crate::console::warn;
 use crate::import::Model;
 use crate::mesh::{self, Material, Mesh};
-use crate::scene::{self, Form, ModelName, Scene};
+use crate::scene::{self, Form, ModelName, Rigging, Scene, Size};
 use anyhow::{Context, Result, ensure};
 use glam::{DVec3, Vec3};
 use ragdoll_core::{Rig, Seed};
@@ -45,7 +45,6 @@ pub struct Actor<'a> {
     pub figure: &'a scene::Figure,
     pub character: Arc<Character>,
     pub rig: Rig,
-    pub scale: f32,
     /// Of its shapes at rest, in metres.
     pub height: f32,
     /// The part that each of the figure's hits lands on.
@@ -74,6 +73,17 @@ impl<'a> Stage<'a> {
             stage.actors.push(actor);
         }
         Ok(stage)
+    }
+
+    /// Reports what each fit had to guess, once.
+    pub fn warn(&self) {
+        let mut warned = HashSet::new();
+        for Actor { character, rig, .. } in &self.actors {
+            let warnings = rig.desc().skeleton.iter().flat_map(|skeleton| &skeleton.warnings);
+            for warning in warnings.filter(|&warning| warned.insert((&character.name, warning))) {
+                warn(format_args!("{}: {warning}", character.name));
+            }
+        }
     }
 
     /// The props that move or are removed.
@@ -132,10 +142,9 @@ fn find_part(rig: &Rig, name: Option<&str>) -> Result<usize> {
 struct Loader<'a> {
     for_pictures: bool,
     levels: HashMap<Option<&'a Path>, Arc<Solid>>,
-    characters: HashMap<&'a ModelName, Arc<Character>>,
-    /// By the bits of the scale and of the mass.
-    rigs: HashMap<(&'a ModelName, u32, Option<u32>), Rig>,
-    warned: HashSet<String>,
+    characters: HashMap<(&'a ModelName, &'a Rigging), Arc<Character>>,
+    /// Also by the bits of the numbers that change a rig.
+    rigs: HashMap<(&'a ModelName, &'a Rigging, [Option<u32>; 3]), Rig>,
 }
 
 impl<'a> Loader<'a> {
@@ -158,19 +167,18 @@ impl<'a> Loader<'a> {
     }
 
     fn actor(&mut self, figure: &'a scene::Figure) -> Result<Actor<'a>> {
-        let character = cached(&mut self.characters, &figure.model, || {
-            Character::load(&figure.model, self.for_pictures).map(Arc::new)
+        let (model, rigging) = (&figure.model, &figure.rigging);
+        let character = cached(&mut self.characters, (model, rigging), || {
+            Character::load(model, rigging, self.for_pictures).map(Arc::new)
         })?;
-        let scale = character.scale_for(figure.size)?;
-        let key = (&figure.model, scale.to_bits(), figure.mass.map(f32::to_bits));
-        let rig = cached(&mut self.rigs, key, || character.rig(scale, figure.mass))?;
-        for warning in rig.desc().skeleton.iter().flat_map(|skeleton| &skeleton.warnings) {
-            let line = format!("{}: {warning}", character.name);
-            if self.warned.insert(line.clone()) {
-                warn(line);
-            }
-        }
-        Ok(Actor { figure, character, height: top(rig.desc()), rig, scale, hit_parts: vec![] })
+        let (scale, height) = match figure.size {
+            Some(Size::Scale(scale)) => (Some(scale), None),
+            Some(Size::Height(height)) => (None, Some(height)),
+            None => (None, None),
+        };
+        let numbers = [scale, height, figure.mass].map(|number| number.map(f32::to_bits));
+        let rig = cached(&mut self.rigs, (model, rigging, numbers), || character.rig(figure))?;
+        Ok(Actor { figure, character, height: top(rig.desc()), rig, hit_parts: vec![] })
     }
 }
 

@@ -5,6 +5,7 @@ mod container;
 mod materials;
 mod nodes;
 mod primitives;
+mod vrm;
 
 pub use container::Container;
 pub use nodes::{Node, product};
@@ -28,6 +29,8 @@ pub struct Model {
     pub skinned: Vec<bool>,
     /// What the vertices' joints refer to: a node, and the matrix from the mesh into that node.
     pub joints: Vec<(usize, Mat4)>,
+    /// The roles that the file itself gives its nodes.
+    pub roles: Vec<(&'static str, usize)>,
 }
 
 impl Model {
@@ -39,7 +42,9 @@ impl Model {
     }
 
     fn new(file: Container, for_pictures: bool) -> Result<Self> {
-        let (nodes, order) = nodes::read(&file.document)?;
+        let (mut nodes, order) = nodes::read(&file.document)?;
+        let roles = vrm::roles(&file.json, nodes.len());
+        roles.iter().for_each(|&(_, node)| nodes[node].is_joint = true);
         let mut materials = Materials::new(&file, for_pictures);
         let (mut meshes, mut skinned, mut joints) = (vec![], vec![], vec![]);
         let mut skins = vec![None; file.document.skins().len()];
@@ -72,7 +77,7 @@ impl Model {
                 joints.push((node.index(), Mat4::IDENTITY));
             }
         }
-        Ok(Self { file, nodes, order, meshes, skinned, joints })
+        Ok(Self { file, nodes, order, meshes, skinned, joints, roles })
     }
 
     /// The matrix of each of `joints` in the rest pose.

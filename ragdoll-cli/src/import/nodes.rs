@@ -12,7 +12,7 @@ pub struct Node {
     pub rest: Transform,
     /// Its rest pose in the scene's space.
     pub world: Mat4,
-    /// Whether a skin lists it.
+    /// Whether a skin lists it, or the file gives it a role.
     pub is_joint: bool,
     pub has_mesh: bool,
 }

@@ -41,7 +41,7 @@ impl Shot {
     }
 
     /// The distance at which the ball is just in view.
-    fn distance_for(&self, (centre, radius): Ball) -> f32 {
+    pub fn distance_for(&self, (centre, radius): Ball) -> f32 {
         let local = self.axes().transpose() * (centre - self.target);
         ((local.truncate().abs() + radius) / (LENS * FILL)).max_element() - local.z
     }

@@ -3,6 +3,7 @@
 mod animation;
 mod camera;
 mod company;
+mod diagram;
 mod raster;
 mod render;
 mod shade;
@@ -11,6 +12,7 @@ mod sheet;
 mod viewpoint;
 
 pub use animation::write_gif;
+pub use diagram::write_diagram;
 pub use sheet::write_sheet;
 
 use crate::level::Level;

@@ -14,9 +14,7 @@ use std::io::Write;
 
 const COLUMNS: usize = 4;
 const TILES: usize = 16;
-/// In pixels.
-const TILE: [u32; 2] = [400, 300];
-const LOOK: Look = Look { width: TILE[0], samples: 3, fine_grid: true };
+const LOOK: Look = Look { width: 400, samples: 3, fine_grid: true };
 /// The most pieces of moving scenery that a figure's motion is compared with.
 const CARRIERS: usize = 16;
 const GUTTER: u32 = 4;
@@ -24,22 +22,31 @@ const INK: Rgb<u8> = Rgb([28, 32, 40]);
 
 pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
     let chosen = choose(film);
-    let corner = |column: usize, row: usize| {
-        [(column, TILE[0]), (row, TILE[1])].map(|(n, side)| GUTTER + n as u32 * (side + GUTTER))
-    };
-    let [width, height] = corner(chosen.len().min(COLUMNS), chosen.len().div_ceil(COLUMNS));
-    let mut sheet = RgbImage::from_pixel(width, height, INK);
     let mut progress = Progress::new("Drawing the sheet", chosen.len());
-    for (index, mut tile) in film.draw(&chosen, &LOOK).enumerate() {
-        let frame = &film.frames[chosen[index]];
+    let tiles = film.draw(&chosen, &LOOK).zip(&chosen).map(|(mut tile, &frame)| {
+        let frame = &film.frames[frame];
         let first = &frame.figures[0];
         let is_over =
             first.state != State::Active && frame.figures.iter().all(|f| f.state == first.state);
         let state = if is_over { format!("{} ", first.state_name()) } else { String::new() };
         label(&mut tile, &format!(" {:.2} s {state}", frame.time));
-        let [x, y] = corner(index % COLUMNS, index / COLUMNS);
-        imageops::replace(&mut sheet, &tile, x.into(), y.into());
         progress.advance(1);
+        tile
+    });
+    write_tiles(out, &tiles.collect::<Vec<_>>(), COLUMNS)
+}
+
+/// Tiles of one size, in rows, as a PNG.
+pub fn write_tiles(out: &mut impl Write, tiles: &[RgbImage], columns: usize) -> Result<()> {
+    let (across, down) = tiles[0].dimensions();
+    let corner = |column: usize, row: usize| {
+        [(column, across), (row, down)].map(|(n, side)| GUTTER + n as u32 * (side + GUTTER))
+    };
+    let [width, height] = corner(tiles.len().min(columns), tiles.len().div_ceil(columns));
+    let mut sheet = RgbImage::from_pixel(width, height, INK);
+    for (index, tile) in tiles.iter().enumerate() {
+        let [x, y] = corner(index % columns, index / columns);
+        imageops::replace(&mut sheet, tile, x.into(), y.into());
     }
     let encoder = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
     Ok(sheet.write_with_encoder(encoder)?)
@@ -87,7 +94,7 @@ fn motion(carriers: &[&Scenery], from: &Frame, to: &Frame) -> f64 {
     moves.sum()
 }
 
-fn label(tile: &mut RgbImage, text: &str) {
+pub fn label(tile: &mut RgbImage, text: &str) {
     let mut left = 0;
     for glyph in
         text.chars().filter_map(|c| get_raster(c, FontWeight::Regular, RasterHeight::Size20))

@@ -1,6 +1,8 @@
 //! The keys of a scene file, as they are written.
 
+use super::Kind;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use toml::{Spanned, Value};
 
 pub type Key<T> = Option<Spanned<T>>;
@@ -81,6 +83,9 @@ pub struct ViewerKeys {
 #[serde(deny_unknown_fields, expecting = "a [[figure]] table")]
 pub struct FigureKeys {
     pub model: Spanned<String>,
+    pub kind: Option<Kind>,
+    #[serde(default)]
+    pub bones: BTreeMap<String, String>,
     pub position: Vector,
     pub rotation: Vector,
     pub scale: Key<f64>,

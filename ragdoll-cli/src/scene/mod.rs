@@ -72,6 +72,22 @@ pub enum ModelName {
     File(PathBuf),
 }
 
+/// How a model gets its rig, where that is not left to the fit.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Rigging {
+    pub kind: Option<Kind>,
+    /// Roles, each with the name of its bone.
+    pub bones: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Humanoid,
+    Quadruped,
+    Creature,
+}
+
 #[derive(Clone, Copy)]
 pub enum Size {
     Scale(f32),
@@ -83,6 +99,7 @@ pub enum Size {
 pub struct Figure {
     pub place: Place,
     pub model: ModelName,
+    pub rigging: Rigging,
     pub position: DVec3,
     pub rotation: Quat,
     pub size: Option<Size>,
@@ -120,9 +137,8 @@ impl Default for Scene {
 }
 
 impl Scene {
-    /// One figure on a floor, shoved over: backward if it stands on two legs, and else sideways.
-    /// Speeds and times follow its `height`, in metres, so that any size and mass falls alike.
-    pub fn shove(model: ModelName, height: f32, is_biped: bool) -> Self {
+    /// One figure on a floor.
+    pub fn of(figure: Figure, seconds: f64) -> Self {
         let floor = Scenery {
             place: "the floor".into(),
             form: Form::Plane,
@@ -132,17 +148,20 @@ impl Scene {
             remove_at: None,
             surface: Surface::default(),
         };
+        Self { seconds, scenery: vec![floor], figures: vec![figure], ..Self::default() }
+    }
+
+    /// The figure shoved over: backward if it stands on two legs, and else sideways. Speeds and
+    /// times follow its `height`, in metres, so that any size and mass falls alike.
+    pub fn shove(figure: Figure, height: f32, is_biped: bool) -> Self {
         let (velocity, spin) = if is_biped {
             (vec3(0.4, 0.0, -1.8), vec3(-1.6, 0.8, -0.3))
         } else {
             (vec3(1.8, 0.0, 0.4), vec3(0.2, 0.3, -2.0))
         };
         let pace = (height / HUMAN_HEIGHT).clamp(1e-3, 100.0).sqrt();
-        let figure =
-            Figure { model, velocity: velocity * pace, spin: spin / pace, ..Figure::default() };
-        let scene = Self::default();
-        let seconds = (scene.seconds * f64::from(pace)).floor().max(scene.seconds);
-        Self { seconds, scenery: vec![floor], figures: vec![figure], ..scene }
+        let figure = Figure { velocity: velocity * pace, spin: spin / pace, ..figure };
+        Self::of(figure, (Self::default().seconds * f64::from(pace.max(1.0))).floor())
     }
 
     /// The first is at time 0, and the last is not after `seconds`.

@@ -2,9 +2,9 @@
 
 use super::file::{CameraKeys, FigureKeys, HitKeys, SceneKeys, SceneryKeys};
 use super::values::Reader;
-use super::{Camera, Figure, Form, Hit, ModelName, Place, Scene, Scenery, Size};
+use super::{Camera, Figure, Form, Hit, ModelName, Place, Rigging, Scene, Scenery, Size};
 use crate::files::{read_up_to, without_bom};
-use crate::limits;
+use crate::limits::{self, SIZE};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::DVec3;
 use ragdoll_core::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN, MAX_VIEWERS};
@@ -14,7 +14,6 @@ use std::path::Path;
 use toml::Spanned;
 
 const COORDINATE: RangeInclusive<f64> = -MAX_COORDINATE..=MAX_COORDINATE;
-const SIZE: RangeInclusive<f64> = 1e-4..=1e5;
 
 impl Scene {
     pub fn load(path: &Path) -> Result<Self> {
@@ -45,6 +44,7 @@ impl Scene {
 fn plain_words(message: &str) -> String {
     let words = [
         ("unknown field", "unknown key"),
+        ("unknown variant", "unknown value"),
         ("missing field", "missing key"),
         ("expected f64", "expected a number"),
         ("map, expected a sequence", "one table, expected a list; write its header as [[...]]"),
@@ -158,10 +158,11 @@ impl Reader<'_> {
             self.number("priority", &keys.priority, -1e9..=1e9)?.unwrap_or(0.0) as f32;
         Ok(Figure {
             model,
+            rigging: Rigging { kind: keys.kind, bones: keys.bones.clone().into_iter().collect() },
             position,
             rotation: self.rotation(&keys.rotation)?.unwrap_or_default().as_quat(),
             size,
-            mass: self.number("mass", &keys.mass, 0.01..=1e6)?.map(|mass| mass as f32),
+            mass: self.number("mass", &keys.mass, limits::MASS)?.map(|mass| mass as f32),
             velocity: motion("velocity", &keys.velocity, MAX_SPEED)?,
             spin: motion("spin", &keys.spin, MAX_SPIN)?,
             hits: keys.hits.iter().map(|hit| self.hit(hit, &place)).collect::<Result<_>>()?,

@@ -1,0 +1,64 @@
+//! Characters with no skin of their own, which wear their rig's shapes.
+
+use super::{Character, Plan, Source};
+use crate::mesh::mannequin;
+use anyhow::Result;
+use glam::{Mat4, Vec3};
+use ragdoll_core::{
+    BodyKind, Bone, PartDesc, RagdollDesc, Ride, Skeleton, SkeletonDesc, Transform,
+};
+use std::sync::OnceLock;
+
+impl Character {
+    /// Gives a valid desc a bone for each part, so that it can be posed like any other character.
+    pub(super) fn built_in(kind: BodyKind, mut desc: RagdollDesc) -> Self {
+        let bones = desc.parts.iter().enumerate().map(|(index, part)| {
+            let parent = desc.joints.iter().find(|j| j.child == index).map(|joint| joint.parent);
+            Bone::new(&part.name, parent, local(part, parent.map(|parent| &desc.parts[parent])))
+        });
+        let skeleton = Skeleton::new(bones.collect());
+        let rides = (0..desc.parts.len()).map(Ride::Part).collect();
+        let mut binding = SkeletonDesc::new(skeleton.clone(), rides);
+        binding.kind = Some(kind);
+        desc.skeleton = Some(binding);
+        let rest =
+            desc.parts.iter().map(|p| Mat4::from_rotation_translation(p.rotation, p.position));
+        Self {
+            name: kind.name().into(),
+            skeleton,
+            meshes: mannequin(&desc),
+            joints: rest.map(|rest| rest.inverse()).enumerate().collect(),
+            height: OnceLock::new(),
+            source: Source::BuiltIn,
+            plan: Plan::Given(desc),
+        }
+    }
+
+    /// Lets pictures show a model that is only a skeleton.
+    pub(super) fn wear_shapes(&mut self) -> Result<()> {
+        let desc = self.desc(1.0)?;
+        let (Source::File { model, node_of_bone, .. }, Some(fit)) = (&self.source, &desc.skeleton)
+        else {
+            return Ok(());
+        };
+        let Transform { translation, rotation, scale } = fit.placement;
+        let placement = Mat4::from_scale_rotation_translation(scale, rotation, translation);
+        let joints = (0..desc.parts.len()).map(|part| {
+            let bone = fit.rides.iter().position(|&ride| ride == Ride::Part(part)).unwrap_or(0);
+            (bone, (placement * model.nodes[node_of_bone[bone]].world).inverse())
+        });
+        (self.joints, self.meshes) = (joints.collect(), mannequin(&desc));
+        Ok(())
+    }
+}
+
+/// In double precision, which gives the same bits in every build.
+fn local(part: &PartDesc, parent: Option<&PartDesc>) -> Transform {
+    let (origin, turn) = parent.map(|it| (it.position, it.rotation)).unwrap_or_default();
+    let back = turn.as_dquat().normalize().conjugate();
+    Transform {
+        translation: (back * (part.position - origin).as_dvec3()).as_vec3(),
+        rotation: (back * part.rotation.as_dquat().normalize()).as_quat(),
+        scale: Vec3::ONE,
+    }
+}

@@ -1,0 +1,91 @@
+//! Which of a glTF model's nodes are bones, and which of its vertices are the body.
+
+use super::{Character, Plan, Source};
+use crate::import::{Model, product};
+use glam::Mat4;
+use ragdoll_core::{Bone, Skeleton, SkinVertex};
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
+/// The most bones that are taken for sockets of weapons and other props.
+const MOST_PROP_BONES: usize = 7;
+
+impl Character {
+    pub(super) fn from_model(mut model: Model) -> Self {
+        let is_bone = find_bones(&model);
+        let node_of_bone: Vec<usize> =
+            model.order.iter().copied().filter(|&n| is_bone[n]).collect();
+        // Every node rides itself if it is a bone, and else its nearest ancestor that is.
+        let mut rides = vec![None; model.nodes.len()];
+        node_of_bone.iter().enumerate().for_each(|(bone, &node)| rides[node] = Some(bone));
+        for &node in model.order.iter().filter(|&&node| !is_bone[node]) {
+            rides[node] = model.nodes[node].parent.and_then(|parent| rides[parent]);
+        }
+        let bones = node_of_bone.iter().map(|&node| &model.nodes[node]).map(|node| {
+            Bone::new(&node.name, node.parent.and_then(|parent| rides[parent]), node.rest)
+        });
+        let joints = model.joints.iter().map(|&(node, bind)| {
+            let bone = rides[node].unwrap_or(0);
+            let (carrier, own) = (model.nodes[node_of_bone[bone]].world, model.nodes[node].world);
+            (bone, if is_bone[node] { bind } else { product(carrier.inverse(), own) })
+        });
+        let joints: Vec<_> = joints.collect();
+        let roles =
+            model.roles.iter().filter_map(|&(role, node)| Some((role.into(), rides[node]?)));
+        let plan = Plan::Fitted { kind: None, bone_map: roles.collect() };
+        let skin = body_skin(&model, &joints);
+        Self {
+            name: model.file.path.display().to_string(),
+            skeleton: Skeleton::new(bones.collect()),
+            meshes: std::mem::take(&mut model.meshes),
+            joints,
+            height: OnceLock::new(),
+            plan,
+            source: Source::File { model: Box::new(model), node_of_bone, skin },
+        }
+    }
+}
+
+/// Marks the skins' joints, what they hang from, and the markers that hang from them. Meshes are
+/// left out where they can be, since one named `Head` would pass for the bone.
+fn find_bones(model: &Model) -> Vec<bool> {
+    let Model { nodes, order, .. } = model;
+    let has_joints = order.iter().any(|&node| nodes[node].is_joint);
+    let mut is_bone: Vec<bool> = nodes.iter().map(|node| node.is_joint || !has_joints).collect();
+    let mut is_carried = is_bone.clone();
+    for &node in order {
+        if nodes[node].parent.is_some_and(|parent| is_carried[parent]) {
+            is_carried[node] = true;
+            is_bone[node] |= !nodes[node].has_mesh;
+        }
+    }
+    for &(node, _) in &model.joints {
+        is_bone[node] |= !is_carried[node];
+    }
+    for &node in order.iter().rev() {
+        if let Some(parent) = nodes[node].parent {
+            is_bone[parent] |= is_bone[node];
+        }
+    }
+    is_bone
+}
+
+/// The vertices of the body at rest. Beside a skinned mesh, rigid ones are weapons and hats, unless
+/// they cover many bones that no skin does, as on a robot with skinned hands.
+fn body_skin(model: &Model, joints: &[(usize, Mat4)]) -> Vec<SkinVertex> {
+    let rest = model.rest_joints();
+    let vertices = |skinned: bool| -> Vec<SkinVertex> {
+        let meshes = model.meshes.iter().zip(&model.skinned).filter(|mesh| *mesh.1 == skinned);
+        let vertices = meshes.flat_map(|(mesh, _)| &mesh.vertices).map(|vertex| {
+            let bones = vertex.joints.map(|joint| joints[joint as usize].0 as _);
+            SkinVertex::new(vertex.posed_position(&rest), bones, vertex.weights)
+        });
+        vertices.collect()
+    };
+    let (mut skin, rigid) = (vertices(true), vertices(false));
+    let covered = |skin: &[SkinVertex]| skin.iter().map(|v| v.bones[0]).collect::<HashSet<_>>();
+    if skin.is_empty() || covered(&rigid).difference(&covered(&skin)).count() > MOST_PROP_BONES {
+        skin.extend(rigid);
+    }
+    skin
+}

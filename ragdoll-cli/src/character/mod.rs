@@ -1,0 +1,114 @@
+//! A model as a figure uses it: bones, a skin on them, and the rig that fits.
+
+mod bare;
+mod file;
+mod rigging;
+
+use crate::import::Model;
+use crate::mesh::Mesh;
+use crate::scene::{Figure, ModelName, Rigging, Size};
+use anyhow::{Context, Result};
+use glam::{Mat3, Mat4, Vec3};
+use ragdoll_core::{BodyKind, RagdollDesc, Rig, Shape, Skeleton, SkinVertex};
+use rigging::Plan;
+use std::sync::OnceLock;
+
+pub struct Character {
+    /// Its path, or its built-in name.
+    pub name: String,
+    /// A built-in character's bones are its parts.
+    pub skeleton: Skeleton,
+    pub meshes: Vec<Mesh>,
+    /// What the vertices' joints refer to: a bone, and the matrix from the mesh into that bone.
+    pub joints: Vec<(usize, Mat4)>,
+    pub source: Source,
+    plan: Plan,
+    /// At rest and unscaled, once it has been measured.
+    height: OnceLock<f32>,
+}
+
+pub enum Source {
+    BuiltIn,
+    File { model: Box<Model>, node_of_bone: Vec<usize>, skin: Vec<SkinVertex> },
+}
+
+impl Character {
+    /// Textures are decoded only `for_pictures`.
+    pub fn load(name: &ModelName, rigging: &Rigging, for_pictures: bool) -> Result<Self> {
+        let plain = match name {
+            ModelName::Humanoid => Self::built_in(BodyKind::Humanoid, RagdollDesc::mannequin()),
+            ModelName::Quadruped => Self::built_in(BodyKind::Quadruped, RagdollDesc::horse()),
+            ModelName::File(path) => Self::from_model(Model::load(path, for_pictures)?),
+        };
+        let mut character = plain.rigged(rigging)?;
+        if for_pictures && character.meshes.is_empty() {
+            character.wear_shapes()?;
+        }
+        Ok(character)
+    }
+
+    fn scale_for(&self, size: Option<Size>) -> Result<f32> {
+        match (size, self.height.get()) {
+            (None, _) => Ok(1.0),
+            (Some(Size::Scale(scale)), _) => Ok(scale),
+            (Some(Size::Height(height)), Some(own)) => Ok(height / own),
+            (Some(Size::Height(height)), None) => {
+                let own = self.measure()?;
+                Ok(height / self.height.get_or_init(|| own))
+            }
+        }
+    }
+
+    /// At the figure's size and mass.
+    pub fn rig(&self, figure: &Figure) -> Result<Rig> {
+        let mut desc = self.desc(self.scale_for(figure.size)?)?;
+        let mut tuned = || {
+            figure.mass.map_or(Ok(()), |mass| desc.set_mass(mass))?;
+            Rig::new(&desc)
+        };
+        tuned().with_context(|| self.name.clone())
+    }
+
+    /// Its height before it is scaled: of its skin, or else of its shapes. Only a fit knows which way
+    /// is up.
+    fn measure(&self) -> Result<f32> {
+        let desc = self.desc(1.0)?;
+        if let (Source::File { skin, .. }, Some(skeleton)) = (&self.source, &desc.skeleton)
+            && !skin.is_empty()
+        {
+            let upright = Mat3::from_quat(skeleton.placement.rotation)
+                * Mat3::from_diagonal(skeleton.placement.scale);
+            let heights = skin.iter().map(|vertex| (upright * vertex.position).y);
+            return Ok(heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min));
+        }
+        Ok(top(&desc))
+    }
+}
+
+/// A rig that was written by hand is a creature.
+pub fn kind(rig: &Rig) -> BodyKind {
+    rig.desc().skeleton.as_ref().and_then(|skeleton| skeleton.kind).unwrap_or(BodyKind::Creature)
+}
+
+/// The height of its shapes at rest.
+pub fn top(desc: &RagdollDesc) -> f32 {
+    let tops = desc.parts.iter().flat_map(|part| {
+        let balls = part.shapes.iter().flat_map(balls);
+        balls.map(|(centre, radius)| {
+            (part.position + Mat3::from_quat(part.rotation) * centre).y + radius
+        })
+    });
+    tops.fold(0.0, f32::max)
+}
+
+/// The centres and radii of balls whose convex hull is the shape.
+pub fn balls(shape: &Shape) -> Vec<(Vec3, f32)> {
+    match *shape {
+        Shape::Capsule { from, to, radius } => vec![(from, radius), (to, radius)],
+        Shape::Box { size, position, rotation } => (0..8)
+            .map(|bits| Vec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 })))
+            .map(|corner| (position + rotation * (corner * size), 0.0))
+            .collect(),
+        _ => vec![],
+    }
+}
