@@ -3,13 +3,11 @@
 //! `find` tells which bone is what, and a builder makes the parts. `wrap` fits their capsules to the
 //! `skin`.
 
-#[allow(dead_code)]
 mod creature;
 mod find;
 mod flesh;
 mod humanoid;
 mod names;
-#[allow(dead_code)]
 mod quadruped;
 mod skin;
 mod space;
@@ -20,7 +18,7 @@ pub use skin::SkinVertex;
 use crate::desc::RagdollDesc;
 use crate::error::{Result, ensure};
 use crate::limits::MAX_BONE_SCALE;
-use crate::skeleton::{Affine, Hierarchy, Skeleton, Transform};
+use crate::skeleton::{Affine, BodyKind, Hierarchy, Skeleton, Transform};
 use glam::Vec3;
 
 /// Makes a [`RagdollDesc`] for a character.
@@ -30,7 +28,6 @@ pub struct Fit<'a> {
     skin: &'a [SkinVertex],
     mass: Option<f32>,
     scale: f32,
-    #[allow(dead_code)]
     bone_map: &'a [(&'a str, &'a str)],
 }
 
@@ -51,7 +48,7 @@ impl<'a> Fit<'a> {
         Self { bone_map, ..self }
     }
 
-    /// Sets the total mass, in kilograms. A humanoid's default is 70.
+    /// Sets the total mass, in kilograms. A humanoid's default is 70, and a quadruped's 500.
     pub fn with_mass(self, mass: f32) -> Self {
         Self { mass: Some(mass), ..self }
     }
@@ -62,33 +59,41 @@ impl<'a> Fit<'a> {
         Self { scale, ..self }
     }
 
-    /// Fits the parts and joints of [`RagdollDesc::mannequin`] to a skeleton with Unreal's bone
-    /// names. The desc's `skeleton` holds the roles that were found, and any warnings.
-    pub fn humanoid(&self) -> Result<RagdollDesc> {
-        let (hierarchy, pose) = self.validate()?;
-        let mut warnings = vec![];
-        let found = names::find_humanoid(self.skeleton, &mut warnings);
-        let mut desc = humanoid::build(self, &hierarchy, &pose, &found, warnings)?;
-        if let Some(mass) = self.mass {
-            desc.set_mass(mass)?;
-        }
-        Ok(desc)
+    /// Finds what kind of body the skeleton is, and fits that. One that is neither a humanoid nor a
+    /// quadruped is a creature. The desc's `skeleton` holds the kind, the roles and any warnings.
+    pub fn desc(&self) -> Result<RagdollDesc> {
+        self.build(None)
     }
 
-    /// Finds what kind of body the skeleton is, and fits that. One that is neither a humanoid nor a
-    /// quadruped is a creature.
-    pub fn desc(&self) -> Result<RagdollDesc> {
-        self.humanoid()
+    /// Fits the parts and joints of [`RagdollDesc::mannequin`], or fails with the roles that no
+    /// bone fits.
+    pub fn humanoid(&self) -> Result<RagdollDesc> {
+        self.build(Some(BodyKind::Humanoid))
     }
 
     /// Fits a body on four legs, or fails with the roles that no bone fits.
     pub fn quadruped(&self) -> Result<RagdollDesc> {
-        Err(crate::Error::new(crate::ErrorKind::Unsupported, "only humanoids can be fitted"))
+        self.build(Some(BodyKind::Quadruped))
     }
 
     /// Fits parts to any tree of bones.
     pub fn creature(&self) -> Result<RagdollDesc> {
-        self.quadruped()
+        self.build(Some(BodyKind::Creature))
+    }
+
+    fn build(&self, kind: Option<BodyKind>) -> Result<RagdollDesc> {
+        let (hierarchy, pose) = self.validate()?;
+        let found = find::find(self, &hierarchy, &pose, kind)?;
+        let build = match found.kind {
+            BodyKind::Humanoid => humanoid::build,
+            BodyKind::Quadruped => quadruped::build,
+            BodyKind::Creature => creature::build,
+        };
+        let mut desc = build(self, &hierarchy, &pose, &found, found.warnings.clone())?;
+        if let Some(mass) = self.mass {
+            desc.set_mass(mass)?;
+        }
+        Ok(desc)
     }
 
     fn validate(&self) -> Result<(Hierarchy, Vec<Transform>)> {

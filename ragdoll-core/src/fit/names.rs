@@ -1,23 +1,4 @@
-//! Finds roles by the names that Unreal gives to bones.
-
-use super::find::Found;
-use super::humanoid::roles::HUMANOID;
-use crate::skeleton::{Role, Skeleton};
-
-/// The bone of each humanoid role, where one has its name.
-pub(super) fn find_humanoid(skeleton: &Skeleton, warnings: &mut Vec<String>) -> Found {
-    let names: Vec<String> = skeleton.bones.iter().map(|bone| plain(&bone.name)).collect();
-    let roles = HUMANOID.into_iter().filter_map(|role| {
-        let wanted = unreal_name(role);
-        let mut bones = (0..names.len()).filter(|&bone| names[bone] == wanted);
-        let first = bones.next()?;
-        if bones.next().is_some() {
-            warnings.push(format!("several bones are named `{wanted}`; the first is `{role}`"));
-        }
-        Some(Role { name: role.into(), bone: first })
-    });
-    Found { roles: roles.collect() }
-}
+//! The names that Unreal gives to bones.
 
 /// What Unreal calls the bone that has this role.
 pub(super) fn unreal_name(role: &str) -> String {

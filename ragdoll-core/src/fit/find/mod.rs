@@ -1,15 +1,141 @@
-//! Finds which bone is what.
+//! Finds what kind of body a skeleton is, and which bone is what.
+//!
+//! Shape leads, and names are evidence. The `tree` holds what is known of each bone, with the
+//! `words` of its name. `pairs` finds the chains that mirror each other, and `joints` their elbows
+//! and knees. `body` tries them as arms and legs, and `trunk` finds the rest. Where the shape tells
+//! nothing, `named` goes by names alone. The user's `map` has the last word.
 
-use crate::skeleton::Role;
+mod body;
+mod joints;
+mod map;
+mod named;
+mod pairs;
+mod roles;
+mod tree;
+mod trunk;
+mod words;
 
-/// The bones that were recognised.
+use super::{Fit, origins};
+use crate::error::{Result, ensure};
+use crate::skeleton::{BodyKind, Hierarchy, Role, Transform};
+use map::BoneMap;
+use tree::Tree;
+use words::Name;
+
+/// The kinds that have roles to fill.
+const PRESETS: [BodyKind; 2] = [BodyKind::Humanoid, BodyKind::Quadruped];
+
+/// A kind of body, and the bones that have its roles.
+#[derive(Clone, Debug)]
 pub(super) struct Found {
+    pub kind: BodyKind,
     pub roles: Vec<Role>,
+    /// What had to be guessed.
+    pub warnings: Vec<String>,
 }
 
 impl Found {
+    fn new(kind: BodyKind) -> Self {
+        Self { kind, roles: vec![], warnings: vec![] }
+    }
+
     /// The bone that has this role.
     pub fn role(&self, name: &str) -> Option<usize> {
         self.roles.iter().find(|role| role.name == name).map(|role| role.bone)
+    }
+
+    fn set(&mut self, name: &str, bone: Option<usize>) {
+        self.roles.retain(|role| role.name != name);
+        self.roles.extend(bone.map(|bone| Role { name: name.into(), bone }));
+    }
+
+    /// The roles that it needs and lacks, quoted.
+    fn missing(&self) -> Vec<String> {
+        let missing = roles::needed(self.kind).filter(|role| self.role(role).is_none());
+        missing.map(|role| format!("`{role}`")).collect()
+    }
+}
+
+/// Finds the roles of `kind`, or of whichever kind fits. `pose` is the checked rest pose.
+pub(super) fn find(
+    fit: &Fit<'_>,
+    hierarchy: &Hierarchy,
+    pose: &[Transform],
+    kind: Option<BodyKind>,
+) -> Result<Found> {
+    let map = BoneMap::new(fit.skeleton, fit.bone_map, kind)?;
+    let kind = kind.or(map.kind());
+    let map = BoneMap::new(fit.skeleton, fit.bone_map, kind)?;
+    let mut names: Vec<Name> = fit.skeleton.bones.iter().map(|it| Name::read(&it.name)).collect();
+    // A mapped bone is read as if it were named for its role, which steers the rest of its limb.
+    map.entries.iter().for_each(|&(role, bone)| names[bone] = Name::read(role));
+    let tree =
+        Tree::new(hierarchy, &origins(hierarchy, pose, Transform::IDENTITY), &names, fit.skin);
+    let finder = Finder { shaped: body::find(&tree), tree, map };
+    let Some(kind) = kind else { return Ok(finder.any()) };
+    let found = finder.as_kind(kind);
+    let missing = found.missing();
+    let other = finder.shaped.map(|it| it.kind).filter(|&other| other != kind);
+    ensure!(
+        missing.is_empty(),
+        "not a {}: no bone fits {}. Name what is missing in the bone map, or fit it as a {}",
+        kind.name(),
+        missing.join(", "),
+        other.unwrap_or(BodyKind::Creature).name()
+    );
+    Ok(found)
+}
+
+struct Finder<'a> {
+    tree: Tree,
+    map: BoneMap<'a>,
+    /// What the shape says, if anything.
+    shaped: Option<Found>,
+}
+
+impl Finder<'_> {
+    /// As many of a kind's roles as have a bone.
+    fn as_kind(&self, kind: BodyKind) -> Found {
+        let mut found = match &self.shaped {
+            _ if kind == BodyKind::Creature => Found::new(kind),
+            Some(shaped) if shaped.kind == kind => named::complete(&self.tree, shaped.clone()),
+            Some(_) if self.map.kind().is_none() => {
+                // Whatever they are called, its limbs are those of another kind.
+                let mut found = named::find(&self.tree, kind);
+                roles::limbs(kind)[..2].iter().flatten().for_each(|role| found.set(role, None));
+                found
+            }
+            _ => named::find(&self.tree, kind),
+        };
+        self.map.apply(&mut found);
+        found.roles.sort_by_key(|role| roles::all(kind).position(|name| name == role.name));
+        found
+    }
+
+    /// The kind that fits, or else a creature.
+    fn any(&self) -> Found {
+        let mut creature = self.as_kind(BodyKind::Creature);
+        let nearest = match &self.shaped {
+            Some(shaped) => self.as_kind(shaped.kind),
+            None => {
+                let [person, animal] = PRESETS.map(|kind| self.as_kind(kind));
+                if animal.missing().len() < person.missing().len() { animal } else { person }
+            }
+        };
+        let missing = nearest.missing();
+        let by_names = self.shaped.is_none() && nearest.kind == BodyKind::Humanoid;
+        let doubt = match missing.len() {
+            0 if by_names && !named::stands_upright(&self.tree, &nearest) => {
+                "it does not stand upright".into()
+            }
+            0 => return nearest,
+            count if count <= 2 || self.shaped.is_some() => {
+                format!("no bone fits {}", missing.join(", "))
+            }
+            _ => return creature,
+        };
+        let kind = nearest.kind.name();
+        creature.warnings.push(format!("it is nearly a {kind}, but {doubt}, so it is a creature"));
+        creature
     }
 }

@@ -1,0 +1,208 @@
+//! Tries pairs of limbs as the fore and hind limbs of each kind of body, and keeps the likeliest.
+
+use super::joints::Limbs;
+use super::pairs::{self, Pair};
+use super::tree::{Tree, best, likeness};
+use super::words::{Girdle, Word};
+use super::{Found, trunk};
+use crate::skeleton::BodyKind;
+use glam::Vec3;
+
+/// One reading of a skeleton as a trunk with four limbs.
+pub(super) struct Body<'a> {
+    pub tree: &'a Tree,
+    pub kind: BodyKind,
+    pub fore: Limbs<'a>,
+    pub hind: Limbs<'a>,
+    /// The direction from the hips to the shoulders.
+    pub axis: Vec3,
+    /// The distance from the hips to the shoulders.
+    pub length: f32,
+    /// The direction of the first side of the hind limbs.
+    pub across: Vec3,
+}
+
+/// What the shape says, if it has four limbs that stand as a person's or an animal's do. With more
+/// legs than that it is a creature.
+pub(super) fn find(tree: &Tree) -> Option<Found> {
+    let pairs = pairs::find(tree);
+    let mut bodies = vec![];
+    for kind in [BodyKind::Humanoid, BodyKind::Quadruped] {
+        let read = if kind == BodyKind::Humanoid { Limbs::of_person } else { Limbs::of_animal };
+        let limbs: Vec<Limbs<'_>> = pairs.iter().map(|pair| read(tree, pair)).collect();
+        for &fore in &limbs {
+            bodies.extend(limbs.iter().filter_map(|&hind| Body::new(tree, kind, fore, hind)));
+        }
+    }
+    let longest = bodies.iter().map(|body| body.hind.length()).fold(0.0, f32::max);
+    let headed = bodies.iter().map(|body| (body, trunk::head(body)));
+    let (body, head) = best(headed, |(body, head)| body.score(*head, longest))?;
+    if body.has_more_legs(&pairs) {
+        return Some(Found::new(BodyKind::Creature));
+    }
+    let mut found = Found::new(body.kind);
+    trunk::add_roles(body, head, &mut found);
+    body.add_limbs(head, &mut found);
+    Some(found)
+}
+
+impl<'a> Body<'a> {
+    fn new(tree: &'a Tree, kind: BodyKind, fore: Limbs<'a>, hind: Limbs<'a>) -> Option<Self> {
+        let holds = |a: Limbs<'_>, b: Limbs<'_>| a.pair.holds(tree, b.pair.roots()[0]);
+        let trunk = fore.root() - hind.root();
+        let (axis, length) = (trunk.try_normalize()?, trunk.length());
+        let across = hind.across().reject_from_normalized(axis).try_normalize()?;
+        let body = Self { tree, kind, fore, hind, axis, length, across };
+        let square = fore.across().dot(hind.across()).abs() > 0.5
+            && [fore, hind].iter().all(|limbs| limbs.across().dot(axis).abs() < 0.6);
+        let in_scale = (0.08 * length..10.0 * length).contains(&hind.length());
+        let stands = match kind {
+            BodyKind::Humanoid => body.is_upright() && !body.is_on_all_fours(),
+            _ => body.is_on_all_fours(),
+        };
+        (square && in_scale && stands && !holds(fore, hind) && !holds(hind, fore)).then_some(body)
+    }
+
+    fn is_upright(&self) -> bool {
+        self.hind.along(self.axis) < -0.55
+            && likeness(self.fore.length(), self.hind.length()) > 0.25
+    }
+
+    /// Whether both pairs stand off from the trunk, and about as far below it.
+    fn is_on_all_fours(&self) -> bool {
+        let Self { fore, hind, axis, .. } = *self;
+        let [front, back] = [fore, hind].map(|limbs| limbs.drop().dot(self.back()));
+        let longest = fore.length().max(hind.length());
+        let sprawled = front.abs().max(back.abs()) < 0.3 * longest;
+        fore.along(axis).abs() < 0.75
+            && hind.along(axis).abs() < 0.75
+            && likeness(fore.length(), hind.length()) > 0.4
+            && (sprawled || front * back > 0.0 && likeness(front.abs(), back.abs()) > 0.5)
+    }
+
+    /// The direction square to the trunk that the limbs reach away from: an animal's up.
+    pub fn back(&self) -> Vec3 {
+        let normal = self.axis.cross(self.across);
+        let drop = (self.fore.drop() + self.hind.drop()).dot(normal) / self.hind.length();
+        if drop - 0.02 * normal.y > 0.0 { -normal } else { normal }
+    }
+
+    fn score(&self, head: Option<usize>, longest: f32) -> f32 {
+        let Self { tree, fore, hind, .. } = *self;
+        let size = (hind.length() + fore.length().min(hind.length())) / longest;
+        let named = fore.pair.named_as(tree, Girdle::Fore) + hind.pair.named_as(tree, Girdle::Hind);
+        let build = [fore, hind].map(|limbs| {
+            let bare = if tree.is_bare(limbs.pair.roots()[0]) { 2.0 } else { 0.0 };
+            let jointed = if limbs.lower.is_some() { 0.3 } else { 0.0 };
+            let digits =
+                limbs.pair.links.get(limbs.end).map_or(0, |end| tree[end[0]].children.len());
+            2.0 * limbs.pair.bulk(tree).min(0.2) + jointed - bare + 0.05 * digits.min(5) as f32
+        });
+        // Most rigs are rooted at the hips.
+        let [chest, pelvis] = self.girdles();
+        let rooted = if chest != pelvis && tree.holds(pelvis, chest) { 0.3 } else { 0.0 };
+        let head = head.map_or(0.0, |head| 1.0 + trunk::headness(self, head));
+        1.5 * size + 0.6 * named + build[0] + build[1] + rooted + head
+    }
+
+    /// The nodes that the fore and the hind limbs hang from.
+    pub fn girdles(&self) -> [usize; 2] {
+        [self.fore, self.hind]
+            .map(|it| self.tree[it.pair.roots()[0]].parent.unwrap_or(self.tree.top()))
+    }
+
+    pub fn is_in_limb(&self, bone: usize) -> bool {
+        self.fore.pair.holds(self.tree, bone) || self.hind.pair.holds(self.tree, bone)
+    }
+
+    /// Whether another pair comes down to the plane that these four limbs end on.
+    fn has_more_legs(&self, pairs: &[Pair]) -> bool {
+        let tips = [self.fore.pair.tips(), self.hind.pair.tips()].concat();
+        let [front, back] = [tips[0].midpoint(tips[1]), tips[2].midpoint(tips[3])];
+        let up = (front - back).cross(self.across).normalize_or_zero();
+        let height = |at: Vec3| (at - back).dot(up).abs();
+        let (size, stance) =
+            (self.hind.length(), height(self.fore.root().midpoint(self.hind.root())));
+        let standing = self.kind == BodyKind::Quadruped || self.hind.along(self.axis) > -0.9;
+        let is_leg = |pair: &&Pair| {
+            let is_new = |tip: Vec3| tips.iter().all(|other| other.distance(tip) > 0.15 * size);
+            !self.is_in_limb(pair.roots()[0])
+                && !self.tree.is_bare(pair.roots()[0])
+                && likeness(pair.length, size) > 0.55
+                && height(pair.middle(0)) > 0.5 * stance - 0.05 * size
+                && pair
+                    .tips()
+                    .into_iter()
+                    .all(|tip| is_new(tip) && height(tip) < 0.3 * stance + 0.05 * size)
+        };
+        standing && pairs.iter().any(|pair| is_leg(&pair))
+    }
+
+    /// Positive if the first side of the hind limbs is the left, and how clearly: 1 is beyond doubt.
+    fn leftness(&self) -> f32 {
+        let Self { fore, hind, .. } = *self;
+        if self.kind == BodyKind::Quadruped {
+            let depth = -(fore.drop() + hind.drop()).dot(self.back()) / hind.length();
+            return self.back().cross(self.axis).dot(self.across) * 5.0 * depth.max(0.001);
+        }
+        let line = -(hind.pair.middle(hind.end) - hind.root()).normalize_or(-self.axis);
+        let forward = self.across.cross(line);
+        let toes = hind.pair.middle(hind.pair.links.len()) - hind.pair.middle(hind.end);
+        let bend = |limbs: Limbs<'_>| {
+            let straight = limbs.root().midpoint(limbs.pair.middle(limbs.end));
+            limbs.lower.map_or(0.0, |lower| (limbs.pair.middle(lower) - straight).dot(forward))
+        };
+        // Toes and knees point forward, and elbows back. So does +Z, if nothing else tells.
+        let hints = (bend(hind) - bend(fore)) / hind.length();
+        let blunt = hind.drop().dot(self.across.cross(self.axis)) / hind.length();
+        let hints = if hind.lower.is_some() { 10.0 * hints } else { 2.0 * blunt };
+        25.0 * toes.dot(forward) / hind.length() + hints.clamp(-0.6, 0.6) + 0.05 * forward.z
+    }
+
+    fn add_limbs(&self, head: Option<usize>, found: &mut Found) {
+        let Self { tree, fore, hind, .. } = *self;
+        let turn = fore.across().dot(self.across).signum();
+        let named = [turn * fore.pair.named_left(tree), hind.pair.named_left(tree)];
+        let (shown, said) = (self.leftness(), named[0] + named[1]);
+        let left = if shown.abs() < 1.0 && said != 0.0 { said } else { shown }.signum();
+        if named.iter().any(|said| said * left < 0.0) {
+            found.warnings.push(
+                "bones named left are on the side that the body's shape says is right, so the \
+                 sides were swapped"
+                    .into(),
+            );
+        }
+        let roles = super::roles::limbs(self.kind);
+        for (limbs, left, roles) in [(fore, left * turn, &roles[..2]), (hind, left, &roles[2..])] {
+            for (side, [upper, lower, end]) in roles.iter().enumerate() {
+                let chain = if left > 0.0 { side } else { 1 - side };
+                found.set(upper, Some(limbs.pair.links[limbs.upper][chain]));
+                found.set(lower, limbs.lower.map(|link| limbs.pair.links[link][chain]));
+                found.set(end, self.end(limbs, chain, head));
+            }
+        }
+    }
+
+    /// The hand or foot of one limb: the bone at its end, in the chain or hung elsewhere for IK.
+    fn end(&self, limbs: Limbs<'_>, chain: usize, head: Option<usize>) -> Option<usize> {
+        let (tree, pair) = (self.tree, limbs.pair);
+        let own = pair.links.get(limbs.end).map(|link| link[chain]);
+        if own.is_some_and(|bone| !tree.is_marker(bone)) {
+            return own;
+        }
+        let (ends, piece) = (pair.points[limbs.end], pair.span(limbs.lower?, limbs.end));
+        let miss = |bone: usize| tree[bone].at.distance(ends[chain]);
+        let is_loose = |&bone: &usize| {
+            let is_end =
+                if tree.skinned { tree[bone].flesh > 0.0 } else { tree[bone].name.is(Word::End) };
+            is_end
+                && miss(bone) < (0.6 * piece).min(tree[bone].at.distance(ends[1 - chain]))
+                && !tree.is_marker(bone)
+                && !self.is_in_limb(bone)
+                && !tree.holds(bone, pair.roots()[0])
+                && !head.is_some_and(|head| tree.holds(bone, head) || tree.holds(head, bone))
+                && !tree[bone].name.is(Word::Extra)
+        };
+        best(tree.bones.iter().copied().filter(is_loose), |&bone| -miss(bone))
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds roles from names alone, for a skeleton whose shape does not tell: one with a limb missing
+//! or unlike its twin, or whose limbs are single bones with no skin.
+
+use super::tree::{Tree, best};
+use super::words::{Girdle, Word};
+use super::{Found, roles, trunk};
+use crate::skeleton::BodyKind;
+
+pub(super) fn find(tree: &Tree, kind: BodyKind) -> Found {
+    let mut found = Found::new(kind);
+    let on_fours = kind == BodyKind::Quadruped;
+    for (index, &[upper, lower, end]) in roles::limbs(kind).iter().enumerate() {
+        let girdle = Some(if index < 2 { Girdle::Fore } else { Girdle::Hind });
+        let piece = |word: Word, above: Option<usize>| {
+            first(tree, word, |bone| {
+                let name = tree[bone].name;
+                let said = if on_fours {
+                    name.place
+                } else {
+                    name.girdle.filter(|_| name.place.is_none())
+                };
+                let said = said.or((word == Word::Shoulder && !on_fours).then_some(Girdle::Fore));
+                name.side == Some(index % 2)
+                    && said == girdle
+                    && !name.twist
+                    && above.is_none_or(|above| above != bone && tree.holds(above, bone))
+            })
+        };
+        let root =
+            [Word::Upper, Word::Limb, Word::Shoulder].into_iter().find_map(|it| piece(it, None));
+        let middle = piece(Word::Lower, None).or_else(|| piece(Word::Limb, Some(root?)));
+        found.set(upper, root);
+        found.set(lower, middle);
+        found.set(end, piece(Word::End, None));
+    }
+    let central = |word| first(tree, word, |bone| tree[bone].name.side.is_none());
+    let (head, spine) = (central(Word::Head), central(Word::Spine));
+    let carrier = |limbs: &[[&str; 3]], also: Option<usize>| {
+        let roots = limbs.iter().filter_map(|limb| tree[found.role(limb[0])?].parent);
+        roots
+            .chain(also)
+            .reduce(|a, b| tree.fork(a, b))
+            .filter(|&it| it != tree.top() && Some(it) != head)
+    };
+    let (fore, hind) = roles::limbs(kind).split_at(2);
+    let chest = carrier(fore, head.and_then(|head| tree[head].parent)).or(spine);
+    let pelvis = central(Word::Hip).or(carrier(hind, chest)).or(spine);
+    found.set("pelvis", pelvis);
+    found.set("chest", chest);
+    found.set("head", head);
+    found.set("tail", central(Word::Tail).filter(|_| on_fours));
+    trunk::add_spine(tree, &mut found);
+    found
+}
+
+/// Finishes by name each limb that the shape lost track of, where it stops mirroring its twin.
+pub(super) fn complete(tree: &Tree, mut shaped: Found) -> Found {
+    let (named, limbs) = (find(tree, shaped.kind), roles::limbs(shaped.kind));
+    for &[upper, lower, end] in limbs {
+        let Some(root) = shaped.role(upper).filter(|_| shaped.role(end).is_none()) else {
+            continue;
+        };
+        let Some(twin) = limbs.iter().find(|it| named.role(it[0]) == Some(root)) else { continue };
+        let below =
+            |role, above| named.role(role).filter(|&it| it != above && tree.holds(above, it));
+        if let Some(middle) = below(twin[1], root) {
+            shaped.set(lower, Some(middle));
+            shaped.set(end, below(twin[2], middle));
+        }
+    }
+    shaped
+}
+
+/// Whether a humanoid's legs, if they show a direction, point away from its head.
+pub(super) fn stands_upright(tree: &Tree, found: &Found) -> bool {
+    let at = |role| found.role(role).map(|bone| tree[bone].at);
+    roles::limbs(BodyKind::Humanoid)[2..].iter().any(|&[thigh, calf, foot]| {
+        let (Some(hip), Some(low), Some(head)) = (at(thigh), at(foot).or(at(calf)), at("head"))
+        else {
+            return true;
+        };
+        (low - hip).normalize_or_zero().dot((head - hip).normalize_or_zero()) < -0.5
+    })
+}
+
+/// Of the bones with this word, the one that carries the most.
+fn first(tree: &Tree, word: Word, fits: impl Fn(usize) -> bool) -> Option<usize> {
+    let is_named =
+        |&bone: &usize| tree[bone].name.is(word) && !tree[bone].name.marker && fits(bone);
+    let bones = tree.bones.iter().copied().filter(is_named);
+    best(bones, |&bone| tree[bone].bulk + 1e-4 * tree.count(bone) as f32)
+}
