@@ -72,7 +72,7 @@ impl Rays<'_> {
         for wall in walls {
             *wall = wall.filter(|&(normal, object)| run(Pass::Wall(normal, object), found));
         }
-        outlook.haunted = self.movers.iter().any(|mover| subject.ghost.is(mover.object));
+        outlook.haunted |= self.movers.iter().any(|mover| subject.ghost.is(mover.object));
         let entry = |from: Vec3, to: Vec3| {
             let cast = self.ray(from, (to - from).try_normalize()?, from.distance(to));
             let face = self.face(&cast, self.scenery.cast(&cast)?);
@@ -133,6 +133,7 @@ impl Rays<'_> {
                 let moving = face.material.mover.map_or(0, |_| face.material.object);
                 let ghostly =
                     subject.ghost.is(face.material.object) && subject.ghost.parts >> part & 1 == 1;
+                outlook.haunted |= ghostly;
                 if ghostly || (moving != object && !matches!(pass, Pass::Ground)) {
                     continue;
                 }

@@ -76,6 +76,8 @@ pub(crate) struct Figure {
     /// Whether it has been moved without being solved, and so may be inside something.
     pub displaced: bool,
     pub ghost: Ghost,
+    /// Whether its last slice was thrown away. Its ghost then stays, so that the next one is different.
+    pub redoing: bool,
     pub walls: Walls,
     /// The last two for each part.
     pub blows: Vec<[Blow; 2]>,
@@ -126,6 +128,7 @@ impl Figure {
             pull: Vec3::ZERO,
             displaced: false,
             ghost: Ghost::default(),
+            redoing: false,
             walls: Walls::default(),
             blows,
             leaning: false,

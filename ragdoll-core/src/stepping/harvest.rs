@@ -68,10 +68,13 @@ fn crush(figure: &mut Figure, job: &Job, found: &[Found], squeeze: f32) -> Optio
     let caught = of_crusher().filter(is_caught).fold(0, bits);
     let before = if figure.ghost.is(object) { figure.ghost.parts } else { 0 };
     let parts = before | if caught == 0 { of_crusher().fold(0, bits) } else { caught };
+    // Once its trunk is caught it is run over, and not dragged along by a limb.
+    let trunk = 1 << model.topology.root | 1 << figure.rig.torso();
+    let parts = if parts & trunk == 0 { parts } else { u64::MAX };
     // With one ghost at a time, a second crusher must wait, or the two would take turns for ever.
     let grown = parts != before && (before != 0 || figure.ghost.parts == 0);
     grown.then(|| {
-        figure.ghost = Ghost { object, parts };
+        (figure.ghost, figure.redoing) = (Ghost { object, parts }, true);
         event(figure, EventKind::Crushed, of_crusher().find(is_caught).unwrap_or(crusher), job)
     })
 }
@@ -89,6 +92,7 @@ pub(super) fn harvest(
     }
     figure.time_left = if job.time < figure.time_left { figure.time_left - job.time } else { 0.0 };
     figure.clock += job.time;
+    figure.redoing = false;
     let found = if job.watched { &found[job.contacts.clone()] } else { &[] };
     for part in found.chunk_by(|a, b| a.part == b.part) {
         report_impact(figure, job, part, environment, log);

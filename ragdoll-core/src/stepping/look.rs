@@ -132,7 +132,7 @@ impl<F: Lanes> Scout<F> {
             None => survey.speed,
         };
         figure.tangled = outlook.tangled;
-        if !outlook.haunted {
+        if !outlook.haunted && !figure.redoing {
             figure.ghost = Ghost::default();
         }
         // A body that finds itself deep in something that it did not fall into is let out gently.
