@@ -1,8 +1,8 @@
 //! Bodies that ride on vehicles.
 
-use crate::drive::{Build, Drive, Variant, deck, truck, variants};
+use crate::drive::{Build, Drive, Variant, add_vehicle, deck, truck, variants};
 use crate::expect::{Expect, REST_DEPTH, WORST_DEPTH};
-use crate::stage::{RATES, clearance, lying, lying_at};
+use crate::stage::{RATES, Stage, clearance, lying, lying_at};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3};
 use ragdoll_core::{EventKind, STEP, State};
 use ragdoll_workload::{Host, Launch, Level, Scene, Solid, Worst};
@@ -286,4 +286,35 @@ fn a_pile_settles_on_a_moving_truck_and_rides_it_at_no_cost() {
             expect.within(format_args!("{what}: overlap with the next, m"), overlap, ..=0.02);
         }
     }
+}
+
+#[test]
+fn a_rider_sleeps_against_a_side_that_is_an_object_of_its_own() {
+    let path = |time: f64| Pose::at(DVec3::Z * 8.0 * time);
+    let launch = Launch { velocity: Vec3::new(3.0, 0.0, 8.0), ..lying(0.15) };
+    let scene = Scene::new(Level::default(), [launch]);
+    let mut drive = Drive::new(&scene, &deck(6.0), Variant(Build::Boxes, 60.0), path);
+    let side = [(Vec3::new(0.1, 1.0, 6.0), dvec3(0.8, 0.5, 0.0))];
+    let side = add_vehicle(&mut drive.stage.run.world, &side, Build::Boxes, path(0.0));
+    for frame in 1..=600 {
+        let time = f64::from(frame) * STEP;
+        drive.stage.run.world.move_to(side, path(time), STEP).unwrap();
+        drive.until(time);
+    }
+    let reach = drive.aboard(0).bounds().1.x;
+    assert!((reach - 0.75).abs() < REST_DEPTH, "it reaches to {reach} m");
+    assert!(drive.stage.is_settled());
+    assert_eq!(drive.stage.count(0, EventKind::Woke), 0);
+}
+
+#[test]
+fn a_crate_that_appears_in_a_settled_body_does_not_throw_it() {
+    let mut stage = Stage::one(Level::floor(), lying(0.2));
+    let rest = stage.settle().centre_of_mass().y;
+    let crate_ = [(Vec3::new(3.0, 0.2, 3.0), DVec3::Y * 0.1)];
+    add_vehicle(&mut stage.run.world, &crate_, Build::Boxes, Pose::IDENTITY);
+    let highest = stage.film(2.0).iter().map(|pose| pose.centre_of_mass().y).fold(0.0, f64::max);
+    assert!(highest < rest + 0.2 + 0.05, "it rose from {rest} m to {highest} m");
+    let lowest = clearance(&stage.settle());
+    assert!((lowest - 0.2).abs() < REST_DEPTH, "it lies at {lowest} m");
 }

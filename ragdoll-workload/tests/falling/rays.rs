@@ -2,9 +2,9 @@
 
 use crate::expect::{Expect, WORST_DEPTH};
 use crate::stage::{LONG, Stage, largest};
-use ragdoll_core::glam::{DVec3, Quat};
+use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3};
 use ragdoll_core::{EventKind, STEP, Settings, State};
-use ragdoll_workload::{Host, Level, Ruler, Scene, Solid, Worst};
+use ragdoll_workload::{Host, Launch, Level, Ruler, Scene, Solid, Worst};
 
 /// Every body must settle whole and touching the level, on top of the ground.
 fn fall_by_rays(expect: &mut Expect, what: &str, scene: &Scene) -> Stage {
@@ -80,4 +80,26 @@ fn a_wall_of_two_triangles_stops_every_joint_by_rays_alone() {
 #[test]
 fn a_floor_stops_every_joint_by_rays_alone() {
     no_joint_ends_beyond(|speed| Scene::slam(Level::floor(), speed), DVec3::NEG_Y, 0.0);
+}
+
+#[test]
+fn a_body_thrown_at_the_edge_of_a_crate_gains_no_energy_from_rays() {
+    let level = Level::floor().with(Solid::block(Vec3::ONE, dvec3(0.0, 0.5, 1.5)));
+    let mut expect = Expect::default();
+    for speed in [4.0, 5.0, 6.0, 7.0, 8.0, 9.0] {
+        let launch = Launch { velocity: Vec3::Z * speed, ..Launch::default() };
+        let mut stage = Stage::one(level.clone(), launch);
+        stage.run.host = Host::Rays;
+        let film = stage.film(2.0);
+        let (mut least, mut gain) = (f64::MAX, Worst::default());
+        for (step, pair) in film.windows(2).enumerate() {
+            let energy =
+                pair[1].kinetic_energy(&pair[0], STEP) / 70.0 + 9.81 * pair[1].centre_of_mass().y;
+            least = least.min(energy);
+            gain.add(energy - least, step);
+        }
+        // As much as a rise of 30 cm. A step in which a limb turns round reads too low.
+        expect.worst(format_args!("{speed} m/s: energy gained, J/kg"), &gain, 3.0);
+        stage.settle();
+    }
 }
