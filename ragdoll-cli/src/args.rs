@@ -43,6 +43,9 @@ pub struct InspectOptions {
     /// Print it as JSON
     #[arg(long)]
     pub json: bool,
+    /// Write the rig as a text file, to edit and to load in a scene or a game
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
     /// Draw its shapes and limits over the mesh, from four sides
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
@@ -57,6 +60,12 @@ pub struct FigureOptions {
     /// Give a role to a bone, as in forearm_l=LeftForeArm; may be repeated
     #[arg(long = "bone", value_name = "ROLE=NAME", value_parser = role)]
     bones: Vec<(String, String)>,
+    /// Use a saved rig in place of a fit
+    #[arg(long, value_name = "FILE")]
+    rig: Option<PathBuf>,
+    /// Multiply every joint's range
+    #[arg(long, value_name = "FACTOR", value_parser = within(limits::LIMIT_FACTOR))]
+    scale_limits: Option<f32>,
     /// Scale it so that its skin is this tall
     #[arg(long, value_name = "METRES", value_parser = within(limits::SIZE))]
     height: Option<f32>,
@@ -70,9 +79,10 @@ pub struct FigureOptions {
 
 impl FigureOptions {
     pub fn figure(self, model: ModelName) -> Figure {
-        let Self { kind, bones, height, scale, mass } = self;
+        let Self { kind, bones, rig, scale_limits, height, scale, mass } = self;
         let size = height.map(Size::Height).or(scale.map(Size::Scale));
-        Figure { model, rigging: Rigging { kind, bones }, size, mass, ..Figure::default() }
+        let rigging = Rigging { kind, bones, file: rig };
+        Figure { model, rigging, scale_limits, size, mass, ..Figure::default() }
     }
 }
 

@@ -17,6 +17,13 @@ pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The whole of a scene file or a rig file.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_up_to(path, crate::limits::TEXT_BYTES)?;
+    let text = str::from_utf8(without_bom(&bytes)).ok().filter(|text| !text.contains('\0'));
+    Ok(text.context("this is not UTF-8 text; save it as UTF-8")?.into())
+}
+
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }

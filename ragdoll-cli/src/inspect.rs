@@ -40,10 +40,11 @@ struct Joint<'a> {
 
 pub fn inspect(model: &Path, options: &InspectOptions, figure: FigureOptions) -> Result<()> {
     let scene = Scene::of(figure.figure(ModelName::from_argument(model)), 0.0);
-    let mut files = output::open([&options.png], scene.inputs())?;
-    let [png] = &mut files;
+    let mut files = output::open([&options.save, &options.png], scene.inputs())?;
+    let [save, png] = &mut files;
     let stage = Stage::new(&scene, png.is_some())?;
     let Actor { character, rig, .. } = &stage.actors[0];
+    fill(save, |out| Ok(out.write_all(character.rig_text(rig).as_bytes())?))?;
     fill(png, |out| draw(out, &stage))?;
     output::commit(files.into_iter().flatten().collect())?;
 

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-/// Bytes in a scene file.
-pub const SCENE_BYTES: u64 = 16 << 20;
+/// Bytes in a scene file or a rig file.
+pub const TEXT_BYTES: u64 = 16 << 20;
 /// Bytes in a model, and in the side files of one together.
 pub const MODEL_BYTES: u64 = 1 << 30;
 /// Nodes in a model.
@@ -18,6 +18,8 @@ pub const FPS: RangeInclusive<f64> = 0.01..=10_000.0;
 pub const SIZE: RangeInclusive<f64> = 1e-4..=1e5;
 /// The mass of a figure, in kilograms.
 pub const MASS: RangeInclusive<f64> = 0.01..=1e6;
+/// What the limits of joints are multiplied by.
+pub const LIMIT_FACTOR: RangeInclusive<f64> = 0.0..=1000.0;
 /// Frames in a run.
 pub const FRAMES: usize = 1_000_000;
 /// Figures in a scene.

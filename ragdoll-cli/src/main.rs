@@ -19,6 +19,7 @@ mod mesh;
 mod output;
 mod parallel;
 mod picture;
+mod rise;
 mod run;
 mod scene;
 mod simulate;

@@ -3,6 +3,7 @@
 use crate::console::Progress;
 use crate::level::Level;
 use crate::parallel;
+use crate::rise::Rise;
 use crate::scene::INSTANT;
 use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
@@ -34,6 +35,8 @@ pub struct Frame {
 #[derive(Clone, PartialEq)]
 pub struct Snapshot {
     pub state: State,
+    /// Once it has begun to get up, how far it is, as traces and summaries spell that.
+    pub get_up: Option<&'static str>,
     /// The matrices are relative to this point.
     pub origin: DVec3,
     pub parts: Vec<Mat4>,
@@ -46,16 +49,27 @@ pub struct Simulation<'a> {
     crews: Vec<Crew<'a>>,
 }
 
+/// Something that the scene does to a figure.
+#[derive(Clone, Copy)]
+enum Cue {
+    /// The hit with this number.
+    Hit(usize),
+    GetUp,
+}
+
 /// The figures of one thread.
 struct Crew<'a> {
     ragdolls: Ragdolls,
     bodies: Vec<(Ragdoll, &'a Actor<'a>)>,
+    /// For each body that is getting up, or has.
+    rises: Vec<Option<Rise<'a>>>,
+    spare: Ragdolls,
     /// The number in the scene of each body.
     numbers: HashMap<Ragdoll, usize>,
     level: Level<'a>,
-    /// Every time at which a call must end, the soonest last, with the body and number of a hit that
+    /// Every time at which a call must end, the soonest last, with the body and the cue if that
     /// is ours. All crews stop at all of them, so that their clocks round alike.
-    stops: Vec<(f64, Option<(usize, usize)>)>,
+    stops: Vec<(f64, Option<(usize, Cue)>)>,
     events: Vec<(usize, Event)>,
     now: f64,
     stepping: Duration,
@@ -118,8 +132,9 @@ impl<'a> Crew<'a> {
         let mut bodies = vec![];
         for (index, actor) in stage.actors.iter().enumerate() {
             let slot = ours.contains(&index).then_some(bodies.len());
-            let own = actor.figure.hits.iter().enumerate();
-            stops.extend(own.map(|(number, hit)| (hit.at, slot.map(|slot| (slot, number)))));
+            let hits = actor.figure.hits.iter().enumerate().map(|(n, hit)| (hit.at, Cue::Hit(n)));
+            let cues = hits.chain(actor.figure.get_up.at.map(|at| (at, Cue::GetUp)));
+            stops.extend(cues.map(|(at, cue)| (at, slot.map(|slot| (slot, cue)))));
             if slot.is_some() {
                 let body = ragdolls.create(&actor.rig)?;
                 ragdolls.set_options(body, &actor.figure.options)?;
@@ -131,6 +146,8 @@ impl<'a> Crew<'a> {
         stops.reverse();
         Ok(Self {
             numbers: bodies.iter().map(|entry| entry.0).zip(ours).collect(),
+            rises: bodies.iter().map(|_| None).collect(),
+            spare: Ragdolls::default(),
             level: Level::new(stage, 0.0)?,
             ragdolls,
             bodies,
@@ -143,29 +160,46 @@ impl<'a> Crew<'a> {
 
     /// The crew's share of the frame at `time`.
     fn frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Frame> {
-        self.land_hits()?;
+        self.take_cues()?;
         while self.now < time {
             let stop = self.stops.last().map_or(time, |stop| stop.0);
             let longest = self.now + LONGEST_CALL;
             let next = if stop < longest + 2.0 * INSTANT { stop } else { longest };
             self.call(stage, if next < time - INSTANT { next } else { time })?;
-            self.land_hits()?;
+            self.take_cues()?;
         }
         let mut events = std::mem::take(&mut self.events);
         events.sort_by_key(|event| event.0);
         let figures =
-            self.bodies.iter().map(|body| Snapshot::read(&self.ragdolls, body.0, with_bones));
+            self.bodies.iter().zip(&self.rises).map(|(&(body, actor), rise)| match rise {
+                Some(rise) => {
+                    at(&actor.figure.place, rise.snapshot(&mut self.spare, time, with_bones))
+                }
+                None => Snapshot::read(&self.ragdolls, body, with_bones),
+            });
         Ok(Frame { time, figures: figures.collect::<Result<_>>()?, events })
     }
 
-    fn land_hits(&mut self) -> Result<()> {
+    fn take_cues(&mut self) -> Result<()> {
         while let Some((_, target)) = self.stops.pop_if(|stop| stop.0 <= self.now + INSTANT) {
-            let Some((slot, number)) = target else { continue };
+            let Some((slot, cue)) = target else { continue };
             let (body, actor) = self.bodies[slot];
-            if self.ragdolls.state(body)? != State::Ended {
-                let (hit, part) = (&actor.figure.hits[number], actor.hit_parts[number]);
-                let applied = self.ragdolls.apply_impulse(body, part, hit.impulse, hit.point);
-                at(&hit.place, applied.map_err(Into::into))?;
+            if self.ragdolls.state(body)? == State::Ended {
+                continue;
+            }
+            match cue {
+                Cue::Hit(number) => {
+                    let (hit, part) = (&actor.figure.hits[number], actor.hit_parts[number]);
+                    let applied = self.ragdolls.apply_impulse(body, part, hit.impulse, hit.point);
+                    at(&hit.place, applied.map_err(Into::into))?;
+                }
+                Cue::GetUp => {
+                    let (world, clips) =
+                        (&*self.level.world, actor.get_up_clips.each_ref().map(|c| &**c));
+                    let rise =
+                        Rise::begin(&mut self.ragdolls, (body, actor), world, clips, self.now);
+                    self.rises[slot] = Some(at(&actor.figure.place, rise)?);
+                }
             }
         }
         Ok(())
@@ -222,7 +256,7 @@ impl Snapshot {
             bones.resize(rig.bone_count(), Mat4::IDENTITY);
             ragdolls.read_bones_from(body, origin, &mut bones)?;
         }
-        Ok(Self { state: ragdolls.state(body)?, origin, parts, bones })
+        Ok(Self { state: ragdolls.state(body)?, get_up: None, origin, parts, bones })
     }
 
     /// Where each part's joint is in the world.
@@ -230,7 +264,12 @@ impl Snapshot {
         self.parts.iter().map(|part| self.origin + part.w_axis.truncate().as_dvec3())
     }
 
-    /// Its state as traces and summaries spell it.
+    /// What it is doing, for a person to read.
+    pub fn caption(&self) -> &'static str {
+        self.get_up.unwrap_or(self.state_name())
+    }
+
+    /// Its state as traces spell it.
     pub fn state_name(&self) -> &'static str {
         match self.state {
             State::Settled => "settled",

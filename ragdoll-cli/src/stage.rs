@@ -2,18 +2,21 @@
 
 use crate::character::{Character, top};
 use crate::console::warn;
-use crate::import::Model;
+use crate::import::{Clip, Model};
 use crate::mesh::{self, Material, Mesh};
-use crate::scene::{self, Form, ModelName, Rigging, Scene, Size};
+use crate::scene::{self, ClipName, Form, ModelName, Rigging, Scene, Size};
 use anyhow::{Context, Result, ensure};
 use glam::{DVec3, Vec3};
-use ragdoll_core::{Rig, Seed};
+use ragdoll_core::{Rig, Seed, Transform};
 use ragdoll_world::{Geometry, ObjectId, World};
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
+
+/// A clip's speeds are taken over this many seconds.
+const CLIP_GAP: f64 = 1.0 / 120.0;
 
 pub struct Stage<'a> {
     pub scene: &'a Scene,
@@ -49,6 +52,10 @@ pub struct Actor<'a> {
     pub height: f32,
     /// The part that each of the figure's hits lands on.
     pub hit_parts: Vec<usize>,
+    /// The pose that it goes limp from and the one just before, if it has a clip.
+    start: Option<[Vec<Transform>; 2]>,
+    /// For getting up from its back and from its front.
+    pub get_up_clips: [Arc<Clip>; 2],
 }
 
 impl<'a> Stage<'a> {
@@ -66,7 +73,7 @@ impl<'a> Stage<'a> {
             stage.props.push(Prop { scenery, solid, id });
         }
         for figure in &scene.figures {
-            let mut actor = at(&figure.place, loader.actor(figure))?;
+            let mut actor = loader.actor(figure)?;
             for hit in &figure.hits {
                 actor.hit_parts.push(at(&hit.place, find_part(&actor.rig, hit.part.as_deref()))?);
             }
@@ -113,10 +120,17 @@ impl Solid {
 }
 
 impl Actor<'_> {
-    pub fn seed(&self) -> Seed<'static> {
-        let scene::Figure { position, rotation, velocity, spin, .. } = *self.figure;
-        let placed = Seed::default().with_position(position).with_rotation(rotation);
-        placed.with_velocity(velocity).with_spin(spin)
+    pub fn seed(&self) -> Seed<'_> {
+        let scene::Figure { mut position, mut rotation, velocity, spin, .. } = *self.figure;
+        let mut seed = Seed::default();
+        if let (Some([pose, before]), Some(skeleton)) = (&self.start, &self.rig.desc().skeleton) {
+            // A pose is in the skeleton's own space, so this is where the entity stands.
+            let turn = rotation.as_dquat();
+            position += turn * skeleton.placement.translation.as_dvec3();
+            rotation = (turn * skeleton.placement.rotation.as_dquat()).normalize().as_quat();
+            seed = Seed::from_pose(pose).with_previous(before, position, rotation, CLIP_GAP as f32);
+        }
+        seed.with_position(position).with_rotation(rotation).with_velocity(velocity).with_spin(spin)
     }
 }
 
@@ -143,8 +157,10 @@ struct Loader<'a> {
     for_pictures: bool,
     levels: HashMap<Option<&'a Path>, Arc<Solid>>,
     characters: HashMap<(&'a ModelName, &'a Rigging), Arc<Character>>,
+    /// `None` is the rest pose.
+    clips: HashMap<(&'a ModelName, &'a Rigging, Option<&'a str>), Arc<Clip>>,
     /// Also by the bits of the numbers that change a rig.
-    rigs: HashMap<(&'a ModelName, &'a Rigging, [Option<u32>; 3]), Rig>,
+    rigs: HashMap<(&'a ModelName, &'a Rigging, [Option<u32>; 4]), Rig>,
 }
 
 impl<'a> Loader<'a> {
@@ -169,16 +185,38 @@ impl<'a> Loader<'a> {
     fn actor(&mut self, figure: &'a scene::Figure) -> Result<Actor<'a>> {
         let (model, rigging) = (&figure.model, &figure.rigging);
         let character = cached(&mut self.characters, (model, rigging), || {
-            Character::load(model, rigging, self.for_pictures).map(Arc::new)
+            at(&figure.place, Character::load(model, rigging, self.for_pictures).map(Arc::new))
         })?;
         let (scale, height) = match figure.size {
             Some(Size::Scale(scale)) => (Some(scale), None),
             Some(Size::Height(height)) => (None, Some(height)),
             None => (None, None),
         };
-        let numbers = [scale, height, figure.mass].map(|number| number.map(f32::to_bits));
-        let rig = cached(&mut self.rigs, (model, rigging, numbers), || character.rig(figure))?;
-        Ok(Actor { figure, character, height: top(rig.desc()), rig, hit_parts: vec![] })
+        let numbers = [scale, height, figure.mass, figure.scale_limits]
+            .map(|number| number.map(f32::to_bits));
+        let rig = cached(&mut self.rigs, (model, rigging, numbers), || {
+            at(&figure.place, character.rig(figure))
+        })?;
+        let mut clip = |clip: Option<&'a ClipName>| {
+            let (place, name) = clip.map(|clip| (&*clip.place, &*clip.name)).unzip();
+            let read = || at(place.unwrap_or(""), character.clip(name).map(Arc::new));
+            cached(&mut self.clips, (model, rigging, name), read)
+        };
+        let [face_up, face_down] = &figure.get_up.clips;
+        let get_up_clips = [clip(face_up.as_ref())?, clip(face_down.as_ref())?];
+        let mut start = None;
+        if let Some((name, time)) = &figure.start {
+            let (clip, ClipName { place, name }) = (clip(Some(name))?, name);
+            let end = clip.end();
+            if *time > end + CLIP_GAP {
+                warn(format_args!(
+                    "{place}: \"{name}\" ends at {end:.3} s, so its last pose is used"
+                ));
+            }
+            start = Some([clip.pose(*time), clip.pose_before(*time, CLIP_GAP)]);
+        }
+        let height = top(rig.desc());
+        Ok(Actor { figure, character, height, rig, hit_parts: vec![], start, get_up_clips })
     }
 }
 

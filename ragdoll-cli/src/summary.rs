@@ -19,7 +19,7 @@ pub struct Summary {
 
 struct Outcome {
     state: &'static str,
-    /// When it stopped being active, if it has.
+    /// When it came into that state, unless it is active.
     stopped: Option<f64>,
     /// When each of the `MISHAPS` first befell it.
     mishaps: [Option<f64>; 2],
@@ -39,7 +39,8 @@ impl Summary {
             end: start,
         }));
         for (outcome, figure) in self.figures.iter_mut().zip(&frame.figures) {
-            (outcome.state, outcome.end) = (figure.state_name(), figure.origin);
+            outcome.stopped.take_if(|_| outcome.state != figure.caption());
+            (outcome.state, outcome.end) = (figure.caption(), figure.origin);
             let stopped = figure.state != State::Active;
             outcome.stopped = stopped.then(|| outcome.stopped.unwrap_or(frame.time));
         }
@@ -58,7 +59,8 @@ impl Summary {
         let mishaps = MISHAPS.iter().enumerate().map(|(index, &kind)| {
             (self.figures.iter().filter_map(|o| o.mishaps[index]).count(), event_name(kind))
         });
-        for (count, name) in mishaps.chain([(in_state("ended"), "ended")]).filter(|sum| sum.0 > 0) {
+        let others = ["ended", "rising", "standing"].map(|state| (in_state(state), state));
+        for (count, name) in mishaps.chain(others).filter(|sum| sum.0 > 0) {
             text += &format!(", {count} {name}");
         }
         text += "\n";

@@ -62,6 +62,8 @@ struct Impact {
 #[derive(Serialize)]
 struct Pose {
     state: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    get_up: Option<&'static str>,
     parts: Vec<[Number; 16]>,
 }
 
@@ -128,7 +130,7 @@ fn pose(figure: &Snapshot) -> Pose {
             _ => Number::Single(cells[i]),
         })
     });
-    Pose { state: figure.state_name(), parts: parts.collect() }
+    Pose { state: figure.state_name(), get_up: figure.get_up, parts: parts.collect() }
 }
 
 fn write_line(out: &mut impl Write, line: &impl Serialize) -> Result<()> {

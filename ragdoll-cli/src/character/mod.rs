@@ -4,10 +4,10 @@ mod bare;
 mod file;
 mod rigging;
 
-use crate::import::Model;
+use crate::import::{Clip, Model};
 use crate::mesh::Mesh;
 use crate::scene::{Figure, ModelName, Rigging, Size};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use glam::{Mat3, Mat4, Vec3};
 use ragdoll_core::{BodyKind, RagdollDesc, Rig, Shape, Skeleton, SkinVertex};
 use rigging::Plan;
@@ -59,14 +59,27 @@ impl Character {
         }
     }
 
-    /// At the figure's size and mass.
+    /// At the figure's size, mass and limits.
     pub fn rig(&self, figure: &Figure) -> Result<Rig> {
         let mut desc = self.desc(self.scale_for(figure.size)?)?;
         let mut tuned = || {
             figure.mass.map_or(Ok(()), |mass| desc.set_mass(mass))?;
+            figure.scale_limits.map_or(Ok(()), |factor| desc.scale_limits(factor))?;
             Rig::new(&desc)
         };
         tuned().with_context(|| self.name.clone())
+    }
+
+    /// With no name, it holds the rest pose.
+    pub fn clip(&self, name: Option<&str>) -> Result<Clip> {
+        let still = Clip::still(self.skeleton.rest_pose());
+        match (name, &self.source) {
+            (None, _) => Ok(still),
+            (Some(name), Source::File { model, node_of_bone, .. }) => {
+                still.read(&model.file, name, node_of_bone).with_context(|| self.name.clone())
+            }
+            (Some(name), _) => bail!("there is no clip \"{name}\"; a built-in model has none"),
+        }
     }
 
     /// Its height before it is scaled: of its skin, or else of its shapes. Only a fit knows which way

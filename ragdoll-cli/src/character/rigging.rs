@@ -1,10 +1,12 @@
 //! Where a character's desc comes from: a fit that the user may steer, or a rig file.
 
 use super::{Character, Source};
+use crate::files::read_text;
 use crate::scene::{Kind, Rigging};
 use anyhow::{Context, Result, bail, ensure};
-use ragdoll_core::{Fit, RagdollDesc};
+use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Rig};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 pub enum Plan {
     Given(RagdollDesc),
@@ -18,6 +20,13 @@ pub enum Plan {
 impl Character {
     pub(super) fn rigged(mut self, rigging: &Rigging) -> Result<Self> {
         let (name, is_steered) = (&self.name, rigging.kind.is_some() || !rigging.bones.is_empty());
+        if let Some(path) = &rigging.file {
+            ensure!(
+                !is_steered,
+                "a saved rig is not fitted again; give a rig, or a kind and bones"
+            );
+            return self.with_saved(path).with_context(|| path.display().to_string());
+        }
         let Plan::Fitted { kind, bone_map } = &mut self.plan else {
             ensure!(!is_steered, "\"{name}\" is built in; a kind and bones are for a model's file");
             return Ok(self);
@@ -46,6 +55,39 @@ impl Character {
         bone_map.retain(|_, bone| chosen.iter().all(|entry| entry.1 != *bone));
         bone_map.extend(chosen);
         Ok(self)
+    }
+
+    /// A built-in model takes on the saved shapes. Any other must have the saved bones.
+    fn with_saved(self, path: &Path) -> Result<Self> {
+        let desc = RagdollDesc::from_text(&read_text(path)?)?;
+        Rig::new(&desc)?;
+        if let Source::BuiltIn = self.source {
+            let kind = self.desc(1.0)?.skeleton.and_then(|skeleton| skeleton.kind);
+            return Ok(Self::built_in(kind.unwrap_or(BodyKind::Creature), desc));
+        }
+        let Some(saved) = &desc.skeleton else {
+            bail!("it has no bones to move {} by; use it with the model \"humanoid\"", self.name);
+        };
+        let (saved, own) = (&saved.skeleton.bones, &self.skeleton.bones);
+        let link = |bones: &[Bone], at: usize| bones.get(at).map(|b| (b.name.clone(), b.parent));
+        if let Some(at) = (0..saved.len().max(own.len())).find(|&i| link(saved, i) != link(own, i))
+        {
+            let bone = &saved.get(at).unwrap_or_else(|| &own[at]).name;
+            bail!(
+                "its skeleton differs from that of {} at `{bone}`; save it again with `inspect --save`",
+                self.name
+            );
+        }
+        Ok(Self { plan: Plan::Given(desc), ..self })
+    }
+
+    /// The rig file. A built-in model's has no bones, so that parts can be added by hand.
+    pub fn rig_text(&self, rig: &Rig) -> String {
+        let mut desc = rig.desc().clone();
+        if let Source::BuiltIn = self.source {
+            desc.skeleton = None;
+        }
+        desc.to_text()
     }
 
     pub(super) fn desc(&self, scale: f32) -> Result<RagdollDesc> {

@@ -1,12 +1,14 @@
 //! Reads glTF files, as characters and as levels.
 
 mod accessor;
+mod clip;
 mod container;
 mod materials;
 mod nodes;
 mod primitives;
 mod vrm;
 
+pub use clip::Clip;
 pub use container::Container;
 pub use nodes::{Node, product};
 

@@ -21,9 +21,21 @@ pub fn mannequin(desc: &RagdollDesc) -> Vec<Mesh> {
             }
         });
         if let ("head", Some((from, to, radius))) = (part.name.as_str(), main_capsule(part)) {
-            // A visor shows which way the figure faces.
-            let eye = |x: f32| from.lerp(to, 0.7) + vec3(x, 0.0, 0.66) * radius;
-            on_part(&mut dark, desc, index, |m| m.add_capsule(eye(-0.3), eye(0.3), 0.39 * radius));
+            let at = |along: f32, offset: Vec3| from.lerp(to, along) + offset * radius;
+            if (part.rotation * Vec3::Y).y > 0.7 {
+                // A visor shows which way an upright head faces.
+                let [left, right] = [0.3, -0.3].map(|x| at(0.7, vec3(x, 0.0, 0.66)));
+                on_part(&mut dark, desc, index, |m| m.add_capsule(right, left, 0.39 * radius));
+                continue;
+            }
+            // A muzzle points forward, and has its -Z on top.
+            for side in [-1.0, 1.0] {
+                let eye = at(0.25, vec3(0.75 * side, 0.0, -0.45));
+                on_part(&mut dark, desc, index, |mesh| mesh.add_capsule(eye, eye, 0.24 * radius));
+                let [base, tip] =
+                    [1.0, 1.8].map(|out| at(0.0, vec3(0.4 * side, -0.55, -0.6) * out));
+                on_part(&mut body, desc, index, |mesh| mesh.add_capsule(base, tip, 0.2 * radius));
+            }
         }
     }
     for joint in &desc.joints {

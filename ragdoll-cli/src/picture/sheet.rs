@@ -26,9 +26,9 @@ pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
     let tiles = film.draw(&chosen, &LOOK).zip(&chosen).map(|(mut tile, &frame)| {
         let frame = &film.frames[frame];
         let first = &frame.figures[0];
-        let is_over =
-            first.state != State::Active && frame.figures.iter().all(|f| f.state == first.state);
-        let state = if is_over { format!("{} ", first.state_name()) } else { String::new() };
+        let is_over = first.state != State::Active
+            && frame.figures.iter().all(|f| f.caption() == first.caption());
+        let state = if is_over { format!("{} ", first.caption()) } else { String::new() };
         label(&mut tile, &format!(" {:.2} s {state}", frame.time));
         progress.advance(1);
         tile

@@ -21,6 +21,7 @@ pub struct SceneKeys {
     pub drag: Key<f64>,
     pub max_active: Key<f64>,
     pub follow_limit: Key<f64>,
+    pub get_up_at: Key<f64>,
     #[serde(default)]
     pub viewer: Vec<ViewerKeys>,
     #[serde(default)]
@@ -86,6 +87,8 @@ pub struct FigureKeys {
     pub kind: Option<Kind>,
     #[serde(default)]
     pub bones: BTreeMap<String, String>,
+    pub rig: Key<String>,
+    pub scale_limits: Key<f64>,
     pub position: Vector,
     pub rotation: Vector,
     pub scale: Key<f64>,
@@ -99,8 +102,12 @@ pub struct FigureKeys {
     pub priority: Key<f64>,
     #[serde(default)]
     pub pile: bool,
-    pub clip: Unsupported,
+    pub clip: Key<String>,
     pub clip_time: Key<f64>,
+    pub get_up_at: Key<f64>,
+    pub get_up_clip: Key<String>,
+    pub get_up_clip_face_down: Key<String>,
+    pub get_up_blend: Key<f64>,
     pub strength: Key<f64>,
     pub brace: Key<bool>,
 }

@@ -1,5 +1,6 @@
 //! What a run is asked to do: a scene file with its values checked and its defaults filled in.
 
+mod clips;
 mod file;
 mod motion;
 mod read;
@@ -78,6 +79,8 @@ pub struct Rigging {
     pub kind: Option<Kind>,
     /// Roles, each with the name of its bone.
     pub bones: Vec<(String, String)>,
+    /// A saved rig, to use in place of a fit.
+    pub file: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize, clap::ValueEnum)]
@@ -104,12 +107,32 @@ pub struct Figure {
     pub rotation: Quat,
     pub size: Option<Size>,
     pub mass: Option<f32>,
+    /// Multiplies every joint's range.
+    pub scale_limits: Option<f32>,
+    /// The clip that it goes limp from, and the time in that, in seconds.
+    pub start: Option<(ClipName, f64)>,
+    pub get_up: GetUp,
     pub velocity: Vec3,
     pub spin: Vec3,
     pub hits: Vec<Hit>,
     /// Of the point on the ground under its capsule.
     pub follow: Option<Track>,
     pub options: Options,
+}
+
+#[derive(Clone)]
+pub struct ClipName {
+    pub place: Place,
+    pub name: String,
+}
+
+/// How a figure stands up again. Times are in seconds.
+#[derive(Default)]
+pub struct GetUp {
+    pub at: Option<f64>,
+    /// For lying face up and face down. `None` is the rest pose.
+    pub clips: [Option<ClipName>; 2],
+    pub blend: f64,
 }
 
 pub struct Hit {
@@ -195,7 +218,8 @@ impl Scene {
             Form::File(path) => Some(path.as_path()),
             _ => None,
         });
-        levels.chain(self.figures.iter().filter_map(|figure| match &figure.model {
+        let rigs = self.figures.iter().filter_map(|figure| figure.rigging.file.as_deref());
+        levels.chain(rigs).chain(self.figures.iter().filter_map(|figure| match &figure.model {
             ModelName::File(path) => Some(path.as_path()),
             _ => None,
         }))

@@ -3,7 +3,7 @@
 use super::file::{CameraKeys, FigureKeys, HitKeys, SceneKeys, SceneryKeys};
 use super::values::Reader;
 use super::{Camera, Figure, Form, Hit, ModelName, Place, Rigging, Scene, Scenery, Size};
-use crate::files::{read_up_to, without_bom};
+use crate::files::{read_text, resolve};
 use crate::limits::{self, SIZE};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::DVec3;
@@ -17,13 +17,7 @@ const COORDINATE: RangeInclusive<f64> = -MAX_COORDINATE..=MAX_COORDINATE;
 
 impl Scene {
     pub fn load(path: &Path) -> Result<Self> {
-        let name = || path.display().to_string();
-        let bytes = read_up_to(path, limits::SCENE_BYTES).with_context(name)?;
-        let text = str::from_utf8(without_bom(&bytes)).ok().filter(|text| !text.contains('\0'));
-        Self::parse(
-            text.context("this is not UTF-8 text; save it as UTF-8").with_context(name)?,
-            path,
-        )
+        Self::parse(&read_text(path).with_context(|| path.display().to_string())?, path)
     }
 
     /// `path` is for messages, and for finding the files that the scene names.
@@ -85,7 +79,9 @@ impl Reader<'_> {
         ensure!(!keys.figure.is_empty(), "{file}: add a [[figure]] with `model = \"humanoid\"`");
         scene.scenery =
             keys.scenery.iter().map(|keys| self.scenery(keys)).collect::<Result<_>>()?;
-        scene.figures = keys.figure.iter().map(|keys| self.figure(keys)).collect::<Result<_>>()?;
+        let get_up_at = self.number("get_up_at", &keys.get_up_at, limits::SECONDS)?;
+        scene.figures =
+            keys.figure.iter().map(|keys| self.figure(keys, get_up_at)).collect::<Result<_>>()?;
         scene.viewers = keys.viewer.iter().map(|keys| self.viewer(keys)).collect::<Result<_>>()?;
         if let Some(keys) = &keys.camera {
             scene.camera = self.camera(keys)?;
@@ -132,10 +128,8 @@ impl Reader<'_> {
         Ok(Scenery { place, form, track, height, moves, remove_at, surface })
     }
 
-    fn figure(&self, table: &Spanned<FigureKeys>) -> Result<Figure> {
+    fn figure(&self, table: &Spanned<FigureKeys>, get_up_at: Option<f64>) -> Result<Figure> {
         let (place, keys) = (self.place(table.span()), table.get_ref());
-        self.refuse("clip", &keys.clip)?;
-        self.only_default("clip_time", &keys.clip_time)?;
         self.only_default("strength", &keys.strength)?;
         self.only_default("brace", &keys.brace)?;
         let model = match ModelName::built_in(keys.model.get_ref()) {
@@ -158,7 +152,16 @@ impl Reader<'_> {
             self.number("priority", &keys.priority, -1e9..=1e9)?.unwrap_or(0.0) as f32;
         Ok(Figure {
             model,
-            rigging: Rigging { kind: keys.kind, bones: keys.bones.clone().into_iter().collect() },
+            rigging: Rigging {
+                kind: keys.kind,
+                bones: keys.bones.clone().into_iter().collect(),
+                file: keys.rig.as_ref().map(|name| resolve(self.path, name.get_ref())),
+            },
+            scale_limits: self
+                .number("scale_limits", &keys.scale_limits, limits::LIMIT_FACTOR)?
+                .map(|factor| factor as f32),
+            start: self.start(keys)?,
+            get_up: self.get_up(keys, get_up_at)?,
             position,
             rotation: self.rotation(&keys.rotation)?.unwrap_or_default().as_quat(),
             size,

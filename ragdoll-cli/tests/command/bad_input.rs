@@ -35,6 +35,13 @@ fn a_bad_scene_is_refused_with_its_line_and_key() {
         (figure("follow = [{ at = nan }]"), ["line 3", "`at`", "from 0"]),
         (top("max_active = 1.5"), ["line 1", "`max_active`", "whole"]),
         (top("[[viewer]]\nfield_of_view = 400"), ["line 2", "`field_of_view`", "360"]),
+        (figure("clip = 'Run'"), ["line 3", "Run", "built-in"]),
+        (figure("clip_time = 1"), ["line 3", "`clip_time`", "`clip`"]),
+        (figure("get_up_clip = 'Up'"), ["line 3", "needs a time", "`get_up_at`"]),
+        (figure("kind = 'fish'"), ["line 3", "fish", "`creature`"]),
+        (figure("kind = 'creature'"), ["line 1", "kind", "built in"]),
+        (figure("rig = 'gone.rig'"), ["line 1", "gone.rig", "cannot read"]),
+        (figure("scale_limits = -1"), ["line 3", "`scale_limits`", "from 0"]),
         (top("fps = 0"), ["line 1", "`fps`", "from 0.01"]),
         (top("seconds = 1e12"), ["line 1", "`seconds`", "3600"]),
         (top("seconds = 3000\nfps = 9000"), ["frames", "`fps`", "1000000"]),
@@ -51,8 +58,6 @@ fn a_bad_scene_is_refused_with_its_line_and_key() {
 #[test]
 fn keys_that_cannot_be_simulated_are_refused_by_name() {
     for (scene, key) in [
-        (format!("{MANNEQUIN}clip = 'Run'"), "`clip`"),
-        (format!("{MANNEQUIN}clip_time = 1"), "`clip_time`"),
         (format!("{MANNEQUIN}strength = 1"), "`strength`"),
         (format!("{MANNEQUIN}brace = true"), "`brace`"),
         (format!("{MANNEQUIN}[network]\nrate = 15"), "`network`"),

@@ -41,6 +41,29 @@ impl Gltf {
         self.accessor(5126, shape, elements.len(), bytes.collect())
     }
 
+    /// Adds a clip with one channel, whose keys are at 0 and 1 s.
+    pub fn animate<const N: usize>(
+        &mut self,
+        name: &str,
+        (node, path): (usize, &str),
+        curve: &str,
+        values: &[[f32; N]],
+    ) {
+        let input = self.floats("SCALAR", &[[0.0], [1.0]]);
+        let output = self.floats(&format!("VEC{N}"), values);
+        let mut clips = self.json["animations"].as_array().cloned().unwrap_or_default();
+        clips.push(json!({
+            "name": name,
+            "samplers": [{"input": input, "output": output, "interpolation": curve}],
+            "channels": [{"sampler": 0, "target": {"node": node, "path": path}}],
+        }));
+        self.json["animations"] = clips.into();
+    }
+
+    pub fn node(&self, name: &str) -> usize {
+        self.json["nodes"].as_array().unwrap().iter().position(|n| n["name"] == name).unwrap()
+    }
+
     pub fn save(&self, folder: &Folder, name: &str) {
         let mut json = self.json.clone();
         json["buffers"] = json!([{"uri": "side%20file.bin", "byteLength": self.binary.len()}]);

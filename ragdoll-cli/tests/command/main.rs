@@ -1,6 +1,7 @@
 //! Runs the `ragdoll` binary as a user would, and reads what it writes.
 
 mod bad_input;
+mod clips;
 mod crowds;
 mod exports;
 mod fixture;
@@ -9,5 +10,6 @@ mod paths;
 mod pictures;
 mod player;
 mod real_models;
+mod rigs;
 mod support;
 mod traces;

@@ -7,7 +7,7 @@ use serde_json::Value;
 #[test]
 fn inspect_names_the_bone_of_each_role() {
     let folder = with_hero("");
-    let report: Value = serde_json::from_str(&folder.succeed("inspect hero.gltf --json")).unwrap();
+    let report = folder.inspect("hero.gltf");
     assert_eq!((&report["kind"], &report["mass"]), (&"humanoid".into(), &70.0.into()));
     assert_eq!(
         (&report["roles"]["forearm_l"], &report["roles"]["head"]),

@@ -5,13 +5,6 @@ use crate::support::*;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::Value;
 
-fn with_models(scene: &str, names: &[&str]) -> Folder {
-    let folder = Folder::with_scene(scene);
-    let models = std::path::PathBuf::from(std::env::var_os("RAGDOLL_MODELS").unwrap());
-    names.iter().for_each(|name| folder.write(name, std::fs::read(models.join(name)).unwrap()));
-    folder
-}
-
 /// How far `point` is above the highest surface that is no more than a step above it.
 fn clearance(level: &[Vec3], point: Vec3) -> f32 {
     let heights = level.as_chunks().0.iter().filter_map(|&[a, b, c]| {

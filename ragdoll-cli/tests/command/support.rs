@@ -57,6 +57,11 @@ impl Folder {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// What `inspect --json` says, with these arguments.
+    pub fn inspect(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.succeed(&format!("inspect {arguments} --json"))).unwrap()
+    }
+
     /// Checks that the command is refused with all these words, and leaves no trace.
     pub fn refuse(&self, arguments: &str, words: &[&str]) {
         let before = self.names();
@@ -75,6 +80,14 @@ impl Folder {
         let mut lines = text.lines().map(|line| serde_json::from_str(line).unwrap());
         Trace { header: lines.next().unwrap(), frames: lines.collect() }
     }
+}
+
+/// A folder with this scene, and these files from the folder that `RAGDOLL_MODELS` names.
+pub fn with_models(scene: &str, names: &[&str]) -> Folder {
+    let folder = Folder::with_scene(scene);
+    let models = PathBuf::from(std::env::var_os("RAGDOLL_MODELS").unwrap());
+    names.iter().for_each(|name| folder.write(name, std::fs::read(models.join(name)).unwrap()));
+    folder
 }
 
 pub struct Trace {
