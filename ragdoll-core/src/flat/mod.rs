@@ -79,10 +79,15 @@ pub(crate) fn pointing(direction: Vec3, mirrored: bool) -> Quat {
     math::from_y_and_x(direction.with_z(0.0), if mirrored { Vec3::NEG_Z } else { Vec3::Z })
 }
 
+/// -1 for a part that has been turned over, and otherwise 1.
+pub(crate) fn facing(rotation: Quat) -> f32 {
+    math::rotate(rotation, Vec3::X).z.signum()
+}
+
 /// Turns any pose into the plane, about the root's origin.
 pub(crate) fn flatten(model: &Model, parts: &mut [Frame]) {
     let root = parts[model.topology.root];
-    let mirrored = math::rotate(root.rotation, Vec3::X).z < 0.0;
+    let mirrored = facing(root.rotation) < 0.0;
     for part in parts.iter_mut() {
         part.rotation = pointing(math::rotate(part.rotation, Vec3::Y), mirrored);
     }

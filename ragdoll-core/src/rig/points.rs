@@ -43,7 +43,8 @@ impl Points {
             let (own, solid) = (&joint_points[part], &desc.parts[part]);
             let (corners, shares) = points
                 .best_shared(solid, own, &offered)
-                .unwrap_or_else(|| points.add_free(part, solid, own));
+                .filter(|_| !(desc.flat && own.is_empty()))
+                .unwrap_or_else(|| points.add_free(part, solid, own, desc.flat));
             for (corner, share) in corners.into_iter().zip(shares) {
                 points.masses[corner] += share * solid.mass;
             }
@@ -111,8 +112,15 @@ impl Points {
         best
     }
 
-    /// Completes a triangle from the part's `own` joint points, around its centre of mass.
-    fn add_free(&mut self, index: usize, part: &PartDesc, own: &[usize]) -> ([usize; 3], [f32; 3]) {
+    /// Completes a triangle from the part's `own` joint points, around its centre of mass. The root
+    /// of a `flat` figure gets one in its plane.
+    fn add_free(
+        &mut self,
+        index: usize,
+        part: &PartDesc,
+        own: &[usize],
+        flat: bool,
+    ) -> ([usize; 3], [f32; 3]) {
         let centre = centroid(part);
         // A part that turns about its own middle has its weight moved off the joint by this much.
         let least_arm = 0.25 * size(part);
@@ -140,7 +148,7 @@ impl Points {
                 )
             }
             _ => {
-                let mut axes = Vec3::AXES;
+                let axes = &mut { Vec3::AXES }[usize::from(flat)..];
                 axes.sort_by(|&a, &b| half_extent(part, b).total_cmp(&half_extent(part, a)));
                 let long = axes[0] * half_extent(part, axes[0]);
                 let wide = axes[1] * half_extent(part, axes[1]).max(0.4 * long.length());

@@ -39,8 +39,9 @@ record! {
         pull: V3<F>,
         /// The part that is held still, or -1.
         pinned: F,
-        /// 1 if it is held in a plane across Z, and that plane's Z from its origin, in metres.
-        flat: F,
+        /// For a flat figure, the Z of its parts' X axes, 1 or -1; otherwise 0.
+        facing: F,
+        /// The Z of a flat figure's plane from its origin, in metres.
         plane: F,
     }
 }

@@ -124,7 +124,6 @@ impl<F: Lanes> Pack<F> {
     /// The second half. Each lane takes its own number of substeps, and after the last all are drawn.
     pub fn close_substep(&mut self, model: &Model, substep: u32) {
         stage!(self, self.resolve_contacts(model));
-        stage!(self, plane::hold(model, &self.constants, &mut self.bodies, &self.orders));
         stage!(self, self.move_points(model, self.orders.pinned));
         if self.orders.substeps.lanes().contains(&(substep as f32)) {
             stage!(
@@ -250,6 +249,7 @@ impl<F: Lanes> Pack<F> {
             }
         }
         links::hold_lengths(model, &self.constants, state);
+        plane::hold(model, &self.constants, state, &self.orders);
         if F::any(pinned.above(-0.5)) {
             for (index, corners) in model.topology.triangles.iter().enumerate() {
                 for &point in corners {

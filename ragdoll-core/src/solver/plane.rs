@@ -1,33 +1,36 @@
-//! Holds a flat figure in the plane Z = 0.
+//! Holds a flat figure in the world's plane Z = 0.
+//!
+//! Each point keeps its distance from the plane, and the two points of a hinge stay one behind the
+//! other. No part can then tilt, since every one but the root hangs on a hinge, and the root's triangle
+//! lies in the plane.
 
-use super::body::Body;
 use super::orders::Orders;
-use crate::lanes::{Lanes, Q4, V3};
+use crate::lanes::{Lanes, V3};
 use crate::rig::Model;
 
-/// The share of a part's distance and tilt from the plane that one substep takes out.
-const RECOVERY: f32 = 0.5;
-
-/// Leaves each body of the flat lanes only its movement in the plane, and adds what brings it back
-/// there.
+/// Corrects the moves of the flat lanes. `state`'s velocities are the moves of this substep.
 #[inline(always)]
-pub(super) fn hold<F: Lanes>(
-    model: &Model,
-    constants: &[F],
-    bodies: &mut [Body<F>],
-    orders: &Orders<F>,
-) {
-    let (flat, plane) = (orders.flat.above(0.5), orders.plane);
+pub(super) fn hold<F: Lanes>(model: &Model, constants: &[F], state: &mut [F], orders: &Orders<F>) {
+    let flat = orders.facing.abs().above(0.5);
     if !F::any(flat) {
         return;
     }
-    for (index, body) in bodies.iter_mut().enumerate() {
-        let to_part: Q4<F> = model.layout.drawings.get(constants, index).to_part;
-        let across = body.outward(to_part.rotate(V3::splat(plane, glam::Vec3::X)));
-        let rate = across.z.side().times(RECOVERY);
-        let turn = V3 { x: across.y * rate, y: -across.x * rate, z: body.next.turn.z };
-        body.next.turn = V3::select(flat, turn, body.next.turn);
-        body.next.shift.z =
-            F::select(flat, (plane - body.centre.z).times(RECOVERY), body.next.shift.z);
+    let (positions, moves) = (model.layout.positions, model.layout.velocities);
+    let topology = &model.topology;
+    for (index, &[a, b]) in topology.links.iter().enumerate() {
+        let part = topology.owners[a];
+        if part != topology.root && topology.triangles[part][..2] == [a, b] {
+            let link = model.layout.links.get(constants, index);
+            let (da, db) = (moves.get(state, a), moves.get(state, b));
+            let apart = (positions.get(state, b) - positions.get(state, a)) + (db - da);
+            moves.set(state, a, V3::select(flat, da + apart * link.first, da));
+            moves.set(state, b, V3::select(flat, db - apart * link.second, db));
+        }
+    }
+    for point in 0..topology.point_count {
+        let depth = orders.plane + model.layout.places.get(constants, point).x * orders.facing;
+        let own = moves.get(state, point);
+        let z = F::select(flat, depth - positions.get(state, point).z, own.z);
+        moves.set(state, point, V3 { z, ..own });
     }
 }

@@ -9,10 +9,11 @@ use super::look::Look;
 use super::{Environment, Figure};
 use crate::collide::Found;
 use crate::events::Event;
+use crate::flat;
 use crate::lanes::{Record, V3};
 use crate::ragdolls::STEP;
 use crate::solver::{ORDERS_LEN, Orders};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -150,9 +151,10 @@ impl Job {
 
 /// What holds a figure in every kind of slice.
 fn standing_orders(figure: &Figure) -> Orders<f32> {
+    let root = || Quat::from_array(figure.rotations()[figure.model().topology.root]);
     Orders {
         pinned: figure.pinned_part(),
-        flat: f32::from(figure.rig.desc().flat),
+        facing: if figure.rig.desc().flat { flat::facing(root()) } else { 0.0 },
         plane: -figure.origin.z as f32,
         ..Orders::default()
     }
