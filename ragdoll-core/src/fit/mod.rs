@@ -7,7 +7,7 @@ mod creature;
 mod find;
 mod flesh;
 mod humanoid;
-mod names;
+mod pad;
 mod quadruped;
 mod skin;
 mod space;

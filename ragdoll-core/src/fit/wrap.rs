@@ -44,7 +44,7 @@ impl Cloud {
 
     /// Moves and resizes `capsules`, which start as a guess, until together they match the cloud.
     pub fn wrap(&self, capsules: &mut [Capsule]) {
-        let targets: Vec<_> = directions().map(|way| (way, reach(&self.points, way))).collect();
+        let targets: Vec<_> = directions(3).map(|way| (way, reach(&self.points, way))).collect();
         // A capsule much thicker than the cloud's least width would hold the skin off the floor.
         let widths = targets.chunks_exact(2).map(|pair| pair[0].1 + pair[1].1);
         let thickest = widths.fold(f32::MAX, f32::min) * 0.55 + self.slack * 0.5;
@@ -92,12 +92,29 @@ impl Cloud {
     /// The most by which `capsules`, which have one radius, reach past the cloud or fall short of
     /// it, in metres.
     pub fn miss(&self, capsules: &[Capsule]) -> f32 {
-        let misses = directions().map(|way| {
+        let misses = directions(3).map(|way| {
             let (capsule, end) = furthest(capsules, way);
             let Capsule { ends, radius } = capsules[capsule];
             (reach(&self.points, way) - ends[end].dot(way) - radius).abs()
         });
         misses.fold(0.0, f32::max)
+    }
+
+    /// How far it reaches along the unit vector `way`.
+    pub fn reach(&self, way: Vec3) -> f32 {
+        reach(&self.points, way)
+    }
+
+    /// The vertex that is furthest along `way`.
+    pub fn peak(&self, way: Vec3) -> Vec3 {
+        let along = self.points.iter().map(|&point| (point, point.dot(way)));
+        along.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default().0
+    }
+
+    /// The middle of its outline, which no crowding of vertices can bias.
+    pub fn middle(&self) -> Vec3 {
+        let sum: Vec3 = directions(3).map(|way| way * self.reach(way)).sum();
+        sum * (3.0 / directions(3).count() as f32)
     }
 
     /// The middle and the half size of the box around the cloud.
@@ -116,13 +133,13 @@ fn move_to(middle: Vec3, capsules: &mut [Capsule]) {
 }
 
 /// Unit vectors spread evenly over the sphere, each followed by its opposite. They are symmetric in
-/// X, so a left and a right part get the same fit.
-fn directions() -> impl Iterator<Item = Vec3> {
-    let steps = || (-3..=3i8).map(f32::from);
+/// X, so a left and a right part get the same fit. There are about 13 × `fineness`² of them.
+pub(super) fn directions(fineness: i8) -> impl Iterator<Item = Vec3> {
+    let steps = move || (-fineness..=fineness).map(f32::from);
     let grid =
         steps().flat_map(move |x| steps().flat_map(move |y| steps().map(move |z| vec3(x, y, z))));
-    let shell = grid.filter(|at| (5.5..12.5).contains(&at.length_squared()));
-    let half = shell.filter(|at| at.dot(vec3(49.0, 7.0, 1.0)) > 0.0);
+    let shell = grid.filter(move |at| (at.length() - f32::from(fineness)).abs() < 0.6);
+    let half = shell.filter(|at| at.dot(vec3(961.0, 31.0, 1.0)) > 0.0);
     half.flat_map(|at| [at.normalize(), -at.normalize()])
 }
 

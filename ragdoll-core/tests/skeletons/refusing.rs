@@ -17,12 +17,11 @@ fn assert_says<T>(result: Result<T>, words: &str) {
 
 #[test]
 fn a_bad_character_is_refused_by_name() {
-    let faults: [Fault<Character>; 11] = [
+    let faults: [Fault<Character>; 10] = [
         (|it| it.skeleton.bones.clear(), "no bones"),
         (|it| it.bone_mut("head").parent = Some(999), "`head`: `parent` is 999"),
         (|it| it.bone_mut("head").parent = Some(it.bone("head")), "`head` is its own ancestor"),
         (|it| it.bone_mut("root").parent = Some(it.bone("pelvis")), "its own ancestor"),
-        (|it| it.bone_mut("neck_01").parent = Some(it.bone("pelvis")), "no spine bone"),
         (|it| it.bone_mut("calf_r").rest.translation = Vec3::ZERO, "`calf_r` are 0 m apart"),
         (|it| it.bone_mut("weapon").rest.translation.x = f32::NAN, "`weapon`: `translation`"),
         (|it| it.bone_mut("head").rest.scale.y = 0.0, "`head`: `scale`"),

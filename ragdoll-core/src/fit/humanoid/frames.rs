@@ -1,30 +1,42 @@
 //! Places each part's frame on the rest pose.
 
-use super::roles::Humanoid;
-use crate::desc::humanoid::{ARMS, HEAD, LEGS, PART_COUNT, PELVIS, TORSO, limb_frame};
+use super::marks::Marks;
+use super::roles::{Humanoid, UPPER_PARTS};
+use crate::desc::humanoid::{HEAD, PART_COUNT, PELVIS, TORSO, limb_frame};
 use crate::math;
 use crate::pose::Frame;
 use glam::{Quat, Vec3};
 
-/// `joints` are the bones' origins in model space.
-pub(super) fn humanoid(roles: &Humanoid, joints: &[Vec3]) -> [Frame; PART_COUNT] {
-    let (waist, neck) = (joints[roles.spine[roles.waist(joints)]], joints[roles.neck[0]]);
-    let shoulders = joints[roles.arms[0][0]] - joints[roles.arms[1][0]];
+/// `marks` are in model space.
+pub(super) fn humanoid(roles: &Humanoid, marks: &Marks) -> [Frame; PART_COUNT] {
+    let Marks { hips, waist, neck, limbs, .. } = *marks;
+    let shoulders = limbs[0][0] - limbs[1][0];
     let chest = math::from_y_and_x(neck - waist, shoulders);
+    let pelvis = leaning(marks.across_hips(), [waist - hips, neck - hips]);
+    let nape = (marks.bones[roles.head()] - neck).try_normalize().unwrap_or(waist - hips);
     let mut frames = [Frame::default(); PART_COUNT];
-    frames[PELVIS] =
-        Frame { position: roles.hips(joints).lerp(waist, 1.0 / 3.0), rotation: Quat::IDENTITY };
+    frames[PELVIS] = Frame { position: hips.lerp(waist, 1.0 / 3.0), rotation: pelvis };
     frames[TORSO] = Frame { position: waist, rotation: chest };
-    frames[HEAD] = Frame { position: neck, rotation: math::from_y_and_x(Vec3::Y, shoulders) };
-    for side in 0..2 {
-        for (part, bones, trunk, fold) in [
-            (ARMS[side], roles.arms[side], chest, -1.0),
-            (LEGS[side], roles.legs[side], Quat::IDENTITY, 1.0),
-        ] {
-            [frames[part], frames[part + 1]] = limb(bones.map(|bone| joints[bone]), trunk, fold);
-        }
+    frames[HEAD] = Frame { position: neck, rotation: leaning(shoulders, [nape, neck - waist]) };
+    let chest = if roles.spine.is_empty() { pelvis } else { chest };
+    for (at, part) in UPPER_PARTS.into_iter().enumerate() {
+        let (trunk, fold) = if at < 2 { (chest, -1.0) } else { (pelvis, 1.0) };
+        [frames[part], frames[part + 1]] = limb(limbs[at], trunk, fold);
     }
     frames
+}
+
+/// A frame whose X axis is along `left`, which leans forward or back as far as both `lines` do.
+///
+/// A spine's own curves tilt its stretches opposite ways, while a pose tilts them together.
+fn leaning(left: Vec3, lines: [Vec3; 2]) -> Quat {
+    let left = left.normalize_or(Vec3::X);
+    let forward = left.cross(Vec3::Y).normalize_or(Vec3::Z);
+    let up = forward.cross(left);
+    let lean =
+        |line: Vec3| if line.dot(up) > 1e-4 { line.dot(forward) / line.dot(up) } else { 0.0 };
+    let [a, b] = lines.map(lean);
+    math::from_y_and_x(up + forward * (a.min(b).max(0.0) + a.max(b).min(0.0)), left)
 }
 
 /// The two frames of a limb, which share the hinge's axis. `fold` is the sign of its bend.

@@ -1,22 +1,26 @@
 //! Builds a humanoid on the bones that were found.
 //!
-//! It runs in stages, a file each: `roles` checks how the bones hang together; `stance` finds which
-//! way the body stands and faces; `frames` places the parts; `rides` ties the bones to them;
-//! `shapes` gives them capsules.
+//! It runs in stages, a file each: `roles` checks how the bones hang together; `marks` finds the
+//! joints; `stance` finds which way the body stands and faces; `frames` places the parts; `rides`
+//! and `strays` tie the bones to them; `clouds` sorts the skin; `shapes` fits capsules to it.
 
+mod clouds;
 mod frames;
+mod marks;
 mod rides;
-pub(super) mod roles;
+mod roles;
 mod shapes;
 mod stance;
+mod strays;
 
+use super::Fit;
 use super::find::Found;
-use super::{Fit, origins, skin};
-use crate::desc::RagdollDesc;
-use crate::desc::humanoid::{self, PART_COUNT};
+use super::flesh::bare_warning;
+use crate::desc::{RagdollDesc, humanoid};
 use crate::error::Result;
-use crate::skeleton::{BodyKind, Hierarchy, SkeletonDesc, Transform};
+use crate::skeleton::{BodyKind, Hierarchy, Ride, SkeletonDesc, Transform};
 use glam::Vec3;
+use marks::Marks;
 
 /// A humanoid of the default mass. `pose` is the checked rest pose.
 pub(super) fn build(
@@ -26,33 +30,33 @@ pub(super) fn build(
     found: &Found,
     mut warnings: Vec<String>,
 ) -> Result<RagdollDesc> {
-    let mut roles = roles::Humanoid::new(roles::HUMANOID.map(|it| found.role(it)), hierarchy)?;
+    let mut roles = roles::Humanoid::new(found, hierarchy)?;
     let to_metres = Transform { scale: Vec3::splat(fit.scale), ..Transform::IDENTITY };
     for role in roles.list() {
         hierarchy.place_solid(pose, to_metres.into(), role.bone)?;
     }
-    let joints = origins(hierarchy, pose, to_metres);
-    roles.check_lengths(fit.skeleton, &joints)?;
-    let placement = stance::find(fit, hierarchy, &joints, &mut roles, &mut warnings);
-    let joints = origins(hierarchy, pose, placement);
+    let marks = Marks::new(fit, hierarchy, pose, &roles, to_metres.into());
+    marks.check(fit.skeleton, &roles)?;
+    let placement = stance::find(fit, hierarchy, &marks, &mut roles, &mut warnings);
+    let marks = Marks::new(fit, hierarchy, pose, &roles, placement.into());
+    let skin = (fit.skin, placement.into());
 
-    let frames = frames::humanoid(&roles, &joints);
-    let rides = rides::humanoid(hierarchy, &roles, &joints);
-    let limbs = || roles.arms.iter().chain(&roles.legs);
-    let is_end = |bone| bone == roles.head() || limbs().any(|limb| limb[2] == bone);
-    let cloud_of = |bone, part| if is_end(bone) { PART_COUNT + part } else { part };
-    let mut main =
-        skin::clouds(fit.skin, placement.into(), hierarchy, &rides, 2 * PART_COUNT, cloud_of);
-    let clouds = shapes::Clouds { ends: main.split_off(PART_COUNT), main };
-    let shapes = shapes::humanoid(&roles, &joints, &frames, &clouds);
+    let frames = frames::humanoid(&roles, &marks);
+    let mut rides = rides::humanoid(hierarchy, &roles, &marks);
+    strays::tie(hierarchy, &roles, &marks, skin, &mut rides);
+    let clouds = clouds::Clouds::new(skin, hierarchy, &roles, &rides, marks.height());
+    let shapes = shapes::humanoid(&roles, &marks, &frames, &clouds);
     let mut desc = humanoid::assemble(&frames, shapes.capsules);
-    if !fit.skin.is_empty() {
-        warnings.extend(shapes.bare.iter().map(|&part| {
-            let name = &desc.parts[part].name;
-            format!("too little skin moves with `{name}`, so its shape is from proportions")
-        }));
+    if roles.spine.is_empty() {
+        desc.parts[humanoid::PELVIS].name = desc.parts[humanoid::TORSO].name.clone();
     }
-    warnings.extend(stance::doubt_size(roles.height(&joints)));
+    if !fit.skin.is_empty() {
+        warnings.extend(shapes.bare.iter().map(|&part| bare_warning(&desc.parts[part].name)));
+    }
+    warnings.extend(stance::doubt_size(marks.height()));
+    while let Some(part) = desc.parts.iter().position(|part| part.shapes.is_empty()) {
+        remove_part(&mut desc, &mut rides, part);
+    }
 
     desc.skeleton = Some(SkeletonDesc {
         placement,
@@ -62,4 +66,30 @@ pub(super) fn build(
         ..SkeletonDesc::new(fit.skeleton.clone(), rides)
     });
     Ok(desc)
+}
+
+/// Removes a part that no bone rides. Its parent takes its mass and its children.
+fn remove_part(desc: &mut RagdollDesc, rides: &mut [Ride], gone: usize) {
+    let joint = desc.joints.iter().find(|joint| joint.child == gone);
+    let heir = joint.map_or(humanoid::PELVIS, |joint| joint.parent);
+    desc.parts[heir].mass += desc.parts[gone].mass;
+    desc.parts.remove(gone);
+    desc.joints.retain(|joint| joint.child != gone);
+    let renumber = |part: &mut usize| {
+        *part = if *part == gone { heir } else { *part - usize::from(*part > gone) };
+    };
+    desc.joints.iter_mut().flat_map(|it| [&mut it.parent, &mut it.child]).for_each(renumber);
+    for ride in rides {
+        match ride {
+            Ride::Part(part) => renumber(part),
+            Ride::Between { part, toward, .. } => [part, toward].into_iter().for_each(renumber),
+            Ride::Parent | Ride::Bone(_) => {}
+        }
+    }
+}
+
+/// A bone's name in lower case, without an exporter's namespace.
+fn plain_name(hierarchy: &Hierarchy, bone: usize) -> String {
+    let name = &hierarchy.skeleton.bones[bone].name;
+    name.rsplit([':', '|']).next().unwrap_or(name).to_ascii_lowercase()
 }

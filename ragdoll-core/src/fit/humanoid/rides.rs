@@ -1,7 +1,8 @@
 //! Ties each bone to what moves it.
 
-use super::roles::Humanoid;
-use crate::desc::humanoid::{ARMS, HEAD, LEGS, PELVIS, TORSO};
+use super::marks::Marks;
+use super::roles::{Humanoid, UPPER_PARTS};
+use crate::desc::humanoid::{HEAD, PELVIS, TORSO};
 use crate::skeleton::{Hierarchy, Ride};
 use glam::Vec3;
 
@@ -9,28 +10,27 @@ use glam::Vec3;
 /// which keeps every length exact, so a bone that bent further would point wide of the next one.
 const MOST_BEND: f32 = 0.25;
 
-/// `joints` are the bones' origins at rest.
-pub(super) fn humanoid(hierarchy: &Hierarchy, roles: &Humanoid, joints: &[Vec3]) -> Vec<Ride> {
+/// The rides of the body's own bones. Every other bone is left with its parent.
+pub(super) fn humanoid(hierarchy: &Hierarchy, roles: &Humanoid, marks: &Marks) -> Vec<Ride> {
     let mut rides = vec![Ride::Parent; hierarchy.len()];
-    for &(target, end) in &roles.targets {
-        rides[target] = Ride::Bone(end);
-    }
-    for side in 0..2 {
-        for (trunk_bone, trunk, upper, [root, middle, end]) in [
-            (roles.chest(), TORSO, ARMS[side], roles.arms[side]),
-            (roles.pelvis, PELVIS, LEGS[side], roles.legs[side]),
-        ] {
-            // Clavicles and the like move a joint, so they belong to the part that carries it.
-            for (from, to, part) in
-                [(trunk_bone, root, trunk), (root, middle, upper), (middle, end, upper + 1)]
-            {
+    let torso = if roles.spine.is_empty() { PELVIS } else { TORSO };
+    for (at, (limb, upper)) in roles.limbs.iter().zip(UPPER_PARTS).enumerate() {
+        // Clavicles and the like move a joint, so they belong to the part that carries it.
+        let trunk = if at < 2 { (roles.chest(), torso) } else { (roles.pelvis, PELVIS) };
+        let pieces = [Some(trunk), Some((limb.root, upper)), limb.middle.map(|it| (it, upper + 1))];
+        for ((from, part), to) in pieces.into_iter().flatten().zip(limb.bones()) {
+            if hierarchy.is_under(to, from) {
                 hierarchy.chain(from, to).iter().for_each(|&bone| rides[bone] = Ride::Part(part));
-                rides[from] = Ride::Part(part);
+            } else if Some(to) == limb.end {
+                rides[to] = Ride::Bone(from);
             }
         }
+        pieces.into_iter().flatten().for_each(|(bone, part)| rides[bone] = Ride::Part(part));
     }
-    spread(&roles.spine, roles.waist(joints), [PELVIS, TORSO], joints, &mut rides);
-    spread(&roles.neck, 0, [TORSO, HEAD], joints, &mut rides);
+    if !roles.spine.is_empty() {
+        spread(&roles.spine, marks.pivots[0], [PELVIS, TORSO], &marks.bones, &mut rides);
+    }
+    spread(&roles.neck, marks.pivots[1], [torso, HEAD], &marks.bones, &mut rides);
     rides
 }
 

@@ -1,143 +1,213 @@
 //! Gives a humanoid's parts their capsules: first from proportions, then fitted to any skin.
 
-use super::roles::Humanoid;
+use super::clouds::Clouds;
+use super::marks::Marks;
+use super::roles::{Humanoid, UPPER_PARTS};
 use crate::desc::Shape;
-use crate::desc::humanoid::{ARMS, HEAD, LEGS, PART_COUNT, PELVIS, TORSO};
+use crate::desc::humanoid::{HEAD, PART_COUNT, PELVIS, TORSO};
+use crate::fit::pad::{self, Ball};
 use crate::fit::wrap::{Capsule, Cloud};
 use crate::limits::MIN_SHAPE_SIZE;
 use crate::math;
 use crate::pose::Frame;
 use glam::{Vec3, vec3};
 
-/// The skin in model space, by part.
-pub(super) struct Clouds {
-    /// Without the hands, the feet and the skull.
-    pub main: Vec<Vec<Vec3>>,
-    /// The hand of a forearm, the foot of a calf, and the head above the neck.
-    pub ends: Vec<Vec<Vec3>>,
-}
-
 pub(super) struct Shapes {
+    /// None for a part that the skeleton has no bone for.
     pub capsules: [Vec<Shape>; PART_COUNT],
     /// The parts that had too little skin to fit to.
     pub bare: Vec<usize>,
 }
 
-/// `joints` are the bones' origins in model space.
+/// `marks` are in model space.
 pub(super) fn humanoid(
     roles: &Humanoid,
-    joints: &[Vec3],
+    marks: &Marks,
     frames: &[Frame; PART_COUNT],
     clouds: &Clouds,
 ) -> Shapes {
-    let shapes = Shapes { capsules: Default::default(), bare: vec![] };
-    let mut body = Body { roles, joints, frames, clouds, height: roles.height(joints), shapes };
-    body.add_trunk();
-    for side in 0..2 {
-        body.add_arm(ARMS[side], roles.arms[side]);
-        body.add_leg(LEGS[side], roles.legs[side]);
+    let height = marks.height();
+    let mut body =
+        Body { roles, marks, frames, clouds, height, parts: Default::default(), bare: vec![] };
+    let torso = if roles.spine.is_empty() { PELVIS } else { TORSO };
+    body.add_torso(torso);
+    if torso != PELVIS {
+        body.add_pelvis();
     }
-    body.shapes
+    body.add_head();
+    (0..4).for_each(|limb| body.add_limb(limb));
+    body.pad(torso);
+    Shapes { capsules: std::array::from_fn(|part| body.shapes(part)), bare: body.bare }
 }
 
 /// A body being shaped. Bare numbers in its methods are shares of its `height`.
 struct Body<'a> {
     roles: &'a Humanoid,
-    joints: &'a [Vec3],
+    marks: &'a Marks,
     frames: &'a [Frame; PART_COUNT],
     clouds: &'a Clouds,
     height: f32,
-    shapes: Shapes,
+    parts: [Part; PART_COUNT],
+    bare: Vec<usize>,
+}
+
+/// A part's capsules and the skin that they were fitted to, in its frame.
+#[derive(Default)]
+struct Part {
+    capsules: Vec<Capsule>,
+    skin: Vec<Cloud>,
 }
 
 impl Body<'_> {
-    fn add_trunk(&mut self) {
-        let height = self.height;
-        let hip = self.joint(PELVIS, self.roles.legs[0][0]).x.abs() * 0.7;
-        let mut pelvis = [Capsule::new(Vec3::X * hip, Vec3::X * -hip, 0.064 * height)];
-        self.wrap(PELVIS, &self.clouds.main, &mut pelvis);
-        self.add(PELVIS, &pelvis);
+    fn add_pelvis(&mut self) {
+        let hip = self.local(PELVIS, self.marks.limbs[2][0]).x.abs() * 0.7;
+        let guess = Capsule::new(Vec3::X * hip, Vec3::X * -hip, 0.064 * self.height);
+        let fitted = self.wrap(PELVIS, &self.clouds.main, 0.2, &[guess]);
+        // A torso that starts at the hips has all the skin of the trunk.
+        if !fitted && self.marks.waist.distance(self.marks.hips) > 0.03 * self.height {
+            self.bare.push(PELVIS);
+        }
+    }
 
-        // Two side by side make a flat back, which a body can lie on without rolling.
-        let radius = 0.06 * height;
-        let top = (self.joint(TORSO, self.roles.neck[0]).y - radius).max(radius);
-        let shoulder = self.joint(TORSO, self.roles.arms[0][0]).x.abs();
-        let mut torso = [1.0, -1.0].map(|out| {
+    /// Two capsules side by side make a flat back, which a body can lie on without rolling.
+    fn add_torso(&mut self, part: usize) {
+        let radius = 0.06 * self.height;
+        let top = (self.local(part, self.marks.neck).y - radius).max(radius);
+        let shoulder = self.local(part, self.marks.limbs[0][0]).x.abs();
+        let guess = [1.0, -1.0].map(|out| {
             let [low, high] = [(0.2, radius * 0.5), (0.35, top)]
-                .map(|(x, y)| vec3(out * x * shoulder, y, 0.01 * height));
+                .map(|(x, y)| vec3(out * x * shoulder, y, 0.01 * self.height));
             Capsule::new(low, high, radius)
         });
-        self.wrap(TORSO, &self.clouds.main, &mut torso);
-        for capsule in &mut torso {
+        if !self.wrap(part, &self.clouds.main, 0.2, &guess) {
+            self.bare.push(part);
+        }
+        for capsule in &mut self.parts[part].capsules {
             // It reaches into the pelvis, so that nothing thin can slip in at the waist.
             capsule.ends[0].y = capsule.ends[0].y.min(capsule.radius * 0.5);
         }
-        self.add(TORSO, &torso);
-
-        let skull = self.joint(HEAD, self.roles.head());
-        let [low, high] = [0.02, 0.055].map(|y| skull + vec3(0.0, y, 0.008) * height);
-        let mut head = [Capsule::new(low, high, 0.054 * height)];
-        self.wrap(HEAD, &self.clouds.ends, &mut head);
-        // The neck has no shape of its own, so the skull's reaches down to the torso's.
-        let [Capsule { ends: [chin, _], radius }] = &mut head;
-        chin.y = chin.y.min(*radius);
-        self.add(HEAD, &head);
     }
 
-    fn add_arm(&mut self, upper: usize, [_, elbow, wrist]: [usize; 3]) {
-        self.add_sleeve(upper, elbow, 0.028);
-        self.add_sleeve(upper + 1, wrist, 0.022);
-        let wrist = self.joint(upper + 1, wrist);
-        let [from, to] = [0.02, 0.08].map(|y| wrist + Vec3::Y * (y * self.height));
-        self.add_end(upper + 1, Capsule::new(from, to, 0.02 * self.height));
-    }
-
-    fn add_leg(&mut self, upper: usize, [_, knee, ankle]: [usize; 3]) {
-        self.add_sleeve(upper, knee, 0.042);
-        self.add_sleeve(upper + 1, ankle, 0.031);
-        let (ankle, radius) = (self.joints[ankle], 0.022 * self.height);
-        let sole = ankle.with_y((ankle.y - 0.1 * self.height).max(0.0) + radius);
-        let [heel, toe] = [-0.012, 0.09].map(|z| sole + Vec3::Z * (z * self.height));
-        let [heel, toe] = [heel, toe].map(|end| self.local(upper + 1, end));
-        self.add_end(upper + 1, Capsule::new(heel, toe, radius));
-    }
-
-    /// Adds the capsule from a limb part's origin to that of the bone `next`.
-    fn add_sleeve(&mut self, part: usize, next: usize, radius: f32) {
-        let mut capsule = Capsule::new(Vec3::ZERO, self.joint(part, next), radius * self.height);
-        match self.cloud(part, &self.clouds.main, capsule.ends[1].length()) {
-            Some(cloud) => cloud.sleeve(&mut capsule),
-            None => self.shapes.bare.push(part),
+    fn add_head(&mut self) {
+        let skull = self.local(HEAD, self.marks.bones[self.roles.head()]);
+        let [low, high] = [0.02, 0.055].map(|y| skull + vec3(0.0, y, 0.008) * self.height);
+        let guess = Capsule::new(low, high, 0.054 * self.height);
+        if !self.wrap(HEAD, &self.clouds.ends, 0.2, &[guess]) {
+            self.bare.push(HEAD);
         }
-        self.add(part, &[capsule]);
+        // The neck has no shape of its own, so the skull's reaches down to the torso's.
+        let Capsule { ends: [chin, _], radius } = &mut self.parts[HEAD].capsules[0];
+        chin.y = chin.y.min(*radius);
     }
 
-    /// Adds a hand or a foot, for which `guess` is the shape from proportions.
-    fn add_end(&mut self, part: usize, guess: Capsule) {
-        let mut capsules = [guess];
-        if let Some(cloud) = self.cloud(part, &self.clouds.ends, 0.16 * self.height) {
+    fn add_limb(&mut self, at: usize) {
+        let (limb, [_, middle, end]) = (self.roles.limbs[at], self.marks.limbs[at]);
+        let [thick, thin] = if at < 2 { [0.028, 0.022] } else { [0.042, 0.031] };
+        let upper = UPPER_PARTS[at];
+        let (last, radius) = if limb.middle.is_some() { (upper + 1, thin) } else { (upper, thick) };
+        if last != upper {
+            self.add_sleeve(upper, middle, thick);
+        }
+        if limb.end.is_some() {
+            self.add_sleeve(last, end, radius);
+            let guess = if at < 2 { self.hand(last, end) } else { self.foot(last, end) };
+            self.wrap(last, &self.clouds.ends, 0.16, &[guess]);
+            return;
+        }
+        // With no hand or foot, `end` is the very tip.
+        let (length, radius) = (self.local(last, end).length(), radius * self.height);
+        let guess = Capsule::new(Vec3::ZERO, Vec3::Y * (length - radius).max(0.0), radius);
+        if !self.wrap(last, &self.clouds.main, length / self.height, &[guess]) {
+            self.bare.push(last);
+        }
+    }
+
+    fn hand(&self, part: usize, wrist: Vec3) -> Capsule {
+        let [from, to] =
+            [0.02, 0.08].map(|y| self.local(part, wrist) + Vec3::Y * (y * self.height));
+        Capsule::new(from, to, 0.02 * self.height)
+    }
+
+    /// A foot on the ground is flat on it, and one in the air is square to its shin.
+    fn foot(&self, part: usize, ankle: Vec3) -> Capsule {
+        let radius = 0.022 * self.height;
+        let depth = self.marks.limbs[2][2].y.min(self.marks.limbs[3][2].y).min(0.1 * self.height);
+        let [heel, toe] = [-0.012, 0.09].map(|z| {
+            let offset = vec3(0.0, radius - depth, z * self.height);
+            if ankle.y < depth + 0.02 * self.height {
+                self.local(part, ankle + offset)
+            } else {
+                self.local(part, ankle) - offset
+            }
+        });
+        Capsule::new(heel, toe, radius)
+    }
+
+    /// Adds the capsule from a limb part's origin to the joint `next`.
+    fn add_sleeve(&mut self, part: usize, next: Vec3, radius: f32) {
+        let mut capsule = Capsule::new(Vec3::ZERO, self.local(part, next), radius * self.height);
+        let cloud = self.cloud(part, &self.clouds.main, capsule.ends[1].length());
+        match &cloud {
+            Some(cloud) => cloud.sleeve(&mut capsule),
+            None => self.bare.push(part),
+        }
+        self.parts[part].capsules.push(capsule);
+        self.parts[part].skin.extend(cloud);
+    }
+
+    /// Adds capsules that start as `guess`, and tells whether there was skin to fit them to.
+    fn wrap(&mut self, part: usize, clouds: &[Vec<Vec3>], size: f32, guess: &[Capsule]) -> bool {
+        let (cloud, mut capsules) = (self.cloud(part, clouds, size * self.height), guess.to_vec());
+        let fitted = cloud.is_some();
+        if let Some(cloud) = &cloud {
             cloud.wrap(&mut capsules);
         }
-        self.add(part, &capsules);
+        self.parts[part].capsules.extend(capsules);
+        self.parts[part].skin.extend(cloud);
+        fitted
     }
 
-    fn wrap(&mut self, part: usize, clouds: &[Vec<Vec3>], capsules: &mut [Capsule]) {
-        match self.cloud(part, clouds, 0.2 * self.height) {
-            Some(cloud) => cloud.wrap(capsules),
-            None => self.shapes.bare.push(part),
+    /// Adds capsules wherever skin could still sink into a floor.
+    fn pad(&mut self, torso: usize) {
+        let tops = (0..PART_COUNT).flat_map(|part| {
+            let up = self.up(part);
+            self.parts[part].skin.iter().map(move |cloud| (part, cloud.reach(up)))
+        });
+        let stature =
+            tops.map(|(part, top)| self.frames[part].position.y + top).fold(0.0, f32::max);
+        // Each joint, with how far a point moves as it bends, per metre from it.
+        let mut joints = vec![(PELVIS, TORSO, 0.5), (torso, HEAD, 0.9)];
+        for (trunk, upper) in [torso, torso, PELVIS, PELVIS].into_iter().zip(UPPER_PARTS) {
+            joints.extend([(trunk, upper, 1.2), (upper, upper + 1, 1.2)]);
+        }
+        let mut guards: [Vec<Ball>; PART_COUNT] = Default::default();
+        for (parent, child, swing) in joints {
+            for (part, other) in [(parent, child), (child, parent)] {
+                for &Capsule { ends, radius } in &self.parts[other].capsules {
+                    guards[part].extend(ends.map(|end| self.frames[other].to_outer(end)).map(
+                        |at| {
+                            let radius = radius - swing * at.distance(self.frames[child].position);
+                            Ball { centre: self.local(part, at), radius }
+                        },
+                    ));
+                }
+            }
+        }
+        for (Part { capsules, skin }, guards) in self.parts.iter_mut().zip(guards) {
+            pad::pad(capsules, skin, &guards, stature.max(0.8 * self.height));
         }
     }
 
-    /// Adds capsules to a part, raised where they would start under the ground.
-    fn add(&mut self, part: usize, capsules: &[Capsule]) {
-        let Frame { position, rotation } = self.frames[part];
-        let up = math::rotate(rotation.conjugate(), Vec3::Y);
-        self.shapes.capsules[part].extend(capsules.iter().map(|capsule| {
+    /// A part's capsules, raised where they would start under the ground.
+    fn shapes(&self, part: usize) -> Vec<Shape> {
+        let (level, up) = (self.frames[part].position.y, self.up(part));
+        let shapes = self.parts[part].capsules.iter().map(|capsule| {
             let radius = capsule.radius.max(0.008 * self.height).max(MIN_SHAPE_SIZE);
             let [from, to] =
-                capsule.ends.map(|end| end + up * (radius - position.y - end.dot(up)).max(0.0));
+                capsule.ends.map(|end| end + up * (radius - level - end.dot(up)).max(0.0));
             Shape::Capsule { from, to, radius }
-        }));
+        });
+        shapes.collect()
     }
 
     /// A part's skin in its own frame. Nothing within `size` metres of its middle counts as stray.
@@ -146,11 +216,11 @@ impl Body<'_> {
         Cloud::new(points.collect(), size, 0.008 * self.height)
     }
 
-    fn joint(&self, part: usize, bone: usize) -> Vec3 {
-        self.local(part, self.joints[bone])
+    fn up(&self, part: usize) -> Vec3 {
+        math::rotate(self.frames[part].rotation.conjugate(), Vec3::Y)
     }
 
     fn local(&self, part: usize, point: Vec3) -> Vec3 {
-        math::rotate(self.frames[part].rotation.conjugate(), point - self.frames[part].position)
+        self.frames[part].to_local(point)
     }
 }

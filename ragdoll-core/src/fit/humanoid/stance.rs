@@ -1,28 +1,32 @@
 //! Finds which way a body stands and faces, and where the ground is under it.
 
+use super::marks::Marks;
 use super::roles::Humanoid;
 use crate::fit::Fit;
 use crate::math;
 use crate::skeleton::{Hierarchy, Transform};
 use glam::{Quat, Vec3};
 
-/// The transform from the skeleton's space to model space. `joints` are the bones' origins in the
-/// skeleton's space, in metres. Swaps the sides of `roles` if the feet say that they are mirrored.
+/// The transform from the skeleton's space to model space. `marks` are in the skeleton's space, in
+/// metres. Swaps the sides of `roles` if the feet say that they are mirrored.
 pub(super) fn find(
     fit: &Fit<'_>,
     hierarchy: &Hierarchy,
-    joints: &[Vec3],
+    marks: &Marks,
     roles: &mut Humanoid,
     warnings: &mut Vec<String>,
 ) -> Transform {
-    let ankles = roles.legs.map(|leg| joints[leg[2]]);
-    let up = nearest_axis(joints[roles.neck[0]] - ankles[0].midpoint(ankles[1]));
-    let mut left = joints[roles.legs[0][0]] - joints[roles.legs[1][0]];
-    let height = roles.height(joints);
-    let toes = toes(fit, hierarchy, joints, roles);
-    if toes.dot(left.cross(up).normalize_or_zero()) < -0.015 * height {
-        roles.arms.swap(0, 1);
-        roles.legs.swap(0, 1);
+    let ankles = [marks.limbs[2][2], marks.limbs[3][2]];
+    let up = nearest_axis(marks.neck - ankles[0].midpoint(ankles[1]));
+    let (mut left, height) = (marks.across_hips(), marks.height());
+    let ahead = |leg: usize| {
+        let [_, knee, ankle] = marks.limbs[leg];
+        let forward = left.cross(knee - ankle).normalize_or_zero();
+        roles.limbs[leg].end.map_or(0.0, |foot| toes(fit, hierarchy, marks, foot).dot(forward))
+    };
+    if ahead(2) + ahead(3) < -0.03 * height {
+        roles.limbs.swap(0, 1);
+        roles.limbs.swap(2, 3);
         left = -left;
         warnings.push(
             "the bones named left are on the side that the feet say is right, so the sides were \
@@ -31,7 +35,7 @@ pub(super) fn find(
         );
     }
     let rotation = math::from_y_and_x(up, left).conjugate();
-    let hips = math::rotate(rotation, roles.hips(joints));
+    let hips = math::rotate(rotation, marks.hips);
     let ground = ground(fit, rotation, ankles, height);
     Transform {
         translation: -Vec3::new(hips.x, ground, hips.z),
@@ -46,22 +50,21 @@ pub(super) fn doubt_size(height: f32) -> Option<String> {
         .then(|| format!("the figure is about {height:.2} m tall; if that is wrong, set its scale"))
 }
 
-/// The coordinate axis that `direction` is close to, or else its own direction. A rest pose leans a
-/// little, but assets are modelled along an axis.
+/// The coordinate axis that `direction` is close to, or else its own direction. A rest pose may lean,
+/// but assets are modelled along an axis.
 fn nearest_axis(direction: Vec3) -> Vec3 {
     let direction = direction.normalize_or(Vec3::Y);
-    let close = Vec3::AXES.into_iter().find(|axis| axis.dot(direction).abs() > 0.9);
+    let close = Vec3::AXES.into_iter().find(|axis| axis.dot(direction).abs() > 0.8);
     close.map_or(direction, |axis| axis * axis.dot(direction).signum())
 }
 
 /// The mean offset from an ankle to what is in its foot: the toe bones, or else the skin.
-fn toes(fit: &Fit<'_>, hierarchy: &Hierarchy, joints: &[Vec3], roles: &Humanoid) -> Vec3 {
-    let feet = roles.legs.map(|leg| leg[2]);
-    let from_ankle = |bone: usize, at: Vec3| feet.contains(&bone).then(|| at - joints[bone]);
-    let bones = (0..joints.len()).filter_map(|toe| from_ankle(hierarchy.parent(toe)?, joints[toe]));
-    let skin =
-        fit.skin.iter().filter_map(|it| from_ankle(it.main_bone()?, it.position * fit.scale));
-    mean(bones).or_else(|| mean(skin)).unwrap_or(Vec3::ZERO)
+fn toes(fit: &Fit<'_>, hierarchy: &Hierarchy, marks: &Marks, foot: usize) -> Vec3 {
+    let toes = (0..hierarchy.len()).filter(|&bone| hierarchy.parent(bone) == Some(foot));
+    let skin = fit.skin.iter().filter(|vertex| vertex.main_bone() == Some(foot));
+    let middle = mean(toes.map(|toe| marks.bones[toe]))
+        .or_else(|| mean(skin.map(|vertex| vertex.position * fit.scale)));
+    middle.map_or(Vec3::ZERO, |middle| middle - marks.bones[foot])
 }
 
 fn mean(points: impl Iterator<Item = Vec3>) -> Option<Vec3> {
@@ -74,7 +77,8 @@ fn mean(points: impl Iterator<Item = Vec3>) -> Option<Vec3> {
 fn ground(fit: &Fit<'_>, rotation: Quat, ankles: [Vec3; 2], height: f32) -> f32 {
     let level = |at: Vec3| math::rotate(rotation, at).y;
     let ankle = level(ankles[0]).min(level(ankles[1]));
-    let within = |depth: f32, level: &f32| (0.0..depth * height).contains(&(ankle - level));
+    let within =
+        |depth: f32, level: &f32| (-0.01 * height..depth * height).contains(&(ankle - level));
     let skin = fit.skin.iter().filter(|vertex| vertex.main_bone().is_some());
     let soles = skin.map(|vertex| level(vertex.position * fit.scale)).filter(|y| within(0.25, y));
     let origin = Some(0.0).filter(|y| within(0.1, y));
