@@ -36,6 +36,24 @@ static inline RagdollState state_of(const RagdollSet *set, RagdollId body) {
   return state;
 }
 
+// Steps until the body has settled, which it must within 15 s.
+static inline void run_to_rest(RagdollSet *set, RagdollId body, const RagdollScenery *scenery) {
+  for (int step = 0; step < 900 && state_of(set, body) == RAGDOLL_STATE_ACTIVE; step++)
+    TRY(ragdoll_step(set, RAGDOLL_STEP, scenery, NULL, &error));
+  CHECK(state_of(set, body) == RAGDOLL_STATE_SETTLED);
+}
+
+// Adds a ragdoll of this desc, unseeded, and destroys the desc.
+static inline RagdollId add_body(RagdollSet *set, RagdollDesc *desc) {
+  RagdollRig *rig;
+  RagdollId body;
+  TRY(ragdoll_rig_create(desc, &rig, &error));
+  TRY(ragdoll_create(set, rig, &body, &error));
+  ragdoll_rig_destroy(rig);
+  ragdoll_desc_destroy(desc);
+  return body;
+}
+
 // How many events of a kind the last step had. `last`, unless NULL, gets the last of them.
 static inline int count_events(const RagdollSet *set, RagdollEventKind kind, RagdollEvent *last) {
   static RagdollEvent events[1024];

@@ -4,14 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-static void refused(RagdollStatus got, RagdollStatus expected, const char *words, int line) {
-  stop_unless(got != RAGDOLL_OK, __FILE__, line, "the call succeeded");
-  bool named = got == expected && error.status == got && strstr(error.message, words);
-  stop_unless(named, __FILE__, line, error.message);
-}
-
-#define REFUSED(status, words, call) refused(call, RAGDOLL_ERROR_##status, words, __LINE__)
-
 static RagdollDesc *desc;
 static RagdollRig *rig;
 static RagdollSet *set;

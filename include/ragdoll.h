@@ -66,7 +66,7 @@ typedef struct RagdollPieces RagdollPieces;
 // An immutable figure. Any number of ragdolls, sets and threads can share it.
 typedef struct RagdollRig RagdollRig;
 
-// What ragdolls fall against: a floor, your own callbacks, or a world through
+// What ragdolls fall against: a floor, 2D lines, your own callbacks, or a world through
 // `ragdoll_world_scenery`.
 typedef struct RagdollScenery RagdollScenery;
 
@@ -85,20 +85,30 @@ typedef struct RagdollId {
   uint64_t bits;
 } RagdollId;
 
-// Why a call failed. A call that succeeds leaves it alone.
-typedef struct RagdollError {
-  // What the call returned.
-  RagdollStatus status;
-  // A sentence that names the argument, field, part or bone at fault.
-  char message[RAGDOLL_MESSAGE_SIZE];
-} RagdollError;
-
 // A direction, a size, or a place near some origin.
 typedef struct RagdollVec3 {
   float x;
   float y;
   float z;
 } RagdollVec3;
+
+// A host's convention. Unreal is `{{0, 0, 1}, true, 0.01}`, and Unity is `{{0, 1, 0}, true, 1}`.
+// Wherever one is taken, NULL is the library's own: metres, Y up and right-handed.
+typedef struct RagdollSpace {
+  // One of the host's axes, or its opposite.
+  struct RagdollVec3 up;
+  // Whether its axes are left-handed.
+  bool left_handed;
+  // The length of its unit, from 1e-6 to 1e6.
+  double metres_per_unit;
+} RagdollSpace;
+
+// A place in the world, in metres.
+typedef struct RagdollDVec3 {
+  double x;
+  double y;
+  double z;
+} RagdollDVec3;
 
 // A rotation, as a unit quaternion. `{0, 0, 0, 1}` turns nothing.
 typedef struct RagdollQuat {
@@ -107,6 +117,9 @@ typedef struct RagdollQuat {
   float z;
   float w;
 } RagdollQuat;
+
+// What a bone's transform is relative to: one of `RAGDOLL_BONES_...`.
+typedef uint32_t RagdollBoneSpace;
 
 // A bone's pose: scaled, then rotated, then moved.
 typedef struct RagdollTransform {
@@ -118,12 +131,27 @@ typedef struct RagdollTransform {
   struct RagdollVec3 scale;
 } RagdollTransform;
 
-// A place in the world, in metres.
-typedef struct RagdollDVec3 {
-  double x;
-  double y;
-  double z;
-} RagdollDVec3;
+// Why a call failed. A call that succeeds leaves it alone.
+typedef struct RagdollError {
+  // What the call returned.
+  RagdollStatus status;
+  // A sentence that names the argument, field, part or bone at fault.
+  char message[RAGDOLL_MESSAGE_SIZE];
+} RagdollError;
+
+// Where a character stands to get up.
+typedef struct RagdollGetUp {
+  // Set by `ragdoll_default_get_up()`.
+  uint32_t struct_size;
+  // Whether it lies on its back, and so takes the face-up clip.
+  bool face_up;
+  // Where to put its entity: on the ground, with the clip's pelvis over the fallen one.
+  struct RagdollDVec3 position;
+  // How to turn its entity: upright, with the clip lying along the fallen body.
+  struct RagdollQuat rotation;
+  // The level unit direction that it faces once it stands.
+  struct RagdollVec3 heading;
+} RagdollGetUp;
 
 // A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
 typedef struct RagdollSeed {
@@ -149,6 +177,20 @@ typedef struct RagdollSeed {
   // If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
   // faces +Z, however its skeleton was modelled. False by default.
   bool standing;
+  // The convention of its positions, rotations, velocity and spin, or NULL. The rig must have been
+  // fitted with the same one.
+  const struct RagdollSpace *space;
+  // The local pose `previous_seconds` earlier, or NULL. With it each limb keeps the velocity that it
+  // had, and `velocity` and `spin` are added to that.
+  const struct RagdollTransform *previous_bones;
+  // How many `previous_bones` there are.
+  size_t previous_bone_count;
+  // What `position` was then.
+  struct RagdollDVec3 previous_position;
+  // What `rotation` was then.
+  struct RagdollQuat previous_rotation;
+  // How long ago that was.
+  float previous_seconds;
 } RagdollSeed;
 
 // What applies to one ragdoll.
@@ -221,6 +263,10 @@ typedef struct RagdollDescInfo {
   float restitution;
   // Takes the skeleton's own space to model space.
   struct RagdollTransform placement;
+  // Whether its parts can stop each other.
+  bool self_collision;
+  // Whether it is held in the world's plane Z = 0.
+  bool flat;
 } RagdollDescInfo;
 
 // One bone of a character's skeleton. Bones may be listed in any order.
@@ -243,6 +289,14 @@ typedef struct RagdollSkinVertex {
   float weights[4];
 } RagdollSkinVertex;
 
+// Overrides the bone that a role is given to.
+typedef struct RagdollBoneMapEntry {
+  // Such as `forearm_l`.
+  const char *role;
+  // The bone's name, or `#N` for the bone with index N.
+  const char *bone;
+} RagdollBoneMapEntry;
+
 // A character to make a desc for. It may stand along any axis and face any way.
 typedef struct RagdollFit {
   // Set by `ragdoll_default_fit()`.
@@ -259,6 +313,12 @@ typedef struct RagdollFit {
   float mass;
   // Metres per skeleton unit; 1 by default. Poses are still given in the skeleton's units.
   float scale;
+  // The convention of `bones` and `skin`, or NULL. `scale` multiplies its unit.
+  const struct RagdollSpace *space;
+  // Roles to override, or NULL. The others are still found.
+  const struct RagdollBoneMapEntry *bone_map;
+  // How many entries `bone_map` has.
+  size_t bone_map_count;
 } RagdollFit;
 
 // Where a cast met a surface.
@@ -586,6 +646,51 @@ typedef struct RagdollViewer {
   float half_angle;
 } RagdollViewer;
 
+// A place in a 2D game, in pixels.
+typedef struct RagdollDVec2 {
+  double x;
+  double y;
+} RagdollDVec2;
+
+// Where a 2D bone is.
+typedef struct RagdollFlatPose {
+  // Of its joint, in pixels.
+  struct RagdollDVec2 position;
+  // The way that it points, in radians from +X toward +Y.
+  float angle;
+} RagdollFlatPose;
+
+// A 2D velocity or impulse.
+typedef struct RagdollVec2 {
+  float x;
+  float y;
+} RagdollVec2;
+
+// How a 2D bone moves.
+typedef struct RagdollFlatVelocity {
+  // Of its joint, in pixels per second.
+  struct RagdollVec2 linear;
+  // How fast its angle grows, in rad/s.
+  float angular;
+} RagdollFlatVelocity;
+
+// How a 2D fall begins.
+typedef struct RagdollFlatSeed {
+  // Set by `ragdoll_default_flat_seed()`.
+  uint32_t struct_size;
+  // Every bone's pose in the world. The root gives its position, and every bone its angle.
+  const struct RagdollFlatPose *poses;
+  // The velocity that each bone had, or NULL.
+  const struct RagdollFlatVelocity *velocities;
+  // How many `poses` there are, and `velocities` if any.
+  size_t count;
+  // Added to every bone's velocity, in pixels per second.
+  struct RagdollVec2 velocity;
+  // Whether the character is flipped to face the other way, so that its joints bend the other way
+  // too. An angle is still the way from a bone's joint to its tip.
+  bool mirrored;
+} RagdollFlatSeed;
+
 // A bone, and what it is in the body.
 typedef struct RagdollRole {
   // Such as `head` or `forearm_l`.
@@ -610,6 +715,33 @@ typedef struct RagdollRide {
   // Its share of the joint's twist, 0 to 1.
   float twist;
 } RagdollRide;
+
+// How a 2D game's pixels map to the world's metres. Its angles run from its +X toward its +Y.
+// Wherever one is taken, NULL is metres with Y up.
+typedef struct RagdollFlatSpace {
+  // From 0.001 to a million.
+  double pixels_per_metre;
+  // Whether Y grows down the screen.
+  bool y_down;
+} RagdollFlatSpace;
+
+// One bone of a 2D character at rest.
+typedef struct RagdollFlatBone {
+  // Names its part, and its joint. Unique, or empty, or NULL.
+  const char *name;
+  // Index into the bones. Exactly one has `RAGDOLL_NONE`.
+  uint32_t parent;
+  // Relative to the character's origin, not to its parent.
+  struct RagdollFlatPose rest;
+  // From its joint to its tip, in pixels. With zero it is a disc about its joint.
+  float length;
+  // Its full width, in pixels.
+  float thickness;
+  // Whether `limits` applies. If not, it turns freely.
+  bool limited;
+  // How far it can turn against its parent, from the rest pose.
+  struct RagdollRange limits;
+} RagdollFlatBone;
 
 // A box along the world's axes.
 typedef struct RagdollBounds {
@@ -638,11 +770,20 @@ typedef struct RagdollChild {
 // Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
 typedef uint32_t RagdollState;
 
+// Which way to convert: one of `RAGDOLL_WAY_...`.
+typedef uint32_t RagdollWay;
+
 // Names one object in the world that made it, until it is removed.
 typedef struct RagdollObjectId {
   // Zero names nothing.
   uint64_t bits;
 } RagdollObjectId;
+
+// Its parent.
+#define RAGDOLL_BONES_LOCAL 0
+
+// The character's entity. Any shear from uneven scales above it is lost.
+#define RAGDOLL_BONES_MODEL 1
 
 // The wireframe of a part's shape.
 #define RAGDOLL_LINE_SHAPE 1
@@ -661,6 +802,12 @@ typedef struct RagdollObjectId {
 
 // Two arms, two legs and a head.
 #define RAGDOLL_BODY_HUMANOID 1
+
+// Four legs under a level trunk, and a head.
+#define RAGDOLL_BODY_QUADRUPED 2
+
+// Any other tree of bones.
+#define RAGDOLL_BODY_CREATURE 3
 
 // The child's Y axis stays inside an oval cone, given by `swing_x` and `swing_z`, and it twists about
 // that axis within `twist`. The cone leans to the middle of the two swing ranges.
@@ -708,6 +855,9 @@ typedef struct RagdollObjectId {
 // The scenery gave an answer that could not be used, such as NaN or a zero normal.
 #define RAGDOLL_EVENT_BAD_SCENERY 6
 
+// A seed's previous pose was too far away to be taken as speed.
+#define RAGDOLL_EVENT_TELEPORTED 7
+
 // Created and not yet seeded. It reads as the rest pose at the origin.
 #define RAGDOLL_STATE_UNSEEDED 0
 
@@ -738,6 +888,12 @@ typedef struct RagdollObjectId {
 // Four lanes, on 64-bit Arm.
 #define RAGDOLL_SIMD_NEON 5
 
+// From the host's convention to the library's.
+#define RAGDOLL_WAY_IN 0
+
+// From the library's convention to the host's.
+#define RAGDOLL_WAY_OUT 1
+
 // The call succeeded.
 #define RAGDOLL_OK 0
 
@@ -765,6 +921,43 @@ typedef struct RagdollObjectId {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Writes every bone's transform, in the skeleton's own units, for a character whose entity has this
+// `position` and `rotation` in `space`. Bones above the pelvis stay with the entity. It allocates
+// only for a skeleton of over 512 bones.
+RagdollStatus ragdoll_read_pose(const struct RagdollSet *set,
+                                struct RagdollId body,
+                                const struct RagdollSpace *space,
+                                struct RagdollDVec3 position,
+                                struct RagdollQuat rotation,
+                                RagdollBoneSpace relative_to,
+                                struct RagdollTransform *bones,
+                                size_t capacity,
+                                struct RagdollError *error);
+
+// Finds where in `space` a character should stand to get up from how it lies. `face_up` and
+// `face_down` are the first local poses of its two get-up clips, of `bone_count` each; any pose will
+// do for a character that has none. Move its entity there, call `ragdoll_read_pose` once, and blend
+// from that into the clip.
+RagdollStatus ragdoll_get_up(const struct RagdollSet *set,
+                             struct RagdollId body,
+                             const struct RagdollSpace *space,
+                             const struct RagdollScenery *scenery,
+                             const struct RagdollTransform *face_up,
+                             const struct RagdollTransform *face_down,
+                             size_t bone_count,
+                             struct RagdollGetUp *get_up,
+                             struct RagdollError *error);
+
+// Writes the local pose a `share` of the way, 0 to 1, `from` one `to` another. All three have `count`
+// bones, and `blended` may be one of the others. A bone that is as long in both keeps that length.
+// It allocates only for over 512 bones.
+RagdollStatus ragdoll_blend_poses(const struct RagdollTransform *from,
+                                  const struct RagdollTransform *to,
+                                  size_t count,
+                                  float share,
+                                  struct RagdollTransform *blended,
+                                  struct RagdollError *error);
 
 // Adds a ragdoll to a set. It does not move until it is seeded.
 RagdollStatus ragdoll_create(struct RagdollSet *set,
@@ -897,6 +1090,16 @@ RagdollStatus ragdoll_init_viewer(struct RagdollViewer *def,
                                   size_t size,
                                   struct RagdollError *error);
 
+// `ragdoll_default_flat_seed()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_flat_seed(struct RagdollFlatSeed *def,
+                                     size_t size,
+                                     struct RagdollError *error);
+
+// `ragdoll_default_get_up()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_get_up(struct RagdollGetUp *def,
+                                  size_t size,
+                                  struct RagdollError *error);
+
 // Makes a desc with no parts, to be written by hand.
 RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
 
@@ -904,6 +1107,10 @@ RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError
 // then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
 RagdollStatus ragdoll_desc_create_mannequin(struct RagdollDesc **desc,
                                             struct RagdollError *error);
+
+// Makes the built-in 500 kg quadruped, which has no skeleton. Its 13 parts are `pelvis`, `chest`,
+// `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`, `_fr`, `_bl` and `_br`, then `tail`.
+RagdollStatus ragdoll_desc_create_horse(struct RagdollDesc **desc, struct RagdollError *error);
 
 // Makes a copy of another desc.
 RagdollStatus ragdoll_desc_create_copy(const struct RagdollDesc *original,
@@ -940,9 +1147,35 @@ RagdollStatus ragdoll_desc_scale(struct RagdollDesc *desc,
                                  float factor,
                                  struct RagdollError *error);
 
-// Fits the mannequin's parts and joints to a skeleton with Unreal's bone names. It weighs 70 kg by
-// default. An error names the bones that are missing.
+// Sets whether its parts can stop each other. If not, they never do, whatever a ragdoll's options say.
+RagdollStatus ragdoll_desc_set_self_collision(struct RagdollDesc *desc,
+                                              bool self_collision,
+                                              struct RagdollError *error);
+
+// Sets whether it is held in the world's plane Z = 0. Every joint must then be a hinge, and every
+// part's X axis must lie along Z.
+RagdollStatus ragdoll_desc_set_flat(struct RagdollDesc *desc,
+                                    bool flat,
+                                    struct RagdollError *error);
+
+// Finds what kind of body a skeleton is, and fits that. One that is neither a humanoid nor a
+// quadruped is a creature.
+RagdollStatus ragdoll_desc_create_fitted(const struct RagdollFit *fit,
+                                         struct RagdollDesc **desc,
+                                         struct RagdollError *error);
+
+// Fits the mannequin's parts and joints, 70 kg by default. An error names the roles that no bone fits.
 RagdollStatus ragdoll_desc_create_humanoid(const struct RagdollFit *fit,
+                                           struct RagdollDesc **desc,
+                                           struct RagdollError *error);
+
+// Fits a body on four legs, 500 kg by default. An error names the roles that no bone fits.
+RagdollStatus ragdoll_desc_create_quadruped(const struct RagdollFit *fit,
+                                            struct RagdollDesc **desc,
+                                            struct RagdollError *error);
+
+// Fits parts to any tree of bones.
+RagdollStatus ragdoll_desc_create_creature(const struct RagdollFit *fit,
                                            struct RagdollDesc **desc,
                                            struct RagdollError *error);
 
@@ -987,6 +1220,20 @@ RagdollStatus ragdoll_desc_find_joint(const struct RagdollDesc *desc,
                                       const char *name,
                                       uint32_t *index,
                                       struct RagdollError *error);
+
+// Multiplies every cone, twist and hinge bend by `factor`, up to 170 degrees. A hinge's straight stop
+// stays where it is, so a looser knee folds further and never backward.
+RagdollStatus ragdoll_desc_scale_limits(struct RagdollDesc *desc,
+                                        float factor,
+                                        struct RagdollError *error);
+
+// Makes a joint a ball that swings up to `swing` in every direction and twists up to `twist` either
+// way, in radians.
+RagdollStatus ragdoll_desc_set_cone(struct RagdollDesc *desc,
+                                    uint32_t joint,
+                                    float swing,
+                                    float twist,
+                                    struct RagdollError *error);
 
 // Adds a part after the others. `index`, which may be NULL, gets its index.
 RagdollStatus ragdoll_desc_add_part(struct RagdollDesc *desc,
@@ -1046,6 +1293,21 @@ RagdollStatus ragdoll_desc_set_ride(struct RagdollDesc *desc,
                                     const struct RagdollRide *ride,
                                     struct RagdollError *error);
 
+// Writes a desc as a rig file, with a final zero, and gives its `length` in bytes without that. With
+// a NULL `text` and a `capacity` of zero it only gives the length.
+RagdollStatus ragdoll_desc_write_text(const struct RagdollDesc *desc,
+                                      char *text,
+                                      size_t capacity,
+                                      size_t *length,
+                                      struct RagdollError *error);
+
+// Reads a rig file of `length` bytes, at most 4 MiB, which needs no final zero. An error names the
+// line and the field.
+RagdollStatus ragdoll_desc_create_from_text(const char *text,
+                                            size_t length,
+                                            struct RagdollDesc **desc,
+                                            struct RagdollError *error);
+
 // Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives their
 // `count`. A `capacity` of the set's `max_events` is always enough.
 RagdollStatus ragdoll_read_events(const struct RagdollSet *set,
@@ -1066,6 +1328,61 @@ RagdollStatus ragdoll_read_pushes(const struct RagdollSet *set,
 RagdollStatus ragdoll_get_stats(const struct RagdollSet *set,
                                 struct RagdollStats *stats,
                                 struct RagdollError *error);
+
+// Converts a point in pixels to one of the world, in metres.
+RagdollStatus ragdoll_flat_point_to_world(const struct RagdollFlatSpace *space,
+                                          struct RagdollDVec2 point,
+                                          struct RagdollDVec3 *converted,
+                                          struct RagdollError *error);
+
+// Converts a point of the world, in metres, to one in pixels.
+RagdollStatus ragdoll_flat_point_from_world(const struct RagdollFlatSpace *space,
+                                            struct RagdollDVec3 point,
+                                            struct RagdollDVec2 *converted,
+                                            struct RagdollError *error);
+
+// Converts a velocity, gravity or impulse measured in pixels to one measured in metres.
+RagdollStatus ragdoll_flat_vector_to_world(const struct RagdollFlatSpace *space,
+                                           struct RagdollVec2 vector,
+                                           struct RagdollVec3 *converted,
+                                           struct RagdollError *error);
+
+// Makes a flat figure with one part for each of `bones`, in their order, and 70 kg shared out by
+// area. Its parts pass through each other.
+RagdollStatus ragdoll_desc_create_flat(const struct RagdollFlatBone *bones,
+                                       size_t count,
+                                       const struct RagdollFlatSpace *space,
+                                       struct RagdollDesc **desc,
+                                       struct RagdollError *error);
+
+// `ragdoll_seed` for a flat rig.
+RagdollStatus ragdoll_seed_flat(struct RagdollSet *set,
+                                struct RagdollId body,
+                                const struct RagdollFlatSpace *space,
+                                const struct RagdollFlatSeed *seed,
+                                struct RagdollError *error);
+
+// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Angles are from
+// -pi to pi.
+RagdollStatus ragdoll_read_flat(const struct RagdollSet *set,
+                                struct RagdollId body,
+                                const struct RagdollFlatSpace *space,
+                                struct RagdollFlatPose *poses,
+                                size_t capacity,
+                                struct RagdollError *error);
+
+// Makes an empty 2D level, for `ragdoll_scenery_add_line`.
+RagdollStatus ragdoll_scenery_create_flat(struct RagdollScenery **scenery,
+                                          struct RagdollError *error);
+
+// Adds a still line through `points`, which stops bodies from both sides. Repeat the first point to
+// close it. `surface` may be NULL for the default. A level holds up to 65536 segments.
+RagdollStatus ragdoll_scenery_add_line(struct RagdollScenery *scenery,
+                                       const struct RagdollDVec2 *points,
+                                       size_t count,
+                                       const struct RagdollFlatSpace *space,
+                                       const struct RagdollSurface *surface,
+                                       struct RagdollError *error);
 
 // Replaces the viewers, from the next step on. Over `max_active`, the bodies nearest to one are kept,
 // and a body that none can see is not solved. With no viewers, everything is seen.
@@ -1250,6 +1567,16 @@ RagdollStatus ragdoll_read_matrices(const struct RagdollSet *set,
                                     size_t stride,
                                     struct RagdollError *error);
 
+// `ragdoll_read_matrices`, with `origin` and the matrices in a host's convention.
+RagdollStatus ragdoll_read_matrices_in_space(const struct RagdollSet *set,
+                                             struct RagdollId body,
+                                             const struct RagdollSpace *space,
+                                             const struct RagdollDVec3 *origin,
+                                             float *matrices,
+                                             size_t capacity,
+                                             size_t stride,
+                                             struct RagdollError *error);
+
 // Writes every bone's world matrix, in the skeleton's order. The arguments are those of
 // `ragdoll_read_matrices`.
 RagdollStatus ragdoll_read_bones(const struct RagdollSet *set,
@@ -1259,6 +1586,16 @@ RagdollStatus ragdoll_read_bones(const struct RagdollSet *set,
                                  size_t capacity,
                                  size_t stride,
                                  struct RagdollError *error);
+
+// `ragdoll_read_bones`, with `origin` and the matrices in a host's convention.
+RagdollStatus ragdoll_read_bones_in_space(const struct RagdollSet *set,
+                                          struct RagdollId body,
+                                          const struct RagdollSpace *space,
+                                          const struct RagdollDVec3 *origin,
+                                          float *matrices,
+                                          size_t capacity,
+                                          size_t stride,
+                                          struct RagdollError *error);
 
 // Where a ragdoll is in its life.
 RagdollStatus ragdoll_get_state(const struct RagdollSet *set,
@@ -1294,6 +1631,13 @@ RagdollStatus ragdoll_rig_create_from_body(const struct RagdollSet *set,
                                            struct RagdollId body,
                                            struct RagdollRig **rig,
                                            struct RagdollError *error);
+
+// Makes the same figure at `factor` times the size and with the same mass, for a character that is
+// scaled in the game. Keep one for each size.
+RagdollStatus ragdoll_rig_create_scaled(const struct RagdollRig *original,
+                                        float factor,
+                                        struct RagdollRig **rig,
+                                        struct RagdollError *error);
 
 // Lets go of a rig. Ragdolls made from it keep working.
 void ragdoll_rig_destroy(struct RagdollRig *rig);
@@ -1379,6 +1723,81 @@ RagdollStatus ragdoll_step(struct RagdollSet *set,
                            uint32_t *steps,
                            struct RagdollError *error);
 
+// Says that this scenery is built, or its callbacks are asked and answer, in a host's convention.
+// Call it before the first step. `ragdoll_scenery_cast` and its like stay in the library's.
+RagdollStatus ragdoll_scenery_set_space(struct RagdollScenery *scenery,
+                                        const struct RagdollSpace *space,
+                                        struct RagdollError *error);
+
+// `ragdoll_scenery_set_space` for a world's scenery.
+RagdollStatus ragdoll_world_set_space(struct RagdollWorld *world,
+                                      const struct RagdollSpace *space,
+                                      struct RagdollError *error);
+
+// Converts a length or a speed.
+RagdollStatus ragdoll_convert_length(const struct RagdollSpace *space,
+                                     RagdollWay way,
+                                     float length,
+                                     float *converted,
+                                     struct RagdollError *error);
+
+// Converts a position.
+RagdollStatus ragdoll_convert_point(const struct RagdollSpace *space,
+                                    RagdollWay way,
+                                    struct RagdollDVec3 point,
+                                    struct RagdollDVec3 *converted,
+                                    struct RagdollError *error);
+
+// Converts an offset, a velocity, an acceleration or an impulse.
+RagdollStatus ragdoll_convert_vector(const struct RagdollSpace *space,
+                                     RagdollWay way,
+                                     struct RagdollVec3 vector,
+                                     struct RagdollVec3 *converted,
+                                     struct RagdollError *error);
+
+// Converts a direction or a normal, and keeps its length.
+RagdollStatus ragdoll_convert_direction(const struct RagdollSpace *space,
+                                        RagdollWay way,
+                                        struct RagdollVec3 direction,
+                                        struct RagdollVec3 *converted,
+                                        struct RagdollError *error);
+
+// Converts an angular velocity.
+RagdollStatus ragdoll_convert_spin(const struct RagdollSpace *space,
+                                   RagdollWay way,
+                                   struct RagdollVec3 spin,
+                                   struct RagdollVec3 *converted,
+                                   struct RagdollError *error);
+
+// Converts a turn in world space, or the rotation of a piece of scenery.
+RagdollStatus ragdoll_convert_rotation(const struct RagdollSpace *space,
+                                       RagdollWay way,
+                                       struct RagdollQuat rotation,
+                                       struct RagdollQuat *converted,
+                                       struct RagdollError *error);
+
+// Converts the rotation of a character's entity, whose skeleton keeps the host's axes.
+RagdollStatus ragdoll_convert_entity_rotation(const struct RagdollSpace *space,
+                                              RagdollWay way,
+                                              struct RagdollQuat rotation,
+                                              struct RagdollQuat *converted,
+                                              struct RagdollError *error);
+
+// Converts a bone's world matrix, of 16 floats. `converted` may be `matrix`.
+RagdollStatus ragdoll_convert_bone(const struct RagdollSpace *space,
+                                   RagdollWay way,
+                                   const float *matrix,
+                                   float *converted,
+                                   struct RagdollError *error);
+
+// Converts a part's world matrix, of 16 floats. It gains no scale, and where the handedness differs
+// its X axis is negated, so that it is still a rotation. `converted` may be `matrix`.
+RagdollStatus ragdoll_convert_part(const struct RagdollSpace *space,
+                                   RagdollWay way,
+                                   const float *matrix,
+                                   float *converted,
+                                   struct RagdollError *error);
+
 // A few words for a status, for callers that pass no `RagdollError`. The text is never freed.
 const char *ragdoll_status_text(RagdollStatus status);
 
@@ -1448,6 +1867,8 @@ RAGDOLL_DEFAULT(RagdollCast, cast)          // ragdoll_default_cast()
 RAGDOLL_DEFAULT(RagdollDescInfo, desc_info) // ragdoll_default_desc_info()
 RAGDOLL_DEFAULT(RagdollEvent, event)        // ragdoll_default_event()
 RAGDOLL_DEFAULT(RagdollFit, fit)            // ragdoll_default_fit()
+RAGDOLL_DEFAULT(RagdollFlatSeed, flat_seed) // ragdoll_default_flat_seed()
+RAGDOLL_DEFAULT(RagdollGetUp, get_up)       // ragdoll_default_get_up()
 RAGDOLL_DEFAULT(RagdollHit, hit)            // ragdoll_default_hit()
 RAGDOLL_DEFAULT(RagdollHost, host)          // ragdoll_default_host()
 RAGDOLL_DEFAULT(RagdollJoint, joint)        // ragdoll_default_joint()

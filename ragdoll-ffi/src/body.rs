@@ -1,8 +1,10 @@
 //! What a game does to one ragdoll.
 
+use crate::animation::with_pose;
 use crate::check::{self, Def, answer, given, guard, require};
 use crate::rig::RagdollRig;
 use crate::set::RagdollSet;
+use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::*;
 use glam::Mat4;
@@ -56,6 +58,20 @@ pub struct RagdollSeed {
     /// If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
     /// faces +Z, however its skeleton was modelled. False by default.
     pub standing: Flag,
+    /// The convention of its positions, rotations, velocity and spin, or NULL. The rig must have been
+    /// fitted with the same one.
+    pub space: *const RagdollSpace,
+    /// The local pose `previous_seconds` earlier, or NULL. With it each limb keeps the velocity that it
+    /// had, and `velocity` and `spin` are added to that.
+    pub previous_bones: *const RagdollTransform,
+    /// How many `previous_bones` there are.
+    pub previous_bone_count: usize,
+    /// What `position` was then.
+    pub previous_position: RagdollDVec3,
+    /// What `rotation` was then.
+    pub previous_rotation: RagdollQuat,
+    /// How long ago that was.
+    pub previous_seconds: f32,
 }
 
 impl Default for RagdollSeed {
@@ -71,6 +87,12 @@ impl Default for RagdollSeed {
             velocity: RagdollVec3::default(),
             spin: RagdollVec3::default(),
             standing: false.into(),
+            space: ptr::null(),
+            previous_bones: ptr::null(),
+            previous_bone_count: 0,
+            previous_position: RagdollDVec3::default(),
+            previous_rotation: RagdollQuat::default(),
+            previous_seconds: 0.0,
         }
     }
 }
@@ -176,7 +198,21 @@ pub unsafe extern "C" fn ragdoll_seed(
             start.with_position(position).with_rotation(rotation)
         };
         let moving = placed.with_velocity(seed.velocity.into()).with_spin(seed.spin.into());
-        Ok(ragdolls.seed(body.into(), &moving)?)
+        // SAFETY: `space` is null or points to one.
+        let space = space::read(unsafe { check::optional(seed.space, "space") }?)?;
+        let moving = moving.in_space(space.unwrap_or_default());
+        if seed.previous_bones.is_null() && seed.previous_bone_count == 0 {
+            return Ok(ragdolls.seed(body.into(), &moving)?);
+        }
+        let (position, rotation) = (seed.previous_position.into(), seed.previous_rotation.into());
+        // SAFETY: `previous_bones` is null or as long as its count.
+        unsafe {
+            with_pose(seed.previous_bones, seed.previous_bone_count, "previous_bones", |before| {
+                let moving =
+                    moving.with_previous(before, position, rotation, seed.previous_seconds);
+                Ok(ragdolls.seed(body.into(), &moving)?)
+            })
+        }
     })
 }
 

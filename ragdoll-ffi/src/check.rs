@@ -111,6 +111,12 @@ pub unsafe fn array<'a, T>(
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
 }
 
+/// One value that a def points to, if it does. Unless null, `pointer` must point to one.
+pub unsafe fn optional<'a, T>(pointer: *const T, name: &str) -> Result<Option<&'a T>> {
+    // SAFETY: the contract is the same.
+    Ok(unsafe { array(pointer, usize::from(!pointer.is_null()), 1, name) }?.first())
+}
+
 /// Text. Unless null, `pointer` must point to bytes that end with a zero.
 pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
     start(pointer, name)?;
@@ -123,6 +129,29 @@ pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
 pub unsafe fn optional_text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
     // SAFETY: the contract is the same.
     if pointer.is_null() { Ok("") } else { unsafe { text(pointer, name) } }
+}
+
+/// Converts values into an array. Unless null, `to` must have room for `capacity` of them.
+pub unsafe fn write_array<T>(
+    values: &[impl Copy + Into<T>],
+    to: *mut T,
+    capacity: usize,
+    name: &str,
+) -> Result<()> {
+    let count = values.len();
+    if capacity > 0 {
+        start(to, name)?;
+    }
+    require!(
+        capacity >= count,
+        RAGDOLL_ERROR_SHORT_BUFFER,
+        "`capacity` is {capacity}, but `{name}` needs {count}"
+    );
+    for (index, &value) in values.iter().enumerate() {
+        // SAFETY: it is aligned and not null, and `index` is under `capacity`.
+        unsafe { to.add(index).write(value.into()) };
+    }
+    Ok(())
 }
 
 /// Writes matrices `stride` bytes apart. Unless null, `to` must have room for `capacity` of them.

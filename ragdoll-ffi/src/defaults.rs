@@ -2,10 +2,12 @@
 //!
 //! Each function is written out, since cbindgen does not see through macros.
 
+use crate::animation::RagdollGetUp;
 use crate::body::{RagdollOptions, RagdollSeed};
 use crate::check::{Def, guard, write_def};
 use crate::desc::{RagdollDescInfo, fit::RagdollFit, joint::RagdollJoint, part::RagdollPart};
 use crate::events::{RagdollEvent, RagdollPush, RagdollStats};
+use crate::flat::body::RagdollFlatSeed;
 use crate::game::RagdollViewer;
 use crate::host::RagdollHost;
 use crate::query::{RagdollLying, RagdollPartHit};
@@ -25,8 +27,9 @@ macro_rules! defs {
         }
     )+};
 }
-defs!(RagdollCast, RagdollDescInfo, RagdollFit, RagdollHost, RagdollJoint, RagdollMotion);
-defs!(RagdollEvent, RagdollLying, RagdollPart, RagdollPartHit, RagdollPush, RagdollSeed);
+defs!(RagdollDescInfo: self_collision, RagdollFit: space, RagdollSeed: space);
+defs!(RagdollCast, RagdollFlatSeed, RagdollGetUp, RagdollHost, RagdollJoint, RagdollMotion);
+defs!(RagdollEvent, RagdollLying, RagdollPart, RagdollPartHit, RagdollPush);
 defs!(RagdollStats, RagdollViewer, RagdollOptions: pile, RagdollSettings: max_active);
 defs!(RagdollHit: report_pushes, RagdollSurface: report_pushes);
 
@@ -230,6 +233,28 @@ pub unsafe extern "C" fn ragdoll_init_stats(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_viewer(
     def: *mut RagdollViewer,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_flat_seed()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_flat_seed(
+    def: *mut RagdollFlatSeed,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_get_up()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_get_up(
+    def: *mut RagdollGetUp,
     size: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {

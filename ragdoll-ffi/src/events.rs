@@ -25,6 +25,8 @@ pub const RAGDOLL_EVENT_ENDED: RagdollEventKind = 4;
 pub const RAGDOLL_EVENT_MISSED: RagdollEventKind = 5;
 /// The scenery gave an answer that could not be used, such as NaN or a zero normal.
 pub const RAGDOLL_EVENT_BAD_SCENERY: RagdollEventKind = 6;
+/// A seed's previous pose was too far away to be taken as speed.
+pub const RAGDOLL_EVENT_TELEPORTED: RagdollEventKind = 7;
 
 /// Something that happened to a ragdoll.
 #[repr(C)]
@@ -58,6 +60,7 @@ impl From<Event> for RagdollEvent {
             EventKind::Ended => RAGDOLL_EVENT_ENDED,
             EventKind::Missed => RAGDOLL_EVENT_MISSED,
             EventKind::BadScenery => RAGDOLL_EVENT_BAD_SCENERY,
+            EventKind::Teleported => RAGDOLL_EVENT_TELEPORTED,
             _ => RAGDOLL_NONE,
         };
         let (body, point, normal) = (ragdoll.into(), point.into(), normal.into());

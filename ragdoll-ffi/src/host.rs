@@ -149,7 +149,7 @@ pub unsafe extern "C" fn ragdoll_scenery_create_host(
         // SAFETY: `host` is null or a def.
         let host = unsafe { check::def(host, "host") }?;
         given(host.cast, "cast")?;
-        Ok(Box::new(RagdollScenery(Box::new(Host(host)))))
+        Ok(Box::new(RagdollScenery::new(Host(host))))
     })
 }
 

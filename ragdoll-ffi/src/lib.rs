@@ -10,11 +10,13 @@
 
 mod check;
 
+pub mod animation;
 pub mod body;
 pub mod debug;
 pub mod defaults;
 pub mod desc;
 pub mod events;
+pub mod flat;
 pub mod game;
 pub mod geometry;
 pub mod host;
@@ -24,6 +26,7 @@ pub mod read;
 pub mod rig;
 pub mod scenery;
 pub mod set;
+pub mod space;
 pub mod status;
 pub mod values;
 pub mod world;

@@ -116,8 +116,9 @@ pub unsafe extern "C" fn ragdoll_get_lying(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
+        let ragdolls = &given(set, "set")?.ragdolls;
         let Lying { rotation, face_up, ground, normal, .. } =
-            given(set, "set")?.ragdolls.lying(body.into(), given(scenery, "scenery")?.get())?;
+            given(scenery, "scenery")?.with(|scenery| ragdolls.lying(body.into(), scenery))?;
         let value = RagdollLying {
             struct_size: RagdollLying::SIZE,
             face_up: face_up.into(),

@@ -3,10 +3,11 @@
 use crate::body::RagdollId;
 use crate::check::{self, answer, given, guard};
 use crate::set::RagdollSet;
+use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::{RagdollDVec3, mirror};
 use glam::{DVec3, Mat4};
-use ragdoll_core::{Bounds, State};
+use ragdoll_core::{Bounds, Space, State};
 use std::mem::MaybeUninit;
 use std::sync::PoisonError;
 
@@ -47,10 +48,30 @@ pub unsafe extern "C" fn ragdoll_read_matrices(
     stride: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
+    // SAFETY: the contract is the same.
+    unsafe {
+        ragdoll_read_matrices_in_space(set, body, None, origin, matrices, capacity, stride, error)
+    }
+}
+
+/// `ragdoll_read_matrices`, with `origin` and the matrices in a host's convention.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_read_matrices_in_space(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    space: Option<&RagdollSpace>,
+    origin: Option<&RagdollDVec3>,
+    matrices: *mut f32,
+    capacity: usize,
+    stride: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
     guard(error, || {
         let set = given(set, "set")?;
         with_room(set, set.ragdolls.rig(body.into())?.part_count(), |room| {
-            set.ragdolls.read_matrices_from(body.into(), or_zero(origin), room)?;
+            read_in(space, origin, room, Space::part, |origin, room| {
+                set.ragdolls.read_matrices_from(body.into(), origin, room)
+            })?;
             // SAFETY: `matrices` is null or has the room that `capacity` and `stride` say.
             unsafe { check::write_matrices(room, matrices, capacity, stride) }
         })
@@ -69,18 +90,50 @@ pub unsafe extern "C" fn ragdoll_read_bones(
     stride: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
+    // SAFETY: the contract is the same.
+    unsafe {
+        ragdoll_read_bones_in_space(set, body, None, origin, matrices, capacity, stride, error)
+    }
+}
+
+/// `ragdoll_read_bones`, with `origin` and the matrices in a host's convention.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_read_bones_in_space(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    space: Option<&RagdollSpace>,
+    origin: Option<&RagdollDVec3>,
+    matrices: *mut f32,
+    capacity: usize,
+    stride: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
     guard(error, || {
         let set = given(set, "set")?;
         with_room(set, set.ragdolls.rig(body.into())?.bone_count(), |room| {
-            set.ragdolls.read_bones_from(body.into(), or_zero(origin), room)?;
+            read_in(space, origin, room, Space::bone, |origin, room| {
+                set.ragdolls.read_bones_from(body.into(), origin, room)
+            })?;
             // SAFETY: `matrices` is null or has the room that `capacity` and `stride` say.
             unsafe { check::write_matrices(room, matrices, capacity, stride) }
         })
     })
 }
 
-fn or_zero(origin: Option<&RagdollDVec3>) -> DVec3 {
-    origin.map_or(DVec3::ZERO, |&origin| origin.into())
+/// Reads into `room` from an origin in a host's convention, and converts the matrices to that.
+fn read_in(
+    space: Option<&RagdollSpace>,
+    origin: Option<&RagdollDVec3>,
+    room: &mut [Mat4],
+    convert: fn(&Space, Mat4) -> Mat4,
+    read: impl FnOnce(DVec3, &mut [Mat4]) -> ragdoll_core::Result<()>,
+) -> Result<()> {
+    let origin = origin.map_or(DVec3::ZERO, |&origin| origin.into());
+    let Some(space) = space::read(space)? else { return Ok(read(origin, room)?) };
+    read(space.point(origin), room)?;
+    let outward = space.inverse();
+    room.iter_mut().for_each(|matrix| *matrix = convert(&outward, *matrix));
+    Ok(())
 }
 
 /// Lends `count` aligned matrices, which C's are not. They are on the stack when they fit, so that

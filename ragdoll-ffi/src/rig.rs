@@ -35,6 +35,20 @@ pub extern "C" fn ragdoll_rig_create_from_body(
     })
 }
 
+/// Makes the same figure at `factor` times the size and with the same mass, for a character that is
+/// scaled in the game. Keep one for each size.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_create_scaled(
+    original: Option<&RagdollRig>,
+    factor: f32,
+    rig: Option<&mut MaybeUninit<Box<RagdollRig>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(rig, "rig", error, || {
+        Ok(Box::new(RagdollRig(given(original, "original")?.0.scaled(factor)?)))
+    })
+}
+
 /// Lets go of a rig. Ragdolls made from it keep working.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_rig_destroy(rig: Option<Box<RagdollRig>>) {

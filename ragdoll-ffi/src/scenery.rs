@@ -6,20 +6,32 @@ use crate::values::{Flag, RagdollDVec3, RagdollQuat, RagdollVec3};
 use crate::world::RagdollSurface;
 use glam::{DVec3, Vec3};
 use ragdoll_core::limits::MAX_COORDINATE;
-use ragdoll_core::{Cast, Floor, Hit, Motion, Scenery};
+use ragdoll_core::{Cast, Floor, Hit, Motion, Scenery, Space};
 use std::any::Any;
 use std::mem::MaybeUninit;
 
 pub(crate) trait AnyScenery: Scenery + Any + Send + Sync {}
 impl<T: Scenery + Any + Send + Sync> AnyScenery for T {}
 
-/// What ragdolls fall against: a floor, your own callbacks, or a world through
+/// What ragdolls fall against: a floor, 2D lines, your own callbacks, or a world through
 /// `ragdoll_world_scenery`.
-pub struct RagdollScenery(pub(crate) Box<dyn AnyScenery>);
+pub struct RagdollScenery {
+    pub(crate) level: Box<dyn AnyScenery>,
+    /// The convention that `level` is in, unless it is the library's.
+    pub(crate) space: Option<Space>,
+}
 
 impl RagdollScenery {
-    pub(crate) fn get(&self) -> &dyn Scenery {
-        &*self.0
+    pub(crate) fn new(level: impl AnyScenery) -> Self {
+        Self { level: Box::new(level), space: None }
+    }
+
+    /// Lends it in the library's convention.
+    pub(crate) fn with<T>(&self, ask: impl FnOnce(&dyn Scenery) -> T) -> T {
+        match self.space {
+            Some(space) => ask(&space.scenery(&*self.level)),
+            None => ask(&*self.level),
+        }
     }
 }
 
@@ -201,7 +213,7 @@ pub extern "C" fn ragdoll_scenery_create_floor(
             RAGDOLL_ERROR_INVALID,
             "`height` is {height}; it must be within {MAX_COORDINATE:e} m"
         );
-        Ok(Box::new(RagdollScenery(Box::new(Floor(height)))))
+        Ok(Box::new(RagdollScenery::new(Floor(height))))
     })
 }
 
@@ -246,7 +258,7 @@ pub unsafe extern "C" fn ragdoll_scenery_get_motion(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        let found = given(scenery, "scenery")?.get().motion(object);
+        let found = given(scenery, "scenery")?.with(|scenery| scenery.motion(object));
         // SAFETY: `motion` is null or a def.
         unsafe { check::fill(motion, "motion", found.into()) }
     })
@@ -262,7 +274,7 @@ unsafe fn query(
     guard(error, || {
         // SAFETY: `cast` is null or a def.
         let cast = unsafe { check::def(cast, "cast") }?.convert()?;
-        let found = ask(given(scenery, "scenery")?.get(), &cast);
+        let found = given(scenery, "scenery")?.with(|scenery| ask(scenery, &cast));
         // SAFETY: `hit` is null or a def.
         unsafe { check::fill(hit, "hit", found.into()) }
     })

@@ -178,7 +178,8 @@ pub extern "C" fn ragdoll_step(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        let taken = given(set, "set")?.ragdolls.step(dt, given(scenery, "scenery")?.get())?;
+        let ragdolls = &mut given(set, "set")?.ragdolls;
+        let taken = given(scenery, "scenery")?.with(|scenery| ragdolls.step(dt, scenery))?;
         check::offer(steps, taken);
         Ok(())
     })

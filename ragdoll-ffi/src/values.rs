@@ -1,6 +1,6 @@
 //! Vectors, rotations and constants. These layouts never change.
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
 use ragdoll_core::{Transform, limits};
 
 /// An index that names nothing, such as the parent of a root.
@@ -51,6 +51,24 @@ pub struct RagdollDVec3 {
     pub x: f64,
     pub y: f64,
     pub z: f64,
+}
+
+/// A 2D velocity or impulse.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+#[allow(missing_docs)]
+pub struct RagdollVec2 {
+    pub x: f32,
+    pub y: f32,
+}
+
+/// A place in a 2D game, in pixels.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+#[allow(missing_docs)]
+pub struct RagdollDVec2 {
+    pub x: f64,
+    pub y: f64,
 }
 
 /// A rotation, as a unit quaternion. `{0, 0, 0, 1}` turns nothing.
@@ -130,6 +148,8 @@ macro_rules! mirror {
 }
 pub(crate) use mirror;
 
+mirror!(RagdollVec2, Vec2, x, y);
+mirror!(RagdollDVec2, DVec2, x, y);
 mirror!(RagdollVec3, Vec3, x, y, z);
 mirror!(RagdollDVec3, DVec3, x, y, z);
 mirror!(RagdollTransform, Transform, translation, rotation, scale);

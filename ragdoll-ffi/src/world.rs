@@ -11,10 +11,10 @@ use std::any::Any;
 use std::mem::MaybeUninit;
 
 /// A level: geometries, each with a pose and a surface.
-pub struct RagdollWorld(RagdollScenery);
+pub struct RagdollWorld(pub(crate) RagdollScenery);
 
 fn open(world: Option<&mut RagdollWorld>) -> Result<&mut World> {
-    let scenery: &mut dyn Any = &mut *given(world, "world")?.0.0;
+    let scenery: &mut dyn Any = &mut *given(world, "world")?.0.level;
     given(scenery.downcast_mut(), "world")
 }
 
@@ -91,7 +91,7 @@ pub extern "C" fn ragdoll_world_create(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     answer(world, "world", error, || {
-        Ok(Box::new(RagdollWorld(RagdollScenery(Box::new(World::default())))))
+        Ok(Box::new(RagdollWorld(RagdollScenery::new(World::default()))))
     })
 }
 

@@ -3,9 +3,10 @@
 use super::skeleton::{self, RagdollBone, present};
 use super::{RagdollDesc, find};
 use crate::check::{self, Def, answer, given};
-use crate::status::{RagdollError, RagdollStatus};
+use crate::space::{self, RagdollSpace};
+use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::{RagdollVec3, mirror};
-use ragdoll_core::limits::MAX_SKIN_VERTICES;
+use ragdoll_core::limits::{MAX_BONES, MAX_SKIN_VERTICES};
 use ragdoll_core::{Fit, SkinVertex};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -41,6 +42,12 @@ pub struct RagdollFit {
     pub mass: f32,
     /// Metres per skeleton unit; 1 by default. Poses are still given in the skeleton's units.
     pub scale: f32,
+    /// The convention of `bones` and `skin`, or NULL. `scale` multiplies its unit.
+    pub space: *const RagdollSpace,
+    /// Roles to override, or NULL. The others are still found.
+    pub bone_map: *const RagdollBoneMapEntry,
+    /// How many entries `bone_map` has.
+    pub bone_map_count: usize,
 }
 
 impl Default for RagdollFit {
@@ -54,6 +61,9 @@ impl Default for RagdollFit {
             skin_count: 0,
             mass: 0.0,
             scale: 1.0,
+            space: ptr::null(),
+            bone_map: ptr::null(),
+            bone_map_count: 0,
         }
     }
 }
@@ -67,26 +77,84 @@ pub struct RagdollRole {
     pub bone: u32,
 }
 
-/// Fits the mannequin's parts and joints to a skeleton with Unreal's bone names. It weighs 70 kg by
-/// default. An error names the bones that are missing.
+/// Overrides the bone that a role is given to.
+#[repr(C)]
+pub struct RagdollBoneMapEntry {
+    /// Such as `forearm_l`.
+    pub role: *const c_char,
+    /// The bone's name, or `#N` for the bone with index N.
+    pub bone: *const c_char,
+}
+
+/// Fits one `kind` of body. `fit` must be null or a def whose arrays are as long as it says.
+unsafe fn fit_as(
+    fit: *const RagdollFit,
+    kind: fn(&Fit<'_>) -> ragdoll_core::Result<ragdoll_core::RagdollDesc>,
+) -> Result<Box<RagdollDesc>> {
+    // SAFETY: the contract is the same.
+    let (skeleton, skin, entries, space, def) = unsafe {
+        let def = check::def(fit, "fit")?;
+        let skin = check::array(def.skin, def.skin_count, MAX_SKIN_VERTICES, "skin")?;
+        let entries = check::array(def.bone_map, def.bone_map_count, MAX_BONES, "bone_map")?;
+        let space = space::read(check::optional(def.space, "space")?)?;
+        (skeleton::read(def.bones, def.bone_count)?, skin, entries, space, def)
+    };
+    let mut bone_map = vec![];
+    for (index, entry) in entries.iter().enumerate() {
+        // SAFETY: an entry's fields are null or text.
+        let text =
+            |text, field| unsafe { check::text(text, &format!("bone_map[{index}].{field}")) };
+        bone_map.push((text(entry.role, "role")?, text(entry.bone, "bone")?));
+    }
+    let skin: Vec<SkinVertex> = skin.iter().map(|&vertex| vertex.into()).collect();
+    let fit = Fit::new(&skeleton).with_skin(&skin).with_scale(def.scale).with_bone_map(&bone_map);
+    let fit = if def.mass == 0.0 { fit } else { fit.with_mass(def.mass) };
+    Ok(RagdollDesc::boxed(space.map_or_else(|| kind(&fit), |space| space.fit(&fit, kind))?))
+}
+
+/// Finds what kind of body a skeleton is, and fits that. One that is neither a humanoid nor a
+/// quadruped is a creature.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_create_fitted(
+    fit: *const RagdollFit,
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
+    answer(desc, "desc", error, || unsafe { fit_as(fit, |fit| fit.desc()) })
+}
+
+/// Fits the mannequin's parts and joints, 70 kg by default. An error names the roles that no bone fits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_create_humanoid(
     fit: *const RagdollFit,
     desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    answer(desc, "desc", error, || {
-        // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
-        let (skeleton, skin, def) = unsafe {
-            let def = check::def(fit, "fit")?;
-            let skin = check::array(def.skin, def.skin_count, MAX_SKIN_VERTICES, "skin")?;
-            (skeleton::read(def.bones, def.bone_count)?, skin, def)
-        };
-        let skin: Vec<SkinVertex> = skin.iter().map(|&vertex| vertex.into()).collect();
-        let fit = Fit::new(&skeleton).with_skin(&skin).with_scale(def.scale);
-        let fit = if def.mass == 0.0 { fit } else { fit.with_mass(def.mass) };
-        Ok(RagdollDesc::boxed(fit.humanoid()?))
-    })
+    // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
+    answer(desc, "desc", error, || unsafe { fit_as(fit, |fit| fit.humanoid()) })
+}
+
+/// Fits a body on four legs, 500 kg by default. An error names the roles that no bone fits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_create_quadruped(
+    fit: *const RagdollFit,
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
+    answer(desc, "desc", error, || unsafe { fit_as(fit, |fit| fit.quadruped()) })
+}
+
+/// Fits parts to any tree of bones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_create_creature(
+    fit: *const RagdollFit,
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
+    answer(desc, "desc", error, || unsafe { fit_as(fit, |fit| fit.creature()) })
 }
 
 /// Reads one of the bones that the fit recognised.

@@ -191,3 +191,32 @@ pub unsafe extern "C" fn ragdoll_desc_find_joint(
         })
     })
 }
+
+/// Multiplies every cone, twist and hinge bend by `factor`, up to 170 degrees. A hinge's straight stop
+/// stays where it is, so a looser knee folds further and never backward.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_scale_limits(
+    desc: Option<&mut RagdollDesc>,
+    factor: f32,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(given(desc, "desc")?.data.scale_limits(factor)?))
+}
+
+/// Makes a joint a ball that swings up to `swing` in every direction and twists up to `twist` either
+/// way, in radians.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_set_cone(
+    desc: Option<&mut RagdollDesc>,
+    joint: u32,
+    swing: f32,
+    twist: f32,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let joints = &mut given(desc, "desc")?.data.joints;
+        let joint = check::index(joint, joints.len(), "joints")?;
+        joints[joint].kind = JointKind::cone(swing, twist);
+        Ok(())
+    })
+}

@@ -4,11 +4,12 @@ pub mod fit;
 pub mod joint;
 pub mod part;
 pub mod skeleton;
+pub mod text;
 
 use crate::check::{self, Def, answer, given, guard};
 use crate::rig::RagdollRig;
 use crate::status::{Failure, RagdollError, RagdollStatus, Result};
-use crate::values::RagdollTransform;
+use crate::values::{Flag, RagdollTransform};
 use ragdoll_core::{BodyKind, RagdollDesc as Data};
 use std::collections::BTreeMap;
 use std::ffi::c_char;
@@ -24,7 +25,7 @@ pub struct RagdollDesc {
 }
 
 impl RagdollDesc {
-    fn boxed(data: Data) -> Box<Self> {
+    pub(crate) fn boxed(data: Data) -> Box<Self> {
         Box::new(Self { data, lent: Mutex::default() })
     }
 
@@ -65,6 +66,10 @@ pub type RagdollBodyKind = u32;
 pub const RAGDOLL_BODY_NONE: RagdollBodyKind = 0;
 /// Two arms, two legs and a head.
 pub const RAGDOLL_BODY_HUMANOID: RagdollBodyKind = 1;
+/// Four legs under a level trunk, and a head.
+pub const RAGDOLL_BODY_QUADRUPED: RagdollBodyKind = 2;
+/// Any other tree of bones.
+pub const RAGDOLL_BODY_CREATURE: RagdollBodyKind = 3;
 
 /// A summary of a desc.
 #[repr(C)]
@@ -92,6 +97,10 @@ pub struct RagdollDescInfo {
     pub restitution: f32,
     /// Takes the skeleton's own space to model space.
     pub placement: RagdollTransform,
+    /// Whether its parts can stop each other.
+    pub self_collision: Flag,
+    /// Whether it is held in the world's plane Z = 0.
+    pub flat: Flag,
 }
 
 /// Makes a desc with no parts, to be written by hand.
@@ -111,6 +120,16 @@ pub extern "C" fn ragdoll_desc_create_mannequin(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::mannequin())))
+}
+
+/// Makes the built-in 500 kg quadruped, which has no skeleton. Its 13 parts are `pelvis`, `chest`,
+/// `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`, `_fr`, `_bl` and `_br`, then `tail`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_create_horse(
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::horse())))
 }
 
 /// Makes a copy of another desc.
@@ -157,6 +176,8 @@ pub unsafe extern "C" fn ragdoll_desc_get_info(
             mass: data.mass(),
             friction: data.friction,
             restitution: data.restitution,
+            self_collision: data.self_collision.into(),
+            flat: data.flat.into(),
             ..RagdollDescInfo::default()
         };
         if let Some(fitted) = &data.skeleton {
@@ -167,6 +188,8 @@ pub unsafe extern "C" fn ragdoll_desc_get_info(
             value.kind = match fitted.kind {
                 None => RAGDOLL_BODY_NONE,
                 Some(BodyKind::Humanoid) => RAGDOLL_BODY_HUMANOID,
+                Some(BodyKind::Quadruped) => RAGDOLL_BODY_QUADRUPED,
+                Some(BodyKind::Creature) => RAGDOLL_BODY_CREATURE,
                 Some(other) => return Err(check::not_in_c(other)),
             };
         }
@@ -209,4 +232,31 @@ pub extern "C" fn ragdoll_desc_scale(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || Ok(given(desc, "desc")?.data.scale(factor)?))
+}
+
+/// Sets whether its parts can stop each other. If not, they never do, whatever a ragdoll's options say.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_set_self_collision(
+    desc: Option<&mut RagdollDesc>,
+    self_collision: Flag,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        given(desc, "desc")?.data.self_collision = self_collision.into();
+        Ok(())
+    })
+}
+
+/// Sets whether it is held in the world's plane Z = 0. Every joint must then be a hinge, and every
+/// part's X axis must lie along Z.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_set_flat(
+    desc: Option<&mut RagdollDesc>,
+    flat: Flag,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        given(desc, "desc")?.data.flat = flat.into();
+        Ok(())
+    })
 }

@@ -65,3 +65,23 @@ fn what_gameplay_needs_works_through_c() {
 fn bad_calls_are_refused_by_name() {
     run("test_errors");
 }
+
+#[test]
+fn a_runner_goes_limp_and_gets_up_in_the_hosts_convention() {
+    run("get_up");
+}
+
+#[test]
+fn a_tuned_rig_is_saved_and_loaded() {
+    run("rig_file");
+}
+
+#[test]
+fn a_2d_character_falls_against_ground_and_a_wall() {
+    run("flat");
+}
+
+#[test]
+fn every_kind_of_character_fits_in_any_space() {
+    run("test_characters");
+}

@@ -1,0 +1,163 @@
+//! Making, seeding and reading a 2D figure.
+
+use super::{RagdollFlatSpace, read_space};
+use crate::body::RagdollId;
+use crate::check::{self, Def, answer, given, guard};
+use crate::desc::{RagdollDesc, joint::RagdollRange};
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::values::*;
+use ragdoll_core::{FlatBone, FlatPose, FlatSeed, FlatVelocity, RagdollDesc as Data};
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+use std::{array, ptr};
+
+/// Where a 2D bone is.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RagdollFlatPose {
+    /// Of its joint, in pixels.
+    pub position: RagdollDVec2,
+    /// The way that it points, in radians from +X toward +Y.
+    pub angle: f32,
+}
+mirror!(RagdollFlatPose, FlatPose, position, angle);
+
+/// How a 2D bone moves.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RagdollFlatVelocity {
+    /// Of its joint, in pixels per second.
+    pub linear: RagdollVec2,
+    /// How fast its angle grows, in rad/s.
+    pub angular: f32,
+}
+mirror!(RagdollFlatVelocity, FlatVelocity, linear, angular);
+
+/// One bone of a 2D character at rest.
+#[repr(C)]
+pub struct RagdollFlatBone {
+    /// Names its part, and its joint. Unique, or empty, or NULL.
+    pub name: *const c_char,
+    /// Index into the bones. Exactly one has `RAGDOLL_NONE`.
+    pub parent: u32,
+    /// Relative to the character's origin, not to its parent.
+    pub rest: RagdollFlatPose,
+    /// From its joint to its tip, in pixels. With zero it is a disc about its joint.
+    pub length: f32,
+    /// Its full width, in pixels.
+    pub thickness: f32,
+    /// Whether `limits` applies. If not, it turns freely.
+    pub limited: Flag,
+    /// How far it can turn against its parent, from the rest pose.
+    pub limits: RagdollRange,
+}
+
+/// How a 2D fall begins.
+#[repr(C)]
+pub struct RagdollFlatSeed {
+    /// Set by `ragdoll_default_flat_seed()`.
+    pub struct_size: u32,
+    /// Every bone's pose in the world. The root gives its position, and every bone its angle.
+    pub poses: *const RagdollFlatPose,
+    /// The velocity that each bone had, or NULL.
+    pub velocities: *const RagdollFlatVelocity,
+    /// How many `poses` there are, and `velocities` if any.
+    pub count: usize,
+    /// Added to every bone's velocity, in pixels per second.
+    pub velocity: RagdollVec2,
+    /// Whether the character is flipped to face the other way, so that its joints bend the other way
+    /// too. An angle is still the way from a bone's joint to its tip.
+    pub mirrored: Flag,
+}
+
+impl Default for RagdollFlatSeed {
+    fn default() -> Self {
+        Self {
+            struct_size: Self::SIZE,
+            poses: ptr::null(),
+            velocities: ptr::null(),
+            count: 0,
+            velocity: RagdollVec2::default(),
+            mirrored: false.into(),
+        }
+    }
+}
+
+/// `values` in Rust's layout, and then defaults.
+fn padded<T: Default>(values: &[impl Copy + Into<T>]) -> [T; RAGDOLL_MAX_PARTS] {
+    array::from_fn(|index| values.get(index).map_or_else(T::default, |&value| value.into()))
+}
+
+/// Makes a flat figure with one part for each of `bones`, in their order, and 70 kg shared out by
+/// area. Its parts pass through each other.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_desc_create_flat(
+    bones: *const RagdollFlatBone,
+    count: usize,
+    space: Option<&RagdollFlatSpace>,
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    let convert = |(index, def): (usize, &RagdollFlatBone)| {
+        // SAFETY: a bone's name is null or text.
+        let name = unsafe { check::optional_text(def.name, &format!("bones[{index}].name")) }?;
+        let parent = (def.parent != RAGDOLL_NONE).then_some(def.parent as usize);
+        let mut bone = FlatBone::new(name, parent, def.rest.into(), def.length, def.thickness);
+        bone.limits = bool::from(def.limited).then(|| def.limits.into());
+        Ok(bone)
+    };
+    answer(desc, "desc", error, || {
+        // SAFETY: `bones` is null or has `count` elements.
+        let bones = unsafe { check::array(bones, count, RAGDOLL_MAX_PARTS, "bones") }?;
+        let bones: Vec<_> = bones.iter().enumerate().map(convert).collect::<Result<_>>()?;
+        Ok(RagdollDesc::boxed(Data::from_flat_bones(&bones, read_space(space)?)?))
+    })
+}
+
+/// `ragdoll_seed` for a flat rig.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_seed_flat(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    space: Option<&RagdollFlatSpace>,
+    seed: *const RagdollFlatSeed,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        // SAFETY: `seed` is null or a def, and its arrays are as long as it says.
+        let (poses, velocities, def) = unsafe {
+            let def = check::def(seed, "seed")?;
+            let moving = if def.velocities.is_null() { 0 } else { def.count };
+            let poses = check::array(def.poses, def.count, RAGDOLL_MAX_PARTS, "poses")?;
+            let velocities = check::array(def.velocities, moving, RAGDOLL_MAX_PARTS, "velocities")?;
+            (padded(poses), padded(velocities), def)
+        };
+        let seed = FlatSeed::new(&poses[..def.count])
+            .with_velocities(&velocities[..def.count])
+            .with_velocity(def.velocity.into())
+            .mirrored(def.mirrored.into());
+        Ok(given(set, "set")?.ragdolls.seed_flat(body.into(), &seed, read_space(space)?)?)
+    })
+}
+
+/// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Angles are from
+/// -pi to pi.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_read_flat(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    space: Option<&RagdollFlatSpace>,
+    poses: *mut RagdollFlatPose,
+    capacity: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let ragdolls = &given(set, "set")?.ragdolls;
+        let room = &mut [FlatPose::default(); RAGDOLL_MAX_PARTS]
+            [..ragdolls.rig(body.into())?.part_count()];
+        ragdolls.read_flat(body.into(), read_space(space)?, room)?;
+        // SAFETY: `poses` is null or has room for `capacity`.
+        unsafe { check::write_array(room, poses, capacity, "poses") }
+    })
+}
