@@ -171,8 +171,10 @@ pub(super) fn substep_rate(
     supported: bool,
 ) -> f32 {
     let scale = figure.model().scale;
+    // A flat figure cannot roll out from under a load, so its joints take all of it.
+    let fineness = if figure.rig.desc().flat { 2.0 } else { 1.0 };
     let calm = if supported || figure.pinned.is_some() {
-        SUPPORTED_SUBSTEPS * figure.effort
+        SUPPORTED_SUBSTEPS * figure.effort * fineness
     } else {
         FREE_SUBSTEPS
     };
@@ -181,7 +183,7 @@ pub(super) fn substep_rate(
         3.0 * (figure.report().length_error / (0.001 * scale)).min(8.0).min(figure.speed);
     // A small figure sags as far as a large one, and that is more of its size.
     ((calm / scale.clamp(0.1, 1.0).sqrt()).max(stretched) / STEP as f32)
-        .max(outlook.impact_speed / (IMPACT_TRAVEL * scale))
+        .max(fineness * outlook.impact_speed / (IMPACT_TRAVEL * scale))
         .max(survey.inner_speed / (LIMB_TRAVEL * scale))
-        .max(survey.spin / PART_TURN)
+        .max(fineness * survey.spin / PART_TURN)
 }
