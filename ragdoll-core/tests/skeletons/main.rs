@@ -2,10 +2,12 @@
 
 mod character;
 mod falling;
+mod families;
 mod fitting;
 mod handing_over;
 mod hosts;
 mod refusing;
+mod roles;
 mod seeding;
 mod shaping;
 mod stage;

@@ -64,7 +64,8 @@ impl<'a> Body<'a> {
     }
 
     fn is_upright(&self) -> bool {
-        self.hind.along(self.axis) < -0.55
+        let is_front_leg = self.fore.pair.name(self.tree, self.fore.upper).place == Some(Girdle::Fore);
+        !is_front_leg && self.hind.along(self.axis) < -0.55
             && likeness(self.fore.length(), self.hind.length()) > 0.25
     }
 

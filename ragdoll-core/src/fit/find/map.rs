@@ -49,14 +49,6 @@ impl<'a> BoneMap<'a> {
         Ok(Self { entries })
     }
 
-    /// The kind whose limbs the map names, if it names any.
-    pub fn kind(&self) -> Option<BodyKind> {
-        let owns = |kind, role| roles::limbs(kind).iter().flatten().any(|&it| it == role);
-        self.entries
-            .iter()
-            .find_map(|&(role, _)| PRESETS.into_iter().find(|&kind| owns(kind, role)))
-    }
-
     /// Gives the mapped bones their roles, and takes from them any others.
     pub fn apply(&self, found: &mut Found) {
         for &(role, bone) in &self.entries {
@@ -64,6 +56,12 @@ impl<'a> BoneMap<'a> {
             found.set(role, Some(bone));
         }
     }
+}
+
+/// The kind that the first limb among these roles belongs to.
+pub(super) fn kind<'a>(mut mapped: impl Iterator<Item = &'a str>) -> Option<BodyKind> {
+    let owns = |kind, role| roles::limbs(kind).iter().flatten().any(|&it| it == role);
+    mapped.find_map(|role| PRESETS.into_iter().find(|&kind| owns(kind, role)))
 }
 
 fn can_share(role: &str, other: &str) -> bool {

@@ -63,15 +63,20 @@ pub(super) fn find(
     pose: &[Transform],
     kind: Option<BodyKind>,
 ) -> Result<Found> {
-    let map = BoneMap::new(fit.skeleton, fit.bone_map, kind)?;
-    let kind = kind.or(map.kind());
+    let kind = kind.or(map::kind(fit.bone_map.iter().map(|entry| entry.0)));
     let map = BoneMap::new(fit.skeleton, fit.bone_map, kind)?;
     let mut names: Vec<Name> = fit.skeleton.bones.iter().map(|it| Name::read(&it.name)).collect();
+    if names.iter().all(|name| name.control || name.word.is_none()) {
+        // There is nothing else for them to control, so they are the body.
+        names.iter_mut().filter(|name| name.word.is_some()).for_each(|name| name.control = false);
+    }
     // A mapped bone is read as if it were named for its role, which steers the rest of its limb.
     map.entries.iter().for_each(|&(role, bone)| names[bone] = Name::read(role));
-    let tree =
-        Tree::new(hierarchy, &origins(hierarchy, pose, Transform::IDENTITY), &names, fit.skin);
-    let finder = Finder { shaped: body::find(&tree), tree, map };
+    let joints = origins(hierarchy, pose, Transform::IDENTITY);
+    let tree = Tree::new(hierarchy, &joints, &names, fit.skin);
+    // The skin may cover only a little of the body, when the rest is rigid pieces.
+    let skinless = || body::find(&Tree::new(hierarchy, &joints, &names, &[]));
+    let finder = Finder { shaped: body::find(&tree).or_else(skinless), tree, map };
     let Some(kind) = kind else { return Ok(finder.any()) };
     let found = finder.as_kind(kind);
     let missing = found.missing();
@@ -99,7 +104,7 @@ impl Finder<'_> {
         let mut found = match &self.shaped {
             _ if kind == BodyKind::Creature => Found::new(kind),
             Some(shaped) if shaped.kind == kind => named::complete(&self.tree, shaped.clone()),
-            Some(_) if self.map.kind().is_none() => {
+            Some(_) if map::kind(self.map.entries.iter().map(|entry| entry.0)).is_none() => {
                 // Whatever they are called, its limbs are those of another kind.
                 let mut found = named::find(&self.tree, kind);
                 roles::limbs(kind)[..2].iter().flatten().for_each(|role| found.set(role, None));
@@ -117,8 +122,9 @@ impl Finder<'_> {
         let mut creature = self.as_kind(BodyKind::Creature);
         let nearest = match &self.shaped {
             Some(shaped) => self.as_kind(shaped.kind),
-            None => {
-                let [person, animal] = PRESETS.map(|kind| self.as_kind(kind));
+            None if named::has_many_legs(&self.tree) => return creature,
+ None => {
+ let [person, animal] = PRESETS.map(|kind| self.as_kind(kind));
                 if animal.missing().len() < person.missing().len() { animal } else { person }
             }
         };

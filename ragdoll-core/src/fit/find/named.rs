@@ -65,7 +65,7 @@ pub(super) fn complete(tree: &Tree, mut shaped: Found) -> Found {
             |role, above| named.role(role).filter(|&it| it != above && tree.holds(above, it));
         if let Some(middle) = below(twin[1], root) {
             shaped.set(lower, Some(middle));
-            shaped.set(end, below(twin[2], middle));
+            shaped.set(end, named.role(twin[2]).filter(|&it| !tree.holds(it, middle)));
         }
     }
     shaped
@@ -83,10 +83,23 @@ pub(super) fn stands_upright(tree: &Tree, found: &Found) -> bool {
     })
 }
 
+/// Whether the names tell of more than two legs on the left.
+pub(super) fn has_many_legs(tree: &Tree) -> bool {
+    let is_leg = |bone: usize| {
+        let name = tree[bone].name;
+        name.girdle == Some(Girdle::Hind) && name.side == Some(0) && !name.control && !name.twist
+    };
+    let starts_leg = |&&bone: &&usize| {
+        let is_long = tree[bone].name.is(Word::Limb) || tree[bone].name.is(Word::Upper);
+        is_long && is_leg(bone) && !tree[bone].parent.is_some_and(is_leg) && !tree.is_bare(bone)
+    };
+    tree.bones.iter().filter(starts_leg).count() > 2
+}
+
 /// Of the bones with this word, the one that carries the most.
 fn first(tree: &Tree, word: Word, fits: impl Fn(usize) -> bool) -> Option<usize> {
     let is_named =
         |&bone: &usize| tree[bone].name.is(word) && !tree[bone].name.marker && fits(bone);
     let bones = tree.bones.iter().copied().filter(is_named);
-    best(bones, |&bone| tree[bone].bulk + 1e-4 * tree.count(bone) as f32)
+    best(bones, |&bone| tree.weight(bone))
 }

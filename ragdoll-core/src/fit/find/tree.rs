@@ -151,6 +151,11 @@ impl Tree {
         self[bone].span.len()
     }
 
+    /// How much hangs on a bone: its skin, and failing that its bones.
+    pub fn weight(&self, bone: usize) -> f32 {
+        self[bone].bulk + 1e-4 * self.count(bone) as f32
+    }
+
     /// `bone`, its parent, and so on up to the top.
     pub fn lineage(&self, bone: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(bone), |&bone| self[bone].parent)

@@ -18,6 +18,11 @@ fn ahead(body: &Body<'_>, at: Vec3) -> f32 {
     (at - body.fore.root()).dot(body.axis + body.back() * lift) / body.length
 }
 
+/// How far a bone or its skin gets past the shoulders, in trunk lengths.
+fn reach(body: &Body<'_>, bone: usize) -> f32 {
+    ahead(body, body.tree[bone].at).max(ahead(body, body.tree[bone].tip))
+}
+
 /// Whether a bone could be on the body's midline, away from the limbs.
 fn is_free(body: &Body<'_>, bone: usize) -> bool {
     !body.is_in_limb(bone) && body.girdles().iter().all(|&it| !body.tree.holds(bone, it))
@@ -29,7 +34,8 @@ fn branches(body: &Body<'_>) -> Vec<Vec<usize>> {
     let [chest, pelvis] = body.girdles();
     let fork = tree.fork(chest, pelvis);
     let below_fork = |bone| tree.lineage(bone).take_while(move |&it| it != fork).take(MOST_LINKS);
-    let trunk = below_fork(chest).chain(below_fork(pelvis)).chain(tree.lineage(fork).take(2));
+    let trunk =
+        below_fork(chest).chain(below_fork(pelvis)).chain(tree.lineage(fork).take(MOST_LINKS));
     let starts = trunk.flat_map(|bone| &tree[bone].children).filter(|&&it| is_free(body, it));
     let next = |&bone: &usize| {
         let aside = |child: usize| (tree[child].at - tree[bone].at).dot(body.across).abs();
@@ -46,15 +52,21 @@ fn branches(body: &Body<'_>) -> Vec<Vec<usize>> {
 
 pub(super) fn head(body: &Body<'_>) -> Option<usize> {
     let tree = body.tree;
-    let reach = |bone: usize| ahead(body, tree[bone].at).max(ahead(body, tree[bone].tip));
     let is_named = |&bone: &usize| {
         let name = tree[bone].name;
-        name.is(Word::Head) && !name.marker && is_free(body, bone) && reach(bone) > -0.2
+        name.is(Word::Head) && !name.marker && is_free(body, bone) && reach(body, bone) > -0.2
     };
-    let named = tree.bones.iter().copied().filter(is_named);
-    if let Some(head) = best(named, |&bone| tree[bone].bulk + 1e-4 * tree.count(bone) as f32) {
-        return Some(head);
+    let named = best(tree.bones.iter().copied().filter(is_named), |&bone| tree.weight(bone));
+    match named {
+        Some(bone) if tree.is_bare(bone) => unnamed_head(body).filter(|&it| !tree.is_bare(it)).or(named),
+        _ => named.or_else(|| unnamed_head(body)),
     }
+}
+
+/// The head by its place and its skin, in the chain that leads on from the shoulders.
+fn unnamed_head(body: &Body<'_>) -> Option<usize> {
+    let tree = body.tree;
+    let reach = |bone: usize| reach(body, bone);
     let farthest = |chain: &[usize]| chain.iter().map(|&bone| reach(bone)).fold(f32::MIN, f32::max);
     let chains = branches(body).into_iter().filter(|chain| farthest(chain) > 0.05);
     let mut chain = best(chains, |chain| {
@@ -78,6 +90,17 @@ pub(super) fn head(body: &Body<'_>) -> Option<usize> {
         // A neck rises, and a muzzle does not.
         chain.pop();
     }
+    if let [.., _, last] = chain[..]
+        && tree[last].children.is_empty()
+        && body.hind.pair.solid_links(tree) < body.hind.pair.links.len()
+        && tree[last].name.word.is_none()
+        && body.kind == BodyKind::Humanoid
+    {
+        // Where the feet end in markers, so does the head, though this one may have skin.
+        chain.pop();
+    }
+    // A spine that is numbered on through the neck ends at the head.
+    let top = chain.iter().rposition(|&bone| tree[bone].name.is(Word::Spine));
     let flesh = chain.iter().map(|&bone| tree[bone].flesh).sum::<f32>().max(f32::MIN_POSITIVE);
     let likeliest = best(chain.iter().enumerate(), |&(place, &bone)| {
         let placed = match body.kind {
@@ -86,7 +109,8 @@ pub(super) fn head(body: &Body<'_>) -> Option<usize> {
             }
             _ => 0.4 * place as f32 / chain.len() as f32,
         };
-        placed + 0.7 * tree[bone].flesh / flesh + 0.3 * features(tree, bone)
+        let numbered = if top == Some(place) && reach(bone) > 0.2 { 0.9 } else { 0.0 };
+        placed + numbered + 1.2 * tree[bone].flesh / flesh + 0.3 * features(tree, bone)
     });
     likeliest.map(|(_, &bone)| bone)
 }
@@ -143,6 +167,16 @@ fn person(body: &Body<'_>, head: Option<usize>) -> [usize; 2] {
     let [arms, legs] = body.girdles();
     let mut chest = head.map_or(arms, |head| tree.fork(arms, head));
     let mut pelvis = tree.fork(legs, chest);
+    if let Some(head) = head.filter(|_| chest == pelvis) {
+        // The limbs hang beside the spine, and not from it.
+        let spine = || tree.lineage(head).skip(1).take_while(|&bone| bone != chest);
+        let miss = |bone: usize| tree[bone].at.distance(body.hind.root());
+        if let Some(upper) = spine().find(|&bone| ahead(body, tree[bone].at) < 0.0) {
+            let lower = spine().skip_while(|&bone| bone != upper).skip(1);
+            let lower = lower.chain((pelvis != tree.top()).then_some(pelvis));
+            (chest, pelvis) = (upper, best(lower, |&bone| -miss(bone)).unwrap_or(upper));
+        }
+    }
     let above = |bone: usize| tree[bone].parent.filter(|&parent| parent != tree.top());
     if tree[chest].name.is(Word::Neck) && chest != pelvis {
         chest = above(chest).unwrap_or(chest);

@@ -101,7 +101,9 @@ impl Name {
             "back" | "hind" | "rear" => self.place = Some(Girdle::Hind),
             "up" | "upper" | "upr" => self.piece = Some(Word::Upper),
             "low" | "lower" | "lwr" | "lo" => self.piece = Some(Word::Lower),
-            "ik" | "fk" | "pole" | "target" | "ctrl" | "control" | "mch" => self.control = true,
+            "ik" | "fk" | "pole" | "target" | "ctrl" | "control" | "mch" | "org" | "tweak" => {
+                self.control = true
+            }
             "end" | "nub" | "tip" | "leaf" | "top" | "site" => self.marker = true,
             "twist" | "roll" => self.twist = true,
             _ => {
