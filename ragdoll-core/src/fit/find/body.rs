@@ -36,6 +36,7 @@ pub(super) fn find(tree: &Tree) -> Option<Found> {
     }
     let longest = bodies.iter().map(|body| body.hind.length()).fold(0.0, f32::max);
     let headed = bodies.iter().map(|body| (body, trunk::head(body)));
+    let headed = headed.filter(|(body, head)| body.is_named() || body.is_balanced(*head));
     let (body, head) = best(headed, |(body, head)| body.score(*head, longest))?;
     if body.has_more_legs(&pairs) {
         return Some(Found::new(BodyKind::Creature));
@@ -63,9 +64,31 @@ impl<'a> Body<'a> {
         (square && in_scale && stands && !holds(fore, hind) && !holds(hind, fore)).then_some(body)
     }
 
+    fn is_named(&self) -> bool {
+        [self.fore, self.hind].iter().all(|it| it.pair.name(self.tree, it.upper).side.is_some())
+    }
+
+    /// Whether it is roughly even about its midline, as a body is in any standing pose and a bush
+    /// of bones is not.
+    fn is_balanced(&self, head: Option<usize>) -> bool {
+        let aside = |at: Vec3| (at - self.hind.root()).dot(self.across).abs();
+        let is_even = |limbs: Limbs<'_>| {
+            let (pair, length) = (limbs.pair, limbs.length());
+            let outward = |point| pair.across(point).dot(limbs.across());
+            (limbs.upper..=limbs.end)
+                .all(|point| aside(pair.middle(point)) < 0.3 * length && outward(point) > 0.0)
+                && pair.span(limbs.upper, limbs.end) > 0.5 * pair.path(limbs.upper, limbs.end)
+        };
+        is_even(self.fore)
+            && is_even(self.hind)
+            && head.is_none_or(|head| aside(self.tree[head].at) < 0.2 * self.length)
+    }
+
     fn is_upright(&self) -> bool {
-        let is_front_leg = self.fore.pair.name(self.tree, self.fore.upper).place == Some(Girdle::Fore);
-        !is_front_leg && self.hind.along(self.axis) < -0.55
+        let is_front_leg =
+            self.fore.pair.name(self.tree, self.fore.upper).place == Some(Girdle::Fore);
+        !is_front_leg
+            && self.hind.along(self.axis) < -0.55
             && likeness(self.fore.length(), self.hind.length()) > 0.25
     }
 

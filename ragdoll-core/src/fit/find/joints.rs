@@ -107,7 +107,8 @@ impl<'a> Limbs<'a> {
         let (count, lower) = (pair.links.len(), self.lower.unwrap_or(end));
         let (first, second) = (pair.span(upper, lower), pair.span(lower, end));
         // With no skin, nothing shows how long the last bone is.
-        let second = if !tree.skinned && lower + 1 == count && end == count { first } else { second };
+        let second =
+            if !tree.skinned && lower + 1 == count && end == count { first } else { second };
         let whole = first + second;
         if first < 0.02 * pair.length || self.lower.is_some() && second < 0.02 * pair.length {
             return 100.0;

@@ -123,8 +123,8 @@ impl Finder<'_> {
         let nearest = match &self.shaped {
             Some(shaped) => self.as_kind(shaped.kind),
             None if named::has_many_legs(&self.tree) => return creature,
- None => {
- let [person, animal] = PRESETS.map(|kind| self.as_kind(kind));
+            None => {
+                let [person, animal] = PRESETS.map(|kind| self.as_kind(kind));
                 if animal.missing().len() < person.missing().len() { animal } else { person }
             }
         };

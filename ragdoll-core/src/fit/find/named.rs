@@ -43,7 +43,8 @@ pub(super) fn find(tree: &Tree, kind: BodyKind) -> Found {
             .filter(|&it| it != tree.top() && Some(it) != head)
     };
     let (fore, hind) = roles::limbs(kind).split_at(2);
-    let chest = carrier(fore, head.and_then(|head| tree[head].parent)).or(spine);
+    let chest = carrier(fore, head.and_then(|head| tree[head].parent));
+    let chest = chest.filter(|&chest| !spine.is_some_and(|spine| tree.holds(chest, spine))).or(spine);
     let pelvis = central(Word::Hip).or(carrier(hind, chest)).or(spine);
     found.set("pelvis", pelvis);
     found.set("chest", chest);
@@ -71,16 +72,15 @@ pub(super) fn complete(tree: &Tree, mut shaped: Found) -> Found {
     shaped
 }
 
-/// Whether a humanoid's legs, if they show a direction, point away from its head.
+/// Whether a humanoid's legs, if they show a direction, point away from its shoulders.
 pub(super) fn stands_upright(tree: &Tree, found: &Found) -> bool {
     let at = |role| found.role(role).map(|bone| tree[bone].at);
-    roles::limbs(BodyKind::Humanoid)[2..].iter().any(|&[thigh, calf, foot]| {
-        let (Some(hip), Some(low), Some(head)) = (at(thigh), at(foot).or(at(calf)), at("head"))
-        else {
-            return true;
-        };
-        (low - hip).normalize_or_zero().dot((head - hip).normalize_or_zero()) < -0.5
-    })
+    let (arms, legs) = roles::limbs(BodyKind::Humanoid).split_at(2);
+    let slope = |(arm, &[thigh, calf, foot]): (&[&'static str; 3], _)| {
+        let (shoulder, hip, low) = (at(arm[0])?, at(thigh)?, at(foot).or(at(calf))?);
+        Some((low - hip).normalize_or_zero().dot((shoulder - hip).normalize_or_zero()))
+    };
+    arms.iter().zip(legs).map(slope).any(|slope| slope.is_none_or(|slope| slope < -0.4))
 }
 
 /// Whether the names tell of more than two legs on the left.
