@@ -1,9 +1,10 @@
 //! Finding a skeleton's kind, and which bone is what.
 
+use crate::character::Character;
 use crate::families::{self, Family};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use ragdoll_core::glam::{Quat, Vec3};
+use ragdoll_core::glam::{EulerRot, Quat, Vec3};
 use ragdoll_core::limits::MAX_BONES;
 use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Rig, Skeleton, SkeletonDesc, Transform};
 
@@ -83,6 +84,56 @@ fn split_limbs_bend_at_their_elbows_and_knees_with_no_names() {
             assert_found(label, &family.renamed(|_| String::new()), BodyKind::Humanoid);
         }
     }
+}
+
+#[test]
+fn the_skin_tells_legs_from_the_controls_beside_them() {
+    let mut character = Character::new();
+    let expected =
+        [("thigh_l", "thigh_l"), ("calf_r", "calf_r"), ("hand_l", "hand_l"), ("head", "head")]
+            .map(|(role, name)| (role, character.bone(name)));
+    let pelvis = character.bone("pelvis");
+    let bones = &mut character.skeleton.bones;
+    for side in [0.12, -0.12] {
+        for (link, translation) in
+            [Vec3::X * side, Vec3::Y * -0.48, Vec3::Y * -0.48].into_iter().enumerate()
+        {
+            let parent = if link == 0 { pelvis } else { bones.len() - 1 };
+            bones.push(Bone::new(
+                "",
+                Some(parent),
+                Transform { translation, ..Transform::IDENTITY },
+            ));
+        }
+    }
+    bones.iter_mut().for_each(|bone| bone.name.clear());
+    let desc = Fit::new(&character.skeleton).with_skin(&character.skin).desc().unwrap();
+    let found = desc.skeleton.unwrap();
+    for (role, bone) in expected {
+        assert_eq!(found.role(role), Some(bone), "{role}");
+    }
+}
+
+#[test]
+fn a_rest_pose_in_mid_run_is_still_a_humanoid() {
+    let mut family = families::mixamo();
+    for (name, degrees) in [
+        ("LeftUpLeg", [-55.0, 0.0, 0.0]),
+        ("LeftLeg", [50.0, 0.0, 0.0]),
+        ("RightUpLeg", [20.0, 0.0, 0.0]),
+        ("RightLeg", [60.0, 0.0, 0.0]),
+        ("Spine", [15.0, 0.0, 0.0]),
+        ("LeftArm", [40.0, 0.0, -75.0]),
+        ("LeftForeArm", [0.0, -80.0, 0.0]),
+        ("RightArm", [-40.0, 0.0, 75.0]),
+        ("RightForeArm", [0.0, 80.0, 0.0]),
+    ] {
+        let bone = family.skeleton.find_bone(name).unwrap();
+        let [x, y, z] = degrees.map(f32::to_radians);
+        family.skeleton.bones[bone].rest.rotation = Quat::from_euler(EulerRot::XYZ, x, y, z);
+    }
+    assert_found("named", &family, BodyKind::Humanoid);
+    assert_found("nameless", &family.renamed(|_| String::new()), BodyKind::Humanoid);
 }
 
 #[test]

@@ -44,7 +44,8 @@ pub(super) fn find(tree: &Tree, kind: BodyKind) -> Found {
     };
     let (fore, hind) = roles::limbs(kind).split_at(2);
     let chest = carrier(fore, head.and_then(|head| tree[head].parent));
-    let chest = chest.filter(|&chest| !spine.is_some_and(|spine| tree.holds(chest, spine))).or(spine);
+    let chest =
+        chest.filter(|&chest| !spine.is_some_and(|spine| tree.holds(chest, spine))).or(spine);
     let pelvis = central(Word::Hip).or(carrier(hind, chest)).or(spine);
     found.set("pelvis", pelvis);
     found.set("chest", chest);
@@ -76,7 +77,7 @@ pub(super) fn complete(tree: &Tree, mut shaped: Found) -> Found {
 pub(super) fn stands_upright(tree: &Tree, found: &Found) -> bool {
     let at = |role| found.role(role).map(|bone| tree[bone].at);
     let (arms, legs) = roles::limbs(BodyKind::Humanoid).split_at(2);
-    let slope = |(arm, &[thigh, calf, foot]): (&[&'static str; 3], _)| {
+    let slope = |(arm, &[thigh, calf, foot]): (&[&'static str; 3], &[&'static str; 3])| {
         let (shoulder, hip, low) = (at(arm[0])?, at(thigh)?, at(foot).or(at(calf))?);
         Some((low - hip).normalize_or_zero().dot((shoulder - hip).normalize_or_zero()))
     };

@@ -92,7 +92,8 @@ fn unnamed_head(body: &Body<'_>) -> Option<usize> {
         // A neck rises, and a muzzle does not.
         chain.pop();
     }
-    if let [.., _, last] = chain[..]
+    if let [.., before, last] = chain[..]
+        && ahead(body, tree[before].at) > 0.75 * HEAD_HEIGHT
         && tree[last].children.is_empty()
         && body.hind.pair.solid_links(tree) < body.hind.pair.links.len()
         && tree[last].name.word.is_none()
