@@ -115,9 +115,10 @@ impl Character {
         desc.with_context(|| self.name.clone())
     }
 
-    /// As the fit knows it: by its index, if an earlier bone has the same name.
+    /// As the fit knows it: by its index, if an earlier bone has the same name. The zero keeps
+    /// that apart from the name of an unnamed node.
     fn bone_name(&self, bone: usize) -> String {
         let name = &self.skeleton.bones[bone].name;
-        if self.skeleton.find_bone(name) == Some(bone) { name.clone() } else { format!("#{bone}") }
+        if self.skeleton.find_bone(name) == Some(bone) { name.clone() } else { format!("#0{bone}") }
     }
 }

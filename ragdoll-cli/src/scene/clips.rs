@@ -6,10 +6,9 @@ use super::{ClipName, GetUp};
 use crate::limits::SECONDS;
 use anyhow::{Result, bail, ensure};
 
-/// The default time, in seconds, from the fallen pose to a clip's first.
-const BLEND_TO_CLIP: f64 = 0.5;
-/// The same, to the rest pose, which is much farther.
-const BLEND_TO_REST: f64 = 1.0;
+/// The default time, in seconds, from the fallen pose to the clip's first. An arm that has far to go
+/// whips round in less.
+const BLEND: f64 = 1.0;
 
 impl Reader<'_> {
     /// The clip to go limp from, and the time in it.
@@ -30,8 +29,7 @@ impl Reader<'_> {
         if let Some(ClipName { place, .. }) = &either {
             ensure!(at.is_some(), "{place}: a clip to get up by needs a time; add `get_up_at`");
         }
-        let usual = if either.is_some() { BLEND_TO_CLIP } else { BLEND_TO_REST };
-        let blend = self.number("get_up_blend", &keys.get_up_blend, SECONDS)?.unwrap_or(usual);
+        let blend = self.number("get_up_blend", &keys.get_up_blend, SECONDS)?.unwrap_or(BLEND);
         Ok(GetUp { at, clips: [either.clone(), face_down.or(either)], blend })
     }
 

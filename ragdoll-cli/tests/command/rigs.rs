@@ -45,6 +45,20 @@ fn scaling_the_limits_leaves_a_knees_straight_stop() {
 }
 
 #[test]
+fn a_bone_map_and_a_kind_override_the_fit() {
+    let folder =
+        with_hero("seconds = 0\n[[figure]]\nmodel = 'hero.gltf'\nbones = { head = 'nut' }");
+    folder.refuse("run scene.toml", &["line 2", "\"nut\"", "`head`", "neck_01"]);
+    let by_number = format!("#{}", hero().node("ball_l"));
+    for bone in ["ball_l", &by_number] {
+        let report = folder.inspect(&format!("hero.gltf --bone foot_l={bone}"));
+        assert_eq!(report["roles"]["foot_l"], "ball_l");
+    }
+    assert_eq!(folder.inspect("hero.gltf --kind creature")["kind"], "creature");
+    folder.refuse("inspect hero.gltf --bone wing=head", &["wing"]);
+}
+
+#[test]
 fn a_body_that_is_not_of_the_kind_asked_for_is_refused_with_what_it_lacks() {
     let (folder, mut file) = (Folder::new(), hero());
     let (pelvis, kept) = (file.node("pelvis"), ["spine_01", "thigh_r"].map(|name| file.node(name)));
@@ -52,6 +66,22 @@ fn a_body_that_is_not_of_the_kind_asked_for_is_refused_with_what_it_lacks() {
     file.json["scenes"][0]["nodes"] = json!([0]);
     file.save(&folder, "hero.gltf");
     folder.refuse("inspect hero.gltf --kind humanoid", &["hero.gltf", "thigh_l"]);
+}
+
+#[test]
+fn a_vrm_gives_its_own_roles_to_unnamed_nodes() {
+    let (toe, head) = (hero().node("ball_l"), hero().node("head"));
+    let listed = json!([{"bone": "leftFoot", "node": toe}, {"bone": "head", "node": head}]);
+    let keyed = json!({"leftFoot": {"node": toe}, "head": {"node": head}});
+    for (extension, bones) in [("VRM", listed), ("VRMC_vrm", keyed)] {
+        let (folder, mut file) = (Folder::new(), hero());
+        file.json["nodes"].as_array_mut().unwrap().iter_mut().for_each(|n| n["name"] = "".into());
+        file.json["extensions"][extension]["humanoid"]["humanBones"] = bones;
+        file.save(&folder, "avatar.vrm");
+        let roles = &folder.inspect("avatar.vrm")["roles"];
+        assert_eq!(roles["foot_l"], format!("#{toe}"));
+        assert_eq!(roles["forearm_r"], format!("#{}", hero().node("lowerarm_r")));
+    }
 }
 
 #[test]
