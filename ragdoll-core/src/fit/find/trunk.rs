@@ -58,8 +58,9 @@ pub(super) fn head(body: &Body<'_>) -> Option<usize> {
     };
     let named = best(tree.bones.iter().copied().filter(is_named), |&bone| tree.weight(bone));
     match named {
+        // A `head` that moves no skin, and hangs from no neck that does, is a control.
         Some(bone) if tree.is_bare(bone) => {
-            unnamed_head(body).filter(|&it| !tree.is_bare(it)).or(named)
+            unnamed_head(body).filter(|&it| !tree.is_bare(it) && !tree.holds(it, bone)).or(named)
         }
         _ => named.or_else(|| unnamed_head(body)),
     }
