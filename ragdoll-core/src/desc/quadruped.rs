@@ -10,6 +10,8 @@ use glam::{Vec3, vec3};
 const MASS: f32 = 500.0;
 /// How far an animal's hinge opens past its rest pose, in degrees.
 pub(crate) const GIVE: f32 = 5.0;
+/// A knee's friction, in N·m for each kilogram of the body and each metre of its hip's height.
+const KNEE_FRICTION: f32 = 0.07;
 
 pub(crate) const PELVIS: usize = 0;
 pub(crate) const CHEST: usize = 1;
@@ -20,20 +22,21 @@ pub(crate) const LEGS: [(usize, &str); 4] = [(4, "fl"), (6, "fr"), (8, "bl"), (1
 pub(crate) const TAIL: usize = 12;
 pub(crate) const PART_COUNT: usize = 13;
 
+/// The legs are heavier than in life, since far lighter ones give way under a falling trunk.
 const PARTS: [(&str, f32); PART_COUNT] = [
-    ("pelvis", 0.270),
-    ("chest", 0.350),
-    ("neck", 0.070),
-    ("head", 0.045),
-    ("upper_leg_fl", 0.035),
-    ("lower_leg_fl", 0.017),
-    ("upper_leg_fr", 0.035),
-    ("lower_leg_fr", 0.017),
-    ("upper_leg_bl", 0.055),
-    ("lower_leg_bl", 0.020),
-    ("upper_leg_br", 0.055),
-    ("lower_leg_br", 0.020),
-    ("tail", 0.011),
+    ("pelvis", 0.210),
+    ("chest", 0.255),
+    ("neck", 0.050),
+    ("head", 0.035),
+    ("upper_leg_fl", 0.065),
+    ("lower_leg_fl", 0.040),
+    ("upper_leg_fr", 0.065),
+    ("lower_leg_fr", 0.040),
+    ("upper_leg_bl", 0.075),
+    ("lower_leg_bl", 0.040),
+    ("upper_leg_br", 0.075),
+    ("lower_leg_br", 0.040),
+    ("tail", 0.010),
 ];
 
 impl RagdollDesc {
@@ -93,9 +96,13 @@ pub(crate) fn assemble(parts: Vec<Option<(Frame, Vec<Shape>)>>) -> RagdollDesc {
             0 | 1 => (CHEST, AngleRange::degrees(-GIVE, 130.0)),
             _ => (PELVIS, AngleRange::degrees(-110.0, GIVE)),
         };
+        let knee =
+            JointDesc::new(format!("knee_{leg}"), upper, upper + 1, JointKind::Hinge { bend });
+        let hip = parts[upper].as_ref().map(|(frame, _)| frame.position.y.abs());
+        let friction_torque = hip.map(|height| KNEE_FRICTION * MASS * height);
         joints.extend([
             JointDesc::new(format!("hip_{leg}"), trunk, upper, cone(45.0, 12.0, 10.0)),
-            JointDesc::new(format!("knee_{leg}"), upper, upper + 1, JointKind::Hinge { bend }),
+            JointDesc { friction_torque, ..knee },
         ]);
     }
     joints.push(JointDesc::new("tail", PELVIS, TAIL, cone(45.0, 45.0, 20.0)));

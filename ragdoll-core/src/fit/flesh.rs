@@ -1,5 +1,7 @@
 //! Gives an animal's parts as few capsules as match its skin.
 
+use super::SkinVertex;
+use super::pad::pad;
 use super::wrap::{Capsule, Cloud};
 use crate::desc::Shape;
 use crate::limits::MIN_SHAPE_SIZE;
@@ -9,6 +11,8 @@ use glam::Vec3;
 
 /// How far shapes may miss the skin before more are tried, as a share of the body's height.
 const CLOSE_ENOUGH: f32 = 0.02;
+/// The share of a vertex's weight above which it moves with one bone.
+const MOSTLY: f32 = 0.65;
 
 /// A stretch of one part. Everything is in model space.
 pub(super) struct Piece<'a> {
@@ -53,7 +57,7 @@ impl Flesh {
         if size.y < 0.5 * (guess.ends[1] - guess.ends[0]).y {
             cloud.sleeve(&mut guess);
             guess.ends[1].y = guess.ends[1].y.min(high.y.max(length) - 0.5 * guess.radius);
-            return Some(vec![guess]);
+            return Some(self.padded(vec![guess], cloud));
         }
         let mut axes = Vec3::AXES.map(|axis| axis * size * 0.25);
         axes.sort_by(|a, b| b.length_squared().total_cmp(&a.length_squared()));
@@ -76,8 +80,24 @@ impl Flesh {
                 break;
             }
         }
-        Some(best.1)
+        Some(self.padded(best.1, cloud))
     }
+
+    fn padded(&self, mut capsules: Vec<Capsule>, cloud: Cloud) -> Vec<Capsule> {
+        pad(&mut capsules, &[cloud], &[], self.height);
+        capsules
+    }
+}
+
+/// The skin, and again each vertex that is much shared, without its main bone. Such a vertex stays
+/// between where its bones would put it, so it is off the floor if both parts cover it.
+pub(super) fn with_seams(skin: &[SkinVertex]) -> Vec<SkinVertex> {
+    let seams = skin.iter().filter_map(|&(mut vertex)| {
+        let whole: f32 = vertex.weights.iter().sum();
+        let main = vertex.weights.iter_mut().max_by(|a, b| a.total_cmp(b))?;
+        (std::mem::take(main) < MOSTLY * whole).then_some(vertex)
+    });
+    skin.iter().copied().chain(seams).collect()
 }
 
 /// The lowest and highest corners of the box around `points`.

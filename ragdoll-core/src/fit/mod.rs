@@ -29,12 +29,14 @@ pub struct Fit<'a> {
     mass: Option<f32>,
     scale: f32,
     bone_map: &'a [(&'a str, &'a str)],
+    /// The host's up axis, for a body whose shape does not show its own.
+    up: Vec3,
 }
 
 impl<'a> Fit<'a> {
     /// For this skeleton, which may stand along any axis and face any way.
     pub fn new(skeleton: &'a Skeleton) -> Self {
-        Self { skeleton, skin: &[], mass: None, scale: 1.0, bone_map: &[] }
+        Self { skeleton, skin: &[], mass: None, scale: 1.0, bone_map: &[], up: Vec3::Y }
     }
 
     /// Fits the shapes to these vertices. Without any, they come from human proportions.

@@ -21,8 +21,14 @@ impl Space {
             .iter()
             .map(|&vertex| SkinVertex { position: vertex.position * mirror, ..vertex })
             .collect();
-        let mut desc =
-            kind(&Fit { skeleton: &skeleton, skin: &skin, scale: fit.scale * scale.y, ..*fit })?;
+        let up = self.inverse().direction(glam::Vec3::Y) * mirror;
+        let mut desc = kind(&Fit {
+            skeleton: &skeleton,
+            skin: &skin,
+            scale: fit.scale * scale.y,
+            up,
+            ..*fit
+        })?;
         if let Some(fitted) = &mut desc.skeleton {
             fitted.skeleton.clone_from(fit.skeleton);
             fitted.placement.scale *= mirror;

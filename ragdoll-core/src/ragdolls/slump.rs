@@ -51,13 +51,20 @@ impl Slump {
         }
         let pushing = self.left > 0.0 && height > 0.0;
 
-        figure.buckle = if standing { 0.5 * strength } else { 0.0 };
+        // Hind legs alone can prop up a rump, and fold only if they are made to.
+        let folding = standing || (pushing && has_many_legs(figure));
+        figure.buckle = if folding { 0.5 * strength } else { 0.0 };
         figure.topple = self.axis
             * if pushing { strength * (0.3 + 0.5 * (self.spent - self.left)) } else { 0.0 };
         // Knees and feet slide out from under it.
         figure.grip = if pushing && !standing { 0.2 } else { 1.0 };
         pushing
     }
+}
+
+/// Whether it has more parts in its legs than two legs have.
+fn has_many_legs(figure: &Figure) -> bool {
+    figure.model().legs.count_ones() > 4
 }
 
 /// The share of its weight that its legs bear.
@@ -82,11 +89,12 @@ fn height_on_legs(figure: &Figure, touching: u64, up: Vec3) -> f32 {
             && model.legs >> joint.child & 1 == 1
             && model.topology.joints.iter().any(|other| other.parent == joint.child)
     };
-    let supports = model
-        .topology
-        .joints
-        .iter()
-        .filter(|joint| touching >> joint.child & 1 == 1 && !is_thigh(joint));
+    // An animal whose head or chest is down may still be standing at the other end.
+    let is_down = |joint: &Connection| has_many_legs(figure) && model.legs >> joint.child & 1 == 0;
+    let supports =
+        model.topology.joints.iter().filter(|joint| {
+            touching >> joint.child & 1 == 1 && !is_thigh(joint) && !is_down(joint)
+        });
     let heights =
         supports.map(|joint| (middle(root) - middle(joint.child)) / model.standing_height);
     let (least, most) = heights

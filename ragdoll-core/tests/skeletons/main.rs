@@ -1,6 +1,8 @@
 //! Characters with bones: fitting a desc, seeding from a pose, and reading the bones back.
 
+mod animals;
 mod character;
+mod creatures;
 mod falling;
 mod families;
 mod fitting;
@@ -11,3 +13,4 @@ mod roles;
 mod seeding;
 mod shaping;
 mod stage;
+mod zoo;

@@ -8,7 +8,7 @@ use glam::Vec3;
 /// The size of a body that is one point with no skin, in metres.
 const POINT_SIZE: f32 = 1.0;
 
-/// Points are in the skeleton's space, in metres. Lists have an entry for every bone.
+/// Points are in metres, with Y up. Lists have an entry for every bone.
 pub(super) struct Body<'a> {
     pub hierarchy: &'a Hierarchy,
     pub joints: Vec<Vec3>,
@@ -31,20 +31,20 @@ impl<'a> Body<'a> {
         fit: &Fit<'_>,
         hierarchy: &'a Hierarchy,
         pose: &[Transform],
-        joints: Vec<Vec3>,
+        placement: Transform,
     ) -> Self {
+        let (outer, mut placed) = (Affine::from(placement), vec![]);
+        hierarchy.place_all(pose, outer, &mut placed);
+        let joints: Vec<Vec3> = placed.iter().map(|bone| bone.origin).collect();
         let count = hierarchy.len();
         let (mut tips, mut skinned) = (joints.clone(), vec![false; count]);
         for vertex in fit.skin {
             let Some(bone) = vertex.main_bone() else { continue };
             tips[bone] =
-                farthest(joints[bone], [tips[bone], vertex.position * fit.scale].into_iter());
+                farthest(joints[bone], [tips[bone], outer.point(vertex.position)].into_iter());
             skinned[bone] = true;
         }
         let has_skin = skinned.contains(&true);
-        let mut placed: Vec<Affine> = vec![];
-        let to_metres = Transform { scale: Vec3::splat(fit.scale), ..Transform::IDENTITY };
-        hierarchy.place_all(pose, to_metres.into(), &mut placed);
         let mut fleshy = skinned;
         let mut steers = vec![false; count];
         for &bone in &hierarchy.order {

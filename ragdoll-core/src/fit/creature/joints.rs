@@ -55,7 +55,7 @@ fn limb_start(segments: &[Segment], mut part: usize) -> Option<usize> {
     }
 }
 
-/// Whether a limb is a leg or a wing: short, and about as long as another from the same fork.
+/// Whether a limb is a leg or a wing: short, and about as long and as high as another from its fork.
 fn is_paired(segments: &[Segment], start: usize) -> bool {
     let run = |start: usize| {
         std::iter::successors(Some(&segments[start]), |segment| match segment.children[..] {
@@ -64,8 +64,11 @@ fn is_paired(segments: &[Segment], start: usize) -> bool {
         })
     };
     let length = |start| run(start).map(|it| it.ends[0].distance(it.ends[1])).sum::<f32>();
-    let is_twin =
-        |&other: &usize| other != start && (length(other) / length(start) - 1.0).abs() < 0.15;
+    let level = |start| run(start).last().map_or(0.0, |last| last.ends[1].y);
+    let is_twin = |&other: &usize| {
+        let unlike = (length(other) - length(start)).abs().max((level(other) - level(start)).abs());
+        other != start && unlike < 0.15 * length(start)
+    };
     run(start).count() <= LONGEST_LEG
         && segments[start].parent.is_some_and(|fork| segments[fork].children.iter().any(is_twin))
 }

@@ -10,7 +10,7 @@ mod segments;
 use super::find::Found;
 use super::flesh::{self, Flesh, Piece};
 use super::wrap::Capsule;
-use super::{Fit, origins, skin};
+use super::{Fit, skin};
 use crate::desc::{PartDesc, RagdollDesc, Shape};
 use crate::error::Result;
 use crate::math;
@@ -33,8 +33,10 @@ pub(super) fn build(
     found: &Found,
     mut warnings: Vec<String>,
 ) -> Result<RagdollDesc> {
-    let mut placement = Transform { scale: Vec3::splat(fit.scale), ..Transform::IDENTITY };
-    let body = Body::new(fit, hierarchy, pose, origins(hierarchy, pose, placement));
+    let rotation = math::arc(fit.up, Vec3::Y);
+    let mut placement =
+        Transform { rotation, scale: Vec3::splat(fit.scale), ..Transform::IDENTITY };
+    let body = Body::new(fit, hierarchy, pose, placement);
     hierarchy.place_solid(pose, placement.into(), body.root)?;
     let (mut segments, rides) = segments::divide(&body);
     let count = segments.len();

@@ -3,9 +3,10 @@
 use super::anatomy::Anatomy;
 use crate::desc::Shape;
 use crate::desc::quadruped::{CHEST, HEAD, LEGS, NECK, PART_COUNT, PELVIS, TAIL, frame};
-use crate::fit::flesh::{Flesh, Piece};
+use crate::fit::flesh::{Flesh, Piece, with_seams};
 use crate::fit::wrap::Capsule;
 use crate::fit::{Fit, skin};
+use crate::limits::MAX_SHAPES_PER_PART;
 use crate::pose::Frame;
 use crate::skeleton::{Hierarchy, Ride, Transform};
 use glam::{Vec3, vec3};
@@ -34,9 +35,9 @@ impl<'a> Body<'a> {
         for (index, leg) in anatomy.legs.iter().enumerate() {
             leg.foot.into_iter().for_each(|foot| owners[foot] = Ride::Part(PART_COUNT + index));
         }
+        let skin = with_seams(fit.skin);
         let count = PART_COUNT + LEGS.len();
-        let clouds =
-            skin::clouds(fit.skin, placement.into(), hierarchy, &owners, count, |_, it| it);
+        let clouds = skin::clouds(&skin, placement.into(), hierarchy, &owners, count, |_, it| it);
         let least = anatomy.joints[anatomy.head].y.max(anatomy.leg_length());
         let height = clouds.iter().flatten().fold(least, |top, point| top.max(point.y));
         let waist = rides.contains(&Ride::Part(CHEST)).then_some(waist);
@@ -65,7 +66,9 @@ impl<'a> Body<'a> {
             let (foot, fitted) = self.flesh.shapes(&Piece { frame: *frame, guess, skin });
             let is_own = leg.foot.is_some() && bare.contains(&(upper + 1));
             if fitted || (is_own && leg.points[2] != leg.points[3]) {
+                shapes.truncate(MAX_SHAPES_PER_PART - foot.len().min(2));
                 shapes.extend(foot);
+                shapes.truncate(MAX_SHAPES_PER_PART);
             }
         }
         (parts, bare)

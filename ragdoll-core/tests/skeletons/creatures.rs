@@ -1,0 +1,99 @@
+//! Bodies that fit no preset.
+
+use crate::character::Character;
+use crate::stage::{Stage, assert_all_same, assert_same};
+use crate::zoo::{self, Row, assert_lies_on_the_floor};
+use proptest::prelude::*;
+use ragdoll_core::glam::{Mat4, Vec3, vec3};
+use ragdoll_core::{Bone, Fit, JointKind, RagdollDesc, Seed, Skeleton, Transform};
+
+fn fit(animal: &Character) -> RagdollDesc {
+    Fit::new(&animal.skeleton).with_skin(&animal.skin).creature().unwrap()
+}
+
+fn snake(bones: usize) -> Character {
+    let names: Vec<String> = (0..=bones).map(|bone| format!("s{bone}")).collect();
+    let at = |bone: usize| [0.0, 0.1, 3.0 * bone as f32 / bones as f32];
+    let row = |bone: usize| (&*names[bone + 1], &*names[bone], at(bone), at(bone + 1), 0.1);
+    zoo::animal(&(0..bones).map(row).collect::<Vec<Row<'_>>>())
+}
+
+fn bird() -> Character {
+    zoo::animal(&[
+        ("Root", "", [0.0; 3], [0.0; 3], 0.0),
+        ("Body", "Root", [0.0, 0.7, -0.2], [0.0, 0.75, 0.2], 0.2),
+        ("Neck", "Body", [0.0, 0.85, 0.3], [0.0, 1.2, 0.4], 0.05),
+        ("Head", "Neck", [0.0, 1.2, 0.4], [0.0, 1.2, 0.6], 0.07),
+        ("Eye.*", "Head", [0.06, 1.22, 0.48], [0.06, 1.22, 0.49], 0.01),
+        ("Wing1.*", "Body", [0.18, 0.8, 0.1], [0.55, 0.8, -0.05], 0.05),
+        ("Wing2.*", "Wing1.*", [0.55, 0.8, -0.05], [1.0, 0.8, 0.1], 0.04),
+        ("Leg1.*", "Body", [0.1, 0.55, 0.0], [0.1, 0.3, -0.1], 0.04),
+        ("Leg2.*", "Leg1.*", [0.1, 0.3, -0.1], [0.1, 0.04, 0.0], 0.025),
+        ("Foot.*", "Root", [0.1, 0.025, 0.0], [0.1, 0.025, 0.1], 0.025),
+        ("PoleTarget.*", "Root", [0.1, 0.3, -2.0], [0.0; 3], 0.0),
+    ])
+}
+
+#[test]
+fn a_bird_gets_hinged_legs_and_wings_and_no_part_for_an_eye_or_a_handle() {
+    let desc = fit(&bird());
+    let mut names: Vec<&str> = desc.parts.iter().map(|part| &*part.name).collect();
+    names.retain(|name| !name.ends_with(".R"));
+    names.sort_unstable();
+    assert_eq!(names, ["Body", "Head", "Leg1.L", "Leg2.L", "Neck", "Wing1.L", "Wing2.L"]);
+    for joint in &desc.joints {
+        let is_hinge = matches!(joint.kind, JointKind::Hinge { .. });
+        assert_eq!(is_hinge, joint.name.contains('2'), "{}", joint.name);
+    }
+    assert!((desc.mass() - 70.0).abs() < 1e-3 && desc.parts[0].mass > 35.0);
+    let bare = RagdollDesc::creature(&bird().skeleton).unwrap();
+    assert_eq!(bare.parts[0].name, "Body");
+    assert!(bare.parts.iter().all(|part| !part.name.contains("Pole")));
+}
+
+#[test]
+fn a_creatures_ik_feet_follow_its_legs() {
+    let bird = bird();
+    let (mut stage, rest) = (Stage::new(&fit(&bird)), bird.skeleton.rest_pose());
+    stage.seed(Seed::from_pose(&rest).with_velocity(vec3(5.0, 4.0, 0.0)));
+    stage.run(180);
+    let relative = |at: Vec<Mat4>| at[bird.bone("Leg2.R")].inverse() * at[bird.bone("Foot.R")];
+    assert_same(relative(stage.bones()), relative(bird.matrices(&rest)), "the foot");
+}
+
+#[test]
+fn a_snake_of_many_short_bones_gets_few_parts() {
+    assert!((10..=20).contains(&fit(&snake(200)).parts.len()));
+}
+
+#[test]
+fn shoved_creatures_lie_with_their_skin_on_the_floor() {
+    for creature in [bird(), snake(1), snake(12), snake(60)] {
+        assert_lies_on_the_floor(&creature, &fit(&creature));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_tree_of_bones_falls_from_the_pose_that_it_was_in(
+        bones in prop::collection::vec((0..12usize, prop::array::uniform3(-2..3i8)), 1..150)
+    ) {
+        let bones = bones.into_iter().enumerate().map(|(bone, (back, step))| {
+            let translation = Vec3::from(step.map(f32::from)) * 0.1;
+            Bone::new("", bone.checked_sub(back + 1), Transform { translation, ..Transform::IDENTITY })
+        });
+        let tree = Character { skeleton: Skeleton::new(bones.collect()), skin: vec![] };
+        let (mut stage, rest) = (Stage::new(&fit(&tree)), tree.skeleton.rest_pose());
+        stage.seed(Seed::from_pose(&rest));
+        assert_all_same(&stage.bones(), &tree.matrices(&rest), "the first frame");
+        stage.run(30);
+        prop_assert!(stage.bones().iter().all(Mat4::is_finite));
+    }
+}
