@@ -12,5 +12,6 @@ mod pictures;
 mod player;
 mod real_models;
 mod rigs;
+mod skins;
 mod support;
 mod traces;
