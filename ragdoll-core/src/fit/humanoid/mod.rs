@@ -16,11 +16,15 @@ mod strays;
 use super::Fit;
 use super::find::Found;
 use super::flesh::bare_warning;
-use crate::desc::{RagdollDesc, humanoid};
+use crate::desc::{PartDesc, RagdollDesc, Shape, humanoid};
 use crate::error::Result;
+use crate::math;
 use crate::skeleton::{BodyKind, Hierarchy, Ride, SkeletonDesc, Transform};
 use glam::Vec3;
 use marks::Marks;
+
+/// The largest share of the other parts' mass that a huge head takes from them.
+const HEAD_GAIN: f32 = 0.25;
 
 /// A humanoid of the default mass. `pose` is the checked rest pose.
 pub(super) fn build(
@@ -47,6 +51,7 @@ pub(super) fn build(
     let clouds = clouds::Clouds::new(skin, hierarchy, &roles, &rides, marks.height());
     let shapes = shapes::humanoid(&roles, &marks, &frames, &clouds);
     let mut desc = humanoid::assemble(&frames, shapes.capsules);
+    weigh_head(&mut desc);
     if roles.spine.is_empty() {
         desc.parts[humanoid::PELVIS].name = desc.parts[humanoid::TORSO].name.clone();
     }
@@ -66,6 +71,17 @@ pub(super) fn build(
         ..SkeletonDesc::new(fit.skeleton.clone(), rides)
     });
     Ok(desc)
+}
+
+/// Gives a head that is far larger than a person's more of the mass. With its weight all in its
+/// hips, such a figure would right itself like a toy.
+fn weigh_head(desc: &mut RagdollDesc) {
+    let bulk = |part: &PartDesc| part.shapes.first().map_or(0.0, Shape::volume);
+    let head = &desc.parts[humanoid::HEAD];
+    let share = bulk(head) / desc.parts.iter().map(bulk).sum::<f32>();
+    let gain = HEAD_GAIN * math::smoothstep(0.2, 0.6, share);
+    desc.parts.iter_mut().for_each(|part| part.mass *= 1.0 - gain);
+    desc.parts[humanoid::HEAD].mass += gain * humanoid::MASS;
 }
 
 /// Removes a part that no bone rides. Its parent takes its mass and its children.
