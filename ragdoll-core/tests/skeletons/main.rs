@@ -1,6 +1,7 @@
 //! Characters with bones: fitting a desc, seeding from a pose, and reading the bones back.
 
 mod animals;
+mod builds;
 mod character;
 mod creatures;
 mod falling;
@@ -13,4 +14,5 @@ mod roles;
 mod seeding;
 mod shaping;
 mod stage;
+mod varying;
 mod zoo;
