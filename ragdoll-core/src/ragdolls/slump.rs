@@ -38,12 +38,7 @@ impl Slump {
         self.left -= time;
         if self.left <= 0.0 && (standing || kneeling) && share_on_legs(figure, strength) > 0.25 {
             // Toward the side that it leans to already, and from standing a little forward.
-            let root = figure.model().topology.root;
-            let rest = figure.rig.desc().parts[root].rotation;
-            let side = math::rotate(
-                math::compose(Quat::from_array(figure.rotations()[root]), rest.conjugate()),
-                Vec3::X,
-            );
+            let side = left_side(figure);
             let roll =
                 side.cross(up).normalize_or_zero() * if side.dot(up) > 0.02 { -1.0 } else { 1.0 };
             self.axis = roll + side * if standing { 0.5 } else { 0.0 };
@@ -60,6 +55,14 @@ impl Slump {
         figure.grip = if pushing && !standing { 0.2 } else { 1.0 };
         pushing
     }
+}
+
+/// The direction of the root's left, in the world.
+fn left_side(figure: &Figure) -> Vec3 {
+    let root = figure.model().topology.root;
+    let rest = figure.rig.desc().parts[root].rotation;
+    let turn = math::compose(Quat::from_array(figure.rotations()[root]), rest.conjugate());
+    math::rotate(turn, Vec3::X)
 }
 
 /// Whether it has more parts in its legs than two legs have.
@@ -79,6 +82,10 @@ fn height_on_legs(figure: &Figure, touching: u64, up: Vec3) -> f32 {
     let model = figure.model();
     let root = model.topology.root;
     if touching & model.legs == 0 || touching >> root & 1 == 1 || figure.pinned.is_some() {
+        return 0.0;
+    }
+    // An animal on its side lies on its thighs, and is down already.
+    if has_many_legs(figure) && left_side(figure).dot(up).abs() > 0.8 {
         return 0.0;
     }
     let height = |&point: &usize| Vec3::from(figure.positions()[point]).dot(up);
