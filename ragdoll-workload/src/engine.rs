@@ -1,5 +1,6 @@
 //! What it takes to be timed and scored.
 
+use crate::Cone;
 use cpu_time::ThreadTime;
 use glam::Mat4;
 
@@ -21,14 +22,31 @@ pub trait Engine {
     fn length_error(&self, _figure: usize) -> Option<f64> {
         None
     }
+
+    /// The shape that its ball joints give to their swing ranges.
+    fn cone(&self) -> Cone {
+        Cone::Oval
+    }
+
+    /// Takes `steps` steps, and returns the CPU time of the thread that took them, in µs.
+    fn time_steps(&mut self, steps: usize) -> f64 {
+        cpu_microseconds(|| {
+            for _ in 0..steps {
+                self.step();
+                std::hint::black_box(self.matrices());
+            }
+        })
+    }
 }
 
 /// Takes [`TIMED_STEPS`] steps, and returns the thread's CPU time per figure and step, in µs.
 pub fn time(engine: &mut dyn Engine, figures: usize) -> f64 {
+    engine.time_steps(TIMED_STEPS) / (figures * TIMED_STEPS) as f64
+}
+
+/// The CPU time that this thread spends on `work`, in µs.
+pub fn cpu_microseconds(work: impl FnOnce()) -> f64 {
     let start = ThreadTime::now();
-    for _ in 0..TIMED_STEPS {
-        engine.step();
-        std::hint::black_box(engine.matrices());
-    }
-    start.elapsed().as_secs_f64() * 1e6 / (figures * TIMED_STEPS) as f64
+    work();
+    start.elapsed().as_secs_f64() * 1e6
 }

@@ -6,20 +6,24 @@
 
 #![forbid(unsafe_code)]
 
+mod convoy;
 mod engine;
 mod host;
 mod level;
+mod people;
 mod random;
 mod run;
 mod scene;
 mod score;
 mod terrain;
 
-pub use engine::{Engine, TIMED_STEPS, time};
+pub use convoy::Convoy;
+pub use engine::{Engine, TIMED_STEPS, cpu_microseconds, time};
 pub use host::Host;
 pub use level::{Level, Solid};
+pub use people::people;
 pub use random::Random;
 pub use run::{Run, never_settling};
 pub use scene::{Launch, Scene};
-pub use score::{Figure, Measure, Place, Posture, Quality, Ruler, Samples, Worst};
+pub use score::{Cone, Figure, Measure, Place, Posture, Quality, Ruler, Samples, Worst};
 pub use terrain::Terrain;

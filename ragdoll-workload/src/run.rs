@@ -1,10 +1,11 @@
 //! A scene built in this library.
 
 use crate::host::Rays;
-use crate::{Engine, Host, Scene};
+use crate::{Engine, Host, Launch, Level, Scene};
 use glam::Mat4;
-use ragdoll_core::{Ragdoll, Ragdolls, Result, Rig, STEP, Seed, Settings, State};
+use ragdoll_core::{Ragdoll, RagdollDesc, Ragdolls, Result, Rig, STEP, Seed, Settings, State};
 use ragdoll_world::World;
+use std::ops::Range;
 
 /// The default settings with settling off, as timed runs have them.
 pub fn never_settling() -> Settings {
@@ -24,36 +25,85 @@ pub struct Run {
     /// One for each of the scene's launches.
     pub bodies: Vec<Ragdoll>,
     matrices: Vec<Mat4>,
-    parts: usize,
+    /// Where each body's matrices are.
+    ranges: Vec<Range<usize>>,
 }
 
 impl Run {
     /// Builds and seeds `scene`.
     pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
         let rig = Rig::new(&scene.desc)?;
-        let mut ragdolls = Ragdolls::new(settings)?;
-        let mut bodies = vec![];
+        let mut run = Self::empty(&scene.level, settings)?;
         for launch in &scene.launches {
-            let body = ragdolls.create(&rig)?;
-            let mut options = ragdolls.options(body)?;
-            options.pile = launch.pile;
-            ragdolls.set_options(body, &options)?;
-            ragdolls.seed(body, &launch.place(Seed::default()))?;
-            if let Some((part, velocity)) = launch.kick {
-                ragdolls.apply_impulse(body, part, velocity * scene.desc.parts[part].mass, None)?;
-            }
-            bodies.push(body);
+            run.add(&rig, launch, launch.place(Seed::default()))?;
         }
-        let parts = rig.part_count();
-        let matrices = vec![Mat4::IDENTITY; bodies.len() * parts];
+        Ok(run)
+    }
+
+    /// `scene` with other figures, which take its launches in turn and stand on them.
+    pub fn mixed(scene: &Scene, rigs: &[Rig], settings: &Settings) -> Result<Self> {
+        let mut run = Self::empty(&scene.level, settings)?;
+        for (launch, rig) in scene.launches.iter().zip(rigs.iter().cycle()) {
+            let seed = launch.place(Seed::default());
+            run.add(rig, launch, seed.standing_at(rig, launch.position, launch.rotation))?;
+        }
+        Ok(run)
+    }
+
+    /// A level with no figures yet.
+    pub fn empty(level: &Level, settings: &Settings) -> Result<Self> {
         Ok(Self {
-            ragdolls,
-            world: scene.level.world()?,
+            ragdolls: Ragdolls::new(settings)?,
+            world: level.world()?,
             host: Host::Shapes,
-            bodies,
-            matrices,
-            parts,
+            bodies: vec![],
+            matrices: vec![],
+            ranges: vec![],
         })
+    }
+
+    fn add(&mut self, rig: &Rig, launch: &Launch, seed: Seed<'_>) -> Result<()> {
+        let body = self.ragdolls.create(rig)?;
+        let mut options = self.ragdolls.options(body)?;
+        options.pile = launch.pile;
+        self.ragdolls.set_options(body, &options)?;
+        self.ragdolls.seed(body, &seed)?;
+        if let Some((part, velocity)) = launch.kick {
+            self.ragdolls.apply_impulse(
+                body,
+                part,
+                velocity * rig.desc().parts[part].mass,
+                None,
+            )?;
+        }
+        let first = self.matrices.len();
+        self.matrices.resize(first + rig.part_count(), Mat4::IDENTITY);
+        self.ranges.push(first..self.matrices.len());
+        self.bodies.push(body);
+        Ok(())
+    }
+
+    /// Adds built-in humanoids that are not among its `bodies`, and so are never read.
+    pub fn add_unread(&mut self, launches: &[Launch]) -> Result<()> {
+        let rig = Rig::new(&RagdollDesc::mannequin())?;
+        launches.iter().try_for_each(|launch| {
+            let body = self.ragdolls.create(&rig)?;
+            self.ragdolls.seed(body, &launch.place(Seed::default()))
+        })
+    }
+
+    /// Seeds its bodies again, with no kicks.
+    pub fn relaunch(&mut self, launches: &[Launch]) -> Result<()> {
+        (self.bodies.iter().zip(launches)).try_for_each(|(&body, launch)| {
+            self.ragdolls.seed(body, &launch.place(Seed::default()))
+        })
+    }
+
+    /// Lets bodies settle from now on, or not. Those that have settled stay so.
+    pub fn allow_settling(&mut self, settle: bool) -> Result<()> {
+        let mut settings = *self.ragdolls.settings();
+        settings.settle = settle;
+        self.ragdolls.set_settings(&settings)
     }
 
     /// Moves time on by `dt` seconds. Returns the inner steps taken.
@@ -69,7 +119,8 @@ impl Run {
 impl Engine for Run {
     fn step(&mut self) {
         self.call(STEP).expect("the step is valid");
-        for (&body, matrices) in self.bodies.iter().zip(self.matrices.chunks_mut(self.parts)) {
+        for (&body, range) in self.bodies.iter().zip(&self.ranges) {
+            let matrices = &mut self.matrices[range.clone()];
             self.ragdolls.read_matrices(body, matrices).expect("the body is alive");
         }
     }

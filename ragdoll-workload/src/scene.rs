@@ -35,6 +35,12 @@ impl Launch {
         Self { rotation, ..Self::at(pelvis - up * 0.97) }
     }
 
+    /// The built-in humanoid on its back, just over `ground`, with its head toward -Z.
+    pub fn lying(ground: DVec3) -> Self {
+        let half = std::f32::consts::FRAC_1_SQRT_2;
+        Self::turned(ground + DVec3::Y * 0.14, Quat::from_xyzw(-half, 0.0, 0.0, half))
+    }
+
     /// Thrown from `position` at 2 to 8 m/s in any heading, up to 4 m/s upward, and spinning.
     pub fn flung(position: DVec3, random: &mut Random) -> Self {
         let (sin, cos) = libm::sincosf(std::f32::consts::TAU * random.unit());
@@ -83,6 +89,22 @@ impl Scene {
         });
         let ground = Solid::Terrain(Terrain::new(128, 1.0, height));
         Self::new(Level(cars.collect()).with(ground), launches)
+    }
+
+    /// Figures flung from these places on the ground of a level that is not given.
+    pub fn flung_from(places: impl IntoIterator<Item = DVec3>) -> Self {
+        let mut random = Random::default();
+        let fling = |place| Launch::flung(place + DVec3::Y * LIFT, &mut random);
+        Self::new(Level::default(), places.into_iter().map(fling))
+    }
+
+    /// Figures that lie on a floor in rows of a hundred, over the ground that [`Scene::flat`] uses.
+    pub fn lying(figures: usize) -> Self {
+        let lay = |index: usize| {
+            let [x, z] = [index % 100, index / 100].map(|line| 2.0 * line as f64 - 100.0);
+            Launch::lying(dvec3(x, 0.0, z))
+        };
+        Self::new(Level::floor(), (0..figures).map(lay))
     }
 
     /// 100 tumbling figures, thrown along +X at `speed` in m/s at a wall in the plane X = 0.

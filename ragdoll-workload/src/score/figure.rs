@@ -1,7 +1,7 @@
 //! A desc, prepared for measuring.
 
 use super::convex::Convex;
-use super::joint::Joint;
+use super::joint::{Cone, Joint};
 use glam::{DAffine3, DMat3, DMat4, DQuat, DVec3, Mat4};
 use ragdoll_core::{RagdollDesc, Shape};
 
@@ -49,6 +49,12 @@ impl Figure {
             })
             .collect();
         Self { parts, joints, shapes, strangers }
+    }
+
+    /// The same figure, for an engine whose ball joints have this shape.
+    pub fn with_cone(mut self, cone: Cone) -> Self {
+        self.joints.iter_mut().for_each(|joint| joint.cone = cone);
+        self
     }
 
     /// How many parts it has.

@@ -4,6 +4,15 @@ use glam::{DQuat, DVec2, DVec3};
 use ragdoll_core::{AngleRange, JointDesc, JointKind, RagdollDesc};
 use std::f64::consts::TAU;
 
+/// What a ball joint's two swing ranges mean between the axes. On the axes they agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cone {
+    /// An ellipse in the tangents of the half angles, as a desc means it. One in their sines is the same.
+    Oval,
+    /// Each range bounds the twist about its own axis, whatever the other does.
+    PerAxis,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Joint {
     pub parent: usize,
@@ -16,6 +25,7 @@ pub(super) struct Joint {
     lean: DQuat,
     /// The half axes of the cone's rim, as tangents of half angles about X and Z.
     rim: DVec2,
+    pub cone: Cone,
     kind: JointKind,
     limited: bool,
 }
@@ -34,7 +44,7 @@ impl Joint {
             rim =
                 [swing_x, swing_z].map(|range| (f64::from(range.half_width()) / 2.0).tan()).into();
         }
-        Self { parent, child, anchor, neutral, lean, rim, kind, limited }
+        Self { parent, child, anchor, neutral, lean, rim, cone: Cone::Oval, kind, limited }
     }
 
     /// The worse of swing and twist, or of bend and the turn off a hinge's axis. `turn` is the
@@ -46,8 +56,15 @@ impl Joint {
                 off_axis.max(if self.limited { beyond(self.roll(turn), bend) } else { 0.0 })
             }
             JointKind::Ball { twist, .. } if self.limited => {
-                let axis = self.lean.inverse() * turn * DVec3::Y;
-                beyond(self.roll(turn), twist).max(beyond_rim(axis, self.rim))
+                let swing = self.lean.inverse() * turn;
+                beyond(self.roll(turn), twist).max(match self.cone {
+                    Cone::Oval => beyond_rim(swing * DVec3::Y, self.rim),
+                    Cone::PerAxis => {
+                        let halves =
+                            DVec2::new(swing.x, swing.z).map(|x| x.abs().atan2(swing.w.abs()));
+                        2.0 * (halves - self.rim.map(f64::atan)).max_element()
+                    }
+                })
             }
             JointKind::Ball { .. } => 0.0,
             kind => unimplemented!("scoring {kind:?}"),

@@ -11,6 +11,7 @@ mod samples;
 mod tests;
 
 pub use figure::Figure;
+pub use joint::Cone;
 pub use posture::Posture;
 pub use quality::{Measure, Quality};
 pub use ruler::Ruler;

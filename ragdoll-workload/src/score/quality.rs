@@ -54,7 +54,8 @@ impl Quality {
         steps: usize,
         mut watch: impl FnMut(Place<'_>, &Posture<'_>),
     ) -> Self {
-        let (figure, ruler) = (Figure::new(&scene.desc), Ruler::new(&scene.level));
+        let figure = Figure::new(&scene.desc).with_cone(engine.cone());
+        let ruler = Ruler::new(&scene.level);
         let parts = figure.part_count();
         let mut quality = Self::default();
         let mut moving: Vec<usize> = (0..scene.launches.len()).collect();

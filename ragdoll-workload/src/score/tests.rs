@@ -64,6 +64,23 @@ fn excess_is_measured_to_the_nearest_point_of_an_oval_rim() {
 }
 
 #[test]
+fn limits_per_axis_agree_with_an_oval_on_its_axes_and_are_roomier_between_them() {
+    let excess = |cone, axis: DVec3, degrees| {
+        let figure = Figure::new(&RagdollDesc::mannequin()).with_cone(cone);
+        let lean = DQuat::from_scaled_axis(dvec3(-50.0, 0.0, -10.0).map(f64::to_radians));
+        let turn = lean * about(axis.normalize(), degrees);
+        let posture = Posture::new(&figure, &figure.posed(&[("thigh_l", turn)]));
+        posture.excesses().map(|(_, excess)| excess.to_degrees()).fold(0.0, f64::max)
+    };
+    for cone in [Cone::Oval, Cone::PerAxis] {
+        assert_near(excess(cone, DVec3::X, 75.0), 5.0);
+        assert_near(excess(cone, DVec3::Z, -40.0), 5.0);
+    }
+    assert!(excess(Cone::Oval, dvec3(2.0, 0.0, 1.0), 65.0) > 5.0);
+    assert_near(excess(Cone::PerAxis, dvec3(2.0, 0.0, 1.0), 65.0), 0.0);
+}
+
+#[test]
 fn a_moved_part_shows_as_a_gap_and_an_overlap() {
     let figure = Figure::new(&RagdollDesc::mannequin());
     let mut matrices = figure.posed(&[]);
