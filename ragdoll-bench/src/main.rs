@@ -1,96 +1,119 @@
 //! Times and scores Ragdoll beside other physics engines, on the same figure in the same scenes.
 
 mod box3d;
+mod chart;
 mod contender;
-mod report;
+mod costs;
+mod options;
+mod quality;
+mod table;
+mod target;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod worker;
 
-use clap::{Arg, ArgAction, Command, value_parser};
-use contender::{Contender, Ours, Purpose};
-use ragdoll_core::{Ragdolls, Result, Settings, Simd};
-use ragdoll_workload::{Quality, Scene, TIMED_STEPS, time};
-use report::Column;
+use anyhow::{Context, Result, ensure};
+use chart::Panel;
+use contender::{Contender, OURS, Ours};
+use options::{ENGINES, Options};
+use quality::Score;
+use ragdoll_core::{Ragdolls, Settings};
+use ragdoll_workload::{Scene, never_settling};
 use std::process::ExitCode;
-
-const FIGURES: usize = 256;
-const LONGEST_FALL_STEPS: usize = 900;
-const SIMD_NAMES: [(&str, Simd); 6] = [
-    ("auto", Simd::Auto),
-    ("scalar", Simd::Scalar),
-    ("sse2", Simd::Sse2),
-    ("avx2", Simd::Avx2),
-    ("avx512", Simd::Avx512),
-    ("neon", Simd::Neon),
-];
+use timing::{Times, label};
 
 fn main() -> ExitCode {
-    let json = Arg::new("json").long("json").action(ArgAction::SetTrue);
-    let simd = Arg::new("simd").long("simd").value_parser(SIMD_NAMES.map(|(name, _)| name));
-    let runs = Arg::new("runs").long("runs").value_parser(value_parser!(u32).range(1..=1000));
-    let arguments = Command::new(env!("CARGO_PKG_NAME"))
-        .about(env!("CARGO_PKG_DESCRIPTION"))
-        .arg(json.help("Print only the times, as JSON"))
-        .arg(simd.default_value("auto").help("Ragdoll's instruction set"))
-        .arg(runs.default_value("5").help("Timed runs of each engine; the best counts"))
-        .get_matches();
-    let chosen = arguments.get_one::<String>("simd").expect("it has a default");
-    let (_, simd) = SIMD_NAMES.into_iter().find(|(name, _)| name == chosen).expect("it is listed");
-    let runs = *arguments.get_one("runs").expect("it has a default");
-    if let Err(error) = compare(simd, runs, arguments.get_flag("json")) {
-        eprintln!("error: {error}");
+    if let Err(error) = compare(&Options::parse()) {
+        eprintln!("error: {error:#}");
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
 }
 
-fn compare(simd: Simd, runs: u32, json: bool) -> Result<()> {
-    let mut settings = Settings::default();
-    settings.simd = simd;
-    eprintln!("Ragdoll uses {:?}; best of {runs} runs", Ragdolls::new(&settings)?.simd());
+fn compare(options: &Options) -> Result<()> {
+    let mut settings = never_settling();
+    settings.simd = options.simd;
+    options.check(timing::rows(&[], settings).iter().map(|row| row.key))?;
+    eprintln!("Ragdoll uses {:?}", Ragdolls::new(&settings)?.simd());
     if cfg!(debug_assertions) {
         eprintln!("warning: without --release the times mean nothing");
     }
-    let contenders: [&dyn Contender; 2] = [&Ours(simd), &box3d::Box3d];
-    let mut records = vec![];
-    for (name, scene) in [("flat", Scene::flat(FIGURES)), ("street", Scene::street(FIGURES))] {
-        let entries =
-            contenders.map(|by| (by, Scene { desc: by.adapt(&scene.desc), ..scene.clone() }));
-        let timed = entries.iter().zip(best_times(&entries, runs)?);
-        if json {
-            records.extend(timed.map(|((by, _), time)| {
-                serde_json::json!({
-                    "scene": name, "figures": FIGURES, "engine": by.name(), "us_per_figure_step": time,
-                })
-            }));
-        } else {
-            let columns = timed.map(|((by, scene), time)| score(*by, scene, time));
-            report::print(&format!("{name} {FIGURES}"), &columns.collect::<Result<Vec<_>>>()?);
-        }
+    if options.wants("trucktown") && timing::town::path().is_none() {
+        eprintln!("trucktown is skipped: set RAGDOLL_MODELS to a folder with level_trucktown.glb");
     }
-    if json {
-        println!("{:#}", serde_json::Value::Array(records));
+    let contenders = contenders(|name| options.engines.iter().any(|it| it == name), settings)?;
+    let engines: Vec<_> = contenders.iter().map(|by| by.name()).collect();
+    let rows = timing::rows(&contenders, settings);
+    let times = Times::measure(rows, |key| options.wants_scene(key), &engines, options.runs)?;
+    if options.json {
+        println!("{:#}", times.json());
+        return Ok(());
+    }
+    print!("{}", times.table(&engines));
+
+    let mut targets: Vec<_> = times.targets().collect();
+    if engines.contains(&OURS) && options.wants("heap") {
+        targets.extend(costs::heap(&settings)?);
+    }
+    if engines.contains(&OURS) && options.wants("create") {
+        targets.push(costs::create(&settings, options.runs)?);
+    }
+    print!("{}", target::table(&targets));
+    if options.wants("worst-step") {
+        print!("{}", costs::worst_steps(&contenders, options.runs)?);
+    }
+
+    let speed = |key| Panel {
+        title: format!("{}: µs per figure and step", label(key)),
+        bars: times.of(key).collect(),
+    };
+    let mut panels: Vec<_> = times.contested().map(speed).collect();
+    if options.wants("quality") {
+        score(("flat", 256), &Scene::flat(256), &contenders, &times)?;
+        panels.extend(score(("street", 256), &Scene::street(256), &contenders, &times)?);
+    }
+    if options.wants("wall") {
+        print!("{}", quality::wall(&contenders)?);
+    }
+    if options.wants("yank") {
+        print!("{}", quality::yank(&contenders)?);
+    }
+    if !panels.is_empty() {
+        let path = options.chart.display();
+        chart::draw(&panels, &options.chart).with_context(|| format!("cannot write {path}"))?;
+        eprintln!("The chart is in {path}");
     }
     Ok(())
 }
 
-/// The engines take turns, so that a busy spell on the machine hurts them alike.
-fn best_times(entries: &[(&dyn Contender, Scene)], runs: u32) -> Result<Vec<f64>> {
-    let mut best = vec![f64::INFINITY; entries.len()];
-    for _ in 0..runs {
-        for ((contender, scene), best) in entries.iter().zip(&mut best) {
-            *best = best.min(time(&mut *contender.build(scene, Purpose::Moving)?, FIGURES));
+/// Ours comes first.
+fn contenders(wanted: impl Fn(&str) -> bool, ours: Settings) -> Result<Vec<Box<dyn Contender>>> {
+    let mut contenders: Vec<Box<dyn Contender>> = vec![];
+    for name in ENGINES.into_iter().filter(|name| wanted(name)) {
+        match name {
+            "box3d" => contenders.push(Box::new(box3d::Box3d)),
+            "rapier" => contenders.push(Box::new(worker::rapier()?)),
+            "jolt" => match worker::jolt() {
+                Ok(jolt) => contenders.push(Box::new(jolt)),
+                Err(error) => eprintln!("Jolt is skipped: {error:#}"),
+            },
+            _ => contenders.push(Box::new(Ours(ours))),
         }
     }
-    Ok(best)
+    ensure!(!contenders.is_empty(), "there is no engine to run");
+    Ok(contenders)
 }
 
-fn score(contender: &dyn Contender, scene: &Scene, microseconds: f64) -> Result<Column> {
-    let quality = |purpose, steps| {
-        contender.build(scene, purpose).map(|mut engine| Quality::of(scene, &mut *engine, steps))
-    };
-    Ok(Column {
-        engine: contender.name(),
-        microseconds,
-        moving: quality(Purpose::Moving, TIMED_STEPS)?,
-        settling: quality(Purpose::Settling, LONGEST_FALL_STEPS)?,
-    })
+/// Prints a scene's table, and returns its charts.
+fn score(
+    key: timing::Key,
+    scene: &Scene,
+    contenders: &[Box<dyn Contender>],
+    times: &Times<'_>,
+) -> Result<Vec<Panel>> {
+    let scores = contenders.iter().map(|by| Score::new(&**by, scene));
+    let scores = scores.collect::<Result<Vec<_>>>()?;
+    print!("{}", quality::table(key, &scores, times));
+    Ok(quality::panels(key, &scores))
 }

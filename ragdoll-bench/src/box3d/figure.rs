@@ -2,6 +2,7 @@
 
 use super::convert::{transform, vector};
 use super::{World, level::SCENERY};
+use crate::contender::Start;
 use boxddd_sys::ffi::*;
 use ragdoll_core::glam::{Mat4, Quat, Vec3};
 use ragdoll_core::{JointDesc, JointKind, RagdollDesc, Rig, Settings, Shape};
@@ -23,12 +24,7 @@ impl World {
 
     fn add_part(&mut self, rig: &Rig, index: usize, launch: &Launch, filter: b3Filter) {
         let (desc, part) = (rig.desc(), &rig.desc().parts[index]);
-        let root = (0..self.parts).find(|&part| rig.parent(part).is_none()).expect("it is a tree");
-        let centre = part.position + part.rotation * rig.centre_of_mass(index).expect("it exists");
-        let lever = launch.rotation * (centre - desc.parts[root].position);
-        let kick = launch.kick.filter(|kick| kick.0 == index).map_or(Vec3::ZERO, |kick| kick.1);
-        let position = launch.position.as_vec3() + launch.rotation * part.position;
-        let rotation = launch.rotation * part.rotation;
+        let Start { position, rotation, velocity } = Start::new(rig, index, launch);
         let b3Transform { p, q } = transform(position, rotation);
         // SAFETY: the world is alive, the defs start from Box3D's defaults, and the user data is
         // never read as a pointer.
@@ -48,10 +44,7 @@ impl World {
                 def.density = 0.0;
             }
             b3Body_SetMassData(body, with_mass(b3Body_GetMassData(body), part.mass));
-            b3Body_SetLinearVelocity(
-                body,
-                vector(launch.velocity + launch.spin.cross(lever) + kick),
-            );
+            b3Body_SetLinearVelocity(body, vector(velocity));
             b3Body_SetAngularVelocity(body, vector(launch.spin));
             body
         };

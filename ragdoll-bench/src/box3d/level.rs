@@ -3,6 +3,7 @@
 use super::World;
 use super::convert::{transform, vector};
 use super::figure::add_shape;
+use crate::contender::FLOOR_SIZE;
 use boxddd_sys::ffi::*;
 use ragdoll_core::glam::{Quat, Vec3};
 use ragdoll_core::{Shape, Surface};
@@ -16,7 +17,7 @@ impl World {
         let cuboid = |size, position, rotation| Shape::Box { size, position, rotation };
         let shape = match *solid {
             // Box3D has no plane.
-            Solid::Floor => cuboid(Vec3::new(400.0, 2.0, 400.0), Vec3::NEG_Y, Quat::IDENTITY),
+            Solid::Floor => cuboid(FLOOR_SIZE, FLOOR_SIZE * Vec3::NEG_Y / 2.0, Quat::IDENTITY),
             Solid::Cuboid { size, centre, rotation } => cuboid(size, centre.as_vec3(), rotation),
             Solid::Capsule { ends: [from, to], radius } => Shape::Capsule { from, to, radius },
             Solid::Terrain(ref mesh) => return self.add_mesh(mesh.vertices(), &mesh.triangles()),

@@ -4,15 +4,14 @@ mod convert;
 mod figure;
 mod level;
 
-use crate::contender::{Contender, Purpose};
+use crate::contender::{Contender, JOINT_FRICTION, Purpose};
+use anyhow::Result;
 use boxddd_sys::ffi::*;
 use ragdoll_core::glam::{Mat4, Vec3};
-use ragdoll_core::{AngleRange, JointKind, RagdollDesc, Result, Rig, STEP, Settings};
+use ragdoll_core::{AngleRange, JointKind, RagdollDesc, Rig, STEP, Settings};
 use ragdoll_workload::{Engine, Scene};
 
 const SUBSTEPS: i32 = 4;
-/// In N·m. Box3D needs it to sleep, and is timed without it.
-const JOINT_FRICTION: f32 = 1.0;
 
 pub struct Box3d;
 
@@ -35,7 +34,7 @@ impl Contender for Box3d {
         desc
     }
 
-    fn build(&self, scene: &Scene, purpose: Purpose) -> Result<Box<dyn Engine>> {
+    fn build(&self, scene: &Scene, purpose: Purpose) -> Result<Box<dyn Engine + '_>> {
         let rig = Rig::new(&scene.desc)?;
         let settling = purpose == Purpose::Settling;
         let mut world = World::new(Settings::default().gravity, settling, rig.part_count());
