@@ -173,8 +173,10 @@ pub(super) fn substep_rate(
     let scale = figure.model().scale;
     // A flat figure cannot roll out from under a load, so its joints take all of it.
     let fineness = if figure.rig.desc().flat { 2.0 } else { 1.0 };
+    // Four slender legs under a heavy trunk bend past their stops at the usual rate.
+    let least_effort = if (5..10).contains(&figure.model().legs.count_ones()) { 2.0 } else { 1.0 };
     let calm = if supported || figure.pinned.is_some() {
-        SUPPORTED_SUBSTEPS * figure.effort * fineness
+        SUPPORTED_SUBSTEPS * (figure.effort * fineness).max(least_effort)
     } else {
         FREE_SUBSTEPS
     };
