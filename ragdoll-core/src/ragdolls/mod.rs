@@ -7,6 +7,7 @@ mod debug;
 mod flat;
 mod follow;
 mod grid;
+mod keel;
 mod laying;
 mod lying;
 mod piling;

@@ -58,9 +58,10 @@ impl Rest {
             return false;
         }
         // Everything happens more slowly to a giant, and in weak gravity.
-        let time = time * (gravity.length() / (9.81 * scale.max(1.0))).clamp(0.01, 1.0).sqrt();
+        let felt = time * (gravity.length() / (9.81 * scale.max(1.0))).clamp(0.01, 1.0).sqrt();
+        let slumping = self.slump.steer(figure, touching, gravity, (time, felt));
 
-        let slumping = self.slump.steer(figure, touching, gravity, time);
+        let time = felt;
         let tolerance = STILL_DISTANCE * scale * (0.5 * self.restless_for).clamp(1.0, 4.0);
         if self.has_moved(figure, if slumping { 0.0 } else { tolerance }) {
             self.still_for = 0.0;

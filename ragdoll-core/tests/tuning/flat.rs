@@ -66,6 +66,19 @@ fn a_figure_that_goes_limp_standing_lies_down() {
 }
 
 #[test]
+fn figures_dropped_on_their_feet_do_not_end_kneeling_or_sitting_up() {
+    let (room, rest) = (room(), tilted(0.0, 0.0));
+    let is_upright = |drop: &u32| {
+        let poses = tilted(0.03 * (drop % 15) as f32 - 0.21, 5.0 + 12.0 * f64::from(drop / 15));
+        let mut stage = Stage::new(&FlatSeed::new(&poses));
+        stage.run(480, &room);
+        !stage.settled() || (stage.poses()[1].angle - rest[1].angle).cos() > 0.7
+    };
+    let upright: Vec<_> = (0..120).filter(is_upright).collect();
+    assert!(upright.len() <= 1, "{upright:?}");
+}
+
+#[test]
 fn the_seeded_pose_reads_back_far_from_the_origin() {
     let mut poses = tilted(0.8, 0.0);
     poses.iter_mut().for_each(|pose| pose.position += dvec2(3e7, -2e6));
