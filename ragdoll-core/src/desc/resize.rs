@@ -27,7 +27,10 @@ impl RagdollDesc {
     /// Multiplies every length by `factor`, about the model's origin, the skeleton's included.
     /// Masses stay, and any friction torque that was set by hand changes in proportion.
     pub fn scale(&mut self, factor: f32) -> Result<()> {
-        ensure!(factor > 0.0 && factor.is_finite(), "`scale` is {factor}; it must be above 0");
+        ensure!(
+            factor > 0.0 && factor.is_finite(),
+            "the scale `factor` is {factor}; it must be above 0"
+        );
         for part in &mut self.parts {
             part.position *= factor;
             for shape in &mut part.shapes {

@@ -10,7 +10,7 @@ use crate::pose::Frame;
 use glam::Vec3;
 
 /// How far shapes may miss the skin before more are tried, as a share of the body's height.
-const CLOSE_ENOUGH: f32 = 0.02;
+const CLOSE_ENOUGH: f32 = 0.045;
 /// The share of a vertex's weight above which it moves with one bone.
 const MOSTLY: f32 = 0.65;
 
@@ -73,7 +73,7 @@ impl Flesh {
             cloud.wrap(&mut capsules);
             let miss = cloud.miss(&capsules);
             // Each capsule costs time in every step, so it must earn its place.
-            if miss < best.0 * if capsules.len() > best.1.len() { 0.85 } else { 0.99 } {
+            if miss < best.0 * if capsules.len() > best.1.len() { 0.65 } else { 0.99 } {
                 best = (miss, capsules);
             }
             if best.0 < CLOSE_ENOUGH * self.height {

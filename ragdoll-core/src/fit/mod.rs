@@ -98,6 +98,11 @@ impl<'a> Fit<'a> {
         Ok(desc)
     }
 
+    /// Whether the bone map gives this role.
+    fn maps(&self, role: &str) -> bool {
+        self.bone_map.iter().any(|entry| entry.0 == role)
+    }
+
     fn validate(&self) -> Result<(Hierarchy, Vec<Transform>)> {
         let (scale, least) = (self.scale, 1.0 / MAX_BONE_SCALE);
         ensure!(

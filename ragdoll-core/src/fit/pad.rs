@@ -1,5 +1,5 @@
 //! Adds capsules to a part where its skin stands out from those it has: the corners of a blocky
-//! head, a thumb, a nose.
+//! head, a thumb, a nose. Takes away those that others cover for.
 //!
 //! Every capsule costs time in each step, so one is added only where the skin could otherwise sink
 //! far enough into a floor to show.
@@ -30,7 +30,6 @@ pub(super) fn pad(capsules: &mut Vec<Capsule>, skin: &[Cloud], guards: &[Ball], 
     }
     let outline = Outline::new(skin, height);
     let thickest = capsules.iter().map(|capsule| capsule.radius).fold(0.0, f32::max);
-    let balls = |&Capsule { ends, radius }: &Capsule| ends.map(|centre| Ball { centre, radius });
     let mut cover: Vec<Ball> = capsules.iter().flat_map(balls).chain(guards.to_vec()).collect();
     while capsules.len() < MAX_SHAPES_PER_PART {
         let Some(first) = outline.worst(&cover, SINK) else { return };
@@ -48,6 +47,32 @@ pub(super) fn pad(capsules: &mut Vec<Capsule>, skin: &[Cloud], guards: &[Ball], 
         cover.push(to);
         capsules.push(Capsule::new(from.centre, to.centre, radius));
     }
+}
+
+/// Takes away each capsule but the first whose loss lets no `skin` stand far out, or further than it
+/// does. `guards` and `height` are as for [`pad`].
+pub(super) fn trim(capsules: &mut Vec<Capsule>, skin: &[Cloud], guards: &[Ball], height: f32) {
+    if skin.is_empty() {
+        return;
+    }
+    let outline = Outline::new(skin, height);
+    let shortfalls = |capsules: &[Capsule]| -> Vec<f32> {
+        let cover: Vec<Ball> = capsules.iter().flat_map(balls).chain(guards.to_vec()).collect();
+        (0..outline.peaks.len()).map(|direction| outline.shortfall(direction, &cover)).collect()
+    };
+    let before = shortfalls(capsules);
+    for index in (1..capsules.len()).rev() {
+        let mut fewer = capsules.clone();
+        fewer.remove(index);
+        let mut pairs = shortfalls(&fewer).into_iter().zip(&before);
+        if pairs.all(|(now, before)| now <= before.max(SINK * height)) {
+            *capsules = fewer;
+        }
+    }
+}
+
+pub(super) fn balls(&Capsule { ends, radius }: &Capsule) -> [Ball; 2] {
+    ends.map(|centre| Ball { centre, radius })
 }
 
 /// How far a part's skin reaches in every direction.

@@ -3,7 +3,7 @@
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_BONE_OFFSET, MAX_SKIN_VERTICES};
 use crate::skeleton::{Affine, Hierarchy, Ride};
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 /// One vertex of a character's mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,6 +54,20 @@ pub(super) fn validate(skin: &[SkinVertex], bones: usize, scale: f32) -> Result<
         }
     }
     Ok(())
+}
+
+/// For each of `count` bones, the mean of the skin that it moves, by weight and times `scale`.
+pub(super) fn middles(skin: &[SkinVertex], count: usize, scale: f32) -> Vec<Option<Vec3>> {
+    let mut sums = vec![(DVec3::ZERO, 0.0); count];
+    for vertex in skin {
+        let whole: f64 = vertex.weights.map(f64::from).iter().sum();
+        for (bone, weight) in vertex.influences() {
+            let (share, (sum, total)) = (f64::from(weight) / whole, sums[bone]);
+            sums[bone] = (sum + vertex.position.as_dvec3() * share, total + share);
+        }
+    }
+    let mean = |(sum, total): (DVec3, f64)| (total >= 1.0).then(|| (sum / total).as_vec3() * scale);
+    sums.into_iter().map(mean).collect()
 }
 
 /// The skin in model space, in `count` clouds. `cloud_of` names the cloud of each bone that rides a

@@ -9,7 +9,7 @@ use glam::{Vec3, vec3};
 const FEWEST: usize = 6;
 const ROUNDS: usize = 300;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Capsule {
     pub ends: [Vec3; 2],
     pub radius: f32,

@@ -4,7 +4,7 @@ use crate::character::Character;
 use crate::stage::{Stage, assert_same, origin};
 use crate::zoo::{self, assert_lies_on_the_floor};
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, vec3};
-use ragdoll_core::{BodyKind, Fit, RagdollDesc, Seed, Transform};
+use ragdoll_core::{BodyKind, Fit, JointKind, RagdollDesc, Ride, Seed, State, Transform};
 
 const LEGS: [&str; 4] = ["fl", "fr", "bl", "br"];
 
@@ -122,6 +122,73 @@ fn an_animal_that_goes_limp_standing_square_is_down_within_4_seconds() {
                 assert!(now < 0.45 * before, "animal {index}: from {before} m to {now} m");
             }
         }
+    }
+}
+
+/// The sine of the pelvis's roll, once a body that was shoved at `velocity` has had 8 seconds.
+fn roll_at_rest(desc: &RagdollDesc, velocity: Vec3) -> Option<f32> {
+    let mut stage = Stage::new(desc);
+    stage.seed(Seed::default().with_velocity(velocity));
+    stage.run(480);
+    let left = Quat::from_mat4(&stage.part("pelvis")) * desc.parts[0].rotation.inverse() * Vec3::X;
+    (stage.ragdolls.state(stage.body).unwrap() == State::Settled).then_some(left.y.abs())
+}
+
+#[test]
+fn an_animal_ends_on_its_side_even_if_shoved_along_its_spine() {
+    for (index, mut desc) in horses().into_iter().chain([fit(&zoo::dog())]).enumerate() {
+        for scale in [1.0f32, 0.25] {
+            desc.scale(scale).unwrap();
+            let shoves = (-8..=8).map(|speed| Vec3::Z * (0.3 * speed as f32 * scale.sqrt()));
+            let rolls: Vec<_> = shoves.map(|shove| roll_at_rest(&desc, shove)).collect();
+            let wrong = rolls.iter().filter(|roll| roll.is_none_or(|roll| roll < 0.7)).count();
+            assert!(wrong <= 1, "animal {index} at {scale} of its size: {rolls:?}");
+        }
+    }
+}
+
+#[test]
+fn an_animal_whose_legs_sprawl_stays_on_its_belly() {
+    let mut lizard = RagdollDesc::horse();
+    for part in lizard.parts.iter_mut().filter(|part| part.name.contains("leg")) {
+        part.position.x *= 7.0;
+    }
+    let roll = roll_at_rest(&lizard, Vec3::ZERO);
+    assert!(roll.is_none_or(|roll| roll < 0.5), "{roll:?}");
+}
+
+#[test]
+fn a_dogs_hind_leg_folds_at_its_hock() {
+    let dog = zoo::dog();
+    let desc = fit(&dog);
+    assert_eq!(desc.skeleton.as_ref().unwrap().role("lower_leg_bl"), Some(dog.bone("Back3.L")));
+    assert!((desc.parts[desc.find_part("lower_leg_br").unwrap()].position.y - 0.2).abs() < 0.03);
+}
+
+#[test]
+fn a_hind_hinge_that_is_mapped_to_a_stifle_stops_where_the_leg_is_straight() {
+    let (dog, map) = (zoo::dog(), [("lower_leg_bl", "Back2.L"), ("lower_leg_br", "Back2.R")]);
+    let desc = Fit::new(&dog.skeleton).with_bone_map(&map).quadruped().unwrap();
+    assert_eq!(desc.skeleton.as_ref().unwrap().role("lower_leg_bl"), Some(dog.bone("Back2.L")));
+    let knee = desc.joints.iter().find(|joint| joint.name == "knee_bl").unwrap();
+    let JointKind::Hinge { bend } = knee.kind else { panic!("{knee:?}") };
+    // The thigh slopes 24° forward, and the rest of the leg 14° back.
+    assert!((bend.min.to_degrees() + 43.0).abs() < 2.0, "{bend:?}");
+}
+
+#[test]
+fn a_trunk_bone_goes_with_its_skin_and_a_rump_is_no_tail() {
+    let mut cow = zoo::cow();
+    cow.add_egg("Body", vec3(0.0, 0.75, 0.45), Vec3::splat(0.1));
+    let mut pony = zoo::pony();
+    pony.add_egg("Tail1", vec3(0.0, 1.15, -0.7), Vec3::splat(0.2));
+    for (animal, bone, name) in [(cow, "Body", "chest"), (pony, "Tail1", "pelvis")] {
+        let desc = fit(&animal);
+        let part = match desc.skeleton.as_ref().unwrap().rides[animal.bone(bone)] {
+            Ride::Part(part) | Ride::Between { part, .. } => part,
+            _ => 0,
+        };
+        assert_eq!(desc.parts[part].name, name);
     }
 }
 

@@ -4,8 +4,8 @@ use crate::character::Character;
 use crate::stage::{Stage, assert_all_same, assert_same};
 use crate::zoo::{self, Row, assert_lies_on_the_floor};
 use proptest::prelude::*;
-use ragdoll_core::glam::{Mat4, Vec3, vec3};
-use ragdoll_core::{Bone, Fit, JointKind, RagdollDesc, Seed, Skeleton, Transform};
+use ragdoll_core::glam::{Mat4, Quat, Vec3, vec3};
+use ragdoll_core::{Bone, Fit, JointKind, RagdollDesc, Seed, Skeleton, Space, Transform};
 
 fn fit(animal: &Character) -> RagdollDesc {
     Fit::new(&animal.skeleton).with_skin(&animal.skin).creature().unwrap()
@@ -49,6 +49,19 @@ fn a_bird_gets_hinged_legs_and_wings_and_no_part_for_an_eye_or_a_handle() {
     let bare = RagdollDesc::creature(&bird().skeleton).unwrap();
     assert_eq!(bare.parts[0].name, "Body");
     assert!(bare.parts.iter().all(|part| !part.name.contains("Pole")));
+}
+
+#[test]
+fn a_creature_from_a_z_up_host_stands_as_it_does_in_any_other() {
+    let rotation = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
+    let turned = bird().under(Transform { rotation, ..Transform::IDENTITY });
+    let host = Space::new(Vec3::Z, false, 1.0).unwrap();
+    let desc = host.fit(&Fit::new(&turned.skeleton).with_skin(&turned.skin), |it| it.creature());
+    let (desc, usual) = (desc.unwrap(), fit(&bird()));
+    assert_eq!(desc.parts.len(), usual.parts.len());
+    for (part, usual) in desc.parts.iter().zip(&usual.parts) {
+        assert!((part.position.y - usual.position.y).abs() < 1e-3, "{}", part.name);
+    }
 }
 
 #[test]

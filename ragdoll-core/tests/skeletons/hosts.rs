@@ -168,5 +168,5 @@ fn instances_of_one_character_fall_at_their_own_sizes() {
         );
         assert_eq!(stage.ragdolls.state(body), Ok(State::Settled), "at {size} times the size");
     }
-    assert!(stage.rig.scaled(0.0).is_err());
+    assert!(stage.rig.scaled(0.0).unwrap_err().to_string().contains("`factor`"));
 }

@@ -44,7 +44,7 @@ fn a_bad_mass_or_scale_is_refused_and_changes_nothing() {
         assert_says(Fit::new(&skeleton).with_mass(bad).humanoid(), "`mass`");
         assert_says(Fit::new(&skeleton).with_scale(bad).humanoid(), "`scale`");
         assert_says(desc.set_mass(bad), "`mass`");
-        assert_says(desc.scale(bad), "`scale`");
+        assert_says(desc.scale(bad), "`factor`");
     }
     assert_eq!(desc, RagdollDesc::mannequin());
     assert_says(Fit::new(&skeleton).with_scale(100.0).humanoid(), "0.01 for centimetres");

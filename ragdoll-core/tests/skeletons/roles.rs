@@ -166,6 +166,38 @@ fn what_is_nearly_a_humanoid_is_a_creature_with_a_warning() {
 }
 
 #[test]
+fn a_person_who_lacks_several_limbs_is_a_creature_with_a_warning() {
+    let mut skeleton =
+        without(families::mixamo(), &["LeftUpLeg", "LeftLeg", "LeftFoot", "LeftToe"]);
+    for bone in skeleton.bones.iter_mut().filter(|bone| bone.name.contains("Arm")) {
+        bone.name = "Cloak".into();
+    }
+    let found = RagdollDesc::fit(&skeleton).unwrap().skeleton.unwrap();
+    assert_eq!(found.kind, Some(BodyKind::Creature));
+    assert!(found.warnings[0].contains("`thigh_l`"), "{:?}", found.warnings);
+}
+
+#[test]
+fn a_bone_maps_sides_are_kept_against_the_shape_with_a_warning() {
+    let swap = |name: &str| {
+        let flip = |from, to| Some(name.strip_suffix(from)?.to_owned() + to);
+        name.contains('_').then(|| flip("l", "r").or(flip("r", "l")))?
+    };
+    for skeleton in [families::mixamo().skeleton, families::animals().remove(0).1.skeleton] {
+        let usual = RagdollDesc::fit(&skeleton).unwrap().skeleton.unwrap();
+        let swapped = usual.roles.iter().filter_map(|it| Some((swap(&it.name)?, it.bone)));
+        let swapped: Vec<_> =
+            swapped.map(|(role, bone)| (role, format!("#{bone}"), bone)).collect();
+        let map: Vec<_> = swapped.iter().map(|(role, name, _)| (&**role, &**name)).collect();
+        let found = Fit::new(&skeleton).with_bone_map(&map).desc().unwrap().skeleton.unwrap();
+        for (role, _, bone) in &swapped {
+            assert_eq!(found.role(role), Some(*bone), "{role}");
+        }
+        assert!(found.warnings.iter().any(|it| it.contains("bone map")), "{:?}", found.warnings);
+    }
+}
+
+#[test]
 fn a_bone_map_overrides_roles_and_leaves_the_rest() {
     let skeleton = families::mixamo().skeleton;
     let bone = |name| skeleton.find_bone(name);

@@ -76,6 +76,24 @@ pub fn cow() -> Character {
     ])
 }
 
+/// With a stifle and a hock in each hind leg, and names that tell of neither.
+pub fn dog() -> Character {
+    animal(&[
+        ("Pelvis", "", [0.0, 0.65, -0.3], [0.0, 0.65, 0.0], 0.13),
+        ("Chest", "Pelvis", [0.0, 0.65, 0.0], [0.0, 0.65, 0.3], 0.14),
+        ("Neck", "Chest", [0.0, 0.7, 0.35], [0.0, 0.82, 0.48], 0.08),
+        ("Head", "Neck", [0.0, 0.82, 0.48], [0.0, 0.8, 0.7], 0.08),
+        ("Tail", "Pelvis", [0.0, 0.7, -0.42], [0.0, 0.6, -0.7], 0.025),
+        ("Front1.*", "Chest", [0.1, 0.58, 0.28], [0.1, 0.32, 0.27], 0.045),
+        ("Front2.*", "Front1.*", [0.1, 0.32, 0.27], [0.1, 0.05, 0.28], 0.03),
+        ("Front3.*", "Front2.*", [0.1, 0.03, 0.28], [0.1, 0.03, 0.34], 0.03),
+        ("Back1.*", "Pelvis", [0.1, 0.62, -0.3], [0.1, 0.35, -0.18], 0.055),
+        ("Back2.*", "Back1.*", [0.1, 0.35, -0.18], [0.1, 0.2, -0.3], 0.035),
+        ("Back3.*", "Back2.*", [0.1, 0.2, -0.3], [0.1, 0.05, -0.26], 0.03),
+        ("Back4.*", "Back3.*", [0.1, 0.03, -0.26], [0.1, 0.03, -0.2], 0.03),
+    ])
+}
+
 /// Shoved any way, it settles with its lowest skin within 3% of its height from the floor.
 #[track_caller]
 pub fn assert_lies_on_the_floor(animal: &Character, desc: &RagdollDesc) {

@@ -20,7 +20,9 @@ use crate::error::{Result, ensure};
 use crate::skeleton::{BodyKind, Hierarchy, Role, Transform};
 use map::BoneMap;
 use tree::Tree;
-use words::Name;
+use words::{Name, Word};
+
+pub(super) use roles::HUMAN_LIMBS;
 
 /// The kinds that have roles to fill.
 const PRESETS: [BodyKind; 2] = [BodyKind::Humanoid, BodyKind::Quadruped];
@@ -91,6 +93,11 @@ pub(super) fn find(
     Ok(found)
 }
 
+/// Whether a bone's name says that it is a shin or a forearm.
+pub(super) fn names_a_lower_limb(name: &str) -> bool {
+    Name::read(name).word == Some(Word::Lower)
+}
+
 struct Finder<'a> {
     tree: Tree,
     map: BoneMap<'a>,
@@ -138,7 +145,14 @@ impl Finder<'_> {
             count if count <= 2 || self.shaped.is_some() => {
                 format!("no bone fits {}", missing.join(", "))
             }
-            _ => return creature,
+            // Nothing of a person or an animal was found, as in a snake.
+            count if count + 3 > roles::needed(nearest.kind).count() => return creature,
+            _ => {
+                let (kind, missing) = (nearest.kind.name(), missing.join(", "));
+                let warning = format!("it is a creature; as a {kind}, no bone would fit {missing}");
+                creature.warnings.push(warning);
+                return creature;
+            }
         };
         let kind = nearest.kind.name();
         creature.warnings.push(format!("it is nearly a {kind}, but {doubt}, so it is a creature"));

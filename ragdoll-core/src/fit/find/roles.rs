@@ -2,15 +2,18 @@
 
 use crate::skeleton::BodyKind;
 
+/// A humanoid's [`limbs`].
+pub(in crate::fit) const HUMAN_LIMBS: [[&str; 3]; 4] = [
+    ["upper_arm_l", "forearm_l", "hand_l"],
+    ["upper_arm_r", "forearm_r", "hand_r"],
+    ["thigh_l", "calf_l", "foot_l"],
+    ["thigh_r", "calf_r", "foot_r"],
+];
+
 /// The three pieces of each limb: fore left, fore right, hind left, hind right.
 pub(super) fn limbs(kind: BodyKind) -> &'static [[&'static str; 3]] {
     match kind {
-        BodyKind::Humanoid => &[
-            ["upper_arm_l", "forearm_l", "hand_l"],
-            ["upper_arm_r", "forearm_r", "hand_r"],
-            ["thigh_l", "calf_l", "foot_l"],
-            ["thigh_r", "calf_r", "foot_r"],
-        ],
+        BodyKind::Humanoid => &HUMAN_LIMBS,
         BodyKind::Quadruped => &[
             ["upper_leg_fl", "lower_leg_fl", "foot_fl"],
             ["upper_leg_fr", "lower_leg_fr", "foot_fr"],

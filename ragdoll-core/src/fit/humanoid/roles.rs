@@ -2,16 +2,8 @@
 
 use crate::desc::humanoid::{ARMS, LEGS};
 use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::fit::find::Found;
+use crate::fit::find::{Found, HUMAN_LIMBS};
 use crate::skeleton::{Hierarchy, Role};
-
-/// The roles along each limb, in the order of [`Humanoid::limbs`].
-const LIMBS: [[&str; 3]; 4] = [
-    ["upper_arm_l", "forearm_l", "hand_l"],
-    ["upper_arm_r", "forearm_r", "hand_r"],
-    ["thigh_l", "calf_l", "foot_l"],
-    ["thigh_r", "calf_r", "foot_r"],
-];
 
 /// The upper part of each limb, in the order of [`Humanoid::limbs`].
 pub(super) const UPPER_PARTS: [usize; 4] = [ARMS[0], ARMS[1], LEGS[0], LEGS[1]];
@@ -55,7 +47,7 @@ impl Humanoid {
             found.role(role).ok_or_else(|| Error::new(ErrorKind::Invalid, missing()))
         };
         let head = need("head")?;
-        let [arm_l, arm_r, leg_l, leg_r] = LIMBS.map(|[root, middle, end]| -> Result<Limb> {
+        let [arm_l, arm_r, leg_l, leg_r] = HUMAN_LIMBS.map(|[root, middle, end]| -> Result<Limb> {
             Ok(Limb { root: need(root)?, middle: found.role(middle), end: found.role(end) })
         });
         let limbs = [arm_l?, arm_r?, leg_l?, leg_r?];
@@ -110,7 +102,7 @@ impl Humanoid {
     pub fn list(&self) -> Vec<Role> {
         let limb = |at: usize| {
             let Limb { root, middle, end } = self.limbs[at];
-            LIMBS[at].into_iter().zip([Some(root), middle, end])
+            HUMAN_LIMBS[at].into_iter().zip([Some(root), middle, end])
         };
         let first = [("pelvis", Some(self.pelvis)), ("head", Some(self.head()))];
         let last = [

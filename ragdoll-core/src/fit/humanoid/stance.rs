@@ -3,12 +3,14 @@
 use super::marks::Marks;
 use super::roles::Humanoid;
 use crate::fit::Fit;
+use crate::fit::find::HUMAN_LIMBS;
 use crate::math;
 use crate::skeleton::{Hierarchy, Transform};
 use glam::{Quat, Vec3};
 
 /// The transform from the skeleton's space to model space. `marks` are in the skeleton's space, in
-/// metres. Swaps the sides of `roles` if the feet say that they are mirrored.
+/// metres. Swaps the sides of `roles` if the feet say that they are mirrored, unless the bone map
+/// gives a limb.
 pub(super) fn find(
     fit: &Fit<'_>,
     hierarchy: &Hierarchy,
@@ -24,7 +26,14 @@ pub(super) fn find(
         let forward = left.cross(knee - ankle).normalize_or_zero();
         roles.limbs[leg].end.map_or(0.0, |foot| toes(fit, hierarchy, marks, foot).dot(forward))
     };
-    if ahead(2) + ahead(3) < -0.03 * height {
+    let is_mirrored = ahead(2) + ahead(3) < -0.03 * height;
+    if is_mirrored && HUMAN_LIMBS.as_flattened().iter().any(|role| fit.maps(role)) {
+        warnings.push(
+            "the bone map's left is the side that the feet say is right, so the knees fold toward \
+             the toes; if that is wrong, swap the map's sides"
+                .into(),
+        );
+    } else if is_mirrored {
         roles.limbs.swap(0, 1);
         roles.limbs.swap(2, 3);
         left = -left;

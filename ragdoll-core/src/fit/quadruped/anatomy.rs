@@ -2,9 +2,9 @@
 
 use crate::desc::quadruped::LEGS;
 use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::fit::Fit;
 use crate::fit::find::Found;
 use crate::fit::flesh::{bounds, farthest};
+use crate::fit::{Fit, skin};
 use crate::math;
 use crate::skeleton::{Hierarchy, Role, Transform};
 use glam::Vec3;
@@ -23,6 +23,8 @@ pub(super) struct Anatomy {
     pub roles: Vec<Role>,
     /// Every bone's origin.
     pub joints: Vec<Vec3>,
+    /// The middle of the skin that each bone moves, if any.
+    pub skins: Vec<Option<Vec3>>,
     /// In the order of [`LEGS`].
     pub legs: Vec<Leg>,
     pub pelvis: Option<usize>,
@@ -67,11 +69,15 @@ impl Anatomy {
         neck.drain(..neck.iter().position(|&b| Some(b) == found.role("neck")).unwrap_or(0));
         let tail = found.role("tail").filter(|&bone| !in_trunk(bone));
         let tail_tip = tail.and_then(|tail| survey.far_end(tail));
-        let tail = tail.map_or(vec![], |tail| survey.longest_chain(tail));
+        let mut tail = tail.map_or(vec![], |tail| survey.longest_chain(tail));
+        if tail.len() > 2 && !fit.maps("tail") && survey.moves_rump(tail[0], [&legs[2], &legs[3]]) {
+            tail.remove(0);
+        }
 
         let (roles, joints, muzzle) = (found.roles.clone(), joints.to_vec(), survey.far_end(head));
+        let skins = skin::middles(fit.skin, hierarchy.len(), fit.scale);
         let anatomy =
-            Self { roles, joints, legs, pelvis, chest, neck, head, tail, muzzle, tail_tip };
+            Self { roles, joints, skins, legs, pelvis, chest, neck, head, tail, muzzle, tail_tip };
         let [front, hind] = anatomy.girdles();
         ensure!(
             front.distance(hind) > 0.01 * anatomy.leg_length(),
@@ -85,7 +91,8 @@ impl Anatomy {
     /// Moves everything to model space, in which the bones' origins are `joints`.
     pub fn place(&mut self, placement: Transform, joints: Vec<Vec3>) {
         let legs = self.legs.iter_mut().flat_map(|leg| &mut leg.points);
-        for point in legs.chain(&mut self.muzzle).chain(&mut self.tail_tip) {
+        let others = self.skins.iter_mut().chain([&mut self.muzzle, &mut self.tail_tip]);
+        for point in legs.chain(others.flatten()) {
             *point = placement.translation + math::rotate(placement.rotation, *point);
         }
         self.joints = joints;
@@ -125,6 +132,16 @@ impl Survey<'_> {
         let ankle = ankle.filter(is_clear).unwrap_or(knee + (knee - hip));
         let toe = foot.and_then(|foot| self.far_end(foot)).unwrap_or(ankle);
         Ok(Leg { upper, lower, foot, points: [hip, knee, ankle, toe] })
+    }
+
+    /// Whether `bone` moves skin that is as wide as the `hind` legs are apart. Swung as a tail, it
+    /// would pull the rump off the thighs.
+    fn moves_rump(&self, bone: usize, hind: [&Leg; 2]) -> bool {
+        let across = hind[0].points[0] - hind[1].points[0];
+        let skin = self.fit.skin.iter().filter(|vertex| vertex.main_bone() == Some(bone));
+        let places = skin.map(|vertex| Vec3::splat(vertex.position.dot(across) * self.fit.scale));
+        let (low, high) = bounds(places);
+        high.x - low.x > 0.9 * across.length_squared()
     }
 
     /// Marks `bone` and all that is under it.

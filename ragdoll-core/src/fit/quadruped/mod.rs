@@ -1,12 +1,15 @@
 //! Builds a quadruped on the bones that were found.
 //!
 //! It runs in stages, a file each: `anatomy` gathers the bones of each limb; `stance` finds which way
-//! the body stands and faces; `rides` ties the bones to the parts; `shapes` places and shapes those.
+//! the body stands and faces; `hocks` places the hind hinges; `rides` ties the bones to the parts;
+//! `shapes` places and shapes those; `trim` drops the shapes that are not needed.
 
 mod anatomy;
+mod hocks;
 mod rides;
 mod shapes;
 mod stance;
+mod trim;
 
 use super::find::Found;
 use super::{Fit, flesh, origins};
@@ -32,6 +35,7 @@ pub(super) fn build(
     let mut anatomy = Anatomy::new(fit, hierarchy, &origins(hierarchy, pose, to_metres), found)?;
     let placement = stance::find(fit, &mut anatomy, &mut warnings);
     anatomy.place(placement, origins(hierarchy, pose, placement));
+    hocks::find(fit, hierarchy, &mut anatomy);
 
     let is_solid = |bone| hierarchy.place_solid(pose, to_metres.into(), bone).is_ok();
     let (mut rides, waist) = rides::quadruped(hierarchy, &anatomy, is_solid);
@@ -56,7 +60,13 @@ pub(super) fn build(
         }
     }
     let bare: Vec<usize> = bare.into_iter().filter(|_| !fit.skin.is_empty()).map(place).collect();
+    let skins: Vec<_> = (0..parts.len())
+        .filter(|&slot| parts[slot].is_some())
+        .map(|slot| body.skin(slot))
+        .collect();
     let mut desc = quadruped::assemble(parts);
+    trim::trim(&mut desc, &skins, body.height());
+    hocks::stop_stifles(&anatomy, &mut desc);
     warnings.extend(bare.into_iter().map(|part| flesh::bare_warning(&desc.parts[part].name)));
     warnings.extend(flesh::doubt_size(body.height()));
     desc.skeleton = Some(SkeletonDesc {

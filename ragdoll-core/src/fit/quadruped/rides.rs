@@ -126,7 +126,7 @@ impl<'a> Trunk<'a> {
 
     fn is_on_midline(&self, bone: usize) -> bool {
         let width = (self.anatomy.legs[0].points[0] - self.anatomy.legs[1].points[0]).x;
-        self.anatomy.joints[bone].x.abs() <= 0.1 * width
+        self.anatomy.joints[bone].x.abs() <= 0.1 * width.abs()
     }
 
     /// The bone of the trunk that is nearest to `point`, those on the midline first.
@@ -162,7 +162,8 @@ impl<'a> Trunk<'a> {
         for &bone in &self.bones {
             let (sum, count) = children[bone];
             let end = if count > 0.0 { sum / count } else { joints[bone] };
-            let place = along(joints[bone].midpoint(end));
+            // A bone that moves skin belongs where that is.
+            let place = along(self.anatomy.skins[bone].unwrap_or(joints[bone].midpoint(end)));
             let (part, toward, share) = if chest.is_some() && place >= along(waist) {
                 (CHEST, PELVIS, 1.0 - place)
             } else {

@@ -4,7 +4,7 @@ use super::anatomy::Anatomy;
 use crate::desc::Shape;
 use crate::desc::quadruped::{CHEST, HEAD, LEGS, NECK, PART_COUNT, PELVIS, TAIL, frame};
 use crate::fit::flesh::{Flesh, Piece, with_seams};
-use crate::fit::wrap::Capsule;
+use crate::fit::wrap::{Capsule, Cloud};
 use crate::fit::{Fit, skin};
 use crate::limits::MAX_SHAPES_PER_PART;
 use crate::pose::Frame;
@@ -47,6 +47,17 @@ impl<'a> Body<'a> {
     /// In metres.
     pub fn height(&self) -> f32 {
         self.flesh.height
+    }
+
+    /// The skin of a part, with that of any foot on it.
+    pub fn skin(&self, part: usize) -> Vec<Cloud> {
+        let foot = LEGS.iter().position(|&(upper, _)| upper + 1 == part);
+        let clouds = [Some(part), foot.map(|leg| PART_COUNT + leg)].into_iter().flatten();
+        let size = 0.3 * self.height();
+        // With too little skin for a cloud, nothing shows which of its shapes are needed.
+        let clouds = clouds.filter(|&cloud| !self.clouds[cloud].is_empty());
+        let clouds = clouds.map(|cloud| Cloud::new(self.clouds[cloud].clone(), size, 0.0));
+        clouds.collect::<Option<_>>().unwrap_or_default()
     }
 
     /// Every part that it has, and those of them that had too little skin to fit to.

@@ -7,7 +7,7 @@ use crate::skeleton::Transform;
 use glam::{Quat, Vec3};
 
 /// The transform from the skeleton's space to model space. Swaps the sides of `anatomy` if the
-/// bones named left are on the right.
+/// bones named left are on the right, unless the bone map gives a leg.
 pub(super) fn find(fit: &Fit<'_>, anatomy: &mut Anatomy, warnings: &mut Vec<String>) -> Transform {
     let [front, hind] = anatomy.girdles();
     let up = up(anatomy);
@@ -15,7 +15,10 @@ pub(super) fn find(fit: &Fit<'_>, anatomy: &mut Anatomy, warnings: &mut Vec<Stri
         (front - hind).reject_from_normalized(up).normalize_or(up.any_orthonormal_vector());
     let left = up.cross(axis_near(forward, 0.99).unwrap_or(forward));
     let hip = |leg: usize| anatomy.legs[leg].points[0];
-    if (hip(0) - hip(1) + hip(2) - hip(3)).dot(left) < 0.0 {
+    let is_mirrored = (hip(0) - hip(1) + hip(2) - hip(3)).dot(left) < 0.0;
+    if is_mirrored && anatomy.roles.iter().any(|it| it.name.contains('_') && fit.maps(&it.name)) {
+        warnings.push("the legs that the bone map calls left are on the right".into());
+    } else if is_mirrored {
         swap_sides(anatomy);
         warnings.push("the legs named left are on the right, so the sides were swapped".into());
     }
