@@ -75,3 +75,21 @@ fn a_human_a_horse_and_a_pug_fall_in_one_scene() {
         assert!(after > 0.0 && after < 0.85 * before, "a pelvis went from {before} to {after}");
     }
 }
+
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn animals_end_on_their_sides_however_they_are_shoved_along_their_spines() {
+    for (name, _) in expected().iter().filter(|(_, it)| it["kind"] == "quadruped") {
+        let figures = (-6..=6).map(|place| {
+            let speed = 0.3 * place as f32 * life_size(name).sqrt();
+            figure(name, &format!("position = [{}, 0, 0]\nvelocity = [0, 0, {speed}]", 10 * place))
+        });
+        let scene = format!("seconds = 8\nfps = 10\n{FLOOR}{}", figures.collect::<String>());
+        let trace = with_models(&scene, &[name]).trace("");
+        let wrong = trace.figures(trace.last()).iter().filter(|figure| {
+            let rise_of_its_left = figure["parts"][0][1].as_f64().unwrap();
+            figure["state"] != "settled" || rise_of_its_left.abs() < 0.7
+        });
+        assert!(wrong.count() <= 1, "{name}");
+    }
+}
