@@ -73,6 +73,9 @@ fn compare(options: &Options) -> Result<()> {
         score(("flat", 256), &Scene::flat(256), &contenders, &times)?;
         panels.extend(score(("street", 256), &Scene::street(256), &contenders, &times)?);
     }
+    if options.wants("settling") {
+        print!("{}", quality::settling(&contenders)?);
+    }
     if options.wants("wall") {
         print!("{}", quality::wall(&contenders)?);
     }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 pub const ENGINES: [&str; 4] = [OURS, "box3d", "jolt", "rapier"];
 /// What `--only` can name besides timed scenes.
-const SECTIONS: [&str; 6] = ["quality", "wall", "yank", "worst-step", "heap", "create"];
+const SECTIONS: [&str; 7] = ["quality", "settling", "wall", "yank", "worst-step", "heap", "create"];
 const SIMD_NAMES: [(&str, Simd); 6] = [
     ("auto", Simd::Auto),
     ("scalar", Simd::Scalar),

@@ -16,17 +16,11 @@ pub struct Score {
     engine: &'static str,
     /// With the settings and the length of a timed run.
     moving: Quality,
-    /// With sleep allowed.
-    settling: Quality,
 }
 
 impl Score {
     pub fn new(by: &dyn Contender, scene: &Scene) -> Result<Self> {
-        Ok(Self {
-            engine: by.name(),
-            moving: play(by, scene, Purpose::Moving, TIMED_STEPS)?,
-            settling: play(by, scene, Purpose::Settling, LONGEST_FALL_STEPS)?,
-        })
+        Ok(Self { engine: by.name(), moving: play(by, scene, Purpose::Moving, TIMED_STEPS)? })
     }
 }
 
@@ -52,9 +46,6 @@ pub fn table(key: Key, scores: &[Score], times: &Times<'_>) -> Table {
         };
         table.row(name, scores.iter().map(cell));
     }
-    let median = |it: &Score| rounded(it.settling.settle_seconds.percentile(50.0));
-    table.row("median time to settle, s", scores.iter().map(median));
-    table.row("never settle", scores.iter().map(|it| it.settling.unsettled.to_string()));
     table
 }
 
@@ -74,6 +65,16 @@ pub fn panels(key: Key, scores: &[Score]) -> Vec<Panel> {
         panel("depth, mm", &|it| worst(&it.depth_mm)),
         panel("self overlap, mm", &|it| worst(&it.overlap_mm)),
     ]
+}
+
+pub fn settling(contenders: &[Box<dyn Contender>]) -> Result<Table> {
+    let mut table = Table::new("street 256: settling", ["Engine", "Median time, s", "Never"]);
+    for by in contenders {
+        let quality = play(&**by, &Scene::street(256), Purpose::Settling, LONGEST_FALL_STEPS)?;
+        let median = rounded(quality.settle_seconds.percentile(50.0));
+        table.row(by.name(), [median, quality.unsettled.to_string()]);
+    }
+    Ok(table)
 }
 
 pub fn wall(contenders: &[Box<dyn Contender>]) -> Result<Table> {
