@@ -23,6 +23,9 @@
 // The most viewers of one set.
 #define RAGDOLL_MAX_VIEWERS 256
 
+// Room for an update of any rig, in bytes.
+#define RAGDOLL_MAX_UPDATE_BYTES 384
+
 // The room for a message, in bytes, with its final zero.
 #define RAGDOLL_MESSAGE_SIZE 508
 
@@ -56,6 +59,9 @@ typedef struct RagdollDesc RagdollDesc;
 
 // A validated shape, in metres. It never changes, and any number of worlds can share it.
 typedef struct RagdollGeometry RagdollGeometry;
+
+// Takes the objects that a host's `objects` lists. It lasts only for that call.
+typedef struct RagdollObjects RagdollObjects;
 
 // Takes the pieces that a host's `gather` hands over. It lasts only for that call.
 //
@@ -455,6 +461,9 @@ typedef struct RagdollSettings {
   float impact_speed;
   // A body that is farther from the target that it follows ends. In metres; 10 by default.
   float follow_limit;
+  // Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a
+  // server writes no updates, and a client simulates its replicas on from where they are drawn.
+  bool server_side;
 } RagdollSettings;
 
 // What a piece of scenery is like to touch.
@@ -535,6 +544,9 @@ typedef struct RagdollHost {
   // Returns a number that is different whenever the scenery is, so that bodies can keep their
   // pieces. With NULL they gather on every step.
   uint64_t (*revision)(void *user);
+  // Gives `ragdoll_objects_add` every object that may carry a body. Only a network needs it: the
+  // server and its clients know a carrier by its user id.
+  void (*objects)(void *user, struct RagdollObjects *objects);
 } RagdollHost;
 
 // How a body lies. Its torso is its heaviest part, its pelvis is its root, and up is against gravity.
@@ -766,6 +778,24 @@ typedef struct RagdollChild {
   // Any but a plane.
   const struct RagdollGeometry *geometry;
 } RagdollChild;
+
+// What one client has been told about one ragdoll. The server keeps one for each such pair. It starts as
+// all zeros, may be copied, and needs no freeing.
+typedef struct RagdollSender {
+  // The bytes to spend on a moving body's limbs; its update takes 20 more. It may change at any time.
+  // Zero goes by the rig's joints, and is 8 for a humanoid.
+  uint8_t limb_bytes;
+  // The library's own.
+  uint64_t memory[11];
+} RagdollSender;
+
+// What a client owes the server for an update.
+typedef struct RagdollReceipt {
+  // Whether the update was of a body at rest, which the server repeats until it has `number`.
+  bool due;
+  // To send back, for `ragdoll_acknowledge`.
+  uint32_t number;
+} RagdollReceipt;
 
 // Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
 typedef uint32_t RagdollState;
@@ -1497,6 +1527,61 @@ RagdollStatus ragdoll_changes_add(struct RagdollChanges *changes,
                                   uint64_t object,
                                   const struct RagdollBounds *bounds,
                                   struct RagdollError *error);
+
+// Lists an object, by the name that `motion` knows it by, with its surface's user id.
+RagdollStatus ragdoll_objects_add(struct RagdollObjects *objects,
+                                  uint64_t object,
+                                  uint64_t user_id,
+                                  struct RagdollError *error);
+
+// Writes an update of a body for one client. Call it after a step, as often as you want to send, with the
+// `scenery` of that step and the server's `time` in seconds.
+//
+// `length` gets zero if there is nothing to send: the body is unseeded or a replica, the client has
+// acknowledged its pose at rest, or `server_side` is off.
+RagdollStatus ragdoll_write_update(const struct RagdollSet *set,
+                                   struct RagdollId body,
+                                   struct RagdollSender *sender,
+                                   double time,
+                                   const struct RagdollScenery *scenery,
+                                   uint8_t *bytes,
+                                   size_t capacity,
+                                   size_t *length,
+                                   struct RagdollError *error);
+
+// Gives a sender the number of a client's receipt. One for an earlier rest is ignored.
+RagdollStatus ragdoll_acknowledge(struct RagdollSender *sender,
+                                  uint32_t number,
+                                  struct RagdollError *error);
+
+// Gives a body an update for the same rig. Updates may come late, twice, out of order or not at all. `time`
+// is the render time, in the server's seconds. `receipt` may be NULL.
+//
+// It is an error if the bytes are too few or too many, of an unknown version or another rig, or stamped
+// over 20 s from `time`.
+RagdollStatus ragdoll_receive_update(struct RagdollSet *set,
+                                     struct RagdollId body,
+                                     const uint8_t *bytes,
+                                     size_t length,
+                                     double time,
+                                     struct RagdollReceipt *receipt,
+                                     struct RagdollError *error);
+
+// Poses every body that has had updates, as it was on the server at the render `time`, in seconds. Call
+// it on each frame, after any step, with `scenery` as it is drawn for that same time.
+//
+// A body that was being simulated glides to the server's pose. One that was not stays
+// `RAGDOLL_STATE_UNSEEDED`, and should not be drawn, until its pose and its carrier are known.
+RagdollStatus ragdoll_pose_replicas(struct RagdollSet *set,
+                                    double time,
+                                    const struct RagdollScenery *scenery,
+                                    struct RagdollError *error);
+
+// Whether a body is being posed from updates. If so, hits, pins, blasts and teleports pass it by.
+RagdollStatus ragdoll_is_replica(const struct RagdollSet *set,
+                                 struct RagdollId body,
+                                 bool *replica,
+                                 struct RagdollError *error);
 
 // Hands over everything behind a plane. `normal` has unit length and points out of the solid, and
 // `offset` is the plane's distance from the centre along it.

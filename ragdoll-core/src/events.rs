@@ -1,6 +1,7 @@
 //! What a step tells the game.
 
 use crate::handle::Ragdoll;
+use crate::ragdolls::State;
 use glam::{DVec3, Vec3};
 
 /// Something that happened to a ragdoll. Fields that its kind does not name are zero.
@@ -45,6 +46,19 @@ pub enum EventKind {
     BadScenery,
     /// Its seed's previous pose was too far away for the distance to be taken as speed.
     Teleported,
+}
+
+impl EventKind {
+    /// What a change of state is reported as.
+    pub(crate) fn of_change(was: State, is: State) -> Option<Self> {
+        match (was, is) {
+            _ if was == is => None,
+            (_, State::Settled) => Some(Self::Settled),
+            (State::Settled, State::Active) => Some(Self::Woke),
+            (_, State::Ended) => Some(Self::Ended),
+            _ => None,
+        }
+    }
 }
 
 impl Event {

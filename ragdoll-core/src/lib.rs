@@ -34,6 +34,7 @@ mod handle;
 mod lanes;
 pub mod limits;
 mod math;
+mod net;
 mod pose;
 mod ragdolls;
 mod rig;
@@ -52,6 +53,7 @@ pub use fit::{Fit, SkinVertex};
 pub use flat::{FlatBone, FlatPose, FlatScenery, FlatSeed, FlatSpace, FlatVelocity};
 pub use handle::Ragdoll;
 pub use lanes::Simd;
+pub use net::Sender;
 pub use pose::BoneSpace;
 pub use ragdolls::{
     DebugLine, GetUp, LineKind, Lying, Options, PartHit, Ragdolls, STEP, Seed, Settings, Show,

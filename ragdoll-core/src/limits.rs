@@ -34,6 +34,10 @@ pub const MAX_POSE_SPEED: f32 = 120.0;
 pub const MAX_SPIN: f32 = 200.0;
 /// Viewers of one set.
 pub const MAX_VIEWERS: usize = 256;
+/// Bytes in one update, of any rig.
+pub const MAX_UPDATE_BYTES: usize = 384;
+/// The server's time, either way from zero, in seconds.
+pub const MAX_NETWORK_TIME: f64 = 1e12;
 /// The most room that can be asked for the events of one step.
 pub const MAX_EVENTS: u32 = 1 << 20;
 

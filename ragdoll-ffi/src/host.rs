@@ -16,6 +16,9 @@ use std::ptr;
 /// Takes the changes that a host's `changes` reports. It lasts only for that call.
 pub struct RagdollChanges<'a>(&'a mut dyn FnMut(&Change));
 
+/// Takes the objects that a host's `objects` lists. It lasts only for that call.
+pub struct RagdollObjects<'a>(&'a mut dyn FnMut(u64, u64));
+
 /// Your own collision, as callbacks. Only `cast` is required, and every answer is about now: the end
 /// of the `dt` being stepped.
 ///
@@ -65,6 +68,9 @@ pub struct RagdollHost {
     /// Returns a number that is different whenever the scenery is, so that bodies can keep their
     /// pieces. With NULL they gather on every step.
     pub revision: Option<unsafe extern "C" fn(user: *mut c_void) -> u64>,
+    /// Gives `ragdoll_objects_add` every object that may carry a body. Only a network needs it: the
+    /// server and its clients know a carrier by its user id.
+    pub objects: Option<unsafe extern "C" fn(user: *mut c_void, objects: &mut RagdollObjects<'_>)>,
 }
 
 impl Default for RagdollHost {
@@ -78,6 +84,7 @@ impl Default for RagdollHost {
             motion: None,
             changes: None,
             revision: None,
+            objects: None,
         }
     }
 }
@@ -126,6 +133,13 @@ impl Scenery for Host {
         bool::from(found).then(|| motion.into())
     }
 
+    fn objects(&self, visit: &mut dyn FnMut(u64, u64)) {
+        if let Some(objects) = self.0.objects {
+            // SAFETY: as in `ask`.
+            unsafe { objects(self.0.user, &mut RagdollObjects(visit)) };
+        }
+    }
+
     fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {
         let Some(changes) = self.0.changes else { return false };
         // SAFETY: as in `ask`.
@@ -165,6 +179,20 @@ pub extern "C" fn ragdoll_changes_add(
 ) -> RagdollStatus {
     guard(error, || {
         given(changes, "changes")?.0(&Change::new(object, (*given(bounds, "bounds")?).into()));
+        Ok(())
+    })
+}
+
+/// Lists an object, by the name that `motion` knows it by, with its surface's user id.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_objects_add(
+    objects: Option<&mut RagdollObjects<'_>>,
+    object: u64,
+    user_id: u64,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        given(objects, "objects")?.0(object, user_id);
         Ok(())
     })
 }

@@ -66,6 +66,9 @@ pub struct RagdollSettings {
     pub impact_speed: f32,
     /// A body that is farther from the target that it follows ends. In metres; 10 by default.
     pub follow_limit: f32,
+    /// Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a
+    /// server writes no updates, and a client simulates its replicas on from where they are drawn.
+    pub server_side: Flag,
 }
 
 impl From<&Settings> for RagdollSettings {
@@ -81,6 +84,7 @@ impl From<&Settings> for RagdollSettings {
             max_events: settings.max_events,
             impact_speed: settings.impact_speed,
             follow_limit: settings.follow_limit,
+            server_side: settings.server_side.into(),
         }
     }
 }
@@ -104,6 +108,7 @@ impl RagdollSettings {
         settings.max_events = self.max_events;
         settings.impact_speed = self.impact_speed;
         settings.follow_limit = self.follow_limit;
+        settings.server_side = self.server_side.into();
         Ok(settings)
     }
 }

@@ -235,6 +235,11 @@ impl Scenery for World {
         Some(Motion::new(frame.origin, frame.rotation.as_quat(), pace.velocity, pace.spin))
     }
 
+    fn objects(&self, visit: &mut dyn FnMut(u64, u64)) {
+        let objects = self.slots.iter().filter_map(|slot| slot.object.as_ref());
+        objects.for_each(|Object { surface, .. }| visit(surface.object, surface.user_id));
+    }
+
     /// Visits each object once, or at both ends of a jump. It returns false for a revision of another
     /// world, or from so long ago that every moving object could have moved 32 times since.
     fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {

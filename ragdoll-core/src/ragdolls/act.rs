@@ -16,6 +16,9 @@ impl Ragdolls {
         impulse: Vec3,
         point: Option<DVec3>,
     ) -> Result<()> {
+        if self.is_replica(body)? {
+            return Ok(());
+        }
         let index = self.falling(body)?;
         let centre = self.part_centre(index, part)?;
         ensure!(impulse.length().is_finite(), "`impulse` is {impulse}; it must be finite");
@@ -34,6 +37,9 @@ impl Ragdolls {
 
     /// Holds a part still where it is, in place of any part held before, and wakes the ragdoll.
     pub fn pin(&mut self, body: Ragdoll, part: usize) -> Result<()> {
+        if self.is_replica(body)? {
+            return Ok(());
+        }
         let index = self.falling(body)?;
         self.part_centre(index, part)?;
         self.figures[index].pinned = Some(part);
@@ -80,7 +86,10 @@ impl Ragdolls {
 
     /// Stops simulating a ragdoll. It keeps its last pose, and can be seeded again.
     pub fn end(&mut self, body: Ragdoll) -> Result<()> {
-        self.index(body).map(|index| self.set_state(index, State::Ended))
+        let index = self.index(body)?;
+        self.slots[index].link.close();
+        self.set_state(index, State::Ended);
+        Ok(())
     }
 
     /// Returns the options that it had.

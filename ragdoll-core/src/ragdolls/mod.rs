@@ -14,10 +14,12 @@ mod piling;
 mod places;
 mod query;
 mod read;
+mod replicas;
 mod rest;
 mod rising;
 mod seed;
 mod seeding;
+mod sending;
 mod settings;
 mod sleepers;
 mod slot;
@@ -46,6 +48,7 @@ use crate::scenery::Change;
 use crate::stepping::{AnyStepper, Figure, Stepper};
 use budget::Budget;
 use piling::Piling;
+use replicas::{Link, Network};
 use sleepers::Sleepers;
 use slot::Slot;
 
@@ -76,6 +79,7 @@ pub struct Ragdolls {
     /// The greatest reach of any rig, in metres.
     reach: f32,
     log: Log,
+    network: Network,
     /// Working memory, kept so that no step allocates.
     chosen: Vec<u32>,
     order: Vec<u32>,
@@ -98,6 +102,7 @@ impl Default for Ragdolls {
             followers: vec![],
             reach: 0.0,
             log,
+            network: Network::default(),
             simd,
             stepper,
             figures: vec![],
@@ -154,6 +159,9 @@ impl Ragdolls {
         if settings.gravity != self.settings.gravity {
             (0..self.slots.len()).for_each(|index| self.rouse(index));
         }
+        if !settings.server_side {
+            self.release_replicas();
+        }
         let had_budget = self.has_budget();
         self.settings = *settings;
         self.log.set_room(settings.max_events as usize);
@@ -198,6 +206,7 @@ impl Ragdolls {
         let index = self.index(body)?;
         self.set_state(index, State::Unseeded);
         self.put_options(index, &Options::default());
+        self.slots[index].link = Link::default();
         let generation = &mut self.slots[index].generation;
         *generation = generation.wrapping_add(1);
         // A slot that has been through every generation is retired, so that no handle comes back.
@@ -214,7 +223,7 @@ impl Ragdolls {
 
     /// Where a ragdoll is in its life.
     pub fn state(&self, body: Ragdoll) -> Result<State> {
-        Ok(self.slots[self.index(body)?].state)
+        Ok(self.slots[self.index(body)?].drawn_state())
     }
 
     /// What happened in the last call to [`Ragdolls::step`], and in other calls since the one before it.
@@ -287,12 +296,7 @@ impl Ragdolls {
         }
         let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
         slot.state = state;
-        let kind = match (was, state) {
-            (_, State::Settled) => Some(EventKind::Settled),
-            (State::Settled, State::Active) => Some(EventKind::Woke),
-            (_, State::Ended) => Some(EventKind::Ended),
-            _ => None,
-        };
+        let kind = EventKind::of_change(was, state);
         kind.into_iter()
             .for_each(|kind| self.log.add(Event::new(figure.handle, kind, figure.root())));
         if was == State::Settled {

@@ -57,6 +57,9 @@ impl Ragdolls {
     /// Puts a ragdoll's root at `position`, turns the body and its velocities about that, and wakes it.
     /// Nothing is swept or blended across the gap. A follow target moves with it.
     pub fn teleport(&mut self, body: Ragdoll, position: DVec3, turn: Quat) -> Result<()> {
+        if self.is_replica(body)? {
+            return Ok(());
+        }
         let index = self.falling(body)?;
         check_place(format_args!("`position`"), position)?;
         ensure!(math::is_rotation(turn), "`turn` is {turn}; it must be a unit quaternion");
@@ -72,6 +75,7 @@ impl Ragdolls {
             figure.velocities_mut().fill([0.0; 3]);
         }
         figure.displace();
+        slot.link.cut();
         slot.earlier_root = moved(slot.earlier_root);
         slot.earlier_rotations
             .iter_mut()
@@ -104,6 +108,8 @@ impl Ragdolls {
         for change in &mut self.changes {
             change.bounds = Bounds { min: change.bounds.min - by, max: change.bounds.max - by };
         }
+        self.network.shift += by;
+        self.network.carriers.shift_origin(by);
         self.log.shift_origin(by);
         Ok(())
     }

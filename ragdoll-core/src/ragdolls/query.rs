@@ -100,8 +100,9 @@ impl Ragdolls {
 
     /// Each ragdoll that queries see, with the centre and radius of a sphere that holds it.
     fn bounding_spheres(&self) -> impl Iterator<Item = (usize, DVec3, f64)> {
-        let seen =
-            |&index: &usize| matches!(self.slots[index].state, State::Active | State::Settled);
+        let seen = |&index: &usize| {
+            matches!(self.slots[index].drawn_state(), State::Active | State::Settled)
+        };
         (0..self.slots.len()).filter(seen).map(|index| {
             let reach = self.figures[index].model().reach;
             // With room for the rounding of the drawn pose.

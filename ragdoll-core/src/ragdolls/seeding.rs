@@ -23,6 +23,8 @@ impl Ragdolls {
     pub fn seed(&mut self, body: Ragdoll, seed: &Seed<'_>) -> Result<()> {
         let index = self.index(body)?;
         self.pose(index, seed)?;
+        self.slots[index].link.close();
+        self.slots[index].link.cut();
         self.set_state(index, State::Unseeded);
         self.set_state(index, State::Active);
         Ok(())
@@ -76,7 +78,7 @@ impl Ragdolls {
 
 /// Adds to each point of a figure that has just been placed the velocity that brought it from the `earlier`
 /// parts in `seconds`. Returns false if its root came too far, in which case only its limbs move.
-fn keep_moving(
+pub(super) fn keep_moving(
     figure: &mut Figure,
     now: &Placed<'_>,
     (before, earlier): (&Placed<'_>, &[Frame]),

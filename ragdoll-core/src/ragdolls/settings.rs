@@ -33,6 +33,9 @@ pub struct Settings {
     pub impact_speed: f32,
     /// A ragdoll farther than this from its follow target ends, in metres; 10 by default.
     pub follow_limit: f32,
+    /// Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a server
+    /// writes no updates, and a client simulates its replicas on from where they are drawn.
+    pub server_side: bool,
 }
 
 impl Default for Settings {
@@ -47,6 +50,7 @@ impl Default for Settings {
             max_events: 1024,
             impact_speed: 1.5,
             follow_limit: 10.0,
+            server_side: true,
         }
     }
 }

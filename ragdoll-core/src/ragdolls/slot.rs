@@ -2,6 +2,7 @@
 
 use super::Options;
 use super::follow::Follow;
+use super::replicas::Link;
 use super::rest::Rest;
 use super::sleepers::Ride;
 use crate::pose::SeededBones;
@@ -12,7 +13,8 @@ use glam::{DVec3, Quat};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum State {
-    /// Created and not yet seeded. It reads as the rest pose at the origin.
+    /// Created and not yet seeded. It reads as the rest pose at the origin. A replica is this
+    /// until its pose and its carrier are known.
     #[default]
     Unseeded,
     /// Falling. It is solved while a viewer sees it.
@@ -44,10 +46,16 @@ pub(super) struct Slot {
     pub follow: Follow,
     /// While it is settled on something that moves.
     pub ride: Option<Ride>,
+    pub link: Link,
 }
 
 impl Slot {
     pub const OLD: f32 = 2.0;
+
+    /// Its state as the game sees it, which for a replica is the server's.
+    pub fn drawn_state(&self) -> State {
+        self.link.shown().unwrap_or(self.state)
+    }
 
     /// Remembers the figure's pose as the one that it is about to move on from, for `span` seconds.
     pub fn leave(&mut self, figure: &Figure, span: f64) {

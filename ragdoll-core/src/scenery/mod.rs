@@ -40,6 +40,10 @@ pub trait Scenery {
         None
     }
 
+    /// Visits the [`Surface::object`] and [`Surface::user_id`] of every object that may carry a body. Only a
+    /// network needs it: the server and its clients know a carrier by its user id.
+    fn objects(&self, _visit: &mut dyn FnMut(u64, u64)) {}
+
     /// Visits every object that has changed `since` this [`Scenery::revision`], or in the host's last
     /// tick if there are no revisions, and returns true. Settled bodies near them wake if they need to.
     ///

@@ -83,6 +83,10 @@ impl Scenery for Converted<'_> {
         ))
     }
 
+    fn objects(&self, visit: &mut dyn FnMut(u64, u64)) {
+        self.scenery.objects(visit);
+    }
+
     fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {
         self.scenery.changes(since, &mut |change| {
             // Infinity would not survive being multiplied by zero.

@@ -10,6 +10,7 @@ mod fitting;
 mod handing_over;
 mod hosts;
 mod refusing;
+mod replicas;
 mod roles;
 mod seeding;
 mod shaping;

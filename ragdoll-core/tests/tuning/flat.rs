@@ -265,3 +265,25 @@ fn casts_meet_a_lines_faces_and_ends() {
         }
     }
 }
+
+#[test]
+fn a_replica_stays_in_the_plane_and_has_the_servers_sprites() {
+    let poses = tilted(0.5, 100.0);
+    for mirrored in [false, true] {
+        let mut server = Stage::new(&FlatSeed::new(&poses).mirrored(mirrored));
+        let mut client = Stage::new(&FlatSeed::new(&poses));
+        client.set.end(client.body).unwrap();
+        let (sender, bytes, room) = (&mut Sender::new(8), &mut [0; 100], room());
+        for time in (1..100).map(|round| f64::from(round) * 4.0 * STEP) {
+            server.run(4, &room);
+            let length = server.set.write_update(server.body, sender, time, &room, bytes).unwrap();
+            client.set.receive_update(client.body, &bytes[..length], time).unwrap();
+            client.set.pose_replicas(time, &room).unwrap();
+            assert!(client.off_plane() < 1e-5);
+            for (seen, real) in client.poses().iter().zip(server.poses()) {
+                let pixels = seen.position.distance(real.position);
+                assert!(pixels < 5.0, "{pixels} pixels at {time} s");
+            }
+        }
+    }
+}

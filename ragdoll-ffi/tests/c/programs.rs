@@ -52,6 +52,16 @@ fn every_host_callback_is_heard_and_bad_answers_are_reported() {
 }
 
 #[test]
+fn a_client_draws_the_servers_body_on_a_moving_deck() {
+    run("network");
+}
+
+#[test]
+fn updates_name_a_hosts_own_carriers_and_bad_ones_are_refused() {
+    run("test_network");
+}
+
+#[test]
 fn what_is_written_through_c_reads_back() {
     run("test_api");
 }

@@ -1,0 +1,200 @@
+//! The updates that a replica has had, and the pose that they give at any time.
+
+use super::Update;
+use super::update::within_the_world;
+use crate::limits::MAX_SPEED;
+use crate::math;
+use crate::ragdolls::State;
+use crate::scenery::Motion;
+use glam::{DVec3, Quat, Vec3};
+
+/// The most updates that are kept.
+const CAPACITY: usize = 32;
+/// A body at rest set off between these many seconds before its next update, going by its speed then.
+const SETTING_OFF: [f64; 2] = [0.02, 0.1];
+/// With no later update, the root goes on for this long, in seconds, slowing to a stop.
+const COASTING: f64 = 0.4;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub update: Update,
+    /// Which row of the turns is its own.
+    pub row: usize,
+    /// Whether it came after the last frame was drawn.
+    pub fresh: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct History {
+    /// In order of time.
+    pub samples: Vec<Sample>,
+    /// A row for each sample, with a turn for each part.
+    pub turns: Vec<Quat>,
+    parts: usize,
+    root: usize,
+    /// Updates up to this tick are of a fall that is over.
+    pub stale: i64,
+}
+
+/// A pose at the render time, but for its turns.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Moment {
+    pub state: State,
+    pub cut: u8,
+    /// In world space, as far as updates vouch for it.
+    pub root: DVec3,
+    /// How much farther it has probably gone, in metres.
+    pub guess: Vec3,
+    /// Seconds since the update that it starts from; below zero before the first.
+    pub age: f64,
+    /// Whether that update came after the last frame, and whether it is the latest.
+    pub fresh: bool,
+    pub latest: bool,
+}
+
+impl History {
+    pub fn new(parts: usize, root: usize) -> Self {
+        let (samples, turns) =
+            (Vec::with_capacity(CAPACITY), vec![Quat::IDENTITY; CAPACITY * parts]);
+        Self { samples, turns, parts, root, stale: i64::MIN }
+    }
+
+    /// Forgets every update, and will ignore them if they come again.
+    pub fn close(&mut self) {
+        self.stale = self.samples.last().map_or(self.stale, |last| last.update.tick);
+        self.samples.clear();
+    }
+
+    /// Keeps an update, unless it is stale. `time` is the render time.
+    pub fn add(&mut self, update: Update, turns: &[Quat], time: f64) -> bool {
+        if update.tick <= self.stale {
+            return false;
+        }
+        let search = |samples: &[Sample]| {
+            samples.binary_search_by_key(&update.tick, |sample| sample.update.tick)
+        };
+        let row = match search(&self.samples) {
+            Ok(place) => {
+                self.samples[place].update = update;
+                self.samples[place].row
+            }
+            Err(_) => {
+                let count = self.samples.len();
+                let row = if count < CAPACITY {
+                    count
+                } else {
+                    self.samples.remove(self.spare(time)).row
+                };
+                let (Ok(place) | Err(place)) = search(&self.samples);
+                self.samples.insert(place, Sample { update, row, fresh: true });
+                row
+            }
+        };
+        self.turns[row * self.parts..][..self.parts].copy_from_slice(turns);
+        true
+    }
+
+    /// The sample that will be missed least: the oldest if it is past, or else the most crowded.
+    fn spare(&self, time: f64) -> usize {
+        let tick = |place: usize| self.samples[place].update.tick;
+        let crowded = (3..CAPACITY - 1).min_by_key(|&place| tick(place + 1) - tick(place - 1));
+        crowded.filter(|_| self.samples[2].update.time() > time).unwrap_or(0)
+    }
+
+    pub fn has_fresh(&self) -> bool {
+        self.samples.iter().any(|sample| sample.fresh)
+    }
+
+    pub fn mark_seen(&mut self) {
+        self.samples.iter_mut().for_each(|sample| sample.fresh = false);
+    }
+
+    fn row(&self, sample: &Sample) -> &[Quat] {
+        &self.turns[sample.row * self.parts..][..self.parts]
+    }
+
+    /// The pose at `time`, with or without the `fresh` updates. `frame` gives each carrier at that time.
+    /// `None` if there is no update, or its carrier is not known.
+    pub fn at(
+        &self,
+        time: f64,
+        fresh: bool,
+        frame: &mut impl FnMut(u32) -> Option<Motion>,
+        turns: &mut [Quat],
+    ) -> Option<Moment> {
+        let (past, future) = self
+            .samples
+            .split_at(self.samples.partition_point(|it| it.update.time() <= time + 1e-9));
+        let counts = |sample: &&Sample| fresh || !sample.fresh;
+        let (mut past, mut future) =
+            (past.iter().rev().filter(counts), future.iter().filter(counts));
+        let from = past.next().or_else(|| future.next())?;
+        let Update { state, cut, carrier, root, .. } = from.update;
+        let (own, moving) = (frame(carrier)?, state == State::Active);
+
+        // Another sample's time, root and root's rotation, in the frame of this one.
+        let mut beside = |sample: &Sample| {
+            let (update, rotation) = (sample.update, self.row(sample)[self.root]);
+            let other = frame(update.carrier).filter(|_| update.cut == cut)?;
+            if update.carrier == carrier {
+                return Some((update.time(), update.root, rotation));
+            }
+            let [own, other] = [own, other].map(|motion| motion.after(update.time() - time));
+            let turn = math::compose(own.rotation.conjugate(), other.rotation);
+            let root = own.to_local(other.to_world(update.root));
+            Some((update.time(), root, math::compose(turn, rotation)))
+        };
+        let mut start = from.update.time();
+        let before = past.next().filter(|it| moving && it.update.state == State::Active);
+        let arriving = before.and_then(&mut beside).map(|(t, at, _)| (root - at) / (start - t));
+        let next = future.next().filter(|_| start <= time + 1e-9);
+
+        turns.copy_from_slice(self.row(from));
+        let (mut place, mut guess, age) = (root, DVec3::ZERO, time - start);
+        if let Some((to, (end, goal, rotation))) = next.and_then(|to| Some((to, beside(to)?))) {
+            let after = future.next().filter(|_| to.update.state == State::Active);
+            let leaving = after.and_then(&mut beside).map(|(t, at, _)| (at - goal) / (t - end));
+            if !moving {
+                let taken =
+                    leaving.map_or(f64::MAX, |it| goal.distance(root) / it.length().max(1e-9));
+                start = start.max(end - taken.clamp(SETTING_OFF[0], SETTING_OFF[1]));
+            }
+            let (span, share) = (end - start, ((time - start) / (end - start)).max(0.0));
+            let slopes = [arriving, leaving].map(|slope| slope.map(|slope| slope * span));
+            place += curve(goal - root, slopes, share);
+            for (part, (turn, &goal)) in turns.iter_mut().zip(self.row(to)).enumerate() {
+                let goal = if part == self.root { rotation } else { goal };
+                *turn = math::blend(*turn, goal, share as f32);
+            }
+        } else if moving {
+            let coasted = age.clamp(0.0, COASTING) / COASTING;
+            guess = arriving.unwrap_or_default().clamp_length_max(MAX_SPEED.into())
+                * (COASTING * (coasted - coasted * coasted * coasted / 3.0));
+        }
+        turns[self.root] = math::normalize(math::compose(own.rotation, turns[self.root]));
+        let root = within_the_world(own.to_world(place));
+        Some(Moment {
+            state,
+            cut,
+            root,
+            guess: math::rotate(own.rotation, guess.as_vec3()),
+            age,
+            fresh: from.fresh,
+            latest: next.is_none(),
+        })
+    }
+}
+
+/// The point a `share` of the `way` along a cubic, given the ways before and after it at the same time scale.
+///
+/// It overshoots neither end, so a landing is not drawn under the floor (Fritsch and Butland, *A Method for
+/// Constructing Local Monotone Piecewise Cubic Interpolants*, 1984).
+fn curve(way: DVec3, neighbours: [Option<DVec3>; 2], share: f64) -> DVec3 {
+    let [first, last] = neighbours.map(|other| {
+        let other = other.unwrap_or(way);
+        let agree = (way * other).cmpgt(DVec3::ZERO);
+        DVec3::select(agree, 2.0 * way * other / (way + other), DVec3::ZERO)
+    });
+    let rest = 1.0 - share;
+    way * share + ((first - way) * rest + (way - last) * share) * (share * rest)
+}

@@ -1,0 +1,17 @@
+//! A ragdoll as a few bytes, and back. `docs/network.md` gives the format.
+//!
+//! The codec reads nothing but the desc, so no change to the solver alters what an update means.
+
+mod bits;
+mod carriers;
+mod history;
+mod limbs;
+mod sender;
+mod update;
+
+pub(crate) use carriers::{Carriers, key_of};
+pub(crate) use history::{History, Moment};
+pub(crate) use limbs::Limbs;
+pub use sender::Sender;
+pub(crate) use sender::Stillness;
+pub(crate) use update::{TICKS, Update};

@@ -1,0 +1,115 @@
+//! What a server remembers of what it has told one client about one ragdoll.
+
+use super::Update;
+use crate::math;
+use crate::pose::Frame;
+use glam::{DVec3, Vec3};
+
+/// A body at rest that has moved this far, in metres, is news.
+const NOTICED: f32 = 5e-4;
+
+/// What one client has been told about one ragdoll. The server keeps one for each such pair, and gives it
+/// to [`Ragdolls::write_update`](crate::Ragdolls::write_update). A new one has told nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sender {
+    /// The bytes to spend on a moving body's limbs; its update takes 20 more. It may change at any time.
+    /// Zero, the default, goes by the rig's joints, and is 8 for a humanoid.
+    pub limb_bytes: u8,
+    /// The pose at rest that it is repeating, or has repeated.
+    still: Option<Stillness>,
+    /// The ticks of the first and the latest update with that pose.
+    ticks: [u32; 2],
+    acknowledged: bool,
+    /// The object that last carried the body, and its key.
+    pub(crate) carrier: (u64, u32),
+}
+
+/// Enough of a pose at rest to tell it from another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Stillness {
+    /// The state, the cut and the carrier.
+    label: u32,
+    root: DVec3,
+    /// The mean of a point on each part, from the root.
+    limbs: Vec3,
+}
+
+impl Stillness {
+    pub fn of(update: &Update, parts: &[Frame]) -> Self {
+        let mark = |part: &Frame| part.position + math::rotate(part.rotation, Vec3::splat(0.5));
+        Self {
+            label: update.carrier << 8 | u32::from(update.cut) << 4 | update.state as u32,
+            root: update.root,
+            limbs: parts.iter().map(mark).sum::<Vec3>() / parts.len() as f32,
+        }
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        self.label == other.label
+            && self.root.distance(other.root) < NOTICED.into()
+            && self.limbs.distance(other.limbs) < NOTICED
+    }
+}
+
+impl Sender {
+    /// One that spends this many bytes on limbs.
+    pub fn new(limb_bytes: u8) -> Self {
+        Self { limb_bytes, ..Self::default() }
+    }
+
+    /// Takes a receipt that [`Ragdolls::receive_update`](crate::Ragdolls::receive_update) gave the client.
+    /// One for an earlier rest, or one that was never given, is ignored.
+    pub fn acknowledge(&mut self, receipt: u32) {
+        let [first, latest] = self.ticks;
+        self.acknowledged |=
+            self.still.is_some() && receipt.wrapping_sub(first) <= latest.wrapping_sub(first);
+    }
+
+    /// All of it as numbers, for a host that cannot hold a Rust value. The first is `limb_bytes`.
+    pub fn to_bits(self) -> [u64; 9] {
+        let blank = Stillness { label: 0, root: DVec3::ZERO, limbs: Vec3::ZERO };
+        let Stillness { label, root, limbs } = self.still.unwrap_or(blank);
+        let pair = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
+        [
+            self.limb_bytes.into(),
+            pair(label, self.acknowledged.into()),
+            pair(self.ticks[0], self.ticks[1]),
+            self.carrier.0,
+            pair(self.carrier.1, limbs.x.to_bits()),
+            pair(limbs.y.to_bits(), limbs.z.to_bits()),
+            root.x.to_bits(),
+            root.y.to_bits(),
+            root.z.to_bits(),
+        ]
+    }
+
+    /// The sender that [`Sender::to_bits`] gave these for. Zeros give the default.
+    pub fn from_bits(bits: [u64; 9]) -> Self {
+        let (low, high) = (|n: usize| bits[n] as u32, |n: usize| (bits[n] >> 32) as u32);
+        let still = Stillness {
+            label: low(1),
+            root: [6, 7, 8].map(|n| f64::from_bits(bits[n])).into(),
+            limbs: [high(4), low(5), high(5)].map(f32::from_bits).into(),
+        };
+        Self {
+            limb_bytes: bits[0] as u8,
+            still: (still.label != 0).then_some(still),
+            ticks: [low(2), high(2)],
+            acknowledged: high(1) != 0,
+            carrier: (bits[3], low(4)),
+        }
+    }
+
+    /// Whether the client is known to have this pose.
+    pub(crate) fn has_told(&self, still: &Stillness) -> bool {
+        self.acknowledged && self.still.is_some_and(|told| told.is_like(still))
+    }
+
+    /// Notes an update that has been written, with its pose if that is at rest.
+    pub(crate) fn note(&mut self, tick: i64, still: Option<Stillness>) {
+        if !self.still.zip(still).is_some_and(|(told, still)| told.is_like(&still)) {
+            (self.still, self.ticks[0], self.acknowledged) = (still, tick as u32, false);
+        }
+        self.ticks[1] = tick as u32;
+    }
+}
