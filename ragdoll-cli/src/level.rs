@@ -33,7 +33,8 @@ impl<'a> Level<'a> {
         Ok(())
     }
 
-    fn jump(&mut self, time: f64) -> Result<()> {
+    /// Puts whatever is not as it is at `time` there, with no speed.
+    pub fn jump(&mut self, time: f64) -> Result<()> {
         for (id, ..) in self.changing.extract_if(.., |entry| entry.1.is_gone(time)) {
             self.world.to_mut().remove(id)?;
         }

@@ -20,6 +20,10 @@ pub const SIZE: RangeInclusive<f64> = 1e-4..=1e5;
 pub const MASS: RangeInclusive<f64> = 0.01..=1e6;
 /// What the limits of joints are multiplied by.
 pub const LIMIT_FACTOR: RangeInclusive<f64> = 0.0..=1000.0;
+/// Updates a second, on a network.
+pub const RATE: RangeInclusive<f64> = 0.1..=10_000.0;
+/// A network's delay, in seconds.
+pub const DELAY: RangeInclusive<f64> = 0.0..=10.0;
 /// Frames in a run.
 pub const FRAMES: usize = 1_000_000;
 /// Figures in a scene.

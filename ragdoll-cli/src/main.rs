@@ -15,6 +15,7 @@ mod import;
 mod inspect;
 mod level;
 mod limits;
+mod link;
 mod mesh;
 mod output;
 mod parallel;

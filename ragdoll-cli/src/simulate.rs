@@ -2,6 +2,7 @@
 
 use crate::console::Progress;
 use crate::level::Level;
+use crate::link::{Link, Remote};
 use crate::parallel;
 use crate::rise::Rise;
 use crate::scene::INSTANT;
@@ -42,6 +43,8 @@ pub struct Snapshot {
     pub parts: Vec<Mat4>,
     /// One for each of the character's bones, if they were asked for.
     pub bones: Vec<Mat4>,
+    /// If the scene has a network.
+    pub remote: Option<Remote>,
 }
 
 pub struct Simulation<'a> {
@@ -67,6 +70,7 @@ struct Crew<'a> {
     /// The number in the scene of each body.
     numbers: HashMap<Ragdoll, usize>,
     level: Level<'a>,
+    link: Option<Link<'a>>,
     /// Every time at which a call must end, the soonest last, with the body and the cue if that
     /// is ours. All crews stop at all of them, so that their clocks round alike.
     stops: Vec<(f64, Option<(usize, Cue)>)>,
@@ -104,7 +108,7 @@ impl<'a> Simulation<'a> {
             let times =
                 (first..count.min(first + batch)).map(|frame| frame as f64 / stage.scene.fps);
             let shares = parallel::map(&mut self.crews, |crew| {
-                let frames = times.clone().map(|time| crew.frame(stage, time, with_bones));
+                let frames = times.clone().map(|time| crew.linked_frame(stage, time, with_bones));
                 frames.collect::<Result<Vec<_>>>().map(Vec::into_iter)
             });
             let mut shares = shares.into_iter().collect::<Result<Vec<_>>>()?;
@@ -145,6 +149,7 @@ impl<'a> Crew<'a> {
         stops.sort_by(|a, b| a.0.total_cmp(&b.0));
         stops.reverse();
         Ok(Self {
+            link: stage.scene.network.map(|it| Link::new(stage, it, ours.clone())).transpose()?,
             numbers: bodies.iter().map(|entry| entry.0).zip(ours).collect(),
             rises: bodies.iter().map(|_| None).collect(),
             spare: Ragdolls::default(),
@@ -158,7 +163,18 @@ impl<'a> Crew<'a> {
         })
     }
 
-    /// The crew's share of the frame at `time`.
+    /// The crew's share of the frame at `time`, with what a client draws of it.
+    fn linked_frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Frame> {
+        let Some(mut link) = self.link.take() else { return self.frame(stage, time, with_bones) };
+        while let Some(next) = link.due(time, stage.scene.fps) {
+            let frame = self.frame(stage, next, with_bones)?;
+            let bodies = self.bodies.iter().map(|entry| entry.0);
+            link.send(frame, (&self.ragdolls, &*self.level.world), bodies)?;
+        }
+        self.link.insert(link).draw(with_bones)
+    }
+
+    /// Runs on to `time`, and gives the crew's share of that frame.
     fn frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Frame> {
         self.take_cues()?;
         while self.now < time {
@@ -256,7 +272,12 @@ impl Snapshot {
             bones.resize(rig.bone_count(), Mat4::IDENTITY);
             ragdolls.read_bones_from(body, origin, &mut bones)?;
         }
-        Ok(Self { state: ragdolls.state(body)?, get_up: None, origin, parts, bones })
+        Ok(Self { state: ragdolls.state(body)?, get_up: None, origin, parts, bones, remote: None })
+    }
+
+    /// What a client draws of it, if anything.
+    pub fn replica(&self) -> Option<&Self> {
+        self.remote.as_ref()?.replica.as_deref()
     }
 
     /// Where each part's joint is in the world.

@@ -1,6 +1,6 @@
 //! What a run prints: where each figure ended up, and when.
 
-use crate::simulate::{Frame, event_name};
+use crate::simulate::{Frame, Snapshot, event_name};
 use crate::stage::Stage;
 use glam::DVec3;
 use ragdoll_core::{EventKind, State};
@@ -15,6 +15,40 @@ pub struct Summary {
     frames: usize,
     time: f64,
     figures: Vec<Outcome>,
+    traffic: Traffic,
+}
+
+/// What went through the network.
+#[derive(Default)]
+struct Traffic {
+    updates: usize,
+    bytes: usize,
+    /// The sum of the distances from the server's joints to the client's while figures fall, in metres, and
+    /// how many that is of.
+    error: f64,
+    joints: usize,
+}
+
+impl Traffic {
+    fn add(&mut self, figure: &Snapshot) {
+        let sent = figure.remote.as_ref().map_or(0, |remote| remote.sent);
+        (self.updates, self.bytes) = (self.updates + usize::from(sent > 0), self.bytes + sent);
+        if let Some(replica) = figure.replica().filter(|_| figure.state == State::Active) {
+            self.error +=
+                figure.joints().zip(replica.joints()).map(|(a, b)| a.distance(b)).sum::<f64>();
+            self.joints += figure.parts.len();
+        }
+    }
+
+    fn text(&self) -> String {
+        let Self { updates, bytes, error, joints } = *self;
+        let text = format!("network: {bytes} bytes in {updates} updates");
+        if joints == 0 {
+            return text + "\n";
+        }
+        let mean = 100.0 * error / joints as f64;
+        format!("{text}; in a fall, the client's joints were {mean:.1} cm off on average\n")
+    }
 }
 
 struct Outcome {
@@ -39,6 +73,7 @@ impl Summary {
             end: start,
         }));
         for (outcome, figure) in self.figures.iter_mut().zip(&frame.figures) {
+            self.traffic.add(figure);
             outcome.stopped.take_if(|_| outcome.state != figure.caption());
             (outcome.state, outcome.end) = (figure.caption(), figure.origin);
             let stopped = figure.state != State::Active;
@@ -64,6 +99,9 @@ impl Summary {
             text += &format!(", {count} {name}");
         }
         text += "\n";
+        if stage.scene.network.is_some() {
+            text += &self.traffic.text();
+        }
         for (index, (outcome, actor)) in
             self.figures.iter().zip(&stage.actors).take(LISTED).enumerate()
         {

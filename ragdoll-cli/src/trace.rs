@@ -65,6 +65,14 @@ struct Pose {
     #[serde(skip_serializing_if = "Option::is_none")]
     get_up: Option<&'static str>,
     parts: Vec<[Number; 16]>,
+    #[serde(flatten)]
+    remote: Option<Remote>,
+}
+
+#[derive(Serialize)]
+struct Remote {
+    sent: usize,
+    replica: Option<Vec<[Number; 16]>>,
 }
 
 /// Rotations are written with the digits that they have, which halves the file.
@@ -123,6 +131,12 @@ fn happening(&(figure, event): &(usize, Event)) -> Happening {
 }
 
 fn pose(figure: &Snapshot) -> Pose {
+    let remote = figure.remote.as_ref();
+    let remote = remote.map(|it| Remote { sent: it.sent, replica: figure.replica().map(matrices) });
+    Pose { state: figure.state_name(), get_up: figure.get_up, parts: matrices(figure), remote }
+}
+
+fn matrices(figure: &Snapshot) -> Vec<[Number; 16]> {
     let parts = figure.parts.iter().map(|matrix| {
         let cells = matrix.to_cols_array();
         std::array::from_fn(|i| match i {
@@ -130,7 +144,7 @@ fn pose(figure: &Snapshot) -> Pose {
             _ => Number::Single(cells[i]),
         })
     });
-    Pose { state: figure.state_name(), get_up: figure.get_up, parts: parts.collect() }
+    parts.collect()
 }
 
 fn write_line(out: &mut impl Write, line: &impl Serialize) -> Result<()> {

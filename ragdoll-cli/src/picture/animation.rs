@@ -26,7 +26,7 @@ pub fn write_gif(out: &mut impl Write, film: &Film) -> Result<()> {
         (0..STUDIED).map(|i| frames[i * (frames.len() - 1) / (STUDIED - 1)]).collect();
     let studies: Vec<_> = film.draw(&studied, &LOOK).inspect(|_| progress.advance(1)).collect();
     let mut palette = Palette::learn(&studies);
-    let (width, height) = (LOOK.width as u16, studies[0].height() as u16);
+    let (width, height) = (studies[0].width() as u16, studies[0].height() as u16);
     let mut encoder = Encoder::new(out, width, height, palette.colours.as_flattened())?;
     encoder.set_repeat(Repeat::Infinite)?;
     let mut shown = vec![UNCHANGED; studies[0].pixels().len()];

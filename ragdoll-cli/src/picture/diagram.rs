@@ -2,7 +2,7 @@
 
 use super::camera::{LENS, Shot, outline};
 use super::sheet::{label, write_tiles};
-use super::{Film, Look, render};
+use super::{Film, Look, Side, render};
 use crate::simulate::Frame;
 use crate::stage::Stage;
 use anyhow::Result;
@@ -30,14 +30,14 @@ pub fn write_diagram(
 ) -> Result<()> {
     let frames = VIEWS.map(|_| frame.clone());
     let mut film = Film::new(stage, &frames, 1)?;
-    let skin = film.figures(0).into_iter().flat_map(|posed| posed.positions);
+    let skin = film.figures(0, Side::Server).into_iter().flat_map(|posed| posed.positions);
     let shown: Vec<_> = skin.map(|point| (point, 0.0)).chain(outline(stage, frame)).collect();
     for (shot, (_, back)) in film.shots.iter_mut().zip(VIEWS) {
         shot.back = back.normalize();
         shot.distance = shown.iter().map(|&ball| shot.distance_for(ball)).fold(0.0, f32::max);
     }
     let tiles = VIEWS.iter().enumerate().map(|(view, (name, _))| {
-        let mut tile = render::render(&film, view, &LOOK);
+        let mut tile = render::render(&film, view, Side::Server, &LOOK);
         // A paler mesh lets the lines stand out.
         tile.pixels_mut().for_each(|pixel| pixel.apply(|value| 85 + value / 3 * 2));
         let size = vec2(tile.width() as f32, tile.height() as f32);

@@ -47,6 +47,13 @@ pub struct Film<'a> {
     threads: usize,
 }
 
+/// Whose figures a picture shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Server,
+    Client,
+}
+
 /// How finely a picture is drawn.
 struct Look {
     /// In pixels.
@@ -152,9 +159,11 @@ impl<'a> Film<'a> {
         Some((shot.eye() - start(shot.back)).dot(shot.back) - 0.5 * gap)
     }
 
-    fn figures(&self, frame: usize) -> Vec<Posed<'a>> {
+    fn figures(&self, frame: usize, side: Side) -> Vec<Posed<'a>> {
         let mut posed = vec![];
         for (actor, figure) in self.stage.actors.iter().zip(&self.frames[frame].figures) {
+            let shown = if side == Side::Client { figure.replica() } else { Some(figure) };
+            let Some(figure) = shown else { continue };
             let place = Mat4::from_translation((figure.origin - self.stage.origin()).as_vec3());
             let joints = actor.character.joints.iter();
             let joints: Vec<_> =
@@ -171,7 +180,18 @@ impl<'a> Film<'a> {
         look: &'b Look,
     ) -> impl Iterator<Item = RgbImage> + 'b {
         frames.chunks(self.threads).flat_map(move |batch| {
-            parallel::map(&mut batch.to_vec(), |frame| render::render(self, *frame, look))
+            parallel::map(&mut batch.to_vec(), |frame| self.picture(*frame, look))
         })
+    }
+
+    /// With a network, the server is on the left and the client on the right.
+    fn picture(&self, frame: usize, look: &Look) -> RgbImage {
+        if self.stage.scene.network.is_none() {
+            return render::render(self, frame, Side::Server, look);
+        }
+        let sides = [(Side::Server, " server "), (Side::Client, " client ")];
+        sheet::side_by_side(
+            sides.map(|(side, name)| (render::render(self, frame, side, look), name)),
+        )
     }
 }

@@ -2,7 +2,7 @@
 
 use super::camera::LENS;
 use super::shade::{Lighting, Spot, sky};
-use super::{ASPECT, Film, Look, Posed, raster};
+use super::{ASPECT, Film, Look, Posed, Side, raster};
 use crate::mesh::{Material, srgb};
 use glam::{Mat3, Quat, Vec2, Vec3, Vec4, vec2};
 use image::{Rgb, RgbImage};
@@ -31,9 +31,9 @@ struct Canvas<'a> {
     floor: Material,
 }
 
-pub fn render(film: &Film, frame: usize, look: &Look) -> RgbImage {
+pub fn render(film: &Film, frame: usize, side: Side, look: &Look) -> RgbImage {
     let Look { width, samples, .. } = *look;
-    let (shot, figures) = (&film.shots[frame], film.figures(frame));
+    let (shot, figures) = (&film.shots[frame], film.figures(frame, side));
     let (movers, targets) = (film.movers(frame), film.targets(frame));
     let height = (width as f32 / ASPECT).round() as u32;
     let size = [width, height].map(|pixels| (pixels * samples) as usize);

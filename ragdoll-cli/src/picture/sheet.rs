@@ -17,11 +17,13 @@ const TILES: usize = 16;
 const LOOK: Look = Look { width: 400, samples: 3, fine_grid: true };
 /// The most pieces of moving scenery that a figure's motion is compared with.
 const CARRIERS: usize = 16;
+const LETTERS: RasterHeight = RasterHeight::Size20;
 const GUTTER: u32 = 4;
 const INK: Rgb<u8> = Rgb([28, 32, 40]);
 
 pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
-    let chosen = choose(film);
+    let sides = 1 + usize::from(film.stage.scene.network.is_some());
+    let chosen = choose(film, TILES / sides);
     let mut progress = Progress::new("Drawing the sheet", chosen.len());
     let tiles = film.draw(&chosen, &LOOK).zip(&chosen).map(|(mut tile, &frame)| {
         let frame = &film.frames[frame];
@@ -33,7 +35,18 @@ pub fn write_sheet(out: &mut impl Write, film: &Film) -> Result<()> {
         progress.advance(1);
         tile
     });
-    write_tiles(out, &tiles.collect::<Vec<_>>(), COLUMNS)
+    write_tiles(out, &tiles.collect::<Vec<_>>(), COLUMNS / sides)
+}
+
+/// Two pictures of one size as one, each with its name at its foot.
+pub fn side_by_side(sides: [(RgbImage, &str); 2]) -> RgbImage {
+    let (width, height) = sides[0].0.dimensions();
+    let mut both = RgbImage::from_pixel(2 * width + GUTTER, height, INK);
+    for ((mut picture, name), left) in sides.into_iter().zip([0, width + GUTTER]) {
+        label_at(&mut picture, height - LETTERS.val() as u32, name);
+        imageops::replace(&mut both, &picture, left.into(), 0);
+    }
+    both
 }
 
 /// Tiles of one size, in rows, as a PNG.
@@ -53,9 +66,9 @@ pub fn write_tiles(out: &mut impl Write, tiles: &[RgbImage], columns: usize) -> 
 }
 
 /// The first frame, the last, and others at equal steps of motion between them.
-fn choose(film: &Film) -> Vec<usize> {
+fn choose(film: &Film, tiles: usize) -> Vec<usize> {
     let frames = film.frames;
-    if frames.len() <= TILES {
+    if frames.len() <= tiles {
         return (0..frames.len()).collect();
     }
     let moving = film.stage.changing().map(|prop| prop.scenery).filter(|scenery| scenery.moves);
@@ -68,10 +81,10 @@ fn choose(film: &Film) -> Vec<usize> {
         );
     }
     let mut chosen = vec![0];
-    for tile in 1..TILES - 1 {
-        let mark = travelled[frames.len() - 1] * tile as f64 / (TILES - 1) as f64;
+    for tile in 1..tiles - 1 {
+        let mark = travelled[frames.len() - 1] * tile as f64 / (tiles - 1) as f64;
         let frame = travelled.partition_point(|&so_far| so_far < mark);
-        chosen.push(frame.clamp(chosen[tile - 1] + 1, frames.len() - (TILES - tile)));
+        chosen.push(frame.clamp(chosen[tile - 1] + 1, frames.len() - (tiles - tile)));
     }
     chosen.push(frames.len() - 1);
     chosen
@@ -95,11 +108,13 @@ fn motion(carriers: &[&Scenery], from: &Frame, to: &Frame) -> f64 {
 }
 
 pub fn label(tile: &mut RgbImage, text: &str) {
+    label_at(tile, 0, text);
+}
+
+fn label_at(tile: &mut RgbImage, top: u32, text: &str) {
     let mut left = 0;
-    for glyph in
-        text.chars().filter_map(|c| get_raster(c, FontWeight::Regular, RasterHeight::Size20))
-    {
-        for (y, row) in (0..).zip(glyph.raster()) {
+    for glyph in text.chars().filter_map(|c| get_raster(c, FontWeight::Regular, LETTERS)) {
+        for (y, row) in (top..).zip(glyph.raster()) {
             for (x, &cover) in (left..tile.width()).zip(*row) {
                 tile.put_pixel(x, y, INK.map(|ink| ink.max(cover)));
             }

@@ -3,13 +3,11 @@
 use super::Kind;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use toml::{Spanned, Value};
+use toml::Spanned;
 
 pub type Key<T> = Option<Spanned<T>>;
 /// Read as a list of any length, so that a wrong one gets a message of ours.
 pub type Vector = Key<Vec<f64>>;
-/// Part of the format that this version cannot simulate.
-pub type Unsupported = Key<Value>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,7 +27,16 @@ pub struct SceneKeys {
     #[serde(default)]
     pub figure: Vec<Spanned<FigureKeys>>,
     pub camera: Option<CameraKeys>,
-    pub network: Unsupported,
+    pub network: Option<NetworkKeys>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [network] table")]
+pub struct NetworkKeys {
+    pub rate: Key<f64>,
+    pub limb_bytes: Key<f64>,
+    pub delay: Key<f64>,
+    pub loss: Key<f64>,
 }
 
 #[derive(Deserialize)]

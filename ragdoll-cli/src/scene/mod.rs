@@ -29,6 +29,19 @@ pub struct Scene {
     pub figures: Vec<Figure>,
     pub viewers: Vec<Viewer>,
     pub camera: Camera,
+    pub network: Option<Network>,
+}
+
+/// A link that every figure is also played through.
+#[derive(Clone, Copy)]
+pub struct Network {
+    /// Updates a second.
+    pub rate: f64,
+    pub limb_bytes: u8,
+    /// Each way, in seconds.
+    pub delay: f64,
+    /// The share of packets that are lost, each way.
+    pub loss: f64,
 }
 
 /// A player's eye, for the cap and for what is out of sight. It looks along its own +Z.
@@ -155,6 +168,7 @@ impl Default for Scene {
             figures: vec![],
             viewers: vec![],
             camera,
+            network: None,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Checks a scene file's values. Every error gives the file, the line and what would be right.
 
-use super::file::{CameraKeys, FigureKeys, HitKeys, SceneKeys, SceneryKeys};
+use super::file::{CameraKeys, FigureKeys, HitKeys, NetworkKeys, SceneKeys, SceneryKeys};
 use super::values::Reader;
-use super::{Camera, Figure, Form, Hit, ModelName, Place, Rigging, Scene, Scenery, Size};
+use super::{Camera, Figure, Form, Hit, ModelName, Network, Place, Rigging, Scene, Scenery, Size};
 use crate::files::{read_text, resolve};
 use crate::limits::{self, SIZE};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -50,7 +50,6 @@ fn plain_words(message: &str) -> String {
 impl Reader<'_> {
     fn scene(&self, keys: &SceneKeys) -> Result<Scene> {
         let file = self.path.display();
-        self.refuse("network", &keys.network)?;
         let mut scene = Scene::default();
         scene.seconds =
             self.number("seconds", &keys.seconds, limits::SECONDS)?.unwrap_or(scene.seconds);
@@ -86,7 +85,18 @@ impl Reader<'_> {
         if let Some(keys) = &keys.camera {
             scene.camera = self.camera(keys)?;
         }
+        scene.network = keys.network.as_ref().map(|keys| self.network(keys)).transpose()?;
         Ok(scene)
+    }
+
+    fn network(&self, keys: &NetworkKeys) -> Result<Network> {
+        self.number("limb_bytes", &keys.limb_bytes, 1.0..=u8::MAX.into())?;
+        Ok(Network {
+            rate: self.number("rate", &keys.rate, limits::RATE)?.unwrap_or(15.0),
+            limb_bytes: self.count("limb_bytes", &keys.limb_bytes)?.map_or(8, |bytes| bytes as u8),
+            delay: self.number("delay", &keys.delay, limits::DELAY)?.unwrap_or(0.1),
+            loss: self.number("loss", &keys.loss, 0.0..=1.0)?.unwrap_or(0.05),
+        })
     }
 
     fn camera(&self, keys: &CameraKeys) -> Result<Camera> {

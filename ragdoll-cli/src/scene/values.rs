@@ -1,7 +1,7 @@
 //! Checks one value of a scene file, and finds its line.
 
 use super::Place;
-use super::file::{Key, Unsupported, Vector};
+use super::file::{Key, Vector};
 use super::track::about;
 use crate::files::resolve;
 use anyhow::{Result, bail, ensure};
@@ -75,11 +75,6 @@ impl Reader<'_> {
             path.display()
         );
         Ok(path)
-    }
-
-    pub fn refuse(&self, name: &str, key: &Unsupported) -> Result<()> {
-        let Some(key) = key else { return Ok(()) };
-        bail!("{}: `{name}` is not supported by this version; remove it", self.place(key.span()))
     }
 
     /// Refuses a key that this version can simulate only at its default.

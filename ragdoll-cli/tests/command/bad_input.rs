@@ -60,7 +60,6 @@ fn keys_that_cannot_be_simulated_are_refused_by_name() {
     for (scene, key) in [
         (format!("{MANNEQUIN}strength = 1"), "`strength`"),
         (format!("{MANNEQUIN}brace = true"), "`brace`"),
-        (format!("{MANNEQUIN}[network]\nrate = 15"), "`network`"),
     ] {
         Folder::with_scene(&scene).refuse(RUN, &["scene.toml, line", key, "not supported"]);
     }

@@ -7,6 +7,7 @@ mod crowds;
 mod exports;
 mod fixture;
 mod models;
+mod network;
 mod paths;
 mod pictures;
 mod player;
