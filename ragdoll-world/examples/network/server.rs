@@ -19,7 +19,7 @@ const DROP_EVERY: u32 = 20;
 /// In seconds.
 const LONGEST_RUN: f64 = 60.0;
 
-/// Runs until it has this many `clients`, and has had nothing to tell them for a second.
+/// Runs until it has this many `clients`, and nothing has been said either way for a second.
 pub fn serve(socket: &UdpSocket, clients: usize) -> Result<Game> {
     socket.set_nonblocking(true)?;
     let mut game = Game::new(0.0)?;
@@ -34,6 +34,7 @@ pub fn serve(socket: &UdpSocket, clients: usize) -> Result<Game> {
         std::thread::sleep(Duration::from_secs_f64(game.time).saturating_sub(start.elapsed()));
         let mut message = [0; 5];
         while let Ok((length, from)) = socket.recv_from(&mut message) {
+            last_news = game.time;
             let [number, receipt @ ..] = message;
             let sender = senders.entry(from).or_default().get_mut(usize::from(number));
             if let (5, Some(sender)) = (length, sender) {
