@@ -93,3 +93,19 @@ fn animals_end_on_their_sides_however_they_are_shoved_along_their_spines() {
         assert!(wrong.count() <= 1, "{name}");
     }
 }
+
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn a_man_with_a_wide_stance_seldom_ends_on_his_knees() {
+    let name = "quat_man_mixamo.glb";
+    let figures = (0..40).map(|place| {
+        let nudge = 0.002 * (place - 20) as f32;
+        figure(name, &format!("position = [{}, 0, 0]\nvelocity = [{nudge}, 0, 0]", 10 * place))
+    });
+    let scene = format!("seconds = 8\nfps = 10\n{FLOOR}{}", figures.collect::<String>());
+    let trace = with_models(&scene, &[name]).trace("");
+    let pelvises =
+        trace.figures(trace.last()).iter().map(|it| it["parts"][0][13].as_f64().unwrap());
+    let kneeling = pelvises.filter(|&height| height > 0.33).count();
+    assert!(kneeling <= 8, "{kneeling} of 40");
+}

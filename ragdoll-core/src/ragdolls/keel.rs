@@ -1,8 +1,8 @@
 //! Rolls a limp body on to its side, where its own joints cannot.
 //!
 //! An animal's legs fold straight under it, and leave it on its belly like one that rests. A person
-//! can end sitting up. Either is turned about the edge of what it stands on, as by a last push of the
-//! legs, no faster than it would topple by itself.
+//! can end kneeling or sitting up. Each is turned about the edge of what it stands on, as by a last
+//! push of the legs, no faster than it would topple by itself.
 
 use crate::solver::Body;
 use crate::stepping::Figure;

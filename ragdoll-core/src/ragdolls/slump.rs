@@ -66,8 +66,13 @@ impl Slump {
             return self.give_way(figure, touching, gravity, (speed, felt));
         }
         let pushing = self.give_way(figure, touching, gravity, (speed, felt));
-        let is_slow = speed < if self.keeling { 2.0 } else { 0.5 };
-        self.keeling = is_slow && !figure.leaning && sits_up(figure, touching, up);
+        // Hips alone cannot overturn one whose knees are wide apart.
+        let kneels = pushing
+            && figure.buckle == 0.0
+            && !figure.rig.desc().flat
+            && left_side(figure).dot(up).abs() < LYING;
+        let is_slow = speed < if self.keeling { 2.0 } else { 1.0 };
+        self.keeling = is_slow && !figure.leaning && (kneels || sits_up(figure, touching, up));
         if !self.keeling {
             return pushing;
         }
