@@ -6,10 +6,10 @@
 use crate::level::Level;
 use crate::scene::{INSTANT, Network};
 use crate::simulate::{Frame, Snapshot};
-use crate::stage::Stage;
+use crate::stage::{Stage, at};
 use anyhow::Result;
 use ragdoll_core::limits::MAX_UPDATE_BYTES;
-use ragdoll_core::{Ragdoll, Ragdolls, Scenery, Sender, State};
+use ragdoll_core::{Ragdoll, Ragdolls, Scenery, Sender};
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -51,9 +51,13 @@ pub struct Link<'a> {
 impl<'a> Link<'a> {
     pub fn new(stage: &'a Stage<'a>, network: Network, figures: Range<usize>) -> Result<Self> {
         let (mut client, fps) = (Ragdolls::default(), stage.scene.fps);
-        let ends = stage.actors[figures.clone()]
-            .iter()
-            .map(|actor| Ok((Sender::new(network.limb_bytes), client.create(&actor.rig)?)));
+        // Like a game's client, it knows the pose that each figure fell from, and so how its hands were held.
+        let ends = stage.actors[figures.clone()].iter().map(|actor| {
+            let body = client.create(&actor.rig)?;
+            at(&actor.figure.place, client.seed(body, &actor.seed()).map_err(Into::into))?;
+            client.end(body)?;
+            Ok((Sender::new(network.limb_bytes), body))
+        });
         let interval = (fps / network.rate - INSTANT).ceil() / fps;
         Ok(Self {
             network,
@@ -129,7 +133,7 @@ impl<'a> Link<'a> {
         self.client.pose_replicas(time, &*self.level.world)?;
         for (snapshot, &(_, body)) in frame.figures.iter_mut().zip(&self.ends) {
             if let Some(remote) = &mut snapshot.remote
-                && self.client.state(body)? != State::Unseeded
+                && self.client.is_replica(body)?
             {
                 remote.replica = Some(Box::new(Snapshot::read(&self.client, body, with_bones)?));
             }
