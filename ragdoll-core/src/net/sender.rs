@@ -107,7 +107,8 @@ impl Sender {
 
     /// Notes an update that has been written, with its pose if that is at rest.
     pub(crate) fn note(&mut self, tick: i64, still: Option<Stillness>) {
-        if !self.still.zip(still).is_some_and(|(told, still)| told.is_like(&still)) {
+        let rolled_back = ((tick as u32).wrapping_sub(self.ticks[0]) as i32) < 0;
+        if rolled_back || !self.still.zip(still).is_some_and(|(told, still)| told.is_like(&still)) {
             (self.still, self.ticks[0], self.acknowledged) = (still, tick as u32, false);
         }
         self.ticks[1] = tick as u32;

@@ -261,3 +261,17 @@ fn a_short_buffer_or_a_wrong_clock_is_an_error_and_the_sender_is_as_it_was() {
     }
     assert!(client.ragdolls.pose_replicas(f64::NAN, &()).is_err());
 }
+
+#[test]
+fn only_a_receipt_for_this_rest_silences_a_sender_even_if_the_clock_has_gone_back() {
+    let scene = Scene::flat(1);
+    let (mut stage, mut client) = (Stage::new(&scene, &Settings::default()), Client::new(&scene));
+    stage.settle();
+    let mut sender = Sender::default();
+    update(&stage, 0, &mut sender, 9.0);
+    let bytes = update(&stage, 0, &mut sender, 8.0);
+    [0, 960, u32::MAX].into_iter().for_each(|receipt| sender.acknowledge(receipt));
+    assert!(!update(&stage, 0, &mut sender, 8.1).is_empty());
+    sender.acknowledge(client.ragdolls.receive_update(client.body, &bytes, 8.0).unwrap().unwrap());
+    assert!(update(&stage, 0, &mut sender, 8.2).is_empty());
+}
