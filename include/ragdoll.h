@@ -918,6 +918,9 @@ typedef struct RagdollObjectId {
 // Four lanes, on 64-bit Arm.
 #define RAGDOLL_SIMD_NEON 5
 
+// Four lanes, on WebAssembly built with `simd128`.
+#define RAGDOLL_SIMD_SIMD128 6
+
 // From the host's convention to the library's.
 #define RAGDOLL_WAY_IN 0
 
@@ -1748,6 +1751,50 @@ RagdollStatus ragdoll_rig_get_centre_of_mass(const struct RagdollRig *rig,
                                              uint32_t part,
                                              struct RagdollVec3 *centre,
                                              struct RagdollError *error);
+
+// Writes the whole state of a set, but for its rigs and `simd`, and gives its `length` in bytes. With
+// NULL `bytes` and a `capacity` of zero it only gives the length, which changes from step to step.
+RagdollStatus ragdoll_save(const struct RagdollSet *set,
+                           void *bytes,
+                           size_t capacity,
+                           size_t *length,
+                           struct RagdollError *error);
+
+// Makes a set the one that `ragdoll_save` wrote, in this or any earlier release. Its handles are valid
+// again. `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
+//
+// `exact`, which may be NULL, gets whether the same calls will give the same bits as they would have.
+// It is false if another release saved the state.
+RagdollStatus ragdoll_restore(struct RagdollSet *set,
+                              const void *bytes,
+                              size_t length,
+                              const struct RagdollRig *const *rigs,
+                              size_t rig_count,
+                              bool *exact,
+                              struct RagdollError *error);
+
+// A hash of all that `ragdoll_save` writes. Two sets of one release that have had the same calls agree
+// on it, on any processor.
+RagdollStatus ragdoll_get_state_hash(const struct RagdollSet *set,
+                                     uint64_t *hash,
+                                     struct RagdollError *error);
+
+// Writes every object's handle, pose, velocity and surface, as `ragdoll_save` does for a set. A
+// geometry is only named, by a hash.
+RagdollStatus ragdoll_world_save(const struct RagdollWorld *world,
+                                 void *bytes,
+                                 size_t capacity,
+                                 size_t *length,
+                                 struct RagdollError *error);
+
+// Makes a world the one that `ragdoll_world_save` wrote, with the same handles. Each saved object's
+// geometry must be in `geometries`, or else in the world now; they are matched by their contents.
+RagdollStatus ragdoll_world_restore(struct RagdollWorld *world,
+                                    const void *bytes,
+                                    size_t length,
+                                    const struct RagdollGeometry *const *geometries,
+                                    size_t geometry_count,
+                                    struct RagdollError *error);
 
 // Makes an endless level floor with the default surface, at this height on the Y axis.
 RagdollStatus ragdoll_scenery_create_floor(double height,

@@ -1,7 +1,9 @@
 //! What a step tells the game.
 
 use crate::handle::Ragdoll;
+use crate::limits::MAX_PARTS;
 use crate::ragdolls::State;
+use crate::save::{plain, saved};
 use glam::{DVec3, Vec3};
 
 /// Something that happened to a ragdoll. Fields that its kind does not name are zero.
@@ -23,6 +25,8 @@ pub struct Event {
     /// That surface's [`Surface::user_id`](crate::Surface::user_id).
     pub user_id: u64,
 }
+
+plain!(Event { ragdoll, kind, part in 0..=MAX_PARTS - 1, point, normal, speed, user_id });
 
 /// The kinds of [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +64,18 @@ impl EventKind {
         }
     }
 }
+plain!(
+    enum EventKind {
+        Impact,
+        Settled,
+        Woke,
+        Crushed,
+        Ended,
+        Missed,
+        BadScenery,
+        Teleported,
+    }
+);
 
 impl Event {
     pub(crate) fn new(ragdoll: Ragdoll, kind: EventKind, point: DVec3) -> Self {
@@ -88,6 +104,8 @@ pub struct Push {
     pub angular_impulse: Vec3,
 }
 
+plain!(Push { ragdoll, object, user_id, point, impulse, angular_impulse });
+
 /// Counts, as of the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -106,6 +124,8 @@ pub struct Stats {
     pub bad_answers: u32,
 }
 
+plain!(Stats { active, settled, solved, events_lost, pushes_lost, bad_answers });
+
 /// Collects events and pushes in fixed room.
 #[derive(Debug, Default)]
 pub(crate) struct Log {
@@ -120,11 +140,18 @@ pub(crate) struct Log {
     pub stats: Stats,
 }
 
+saved!(Log { events, shown, lost_since, last_lost, pushes, stats; skip room });
+
 impl Log {
     pub fn set_room(&mut self, room: usize) {
         self.room = room;
         self.events.reserve((2 * room).saturating_sub(self.events.len()));
         self.pushes.reserve(room.saturating_sub(self.pushes.len()));
+    }
+
+    /// Whether one that has been loaded can be used.
+    pub fn is_sound(&self) -> bool {
+        self.shown <= self.events.len()
     }
 
     pub fn events(&self) -> &[Event] {

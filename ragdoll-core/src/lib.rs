@@ -38,6 +38,8 @@ mod net;
 mod pose;
 mod ragdolls;
 mod rig;
+#[doc(hidden)]
+pub mod save;
 mod scenery;
 mod skeleton;
 mod solver;
@@ -56,8 +58,8 @@ pub use lanes::Simd;
 pub use net::Sender;
 pub use pose::BoneSpace;
 pub use ragdolls::{
-    DebugLine, GetUp, LineKind, Lying, Options, PartHit, Ragdolls, STEP, Seed, Settings, Show,
-    State, Viewer,
+    DebugLine, GetUp, LineKind, Lying, Options, PartHit, Ragdolls, Restored, STEP, Seed, Settings,
+    Show, State, Viewer,
 };
 pub use rig::Rig;
 pub use scenery::{Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface};

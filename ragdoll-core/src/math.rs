@@ -1,9 +1,10 @@
 //! Rotation arithmetic that gives the same bits in every build.
 //!
-//! glam's `Vec3` is plain scalar code, but its `Quat` products and its trigonometry depend on the
-//! target and on features. Whatever reaches a rig or a ragdoll's state uses these instead.
+//! glam's `Vec3` is plain scalar code, but its `Quat` products, its trigonometry, and `Vec3A`'s `cross`
+//! and `lerp` depend on the target and on features.
+//! Whatever reaches a rig or a ragdoll's state uses these instead.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec4};
 
 /// `a` after `b`.
 #[inline]
@@ -17,6 +18,26 @@ pub fn compose(a: Quat, b: Quat) -> Quat {
 pub fn rotate(q: Quat, v: Vec3) -> Vec3 {
     let t = q.xyz().cross(v) * 2.0;
     v + t * q.w + q.xyz().cross(t)
+}
+
+/// [`compose`] in one vector register, for the many bones of a skeleton. It rounds differently.
+#[inline(always)]
+pub fn compose_wide(a: Quat, b: Quat) -> Quat {
+    let (a, b) = (Vec4::from(a), Vec4::from(b));
+    let first = a.wwww() * b + a.xxxx() * b.wzyx() * vec4(1.0, -1.0, 1.0, -1.0);
+    let second = a.yyyy() * b.zwxy() * vec4(1.0, 1.0, -1.0, -1.0)
+        + a.zzzz() * b.yxwz() * vec4(-1.0, 1.0, 1.0, -1.0);
+    Quat::from_vec4(first + second)
+}
+
+/// [`rotate`] in one vector register.
+#[inline(always)]
+pub fn rotate_wide(q: Quat, v: Vec3A) -> Vec3A {
+    let axis = Vec3A::from_vec4(q.into());
+    // glam's own is fused on Arm.
+    let cross = |v: Vec3A| (axis * v.yzx() - axis.yzx() * v).yzx();
+    let t = cross(v) * 2.0;
+    v + t * q.w + cross(t)
 }
 
 /// The four-dimensional dot product.

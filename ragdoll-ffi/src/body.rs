@@ -11,7 +11,6 @@ use glam::Mat4;
 use ragdoll_core::{Options, Ragdoll, Seed, Transform};
 use std::mem::MaybeUninit;
 use std::ptr;
-use std::sync::PoisonError;
 
 /// Names one ragdoll in the set that made it, until it is destroyed.
 #[repr(C)]
@@ -136,11 +135,7 @@ pub extern "C" fn ragdoll_create(
     answer(body, "body", error, || {
         let (set, rig) = (given(set, "set")?, &given(rig, "rig")?.0);
         let body = set.ragdolls.create(rig)?;
-        if set.pose.len() < rig.bone_count() {
-            set.pose.resize(rig.bone_count(), Transform::IDENTITY);
-            let matrices = set.matrices.get_mut().unwrap_or_else(PoisonError::into_inner);
-            matrices.resize(rig.bone_count(), Mat4::ZERO);
-        }
+        set.reserve_bones(rig.bone_count());
         Ok(body.into())
     })
 }

@@ -25,6 +25,7 @@ pub mod pieces;
 pub mod query;
 pub mod read;
 pub mod rig;
+pub mod save;
 pub mod scenery;
 pub mod set;
 pub mod space;

@@ -7,7 +7,7 @@ use crate::values::{Flag, RagdollVec3};
 use glam::Mat4;
 use ragdoll_core::{Ragdolls, Settings, Simd, Transform};
 use std::mem::MaybeUninit;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 /// Ragdolls that are stepped together.
 pub struct RagdollSet {
@@ -16,6 +16,19 @@ pub struct RagdollSet {
     pub(crate) pose: Vec<Transform>,
     /// The same for reading a skeleton that is too large for the stack.
     pub(crate) matrices: Mutex<Vec<Mat4>>,
+    /// Where it is saved to, before that is copied out.
+    pub(crate) saved: Mutex<Vec<u8>>,
+}
+
+impl RagdollSet {
+    /// Makes room for a skeleton of this many bones.
+    pub(crate) fn reserve_bones(&mut self, count: usize) {
+        if self.pose.len() < count {
+            self.pose.resize(count, Transform::IDENTITY);
+            let matrices = self.matrices.get_mut().unwrap_or_else(PoisonError::into_inner);
+            matrices.resize(count, Mat4::ZERO);
+        }
+    }
 }
 
 /// An instruction set for the solver: one of `RAGDOLL_SIMD_...`. Every one gives the same bits.
@@ -33,10 +46,12 @@ pub const RAGDOLL_SIMD_AVX2: RagdollSimd = 3;
 pub const RAGDOLL_SIMD_AVX512: RagdollSimd = 4;
 /// Four lanes, on 64-bit Arm.
 pub const RAGDOLL_SIMD_NEON: RagdollSimd = 5;
+/// Four lanes, on WebAssembly built with `simd128`.
+pub const RAGDOLL_SIMD_SIMD128: RagdollSimd = 6;
 
 /// In the order of the constants.
-const LEVELS: [Simd; 6] =
-    [Simd::Auto, Simd::Scalar, Simd::Sse2, Simd::Avx2, Simd::Avx512, Simd::Neon];
+const LEVELS: [Simd; 7] =
+    [Simd::Auto, Simd::Scalar, Simd::Sse2, Simd::Avx2, Simd::Avx512, Simd::Neon, Simd::Simd128];
 
 fn simd_number(simd: Simd) -> RagdollSimd {
     LEVELS.iter().position(|&level| level == simd).unwrap_or_default() as RagdollSimd
@@ -124,7 +139,8 @@ pub unsafe extern "C" fn ragdoll_set_create(
         // SAFETY: `settings` is null or a def.
         let settings = unsafe { check::optional_def(settings, "settings") }?;
         let ragdolls = Ragdolls::new(&settings.convert()?)?;
-        Ok(Box::new(RagdollSet { ragdolls, pose: Vec::new(), matrices: Mutex::default() }))
+        let (pose, matrices, saved) = Default::default();
+        Ok(Box::new(RagdollSet { ragdolls, pose, matrices, saved }))
     })
 }
 

@@ -9,11 +9,16 @@ use ragdoll_core::Surface;
 use ragdoll_world::{ObjectId, Pose, World};
 use std::any::Any;
 use std::mem::MaybeUninit;
+use std::sync::Mutex;
 
 /// A level: geometries, each with a pose and a surface.
-pub struct RagdollWorld(pub(crate) RagdollScenery);
+pub struct RagdollWorld(
+    pub(crate) RagdollScenery,
+    /// Where it is saved to, before that is copied out.
+    pub(crate) Mutex<Vec<u8>>,
+);
 
-fn open(world: Option<&mut RagdollWorld>) -> Result<&mut World> {
+pub(crate) fn open(world: Option<&mut RagdollWorld>) -> Result<&mut World> {
     let scenery: &mut dyn Any = &mut *given(world, "world")?.0.level;
     given(scenery.downcast_mut(), "world")
 }
@@ -91,7 +96,7 @@ pub extern "C" fn ragdoll_world_create(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     answer(world, "world", error, || {
-        Ok(Box::new(RagdollWorld(RagdollScenery::new(World::default()))))
+        Ok(Box::new(RagdollWorld(RagdollScenery::new(World::default()), Mutex::default())))
     })
 }
 

@@ -1,6 +1,7 @@
 //! What has changed in a world lately.
 
 use glam::DVec3;
+use ragdoll_core::save::{Reader, Sink};
 use ragdoll_core::{Bounds, Change};
 use std::collections::VecDeque;
 
@@ -82,6 +83,33 @@ impl Log {
             visit(&change);
         }
         true
+    }
+
+    /// The number that the next entry will get.
+    pub fn end(&self) -> u64 {
+        self.first + self.entries.len() as u64
+    }
+
+    pub fn save(&self, to: &mut impl Sink) {
+        let Self { entries, first, room } = self;
+        to.add((*first, *room));
+        to.list(entries.iter().map(|&Entry { before, change, previous, is_latest }| {
+            (before, change, previous, is_latest)
+        }));
+    }
+
+    pub fn load(&mut self, from: &mut Reader<'_>) -> Option<()> {
+        (self.first, self.room) = from.read()?;
+        let count = from.count()?;
+        from.require(self.first < 1 << 62 && count <= self.room && self.room <= MOST, "room")?;
+        self.entries.clear();
+        self.entries.reserve(self.room);
+        for _ in 0..count {
+            let (before, change, previous, is_latest) = from.read()?;
+            from.require(previous < Some(self.end()), "previous")?;
+            self.entries.push_back(Entry { before, change, previous, is_latest });
+        }
+        Some(())
     }
 }
 

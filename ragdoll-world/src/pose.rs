@@ -54,7 +54,8 @@ impl Frame {
         Ok(Self::from_parts(position, rotation.as_dquat().normalize()))
     }
 
-    fn from_parts(origin: DVec3, rotation: DQuat) -> Self {
+    /// `rotation` is of unit length.
+    pub fn from_parts(origin: DVec3, rotation: DQuat) -> Self {
         let axes = DMat3::from_quat(rotation);
         Self { origin, rotation, axes, turned: axes != DMat3::IDENTITY }
     }

@@ -3,6 +3,7 @@
 use super::solids::is_above;
 use super::survey::Block;
 use crate::lanes::{Lanes, Segment, V3};
+use crate::save::plain;
 use glam::Vec3;
 
 /// How far a face's reach fans out past its edges, per unit of height. Between two faces that meet at
@@ -19,6 +20,8 @@ pub(crate) struct Facet {
     pub inward: [Vec3; 3],
     offsets: Vec3,
 }
+
+plain!(Facet { normal, offset, inward, offsets });
 
 /// Where a point is, to a facet.
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! What an obstacle is like, apart from its shape.
 
+use crate::save::plain;
 use crate::scenery::{Checked, Motion, Surface};
 use glam::{DVec3, Vec3};
 
@@ -13,6 +14,10 @@ pub(crate) struct Material {
     /// Its index among the figure's [`Mover`]s, if it moves.
     pub mover: Option<u16>,
 }
+
+plain!(Material {
+    friction in 0.0..=1e6, restitution in 0.0..=1.0, user_id, object, report_pushes, mover in None..=None
+});
 
 impl Material {
     /// A still material. Numbers that make no sense are replaced by the defaults, and counted.
@@ -53,6 +58,8 @@ pub(crate) struct Ghost {
     /// As bits. With none, there is no ghost.
     pub parts: u64,
 }
+
+plain!(Ghost { object, parts });
 
 impl Ghost {
     pub fn is(&self, object: u64) -> bool {

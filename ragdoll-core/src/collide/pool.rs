@@ -5,6 +5,7 @@ use super::obstacle::{Form, Obstacle};
 use super::seams::Seams;
 use crate::math;
 use crate::pose::Frame;
+use crate::save::{Plain, Reader, Sink};
 use crate::scenery::{Bounds, Checked, Nearby, Piece, Surface};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
@@ -156,5 +157,26 @@ fn moved(piece: Piece, by: Frame) -> Piece {
         Piece::Capsule { from, to, radius } => {
             Piece::Capsule { from: by.to_outer(from), to: by.to_outer(to), radius }
         }
+    }
+}
+
+/// A region is saved with its obstacles, since gathering again could give other bits.
+impl Pool {
+    pub const SHAPE: u64 = Obstacle::SHAPE;
+
+    pub fn save(&self, region: &Region, to: &mut impl Sink) {
+        let Region { half_size, obstacles: _ } = region;
+        to.add((*half_size, self.get(region).len()));
+        self.get(region).iter().for_each(|obstacle| obstacle.write(to));
+    }
+
+    pub fn load(&mut self, from: &mut Reader<'_>) -> Option<Region> {
+        let (half_size, start) = (from.field("region")?, self.obstacles.len());
+        for _ in 0..from.count()? {
+            self.obstacles.push(from.read()?);
+        }
+        // Only active figures' regions are moved when the pool shrinks, and the others' are empty.
+        let obstacles = Some(start..self.obstacles.len()).filter(|range| !range.is_empty());
+        Some(Region { half_size, obstacles: obstacles.unwrap_or_default() })
     }
 }

@@ -3,9 +3,9 @@
 use super::FlatSpace;
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_FLAT_SEGMENTS, check_place};
+use crate::save::{Hasher, Sink};
 use crate::scenery::{Cast, Hit, Nearby, Piece, Scenery, Surface};
 use glam::{DVec2, Vec3};
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// How far beyond a ragdoll's box a segment is handed over, in metres.
 const MARGIN: f64 = 1.0;
@@ -54,19 +54,17 @@ impl FlatScenery {
             object == 0,
             "the line's `object` is {object}; it must be 0, as a line never moves"
         );
-        let mut hasher = DefaultHasher::new();
-        (self.revision, friction.to_bits(), restitution.to_bits(), groups, user_id, report_pushes)
-            .hash(&mut hasher);
         for (index, &point) in points.iter().enumerate() {
-            let point = space.point_to_world(point);
-            check_place(format_args!("point {index} of the line"), point)?;
-            point.to_array().map(f64::to_bits).hash(&mut hasher);
+            check_place(format_args!("point {index} of the line"), space.point_to_world(point))?;
         }
         let pairs =
             points.array_windows().map(|ends| ends.map(|end| space.point_to_world(end).truncate()));
         let proper = pairs.filter(|[a, b]| a.distance(*b) > SEAM);
         self.segments.extend(proper.map(|ends| Segment { ends, surface: *surface }));
-        self.revision = hasher.finish();
+        self.revision = Hasher::of(|to| {
+            to.add((self.revision, [friction, restitution], groups, (user_id, report_pushes)));
+            to.list(points.iter().map(|&point| space.point_to_world(point)));
+        });
         Ok(())
     }
 }

@@ -1,7 +1,6 @@
 //! The instruction sets that a user can choose between.
 
 use super::Lanes;
-use super::wide::Wide;
 use fearless_simd::Level;
 
 /// An instruction set for the solver.
@@ -21,6 +20,8 @@ pub enum Simd {
     Avx512,
     /// Four lanes, on 64-bit Arm.
     Neon,
+    /// Four lanes, on WebAssembly built with `simd128`.
+    Simd128,
 }
 
 /// Something that can be built for any [`Lanes`].
@@ -31,11 +32,14 @@ pub(crate) trait Program {
 
 /// Builds `P` for `wanted`, and says which instruction set that is. `None` if the processor lacks it.
 pub(crate) fn instantiate<P: Program>(wanted: Simd) -> Option<(Simd, P::Built)> {
+    // A target with no vectors uses neither of these.
+    #[allow(unused_variables)]
     let level = Level::new();
+    #[allow(unused_macros)]
     macro_rules! offer {
         ($name:ident, $token:expr) => {
             if let (Simd::Auto | Simd::$name, Some(token)) = (wanted, $token) {
-                return Some((Simd::$name, P::build(Wide::new(token))));
+                return Some((Simd::$name, P::build(super::wide::Wide::new(token))));
             }
         };
     }
@@ -47,5 +51,7 @@ pub(crate) fn instantiate<P: Program>(wanted: Simd) -> Option<(Simd, P::Built)> 
     }
     #[cfg(target_arch = "aarch64")]
     offer!(Neon, level.as_neon());
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    offer!(Simd128, level.as_wasm_simd128());
     matches!(wanted, Simd::Auto | Simd::Scalar).then(|| (Simd::Scalar, P::build(0.0)))
 }

@@ -12,6 +12,7 @@ pub(crate) mod record;
 mod segment;
 pub(crate) mod transpose;
 mod vector;
+#[cfg_attr(target_arch = "wasm32", allow(dead_code))]
 mod wide;
 
 pub use level::Simd;

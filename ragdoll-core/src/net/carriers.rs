@@ -1,6 +1,7 @@
 //! How both ends name what carries a body: by a short key, made from its surface's user id.
 
 use super::update::KEY_BITS;
+use crate::save::{plain, saved};
 use crate::scenery::{Checked, Motion};
 use glam::DVec3;
 
@@ -38,7 +39,9 @@ pub(crate) fn key_of(wanted: u64, scenery: &Checked<'_>) -> u32 {
 
 /// The carriers that a client's replicas are on.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Carriers(Vec<Known>);
+pub(crate) struct Carriers {
+    known: Vec<Known>,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Known {
@@ -50,15 +53,18 @@ struct Known {
     asked: bool,
 }
 
+saved!(Carriers { known });
+plain!(Known { key, object, seen, asked });
+
 impl Carriers {
     /// Makes room for the carriers of one more replica.
     pub fn reserve(&mut self, replicas: usize) {
-        self.0.reserve((2 * replicas).clamp(8, 1024).saturating_sub(self.0.len()));
+        self.known.reserve((2 * replicas).clamp(8, 1024).saturating_sub(self.known.len()));
     }
 
     /// Begins a frame, and forgets those that the last did not need.
     pub fn open(&mut self) {
-        self.0.retain_mut(|known| std::mem::take(&mut known.asked));
+        self.known.retain_mut(|known| std::mem::take(&mut known.asked));
     }
 
     /// The frame with this key at the render `time`. That of zero is the world's, less `shift`.
@@ -72,11 +78,11 @@ impl Carriers {
         if key == 0 {
             return Some(Motion { position: -shift, ..Motion::default() });
         }
-        let place = self.0.iter().position(|known| known.key == key).unwrap_or_else(|| {
-            self.0.push(Known { key, ..Known::default() });
-            self.0.len() - 1
+        let place = self.known.iter().position(|known| known.key == key).unwrap_or_else(|| {
+            self.known.push(Known { key, ..Known::default() });
+            self.known.len() - 1
         });
-        let known = &mut self.0[place];
+        let known = &mut self.known[place];
         if !std::mem::replace(&mut known.asked, true) {
             let motion = scenery.motion(known.object).or_else(|| {
                 known.object = find(key, scenery)?;
@@ -89,7 +95,7 @@ impl Carriers {
     }
 
     pub fn shift_origin(&mut self, by: DVec3) {
-        let seen = self.0.iter_mut().filter_map(|known| known.seen.as_mut());
+        let seen = self.known.iter_mut().filter_map(|known| known.seen.as_mut());
         seen.for_each(|(motion, _)| motion.position -= by);
     }
 }

@@ -5,6 +5,7 @@ use super::update::within_the_world;
 use crate::limits::MAX_SPEED;
 use crate::math;
 use crate::ragdolls::State;
+use crate::save::{plain, saved};
 use crate::scenery::Motion;
 use glam::{DVec3, Quat, Vec3};
 
@@ -24,7 +25,7 @@ pub(crate) struct Sample {
     pub fresh: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct History {
     /// In order of time.
     pub samples: Vec<Sample>,
@@ -35,6 +36,9 @@ pub(crate) struct History {
     /// Updates up to this tick are of a fall that is over.
     pub stale: i64,
 }
+
+saved!(History { samples in ..=CAPACITY, turns, parts, root, stale });
+plain!(Sample { update, row in 0..=CAPACITY - 1, fresh });
 
 /// A pose at the render time, but for its turns.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +61,14 @@ impl History {
         let (samples, turns) =
             (Vec::with_capacity(CAPACITY), vec![Quat::IDENTITY; CAPACITY * parts]);
         Self { samples, turns, parts, root, stale: i64::MIN }
+    }
+
+    /// Finishes loading it. Returns whether it is sound, for a rig of this many `parts`.
+    pub fn loaded(&mut self, parts: usize) -> bool {
+        self.samples.reserve(CAPACITY - self.samples.len());
+        (self.parts, self.turns.len()) == (parts, CAPACITY * parts)
+            && self.root < parts
+            && self.samples.is_sorted_by(|a, b| a.update.tick < b.update.tick)
     }
 
     /// Forgets every update, and will ignore them if they come again.

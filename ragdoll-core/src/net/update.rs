@@ -7,6 +7,7 @@ use crate::limits::MAX_COORDINATE;
 use crate::math;
 use crate::pose::Frame;
 use crate::ragdolls::State;
+use crate::save::plain;
 use glam::{DVec3, Quat};
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -43,6 +44,8 @@ pub(crate) struct Update {
     /// In metres.
     pub root: DVec3,
 }
+
+plain!(Update { tick in -(1 << 60)..=1 << 60, state, cut, carrier, root });
 
 impl Update {
     pub fn time(&self) -> f64 {

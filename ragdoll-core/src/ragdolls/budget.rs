@@ -3,6 +3,7 @@
 use super::{Ragdolls, State};
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_VIEWERS, check_place};
+use crate::save::{plain, saved};
 use crate::stepping::Environment;
 use glam::{DVec3, Vec3};
 use std::cmp::Ordering;
@@ -43,7 +44,13 @@ pub(super) struct Cone {
     cos: f32,
 }
 
+plain!(Cone { position, direction, sin, cos });
+
 impl Cone {
+    pub fn viewer(&self) -> Viewer {
+        Viewer::at(self.position).looking(self.direction, libm::atan2f(self.sin.abs(), self.cos))
+    }
+
     fn sees(&self, centre: DVec3, radius: f32) -> bool {
         let offset = (centre - self.position).as_vec3();
         let ahead = offset.dot(self.direction);
@@ -64,6 +71,8 @@ pub(super) struct Rank {
     index: u32,
 }
 
+plain!(Rank { keys, index });
+
 impl Rank {
     fn compare(&self, other: &Self) -> Ordering {
         self.keys
@@ -80,6 +89,8 @@ pub(super) struct Budget {
     /// The last that was kept, while the cap is full.
     cutoff: Option<Rank>,
 }
+
+saved!(Budget { cones in ..=MAX_VIEWERS, cutoff; skip ranks });
 
 impl Ragdolls {
     /// Says where the game is watched from, in place of the viewers given before.

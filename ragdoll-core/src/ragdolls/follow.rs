@@ -7,6 +7,7 @@ use super::{Ragdoll, Ragdolls, State};
 use crate::error::Result;
 use crate::events::{Event, EventKind};
 use crate::limits::check_place;
+use crate::save::plain;
 use crate::stepping::{Environment, Figure};
 use glam::{DVec3, Vec3};
 
@@ -39,6 +40,10 @@ pub(super) struct Follow {
     headway: f32,
     stalled_for: f32,
 }
+
+plain!(Follow {
+    target, missed, listed, pace in 0.0..=FASTEST, wanted, headway, stalled_for
+});
 
 impl Follow {
     /// With no target.

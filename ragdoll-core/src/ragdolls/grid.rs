@@ -45,6 +45,19 @@ impl Lists {
         let real = |item: u32| (item != NONE).then_some(item as usize);
         std::iter::successors(real(self.heads[list]), move |&item| real(self.links[item][1]))
     }
+
+    /// The items of every list, each list in the order in which they were inserted.
+    pub fn oldest_first(&self) -> impl Iterator<Item = usize> {
+        let newer = |&item: &usize| Some(self.links[item][0]).filter(|&item| item != NONE);
+        let oldest = (0..self.heads.len()).filter_map(|list| self.items(list).last());
+        oldest.flat_map(move |item| {
+            std::iter::successors(Some(item), move |item| newer(item).map(|item| item as usize))
+        })
+    }
+
+    pub fn clear(&mut self) {
+        self.heads.fill(NONE);
+    }
 }
 
 /// Items in a hashed grid of cells, by one point each.
@@ -84,6 +97,15 @@ impl Grid {
     pub fn remove(&mut self, item: usize) {
         self.buckets.remove(bucket(self.cells[item]), item);
         self.count -= 1;
+    }
+
+    pub fn oldest_first(&self) -> impl Iterator<Item = usize> {
+        self.buckets.oldest_first().take(self.count)
+    }
+
+    pub fn clear(&mut self) {
+        self.buckets.clear();
+        self.count = 0;
     }
 
     /// Visits every item whose point is within `margin` of `bounds`, and some others, once each.

@@ -4,6 +4,7 @@
 //! can end kneeling or sitting up. Each is turned about the edge of what it stands on, as by a last
 //! push of the legs, no faster than it would topple by itself.
 
+use crate::save::plain;
 use crate::solver::Body;
 use crate::stepping::Figure;
 use glam::Vec3;
@@ -25,6 +26,8 @@ pub(super) struct Keel {
     /// 1 if its left side is to go up, and -1 if down. 0 until that is chosen.
     way: f32,
 }
+
+plain!(Keel { spent, way in -1.0..=1.0 });
 
 impl Keel {
     /// Speeds up the roll of a figure whose left is `side`, for a step of `time` that counts as

@@ -17,6 +17,7 @@ mod read;
 mod replicas;
 mod rest;
 mod rising;
+mod saving;
 mod seed;
 mod seeding;
 mod sending;
@@ -33,6 +34,7 @@ pub use debug::{DebugLine, LineKind, Show};
 pub use lying::Lying;
 pub use query::PartHit;
 pub use rising::GetUp;
+pub use saving::Restored;
 pub use seed::Seed;
 pub use settings::{Options, STEP, Settings};
 pub use slot::State;
@@ -84,6 +86,7 @@ pub struct Ragdolls {
     chosen: Vec<u32>,
     order: Vec<u32>,
     scratch: Vec<f32>,
+    spare: Option<Box<saving::Spare>>,
 }
 
 impl Default for Ragdolls {
@@ -116,6 +119,7 @@ impl Default for Ragdolls {
             chosen: vec![],
             order: vec![],
             scratch: vec![],
+            spare: None,
         }
     }
 }
@@ -195,6 +199,7 @@ impl Ragdolls {
             }
         };
         self.slots[index].generation += 1;
+        self.reach = self.reach.max(rig.0.model.reach);
         self.pose(index, &Seed::default())?;
         self.reserve(index);
         self.figures[index].handle = Ragdoll::new(index, self.slots[index].generation);
@@ -242,7 +247,7 @@ impl Ragdolls {
     }
 
     fn index(&self, body: Ragdoll) -> Result<usize> {
-        let live = |slot: &Slot| slot.generation == body.generation() && slot.generation % 2 == 1;
+        let live = |slot: &Slot| slot.generation == body.generation() && slot.is_live();
         ensure!(
             self.slots.get(body.index()).is_some_and(live),
             StaleHandle,
@@ -268,7 +273,6 @@ impl Ragdolls {
             figure.reserve_slips();
         }
         let model = figure.model();
-        self.reach = self.reach.max(model.reach);
         self.scratch.clear();
         self.scratch.reserve(2 * model.layout.state_len);
         self.budget.ranks.clear();

@@ -12,6 +12,7 @@ use crate::limits::MAX_PARTS;
 use crate::math;
 use crate::net::{Carriers, History, Limbs, Moment, Update};
 use crate::pose::{self, with_frames};
+use crate::save::{Reader, Saved, Sink, plain, saved};
 use crate::scenery::{Cast, Checked, Scenery};
 use glam::{DVec3, Quat, Vec3};
 use std::sync::OnceLock;
@@ -40,6 +41,8 @@ pub(super) struct Network {
     pub since: Option<f64>,
 }
 
+saved!(Network { shift, carriers, since });
+
 /// What one ragdoll keeps for the network.
 #[derive(Debug, Default)]
 pub(super) struct Link {
@@ -50,12 +53,33 @@ pub(super) struct Link {
     pub replica: Option<Box<Replica>>,
 }
 
-#[derive(Debug)]
+saved!(Link { cuts, replica; skip limbs });
+
+#[derive(Debug, Default)]
 pub(super) struct Replica {
     pub history: History,
     /// While updates pose it.
     pub shown: Option<Shown>,
     pub ease: Ease,
+}
+
+saved!(Replica { history, shown, ease });
+
+impl Saved for Option<Box<Replica>> {
+    const SHAPE: u64 = Replica::SHAPE;
+
+    fn save(&self, to: &mut impl Sink) {
+        to.add(self.is_some());
+        self.iter().for_each(|replica| Replica::save(replica, to));
+    }
+
+    fn load(&mut self, from: &mut Reader<'_>) -> Option<()> {
+        if from.read()? {
+            return Replica::load(self.get_or_insert_default(), from);
+        }
+        *self = None;
+        Some(())
+    }
 }
 
 /// The last frame of a replica.
@@ -66,14 +90,18 @@ pub(super) struct Shown {
     pub cut: u8,
 }
 
+plain!(Shown { time, state, cut });
+
 /// How far the drawn pose is from the one that the updates give. It fades, so that news is never a jump.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Ease {
     pub root: Vec3,
     pub turns: Vec<Quat>,
     /// Seconds until it is gone.
     pub left: f32,
 }
+
+saved!(Ease { root in ..=1e6, turns, left in 0.0..=1e3 });
 
 impl Ease {
     /// Adds the way back from a `new` pose to the `old` one, to be gone in no less than `time`.
@@ -105,6 +133,13 @@ impl Ease {
 }
 
 impl Link {
+    /// Finishes loading it. Returns whether it is sound, for a rig of this many `parts`.
+    pub fn loaded(&mut self, parts: usize) -> bool {
+        self.replica
+            .as_mut()
+            .is_none_or(|it| it.ease.turns.len() == parts && it.history.loaded(parts))
+    }
+
     /// The state of a replica.
     pub fn shown(&self) -> Option<State> {
         Some(self.replica.as_ref()?.shown?.state)

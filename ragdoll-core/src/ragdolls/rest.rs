@@ -2,6 +2,7 @@
 
 use super::slump::Slump;
 use crate::math;
+use crate::save::saved;
 use crate::stepping::{Carrier, Figure};
 use glam::{DVec3, Vec3};
 
@@ -29,12 +30,18 @@ pub(super) struct Rest {
     slump: Slump,
 }
 
+saved!(Rest { marks, origin, frame, still_for, restless_for, slump });
+
 impl Rest {
     /// Starts watching a new fall.
     pub fn reset(&mut self, figure: &Figure) {
         self.disturb();
-        self.marks.reserve(figure.positions().len());
+        self.reserve(figure);
         self.slump = Slump::default();
+    }
+
+    pub fn reserve(&mut self, figure: &Figure) {
+        self.marks.reserve(figure.positions().len().saturating_sub(self.marks.len()));
     }
 
     pub fn disturb(&mut self) {

@@ -110,7 +110,7 @@ pub(super) fn keep_moving(
 }
 
 /// Writes the parts' frames that a seed asks for, joined and with their hinges true.
-fn read_parts(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> Result<()> {
+pub(super) fn read_parts(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> Result<()> {
     let desc = rig.desc();
     match pose {
         SeedPose::Rest => {

@@ -3,6 +3,7 @@
 use crate::error::{Result, ensure};
 use crate::lanes::Simd;
 use crate::limits::MAX_EVENTS;
+use crate::save::plain;
 use crate::scenery::Surface;
 use glam::Vec3;
 
@@ -88,6 +89,8 @@ pub struct Options {
     /// Over the cap, those with a higher one are kept, however far they are; zero by default.
     pub priority: f32,
 }
+
+plain!(Options { self_collision, stopped_by, pile, priority });
 
 impl Default for Options {
     fn default() -> Self {

@@ -2,6 +2,7 @@
 
 use super::grid::{Grid, Lists};
 use crate::math;
+use crate::save::{plain, saved};
 use crate::scenery::{Bounds, Motion};
 use crate::stepping::Carrier;
 use glam::{DVec3, Quat, Vec3};
@@ -21,6 +22,8 @@ pub(super) struct Berth {
     /// Of its farthest rider's root from its origin, in metres.
     radius: f32,
 }
+
+plain!(Berth { object, now, lagging, radius });
 
 impl Berth {
     /// The same, `dt` seconds on.
@@ -59,6 +62,8 @@ pub(super) struct Ride {
     pub limit: f32,
 }
 
+plain!(Ride { berth, root, normal, rotation, friction, limit });
+
 #[derive(Debug, Default)]
 pub(super) struct Sleepers {
     level: Grid,
@@ -67,11 +72,37 @@ pub(super) struct Sleepers {
     pub count: u32,
 }
 
+saved!(Sleepers { berths; skip level, riders, count });
+
 impl Sleepers {
     pub fn reserve(&mut self, figures: usize) {
         self.level.reserve(figures);
         self.riders.reserve(figures, figures);
         self.berths.reserve(figures.min(1024).saturating_sub(self.berths.len()));
+    }
+
+    /// Visits every ragdoll, in an order that [`Sleepers::refill`] makes the same lists from.
+    pub fn visit_oldest_first(&self, visit: impl FnMut(usize)) {
+        self.level.oldest_first().chain(self.riders.oldest_first()).for_each(visit);
+    }
+
+    /// Keeps the berths, and replaces the ragdolls: each is an index, its berth if it has one, and its root.
+    pub fn refill(
+        &mut self,
+        figures: usize,
+        sleepers: impl Iterator<Item = (usize, Option<usize>, DVec3)>,
+    ) {
+        self.reserve(figures);
+        self.level.clear();
+        self.riders.clear();
+        self.count = 0;
+        for (index, berth, root) in sleepers {
+            match berth {
+                Some(berth) => self.riders.insert(berth, index),
+                None => self.level.insert(index, root),
+            }
+            self.count += 1;
+        }
     }
 
     pub fn add_on_level(&mut self, index: usize, root: DVec3) {

@@ -6,6 +6,7 @@ use super::replicas::Link;
 use super::rest::Rest;
 use super::sleepers::Ride;
 use crate::pose::SeededBones;
+use crate::save::{plain, saved};
 use crate::stepping::Figure;
 use glam::{DVec3, Quat};
 
@@ -24,6 +25,15 @@ pub enum State {
     /// No longer simulated, until it is seeded again. It reads as its last pose.
     Ended,
 }
+
+plain!(
+    enum State {
+        Unseeded,
+        Active,
+        Settled,
+        Ended,
+    }
+);
 
 #[derive(Default)]
 pub(super) struct Slot {
@@ -49,12 +59,22 @@ pub(super) struct Slot {
     pub link: Link,
 }
 
+saved!(Slot {
+    state, late, earlier_root, earlier_rotations, span in 0.0..=f64::MAX, age, rest, options, follow, ride,
+    link;
+    skip generation, place, bones
+});
+
 impl Slot {
     pub const OLD: f32 = 2.0;
 
     /// Its state as the game sees it, which for a replica is the server's.
     pub fn drawn_state(&self) -> State {
         self.link.shown().unwrap_or(self.state)
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.generation % 2 == 1
     }
 
     /// Remembers the figure's pose as the one that it is about to move on from, for `span` seconds.

@@ -8,6 +8,7 @@
 use super::keel::Keel;
 use crate::math;
 use crate::rig::Connection;
+use crate::save::plain;
 use crate::stepping::Figure;
 use glam::{Quat, Vec3};
 
@@ -36,6 +37,8 @@ pub(super) struct Slump {
     /// Whether a roll has begun, and is not yet far enough to be let go.
     keeling: bool,
 }
+
+plain!(Slump { spent, left, axis, keel, keeling });
 
 impl Slump {
     /// Steers the step after one of `time`, which counts as `felt`. Returns whether it does anything.

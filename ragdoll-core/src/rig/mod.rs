@@ -16,6 +16,7 @@ use crate::desc::{RagdollDesc, Shape};
 use crate::error::Result;
 use crate::math;
 use crate::pose::{Binding, Sprawls};
+use crate::save::Fingerprints;
 use glam::{Quat, Vec3};
 use std::sync::{Arc, OnceLock};
 use validate::Tree;
@@ -32,6 +33,7 @@ pub(crate) struct RigData {
     pub binding: Option<Binding>,
     /// Worked out the first time that a set may have to lay one of its ragdolls down.
     pub sprawls: OnceLock<Sprawls>,
+    pub fingerprints: OnceLock<Fingerprints>,
 }
 
 impl Rig {
@@ -47,6 +49,7 @@ impl Rig {
             tree,
             binding,
             sprawls: OnceLock::new(),
+            fingerprints: OnceLock::new(),
         })))
     }
 

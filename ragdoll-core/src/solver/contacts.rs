@@ -89,7 +89,7 @@ pub(super) fn touch<F: Lanes>(
         normal * spin.within(most_spin * memory) + axis * angle.lesser(most_roll * memory) - coming;
     let undo = normal * spin.within(most_spin) + axis * angle.lesser(most_roll);
     body.next.turn -= body.response(undo * body.softest.inverse());
-    Grip { slip, turn, load: sum.total / tempo.square_time }
+    Grip { slip: slip.only(loaded), turn: turn.only(loaded), load: sum.total / tempo.square_time }
 }
 
 #[inline(always)]

@@ -7,6 +7,7 @@ use crate::limits::MAX_SPEED;
 use crate::math;
 use crate::pose::{Frame, with_frames};
 use crate::rig::{Grip, Model, Press, Report, Rig};
+use crate::save::{plain, saved};
 use crate::scenery::{Motion, Surface};
 use crate::solver::Body;
 use glam::{DVec3, Quat, Vec3};
@@ -25,6 +26,8 @@ pub(crate) struct Carrier {
     /// Velocity that the figure was given to keep up with it, and has yet to pay back, in m/s.
     pub owed: Vec3,
 }
+
+plain!(Carrier { object, motion, friction, aloft_for, owed in ..=1e4 });
 
 impl Carrier {
     pub fn new(object: u64, motion: Motion, friction: f32) -> Self {
@@ -85,6 +88,14 @@ pub(crate) struct Figure {
     pub leaning: bool,
     pub slips: Vec<Slip>,
 }
+
+saved!(Figure {
+    state, origin, self_collision, stopped_by, pinned, buckle, topple, grip in 0.01..=1.0,
+    effort in 1.0..=16.0, easing, mended, mendings in 0..=u8::MAX - 1, tangled, time_left, speed in 0.0..=f32::MAX,
+    clock, drift in ..=MAX_SPEED, carrier, pull, displaced, ghost, redoing, walls, blows, leaning,
+    slips in ..=MOST_SLIPS;
+    skip handle, rig, region
+});
 
 impl Figure {
     pub fn new(rig: &Rig) -> Self {

@@ -10,6 +10,7 @@ use super::packing::Packer;
 use super::{Environment, Figure};
 use crate::collide::{Limb, Pool, meet};
 use crate::lanes::{Lanes, V3};
+use crate::save::plain;
 use crate::solver::Bump;
 use std::ops::Range;
 
@@ -23,6 +24,8 @@ pub(crate) struct Slip {
     limbs: [usize; 2],
     slip: V3<f32>,
 }
+
+plain!(Slip { other, limbs, slip });
 
 /// Figures in groups that touch.
 #[derive(Debug, Default)]

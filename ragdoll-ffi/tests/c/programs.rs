@@ -87,6 +87,11 @@ fn a_tuned_rig_is_saved_and_loaded() {
 }
 
 #[test]
+fn a_game_is_rolled_back_and_loaded_to_the_bit() {
+    run("save");
+}
+
+#[test]
 fn a_2d_character_falls_against_ground_and_a_wall() {
     run("flat");
 }

@@ -1,7 +1,7 @@
 //! From the frames of the parts to the matrix of every bone.
 
 use super::{Anchor, Binding};
-use crate::math;
+use crate::math::{self, compose_wide as compose, rotate_wide as rotate};
 use crate::pose::Frame;
 use crate::skeleton::{Affine, Transform};
 use glam::{Mat3A, Mat4, Quat, Vec3A};
@@ -23,6 +23,26 @@ pub(crate) struct SeededBones {
     pub(super) pose: Vec<Transform>,
     /// Room to work in, so that seeding again allocates nothing.
     placed: Vec<Affine>,
+}
+
+impl SeededBones {
+    /// The pose that it was seeded with, unless that was the rest pose. All else that it holds follows
+    /// from this and the rig.
+    pub fn given(&self) -> Option<&[Transform]> {
+        self.fades.then_some(&self.pose)
+    }
+
+    /// Whether it was seeded with this pose, to the bit.
+    pub fn is_from(&self, pose: Option<&[Transform]>) -> bool {
+        let bits = |it: &Transform| {
+            let vectors = [it.translation, it.scale].map(|v| v.to_array().map(f32::to_bits));
+            (vectors, it.rotation.to_array().map(f32::to_bits))
+        };
+        match (self.given(), pose) {
+            (Some(own), Some(pose)) => own.iter().map(bits).eq(pose.iter().map(bits)),
+            (own, pose) => own == pose && !self.pose.is_empty(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -60,12 +80,12 @@ impl Binding {
                 Some(above) => (above.part, drift(above)),
                 None => (anchor.part, Vec3A::ZERO),
             };
-            let local = anchor.turn(parts).conjugate() * rotation;
+            let local = compose(anchor.turn(parts).conjugate(), rotation);
             SeededAnchor {
                 stretch: bone.stretch(rotation).into(),
-                rotation: local * local.dot(anchor.rotation).signum(),
+                rotation: local * math::dot(local, anchor.rotation).signum(),
                 reach: anchor.reach
-                    + parts[part].rotation.conjugate() * (drift(anchor) - inherited),
+                    + rotate(parts[part].rotation.conjugate(), drift(anchor) - inherited),
             }
         }));
         passengers.clear();
@@ -87,10 +107,10 @@ impl Binding {
             let mut position = anchor.seat(parts);
             let mut rotation = anchor.rotation;
             if faded < 1.0 {
-                rotation = (start.rotation + (rotation - start.rotation) * faded).normalize();
+                rotation = math::normalize(start.rotation + (rotation - start.rotation) * faded);
                 position += self.drift(anchor, start.reach, faded, parts, bones);
             }
-            let axes = Mat3A::from_quat(anchor.turn(parts) * rotation) * start.stretch;
+            let axes = Mat3A::from_quat(compose(anchor.turn(parts), rotation)) * start.stretch;
             bones[anchor.bone] = Mat4::from_cols(
                 axes.x_axis.extend(0.0),
                 axes.y_axis.extend(0.0),
@@ -115,7 +135,7 @@ impl Binding {
         bones: &[Mat4],
     ) -> Vec3A {
         let Some(above) = anchor.above.map(|above| &self.anchors[above]) else {
-            return parts[anchor.part].rotation * (from * (1.0 - faded));
+            return rotate(parts[anchor.part].rotation, from * (1.0 - faded));
         };
         let inherited = Vec3A::from_vec4(bones[above.bone].w_axis) - above.seat(parts);
         let (to, change) = (anchor.reach, from - anchor.reach);
@@ -123,8 +143,8 @@ impl Binding {
             return inherited;
         }
         let length = from.length() * (1.0 - faded) + to.length() * faded;
-        let reach = from.lerp(to, faded).normalize_or_zero() * length;
-        inherited + parts[above.part].rotation * (reach - to)
+        let reach = (from - change * faded).normalize_or_zero() * length;
+        inherited + rotate(parts[above.part].rotation, reach - to)
     }
 }
 
@@ -132,7 +152,7 @@ impl Anchor {
     /// Where its part carries its origin.
     #[inline(always)]
     fn seat(&self, parts: &[Frame]) -> Vec3A {
-        Vec3A::from(parts[self.part].position) + parts[self.part].rotation * self.position
+        Vec3A::from(parts[self.part].position) + rotate(parts[self.part].rotation, self.position)
     }
 
     /// Its part's rotation, with its share of the neighbour's.
@@ -140,14 +160,14 @@ impl Anchor {
     fn turn(&self, parts: &[Frame]) -> Quat {
         let own = parts[self.part].rotation;
         let Some(lean) = &self.lean else { return own };
-        let joint = own.conjugate() * parts[lean.toward].rotation * lean.rest;
+        let joint = compose(compose(own.conjugate(), parts[lean.toward].rotation), lean.rest);
         let size = (joint.y * joint.y + joint.w * joint.w).sqrt();
         if size < 1e-6 {
             return own;
         }
         let twist = Quat::from_xyzw(0.0, joint.y, 0.0, joint.w) / size;
-        let bend = joint * twist.conjugate();
+        let bend = compose(joint, twist.conjugate());
         let share = |turn: Quat, t: f32| Quat::IDENTITY * (1.0 - t) + turn * t.copysign(turn.w);
-        (own * (share(bend, lean.bend) * share(twist, lean.twist))).normalize()
+        math::normalize(compose(own, compose(share(bend, lean.bend), share(twist, lean.twist))))
     }
 }

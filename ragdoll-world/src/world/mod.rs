@@ -1,5 +1,7 @@
 //! A level: geometries, each with a pose and a surface.
 
+mod saving;
+
 use crate::digest::Digest;
 use crate::index::Index;
 use crate::limits::{MAX_FRICTION, MAX_OBJECTS};
@@ -52,6 +54,7 @@ pub struct World {
     movers: usize,
     /// Of every change so far, so that two worlds agree on it only if they were built alike.
     history: Digest,
+    spare: saving::Spare,
 }
 
 impl World {
@@ -222,8 +225,13 @@ impl Scenery for World {
         }
         let unindexed = early.max(late) - STEP;
         let half = if unindexed > 0.0 { half + self.speeds.ceiling() * unindexed } else { half };
-        self.index.visit_in_order(&Region { centre, half, path: None }, |slot| {
-            if let Some(object) = self.object_in(slot, nearby.groups()) {
+        let region = Region { centre, half, path: None };
+        // The index's box around an object that has moved depends on the way that it came.
+        let is_near = |object: &&Object| {
+            !object.has_moved || object.swept(STEP).is_none_or(|it| region.entry(it).is_some())
+        };
+        self.index.visit_in_order(&region, |slot| {
+            if let Some(object) = self.object_in(slot, nearby.groups()).filter(is_near) {
                 object.gather(nearby);
             }
         });

@@ -1,0 +1,150 @@
+//! Saved games, rollback, and the hash of a state.
+
+use crate::check::{self, answer, given, guard};
+use crate::geometry::RagdollGeometry;
+use crate::rig::RagdollRig;
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::values::Flag;
+use crate::world::{RagdollWorld, open};
+use ragdoll_core::Restored;
+use ragdoll_core::limits::MAX_RAGDOLLS;
+use ragdoll_world::World;
+use ragdoll_world::limits::MAX_OBJECTS;
+use std::any::Any;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::sync::{Mutex, PoisonError};
+
+/// Saves into `room`, and copies that out unless only its length is wanted. Unless null, `bytes` must
+/// have room for `capacity` of them.
+unsafe fn copy_out(
+    room: &Mutex<Vec<u8>>,
+    save: impl FnOnce(&mut Vec<u8>),
+    bytes: *mut c_void,
+    capacity: usize,
+) -> Result<usize> {
+    let mut saved = room.lock().unwrap_or_else(PoisonError::into_inner);
+    save(&mut saved);
+    if !bytes.is_null() || capacity > 0 {
+        // SAFETY: the contract is the same.
+        unsafe { check::write_array(&saved, bytes.cast::<u8>(), capacity, "bytes") }?;
+    }
+    Ok(saved.len())
+}
+
+/// Unless null, `bytes` must point to `length` of them.
+unsafe fn saved<'a>(bytes: *const c_void, length: usize) -> Result<&'a [u8]> {
+    // SAFETY: the contract is the same.
+    unsafe { check::array(bytes.cast(), length, isize::MAX as usize, "bytes") }
+}
+
+/// An array of pointers, none of them null. Unless null, `pointers` must point to `count` live objects'.
+unsafe fn objects<'a, T: 'a>(
+    pointers: *const *const T,
+    (count, limit): (usize, usize),
+    name: &str,
+) -> Result<impl Iterator<Item = &'a T>> {
+    // SAFETY: the contract is the same, and an `Option` of a reference is laid out as a pointer is.
+    let objects = unsafe { check::array(pointers.cast::<Option<&T>>(), count, limit, name) }?;
+    if let Some(index) = objects.iter().position(Option::is_none) {
+        given(None, &format!("{name}[{index}]"))?
+    }
+    Ok(objects.iter().flatten().copied())
+}
+
+/// Writes the whole state of a set, but for its rigs and `simd`, and gives its `length` in bytes. With
+/// NULL `bytes` and a `capacity` of zero it only gives the length, which changes from step to step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_save(
+    set: Option<&RagdollSet>,
+    bytes: *mut c_void,
+    capacity: usize,
+    length: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(length, "length", error, || {
+        let set = given(set, "set")?;
+        // SAFETY: `bytes` is null or has room for `capacity`.
+        unsafe { copy_out(&set.saved, |saved| set.ragdolls.save(saved), bytes, capacity) }
+    })
+}
+
+/// Makes a set the one that `ragdoll_save` wrote, in this or any earlier release. Its handles are valid
+/// again. `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
+///
+/// `exact`, which may be NULL, gets whether the same calls will give the same bits as they would have.
+/// It is false if another release saved the state.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_restore(
+    set: Option<&mut RagdollSet>,
+    bytes: *const c_void,
+    length: usize,
+    rigs: *const *const RagdollRig,
+    rig_count: usize,
+    exact: Option<&mut MaybeUninit<Flag>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let set = given(set, "set")?;
+        // SAFETY: `bytes` is null or has `length` bytes, and `rigs` is null or has `rig_count` rigs.
+        let (bytes, rigs) =
+            unsafe { (saved(bytes, length)?, objects(rigs, (rig_count, MAX_RAGDOLLS), "rigs")?) };
+        let mut bones = 0;
+        let rigs = rigs.map(|rig| &rig.0).inspect(|rig| bones = rig.bone_count().max(bones));
+        let restored = set.ragdolls.restore(bytes, rigs)?;
+        set.reserve_bones(bones);
+        check::offer(exact, (restored == Restored::Exact).into());
+        Ok(())
+    })
+}
+
+/// A hash of all that `ragdoll_save` writes. Two sets of one release that have had the same calls agree
+/// on it, on any processor.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_get_state_hash(
+    set: Option<&RagdollSet>,
+    hash: Option<&mut MaybeUninit<u64>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(hash, "hash", error, || Ok(given(set, "set")?.ragdolls.state_hash()))
+}
+
+/// Writes every object's handle, pose, velocity and surface, as `ragdoll_save` does for a set. A
+/// geometry is only named, by a hash.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_world_save(
+    world: Option<&RagdollWorld>,
+    bytes: *mut c_void,
+    capacity: usize,
+    length: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(length, "length", error, || {
+        let RagdollWorld(scenery, room) = given(world, "world")?;
+        let world: &dyn Any = &*scenery.level;
+        let world: &World = given(world.downcast_ref(), "world")?;
+        // SAFETY: `bytes` is null or has room for `capacity`.
+        unsafe { copy_out(room, |saved| world.save(saved), bytes, capacity) }
+    })
+}
+
+/// Makes a world the one that `ragdoll_world_save` wrote, with the same handles. Each saved object's
+/// geometry must be in `geometries`, or else in the world now; they are matched by their contents.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_world_restore(
+    world: Option<&mut RagdollWorld>,
+    bytes: *const c_void,
+    length: usize,
+    geometries: *const *const RagdollGeometry,
+    geometry_count: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        // SAFETY: `bytes` is null or has `length` bytes.
+        let bytes = unsafe { saved(bytes, length) }?;
+        // SAFETY: `geometries` is null or has `geometry_count` geometries.
+        let given = unsafe { objects(geometries, (geometry_count, MAX_OBJECTS), "geometries") }?;
+        Ok(open(world)?.restore(bytes, given.map(|geometry| &geometry.0))?)
+    })
+}

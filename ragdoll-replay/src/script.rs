@@ -1,0 +1,193 @@
+//! What each game does, frame by frame.
+
+use crate::cast::any_pose;
+use crate::dice::yaw;
+use crate::level::{HILLS, PATHS, RUBBLE, crate_geometry};
+use crate::{Dice, Game};
+use glam::{DVec3, Vec3, dvec3, vec3};
+use ragdoll_core::{Ragdoll, Result, Rig, STEP, Seed, State, Surface, Viewer};
+use ragdoll_world::Pose;
+
+/// A game to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Script {
+    /// Every character on rough ground, hit, pinned, moved, destroyed and replaced, at uneven frames.
+    Street,
+    /// Bodies on a truck and a turntable, and in the way of a car.
+    Traffic,
+    /// A heap on the ground and one on the truck, which bodies are added to and pulled out of.
+    Piles,
+    /// Followers under a cap, with a viewer that turns its head, at 144 frames a second.
+    Crowd,
+    /// A host that can only cast rays.
+    Rays,
+    /// 2D figures, at 30 frames a second.
+    Flat,
+}
+
+impl Script {
+    /// Every one.
+    pub const ALL: [Self; 6] =
+        [Self::Street, Self::Traffic, Self::Piles, Self::Crowd, Self::Rays, Self::Flat];
+
+    /// When a frame starts, in seconds.
+    pub(crate) fn time(self, frame: u32) -> f64 {
+        let even = f64::from(frame) * STEP;
+        match self {
+            Self::Street | Self::Traffic => even + [0.0, 0.007, -0.004][frame as usize % 3],
+            Self::Crowd => f64::from(frame) / 144.0,
+            Self::Flat => 2.0 * even,
+            Self::Piles | Self::Rays => even,
+        }
+    }
+
+    /// The frame on which the origin is shifted, and by how much.
+    pub(crate) fn shift(self) -> Option<(u32, DVec3)> {
+        matches!(self, Self::Street | Self::Traffic).then_some((250, dvec3(1000.1, -3.3, 70.7)))
+    }
+}
+
+impl Game<'_> {
+    pub(crate) fn act(&mut self) -> Result<()> {
+        let dice = &mut Dice(self.frame.into());
+        if let Some((_, by)) = self.script.shift().filter(|&(frame, _)| frame == self.frame) {
+            self.world.shift_origin(by)?;
+            self.ragdolls.shift_origin(by)?;
+        }
+        match self.script {
+            Script::Street => self.street(dice),
+            Script::Traffic => self.traffic(dice),
+            Script::Piles => self.piles(dice),
+            Script::Crowd => self.crowd(dice),
+            Script::Rays => self.rays(dice),
+            Script::Flat => self.flat(dice),
+        }
+    }
+
+    fn street(&mut self, dice: &mut Dice) -> Result<()> {
+        if self.frame < 18 || self.frame.is_multiple_of(31) {
+            let place = [HILLS, RUBBLE][dice.below(2)] + dice.vector(4.0).with_y(2.0).as_dvec3();
+            let velocity = dice.vector(if self.frame.is_multiple_of(6) { 25.0 } else { 4.0 });
+            self.drop_next(place, velocity, dice)?;
+        }
+        let chosen = dice.below(self.bodies.len());
+        let body = self.bodies[chosen];
+        let is_down = matches!(self.ragdolls.state(body)?, State::Active | State::Settled);
+        match self.frame % 200 {
+            20 | 120 if is_down => self.ragdolls.apply_impulse(body, 1, dice.vector(150.0), None),
+            30 if is_down => self.ragdolls.pin(body, 2),
+            45 => self.bodies.iter().try_for_each(|&body| self.ragdolls.wake(body)),
+            60 | 65 | 170 => self.ragdolls.destroy(self.bodies.swap_remove(chosen)),
+            70 if is_down => self.ragdolls.teleport(body, DVec3::Y * 3.0 - self.origin(), yaw(1.0)),
+            80 => self.ragdolls.end(body),
+            90 => self.ragdolls.create(&self.cast.rigs[1]).map(|body| self.bodies.push(body)),
+            100 => {
+                let pose = Pose::at(dvec3(0.0, 0.4, 0.0) - self.origin());
+                self.crate_object = self.world.add(&crate_geometry()?, pose, Surface::default())?;
+                Ok(())
+            }
+            150 => self.ragdolls.blast(RUBBLE - self.origin(), 4.0, 6.0),
+            190 => self.world.remove(self.crate_object),
+            _ => Ok(()),
+        }
+    }
+
+    fn traffic(&mut self, dice: &mut Dice) -> Result<()> {
+        let time = self.script.time(self.frame);
+        let (place, velocity) = match self.frame {
+            0..4 | 230 => self.over_the_truck(f64::from(self.frame % 4) * 1.4 - 2.0),
+            4..8 => (PATHS[1](time).position + dice.vector(2.0).with_y(0.5).as_dvec3(), Vec3::ZERO),
+            10 | 100 | 190 => (dvec3(-40.0, 0.0, 3.0), Vec3::ZERO),
+            12 | 200 | 320 => (PATHS[2](time).position + dvec3(0.2, 0.0, 5.0), Vec3::ZERO),
+            _ => return Ok(()),
+        };
+        self.drop_next(place, velocity, dice).map(drop)
+    }
+
+    fn piles(&mut self, dice: &mut Dice) -> Result<()> {
+        let (place, velocity) = match self.frame {
+            0 | 15 | 30 | 45 | 60 | 390 => (dice.vector(0.3).with_y(1.2).as_dvec3(), Vec3::ZERO),
+            5 | 40 | 75 => self.over_the_truck(0.0),
+            450 => return self.ragdolls.destroy(self.bodies.remove(0)),
+            _ => return Ok(()),
+        };
+        let body = self.drop_next(place, velocity, dice)?;
+        let mut options = self.ragdolls.options(body)?;
+        options.pile = 1;
+        self.ragdolls.set_options(body, &options)
+    }
+
+    fn crowd(&mut self, dice: &mut Dice) -> Result<()> {
+        let time = self.script.time(self.frame);
+        let home =
+            |index: usize| dvec3(2.0 * (index % 6) as f64 - 5.0, 0.0, 2.0 * (index / 6) as f64);
+        if self.frame == 0 {
+            let mut settings = self.ragdolls.settings().to_owned();
+            (settings.max_active, settings.max_events, settings.drag) = (6, 3, 0.2);
+            self.ragdolls.set_settings(&settings)?;
+        }
+        if self.frame.is_multiple_of(23) && self.bodies.len() < 24 {
+            let place = home(self.bodies.len()) + DVec3::Y;
+            let body = self.drop_next(place, dice.vector(3.0), dice)?;
+            let mut options = self.ragdolls.options(body)?;
+            options.priority = dice.below(3) as f32;
+            self.ragdolls.set_options(body, &options)?;
+        }
+        for (index, &body) in self.bodies.iter().enumerate().step_by(3) {
+            self.ragdolls.follow(body, Some(home(index) + DVec3::Z * (0.6 * time)))?;
+        }
+        let gaze = vec3(libm::sin(2.0 * time) as f32, 0.0, 1.0);
+        self.ragdolls.set_viewers(&[Viewer::at(dvec3(0.0, 1.7, -5.0)).looking(gaze, 0.6)])
+    }
+
+    fn rays(&mut self, dice: &mut Dice) -> Result<()> {
+        let (place, velocity) = match self.frame {
+            0 | 210 => self.over_the_truck(2.0),
+            1..4 => (RUBBLE + dice.vector(3.0).with_y(1.5).as_dvec3(), dice.vector(5.0)),
+            _ => return Ok(()),
+        };
+        self.drop_next(place, velocity, dice).map(drop)
+    }
+
+    fn flat(&mut self, dice: &mut Dice) -> Result<()> {
+        if self.frame.is_multiple_of(40) {
+            let place = dvec3(dice.within(5.0).into(), 2.0, 0.0);
+            self.drop_one(&self.cast.flat, place, dice.vector(6.0), dice)?;
+        }
+        Ok(())
+    }
+
+    /// A place over the truck's bed, this many metres ahead of its middle, and the truck's velocity.
+    fn over_the_truck(&self, ahead: f64) -> (DVec3, Vec3) {
+        let time = self.script.time(self.frame);
+        let (now, soon) = (PATHS[0](time), PATHS[0](time + STEP));
+        let place = now.position + now.rotation.as_dquat() * dvec3(0.0, 0.7, ahead);
+        (place, ((soon.position - now.position) / STEP).as_vec3())
+    }
+
+    fn drop_next(&mut self, place: DVec3, velocity: Vec3, dice: &mut Dice) -> Result<Ragdoll> {
+        let rigs = &self.cast.rigs;
+        self.drop_one(&rigs[self.bodies.len() % rigs.len()], place, velocity, dice)
+    }
+
+    fn drop_one(
+        &mut self,
+        rig: &Rig,
+        place: DVec3,
+        velocity: Vec3,
+        dice: &mut Dice,
+    ) -> Result<Ragdoll> {
+        let (pose, before) = (any_pose(rig, dice), any_pose(rig, dice));
+        let (place, turn) = (place - self.origin(), dice.turn(0.5).as_quat());
+        let seed = if pose.is_empty() { Seed::default() } else { Seed::from_pose(&pose) };
+        let seed = if self.script == Script::Street && !pose.is_empty() {
+            seed.with_position(place).with_rotation(turn).with_previous(&before, place, turn, 0.1)
+        } else {
+            seed.standing_at(rig, place, turn)
+        };
+        let body = self.ragdolls.create(rig)?;
+        self.ragdolls.seed(body, &seed.with_velocity(velocity).with_spin(dice.vector(1.5)))?;
+        self.bodies.push(body);
+        Ok(body)
+    }
+}
