@@ -6,22 +6,21 @@ use ragdoll_core::{ErrorKind, Ragdolls, STEP, Scenery};
 use ragdoll_replay::{Dice, Game, Script};
 use ragdoll_world::World;
 
+fn assert_only_whole(mut bytes: Vec<u8>, mut opens: impl FnMut(&[u8]) -> bool) {
+    for at in 0..bytes.len() {
+        assert!(!opens(&bytes[..at]), "cut at {at}");
+        bytes[at] ^= 1 << (at % 8);
+        assert!(!opens(&bytes), "changed at {at}");
+        bytes[at] ^= 1 << (at % 8);
+    }
+}
+
 #[test]
 fn every_truncation_and_every_changed_byte_is_refused() {
     let (saved, mut game) = (played(Script::Traffic, 2).save(), played(Script::Street, 30));
     let before = (game.hashes(), game.world.revision());
-    let mut try_set = |bytes: &[u8]| game.ragdolls.restore(bytes, CAST.all()).is_ok();
-    let mut try_world = |bytes: &[u8]| game.world.restore(bytes, []).is_ok();
-    let cases: [(_, &mut dyn FnMut(&[u8]) -> bool); 2] =
-        [(saved.ragdolls, &mut try_set), (saved.world, &mut try_world)];
-    for (mut bytes, opens) in cases {
-        for at in 0..bytes.len() {
-            assert!(!opens(&bytes[..at]), "cut at {at}");
-            bytes[at] ^= 1 << (at % 8);
-            assert!(!opens(&bytes), "changed at {at}");
-            bytes[at] ^= 1 << (at % 8);
-        }
-    }
+    assert_only_whole(saved.ragdolls, |bytes| game.ragdolls.restore(bytes, CAST.all()).is_ok());
+    assert_only_whole(saved.world, |bytes| game.world.restore(bytes, []).is_ok());
     assert_eq!((game.hashes(), game.world.revision()), before);
 }
 
