@@ -60,6 +60,9 @@ typedef struct RagdollDesc RagdollDesc;
 // A validated shape, in metres. It never changes, and any number of worlds can share it.
 typedef struct RagdollGeometry RagdollGeometry;
 
+// The work of one step. It lasts only until the `RagdollRunJobs` that was given it returns.
+typedef struct RagdollJob RagdollJob;
+
 // Takes the objects that a host's `objects` lists. It lasts only for that call.
 typedef struct RagdollObjects RagdollObjects;
 
@@ -199,6 +202,9 @@ typedef struct RagdollSeed {
   float previous_seconds;
 } RagdollSeed;
 
+// How finely a ragdoll is solved: one of `RAGDOLL_QUALITY_...`.
+typedef uint32_t RagdollQuality;
+
 // What applies to one ragdoll.
 typedef struct RagdollOptions {
   // Set by `ragdoll_default_options()`.
@@ -211,6 +217,8 @@ typedef struct RagdollOptions {
   uint32_t pile;
   // Over `max_active`, a higher one is kept first, and then one nearer to a viewer; 0 by default.
   float priority;
+  // The most finely that it is solved; `RAGDOLL_QUALITY_HIGH` by default.
+  RagdollQuality quality;
 } RagdollOptions;
 
 // Kinds of debug line, as bits: `RAGDOLL_LINE_...`.
@@ -464,6 +472,11 @@ typedef struct RagdollSettings {
   // Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a
   // server writes no updates, and a client simulates its replicas on from where they are drawn.
   bool server_side;
+  // The most jobs that `ragdoll_step_on` runs at once, 1 to 64; 1 by default.
+  uint32_t threads;
+  // A body farther than this from every viewer, in metres, has medium quality at best, and twice as
+  // far, low. Infinite by default.
+  float quality_distance;
 } RagdollSettings;
 
 // What a piece of scenery is like to touch.
@@ -517,8 +530,9 @@ typedef struct RagdollMotion {
 // Your own collision, as callbacks. Only `cast` is required, and every answer is about now: the end
 // of the `dt` being stepped.
 //
-// They run on the thread that made the call which needs them. They must return normally, with no
-// exception or `longjmp`, and must not use the set that is being stepped.
+// They run on the thread that made the call which needs them, or in the jobs of `ragdoll_step_on`.
+// They must return normally, with no exception or `longjmp`, and must not use the set that is being
+// stepped.
 typedef struct RagdollHost {
   // Set by `ragdoll_default_host()`.
   uint32_t struct_size;
@@ -779,6 +793,11 @@ typedef struct RagdollChild {
   const struct RagdollGeometry *geometry;
 } RagdollChild;
 
+// Your job system. It calls `ragdoll_job_run(job)` `count` times, side by side if it can, and returns
+// when every call has. No call waits for another to start, so they may also be made one after the
+// other, or fewer may be made.
+typedef void (*RagdollRunJobs)(void *user, uint32_t count, const struct RagdollJob *job);
+
 // What one client has been told about one ragdoll. The server keeps one for each such pair. It starts as
 // all zeros, may be copied, and needs no freeing.
 typedef struct RagdollSender {
@@ -814,6 +833,15 @@ typedef struct RagdollObjectId {
 
 // The character's entity. Any shear from uneven scales above it is lost.
 #define RAGDOLL_BONES_MODEL 1
+
+// The default.
+#define RAGDOLL_QUALITY_HIGH 0
+
+// For the middle distance: about two thirds of the substeps.
+#define RAGDOLL_QUALITY_MEDIUM 1
+
+// For specks in the distance: under half the substeps, and its parts pass through each other.
+#define RAGDOLL_QUALITY_LOW 2
 
 // The wireframe of a part's shape.
 #define RAGDOLL_LINE_SHAPE 1
@@ -1536,6 +1564,20 @@ RagdollStatus ragdoll_objects_add(struct RagdollObjects *objects,
                                   uint64_t object,
                                   uint64_t user_id,
                                   struct RagdollError *error);
+
+// Steps ragdolls from the job's queue until that is empty. Any number of threads may call it at once.
+void ragdoll_job_run(const struct RagdollJob *job);
+
+// `ragdoll_step`, shared between as many jobs as the set's `threads` setting allows. Poses and events
+// are the same to the bit. `user` is passed to `run_jobs`. A `RagdollHost`'s callbacks are then called
+// from those jobs, several at once.
+RagdollStatus ragdoll_step_on(struct RagdollSet *set,
+                              RagdollRunJobs run_jobs,
+                              void *user,
+                              double dt,
+                              const struct RagdollScenery *scenery,
+                              uint32_t *steps,
+                              struct RagdollError *error);
 
 // Writes an update of a body for one client. Call it after a step, as often as you want to send, with the
 // `scenery` of that step and the server's `time` in seconds.

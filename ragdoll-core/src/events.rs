@@ -106,6 +106,18 @@ pub struct Push {
 
 plain!(Push { ragdoll, object, user_id, point, impulse, angular_impulse });
 
+impl Push {
+    pub(crate) fn is_on_same(&self, other: &Self) -> bool {
+        (self.object, self.user_id) == (other.object, other.user_id)
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.impulse += other.impulse;
+        self.angular_impulse +=
+            other.angular_impulse + (other.point - self.point).as_vec3().cross(other.impulse);
+    }
+}
+
 /// Counts, as of the last step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -134,13 +146,11 @@ pub(crate) struct Log {
     events: Vec<Event>,
     shown: usize,
     lost_since: u32,
-    /// The ragdoll and object of the last push that was lost, which later ones would have been added to.
-    last_lost: Option<(Ragdoll, u64)>,
     pub pushes: Vec<Push>,
     pub stats: Stats,
 }
 
-saved!(Log { events, shown, lost_since, last_lost, pushes, stats; skip room });
+saved!(Log { events, shown, lost_since, pushes, stats; skip room });
 
 impl Log {
     pub fn set_room(&mut self, room: usize) {
@@ -162,7 +172,7 @@ impl Log {
     pub fn open(&mut self) {
         self.events.drain(..std::mem::take(&mut self.shown));
         self.pushes.clear();
-        (self.stats, self.last_lost) = Default::default();
+        self.stats = Stats::default();
     }
 
     pub fn close(&mut self) {
@@ -178,33 +188,40 @@ impl Log {
         }
     }
 
-    /// Adds a push, or adds it to one that the same ragdoll has just given the same object.
-    pub fn add_push(&mut self, push: Push) {
+    /// Adds a push, or adds it to one that the same ragdoll has just given the same object. Returns whether
+    /// there was room.
+    pub fn add_push(&mut self, push: Push) -> bool {
         let mut own =
             self.pushes.iter_mut().rev().take_while(|other| other.ragdoll == push.ragdoll);
-        if let Some(sum) =
-            own.find(|other| (other.object, other.user_id) == (push.object, push.user_id))
-        {
-            sum.impulse += push.impulse;
-            sum.angular_impulse += (push.point - sum.point).as_vec3().cross(push.impulse);
+        if let Some(sum) = own.find(|other| other.is_on_same(&push)) {
+            sum.add(&push);
         } else if self.pushes.len() < self.room {
             self.pushes.push(push);
-        } else if self.last_lost.replace((push.ragdoll, push.object))
-            != Some((push.ragdoll, push.object))
-        {
-            self.stats.pushes_lost = self.stats.pushes_lost.saturating_add(1);
+        } else {
+            return false;
         }
+        true
+    }
+
+    /// Counts events and pushes that there was no room for on their way here.
+    pub fn add_lost(&mut self, events: u32, pushes: u32) {
+        self.lost_since = self.lost_since.saturating_add(events);
+        self.stats.pushes_lost = self.stats.pushes_lost.saturating_add(pushes);
     }
 
     /// Notes `count` bad answers given to a ragdoll at `point`.
     pub fn add_bad_answers(&mut self, ragdoll: Ragdoll, point: DVec3, count: u32) {
         if count > 0 {
             self.stats.bad_answers = self.stats.bad_answers.saturating_add(count);
-            let mut recent = self.events[self.shown..].iter().rev().take(64);
-            if !recent.any(|event| (event.ragdoll, event.kind) == (ragdoll, EventKind::BadScenery))
-            {
-                self.add(Event::new(ragdoll, EventKind::BadScenery, point));
-            }
+            self.add_bad_scenery(Event::new(ragdoll, EventKind::BadScenery, point));
+        }
+    }
+
+    /// Adds such an event, unless its ragdoll has just had one.
+    pub fn add_bad_scenery(&mut self, event: Event) {
+        let mut recent = self.events[self.shown..].iter().rev().take(64);
+        if !recent.any(|other| (other.ragdoll, other.kind) == (event.ragdoll, event.kind)) {
+            self.add(event);
         }
     }
 

@@ -57,11 +57,14 @@ pub use handle::Ragdoll;
 pub use lanes::Simd;
 pub use net::Sender;
 pub use pose::BoneSpace;
+#[cfg(feature = "rayon")]
+pub use ragdolls::Rayon;
 pub use ragdolls::{
-    DebugLine, GetUp, LineKind, Lying, Options, PartHit, Ragdolls, Restored, STEP, Seed, Settings,
-    Show, State, Viewer,
+    DebugLine, GetUp, Jobs, LineKind, Lying, Options, PartHit, Ragdolls, Restored, STEP, Seed,
+    Settings, Show, State, Viewer,
 };
 pub use rig::Rig;
 pub use scenery::{Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface};
 pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform, blend_poses};
 pub use space::Space;
+pub use stepping::Quality;

@@ -49,3 +49,6 @@ pub(crate) fn check_place(name: std::fmt::Arguments<'_>, place: glam::DVec3) -> 
     );
     Ok(())
 }
+
+/// The most jobs that one step is shared between.
+pub const MAX_THREADS: u32 = 64;

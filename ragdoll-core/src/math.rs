@@ -4,7 +4,7 @@
 //! and `lerp` depend on the target and on features.
 //! Whatever reaches a rig or a ragdoll's state uses these instead.
 
-use glam::{Quat, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec4};
+use glam::{Mat4, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec4};
 
 /// `a` after `b`.
 #[inline]
@@ -38,6 +38,25 @@ pub fn rotate_wide(q: Quat, v: Vec3A) -> Vec3A {
     let cross = |v: Vec3A| (axis * v.yzx() - axis.yzx() * v).yzx();
     let t = cross(v) * 2.0;
     v + t * q.w + cross(t)
+}
+
+/// The matrix of a unit quaternion, a column at a time.
+#[inline(always)]
+pub fn to_matrix(q: Quat) -> Mat4 {
+    let q = Vec4::from(q);
+    let (x, y, z) = (q.xxxx(), q.yyyy(), q.zzzz());
+    Mat4::from_cols(
+        Vec4::X
+            + y * q.yxwy() * vec4(-2.0, 2.0, -2.0, 0.0)
+            + z * q.zwxz() * vec4(-2.0, 2.0, 2.0, 0.0),
+        Vec4::Y
+            + x * q.yxwx() * vec4(2.0, -2.0, 2.0, 0.0)
+            + z * q.wzyz() * vec4(-2.0, -2.0, 2.0, 0.0),
+        Vec4::Z
+            + x * q.zwxx() * vec4(2.0, -2.0, -2.0, 0.0)
+            + y * q.wzyy() * vec4(2.0, 2.0, -2.0, 0.0),
+        Vec4::W,
+    )
 }
 
 /// The four-dimensional dot product.

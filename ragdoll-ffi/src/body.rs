@@ -8,7 +8,7 @@ use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::*;
 use glam::Mat4;
-use ragdoll_core::{Options, Ragdoll, Seed, Transform};
+use ragdoll_core::{Options, Quality, Ragdoll, Seed, Transform};
 use std::mem::MaybeUninit;
 use std::ptr;
 
@@ -96,6 +96,19 @@ impl Default for RagdollSeed {
     }
 }
 
+/// How finely a ragdoll is solved: one of `RAGDOLL_QUALITY_...`.
+pub type RagdollQuality = u32;
+
+/// The default.
+pub const RAGDOLL_QUALITY_HIGH: RagdollQuality = 0;
+/// For the middle distance: about two thirds of the substeps.
+pub const RAGDOLL_QUALITY_MEDIUM: RagdollQuality = 1;
+/// For specks in the distance: under half the substeps, and its parts pass through each other.
+pub const RAGDOLL_QUALITY_LOW: RagdollQuality = 2;
+
+/// In the order of the constants.
+const QUALITIES: [Quality; 3] = [Quality::High, Quality::Medium, Quality::Low];
+
 /// What applies to one ragdoll.
 #[repr(C)]
 pub struct RagdollOptions {
@@ -109,12 +122,16 @@ pub struct RagdollOptions {
     pub pile: u32,
     /// Over `max_active`, a higher one is kept first, and then one nearer to a viewer; 0 by default.
     pub priority: f32,
+    /// The most finely that it is solved; `RAGDOLL_QUALITY_HIGH` by default.
+    pub quality: RagdollQuality,
 }
 
 impl From<Options> for RagdollOptions {
-    fn from(Options { self_collision, stopped_by, pile, priority, .. }: Options) -> Self {
+    fn from(Options { self_collision, stopped_by, pile, priority, quality, .. }: Options) -> Self {
         let self_collision = self_collision.into();
-        Self { struct_size: Self::SIZE, self_collision, stopped_by, pile, priority }
+        let quality =
+            QUALITIES.iter().position(|&level| level == quality).unwrap_or_default() as u32;
+        Self { struct_size: Self::SIZE, self_collision, stopped_by, pile, priority, quality }
     }
 }
 
@@ -290,6 +307,8 @@ pub unsafe extern "C" fn ragdoll_set_options(
         options.stopped_by = def.stopped_by;
         options.pile = def.pile;
         options.priority = def.priority;
+        let unknown = || check::unknown(def.quality, "quality", "RAGDOLL_QUALITY");
+        options.quality = *QUALITIES.get(def.quality as usize).ok_or_else(unknown)?;
         Ok(given(set, "set")?.ragdolls.set_options(body.into(), &options)?)
     })
 }

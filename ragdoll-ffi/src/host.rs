@@ -22,8 +22,9 @@ pub struct RagdollObjects<'a>(&'a mut dyn FnMut(u64, u64));
 /// Your own collision, as callbacks. Only `cast` is required, and every answer is about now: the end
 /// of the `dt` being stepped.
 ///
-/// They run on the thread that made the call which needs them. They must return normally, with no
-/// exception or `longjmp`, and must not use the set that is being stepped.
+/// They run on the thread that made the call which needs them, or in the jobs of `ragdoll_step_on`.
+/// They must return normally, with no exception or `longjmp`, and must not use the set that is being
+/// stepped.
 #[repr(C)]
 pub struct RagdollHost {
     /// Set by `ragdoll_default_host()`.

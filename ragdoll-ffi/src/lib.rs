@@ -20,6 +20,7 @@ pub mod flat;
 pub mod game;
 pub mod geometry;
 pub mod host;
+pub mod jobs;
 pub mod network;
 pub mod pieces;
 pub mod query;

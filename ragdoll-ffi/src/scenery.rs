@@ -27,7 +27,7 @@ impl RagdollScenery {
     }
 
     /// Lends it in the library's convention.
-    pub(crate) fn with<T>(&self, ask: impl FnOnce(&dyn Scenery) -> T) -> T {
+    pub(crate) fn with<T>(&self, ask: impl FnOnce(&(dyn Scenery + Sync)) -> T) -> T {
         match self.space {
             Some(space) => ask(&space.scenery(&*self.level)),
             None => ask(&*self.level),

@@ -84,6 +84,11 @@ pub struct RagdollSettings {
     /// Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a
     /// server writes no updates, and a client simulates its replicas on from where they are drawn.
     pub server_side: Flag,
+    /// The most jobs that `ragdoll_step_on` runs at once, 1 to 64; 1 by default.
+    pub threads: u32,
+    /// A body farther than this from every viewer, in metres, has medium quality at best, and twice as
+    /// far, low. Infinite by default.
+    pub quality_distance: f32,
 }
 
 impl From<&Settings> for RagdollSettings {
@@ -100,6 +105,8 @@ impl From<&Settings> for RagdollSettings {
             impact_speed: settings.impact_speed,
             follow_limit: settings.follow_limit,
             server_side: settings.server_side.into(),
+            threads: settings.threads,
+            quality_distance: settings.quality_distance,
         }
     }
 }
@@ -124,6 +131,8 @@ impl RagdollSettings {
         settings.impact_speed = self.impact_speed;
         settings.follow_limit = self.follow_limit;
         settings.server_side = self.server_side.into();
+        settings.threads = self.threads;
+        settings.quality_distance = self.quality_distance;
         Ok(settings)
     }
 }

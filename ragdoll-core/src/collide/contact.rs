@@ -20,6 +20,7 @@ pub(crate) struct Face {
 
 /// One contact, ready to be moved into a lane.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Found {
     pub row: [f32; CONTACT_LEN],
     pub part: usize,

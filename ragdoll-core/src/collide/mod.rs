@@ -20,7 +20,7 @@ mod untangle;
 pub(crate) use contact::{Found, Horizon, Outlook};
 pub(crate) use limbs::{Limb, meet};
 pub(crate) use material::{Ghost, Mover};
-pub(crate) use pool::{Pool, Region, Request};
+pub(crate) use pool::{Lent, Pool, Region, Request};
 pub(crate) use rays::{Rays, Walls};
 pub(crate) use survey::Survey;
 
@@ -37,6 +37,7 @@ use touches::{LAYERS, Touches};
 pub(crate) struct Subject<'a> {
     pub model: &'a Model,
     pub state: &'a [f32],
+    pub outline: &'a [f32],
     pub survey: &'a Survey,
     pub horizon: Horizon,
     pub ghost: Ghost,
@@ -70,29 +71,15 @@ impl Around<'_> {
 
 pub(crate) struct Collider<F: Lanes> {
     zero: F,
-    blocks: Vec<Block<F>>,
     touches: Touches<F>,
 }
 
 impl<F: Lanes> Collider<F> {
     pub fn new(zero: F) -> Self {
-        Self { zero, blocks: vec![], touches: Touches::new() }
+        Self { zero, touches: Touches::new() }
     }
 
-    pub fn reserve(&mut self, model: &Model) {
-        self.blocks.clear();
-        self.blocks.reserve(model.feelers.len().div_ceil(F::WIDTH));
-    }
-
-    /// Takes in a figure, for [`Collider::collide`].
-    pub fn survey(&mut self, model: &Model, state: &[f32]) -> Survey {
-        self.zero.enter(
-            #[inline(always)]
-            || survey::survey(self.zero, model, state, &mut self.blocks),
-        )
-    }
-
-    /// Appends the contacts of the figure that was surveyed last.
+    /// Appends the subject's contacts.
     pub fn collide(
         &mut self,
         subject: &Subject<'_>,
@@ -104,8 +91,8 @@ impl<F: Lanes> Collider<F> {
         self.zero.enter(
             #[inline(always)]
             || {
-                for index in 0..self.blocks.len() {
-                    self.collide_block(index, subject, around, found, &mut outlook);
+                for first in (0..subject.model.feelers.len()).step_by(F::WIDTH) {
+                    self.collide_block(first, subject, around, found, &mut outlook);
                 }
             },
         );
@@ -117,13 +104,14 @@ impl<F: Lanes> Collider<F> {
     #[inline(always)]
     fn collide_block(
         &mut self,
-        index: usize,
+        first: usize,
         subject: &Subject<'_>,
         around: Around<'_>,
         found: &mut Vec<Found>,
         outlook: &mut Outlook,
     ) {
-        let (block, zero, first) = (&self.blocks[index], self.zero, index * F::WIDTH);
+        let zero = self.zero;
+        let block = &Block::new(zero, subject.model, subject.outline, first);
         self.touches.find(&Sweep::new(block, first, subject, around.movers), around);
         outlook.tangled |= self.touches.pierced;
         outlook.haunted |= self.touches.haunted;
@@ -157,19 +145,22 @@ impl<F: Lanes> Collider<F> {
         outlook.impact_speed = outlook.impact_speed.greater(impact_speed.greatest());
         outlook.depth = outlook.depth.greater(depth.greatest());
 
-        // Capsule by capsule, so that the order does not depend on the number of lanes.
-        let mut lanes = wanted.iter().fold(0, |all, some| all | some);
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize;
-            lanes &= lanes - 1;
-            for (touch, _) in
-                self.touches.kept.iter().zip(wanted).filter(|(_, wanted)| wanted >> lane & 1 == 1)
-            {
-                let (normal, point) =
-                    (touch.parting.normal.lane(lane), touch.parting.witness.lane(lane));
-                let face = around.face(touch.obstacle.lanes()[lane] as usize, normal, point);
-                found.push(Found::new(subject.model, first + lane, touch.t.lanes()[lane], &face));
+        // Capsule by capsule, so that the order does not depend on the number of lanes. They are listed
+        // with no branch, since no processor could guess which are wanted.
+        let (mut list, mut count) = ([[0_u8; 2]; 256], 0_u8);
+        let kept = &self.touches.kept[..];
+        for lane in 0..F::WIDTH.min(subject.model.feelers.len() - first) {
+            for (layer, wanted) in wanted.iter().take(kept.len()).enumerate() {
+                list[usize::from(count)] = [lane as u8, layer as u8];
+                count += (wanted >> lane & 1) as u8;
             }
+        }
+        for entry in &list[..usize::from(count)] {
+            let (lane, touch) = (usize::from(entry[0]) % F::WIDTH, &kept[usize::from(entry[1])]);
+            let (normal, point) =
+                (touch.parting.normal.lane(lane), touch.parting.witness.lane(lane));
+            let face = around.face(touch.obstacle.lanes()[lane] as u32 as usize, normal, point);
+            found.push(Found::new(subject.model, first + lane, touch.t.lanes()[lane], &face));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The pieces of scenery near each figure, kept until it leaves their box.
 
+use super::Around;
 use super::material::{Material, Mover};
 use super::obstacle::{Form, Obstacle};
 use super::seams::Seams;
@@ -40,9 +41,10 @@ pub(crate) struct Request {
 #[derive(Default)]
 pub(crate) struct Pool {
     obstacles: Vec<Obstacle>,
+    tidy_len: usize,
     seams: Seams,
     /// Of the region that was gathered last, until it is released.
-    pub movers: Vec<Mover>,
+    movers: Vec<Mover>,
 }
 
 impl Pool {
@@ -50,13 +52,13 @@ impl Pool {
     pub fn reserve(&mut self, figures: usize) {
         self.seams.reserve(256);
         self.movers.reserve(16);
-        let wanted = 1024 + 64 * figures.min(512);
+        let wanted = 1024 + 48 * figures.min(256);
         self.obstacles.reserve(wanted.saturating_sub(self.obstacles.len()));
     }
 
     /// Moving pieces are put where they are at the start of the slice. Also returns whether the
     /// scenery gathers at all; if not, the region holds nothing.
-    pub fn gather(&mut self, scenery: &Checked<'_>, request: &Request) -> (Region, bool) {
+    fn gather(&mut self, scenery: &Checked<'_>, request: &Request) -> (Region, bool) {
         let &Request { centre, half_size, groups, times } = request;
         let start = self.obstacles.len();
         self.seams.clear();
@@ -93,21 +95,31 @@ impl Pool {
         (Region { half_size, obstacles: start..self.obstacles.len() }, gathered)
     }
 
-    /// Drops the region that was gathered last if anything in it moves, since it is then good for one slice.
-    pub fn release(&mut self, region: &mut Region) {
-        if !self.movers.is_empty() {
-            self.movers.clear();
-            self.obstacles.truncate(std::mem::take(region).obstacles.start);
-        }
-    }
-
     pub fn get(&self, region: &Region) -> &[Obstacle] {
         &self.obstacles[region.obstacles.clone()]
     }
 
-    /// Whether so little is still `live` that the rest should be cleared away.
-    pub fn is_untidy(&self, live: usize) -> bool {
-        self.obstacles.len() > live + live / 2 + 256
+    pub fn len(&self) -> usize {
+        self.obstacles.len()
+    }
+
+    /// Whether it has grown by so much since it was last tidied that it should be again.
+    pub fn is_untidy(&self) -> bool {
+        self.obstacles.len() > self.tidy_len + self.tidy_len / 2 + 256
+    }
+
+    /// Drops everything from `end` on, all that is before it being in use.
+    pub fn end_tidying(&mut self, end: usize) {
+        self.obstacles.truncate(end);
+        self.tidy_len = end;
+    }
+
+    /// Takes in a `region` that was gathered into `other`, when that was lent beside `shared` obstacles.
+    pub fn adopt(&mut self, region: &mut Region, other: &Self, shared: usize) {
+        let (start, Range { start: from, end: to }) =
+            (self.obstacles.len(), region.obstacles.clone());
+        self.obstacles.extend_from_slice(&other.obstacles[from - shared..to - shared]);
+        region.obstacles = start..self.obstacles.len();
     }
 
     /// Moves `region`'s obstacles down to `end`. Regions must come in the order of their starts.
@@ -119,6 +131,58 @@ impl Pool {
 
     pub fn truncate(&mut self, end: usize) {
         self.obstacles.truncate(end);
+    }
+}
+
+/// A pool as one thread sees it: obstacles that all may read, and after them a pool that is its own.
+pub(crate) struct Lent<'a> {
+    shared: &'a [Obstacle],
+    own: &'a mut Pool,
+}
+
+impl<'a> Lent<'a> {
+    pub fn whole(pool: &'a mut Pool) -> Self {
+        Self { shared: &[], own: pool }
+    }
+
+    pub fn beside(shared: &'a Pool, own: &'a mut Pool) -> Self {
+        Self { shared: &shared.obstacles, own }
+    }
+
+    /// As [`Pool::gather`].
+    pub fn gather(&mut self, scenery: &Checked<'_>, request: &Request) -> (Region, bool) {
+        let ((mut region, gathered), shared) =
+            (self.own.gather(scenery, request), self.shared.len());
+        region.obstacles = region.obstacles.start + shared..region.obstacles.end + shared;
+        (region, gathered)
+    }
+
+    /// What moves in the region that was gathered last, until it is released.
+    pub fn movers(&mut self) -> &mut Vec<Mover> {
+        &mut self.own.movers
+    }
+
+    pub fn around(&self, region: &Region) -> Around<'_> {
+        let (Range { start, end }, shared) = (region.obstacles.clone(), self.shared.len());
+        let obstacles = match start.checked_sub(shared) {
+            Some(start) => &self.own.obstacles[start..end - shared],
+            None => &self.shared[start..end],
+        };
+        Around { obstacles, movers: &self.own.movers }
+    }
+
+    /// Drops the region that was gathered last if anything in it moves, since it is then good for one slice.
+    pub fn release(&mut self, region: &mut Region) {
+        if !self.own.movers.is_empty() {
+            self.forget(region);
+        }
+    }
+
+    /// Drops the region that was gathered last, unless it has been.
+    pub fn forget(&mut self, region: &mut Region) {
+        self.own.movers.clear();
+        let count = std::mem::take(region).obstacles.len();
+        self.own.obstacles.truncate(self.own.obstacles.len() - count);
     }
 }
 

@@ -5,9 +5,9 @@
 
 use super::contact::{Face, Found, Outlook, assess};
 use super::material::{Material, Mover};
+use super::survey::stretches;
 use super::{Subject, untangle};
 use crate::scenery::{Cast, Checked, Hit, Motion};
-use crate::solver::Body;
 use glam::{DVec3, Vec3};
 
 /// The cosine of the angle within which two normals are one wall's.
@@ -103,11 +103,10 @@ impl Rays<'_> {
         let then = now.after(self.time);
         let mut any = false;
         for (feeler, &(part, capsule)) in model.feelers.iter().enumerate() {
-            let body = Body::of(model, subject.state, part);
-            for t in [0.0, 1.0] {
-                let arm = body.outward(capsule.from + capsule.along * t);
+            let stretch = stretches(0.0, model, subject.outline, feeler);
+            for (t, velocity) in [(0.0, stretch.first), (1.0, stretch.last)] {
                 let (centre, velocity) =
-                    (Vec3::from(body.centre + arm), Vec3::from(body.last.at(arm)));
+                    (Vec3::from(stretch.start + stretch.along * t), Vec3::from(velocity));
                 let relative = velocity - then.velocity_at(self.origin + centre.as_dvec3());
                 let reach =
                     3.0 * capsule.radius + relative.length() * horizon.time + horizon.margin;

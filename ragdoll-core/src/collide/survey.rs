@@ -2,8 +2,7 @@
 
 use super::material::Mover;
 use crate::lanes::{Lanes, MAX_WIDTH, Record, Segment, V3};
-use crate::rig::{Feeler, Model};
-use crate::solver::Body;
+use crate::rig::{Extent, Model, Stretch};
 use glam::Vec3;
 
 /// As many of a figure's capsules as there are lanes.
@@ -17,89 +16,64 @@ pub(super) struct Block<F: Lanes> {
     pub ends: F::Mask,
 }
 
-/// Where a figure is and how fast it moves.
+/// A figure's [`Extent`], for scalar code.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Survey {
     pub min: Vec3,
     pub max: Vec3,
-    /// Of the root part, in m/s.
     pub velocity: Vec3,
-    /// Of the fastest end of a capsule, and the same relative to the root, in m/s.
     pub speed: f32,
     pub inner_speed: f32,
-    /// Of the fastest part, in rad/s.
     pub spin: f32,
 }
 
-#[inline(always)]
-pub(super) fn survey<F: Lanes>(
-    zero: F,
-    model: &Model,
-    state: &[f32],
-    blocks: &mut Vec<Block<F>>,
-) -> Survey {
-    blocks.clear();
-    let (mut low, mut high) = (V3::all(zero.splat(f32::MAX)), V3::all(zero.splat(f32::MIN)));
-    let (mut speed, mut inner_speed, mut spin) = (zero, zero, zero);
-    let mut velocity = Vec3::ZERO;
-    for first in (0..model.feelers.len()).step_by(F::WIDTH) {
-        let mut fields = [zero; Feeler::<f32>::LEN];
-        for (index, field) in fields.iter_mut().enumerate() {
-            *field = zero.load(&model.feeler_fields[index * model.feeler_stride + first..]);
+impl Survey {
+    #[inline]
+    pub fn of(model: &Model, outline: &[f32]) -> Self {
+        let Extent { min, max, velocity, speed, inner_speed, spin } =
+            model.layout.extent.get(outline, 0);
+        Self {
+            min: min.into(),
+            max: max.into(),
+            velocity: velocity.into(),
+            speed,
+            inner_speed,
+            spin,
         }
-        let feeler = Feeler::read(&fields);
-        let corners = &model.feeler_corners[first..first + F::WIDTH];
-        let at = corner_values(zero, &state[model.layout.positions.start()..], corners);
-        let by = corner_values(zero, &state[model.layout.velocities.start()..], corners);
-        let body = Body::fit(&feeler.inertia, at, by);
-        let (from, along) = (body.outward(feeler.capsule.from), body.outward(feeler.capsule.along));
-        let block = Block {
-            axis: Segment::new(body.centre + from, along),
-            radius: feeler.capsule.radius,
-            velocities: [body.last.at(from), body.last.at(from + along)],
-            real: feeler.real.above(0.5),
-            ends: (feeler.real * feeler.ends).above(0.5),
-        };
-        if first == 0 {
-            velocity = body.last.shift.lane(0);
-        }
-        let (min, max) = block.bounds(zero);
-        (low, high) = (low.lesser(min), high.greater(max));
-        for end in block.velocities {
-            speed = speed.greater(end.square());
-            inner_speed = inner_speed.greater((end - V3::splat(zero, velocity)).square());
-        }
-        spin = spin.greater(body.last.turn.square());
-        blocks.push(block);
-    }
-    Survey {
-        min: -(-low).greatest(),
-        max: high.greatest(),
-        velocity,
-        speed: speed.greatest().sqrt(),
-        inner_speed: inner_speed.greatest().sqrt(),
-        spin: spin.greatest().sqrt(),
     }
 }
 
-/// The vectors in `table` for each lane's three points.
+/// The stretches of the capsules from the `first` on. Lanes beyond the last hold other finite numbers.
 #[inline(always)]
-fn corner_values<F: Lanes>(zero: F, table: &[f32], corners: &[[usize; 3]]) -> [V3<F>; 3] {
-    let (table, _) = table.as_chunks::<3>();
-    let mut columns = [[[0.0; MAX_WIDTH]; 3]; 3];
-    for (lane, points) in corners.iter().enumerate() {
-        for (column, &point) in columns.iter_mut().zip(points) {
-            [column[0][lane], column[1][lane], column[2][lane]] = table[point];
-        }
+pub(super) fn stretches<F: Lanes>(
+    zero: F,
+    model: &Model,
+    outline: &[f32],
+    first: usize,
+) -> Stretch<F> {
+    let mut fields = [zero; Stretch::<f32>::LEN];
+    for (index, field) in fields.iter_mut().enumerate() {
+        *field = zero.load(&outline[index * model.feelers.len() + first..]);
     }
-    let mut values = [V3::all(zero); 3];
-    for (value, [x, y, z]) in values.iter_mut().zip(&columns) {
-        *value = V3 { x: zero.load(x), y: zero.load(y), z: zero.load(z) };
-    }
-    values
+    Stretch::read(&fields)
 }
 
 impl<F: Lanes> Block<F> {
+    /// The capsules from the `first` on.
+    #[inline(always)]
+    pub fn new(zero: F, model: &Model, outline: &[f32], first: usize) -> Self {
+        let (feelers, lane) = (&model.feeler_lanes[first / MAX_WIDTH], first % MAX_WIDTH);
+        let (stretch, kind) =
+            (stretches(zero, model, outline, first), zero.load(&feelers.kind[lane..]));
+        Self {
+            axis: Segment::new(stretch.start, stretch.along),
+            radius: zero.load(&feelers.radius[lane..]),
+            velocities: [stretch.first, stretch.last],
+            real: kind.above(0.5),
+            ends: kind.above(1.5),
+        }
+    }
+
     /// The same capsules, with their velocities as `mover` sees them.
     #[inline(always)]
     pub fn relative_to(&self, mover: &Mover) -> Self {

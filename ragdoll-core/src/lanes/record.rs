@@ -97,11 +97,35 @@ impl<R: Record<f32>> Table<R> {
         R::Over::read(&row[self.start + index * R::LEN..])
     }
 
+    /// The records from the first on, and then nonsense: zip it with something of the right length.
+    #[inline(always)]
+    pub fn all<F>(self, row: &[F]) -> Records<'_, F, R>
+    where
+        R: Family<F>,
+    {
+        Records { rows: row[self.start..].chunks_exact(R::LEN), record: PhantomData }
+    }
+
     #[inline(always)]
     pub fn set<F>(self, row: &mut [F], index: usize, value: R::Over)
     where
         R: Family<F>,
     {
         value.write(&mut row[self.start + index * R::LEN..]);
+    }
+}
+
+/// See [`Table::all`].
+pub(crate) struct Records<'a, F, R> {
+    rows: std::slice::ChunksExact<'a, F>,
+    record: PhantomData<R>,
+}
+
+impl<F, R: Family<F>> Iterator for Records<'_, F, R> {
+    type Item = R::Over;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<R::Over> {
+        Some(R::Over::read(self.rows.next()?))
     }
 }

@@ -18,6 +18,17 @@ impl<F: Lanes> Segment<F> {
         Self { start, along, square, inverse_square: square.inverse() }
     }
 
+    /// One with no length, made with no arithmetic.
+    pub fn point(at: V3<F>) -> Self {
+        let zero = at.x.zero();
+        Self { start: at, along: V3::all(zero), square: zero, inverse_square: zero }
+    }
+
+    #[inline(always)]
+    pub fn length(&self) -> F {
+        self.square.sqrt()
+    }
+
     #[inline(always)]
     pub fn at(&self, t: F) -> V3<F> {
         self.start + self.along * t

@@ -115,12 +115,6 @@ impl<F: Lanes> V3<F> {
         self.x.greater(self.y).greater(self.z)
     }
 
-    /// Each component's greatest lane.
-    #[inline(always)]
-    pub fn greatest(self) -> Vec3 {
-        Vec3::new(self.x.greatest(), self.y.greatest(), self.z.greatest())
-    }
-
     #[inline(always)]
     pub fn set_lane(&mut self, lane: usize, v: V3<f32>) {
         (self.x.lanes_mut()[lane], self.y.lanes_mut()[lane], self.z.lanes_mut()[lane]) =

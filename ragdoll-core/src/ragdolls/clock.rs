@@ -3,13 +3,13 @@
 //! The solver runs up to one step *ahead* of the host, and reads blend back to the host's time. So a
 //! drawn pose never lags, and sits exactly on whatever carries it.
 
-use super::{Ragdolls, STEP, Slot, State};
+use super::jobs::Threads;
+use super::{Ragdolls, STEP};
 use crate::collide::Region;
 use crate::error::{Result, ensure};
-use crate::limits::MAX_COORDINATE;
 use crate::scenery::{Bounds, Change, Checked, Scenery};
-use crate::stepping::{Environment, Work};
-use glam::{DVec3, Vec3};
+use crate::stepping::Environment;
+use glam::DVec3;
 
 /// A frame this near to a whole step, in seconds, counts as one, so that rounding adds no step.
 const SNAP: f64 = 1e-6;
@@ -23,19 +23,28 @@ impl Ragdolls {
     /// exactly that time, and `scenery` must be as it is then. Returns how many inner steps of [`STEP`]
     /// that took.
     pub fn step(&mut self, dt: f64, scenery: &dyn Scenery) -> Result<u32> {
+        self.step_with(dt, scenery, None)
+    }
+
+    pub(super) fn step_with(
+        &mut self,
+        dt: f64,
+        scenery: &dyn Scenery,
+        threads: Option<Threads<'_>>,
+    ) -> Result<u32> {
         ensure!(
             dt >= 0.0 && dt.is_finite(),
             "`dt` is {dt}; it must be a finite number of seconds, zero or more"
         );
         self.log.open();
-        let steps = if dt > 0.0 { self.pass(dt, &Checked::new(scenery)) } else { 0 };
+        let steps = if dt > 0.0 { self.pass(dt, &Checked::new(scenery), threads) } else { 0 };
         self.log.close();
         (self.log.stats.active, self.log.stats.settled) =
             (self.active.len() as u32, self.sleepers.count);
         Ok(steps)
     }
 
-    fn pass(&mut self, dt: f64, scenery: &Checked<'_>) -> u32 {
+    fn pass(&mut self, dt: f64, scenery: &Checked<'_>, threads: Option<Threads<'_>>) -> u32 {
         // In a hitch, the steps that are taken are the last ones.
         let dt = dt.min(self.ahead + f64::from(self.settings.max_steps) * STEP);
         self.move_berths(dt as f32, scenery);
@@ -51,7 +60,7 @@ impl Ragdolls {
             if behind >= SHORTEST_CATCH_UP {
                 let environment = Environment { changes: &changes, ..environment };
                 self.choose(behind, true, &environment);
-                self.advance(behind, false, &environment);
+                self.advance((behind, false), &environment, threads);
             }
             self.active.iter().for_each(|&index| self.slots[index as usize].late = false);
         }
@@ -63,7 +72,7 @@ impl Ragdolls {
             self.wake_disturbed(&environment);
             self.review_targets(&environment);
             self.choose(STEP, false, &environment);
-            self.advance(STEP, true, &environment);
+            self.advance((STEP, true), &environment, threads);
             // What moves is news to every step of this call, and the rest only to the first.
             changes.retain(|change| self.ahead < -SNAP && scenery.is_moving(change.object));
         }
@@ -73,85 +82,6 @@ impl Ragdolls {
         self.changes = changes;
         self.log.add_bad_answers(Default::default(), DVec3::ZERO, scenery.take_bad_answers());
         steps
-    }
-
-    /// Takes the chosen ragdolls through `time`, which is a `whole` step or else a catch-up.
-    fn advance(&mut self, time: f64, whole: bool, environment: &Environment<'_>) {
-        let start = environment.end - time;
-        self.refresh_regions(environment.changes);
-        for place in 0..self.chosen.len() {
-            self.keep_with_carrier(self.chosen[place] as usize, start, environment);
-        }
-        self.piling.clear();
-        if whole {
-            self.find_piles(environment);
-        }
-        for place in 0..self.chosen.len() {
-            let index = self.chosen[place] as usize;
-            self.steer(index, start as f32, time as f32);
-            let figure = &mut self.figures[index];
-            self.slots[index].leave(figure, time);
-            (figure.time_left, figure.mended, figure.leaning) = (time as f32, false, false);
-        }
-        self.log.stats.solved = self.log.stats.solved.saturating_add(self.chosen.len() as u32);
-        self.piling
-            .piles
-            .members
-            .iter()
-            .for_each(|&index| self.figures[index as usize].leaning = true);
-        if !self.piling.piles.members.is_empty() {
-            self.chosen.retain(|&index| !self.figures[index as usize].leaning);
-        }
-
-        let mut work =
-            Work { figures: &mut self.figures, pool: &mut self.pool, log: &mut self.log };
-        self.stepper.advance(&mut work, &self.chosen, &self.piling.piles, environment);
-
-        let (lone, piles) =
-            (std::mem::take(&mut self.chosen), std::mem::take(&mut self.piling.piles));
-        let groups = lone
-            .chunks(1)
-            .chain(piles.spans.iter().map(|(members, _)| &piles.members[members.clone()]));
-        groups.for_each(|group| self.review(group, time as f32, environment.scenery));
-        (self.chosen, self.piling.piles) = (lone, piles);
-    }
-
-    /// Applies the policies to a lone ragdoll, or a pile, that has just moved. A pile settles as one.
-    fn review(&mut self, group: &[u32], time: f32, scenery: &Checked<'_>) {
-        let indices = || group.iter().map(|&index| index as usize);
-        let carrier = indices().find_map(|index| {
-            self.figures[index].carrier.filter(|carrier| carrier.aloft_for == 0.0)
-        });
-        let (mut still, mut supported) = (self.settings.settle, false);
-        for index in indices() {
-            if !self.figures[index].report().checksum.is_finite() {
-                self.restore_earlier_pose(index);
-            }
-            self.review_drift(index, time);
-            let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
-            slot.age = (slot.age + time).min(Slot::OLD);
-            let touching = figure.touching();
-            if figure.leaning && touching == 0 && carrier.is_some() {
-                figure.carrier = carrier;
-            }
-            still &= slot.rest.watch(figure, touching, self.settings.gravity, time)
-                && figure.drift == Vec3::ZERO;
-            supported |= touching != 0 || figure.pinned.is_some();
-            still &= !self.end_if_lost(index);
-        }
-        if still && supported {
-            indices().for_each(|index| self.settle(index, None, scenery));
-        }
-    }
-
-    /// Ends a ragdoll that has left the world, and returns whether it has.
-    pub(super) fn end_if_lost(&mut self, index: usize) -> bool {
-        let lost =
-            !self.figures[index].origin.abs().cmple(DVec3::splat(2.0 * MAX_COORDINATE)).all();
-        if lost {
-            self.set_state(index, State::Ended);
-        }
-        lost
     }
 
     /// Adds what has changed since the last call to the `changes` that no step has seen yet.
@@ -186,7 +116,7 @@ impl Ragdolls {
     }
 
     /// Forgets what was gathered from scenery that has changed, and clears away what no one holds.
-    fn refresh_regions(&mut self, changes: &[Change]) {
+    pub(super) fn refresh_regions(&mut self, changes: &[Change]) {
         let all = self.revision.is_none() || changes.len() > FEW_CHANGES;
         for &index in self.active.iter().take_while(|_| all || !changes.is_empty()) {
             let figure = &mut self.figures[index as usize];
@@ -196,14 +126,16 @@ impl Ragdolls {
             }
         }
         let region = |&index: &u32| &self.figures[index as usize].region.obstacles;
-        if self.pool.is_untidy(self.active.iter().map(|index| region(index).len()).sum()) {
+        if all {
+            self.pool.end_tidying(0);
+        } else if self.pool.is_untidy() {
             self.order.clone_from(&self.active);
             self.order.sort_unstable_by_key(|index| region(index).start);
             let mut end = 0;
             for &index in &self.order {
                 self.pool.pack_down(&mut self.figures[index as usize].region, &mut end);
             }
-            self.pool.truncate(end);
+            self.pool.end_tidying(end);
         }
     }
 }

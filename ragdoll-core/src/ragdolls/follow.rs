@@ -107,29 +107,6 @@ impl Ragdolls {
         self.followers.clear();
     }
 
-    /// Sets a ragdoll's drift for a step of `time` that starts `start` seconds from the host's time.
-    pub(super) fn steer(&mut self, index: usize, start: f32, time: f32) {
-        let (figure, follow) = (&mut self.figures[index], &mut self.slots[index].follow);
-        figure.drift = Vec3::ZERO;
-        if follow.target.is_none() || figure.pinned.is_some() {
-            follow.pace = 0.0;
-            return;
-        }
-        let root = figure.root() - (carried(figure) * start).as_dvec3();
-        let errand =
-            follow.errand(root, -self.settings.gravity.normalize_or_zero()).unwrap_or(Vec3::ZERO);
-        let distance = errand.length();
-        if distance <= if follow.pace > 0.0 { ARRIVED } else { 0.5 * LEFT_BEHIND } {
-            (follow.pace, follow.stalled_for) = (0.0, 0.0);
-            return;
-        }
-        let rate = RATES[0] + (RATES[1] - RATES[0]) / (1.0 + 0.5 * figure.speed);
-        follow.wanted = (rate * distance).clamp(SLOWEST, FASTEST).min(distance / time);
-        follow.pace = follow.wanted.min(follow.pace + ACCELERATION * time);
-        figure.drift = errand * (follow.pace / distance);
-        follow.headway = (figure.velocity() - carried(figure)).dot(errand) / distance;
-    }
-
     /// Looks at how a ragdoll's drift went in the last `time`.
     pub(super) fn review_drift(&mut self, index: usize, time: f32) {
         let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
@@ -154,4 +131,31 @@ impl Ragdolls {
         (follow.missed, follow.stalled_for) = (follow.target, 0.0);
         self.log.add(Event::new(figure.handle, EventKind::Missed, figure.root()));
     }
+}
+
+/// Sets a ragdoll's drift for a step of `time` that starts `start` seconds from the host's time.
+pub(super) fn steer(
+    figure: &mut Figure,
+    follow: &mut Follow,
+    gravity: Vec3,
+    start: f32,
+    time: f32,
+) {
+    figure.drift = Vec3::ZERO;
+    if follow.target.is_none() || figure.pinned.is_some() {
+        follow.pace = 0.0;
+        return;
+    }
+    let root = figure.root() - (carried(figure) * start).as_dvec3();
+    let errand = follow.errand(root, -gravity.normalize_or_zero()).unwrap_or(Vec3::ZERO);
+    let distance = errand.length();
+    if distance <= if follow.pace > 0.0 { ARRIVED } else { 0.5 * LEFT_BEHIND } {
+        (follow.pace, follow.stalled_for) = (0.0, 0.0);
+        return;
+    }
+    let rate = RATES[0] + (RATES[1] - RATES[0]) / (1.0 + 0.5 * figure.speed);
+    follow.wanted = (rate * distance).clamp(SLOWEST, FASTEST).min(distance / time);
+    follow.pace = follow.wanted.min(follow.pace + ACCELERATION * time);
+    figure.drift = errand * (follow.pace / distance);
+    follow.headway = (figure.velocity() - carried(figure)).dot(errand) / distance;
 }

@@ -1,17 +1,20 @@
 //! A set of ragdolls: their handles, their clock, and what a game does to them.
 
 mod act;
+mod advance;
 mod budget;
 mod clock;
 mod debug;
 mod flat;
 mod follow;
 mod grid;
+mod jobs;
 mod keel;
 mod laying;
 mod lying;
 mod piling;
 mod places;
+mod quality;
 mod query;
 mod read;
 mod replicas;
@@ -28,9 +31,13 @@ mod slump;
 mod solid;
 mod sprawls;
 mod waking;
+mod worker;
 
 pub use budget::Viewer;
 pub use debug::{DebugLine, LineKind, Show};
+pub use jobs::Jobs;
+#[cfg(feature = "rayon")]
+pub use jobs::Rayon;
 pub use lying::Lying;
 pub use query::PartHit;
 pub use rising::GetUp;
@@ -47,18 +54,20 @@ use crate::lanes::{self, Program, Simd};
 use crate::limits::MAX_RAGDOLLS;
 use crate::rig::Rig;
 use crate::scenery::Change;
-use crate::stepping::{AnyStepper, Figure, Stepper};
+use crate::stepping::{AnyStepper, Figure};
 use budget::Budget;
 use piling::Piling;
 use replicas::{Link, Network};
 use sleepers::Sleepers;
 use slot::Slot;
+use worker::Worker;
 
 /// Ragdolls that are stepped together. Each is named by a [`Ragdoll`] handle.
 pub struct Ragdolls {
     settings: Settings,
     simd: Simd,
-    stepper: Box<dyn Stepper>,
+    /// One for each thread.
+    workers: Vec<Worker>,
     /// Both indexed by handle.
     figures: Vec<Figure>,
     slots: Vec<Slot>,
@@ -94,7 +103,9 @@ impl Default for Ragdolls {
         let scalar = || (Simd::Scalar, AnyStepper::build(0.0));
         let (simd, stepper) = lanes::instantiate::<AnyStepper>(Simd::Auto).unwrap_or_else(scalar);
         let (settings, mut log) = (Settings::default(), Log::default());
+        let mut workers = vec![Worker::new(stepper)];
         log.set_room(settings.max_events as usize);
+        workers[0].notes.set_room(settings.max_events as usize);
         Self {
             settings,
             changes: Vec::with_capacity(64),
@@ -107,7 +118,7 @@ impl Default for Ragdolls {
             log,
             network: Network::default(),
             simd,
-            stepper,
+            workers,
             figures: vec![],
             slots: vec![],
             free: vec![],
@@ -149,17 +160,7 @@ impl Ragdolls {
     /// Changes the settings. A change of gravity wakes every settled ragdoll.
     pub fn set_settings(&mut self, settings: &Settings) -> Result<()> {
         settings.validate()?;
-        if settings.simd != self.settings.simd {
-            let lacking = || {
-                Error::new(
-                    ErrorKind::Unsupported,
-                    format!("this processor has no {:?}", settings.simd),
-                )
-            };
-            (self.simd, self.stepper) =
-                lanes::instantiate::<AnyStepper>(settings.simd).ok_or_else(lacking)?;
-            (0..self.slots.len()).for_each(|index| self.reserve(index));
-        }
+        self.hire(settings)?;
         if settings.gravity != self.settings.gravity {
             (0..self.slots.len()).for_each(|index| self.rouse(index));
         }
@@ -172,6 +173,26 @@ impl Ragdolls {
         if !had_budget {
             self.prepare_sprawls(0..self.figures.len());
         }
+        Ok(())
+    }
+
+    /// Gets the workers that `settings` need.
+    fn hire(&mut self, settings: &Settings) -> Result<()> {
+        if settings.simd != self.settings.simd || settings.threads as usize != self.workers.len() {
+            let mut workers = vec![];
+            for _ in 0..settings.threads {
+                let Some((simd, stepper)) = lanes::instantiate::<AnyStepper>(settings.simd) else {
+                    let message = format!("this processor has no {:?}", settings.simd);
+                    return Err(Error::new(ErrorKind::Unsupported, message));
+                };
+                self.simd = simd;
+                workers.push(Worker::new(stepper));
+            }
+            self.workers = workers;
+            (0..self.slots.len()).for_each(|index| self.reserve(index));
+        }
+        let room = settings.max_events as usize;
+        self.workers.iter_mut().for_each(|worker| worker.notes.set_room(room));
         Ok(())
     }
 
@@ -282,7 +303,15 @@ impl Ragdolls {
             self.piling.reserve(count, model.topology.bumpers.len());
         }
         self.pool.reserve(count);
-        self.stepper.reserve(model, count, self.piling.count);
+        let shared = self.workers.len() > 1;
+        for (number, worker) in self.workers.iter_mut().enumerate() {
+            worker.stepper.reserve(model, count, if number == 0 { self.piling.count } else { 0 });
+            worker.cases.reserve(count);
+            if shared {
+                worker.gatherers.reserve(count);
+                worker.pool.reserve(count);
+            }
+        }
         self.prepare_sprawls(index..index + 1);
     }
 

@@ -1,6 +1,7 @@
 //! Finds the ragdolls that touch each other, and wakes the settled ones among them.
 
 use super::grid::Grid;
+use super::waking::keep_with_carrier;
 use super::{Ragdolls, STEP};
 use crate::collide::{Limb, meet};
 use crate::scenery::Bounds;
@@ -130,7 +131,11 @@ impl Ragdolls {
                 }
                 if asleep {
                     self.rouse_in_step(other, environment);
-                    self.keep_with_carrier(other, environment.end - STEP, environment);
+                    keep_with_carrier(
+                        &mut self.figures[other],
+                        environment.end - STEP,
+                        environment,
+                    );
                     self.chosen.push(other as u32);
                 } else {
                     self.piling

@@ -29,8 +29,14 @@ impl Ragdolls {
         let matrices = check_read(origin, matrices, self.figures[index].rig.part_count(), "parts")?;
         let model = self.figures[index].model();
         let share = self.share(index);
-        for (part, matrix) in matrices.iter_mut().enumerate() {
-            *matrix = Mat4::from_quat(self.drawn_rotation(index, part, share));
+        if share == 1.0 && self.slots[index].ride.is_none() {
+            for (matrix, &rotation) in matrices.iter_mut().zip(self.figures[index].rotations()) {
+                *matrix = math::to_matrix(Quat::from_array(rotation));
+            }
+        } else {
+            for (part, matrix) in matrices.iter_mut().enumerate() {
+                *matrix = math::to_matrix(self.drawn_rotation(index, part, share));
+            }
         }
         // Summed apart from the root's position, so that rounding does not pile up along a limb.
         for joint in &model.topology.joints {

@@ -84,7 +84,7 @@ impl Rest {
         if strained && self.still_for > 0.5 * STILL_TIME && figure.effort < MOST_EFFORT {
             (self.restless_for, self.still_for) = ((figure.effort + 1.0) * PATIENCE, 0.0);
         }
-        figure.effort = (self.restless_for / PATIENCE).floor().clamp(1.0, MOST_EFFORT);
+        figure.effort = f32::from((self.restless_for / PATIENCE) as u8).clamp(1.0, MOST_EFFORT);
         self.still_for > STILL_TIME
     }
 
@@ -96,10 +96,23 @@ impl Rest {
             }
             None => (0, figure.origin, None),
         };
-        let points = figure
-            .positions()
-            .iter()
-            .map(|&point| turn.map_or(point.into(), |turn| math::rotate(turn, point.into())));
+        let points = figure.positions().iter().map(|&point| Vec3::from(point));
+        match turn {
+            Some(turn) => self.remark(
+                points.map(|point| math::rotate(turn, point)),
+                (frame, origin),
+                tolerance,
+            ),
+            None => self.remark(points, (frame, origin), tolerance),
+        }
+    }
+
+    fn remark(
+        &mut self,
+        points: impl Iterator<Item = Vec3> + Clone,
+        (frame, origin): (u64, DVec3),
+        tolerance: f32,
+    ) -> bool {
         let shift = (origin - self.origin).as_vec3();
         let near = |(point, &mark): (Vec3, &Vec3)| {
             (point + shift - mark).length_squared() < tolerance * tolerance

@@ -2,9 +2,10 @@
 
 use crate::error::{Result, ensure};
 use crate::lanes::Simd;
-use crate::limits::MAX_EVENTS;
+use crate::limits::{MAX_EVENTS, MAX_THREADS};
 use crate::save::plain;
 use crate::scenery::Surface;
+use crate::stepping::Quality;
 use glam::Vec3;
 
 /// The length of the inner step, in seconds.
@@ -37,6 +38,12 @@ pub struct Settings {
     /// Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a server
     /// writes no updates, and a client simulates its replicas on from where they are drawn.
     pub server_side: bool,
+    /// The most jobs that [`Ragdolls::step_on`](crate::Ragdolls::step_on) runs at once, 1 to 64; 1 by
+    /// default. Each has working memory of its own.
+    pub threads: u32,
+    /// A ragdoll farther than this from every [`Viewer`](crate::Viewer), in metres, is solved at
+    /// [`Quality::Medium`] at best, and twice as far at [`Quality::Low`]. Infinite by default.
+    pub quality_distance: f32,
 }
 
 impl Default for Settings {
@@ -52,6 +59,8 @@ impl Default for Settings {
             impact_speed: 1.5,
             follow_limit: 10.0,
             server_side: true,
+            threads: 1,
+            quality_distance: f32::INFINITY,
         }
     }
 }
@@ -72,6 +81,12 @@ impl Settings {
         );
         ensure!(impact_speed > 0.0, "`impact_speed` is {impact_speed}; it must be above zero");
         ensure!(follow_limit > 0.0, "`follow_limit` is {follow_limit}; it must be above zero");
+        let Self { threads, quality_distance: distance, .. } = *self;
+        ensure!(
+            (1..=MAX_THREADS).contains(&threads),
+            "`threads` is {threads}; it must be from 1 to {MAX_THREADS}"
+        );
+        ensure!(distance > 0.0, "`quality_distance` is {distance}; it must be above zero");
         Ok(())
     }
 }
@@ -88,12 +103,20 @@ pub struct Options {
     pub pile: u32,
     /// Over the cap, those with a higher one are kept, however far they are; zero by default.
     pub priority: f32,
+    /// The most finely that it is solved; [`Quality::High`] by default.
+    pub quality: Quality,
 }
 
-plain!(Options { self_collision, stopped_by, pile, priority });
+plain!(Options { self_collision, stopped_by, pile, priority, quality });
 
 impl Default for Options {
     fn default() -> Self {
-        Self { self_collision: true, stopped_by: Surface::SCENERY, pile: 0, priority: 0.0 }
+        Self {
+            self_collision: true,
+            stopped_by: Surface::SCENERY,
+            pile: 0,
+            priority: 0.0,
+            quality: Quality::High,
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! Settles ragdolls, carries those that ride something, and wakes them when the scenery disturbs them.
 
 use super::{Ragdolls, STEP, State};
+use crate::collide::Lent;
 use crate::math;
 use crate::scenery::{Bounds, Checked, Motion};
-use crate::stepping::{Carrier, Environment, Threat};
+use crate::stepping::{Carrier, Environment, Figure, Threat};
 use glam::Vec3;
 
 /// Riders that look out for the level in one step. The others wait their turn, and look farther ahead.
@@ -209,42 +210,38 @@ impl Ragdolls {
         self.bring_rider_to(index, start);
         self.figures[index].time_left = time as f32;
         let environment = Environment { end: start + time, ..*environment };
-        self.stepper.threat(&mut self.figures[index], &mut self.pool, &environment)
+        self.workers[0].stepper.threat(
+            &mut self.figures[index],
+            &mut Lent::whole(&mut self.pool),
+            &environment,
+        )
     }
+}
 
-    /// Moves an active ragdoll with its carrier by however far that is from where it was expected, so that
-    /// it does not slide whatever the host's tick, and points the carrier at the end of the step.
-    pub(super) fn keep_with_carrier(
-        &mut self,
-        index: usize,
-        start: f64,
-        environment: &Environment<'_>,
-    ) {
-        let figure = &mut self.figures[index];
-        figure.pull = Vec3::ZERO;
-        let Some(carrier) = figure.carrier else { return };
-        let now = environment.scenery.motion(carrier.object);
-        figure.carrier = now.map(|now| Carrier { motion: now.after(environment.end), ..carrier });
-        if let Some(actual) = now.filter(|_| carrier.aloft_for == 0.0).map(|now| now.after(start)) {
-            let root = actual.to_world(carrier.motion.to_local(figure.root()));
-            let turn = math::normalize(math::compose(
-                actual.rotation,
-                carrier.motion.rotation.conjugate(),
-            ));
-            if root.distance(figure.root()) > 1e-5 || turn.xyz().length() > 1e-5 {
-                figure.transport(root, turn);
-            }
-            // A vehicle's speed comes in stairs, on which a body would slip a little at each. So it is given
-            // each small one at once, and pays that back as a steady pull.
-            // One that is sliding anyway pays what it owes at once.
-            let change = actual.velocity_at(root) - carrier.motion.velocity_at(root);
-            let holding = figure.speed < SLIDING + actual.spin.length() * figure.model().reach;
-            let stair = if holding { change.clamp_length_max(GENTLE_START) } else { -carrier.owed };
-            figure.set_velocities(|_, own| own + stair);
-            let owed = carrier.owed + stair;
-            figure.pull = owed * (-1.0 / (3.0 * STEP as f32));
-            let left = owed + figure.pull * (environment.end - start) as f32;
-            figure.carrier.iter_mut().for_each(|carrier| carrier.owed = left);
+/// Moves an active ragdoll with its carrier by however far that is from where it was expected, so that
+/// it does not slide whatever the host's tick, and points the carrier at the end of the step.
+pub(super) fn keep_with_carrier(figure: &mut Figure, start: f64, environment: &Environment<'_>) {
+    figure.pull = Vec3::ZERO;
+    let Some(carrier) = figure.carrier else { return };
+    let now = environment.scenery.motion(carrier.object);
+    figure.carrier = now.map(|now| Carrier { motion: now.after(environment.end), ..carrier });
+    if let Some(actual) = now.filter(|_| carrier.aloft_for == 0.0).map(|now| now.after(start)) {
+        let root = actual.to_world(carrier.motion.to_local(figure.root()));
+        let turn =
+            math::normalize(math::compose(actual.rotation, carrier.motion.rotation.conjugate()));
+        if root.distance(figure.root()) > 1e-5 || turn.xyz().length() > 1e-5 {
+            figure.transport(root, turn);
         }
+        // A vehicle's speed comes in stairs, on which a body would slip a little at each. So it is given
+        // each small one at once, and pays that back as a steady pull.
+        // One that is sliding anyway pays what it owes at once.
+        let change = actual.velocity_at(root) - carrier.motion.velocity_at(root);
+        let holding = figure.speed < SLIDING + actual.spin.length() * figure.model().reach;
+        let stair = if holding { change.clamp_length_max(GENTLE_START) } else { -carrier.owed };
+        figure.set_velocities(|_, own| own + stair);
+        let owed = carrier.owed + stair;
+        figure.pull = owed * (-1.0 / (3.0 * STEP as f32));
+        let left = owed + figure.pull * (environment.end - start) as f32;
+        figure.carrier.iter_mut().for_each(|carrier| carrier.owed = left);
     }
 }

@@ -3,11 +3,12 @@
 use super::capsules::{self, Rod};
 use super::inertia::body_frame;
 use super::layout::{Capsule, Connection, Drawing, Inertia, Joint, Layout, Link, Rivet, Topology};
-use super::model::{Feeler, Model};
+use super::model::{Feelers, Model};
+use super::ordering::{batched_edges, spread_joints};
 use super::points::{Points, half_extent, locate};
 use super::validate::Tree;
 use crate::desc::{JointDesc, JointKind, RagdollDesc};
-use crate::lanes::{MAX_WIDTH, Record, Segment, V3};
+use crate::lanes::{MAX_WIDTH, Segment, V3};
 use crate::math;
 use crate::pose::Frame;
 use glam::{Quat, Vec3};
@@ -40,17 +41,20 @@ impl Model {
 impl Builder<'_> {
     fn build(&self) -> Model {
         let desc = self.desc;
-        let bumpers = self.rods(capsules::filling);
-        let topology = self.topology(&bumpers);
+        let (bumpers, feelers) = (self.rods(capsules::filling), self.rods(capsules::outline));
+        let topology = self.topology(&bumpers, &feelers);
         let layout = Layout::new(&topology);
         let mut hasher = DefaultHasher::new();
-        topology.hash(&mut hasher);
+        let [low, high] = [(); 2].map(|()| {
+            topology.hash(&mut hasher);
+            u128::from(hasher.finish())
+        });
         let thickness: f32 =
             desc.parts.iter().map(|part| part.mass * capsules::thickness(&part.shapes[0])).sum();
 
         let mut model = Model {
             topology,
-            topology_hash: hasher.finish(),
+            topology_hash: low | high << 64,
             layout,
             constants: vec![0.0; layout.constants_len],
             mass: self.mass,
@@ -65,7 +69,7 @@ impl Builder<'_> {
         self.write_links(&mut model);
         self.write_joints(&mut model);
         self.write_bumpers(&mut model, &bumpers);
-        self.write_feelers(&mut model);
+        self.write_feelers(&mut model, &feelers);
         model
     }
 
@@ -98,7 +102,7 @@ impl Builder<'_> {
         Capsule { from: from.into(), along: (to - from).into(), radius: rod.radius }
     }
 
-    fn topology(&self, bumpers: &[(usize, Rod)]) -> Topology {
+    fn topology(&self, bumpers: &[(usize, Rod)], feelers: &[(usize, Rod)]) -> Topology {
         let triangles: Vec<_> = self.points.triangles.iter().map(|triangle| triangle.0).collect();
         let hangs_from =
             |a: usize, b: usize| self.joint_of(a).is_some_and(|joint| joint.parent == b);
@@ -114,6 +118,7 @@ impl Builder<'_> {
             child: joint.child,
             hinge: matches!(joint.kind, JointKind::Hinge { .. }),
         };
+        let joints: Vec<_> = self.joints().map(connection).collect();
         Topology {
             point_count: self.points.masses.len(),
             owners: self.points.owners.clone(),
@@ -121,7 +126,9 @@ impl Builder<'_> {
             triangles,
             rivets: self.points.rivets.clone(),
             root: self.tree.order[0],
-            joints: self.joints().map(connection).collect(),
+            turns: spread_joints(&joints),
+            joints,
+            feelers: feelers.iter().map(|feeler| feeler.0).collect(),
             bumpers: bumpers.iter().map(|bumper| bumper.0).collect(),
             pairs,
         }
@@ -302,40 +309,13 @@ impl Builder<'_> {
         }
     }
 
-    fn write_feelers(&self, model: &mut Model) {
-        let rods = self.rods(capsules::outline);
+    fn write_feelers(&self, model: &mut Model, rods: &[(usize, Rod)]) {
         model.feelers = rods.iter().map(|rod| (rod.0, self.in_body_frame(rod))).collect();
-        model.feeler_stride = rods.len().next_multiple_of(MAX_WIDTH);
-        let mut fields = [0.0; Feeler::<f32>::LEN];
-        model.feeler_fields = vec![0.0; fields.len() * model.feeler_stride];
-        for index in 0..model.feeler_stride {
-            let source = index.min(rods.len() - 1);
-            let (part, capsule) = model.feelers[source];
-            model.feeler_corners.push(model.topology.triangles[part]);
-            let (ends, real) = (f32::from(rods[source].1.ends), f32::from(index == source));
-            Feeler { inertia: self.bodies[part].1, capsule, ends, real }.write(&mut fields);
-            for (field, value) in fields.into_iter().enumerate() {
-                model.feeler_fields[field * model.feeler_stride + index] = value;
-            }
+        model.feeler_lanes.resize_with(rods.len().div_ceil(MAX_WIDTH), Feelers::default);
+        for (index, (_, rod)) in rods.iter().enumerate() {
+            model.layout.feelers.set(&mut model.constants, index, model.feelers[index].1);
+            let (feelers, lane) = (&mut model.feeler_lanes[index / MAX_WIDTH], index % MAX_WIDTH);
+            (feelers.radius[lane], feelers.kind[lane]) = (rod.radius, 1.0 + f32::from(rod.ends));
         }
     }
-}
-
-/// The triangles' edges, each once, in runs that share no point and so do not wait for each other.
-fn batched_edges(triangles: impl Iterator<Item = [usize; 3]>) -> Vec<[usize; 2]> {
-    let mut batches: Vec<Vec<[usize; 2]>> = vec![];
-    for [a, b] in triangles.flat_map(|[a, b, c]| [[a, b], [b, c], [a, c]]) {
-        let edge = [a.min(b), a.max(b)];
-        if batches.iter().flatten().any(|&other| other == edge) {
-            continue;
-        }
-        match batches
-            .iter_mut()
-            .find(|batch| batch.iter().flatten().all(|point| !edge.contains(point)))
-        {
-            Some(batch) => batch.push(edge),
-            None => batches.push(vec![edge]),
-        }
-    }
-    batches.concat()
 }

@@ -3,7 +3,7 @@
 //! Each part is a triangle of points. Its *body frame* has its origin at its centre of mass and its
 //! axes `u`, `v`, `w` along its principal axes, `v` the longest and `w` out of the triangle.
 
-use crate::lanes::{MAX_WIDTH, Q4, Table, V3, record};
+use crate::lanes::{MAX_WIDTH, Q4, Record, Table, V3, record};
 
 /// How a rig's points and parts are connected. Figures that agree on it can share a pack, whatever
 /// their sizes.
@@ -21,6 +21,10 @@ pub(crate) struct Topology {
     pub root: usize,
     /// Parents before children.
     pub joints: Vec<Connection>,
+    /// The joints in the order that they are solved, with those that share a part far apart.
+    pub turns: Vec<usize>,
+    /// The part of each capsule that meets scenery, parents first.
+    pub feelers: Vec<usize>,
     /// The part of each capsule that other parts collide with.
     pub bumpers: Vec<usize>,
     /// Bumpers that stop each other.
@@ -157,7 +161,27 @@ record! {
     }
 }
 
-/// Where everything lies in a rig's constants and in a figure's state.
+record! {
+    /// Where a capsule's axis is, and the velocities of its two ends in m/s.
+    struct Stretch { start: V3<F>, along: V3<F>, first: V3<F>, last: V3<F>, }
+}
+
+record! {
+    /// Where a whole figure is and how fast it moves.
+    struct Extent {
+        min: V3<F>,
+        max: V3<F>,
+        /// Of the root part, in m/s.
+        velocity: V3<F>,
+        /// Of the fastest end of a capsule, and the same relative to the root, in m/s.
+        speed: F,
+        inner_speed: F,
+        /// Of the fastest part, in rad/s.
+        spin: F,
+    }
+}
+
+/// Where everything lies in a rig's constants, and in a figure's state and outline.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
     pub inertias: Table<Inertia<f32>>,
@@ -165,6 +189,7 @@ pub(crate) struct Layout {
     pub rivets: Table<Rivet<f32>>,
     pub joints: Table<Joint<f32>>,
     pub bumpers: Table<Capsule<f32>>,
+    pub feelers: Table<Capsule<f32>>,
     /// How near each pair's axes may come.
     pub clearances: Table<f32>,
     pub drawings: Table<Drawing<f32>>,
@@ -181,10 +206,14 @@ pub(crate) struct Layout {
     pub drifts: Table<V3<f32>>,
     /// The end of what a step reads. The rest it only writes.
     pub carried_len: usize,
-    pub rotations: Table<Q4<f32>>,
     pub presses: Table<Press<f32>>,
     pub report: Table<Report<f32>>,
+    pub rotations: Table<Q4<f32>>,
     pub state_len: usize,
+
+    /// After each feeler's [`Stretch`]. Those lie field by field, so that a feeler can be in each lane.
+    pub extent: Table<Extent<f32>>,
+    pub outline_len: usize,
 }
 
 impl Layout {
@@ -192,12 +221,22 @@ impl Layout {
         let (parts, joints, points) =
             (topology.triangles.len(), topology.joints.len(), topology.point_count);
         let (constants, state) = (&mut 0, &mut 0);
+        let bumpers = Table::append(constants, topology.bumpers.len());
+        let feelers = topology.feelers.len();
+        let outline = &mut (feelers * Stretch::<f32>::LEN);
+        let last_lane = *outline + feelers.next_multiple_of(MAX_WIDTH) - feelers;
         Self {
             inertias: Table::append(constants, parts),
             links: Table::append(constants, topology.links.len()),
             rivets: Table::append(constants, topology.rivets.len()),
             joints: Table::append(constants, joints),
-            bumpers: Table::append(constants, topology.bumpers.len()),
+            bumpers,
+            // They are the same capsules, unless there are boxes.
+            feelers: if topology.feelers == topology.bumpers {
+                bumpers
+            } else {
+                Table::append(constants, feelers)
+            },
             clearances: Table::append(constants, topology.pairs.len()),
             drawings: Table::append(constants, parts),
             places: Table::append(constants, points),
@@ -207,10 +246,12 @@ impl Layout {
             grips: Table::append(state, parts),
             drifts: Table::append(state, joints),
             carried_len: state.next_multiple_of(MAX_WIDTH),
-            rotations: Table::append(state, parts),
             presses: Table::append(state, parts),
             report: Table::append(state, 1),
+            rotations: Table::append(state, parts),
             state_len: state.next_multiple_of(MAX_WIDTH),
+            extent: Table::append(outline, 1),
+            outline_len: last_lane.max(*outline).next_multiple_of(MAX_WIDTH),
         }
     }
 }

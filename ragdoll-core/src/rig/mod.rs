@@ -5,12 +5,15 @@ mod capsules;
 mod inertia;
 mod layout;
 mod model;
+mod ordering;
 mod points;
 mod validate;
 
 pub(crate) use capsules::BOX_ROUNDING;
-pub(crate) use layout::{Capsule, Connection, EdgeWeights, Grip, Inertia, Joint, Press, Report};
-pub(crate) use model::{Feeler, Model};
+pub(crate) use layout::{
+    Capsule, Connection, EdgeWeights, Extent, Grip, Inertia, Joint, Press, Report, Stretch,
+};
+pub(crate) use model::Model;
 
 use crate::desc::{RagdollDesc, Shape};
 use crate::error::Result;

@@ -1,26 +1,23 @@
 //! A rig as the solver sees it.
 
-use super::layout::{Capsule, Inertia, Layout, Topology};
-use crate::lanes::record;
+use super::layout::{Capsule, Layout, Topology};
+use crate::lanes::MAX_WIDTH;
 use glam::Vec3;
 
-record! {
-    /// One capsule that meets scenery, with what is needed to place it from its part's points.
-    struct Feeler {
-        inertia: Inertia<F>,
-        capsule: Capsule<F>,
-        /// 1 if its ends collide, else 0.
-        ends: F,
-        /// 1 unless it is padding.
-        real: F,
-    }
+/// What never changes about [`MAX_WIDTH`] of the capsules that meet scenery.
+#[derive(Debug, Default)]
+#[repr(align(64))]
+pub(crate) struct Feelers {
+    pub radius: [f32; MAX_WIDTH],
+    /// 0 for padding, 1 for one whose ends do not collide, and 2 for one whose ends do.
+    pub kind: [f32; MAX_WIDTH],
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Model {
     pub topology: Topology,
-    /// Equal for equal topologies, to sort figures by.
-    pub topology_hash: u64,
+    /// Figures can be solved in one pack if these are equal.
+    pub topology_hash: u128,
     pub layout: Layout,
     pub constants: Vec<f32>,
 
@@ -28,11 +25,7 @@ pub(crate) struct Model {
     pub centres: Vec<Vec3>,
     /// The part and the shape of each capsule that meets scenery, parents first.
     pub feelers: Vec<(usize, Capsule<f32>)>,
-    /// The same as [`Feeler`]s, field by field, each field padded to `feeler_stride`.
-    pub feeler_fields: Vec<f32>,
-    pub feeler_stride: usize,
-    /// The points of each one's part, padded likewise.
-    pub feeler_corners: Vec<[usize; 3]>,
+    pub feeler_lanes: Vec<Feelers>,
     /// Its size against a human's, by which lengths and speeds in the solver are scaled.
     pub scale: f32,
     /// The farthest that any of it can get from the root's origin, in metres.
@@ -44,12 +37,4 @@ pub(crate) struct Model {
     pub legs: u64,
     /// The height of its centre of mass above its lowest point at rest, in metres.
     pub standing_height: f32,
-}
-
-impl Model {
-    /// Whether figures of the two can be solved in one pack.
-    pub fn packs_with(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
-            || (self.topology_hash == other.topology_hash && self.topology == other.topology)
-    }
 }

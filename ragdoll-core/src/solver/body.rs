@@ -65,35 +65,41 @@ impl<F: Lanes> Body<F> {
     /// The rigid body nearest to three points `at`, which have just moved `by`.
     #[inline(always)]
     pub fn fit(inertia: &Inertia<F>, at: [V3<F>; 3], by: [V3<F>; 3]) -> Self {
-        let edges = [at[1] - at[0], at[2] - at[0]];
-        let v = inertia.v.of(edges).unit();
-        let u = inertia.u.of(edges).across(v).unit();
-        let w = u.cross(v);
+        let mut body = Self::blank(inertia.inverse_mass.zero());
+        body.place(inertia, at);
+        body.set_moving(inertia, by);
+        body.weigh(inertia);
+        body
+    }
 
-        let moved = [by[1] - by[0], by[2] - by[0]];
+    /// The first part of a fit: its centre and its axes.
+    #[inline(always)]
+    pub fn place(&mut self, inertia: &Inertia<F>, at: [V3<F>; 3]) {
+        let edges = [at[1] - at[0], at[2] - at[0]];
+        let (v, w) = (inertia.v.of(edges).unit(), edges[0].cross(edges[1]).unit());
+        self.centre = at[0] + inertia.centre.of(edges);
+        self.axes = [v.cross(w), v, w];
+    }
+
+    /// The second part: how it moved.
+    #[inline(always)]
+    pub fn set_moving(&mut self, inertia: &Inertia<F>, by: [V3<F>; 3]) {
+        let ([u, v, w], moved) = (self.axes, [by[1] - by[0], by[2] - by[0]]);
         let (du, dv) = (inertia.u.of(moved), inertia.v.of(moved));
         let about_w = (v.dot(du) + u.dot(dv)) * inertia.u_share - u.dot(dv);
         let turn = u * w.dot(dv) - v * w.dot(du) + w * about_w;
-        let last = Movement { shift: by[0] + inertia.centre.of(moved), turn };
+        self.last = Movement { shift: by[0] + inertia.centre.of(moved), turn };
+    }
 
-        let moment = inertia.inverse_moment;
+    /// The third part, after which it can be pushed.
+    #[inline(always)]
+    pub fn weigh(&mut self, inertia: &Inertia<F>) {
+        let ([u, v, _], moment) = (self.axes, inertia.inverse_moment);
         let (a, b) = (u * (moment.x - moment.z), v * (moment.y - moment.z));
-        let diagonal =
-            V3 { x: a.x * u.x + b.x * v.x, y: a.y * u.y + b.y * v.y, z: a.z * u.z + b.z * v.z };
-        Self {
-            centre: at[0] + inertia.centre.of(edges),
-            axes: [u, v, w],
-            inverse_mass: inertia.inverse_mass,
-            softest: moment.y,
-            diagonal: diagonal + V3::all(moment.z),
-            products: V3 {
-                x: a.y * u.z + b.y * v.z,
-                y: a.z * u.x + b.z * v.x,
-                z: a.x * u.y + b.x * v.y,
-            },
-            last,
-            next: last,
-        }
+        (self.inverse_mass, self.softest, self.next) = (inertia.inverse_mass, moment.y, self.last);
+        self.diagonal = a.scaled(u) + b.scaled(v) + V3::all(moment.z);
+        self.products =
+            V3 { x: a.y * u.z + b.y * v.z, y: a.z * u.x + b.z * v.x, z: a.x * u.y + b.x * v.y };
     }
 
     /// One lane of it.
@@ -166,25 +172,34 @@ impl<F: Lanes> Body<F> {
         self.next.turn += unit.turn * impulse;
     }
 
-    /// What has been added to the movement of the point at `position` since the fit.
+    /// What has been added to its movement since the fit.
+    #[inline(always)]
+    pub fn change(&self) -> Movement<F> {
+        Movement { shift: self.next.shift - self.last.shift, turn: self.next.turn - self.last.turn }
+    }
+
+    /// The same for the point at `position`.
     #[inline(always)]
     pub fn change_at(&self, position: V3<F>) -> V3<F> {
-        let change = Movement {
-            shift: self.next.shift - self.last.shift,
-            turn: self.next.turn - self.last.turn,
-        };
-        change.at(position - self.centre)
+        self.change().at(position - self.centre)
     }
 }
 
 impl Body<f32> {
     /// A part of a figure in this `state`, moving in m/s.
     pub fn of(model: &Model, state: &[f32], part: usize) -> Self {
-        let corners = model.topology.triangles[part];
-        Self::fit(
-            &model.layout.inertias.get(&model.constants, part),
-            corners.map(|point| model.layout.positions.get(state, point)),
-            corners.map(|point| model.layout.velocities.get(state, point)),
-        )
+        let mut body = Self::blank(0.0);
+        body.follow(model, state, part);
+        body.weigh(&model.layout.inertias.get(&model.constants, part));
+        body
+    }
+
+    /// Takes the place and the velocity of a part of a figure in this `state`.
+    #[inline]
+    pub fn follow(&mut self, model: &Model, state: &[f32], part: usize) {
+        let (layout, corners) = (&model.layout, model.topology.triangles[part]);
+        let inertia = layout.inertias.get(&model.constants, part);
+        self.place(&inertia, corners.map(|point| layout.positions.get(state, point)));
+        self.set_moving(&inertia, corners.map(|point| layout.velocities.get(state, point)));
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps one part out of the scenery, with friction and a bounce.
+//! Keeps a pack's parts out of the scenery, with friction and a bounce.
 //!
 //! Each contact pushes on its own. Friction then acts once, at the centre of pressure, so what it must
 //! remember belongs to the part and contacts need no identity from step to step.
@@ -6,7 +6,8 @@
 use super::body::Body;
 use super::orders::{Contact, MEMORY, Tempo};
 use crate::lanes::{Lanes, MAX_WIDTH, Record, V3};
-use crate::rig::{BOX_ROUNDING, Grip, Press};
+use crate::rig::{BOX_ROUNDING, Grip, Model, Press};
+use std::ops::Range;
 
 /// The room that one contact takes in a row.
 pub(crate) const CONTACT_LEN: usize = MAX_WIDTH;
@@ -14,120 +15,264 @@ pub(crate) const CONTACT_LEN: usize = MAX_WIDTH;
 /// The arm of rolling resistance, as a share of the radius times the friction coefficient.
 const ROLLING: f32 = 0.3;
 
-/// Sums over a part's contacts, each weighted by its impulse.
-struct Pressure<F> {
+/// What one contact did in this substep.
+#[derive(Clone, Copy)]
+struct Touch<F> {
+    /// Its ball's centre, from the part's.
+    centre: V3<F>,
+    impulse: F,
+}
+
+/// Where a part's contacts press on it, taken together.
+#[derive(Clone, Copy)]
+struct Patch<F> {
+    part: usize,
+    /// The sum of their impulses.
     total: F,
     arm: V3<F>,
-    square_arm: F,
+    /// Between opposed surfaces this mean is short, and friction acts in every direction.
     normal: V3<F>,
-    velocity: V3<F>,
+    /// How far the surface moves.
+    carried: V3<F>,
+    /// The greatest impulse of friction, and the greatest turns that rolling and spinning lose.
     friction: F,
-    radius: F,
+    most_roll: F,
+    most_spin: F,
 }
 
-#[inline(always)]
-pub(super) fn touch<F: Lanes>(
-    body: &mut Body<F>,
-    contacts: &mut [F],
-    grip: Grip<F>,
-    press: &mut Press<F>,
-    tempo: &Tempo<F>,
-) -> Grip<F> {
-    let zero = tempo.time.zero();
-    let none = V3::all(zero);
-    let mut sum = Pressure {
-        total: zero,
-        arm: none,
-        square_arm: zero,
-        normal: none,
-        velocity: none,
-        friction: zero,
-        radius: zero,
-    };
-    for row in contacts.chunks_exact_mut(CONTACT_LEN) {
-        let mut contact = Contact::read(row);
-        stop(body, &mut contact, &mut sum, tempo);
-        contact.write(row);
-    }
-    let loaded = sum.total.above(0.0);
-    if !F::any(loaded) {
-        return Grip { slip: none, turn: none, load: zero };
-    }
-    let share = sum.total.plus(1e-25).inverse();
-    let (arm, normal) = (sum.arm * share, sum.normal * share);
-    let held = grip.load.above(0.0) & loaded;
-
-    // Between opposed surfaces the mean normal is short, and friction acts in every direction.
-    let carried = sum.velocity * (share * tempo.time);
-    let slip = (grip.slip + body.last.at(arm) - carried).only(held);
-    let moving = body.next.at(arm) - carried;
-    let sliding = (slip + moving).across(normal);
-    let distance = sliding.length();
-    let direction = sliding * distance.inverse();
-    let (unit, give) = body.yielding(direction, arm.cross(direction));
-    let rubbing = -(distance / give.plus(1e-12)).lesser(sum.friction);
-    body.push(&unit, rubbing);
-    *press = Press {
-        arm: V3::select(loaded, arm, press.arm),
-        normal: V3::select(loaded, normal, press.normal),
-        rubbed: press.rubbed + direction * rubbing,
-    };
-    let slip = direction * distance.lesser((sum.friction * give).times(MEMORY)) - moving;
-
-    // Flesh flattens where it lies, so it resists rolling a little, and spinning as a patch would.
-    let most_roll = sum.radius.times(ROLLING) * body.softest;
-    let spread = (sum.square_arm * share - arm.square()).at_least(0.0).sqrt();
-    let most_spin = sum.friction * spread * body.softest + most_roll;
-    let coming = body.next.turn - tempo.carried_turn;
-    let turning = (grip.turn + body.last.turn - tempo.carried_turn).only(held) + coming;
-    let spin = turning.dot(normal);
-    let roll = turning - normal * spin;
-    let angle = roll.length();
-    let axis = roll * angle.inverse();
-    let memory = zero.splat(MEMORY);
-    let turn =
-        normal * spin.within(most_spin * memory) + axis * angle.lesser(most_roll * memory) - coming;
-    let undo = normal * spin.within(most_spin) + axis * angle.lesser(most_roll);
-    body.next.turn -= body.response(undo * body.softest.inverse());
-    Grip { slip: slip.only(loaded), turn: turn.only(loaded), load: sum.total / tempo.square_time }
+pub(crate) struct Contacts<F> {
+    /// Part by part. A lane with fewer has blank ones.
+    pub rows: Vec<[F; CONTACT_LEN]>,
+    /// Where each part's rows are.
+    pub ranges: Vec<Range<usize>>,
+    /// Each row and its part: every part's first, then every second, so that neighbours are independent.
+    order: Vec<[usize; 2]>,
+    /// Whether any surface moves, and whether any lane wants to know how hard it hit.
+    moving: bool,
+    watched: bool,
+    touches: Vec<Touch<F>>,
+    patches: Vec<Patch<F>>,
+    /// How many of those are in use.
+    pressed: usize,
 }
 
-#[inline(always)]
-fn stop<F: Lanes>(
-    body: &mut Body<F>,
-    contact: &mut Contact<F>,
-    sum: &mut Pressure<F>,
-    tempo: &Tempo<F>,
-) {
-    let normal = contact.normal;
-    let centre = body.outward(contact.centre);
-    let depth = contact.offset - normal.dot(body.centre + centre);
-    let advance = normal.dot(contact.velocity) * tempo.time;
-    contact.offset = contact.offset + advance;
-    contact.leeway = (contact.leeway.lesser(depth) - tempo.depth_recovery).at_least(0.0);
-    let lever = centre.cross(normal);
-    let closing = advance - normal.dot(body.next.shift) - lever.dot(body.next.turn);
-    let error = depth - contact.leeway + closing;
-    let touches = error.above(0.0);
-    if !F::any(touches) {
-        return;
+impl<F: Lanes> Contacts<F> {
+    pub(super) fn new() -> Self {
+        let (rows, ranges, order, touches, patches) = Default::default();
+        Self { rows, ranges, order, moving: false, watched: false, touches, patches, pressed: 0 }
     }
-    let rebound = (closing + closing * contact.restitution)
-        .only(closing.gt(tempo.bounce) & contact.restitution.above(0.0));
-    let (unit, give) = body.yielding(normal, lever);
-    let impulse = (error.greater(rebound) / give.plus(1e-12)).only(touches);
-    body.push(&unit, impulse);
-    let came = advance - normal.dot(body.last.shift) - lever.dot(body.last.turn);
-    contact.closing = contact.closing.greater(came.only(touches));
-    contact.impulse = contact.impulse + impulse;
 
-    let arm = centre - normal * contact.radius;
-    sum.total = sum.total + impulse;
-    sum.arm += arm * impulse;
-    sum.square_arm = sum.square_arm + arm.square() * impulse;
-    sum.normal += normal * impulse;
-    sum.velocity += contact.velocity * impulse;
-    sum.friction = sum.friction + contact.friction * impulse;
-    sum.radius =
-        sum.radius + contact.radius.plus(-BOX_ROUNDING).at_least(0.0) * contact.friction * impulse;
+    pub(super) fn shape(&mut self, zero: F, parts: usize) {
+        let none = V3::all(zero);
+        let (total, friction, most_roll, most_spin) = (zero, zero, zero, zero);
+        let (arm, normal, carried) = (none, none, none);
+        self.ranges.resize(parts, 0..0);
+        self.patches.resize(
+            parts,
+            Patch { part: 0, total, arm, normal, carried, friction, most_roll, most_spin },
+        );
+    }
+
+    pub(super) fn reserve(&mut self, rows: usize) {
+        self.rows.reserve(rows.saturating_sub(self.rows.len()));
+        self.order.reserve(rows.saturating_sub(self.order.len()));
+        self.touches.reserve(rows.saturating_sub(self.touches.len()));
+    }
+
+    /// Gets ready, once `rows` and `ranges` are filled.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, zero: F, watched: bool) {
+        self.order.clear();
+        for layer in 0..self.ranges.iter().map(Range::len).max().unwrap_or(0) {
+            let deep = self.ranges.iter().enumerate().filter(|(_, range)| layer < range.len());
+            self.order.extend(deep.map(|(part, range)| [range.start + layer, part]));
+        }
+        let mut fastest = zero;
+        for row in &self.rows {
+            fastest = fastest.greater(Contact::read(row).velocity.abs().largest());
+        }
+        (self.moving, self.watched) = (F::any(fastest.above(0.0)), watched);
+        if self.touches.len() < self.rows.len() {
+            self.touches.resize(self.rows.len(), Touch { centre: V3::all(zero), impulse: zero });
+        }
+    }
+
+    /// The fastest that any ball closed on a surface that pushed it, in metres per substep.
+    #[inline(always)]
+    pub(super) fn hardest(&self, zero: F) -> F {
+        let mut hardest = zero;
+        for row in &self.rows {
+            hardest = hardest.greater(Contact::read(row).closing);
+        }
+        hardest
+    }
+
+    /// Stops each ball at its plane.
+    #[inline(always)]
+    pub(super) fn stop(&mut self, bodies: &mut [Body<F>], tempo: &Tempo<F>) {
+        let zero = tempo.time.zero();
+        for &[index, part] in &self.order {
+            let (row, body) = (&mut self.rows[index], &mut bodies[part]);
+            let mut contact = Contact::read(row);
+            let normal = contact.normal;
+            let centre = body.outward(contact.centre);
+            let depth = contact.offset - normal.dot(body.centre + centre);
+            let mut advance = zero;
+            if self.moving {
+                advance = normal.dot(contact.velocity) * tempo.time;
+                contact.offset = contact.offset + advance;
+            }
+            contact.leeway = (contact.leeway.lesser(depth) - tempo.depth_recovery).at_least(0.0);
+            let lever = centre.cross(normal);
+            let closing = advance - normal.dot(body.next.shift) - lever.dot(body.next.turn);
+            let error = depth - contact.leeway + closing;
+            let touches = error.above(0.0);
+            let mut impulse = zero;
+            if F::any(touches) {
+                let rebound = (closing + closing * contact.restitution)
+                    .only(closing.gt(tempo.bounce) & contact.restitution.above(0.0));
+                let (unit, give) = body.yielding(normal, lever);
+                impulse = (error.greater(rebound) / give.plus(1e-12)).only(touches);
+                body.push(&unit, impulse);
+                if self.watched {
+                    let came = advance - normal.dot(body.last.shift) - lever.dot(body.last.turn);
+                    contact.closing = contact.closing.greater(came.only(touches));
+                    contact.impulse = contact.impulse + impulse;
+                    contact.write_deeds(row);
+                }
+            }
+            contact.write_place(row);
+            self.touches[index] = Touch { centre, impulse };
+        }
+    }
+
+    /// Applies friction to each part that was stopped.
+    #[inline(always)]
+    pub(super) fn rub(
+        &mut self,
+        model: &Model,
+        state: &mut [F],
+        bodies: &mut [Body<F>],
+        tempo: &Tempo<F>,
+    ) {
+        let (grips, presses) = (model.layout.grips, model.layout.presses);
+        self.pressed = self.find_patches(model, state, bodies, tempo);
+        let count = self.pressed;
+        for patch in &self.patches[..count] {
+            let mut grip = grips.get(state, patch.part);
+            let rubbing = patch.slide(&mut bodies[patch.part], &mut grip);
+            grips.set(state, patch.part, grip);
+            if self.watched {
+                let press = presses.get(state, patch.part);
+                let rubbed = press.rubbed + rubbing * tempo.watched;
+                presses.set(state, patch.part, Press { rubbed, ..press });
+            }
+        }
+        for patch in &self.patches[..count] {
+            let mut grip = grips.get(state, patch.part);
+            patch.roll(&mut bodies[patch.part], &mut grip, tempo);
+            grips.set(state, patch.part, grip);
+        }
+    }
+
+    /// Notes where each part was pressed in this substep.
+    #[inline(always)]
+    pub(super) fn report(&self, model: &Model, state: &mut [F]) {
+        let (presses, none) = (model.layout.presses, V3::all(state[0].zero()));
+        for part in 0..self.ranges.len() {
+            presses.set(state, part, Press { arm: none, normal: none, ..presses.get(state, part) });
+        }
+        for &Patch { part, arm, normal, .. } in &self.patches[..self.pressed] {
+            presses.set(state, part, Press { arm, normal, ..presses.get(state, part) });
+        }
+    }
+
+    /// Returns how many parts have a patch. The others lose their grip.
+    #[inline(always)]
+    fn find_patches(
+        &mut self,
+        model: &Model,
+        state: &mut [F],
+        bodies: &[Body<F>],
+        tempo: &Tempo<F>,
+    ) -> usize {
+        let (zero, mut count) = (tempo.time.zero(), 0);
+        let none = V3::all(zero);
+        for (part, (range, body)) in self.ranges.iter().zip(bodies).enumerate() {
+            let (touches, mut total) = (&self.touches[range.clone()], zero);
+            for touch in touches {
+                total = total + touch.impulse;
+            }
+            if !F::any(total.above(0.0)) {
+                model.layout.grips.set(state, part, Grip { slip: none, turn: none, load: zero });
+                continue;
+            }
+            let share = total.plus(1e-25).inverse();
+            let (mut arm, mut normal, mut carried) = (none, none, none);
+            let (mut square_arm, mut friction, mut radius) = (zero, zero, zero);
+            for (&Touch { centre, impulse }, row) in touches.iter().zip(&self.rows[range.clone()]) {
+                let contact = Contact::read(row);
+                let (own_arm, rubbing) =
+                    (centre - contact.normal * contact.radius, contact.friction * impulse);
+                arm += own_arm * impulse;
+                square_arm = square_arm + own_arm.square() * impulse;
+                normal += contact.normal * impulse;
+                friction = friction + rubbing;
+                radius = radius + contact.radius.plus(-BOX_ROUNDING).at_least(0.0) * rubbing;
+                if self.moving {
+                    carried += contact.velocity * (impulse * tempo.time);
+                }
+            }
+            let (arm, normal, carried) = (arm * share, normal * share, carried * share);
+            // Flesh flattens where it lies, so it resists rolling a little, and spinning as a patch would.
+            let most_roll = radius.times(ROLLING) * body.softest;
+            let spread = (square_arm * share - arm.square()).at_least(0.0).sqrt();
+            let most_spin = friction * spread * body.softest + most_roll;
+            self.patches[count] =
+                Patch { part, total, arm, normal, carried, friction, most_roll, most_spin };
+            count += 1;
+        }
+        count
+    }
+}
+
+impl<F: Lanes> Patch<F> {
+    /// Returns the impulse.
+    #[inline(always)]
+    fn slide(&self, body: &mut Body<F>, grip: &mut Grip<F>) -> V3<F> {
+        let (arm, loaded) = (self.arm, self.total.above(0.0));
+        let slip = (grip.slip + body.last.at(arm) - self.carried).only(grip.load.above(0.0));
+        let moving = body.next.at(arm) - self.carried;
+        let sliding = (slip + moving).across(self.normal);
+        // Impulses are multiples of `sliding`, which spares making it a unit vector.
+        let (square, lever) = (sliding.square().plus(1e-24), arm.cross(sliding));
+        let turn = body.response(lever);
+        let needed = square / (body.inverse_mass.plus(1e-12) * square + turn.dot(lever));
+        let allowed = self.friction / square.sqrt();
+        let share = needed.lesser(allowed).only(loaded);
+        body.next.shift -= sliding * (share * body.inverse_mass);
+        body.next.turn -= turn * share;
+        let kept = (allowed.times(MEMORY) / needed).lesser(square.splat(1.0));
+        grip.slip = (sliding * kept - moving).only(loaded);
+        sliding * -share
+    }
+
+    #[inline(always)]
+    fn roll(&self, body: &mut Body<F>, grip: &mut Grip<F>, tempo: &Tempo<F>) {
+        let (normal, one) = (self.normal, self.total.splat(1.0));
+        let coming = body.next.turn - tempo.carried_turn;
+        let turning =
+            (grip.turn + body.last.turn - tempo.carried_turn).only(grip.load.above(0.0)) + coming;
+        let spin = turning.dot(normal);
+        let roll = turning - normal * spin;
+        let allowed = self.most_roll / roll.length();
+        let kept = normal * spin.within(self.most_spin.times(MEMORY))
+            + roll * allowed.times(MEMORY).lesser(one);
+        let moment = body.softest.inverse();
+        let undo =
+            normal * (spin.within(self.most_spin) * moment) + roll * (allowed.lesser(one) * moment);
+        body.next.turn -= body.response(undo);
+        grip.turn = (kept - coming).only(self.total.above(0.0));
+        grip.load = self.total / tempo.square_time;
+    }
 }

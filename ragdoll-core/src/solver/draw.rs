@@ -4,11 +4,10 @@
 //! into depth, so the whole figure is then lifted clear of the planes that it was solved against.
 
 use super::body::Body;
-use super::contacts::CONTACT_LEN;
+use super::contacts::Contacts;
 use super::orders::Contact;
 use crate::lanes::{Lanes, Q4, Record, V3};
 use crate::rig::Model;
-use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub(super) struct Drawn<F> {
@@ -83,19 +82,16 @@ pub(super) fn lift<F: Lanes>(
     model: &Model,
     constants: &[F],
     parts: &[Drawn<F>],
-    (contacts, ranges): (&[F], &[Range<usize>]),
+    Contacts { rows, ranges, .. }: &Contacts<F>,
     depths: &mut Vec<F>,
     shift: V3<F>,
 ) -> (V3<F>, F) {
-    depths.resize(contacts.len() / CONTACT_LEN, shift.x);
+    depths.resize(rows.len(), shift.x);
     let mut lift = V3::all(shift.x.zero());
     for (index, (part, range)) in parts.iter().zip(ranges).enumerate() {
         let body =
             part.rotation.after(model.layout.drawings.get(constants, index).to_part.reversed());
-        for (row, depth) in contacts[range.clone()]
-            .chunks_exact(CONTACT_LEN)
-            .zip(&mut depths[range.start / CONTACT_LEN..])
-        {
+        for (row, depth) in rows[range.clone()].iter().zip(&mut depths[range.clone()]) {
             let contact = Contact::read(row);
             let centre = part.centre + body.rotate(contact.centre) + shift;
             *depth = contact.offset - contact.leeway - contact.normal.dot(centre);
@@ -104,7 +100,7 @@ pub(super) fn lift<F: Lanes>(
     }
     // Where a limb is wedged, that has pushed it into the opposite side. Share the error between them.
     let (mut deepest, mut way_out) = (shift.x.zero(), lift);
-    for (row, &depth) in contacts.chunks_exact(CONTACT_LEN).zip(depths.iter()) {
+    for (row, &depth) in rows.iter().zip(depths.iter()) {
         let normal = Contact::read(row).normal;
         let depth = depth - normal.dot(lift);
         way_out = V3::select(depth.gt(deepest), normal, way_out);
@@ -113,7 +109,8 @@ pub(super) fn lift<F: Lanes>(
     (shift + lift + way_out * deepest.times(0.5), deepest)
 }
 
-/// Puts the points on the drawn pose, in the lanes where any is farther from it than `give`.
+/// Puts the points on the drawn pose, in the lanes where any is farther from it than `give`. Returns
+/// whether there were any.
 ///
 /// Under a blow the links are springs, and a body that lands along its spine would leap back up. This
 /// throws away the energy stored in them, as flesh does, and adds no velocity.
@@ -125,7 +122,7 @@ pub(super) fn absorb<F: Lanes>(
     root: V3<F>,
     give: F,
     state: &mut [F],
-) {
+) -> bool {
     let (positions, owners) = (model.layout.positions, &model.topology.owners);
     let mut strain = give.zero();
     for (point, &owner) in owners.iter().enumerate() {
@@ -139,4 +136,5 @@ pub(super) fn absorb<F: Lanes>(
             positions.set(state, point, V3::select(strained, drawn, positions.get(state, point)));
         }
     }
+    F::any(strained)
 }

@@ -6,132 +6,195 @@
 use super::body::Body;
 use super::orders::{MEMORY, Tempo};
 use crate::lanes::{Lanes, V3};
-use crate::rig::Joint;
+use crate::rig::{Joint, Model};
 
-/// How far past each limit a joint is allowed to be just now, in radians. A joint that starts a slice
-/// outside its range is brought back at a set speed, instead of being flung back.
+/// Where a joint stands against one of its limits.
 #[derive(Clone, Copy)]
-pub(super) struct Leeway<F> {
-    pub swing: F,
-    pub twist: F,
+struct Stop<F> {
+    /// Turning about this takes it farther.
+    axis: V3<F>,
+    /// How far it is past the limit and its leeway, in radians; negative inside.
+    excess: F,
+    /// How far past the limit it is allowed to be just now. A joint that starts a slice outside its
+    /// range is brought back at a set speed, instead of being flung back.
+    leeway: F,
 }
 
-/// The two parts of one joint.
-pub(super) struct Ends<'a, F> {
-    pub parent: &'a mut Body<F>,
-    pub child: &'a mut Body<F>,
+/// A hinge has only the first, which is its bend.
+#[derive(Clone, Copy)]
+struct Stops<F> {
+    twist: Stop<F>,
+    swing: Stop<F>,
 }
 
-impl<F: Lanes> Ends<'_, F> {
-    #[inline(always)]
-    fn turning(&self) -> V3<F> {
-        self.child.next.turn - self.parent.next.turn
+pub(super) struct Joints<F> {
+    stops: Vec<Stops<F>>,
+}
+
+impl<F: Lanes> Joints<F> {
+    pub fn new() -> Self {
+        Self { stops: vec![] }
+    }
+
+    pub fn shape(&mut self, zero: F, count: usize) {
+        let stop = Stop { axis: V3::all(zero), excess: zero, leeway: zero };
+        self.stops.resize(count, Stops { twist: stop, swing: stop });
     }
 
     #[inline(always)]
-    fn twist(&mut self, impulse: V3<F>) {
-        self.child.next.turn += self.child.response(impulse);
-        self.parent.next.turn -= self.parent.response(impulse);
-    }
-
-    /// Resists turning. `drift` is the turn that earlier substeps failed to undo: without that memory
-    /// a joint under load would creep.
-    #[inline(always)]
-    fn rub(
-        &mut self,
-        joint: &Joint<F>,
-        hinge: Option<V3<F>>,
-        drift: &mut V3<F>,
-        tempo: &Tempo<F>,
-    ) -> V3<F> {
-        let most = joint.friction * tempo.rubbing / joint.least_moment;
-        let turning = self.turning();
-        let undo = *drift + (self.child.last.turn - self.parent.last.turn) + turning;
-        let undo = if let Some(axis) = hinge { axis * undo.dot(axis) } else { undo };
-        let size = undo.length();
-        let direction = undo * size.inverse();
-        *drift = direction * size.lesser(most.times(MEMORY)) - turning;
-        direction * -(size.lesser(most) * joint.least_moment)
-    }
-
-    /// Stops an angle that is `excess` past its limit, and grows by turning about `axis`.
-    #[inline(always)]
-    fn stop(&mut self, joint: &Joint<F>, axis: V3<F>, excess: F, leeway: &mut F, tempo: &Tempo<F>) {
-        let excess = excess * joint.limited;
-        *leeway = (leeway.lesser(excess) - tempo.angle_recovery).at_least(0.0);
-        let closing = self.turning().dot(axis);
-        let error = (excess - *leeway + closing).at_least(0.0) * joint.limited;
-        if F::any(error.above(0.0)) {
-            let (child, parent) = (self.child.response(axis), self.parent.response(axis));
-            let impulse = error / (child + parent).dot(axis).plus(1e-20);
-            self.child.next.turn -= child * impulse;
-            self.parent.next.turn += parent * impulse;
+    pub fn begin(&mut self, model: &Model, zero: F) {
+        for (stops, joint) in self.stops.iter_mut().zip(&model.topology.joints) {
+            stops.twist.leeway = zero.splat(f32::MAX);
+            stops.swing.leeway = if joint.hinge { zero } else { stops.twist.leeway };
         }
     }
 
+    /// The most that any is still allowed to be past a limit, in radians.
     #[inline(always)]
-    pub fn hold_hinge(
+    pub fn strain(&self, zero: F) -> F {
+        let mut worst = zero;
+        for stops in &self.stops {
+            worst = worst.greater(stops.twist.leeway.greater(stops.swing.leeway));
+        }
+        worst
+    }
+
+    /// Finds where each stands against its limits.
+    #[inline(always)]
+    pub fn measure(
         &mut self,
-        joint: &Joint<F>,
-        drift: &mut V3<F>,
-        leeway: &mut Leeway<F>,
+        model: &Model,
+        constants: &[F],
+        bodies: &[Body<F>],
         tempo: &Tempo<F>,
     ) {
-        let axis = self.child.outward(joint.child_x);
-        let (middle, y) = (self.parent.outward(joint.middle_y), self.child.outward(joint.child_y));
-        let rubbing = self.rub(joint, Some(axis), drift, tempo);
+        for (index, (connection, stops)) in
+            model.topology.joints.iter().zip(&mut self.stops).enumerate()
+        {
+            let (parent, child) = (&bodies[connection.parent], &bodies[connection.child]);
+            let joint = model.layout.joints.get(constants, index);
+            let (middle, y) = (parent.outward(joint.middle_y), child.outward(joint.child_y));
+            let x = child.outward(joint.child_x);
+            if connection.hinge {
+                let sin = x.dot(middle.cross(y));
+                let excess = past_range(&joint, middle.dot(y), sin);
+                stops.twist.set(x * sin.side(), excess * joint.limited, tempo);
+            } else {
+                stops.measure_ball(&joint, [parent.outward(joint.middle_x), middle], [x, y], tempo);
+            }
+        }
+    }
 
-        self.twist(rubbing + axis * (joint.buckle * tempo.buckle));
-        let sin = axis.dot(middle.cross(y));
-        self.stop(
-            joint,
-            axis * sin.side(),
-            past_range(joint, middle.dot(y), sin),
-            &mut leeway.twist,
-            tempo,
-        );
+    /// Resists turning. A joint's drift is the turn that earlier substeps failed to undo: without that
+    /// memory a joint under load would creep.
+    #[inline(always)]
+    pub fn rub(
+        &self,
+        model: &Model,
+        (constants, state): (&[F], &mut [F]),
+        bodies: &mut [Body<F>],
+        tempo: &Tempo<F>,
+    ) {
+        for &index in &model.topology.turns {
+            let connection = model.topology.joints[index];
+            let Ok([parent, child]) =
+                bodies.get_disjoint_mut([connection.parent, connection.child])
+            else {
+                continue;
+            };
+            let joint = model.layout.joints.get(constants, index);
+            let most = joint.friction * tempo.rubbing / joint.least_moment;
+            let turning = child.next.turn - parent.next.turn;
+            let undo = model.layout.drifts.get(state, index)
+                + (child.last.turn - parent.last.turn)
+                + turning;
+            let (kept, impulse) = if connection.hinge {
+                let axis = child.outward(joint.child_x);
+                let angle = undo.dot(axis);
+                let size = joint.buckle * tempo.buckle - angle.within(most) * joint.least_moment;
+                (axis * angle.within(most.times(MEMORY)), axis * size)
+            } else {
+                let (share, one) = (most / undo.length(), most.splat(1.0));
+                let rubbing = undo * (share.lesser(one) * joint.least_moment);
+                (undo * share.times(MEMORY).lesser(one), tempo.topple * joint.buckle - rubbing)
+            };
+            model.layout.drifts.set(state, index, kept - turning);
+            child.next.turn += child.response(impulse);
+            parent.next.turn -= parent.response(impulse);
+        }
+    }
+
+    /// Stops each at its limits.
+    #[inline(always)]
+    pub fn stop(&self, model: &Model, constants: &[F], bodies: &mut [Body<F>]) {
+        for swings in [false, true] {
+            for &index in &model.topology.turns {
+                let (connection, stops) = (model.topology.joints[index], &self.stops[index]);
+                // A hinge's bend goes with the swings, which have the last word.
+                let stop = match (swings, connection.hinge) {
+                    (false, true) => continue,
+                    (true, false) => &stops.swing,
+                    _ => &stops.twist,
+                };
+                if let Ok(ends) = bodies.get_disjoint_mut([connection.parent, connection.child]) {
+                    stop.hold(ends, model.layout.joints.get(constants, index).limited);
+                }
+            }
+        }
+    }
+}
+
+impl<F: Lanes> Stop<F> {
+    #[inline(always)]
+    fn set(&mut self, axis: V3<F>, excess: F, tempo: &Tempo<F>) {
+        let leeway = (self.leeway.lesser(excess) - tempo.angle_recovery).at_least(0.0);
+        *self = Self { axis, excess: excess - leeway, leeway };
     }
 
     #[inline(always)]
-    pub fn hold_ball(
+    fn hold(&self, [parent, child]: [&mut Body<F>; 2], limited: F) {
+        let closing = (child.next.turn - parent.next.turn).dot(self.axis);
+        let error = (self.excess + closing).at_least(0.0) * limited;
+        if F::any(error.above(0.0)) {
+            let (own, others) = (child.response(self.axis), parent.response(self.axis));
+            let impulse = error / (own + others).dot(self.axis).plus(1e-20);
+            child.next.turn -= own * impulse;
+            parent.next.turn += others * impulse;
+        }
+    }
+}
+
+impl<F: Lanes> Stops<F> {
+    /// From the X and Y axes of the middle of the range, and of the child.
+    #[inline(always)]
+    fn measure_ball(
         &mut self,
         joint: &Joint<F>,
-        drift: &mut V3<F>,
-        leeway: &mut Leeway<F>,
+        [mx, my]: [V3<F>; 2],
+        [x, y]: [V3<F>; 2],
         tempo: &Tempo<F>,
     ) {
-        let (mx, my) = (self.parent.outward(joint.middle_x), self.parent.outward(joint.middle_y));
-        let mz = mx.cross(my);
-        let (x, y) = (self.child.outward(joint.child_x), self.child.outward(joint.child_y));
-        let rubbing = self.rub(joint, None, drift, tempo);
-        self.twist(rubbing + tempo.topple * joint.buckle);
-
         // The middle's X and Z axes, carried along by the swing.
+        let mz = mx.cross(my);
         let closeness = my.dot(y).plus(1.0).at_least(0.01);
         let projection = closeness.inverse();
         let (toward_x, toward_z) = (mx.dot(y), mz.dot(y));
         let halfway = (my + y) * projection;
         let (swung_x, swung_z) = (mx - halfway * toward_x, mz - halfway * toward_z);
 
-        let sin = -x.dot(swung_z);
-        self.stop(
-            joint,
-            halfway * sin.side(),
-            past_range(joint, x.dot(swung_x), sin),
-            &mut leeway.twist,
-            tempo,
-        );
-
         let (about_x, about_z) = ((toward_z * projection).plus(1e-6), -toward_x * projection);
         let (out_x, out_z) = (about_x * joint.cone_x, about_z * joint.cone_z);
         let size = (about_x * out_x + about_z * out_z).sqrt();
         let flatness = (out_x * out_x + out_z * out_z).plus(1e-20).sqrt().inverse();
-        let axis = swung_x * (out_x * flatness) + swung_z * (out_z * flatness);
-        self.stop(
-            joint,
+
+        let sin = -x.dot(swung_z);
+        let excess = past_range(joint, x.dot(swung_x), sin);
+        self.twist.set(halfway * sin.side(), excess * joint.limited, tempo);
+
+        let axis = (swung_x * out_x + swung_z * out_z) * flatness;
+        self.swing.set(
             axis,
-            size.plus(-1.0) * size * flatness * closeness,
-            &mut leeway.swing,
+            size.plus(-1.0) * size * (closeness * joint.limited) * flatness,
             tempo,
         );
     }

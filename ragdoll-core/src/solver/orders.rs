@@ -43,28 +43,45 @@ record! {
         facing: F,
         /// The Z of a flat figure's plane from its origin, in metres.
         plane: F,
+        /// 1 if its contacts must say what they did.
+        watched: F,
     }
 }
 
 record! {
     /// A plane that a ball fixed to a part must stay in front of.
     struct Contact {
-        /// The ball's centre in the part's body frame.
-        centre: V3<F>,
-        radius: F,
-        normal: V3<F>,
         /// `normal · centre` when they touch.
         offset: F,
         /// How deep the ball is allowed to be just now, in metres.
         leeway: F,
-        friction: F,
-        restitution: F,
-        /// Of the surface, in m/s.
-        velocity: V3<F>,
         /// What it has pushed with so far, in N·s times the length of a substep.
         impulse: F,
         /// The fastest that the ball closed on it while it pushed, in metres per substep.
         closing: F,
+        /// The ball's centre in the part's body frame.
+        centre: V3<F>,
+        radius: F,
+        normal: V3<F>,
+        friction: F,
+        restitution: F,
+        /// Of the surface, in m/s.
+        velocity: V3<F>,
+    }
+}
+
+/// How many of a contact's first fields change during a slice.
+pub(super) const PROGRESS_LEN: usize = 4;
+
+impl<F: Lanes> Contact<F> {
+    #[inline(always)]
+    pub(super) fn write_place(&self, row: &mut [F; MAX_WIDTH]) {
+        (row[0], row[1]) = (self.offset, self.leeway);
+    }
+
+    #[inline(always)]
+    pub(super) fn write_deeds(&self, row: &mut [F; MAX_WIDTH]) {
+        (row[2], row[3]) = (self.impulse, self.closing);
     }
 }
 
@@ -86,6 +103,7 @@ pub(super) struct Tempo<F> {
     pub topple: V3<F>,
     /// Turns a joint's friction torque into an impulse.
     pub rubbing: F,
+    pub watched: F,
 }
 
 impl<F: Lanes> Tempo<F> {
@@ -109,6 +127,7 @@ impl<F: Lanes> Tempo<F> {
             buckle: orders.buckle * square_time,
             topple: orders.topple * square_time,
             rubbing: orders.stiffness * square_time,
+            watched: orders.watched,
         }
     }
 }

@@ -1,28 +1,28 @@
 //! Figures of one topology, solved side by side, one in each lane.
 
 use super::body::Body;
-use super::contacts::{self, CONTACT_LEN};
+use super::contacts::Contacts;
 use super::draw::{self, Drawn};
-use super::joints::{Ends, Leeway};
-use super::links;
-use super::orders::{ORDERS_LEN, Orders, Tempo};
+use super::joints::Joints;
+use super::orders::{ORDERS_LEN, Orders, PROGRESS_LEN, Tempo};
 use super::pairs::{self, Pairs};
-use super::plane;
+use super::points::Points;
+use super::{links, outline, plane};
 use crate::lanes::{Lanes, Record, V3};
 use crate::rig::{Model, Report};
 use glam::Vec3;
-use std::ops::Range;
 
 /// The working memory of one pack. Its rows are filled before [`Pack::begin`], and emptied after the last
 /// substep.
 pub(crate) struct Pack<F> {
     zero: F,
     pub constants: Vec<F>,
+    /// And after it the outline.
     pub state: Vec<F>,
-    pub contacts: Vec<F>,
-    /// Where each part's contacts lie in `contacts`.
-    pub ranges: Vec<Range<usize>>,
-    /// The state and contacts of lanes that have had all their substeps.
+    pub contacts: Contacts<F>,
+    /// The fastest that a watched lane hit anything, in metres per substep.
+    pub hardest: F,
+    /// What substeps change, as it was when each lane had had all of its own.
     finished: Vec<F>,
     /// What the velocities were, for the lanes that are mending.
     velocities: Vec<F>,
@@ -31,7 +31,12 @@ pub(crate) struct Pack<F> {
     tempo: Tempo<F>,
     /// The most that any lane takes.
     pub substeps: u32,
-    leeways: Vec<Leeway<F>>,
+    /// Bit `n - 1` is set if a lane takes `n`.
+    endings: u64,
+    /// Whether any lane absorbs strain, and whether any has a part held still.
+    giving: bool,
+    pinned: bool,
+    joints: Joints<F>,
     pairs: Pairs<F>,
     drawn: Vec<Drawn<F>>,
     depths: Vec<F>,
@@ -55,14 +60,17 @@ impl<F: Lanes> Pack<F> {
             orders,
             tempo: Tempo::new(&orders, Vec3::ZERO, 0.0),
             substeps: 0,
+            endings: 0,
+            giving: false,
+            pinned: false,
             constants: vec![],
             state: vec![],
-            contacts: vec![],
-            ranges: vec![],
+            contacts: Contacts::new(),
+            hardest: zero,
             finished: vec![],
             velocities: vec![],
             bodies: vec![],
-            leeways: vec![],
+            joints: Joints::new(),
             pairs: Pairs::new(),
             drawn: vec![],
             depths: vec![],
@@ -73,48 +81,53 @@ impl<F: Lanes> Pack<F> {
     pub fn shape(&mut self, model: &Model) {
         let (zero, parts) = (self.zero, model.topology.triangles.len());
         self.constants.resize(model.layout.constants_len, zero);
-        self.state.resize(model.layout.state_len, zero);
+        self.state.resize(model.layout.state_len + model.layout.outline_len, zero);
+        // The padding reaches each figure's state, and must not depend on who had the pack before.
+        self.state[model.layout.rotations.start()..].fill(zero);
         self.velocities.resize(3 * model.topology.point_count, zero);
-        self.ranges.resize(parts, 0..0);
         self.bodies.resize(parts, Body::blank(zero));
-        self.leeways.resize(model.topology.joints.len(), Leeway { swing: zero, twist: zero });
         self.drawn.resize(parts, Drawn::blank(zero));
-        self.pairs.reserve(model);
-        let contacts = 6 * model.feelers.len().min(64) * CONTACT_LEN;
-        self.depths.clear();
-        self.depths.reserve(contacts / CONTACT_LEN);
-        self.contacts.clear();
+        self.joints.shape(zero, model.topology.joints.len());
+        self.pairs.shape(zero, model);
+        self.contacts.shape(zero, parts);
+        let contacts = 6 * model.feelers.len().min(64);
         self.contacts.reserve(contacts);
-        self.finished.clear();
-        self.finished.reserve(contacts + model.layout.state_len);
+        self.depths.reserve(contacts.saturating_sub(self.depths.len()));
+        let changing = contacts * PROGRESS_LEN + model.layout.state_len;
+        self.finished.reserve(changing.saturating_sub(self.finished.len()));
     }
 
     /// Makes ready to carry out `orders`, once the rows are filled.
     #[inline(always)]
     pub fn begin(&mut self, model: &Model, orders: Orders<F>, gravity: Vec3, drag: f32) {
-        let any = self.zero.splat(f32::MAX);
-        self.leeways.fill(Leeway { swing: any, twist: any });
-        let mending = orders.mending.above(0.5);
-        for (velocity, kept) in
-            self.state[model.layout.velocities.start()..].iter_mut().zip(&mut self.velocities)
-        {
-            *kept = *velocity;
+        let (layout, mending) = (&model.layout, orders.mending.above(0.5));
+        self.joints.begin(model, self.zero);
+        self.contacts.begin(self.zero, F::any(orders.watched.above(0.5)));
+        let velocities = &mut self.state[layout.velocities.start()..][..self.velocities.len()];
+        if F::any(mending) {
+            self.velocities.copy_from_slice(velocities);
+        }
+        for velocity in velocities {
             *velocity = *velocity * orders.substep.only(!mending);
         }
-        self.state[model.layout.presses.start()..].fill(self.zero);
-        self.finished.clear();
+        self.state[layout.presses.start()..layout.report.start()].fill(self.zero);
         (self.orders, self.tempo) = (orders, Tempo::new(&orders, gravity, drag));
-        self.substeps = orders.substeps.greatest() as u32;
+        self.endings =
+            orders.substeps.lanes().iter().fold(0, |all, &own| all | 1 << (own as u8 - 1));
+        self.substeps = self.endings.ilog2() + 1;
+        self.giving = F::any(orders.give.below(f32::MAX));
+        self.pinned = F::any(orders.pinned.above(-0.5));
     }
 
     /// The first half of a substep, counted from 1. After it, other figures may push on `bodies`.
     pub fn open_substep(&mut self, model: &Model, substep: u32) {
-        self.fit_bodies(model);
-        if substep % pairs::REFRESH == 1 {
-            if substep > 1 && self.orders.give.lanes().iter().any(|&give| give < f32::MAX) {
-                self.draw(model);
-                self.fit_bodies(model);
-            }
+        let refresh = substep % pairs::REFRESH == 1;
+        stage!(self, self.place_bodies(model));
+        if refresh && substep > 1 && self.giving {
+            self.draw(model);
+        }
+        stage!(self, self.move_bodies(model));
+        if refresh {
             stage!(self, self.find_pairs(model, substep));
         }
         stage!(self, self.hold_joints(model));
@@ -123,58 +136,61 @@ impl<F: Lanes> Pack<F> {
 
     /// The second half. Each lane takes its own number of substeps, and after the last all are drawn.
     pub fn close_substep(&mut self, model: &Model, substep: u32) {
-        stage!(self, self.resolve_contacts(model));
-        stage!(self, self.move_points(model, self.orders.pinned));
-        if self.orders.substeps.lanes().contains(&(substep as f32)) {
-            stage!(
-                self,
-                self.set_aside(model, self.orders.substeps, substep, substep == self.substeps)
-            );
+        stage!(self, self.contacts.stop(&mut self.bodies, &self.tempo));
+        stage!(self, self.contacts.rub(model, &mut self.state, &mut self.bodies, &self.tempo));
+        stage!(self, self.move_points(model));
+        if self.endings >> (substep - 1) & 1 == 1 {
+            stage!(self, self.set_aside(model, substep));
         }
         if substep == self.substeps {
-            self.fit_bodies(model);
+            stage!(self, self.place_bodies(model));
             stage!(self, self.report(model));
         }
-    }
-
-    fn fit_bodies(&mut self, model: &Model) {
-        stage!(self, self.fit_each_body(model));
     }
 
     /// Poses the parts from the bodies, and returns the root's origin and how far it is squeezed.
     fn draw(&mut self, model: &Model) -> (V3<F>, F) {
         let Orders { pinned, give, .. } = self.orders;
         stage!(self, {
-            let (constants, contacts) =
-                (&self.constants[..], (&self.contacts[..], &self.ranges[..]));
+            let constants = &self.constants[..];
             let shift = draw::pose(model, constants, &self.bodies, pinned, &mut self.drawn);
             let (lifted, wedged) =
-                draw::lift(model, constants, &self.drawn, contacts, &mut self.depths, shift);
+                draw::lift(model, constants, &self.drawn, &self.contacts, &mut self.depths, shift);
             let root = V3::select(pinned.below(0.0), lifted, shift);
-            if F::any(give.below(f32::MAX)) {
-                draw::absorb(model, constants, &self.drawn, root, give, &mut self.state);
+            if self.giving
+                && draw::absorb(model, constants, &self.drawn, root, give, &mut self.state)
+            {
+                self.place_bodies(model);
             }
             (root, wedged.greater((lifted - root).length()))
         })
     }
 
     #[inline(always)]
-    fn fit_each_body(&mut self, model: &Model) {
-        let (tempo, pinned) = (&self.tempo, self.orders.pinned);
-        let (at, by, state) = (model.layout.positions, model.layout.velocities, &self.state[..]);
-        let any_pinned = F::any(pinned.above(-0.5));
-        for (index, (body, &[a, b, c])) in
-            self.bodies.iter_mut().zip(&model.topology.triangles).enumerate()
-        {
-            *body = Body::fit(
-                &model.layout.inertias.get(&self.constants, index),
-                [at.get(state, a), at.get(state, b), at.get(state, c)],
-                [by.get(state, a), by.get(state, b), by.get(state, c)],
-            );
-            body.next.shift = body.next.shift * tempo.glide + tempo.fall;
-            body.next.turn = body.next.turn * tempo.glide;
-            if any_pinned {
-                body.hold(draw::is_part(pinned, index));
+    fn place_bodies(&mut self, model: &Model) {
+        let points = Points::new(model, &mut self.state);
+        let mut inertias = model.layout.inertias.all(&self.constants);
+        for (body, &[a, b, c]) in self.bodies.iter_mut().zip(&model.topology.triangles) {
+            let Some(inertia) = inertias.next() else { break };
+            body.place(&inertia, [points.at(a), points.at(b), points.at(c)]);
+        }
+    }
+
+    /// Gives each body the move that it would make if nothing held it.
+    #[inline(always)]
+    fn move_bodies(&mut self, model: &Model) {
+        let (points, tempo) = (Points::new(model, &mut self.state), &self.tempo);
+        let mut inertias = model.layout.inertias.all(&self.constants);
+        for (body, &[a, b, c]) in self.bodies.iter_mut().zip(&model.topology.triangles) {
+            let Some(inertia) = inertias.next() else { break };
+            body.set_moving(&inertia, [points.by(a), points.by(b), points.by(c)]);
+            body.weigh(&inertia);
+            body.next.shift = body.last.shift * tempo.glide + tempo.fall;
+            body.next.turn = body.last.turn * tempo.glide;
+        }
+        if self.pinned {
+            for (index, body) in self.bodies.iter_mut().enumerate() {
+                body.hold(draw::is_part(self.orders.pinned, index));
             }
         }
     }
@@ -192,125 +208,95 @@ impl<F: Lanes> Pack<F> {
 
     #[inline(always)]
     fn hold_joints(&mut self, model: &Model) {
-        let tempo = &self.tempo;
-        for (index, (connection, leeway)) in
-            model.topology.joints.iter().zip(&mut self.leeways).enumerate()
-        {
-            let Ok([parent, child]) =
-                self.bodies.get_disjoint_mut([connection.parent, connection.child])
-            else {
-                continue;
-            };
-            let joint = model.layout.joints.get(&self.constants, index);
-            let mut drift = model.layout.drifts.get(&self.state, index);
-            let mut ends = Ends { parent, child };
-            if connection.hinge {
-                leeway.swing = self.zero;
-                ends.hold_hinge(&joint, &mut drift, leeway, tempo);
-            } else {
-                ends.hold_ball(&joint, &mut drift, leeway, tempo);
-            }
-            model.layout.drifts.set(&mut self.state, index, drift);
-        }
-    }
-
-    #[inline(always)]
-    fn resolve_contacts(&mut self, model: &Model) {
-        for (index, (body, range)) in self.bodies.iter_mut().zip(&self.ranges).enumerate() {
-            let grip = model.layout.grips.get(&self.state, index);
-            let mut press = model.layout.presses.get(&self.state, index);
-            let grip = contacts::touch(
-                body,
-                &mut self.contacts[range.clone()],
-                grip,
-                &mut press,
-                &self.tempo,
-            );
-            model.layout.presses.set(&mut self.state, index, press);
-            model.layout.grips.set(&mut self.state, index, grip);
-        }
+        let (constants, bodies) = (&self.constants[..], &mut self.bodies[..]);
+        self.joints.measure(model, constants, bodies, &self.tempo);
+        self.joints.rub(model, (constants, &mut self.state), bodies, &self.tempo);
+        self.joints.stop(model, constants, bodies);
     }
 
     /// Hands the bodies' changes to their points, holds the lengths, and takes the Verlet step.
     #[inline(always)]
-    fn move_points(&mut self, model: &Model, pinned: F) {
-        let (at, by, state) =
-            (model.layout.positions, model.layout.velocities, &mut self.state[..]);
-        for (index, (body, corners)) in
-            self.bodies.iter().zip(&model.topology.triangles).enumerate()
-        {
-            let owned = model.layout.inertias.get(&self.constants, index).ownership;
+    fn move_points(&mut self, model: &Model) {
+        let mut points = Points::new(model, &mut self.state);
+        let mut inertias = model.layout.inertias.all(&self.constants);
+        for (body, corners) in self.bodies.iter().zip(&model.topology.triangles) {
+            let Some(inertia) = inertias.next() else { break };
+            let (owned, change) = (inertia.ownership, body.change());
             for (&point, share) in corners.iter().zip([owned.x, owned.y, owned.z]) {
-                by.set(
-                    state,
-                    point,
-                    by.get(state, point) + body.change_at(at.get(state, point)) * share,
-                );
+                let own = change.at(points.at(point) - body.centre);
+                points.set_by(point, points.by(point) + own * share);
             }
         }
-        links::hold_lengths(model, &self.constants, state);
-        plane::hold(model, &self.constants, state, &self.orders);
-        if F::any(pinned.above(-0.5)) {
+        links::hold_lengths(model, &self.constants, &mut self.state);
+        plane::hold(model, &self.constants, &mut self.state, &self.orders);
+        let mut points = Points::new(model, &mut self.state);
+        if self.pinned {
             for (index, corners) in model.topology.triangles.iter().enumerate() {
+                let free = !draw::is_part(self.orders.pinned, index);
                 for &point in corners {
-                    by.set(state, point, by.get(state, point).only(!draw::is_part(pinned, index)));
+                    points.set_by(point, points.by(point).only(free));
                 }
             }
         }
-        for point in 0..model.topology.point_count {
-            at.set(state, point, at.get(state, point) + by.get(state, point));
-        }
+        points.advance();
     }
 
-    /// Keeps the lanes that end with substep `done`, and after the `last` one puts them all back.
+    /// Keeps the lanes that end with substep `done`, and after the last one puts them all back.
     #[inline(always)]
-    fn set_aside(&mut self, model: &Model, substeps: F, done: u32, last: bool) {
-        let mut strain = self.pairs.strain(self.zero);
-        for leeway in &self.leeways {
-            strain = strain.greater(leeway.swing).greater(leeway.twist);
-        }
+    fn set_aside(&mut self, model: &Model, done: u32) {
+        self.contacts.report(model, &mut self.state);
+        let strain = self.pairs.strain(self.zero).greater(self.joints.strain(self.zero));
         let report = Report { strain, ..model.layout.report.get(&self.state, 0) };
         model.layout.report.set(&mut self.state, 0, report);
-        if self.finished.is_empty() {
-            if !last {
-                self.finished.extend_from_slice(&self.state);
-                self.finished.extend_from_slice(&self.contacts);
-            }
+        if self.endings.is_power_of_two() {
             return;
         }
-        let earlier = substeps.below(done as f32);
-        let (state, contacts) = self.finished.split_at_mut(self.state.len());
-        for (kept, live) in [(state, &mut self.state), (contacts, &mut self.contacts)] {
-            for (kept, live) in kept.iter_mut().zip(live) {
-                *live = F::select(earlier, *kept, *live);
-                *kept = *live;
-            }
+        let state = &mut self.state[..model.layout.rotations.start()];
+        let room = state.len() + PROGRESS_LEN * self.contacts.rows.len();
+        self.finished.resize(room.max(self.finished.len()), self.zero);
+        let (kept_state, kept_rows) = self.finished.split_at_mut(state.len());
+        let (earlier, last) = (self.orders.substeps.below(done as f32), done == self.substeps);
+        merge(earlier, kept_state, state, last);
+        for (kept, row) in kept_rows.chunks_exact_mut(PROGRESS_LEN).zip(&mut self.contacts.rows) {
+            merge(earlier, kept, row, last);
         }
     }
 
     #[inline(always)]
     fn report(&mut self, model: &Model) {
-        let orders = &self.orders;
+        let (orders, layout) = (&self.orders, &model.layout);
         let (mending, rate) = (orders.mending.above(0.5), orders.substep.inverse());
         for (velocity, &kept) in
-            self.state[model.layout.velocities.start()..].iter_mut().zip(&self.velocities)
+            self.state[layout.velocities.start()..].iter_mut().zip(&self.velocities)
         {
             *velocity = F::select(mending, kept, *velocity * rate);
         }
+        self.hardest = self.contacts.hardest(self.zero);
         let length_error = links::length_error(model, &self.constants, &self.state);
         let (root, squeeze) = self.draw(model);
-        let mut checksum = root.square();
-        for (index, (part, body)) in self.drawn.iter().zip(&self.bodies).enumerate() {
-            model.layout.rotations.set(&mut self.state, index, part.rotation);
-            checksum = checksum + body.last.turn.square() + body.last.shift.square();
+        let (points, mut checksum) = (Points::new(model, &mut self.state), root.square());
+        let mut inertias = layout.inertias.all(&self.constants);
+        for (body, &[a, b, c]) in self.bodies.iter_mut().zip(&model.topology.triangles) {
+            let Some(inertia) = inertias.next() else { break };
+            body.set_moving(&inertia, [points.by(a), points.by(b), points.by(c)]);
+            checksum = checksum + (body.last.turn.square() + body.last.shift.square());
         }
-        let report = Report {
-            root,
-            length_error,
-            squeeze,
-            checksum,
-            ..model.layout.report.get(&self.state, 0)
-        };
-        model.layout.report.set(&mut self.state, 0, report);
+        for (index, part) in self.drawn.iter().enumerate() {
+            layout.rotations.set(&mut self.state, index, part.rotation);
+        }
+        let report =
+            Report { root, length_error, squeeze, checksum, ..layout.report.get(&self.state, 0) };
+        layout.report.set(&mut self.state, 0, report);
+        outline::trace(model, &self.constants, &self.bodies, &mut self.state[layout.state_len..]);
+    }
+}
+
+/// Takes the `earlier` lanes from `kept` and the others from `live`: into `live` if it is the `last`
+/// time, and otherwise into `kept`.
+#[inline(always)]
+fn merge<F: Lanes>(earlier: F::Mask, kept: &mut [F], live: &mut [F], last: bool) {
+    for (kept, live) in kept.iter_mut().zip(live) {
+        let merged = F::select(earlier, *kept, *live);
+        *if last { live } else { kept } = merged;
     }
 }

@@ -24,19 +24,37 @@ struct Meeting<F> {
     leeway: F,
 }
 
+/// A capsule as the search begins.
+#[derive(Clone, Copy)]
+struct Limb<F> {
+    axis: Segment<F>,
+    middle: V3<F>,
+    half_length: F,
+    /// The move of its start, and how much more its end moves.
+    moves: [V3<F>; 2],
+}
+
 pub(super) struct Pairs<F> {
-    axes: Vec<Segment<F>>,
+    limbs: Vec<Limb<F>>,
+    /// The pairs that are within reach in some lane.
+    candidates: Vec<usize>,
     meetings: Vec<Meeting<F>>,
 }
 
+/// Candidates that are searched together, so that their arithmetic overlaps.
+const RUN: usize = 16;
+
 impl<F: Lanes> Pairs<F> {
     pub fn new() -> Self {
-        Self { axes: vec![], meetings: vec![] }
+        Self { limbs: vec![], candidates: vec![], meetings: vec![] }
     }
 
-    pub fn reserve(&mut self, model: &Model) {
-        self.axes.clear();
-        self.axes.reserve(model.topology.bumpers.len());
+    pub fn shape(&mut self, zero: F, model: &Model) {
+        let none = V3::all(zero);
+        let axis = Segment::point(none);
+        let limb = Limb { axis, middle: none, half_length: zero, moves: [none; 2] };
+        self.limbs.resize(model.topology.bumpers.len(), limb);
+        self.candidates.resize(model.topology.pairs.len(), 0);
         self.meetings.clear();
         self.meetings.reserve(model.topology.pairs.len());
     }
@@ -56,40 +74,53 @@ impl<F: Lanes> Pairs<F> {
         if !F::any(wanted) {
             return;
         }
-        self.axes.clear();
-        for (index, &part) in model.topology.bumpers.iter().enumerate() {
-            let (capsule, body) = (model.layout.bumpers.get(constants, index), &bodies[part]);
-            self.axes.push(Segment::new(
-                body.centre + body.outward(capsule.from),
-                body.outward(capsule.along),
-            ));
+        let (topology, layout) = (&model.topology, &model.layout);
+        for (index, (limb, &part)) in self.limbs.iter_mut().zip(&topology.bumpers).enumerate() {
+            let (capsule, body) = (layout.bumpers.get(constants, index), &bodies[part]);
+            let (from, along) = (body.outward(capsule.from), body.outward(capsule.along));
+            let axis = Segment::new(body.centre + from, along);
+            let moves = [body.next.at(from), body.next.turn.cross(along)];
+            let (middle, half_length) = (axis.at(margin.splat(0.5)), axis.length().times(0.5));
+            *limb = Limb { axis, middle, half_length, moves };
         }
-        for (index, &[i, j]) in model.topology.pairs.iter().enumerate() {
-            let parts = [model.topology.bumpers[i], model.topology.bumpers[j]];
-            let (first, second) = (&self.axes[i], &self.axes[j]);
-            let (s, t) = first.closest(second, CENTRING);
-            let (a, b) = (first.at(s), second.at(t));
-            let clearance = model.layout.clearances.get(constants, index);
-            let (one, other) = (&bodies[parts[0]], &bodies[parts[1]]);
-            let moving = one.next.at(a - one.centre) - other.next.at(b - other.centre);
-            let distance = (a - b).length();
-            let closing = (-moving.dot(a - b) / distance).at_least(0.0);
-            let near = wanted & (distance - clearance).lt((closing + margin) * substeps);
-            if F::any(near) {
-                // Axes that cross exactly are parted along their common normal.
-                let normal =
-                    (a - b + first.along.cross(second.along) * distance.splat(1e-4)).unit();
-                let (own, others) = (
-                    model.layout.bumpers.get(constants, i),
-                    model.layout.bumpers.get(constants, j),
-                );
-                self.meetings.push(Meeting {
-                    parts,
-                    points: [own.from + own.along * s, others.from + others.along * t],
-                    normal,
-                    clearance: F::select(near, clearance, distance.splat(-1e9)),
-                    leeway: clearance,
-                });
+        // The margin is half of the fastest limb's move, and two limbs may move toward each other.
+        let (slack, farthest) = (margin * substeps, (margin * substeps).times(5.0));
+        let mut count = 0;
+        for (index, &[i, j]) in topology.pairs.iter().enumerate() {
+            let reach = layout.clearances.get(constants, index) + farthest;
+            self.candidates[count] = index;
+            count += usize::from(F::any(wanted & self.limbs[i].is_within(&self.limbs[j], reach)));
+        }
+        let mut places = [(margin, margin); RUN];
+        for run in self.candidates[..count].chunks(RUN) {
+            for (place, &index) in places.iter_mut().zip(run) {
+                let [i, j] = topology.pairs[index];
+                *place = self.limbs[i].axis.closest(&self.limbs[j].axis, CENTRING);
+            }
+            for (&(s, t), &index) in places.iter().zip(run) {
+                let [i, j] = topology.pairs[index];
+                let (first, second) = (&self.limbs[i], &self.limbs[j]);
+                let clearance = layout.clearances.get(constants, index);
+                let between = first.axis.at(s) - second.axis.at(t);
+                let moving =
+                    (second.moves[0] + second.moves[1] * t) - (first.moves[0] + first.moves[1] * s);
+                let (distance, closing) = (between.length(), moving.dot(between).at_least(0.0));
+                let near =
+                    wanted & ((distance - clearance - slack) * distance).lt(closing * substeps);
+                if F::any(near) {
+                    let near = near & first.is_within(second, clearance + farthest);
+                    // Axes that cross exactly are parted along their common normal.
+                    let nudge = first.axis.along.cross(second.axis.along) * distance.splat(1e-4);
+                    let (own, others) =
+                        (layout.bumpers.get(constants, i), layout.bumpers.get(constants, j));
+                    self.meetings.push(Meeting {
+                        parts: [topology.bumpers[i], topology.bumpers[j]],
+                        points: [own.from + own.along * s, others.from + others.along * t],
+                        normal: (between + nudge).unit(),
+                        clearance: F::select(near, clearance, distance.splat(-1e9)),
+                        leeway: clearance,
+                    });
+                }
             }
         }
     }
@@ -127,5 +158,14 @@ impl<F: Lanes> Pairs<F> {
             worst = worst.greater(meeting.leeway / meeting.clearance.at_least(1e-6));
         }
         worst
+    }
+}
+
+impl<F: Lanes> Limb<F> {
+    /// The lanes in which the balls around the two axes are within `reach` of each other.
+    #[inline(always)]
+    fn is_within(&self, other: &Self, reach: F) -> F::Mask {
+        let reach = self.half_length + other.half_length + reach;
+        (self.middle - other.middle).square().lt(reach * reach)
     }
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 impl Space {
     /// `scenery`, which is asked and answers in the host's convention, as ragdolls can be stepped against.
-    pub fn scenery<'a>(&self, scenery: &'a dyn Scenery) -> impl Scenery + use<'a> {
+    pub fn scenery<'a, S: Scenery + ?Sized>(&self, scenery: &'a S) -> impl Scenery + use<'a, S> {
         Converted { inward: *self, outward: self.inverse(), scenery }
     }
 
@@ -30,13 +30,13 @@ impl Space {
     }
 }
 
-struct Converted<'a> {
+struct Converted<'a, S: ?Sized> {
     inward: Space,
     outward: Space,
-    scenery: &'a dyn Scenery,
+    scenery: &'a S,
 }
 
-impl Converted<'_> {
+impl<S: ?Sized> Converted<'_, S> {
     fn ask(&self, cast: &Cast, answer: impl FnOnce(&Cast) -> Option<Hit>) -> Option<Hit> {
         let Self { inward, outward, .. } = self;
         let hit = answer(&Cast {
@@ -54,7 +54,7 @@ impl Converted<'_> {
     }
 }
 
-impl Scenery for Converted<'_> {
+impl<S: Scenery + ?Sized> Scenery for Converted<'_, S> {
     fn cast(&self, cast: &Cast) -> Option<Hit> {
         self.ask(cast, |cast| self.scenery.cast(cast))
     }

@@ -1,7 +1,9 @@
 //! One ragdoll as the solver knows it.
 
+use super::Quality;
 use super::piles::{MOST_SLIPS, Slip};
-use crate::collide::{Ghost, Region, Walls};
+use super::row::Row;
+use crate::collide::{Ghost, Region, Survey, Walls};
 use crate::handle::Ragdoll;
 use crate::limits::MAX_SPEED;
 use crate::math;
@@ -35,18 +37,20 @@ impl Carrier {
     }
 }
 
-/// The object and user id of a surface that hit a part, and the figure's clock then.
-type Blow = ((u64, u64), f32);
+/// A hash of the object and user id of a surface that hit a part, and the figure's clock then.
+type Blow = (u32, f32);
 
 pub(crate) struct Figure {
     pub handle: Ragdoll,
     pub rig: Rig,
     /// Laid out as its rig's `Layout` says.
-    pub state: Vec<f32>,
+    pub state: Row,
     /// What its points are relative to. It follows the figure, so that they stay small and exact.
     pub origin: DVec3,
     pub region: Region,
     pub self_collision: bool,
+    /// For the current step.
+    pub quality: Quality,
     pub stopped_by: u32,
     pub pinned: Option<usize>,
     /// What makes its legs give way, in m/s²: at the hinges, and as an axis at the other joints.
@@ -94,12 +98,12 @@ saved!(Figure {
     effort in 1.0..=16.0, easing, mended, mendings in 0..=u8::MAX - 1, tangled, time_left, speed in 0.0..=f32::MAX,
     clock, drift in ..=MAX_SPEED, carrier, pull, displaced, ghost, redoing, walls, blows, leaning,
     slips in ..=MOST_SLIPS;
-    skip handle, rig, region
+    skip handle, rig, region, quality
 });
 
 impl Figure {
     pub fn new(rig: &Rig) -> Self {
-        Self::in_memory(rig, vec![], vec![], vec![])
+        Self::in_memory(rig, Row::default(), vec![], vec![])
     }
 
     /// Becomes a new figure, in the same memory.
@@ -112,8 +116,8 @@ impl Figure {
         );
     }
 
-    fn in_memory(rig: &Rig, mut state: Vec<f32>, blows: Vec<[Blow; 2]>, slips: Vec<Slip>) -> Self {
-        state.resize(rig.0.model.layout.state_len, 0.0);
+    fn in_memory(rig: &Rig, mut state: Row, blows: Vec<[Blow; 2]>, slips: Vec<Slip>) -> Self {
+        state.shape(&rig.0.model);
         Self {
             handle: Ragdoll::default(),
             rig: rig.clone(),
@@ -121,6 +125,7 @@ impl Figure {
             origin: DVec3::ZERO,
             region: Region::default(),
             self_collision: true,
+            quality: Quality::High,
             stopped_by: Surface::SCENERY,
             pinned: None,
             buckle: 0.0,
@@ -149,6 +154,12 @@ impl Figure {
 
     pub fn model(&self) -> &Model {
         &self.rig.0.model
+    }
+
+    /// Where it is and how fast it moves.
+    pub(super) fn survey(&mut self) -> Survey {
+        self.state.trace(&self.rig.0.model);
+        Survey::of(self.model(), self.state.outline())
     }
 
     /// The part that is held, or -1.
@@ -195,8 +206,8 @@ impl Figure {
 
     /// The parts that scenery is pushing on, as bits.
     pub fn touching(&self) -> u64 {
-        (0..self.rig.part_count())
-            .fold(0, |bits, part| bits | u64::from(self.load(part) > 0.0) << part)
+        let grips = self.model().layout.grips.all(&self.state).zip(0..self.rig.part_count());
+        grips.fold(0, |bits, (grip, part)| bits | u64::from(grip.load > 0.0) << part)
     }
 
     /// Every point's coordinates, relative to the origin.
@@ -251,7 +262,7 @@ impl Figure {
         self.mendings = 0;
         self.slips.clear();
         self.blows.clear();
-        self.blows.resize(parts.len(), [((0, 0), f32::MIN); 2]);
+        self.blows.resize(parts.len(), [(0, f32::MIN); 2]);
         self.speed = velocity.length() + spin.length();
     }
 
@@ -265,25 +276,23 @@ impl Figure {
         (self.carrier, self.tangled, self.displaced) = (None, true, true);
     }
 
-    /// Moves the origin by `shift`, and the figure not at all.
-    pub fn rebase(&mut self, shift: Vec3) {
+    /// Moves the origin by `shift`, and the figure not at all. It must just have been surveyed, and be
+    /// about to take a slice.
+    pub(super) fn rebase(&mut self, shift: Vec3) {
         self.translate(-shift);
+        self.state.shift_outline(&self.rig.0.model, -shift);
         self.origin += shift.as_dvec3();
     }
 
     /// Moves the figure by `shift`, and its origin not at all.
     pub fn translate(&mut self, shift: Vec3) {
-        let model = &self.rig.0.model;
-        for index in 0..model.topology.point_count {
-            let position = model.layout.positions.get(&self.state, index) + shift.into();
-            model.layout.positions.set(&mut self.state, index, position);
+        let (model, state) = (&self.rig.0.model, &mut self.state[..]);
+        let positions = state[model.layout.positions.start()..].as_chunks_mut().0;
+        for position in &mut positions[..model.topology.point_count] {
+            *position = (Vec3::from(*position) + shift).into();
         }
-        let report = self.report();
-        model.layout.report.set(
-            &mut self.state,
-            0,
-            Report { root: report.root + shift.into(), ..report },
-        );
+        let report = model.layout.report.get(state, 0);
+        model.layout.report.set(state, 0, Report { root: report.root + shift.into(), ..report });
     }
 
     /// Turns the figure and its velocities about its drawn root, and puts that at `root`.
@@ -291,7 +300,7 @@ impl Figure {
         self.translate(-Vec3::from(self.report().root));
         (self.origin, self.region) = (root, Region::default());
         let model = &self.rig.0.model;
-        let (layout, state) = (&model.layout, &mut self.state);
+        let (layout, state) = (&model.layout, &mut self.state[..]);
         let turned = |v| math::rotate(turn, Vec3::from(v)).into();
         for index in 0..model.topology.point_count {
             for table in [layout.positions, layout.velocities] {

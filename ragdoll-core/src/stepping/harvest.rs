@@ -2,9 +2,9 @@
 
 use super::figure::Carrier;
 use super::job::Job;
-use super::{Environment, Figure};
+use super::{Environment, Figure, Notes};
 use crate::collide::{Found, Ghost};
-use crate::events::{Event, EventKind, Log, Push};
+use crate::events::{Event, EventKind, Push};
 use glam::Vec3;
 
 /// A part reports a surface again after this long with no blow from it, in seconds.
@@ -85,7 +85,7 @@ pub(super) fn harvest(
     job: &Job,
     found: &[Found],
     environment: &Environment<'_>,
-    log: &mut Log,
+    notes: &mut Notes,
 ) {
     if job.time == 0.0 {
         return;
@@ -95,10 +95,13 @@ pub(super) fn harvest(
     figure.redoing = false;
     let found = if job.watched { &found[job.contacts.clone()] } else { &[] };
     for part in found.chunk_by(|a, b| a.part == b.part) {
-        report_impact(figure, job, part, environment, log);
-        report_pushes(figure, job, part, log);
+        report_impact(figure, job, part, environment, notes);
+        report_pushes(figure, job, part, notes);
     }
-    find_carrier(figure, job, found, environment);
+    if job.pushing || figure.carrier.is_some() {
+        find_carrier(figure, job, found, environment);
+        notes.add_bad_answers(figure.handle, figure.origin, environment.scenery.take_bad_answers());
+    }
     if figure.drift != Vec3::ZERO {
         figure.translate(figure.drift * job.time);
     }
@@ -109,7 +112,7 @@ fn report_impact(
     job: &Job,
     part: &[Found],
     environment: &Environment<'_>,
-    log: &mut Log,
+    notes: &mut Notes,
 ) {
     let Some(hardest) =
         part.iter().max_by(|a, b| a.contact().closing.total_cmp(&b.contact().closing))
@@ -119,18 +122,19 @@ fn report_impact(
     if hardest.contact().closing <= environment.impact_speed * job.orders().substep {
         return;
     }
-    let surface = (hardest.material.object, hardest.material.user_id);
+    let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let surface = (mix(mix(hardest.material.object) ^ hardest.material.user_id) >> 32) as u32;
     let blows = &mut figure.blows[hardest.part];
     if blows[1].0 == surface || blows[0].0 != surface {
         blows.swap(0, 1);
     }
     let (known, when) = std::mem::replace(&mut blows[0], (surface, figure.clock));
     if known != surface || figure.clock - when > QUIET {
-        log.add(event(figure, EventKind::Impact, hardest, job));
+        notes.add(event(figure, EventKind::Impact, hardest, job));
     }
 }
 
-fn report_pushes(figure: &Figure, job: &Job, part: &[Found], log: &mut Log) {
+fn report_pushes(figure: &Figure, job: &Job, part: &[Found], notes: &mut Notes) {
     for found in
         part.iter().filter(|found| found.material.report_pushes && found.contact().impulse > 0.0)
     {
@@ -139,14 +143,15 @@ fn report_pushes(figure: &Figure, job: &Job, part: &[Found], log: &mut Log) {
         let rubbed =
             Vec3::from(figure.model().layout.presses.get(&figure.state, found.part).rubbed);
         let friction = rubbed * (found.contact().impulse / (total * job.orders().substep));
-        log.add_push(Push {
+        let push = Push {
             ragdoll: figure.handle,
             object: found.material.object,
             user_id: found.material.user_id,
             point: figure.origin + found.point.as_dvec3(),
             impulse: -(impulse(found, job) + friction),
             angular_impulse: Vec3::ZERO,
-        });
+        };
+        notes.add_push(push, figure.clock);
     }
 }
 

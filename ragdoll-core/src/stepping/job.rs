@@ -12,14 +12,20 @@ use crate::events::Event;
 use crate::flat;
 use crate::lanes::{Record, V3};
 use crate::ragdolls::STEP;
+use crate::save::plain;
 use crate::solver::{ORDERS_LEN, Orders};
 use glam::{Quat, Vec3};
-use std::cmp::Reverse;
 use std::ops::Range;
 
-/// Substeps in a whole step, for a calm figure in the air and for one that is supported.
+/// Substeps in a whole step: for a calm figure in the air, for one that is tumbling or sliding, and for
+/// one that is coming to rest, in which any sag would stay.
 const FREE_SUBSTEPS: f32 = 4.0;
-const SUPPORTED_SUBSTEPS: f32 = 6.0;
+const SLIDING_SUBSTEPS: f32 = 4.0;
+const SUPPORTED_SUBSTEPS: f32 = 5.0;
+/// The fewest for a supported figure whose joints bear an unusual load.
+const BURDENED_SUBSTEPS: f32 = 12.0;
+/// The speed above which it counts as sliding, in m/s.
+const BRISK: f32 = 0.5;
 const MOST_SUBSTEPS: f32 = 64.0;
 /// The most that happens in one substep: closing on a surface, a limb's move from the root, and a
 /// part's turn in radians.
@@ -31,17 +37,45 @@ const PART_TURN: f32 = 0.12;
 const HARD_IMPACT: f32 = 2.0;
 const GIVE: f32 = 0.004;
 
+/// How finely a ragdoll is solved. At every level its drawn pose keeps its lengths, and it stays out of
+/// walls; a lower one is cheaper, and lets joints go farther past their limits in a blow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Quality {
+    /// For specks in the distance: under half the substeps, and its parts pass through each other.
+    Low,
+    /// For the middle distance: about two thirds of the substeps.
+    Medium,
+    /// The default.
+    #[default]
+    High,
+}
+
+plain!(
+    enum Quality {
+        Low,
+        Medium,
+        High,
+    }
+);
+
+/// Room in a job's likeness for its index.
+pub(super) const INDEX_BITS: u64 = (1 << 24) - 1;
+
 /// One figure's next slice.
 pub(super) struct Job {
     pub figure: usize,
-    /// Its topology, substeps and number of contacts. A pack costs as much as its neediest lane.
-    pub likeness: (u64, Reverse<u16>, u16),
+    /// Its topology, substeps and number of contacts, to sort by: a pack costs as much as its neediest
+    /// lane. The [`INDEX_BITS`] are clear.
+    pub likeness: u64,
     pub orders: [f32; ORDERS_LEN],
     pub contacts: Range<usize>,
     /// The time that passes in it, in seconds.
     pub time: f32,
     /// Whether what its contacts did is wanted afterwards.
     pub watched: bool,
+    /// Whether that is so even if it hits nothing hard.
+    pub pushing: bool,
     /// Whether its result is thrown away, to be done again.
     pub void: bool,
     /// The event, if it is void because its figure has begun to be crushed.
@@ -60,14 +94,20 @@ impl Job {
         environment: &Environment<'_>,
     ) -> Self {
         let Look { survey, outlook, .. } = look;
-        let substeps = (rate * time - 0.1).ceil().clamp(2.0, MOST_SUBSTEPS);
+        let substeps = f32::from((rate * time + 0.9) as u8).clamp(2.0, MOST_SUBSTEPS);
         let (scale, substep) = (figure.model().scale, time / substeps);
         let self_margin =
             (0.5 * (survey.inner_speed + outlook.impact_speed) + 0.3 * scale) * substep;
         // Coming out of a depth that is no dent of its own making must not throw it.
         let depth_recovery = if outlook.coarse || outlook.tangled { 1.5 } else { 10.0 };
         let carrier = figure.carrier.map(|carrier| carrier.motion).unwrap_or_default();
+        let own = &mut found[contacts.clone()];
+        let pushing = own.iter().fold(false, |any, found| {
+            any | found.material.mover.is_some() | found.material.report_pushes
+        });
+        let watched = pushing || survey.speed > 0.5 * environment.impact_speed;
         let orders = Orders {
+            watched: watched.into(),
             substeps,
             substep,
             angle_recovery: if figure.easing { 0.0 } else { 60.0 },
@@ -84,7 +124,6 @@ impl Job {
             pull: figure.pull.into(),
             ..standing_orders(figure)
         };
-        let own = &mut found[contacts.clone()];
         // It is solved in a frame that drifts, in which surfaces come toward it but do not slide past.
         for found in own.iter_mut().take_while(|_| figure.grip < 1.0 || figure.drift != Vec3::ZERO)
         {
@@ -93,11 +132,7 @@ impl Job {
                 contact.velocity -= contact.normal * contact.normal.dot(figure.drift.into());
             });
         }
-        let watched = survey.speed > 0.5 * environment.impact_speed
-            || own
-                .iter()
-                .any(|found| found.material.mover.is_some() || found.material.report_pushes);
-        Self { time, watched, ..Self::new((index, figure), orders, contacts) }
+        Self { time, watched, pushing, ..Self::new((index, figure), orders, contacts) }
     }
 
     /// A slice that moves an illegal pose a step's worth toward a legal one, and adds no velocity.
@@ -127,8 +162,9 @@ impl Job {
     }
 
     fn new((index, figure): (usize, &Figure), orders: Orders<f32>, contacts: Range<usize>) -> Self {
+        let (topology, substeps) = (figure.model().topology_hash as u64, orders.substeps as u8);
         let likeness =
-            (figure.model().topology_hash, Reverse(orders.substeps as u16), contacts.len() as u16);
+            topology << 40 | u64::from(!substeps) << 32 | (contacts.len().min(255) as u64) << 24;
         let mut row = [0.0; ORDERS_LEN];
         orders.write(&mut row);
         Self {
@@ -138,6 +174,7 @@ impl Job {
             contacts,
             time: 0.0,
             watched: false,
+            pushing: false,
             void: false,
             crush: None,
             pile: 0,
@@ -161,7 +198,7 @@ fn standing_orders(figure: &Figure) -> Orders<f32> {
 }
 
 fn collides_with_itself(figure: &Figure) -> bool {
-    figure.self_collision && figure.rig.desc().self_collision
+    figure.self_collision && figure.quality > Quality::Low && figure.rig.desc().self_collision
 }
 
 /// The substeps a second that a figure needs.
@@ -174,9 +211,11 @@ pub(super) fn substep_rate(
     // A flat figure cannot roll out from under a load, so its joints take all of it.
     let fineness = if figure.rig.desc().flat { 2.0 } else { 1.0 };
     // Four slender legs under a heavy trunk bend past their stops at the usual rate.
-    let least_effort = if (5..10).contains(&figure.model().legs.count_ones()) { 2.0 } else { 1.0 };
+    let burdened = fineness > 1.0 || (5..10).contains(&figure.model().legs.count_ones());
     let calm = if supported || figure.pinned.is_some() {
-        SUPPORTED_SUBSTEPS * (figure.effort * fineness).max(least_effort)
+        let brisk = figure.speed > BRISK * scale && figure.pinned.is_none();
+        let usual = if brisk { SLIDING_SUBSTEPS } else { SUPPORTED_SUBSTEPS };
+        (usual * figure.effort * fineness).max(if burdened { BURDENED_SUBSTEPS } else { 0.0 })
     } else {
         FREE_SUBSTEPS
     };
@@ -184,8 +223,13 @@ pub(super) fn substep_rate(
     let stretched =
         3.0 * (figure.report().length_error / (0.001 * scale)).min(8.0).min(figure.speed);
     // A small figure sags as far as a large one, and that is more of its size.
-    ((calm / scale.clamp(0.1, 1.0).sqrt()).max(stretched) / STEP as f32)
+    let rate = ((calm / scale.clamp(0.1, 1.0).sqrt()).max(stretched) / STEP as f32)
         .max(fineness * outlook.impact_speed / (IMPACT_TRAVEL * scale))
         .max(survey.inner_speed / (LIMB_TRAVEL * scale))
-        .max(fineness * survey.spin / PART_TURN)
+        .max(fineness * survey.spin / PART_TURN);
+    match figure.quality {
+        Quality::High => rate,
+        Quality::Medium => 0.6 * rate,
+        Quality::Low => 0.4 * rate,
+    }
 }

@@ -7,8 +7,7 @@
 
 use super::{Environment, Figure};
 use crate::collide::{
-    Around, Collider, Found, Ghost, Horizon, Mover, Outlook, Pool, Rays, Region, Request, Subject,
-    Survey,
+    Collider, Found, Ghost, Horizon, Lent, Mover, Outlook, Rays, Request, Subject, Survey,
 };
 use crate::lanes::Lanes;
 use crate::ragdolls::STEP;
@@ -61,8 +60,8 @@ pub(super) struct Look {
 
 /// The length of the first of the equal slices of `time_left` in which `speed` covers at most `travel`.
 pub(super) fn slice(time_left: f32, speed: f32, travel: f32) -> f32 {
-    time_left
-        / (time_left * speed / travel).min(time_left * (MOST_SLICES / STEP as f32)).ceil().max(1.0)
+    let slices = (time_left * speed / travel).min(time_left * (MOST_SLICES / STEP as f32));
+    if slices > 1.0 { time_left / slices.ceil() } else { time_left }
 }
 
 pub(super) struct Scout<F: Lanes> {
@@ -75,12 +74,12 @@ impl<F: Lanes> Scout<F> {
     pub fn look(
         &mut self,
         figure: &mut Figure,
-        pool: &mut Pool,
+        pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) -> Look {
-        let mut survey = self.collider.survey(figure.model(), &figure.state);
+        let mut survey = figure.survey();
         if figure.limit_speed(survey.speed) {
-            survey = self.collider.survey(figure.model(), &figure.state);
+            survey = figure.survey();
         }
         let (scale, gravity) = (figure.model().scale, environment.gravity.length());
         let (time_left, suspicious, inner_speed) =
@@ -109,13 +108,13 @@ impl<F: Lanes> Scout<F> {
                 (max - min) * 0.5 + ahead.abs() + 0.25 * scale,
                 horizon.time,
             );
-            survey = self.collider.survey(figure.model(), &figure.state);
+            survey = figure.survey();
         }
         let against = |mover: &Mover| {
             survey.velocity.distance(mover.velocity) + inner_speed + mover.spin.length() * scale
         };
-        let speed = pool.movers.iter().map(against).fold(own_speed, f32::max);
-        let around = Around { obstacles: pool.get(&figure.region), movers: &pool.movers };
+        let around = pool.around(&figure.region);
+        let speed = around.movers.iter().map(against).fold(own_speed, f32::max);
         let among_faces = horizon_for(speed, FACE_TRAVEL * scale);
         if speed > own_speed
             || (among_faces.time < horizon.time
@@ -154,10 +153,10 @@ impl<F: Lanes> Scout<F> {
     pub fn threat(
         &mut self,
         figure: &mut Figure,
-        pool: &mut Pool,
+        pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) -> Threat {
-        let survey = self.collider.survey(figure.model(), &figure.state);
+        let survey = figure.survey();
         let horizon = Horizon {
             time: figure.time_left,
             margin: 0.002 * figure.model().scale,
@@ -165,12 +164,12 @@ impl<F: Lanes> Scout<F> {
         };
         let (min, max) = horizon.bounds(&survey);
         let gathered = gather(figure, pool, environment, max.max(-min), horizon.time);
-        let (start, walls) = (figure.region.obstacles.start, figure.walls);
+        let walls = figure.walls;
         self.found.clear();
         let Outlook { depth, .. } =
             self.collide(figure, gathered, (&survey, horizon), pool, environment);
-        pool.truncate(start);
-        (figure.region, figure.walls) = (Region::default(), walls);
+        pool.forget(&mut figure.region);
+        figure.walls = walls;
         let foreign = |found: &&Found| match &figure.carrier {
             Some(carrier) => found.material.object != carrier.object,
             None => found.material.mover.is_some(),
@@ -195,19 +194,19 @@ impl<F: Lanes> Scout<F> {
         figure: &mut Figure,
         gathered: bool,
         (survey, horizon): (&Survey, Horizon),
-        pool: &mut Pool,
+        pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) -> Outlook {
         let subject = Subject {
             model: &figure.rig.0.model,
             state: &figure.state,
+            outline: figure.state.outline(),
             survey,
             horizon,
             ghost: figure.ghost,
         };
         let outlook = if gathered {
-            let around = Around { obstacles: pool.get(&figure.region), movers: &pool.movers };
-            self.collider.collide(&subject, around, &mut self.found)
+            self.collider.collide(&subject, pool.around(&figure.region), &mut self.found)
         } else {
             let rays = Rays {
                 scenery: environment.scenery,
@@ -215,7 +214,7 @@ impl<F: Lanes> Scout<F> {
                 groups: figure.stopped_by,
                 down: environment.gravity.normalize_or_zero(),
                 time: environment.end - f64::from(figure.time_left),
-                movers: &pool.movers,
+                movers: pool.movers(),
             };
             rays.collide(&subject, &mut figure.walls, &mut self.found)
         };
@@ -228,7 +227,7 @@ impl<F: Lanes> Scout<F> {
 /// finds what moves there instead, and returns false.
 fn gather(
     figure: &mut Figure,
-    pool: &mut Pool,
+    pool: &mut Lent<'_>,
     environment: &Environment<'_>,
     half_size: Vec3,
     time: f32,
@@ -255,7 +254,7 @@ fn gather(
                     environment.scenery.motion(object).filter(|motion| motion.is_moving())?;
                 Some(Mover::new(object, &motion.after(start), figure.origin))
             });
-        pool.movers.extend(movers.take(1 + MOST_RAY_MOVERS));
+        pool.movers().extend(movers.take(1 + MOST_RAY_MOVERS));
     }
     gathered
 }

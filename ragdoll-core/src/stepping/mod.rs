@@ -5,15 +5,18 @@ mod harvest;
 mod impulse;
 mod job;
 mod look;
+mod notes;
 mod packing;
 mod piles;
+mod row;
 
 pub(crate) use figure::{Carrier, Figure};
+pub use job::Quality;
 pub(crate) use look::Threat;
+pub(crate) use notes::Notes;
 pub(crate) use piles::{Piles, touching_margin};
 
-use crate::collide::{Collider, Pool};
-use crate::events::Log;
+use crate::collide::{Collider, Lent};
 use crate::lanes::{Lanes, Program};
 use crate::rig::Model;
 use crate::scenery::{Change, Checked};
@@ -24,7 +27,7 @@ use packing::Packer;
 use piles::Piler;
 
 /// Figures planned at a time: enough to fill packs with like needs, few enough to stay in cache.
-const BATCH: usize = 256;
+pub(crate) const BATCH: usize = 256;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Environment<'a> {
@@ -39,10 +42,10 @@ pub(crate) struct Environment<'a> {
 }
 
 /// What a step works on.
-pub(crate) struct Work<'a> {
+pub(crate) struct Work<'a, 'p> {
     pub figures: &'a mut [Figure],
-    pub pool: &'a mut Pool,
-    pub log: &'a mut Log,
+    pub pool: &'a mut Lent<'p>,
+    pub notes: &'a mut Notes,
 }
 
 /// The stepping code and its working memory, for one instruction set.
@@ -50,11 +53,19 @@ pub(crate) trait Stepper: Send + Sync {
     /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
     fn reserve(&mut self, model: &Model, figures: usize, piled: usize);
 
-    /// Takes each of the `lone` figures, and each of the `piles`, through its time left.
+    /// Takes each of at most [`BATCH`] `lone` figures through its time left. Their indices count the
+    /// work's first figure as `first`.
     fn advance(
         &mut self,
-        work: &mut Work<'_>,
-        lone: &[u32],
+        work: &mut Work<'_, '_>,
+        lone: (&[u32], u32),
+        environment: &Environment<'_>,
+    );
+
+    /// The same for piles.
+    fn advance_piles(
+        &mut self,
+        work: &mut Work<'_, '_>,
         piles: &Piles,
         environment: &Environment<'_>,
     );
@@ -63,7 +74,7 @@ pub(crate) trait Stepper: Send + Sync {
     fn threat(
         &mut self,
         figure: &mut Figure,
-        pool: &mut Pool,
+        pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) -> Threat;
 }
@@ -81,7 +92,9 @@ impl Program for AnyStepper {
             piler: Piler::default(),
             jobs: Vec::with_capacity(BATCH),
             order: Vec::with_capacity(BATCH),
+            keys: Vec::with_capacity(BATCH),
             unfinished: Vec::with_capacity(BATCH),
+            reserved: (0, 0, 0),
         })
     }
 }
@@ -95,15 +108,22 @@ struct LaneStepper<F: Lanes> {
     jobs: Vec<Job>,
     /// Indices of the jobs, with like ones together.
     order: Vec<u32>,
+    keys: Vec<u64>,
     unfinished: Vec<u32>,
+    /// The topology and the counts that it last made room for.
+    reserved: (u128, usize, usize),
 }
 
 impl<F: Lanes> Stepper for LaneStepper<F> {
     fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
-        let piled = piled.min(BATCH);
-        self.scout.collider.reserve(model);
+        let [figures, piled] = [figures, piled]
+            .map(|count| if count == 0 { 0 } else { count.next_power_of_two().min(BATCH) });
+        let wanted = (model.topology_hash, figures, piled);
+        if std::mem::replace(&mut self.reserved, wanted) == wanted {
+            return;
+        }
         self.scout.found.clear();
-        self.scout.found.reserve(model.feelers.len() * (3 * figures.min(BATCH) + 16));
+        self.scout.found.reserve(model.feelers.len() * (2 * figures + 16));
         self.grow_packers(piled.div_ceil(F::WIDTH));
         self.packers.iter_mut().for_each(|packer| packer.reserve(model));
         self.piler.reserve(piled, model.topology.bumpers.len());
@@ -111,19 +131,24 @@ impl<F: Lanes> Stepper for LaneStepper<F> {
 
     fn advance(
         &mut self,
-        work: &mut Work<'_>,
-        lone: &[u32],
-        piles: &Piles,
+        work: &mut Work<'_, '_>,
+        (lone, first): (&[u32], u32),
         environment: &Environment<'_>,
     ) {
-        // Figures with slices left wait for the next batch, where they share packs with others.
-        let mut waiting = lone.iter();
-        while waiting.len() > 0 || !self.unfinished.is_empty() {
-            let room = BATCH - self.unfinished.len();
-            self.unfinished.extend(waiting.by_ref().take(room));
+        self.unfinished.clear();
+        self.unfinished.extend(lone.iter().map(|index| index - first));
+        while !self.unfinished.is_empty() {
             self.slice_lone(work, environment);
             self.unfinished.retain(|&index| work.figures[index as usize].time_left > 0.0);
         }
+    }
+
+    fn advance_piles(
+        &mut self,
+        work: &mut Work<'_, '_>,
+        piles: &Piles,
+        environment: &Environment<'_>,
+    ) {
         while piles.members.iter().any(|&index| work.figures[index as usize].time_left > 0.0) {
             self.slice_piles(work, piles, environment);
         }
@@ -132,7 +157,7 @@ impl<F: Lanes> Stepper for LaneStepper<F> {
     fn threat(
         &mut self,
         figure: &mut Figure,
-        pool: &mut Pool,
+        pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) -> Threat {
         self.scout.threat(figure, pool, environment)
@@ -141,13 +166,13 @@ impl<F: Lanes> Stepper for LaneStepper<F> {
 
 impl<F: Lanes> LaneStepper<F> {
     /// Takes each unfinished figure through its next slice.
-    fn slice_lone(&mut self, work: &mut Work<'_>, environment: &Environment<'_>) {
+    fn slice_lone(&mut self, work: &mut Work<'_, '_>, environment: &Environment<'_>) {
         self.scout.found.clear();
         self.jobs.clear();
         for &index in &self.unfinished {
             let (figure, first) = (&mut work.figures[index as usize], self.scout.found.len());
             let look = self.scout.look(figure, work.pool, environment);
-            work.log.add_bad_answers(
+            work.notes.add_bad_answers(
                 figure.handle,
                 figure.origin,
                 environment.scenery.take_bad_answers(),
@@ -172,14 +197,19 @@ impl<F: Lanes> LaneStepper<F> {
                 environment,
             );
             packer.solve();
-            packer.judge(work.figures, &mut self.jobs, &mut self.scout.found);
+            packer.judge(work.figures, &mut self.jobs, &mut self.scout.found, environment);
             packer.unload(work.figures, &self.jobs);
         }
         self.harvest(work, environment);
     }
 
     /// Takes each unfinished pile through its next slice.
-    fn slice_piles(&mut self, work: &mut Work<'_>, piles: &Piles, environment: &Environment<'_>) {
+    fn slice_piles(
+        &mut self,
+        work: &mut Work<'_, '_>,
+        piles: &Piles,
+        environment: &Environment<'_>,
+    ) {
         self.scout.found.clear();
         self.jobs.clear();
         self.piler.clear();
@@ -197,7 +227,7 @@ impl<F: Lanes> LaneStepper<F> {
                 );
                 self.jobs[first..].iter_mut().for_each(|job| job.pile = number);
                 let leader = &work.figures[leader];
-                work.log.add_bad_answers(
+                work.notes.add_bad_answers(
                     leader.handle,
                     leader.origin,
                     environment.scenery.take_bad_answers(),
@@ -228,9 +258,9 @@ impl<F: Lanes> LaneStepper<F> {
             self.piler.resolve(packers, &self.jobs, substep);
             packers.iter_mut().for_each(|packer| packer.close_substep(substep));
         }
-        packers
-            .iter_mut()
-            .for_each(|packer| packer.judge(work.figures, &mut self.jobs, &mut self.scout.found));
+        packers.iter_mut().for_each(|packer| {
+            packer.judge(work.figures, &mut self.jobs, &mut self.scout.found, environment)
+        });
         for pile in self.jobs.chunk_by_mut(|a, b| a.pile == b.pile) {
             let void = pile.iter().any(|job| job.void);
             pile.iter_mut().for_each(|job| job.void = void);
@@ -247,35 +277,27 @@ impl<F: Lanes> LaneStepper<F> {
     }
 
     fn sort_jobs(&mut self) {
+        self.keys.clear();
+        self.keys.extend(self.jobs.iter().zip(0..).map(|(job, index)| job.likeness | index));
+        self.keys.sort_unstable();
         self.order.clear();
-        self.order.extend(0..self.jobs.len() as u32);
-        self.order.sort_unstable_by_key(|&job| self.jobs[job as usize].likeness);
+        self.order.extend(self.keys.iter().map(|key| (key & job::INDEX_BITS) as u32));
     }
 
-    /// The stretch of `order` that makes the `next` pack, sorted by figure.
-    fn next_pack(
-        &mut self,
-        figures: &[Figure],
-        next: &mut usize,
-    ) -> Option<std::ops::Range<usize>> {
-        let model = |&job: &u32| figures[self.jobs[job as usize].figure].model();
-        let first = model(self.order.get(*next)?);
-        let count = self.order[*next..]
-            .iter()
-            .take(F::WIDTH)
-            .take_while(|job| model(job).packs_with(first))
-            .count();
+    /// The stretch of `order` that makes the `next` pack.
+    fn next_pack(&self, figures: &[Figure], next: &mut usize) -> Option<std::ops::Range<usize>> {
+        let topology = |&job: &u32| figures[self.jobs[job as usize].figure].model().topology_hash;
+        let first = topology(self.order.get(*next)?);
+        let alike = self.order[*next..].iter().take_while(|job| topology(job) == first);
+        let count = alike.take(F::WIDTH).count();
         *next += count;
-        self.order[*next - count..*next]
-            .sort_unstable_by_key(|&job| self.jobs[job as usize].figure);
         Some(*next - count..*next)
     }
 
-    /// In the order of planning, so that events do not depend on packing.
-    fn harvest(&mut self, work: &mut Work<'_>, environment: &Environment<'_>) {
+    fn harvest(&mut self, work: &mut Work<'_, '_>, environment: &Environment<'_>) {
         for job in &self.jobs {
             if let Some(crush) = job.crush {
-                work.log.add(crush);
+                work.notes.add(crush);
             }
             if !job.void {
                 harvest::harvest(
@@ -283,7 +305,7 @@ impl<F: Lanes> LaneStepper<F> {
                     job,
                     &self.scout.found,
                     environment,
-                    work.log,
+                    work.notes,
                 );
             }
         }

@@ -35,11 +35,10 @@ impl<F: Lanes> Packer<F> {
         self.pack.shape(model);
         self.loaded = Default::default();
         self.sources.clear();
-        self.sources.reserve(self.pack.contacts.capacity() / CONTACT_LEN);
+        self.sources.reserve(self.pack.contacts.rows.capacity());
     }
 
-    /// `seats` index `jobs` of one topology, in the order of their figures: at least one, and at most one
-    /// for each lane.
+    /// `seats` index `jobs` of one topology: at least one, and at most one for each lane.
     pub fn load(
         &mut self,
         figures: &[Figure],
@@ -53,7 +52,12 @@ impl<F: Lanes> Packer<F> {
         let jobs: [&Job; MAX_WIDTH] =
             std::array::from_fn(|lane| &jobs[*seats.get(lane).unwrap_or(&seats[0]) as usize]);
         let model = figures[jobs[0].figure].model();
-        self.pack.shape(model);
+        if self.loaded[0]
+            .as_ref()
+            .is_none_or(|rig| rig.0.model.topology_hash != model.topology_hash)
+        {
+            self.pack.shape(model);
+        }
         self.lay_out_contacts(&jobs[..seats.len()], found);
         self.zero.enter(
             #[inline(always)]
@@ -83,14 +87,24 @@ impl<F: Lanes> Packer<F> {
         }
     }
 
-    /// Tells the contacts of watched jobs what they did, and voids the jobs that crushed their figures.
-    pub fn judge(&self, figures: &mut [Figure], jobs: &mut [Job], found: &mut [Found]) {
+    /// Tells the contacts of jobs that hit or pushed something what they did, and voids the jobs that
+    /// crushed their figures.
+    pub fn judge(
+        &self,
+        figures: &mut [Figure],
+        jobs: &mut [Job],
+        found: &mut [Found],
+        environment: &Environment<'_>,
+    ) {
         for (lane, &job) in self.seats.iter().enumerate() {
             let job = &mut jobs[job as usize];
+            let hard =
+                self.pack.hardest.lanes()[lane] > environment.impact_speed * job.orders().substep;
+            job.watched &= hard | job.pushing;
             if !job.watched {
                 continue;
             }
-            for (row, sources) in self.pack.contacts.chunks_exact(CONTACT_LEN).zip(&self.sources) {
+            for (row, sources) in self.pack.contacts.rows.iter().zip(&self.sources) {
                 if let Some(found) = found.get_mut(sources[lane] as usize) {
                     let Contact { impulse, closing, .. } = Contact::read(row);
                     found.change(|own| {
@@ -107,15 +121,19 @@ impl<F: Lanes> Packer<F> {
 
     /// Writes the result of each job that is not void into its figure.
     pub fn unload(&self, figures: &mut [Figure], jobs: &[Job]) {
+        // Rows can be borrowed together only in the order of their figures.
+        let mut places = [usize::MAX; MAX_WIDTH];
+        for (lane, &job) in
+            self.seats.iter().enumerate().filter(|(_, job)| !jobs[**job as usize].void)
+        {
+            places[lane] = jobs[job as usize].figure * MAX_WIDTH + lane;
+        }
         let mut rows: [Option<&mut [f32]>; MAX_WIDTH] = Default::default();
         let (mut rest, mut passed) = (figures.iter_mut(), 0);
-        for (row, &job) in rows.iter_mut().zip(&self.seats) {
-            let job = &jobs[job as usize];
-            *row = rest
-                .nth(job.figure - passed)
-                .filter(|_| !job.void)
-                .map(|figure| &mut figure.state[..]);
-            passed = job.figure + 1;
+        for place in ranked(places).into_iter().take_while(|&place| place != usize::MAX) {
+            let (figure, lane) = (place / MAX_WIDTH, place % MAX_WIDTH);
+            rows[lane] = rest.nth(figure - passed).map(|figure| figure.state.solved());
+            passed = figure + 1;
         }
         self.zero.enter(
             #[inline(always)]
@@ -128,21 +146,26 @@ impl<F: Lanes> Packer<F> {
         let mut most = [0; MAX_PARTS];
         for job in jobs {
             let mut counts = [0_u16; MAX_PARTS];
-            found[job.contacts.clone()].iter().for_each(|found| counts[found.part] += 1);
-            most.iter_mut().zip(counts).for_each(|(most, count)| *most = count.max(*most));
+            for found in &found[job.contacts.clone()] {
+                let part = found.part % MAX_PARTS;
+                counts[part] += 1;
+                most[part] = counts[part].max(most[part]);
+            }
         }
         let (mut starts, mut end) = ([0; MAX_PARTS], 0);
-        for ((range, start), most) in self.pack.ranges.iter_mut().zip(&mut starts).zip(most) {
+        for ((range, start), most) in
+            self.pack.contacts.ranges.iter_mut().zip(&mut starts).zip(most)
+        {
             *start = end;
             end += most;
-            *range = usize::from(*start) * CONTACT_LEN..usize::from(end) * CONTACT_LEN;
+            *range = usize::from(*start)..usize::from(end);
         }
         self.sources.clear();
         self.sources.resize(end.into(), [u32::MAX; MAX_WIDTH]);
-        for (lane, job) in jobs.iter().enumerate() {
+        for (lane, job) in jobs.iter().enumerate().take(MAX_WIDTH) {
             let mut next = starts;
-            for index in job.contacts.clone() {
-                let slot = &mut next[found[index].part];
+            for (found, index) in found[job.contacts.clone()].iter().zip(job.contacts.clone()) {
+                let slot = &mut next[found.part % MAX_PARTS];
                 self.sources[usize::from(*slot)][lane] = index as u32;
                 *slot += 1;
             }
@@ -171,11 +194,13 @@ impl<F: Lanes> Packer<F> {
         let carried = &mut self.pack.state[..model.layout.carried_len];
         transpose::gather(carried, &std::array::from_fn(|lane| &figure(lane).state[..]));
 
-        self.pack.contacts.resize(self.sources.len() * CONTACT_LEN, self.zero);
-        for (wide, sources) in self.pack.contacts.chunks_exact_mut(CONTACT_LEN).zip(&self.sources) {
+        self.pack.contacts.rows.resize(self.sources.len(), [self.zero; CONTACT_LEN]);
+        for (wide, sources) in self.pack.contacts.rows.iter_mut().zip(&self.sources) {
             let mut rows = [&Found::NOTHING[..]; MAX_WIDTH];
             for (row, &source) in rows.iter_mut().zip(&sources[..F::WIDTH]) {
-                *row = found.get(source as usize).map_or(&Found::NOTHING, |found| &found.row);
+                let own = found.get((source as usize).min(found.len().wrapping_sub(1)));
+                let own = own.map_or(&Found::NOTHING, |found| &found.row);
+                *row = std::hint::select_unpredictable(source == u32::MAX, &Found::NOTHING, own);
             }
             transpose::gather(wide, &rows);
         }
@@ -183,4 +208,15 @@ impl<F: Lanes> Packer<F> {
         transpose::gather(&mut orders, &std::array::from_fn(|lane| &jobs[lane].orders[..]));
         Orders::read(&orders)
     }
+}
+
+/// `values` in rising order, found with no branch. Only the greatest may be there more than once.
+fn ranked(values: [usize; MAX_WIDTH]) -> [usize; MAX_WIDTH] {
+    let (mut ranked, short) =
+        ([usize::MAX; MAX_WIDTH], values.map(|value| value as i32 & i32::MAX));
+    for (value, own) in values.into_iter().zip(short) {
+        let lower: u32 = short.iter().map(|&other| u32::from(other < own)).sum();
+        ranked[lower as usize % MAX_WIDTH] = value;
+    }
+    ranked
 }

@@ -8,7 +8,7 @@ use super::job::{Job, substep_rate};
 use super::look::{EDGE_TRAVEL, Look, Scout, slice};
 use super::packing::Packer;
 use super::{Environment, Figure};
-use crate::collide::{Limb, Pool, meet};
+use crate::collide::{Lent, Limb, meet};
 use crate::lanes::{Lanes, V3};
 use crate::save::plain;
 use crate::solver::Bump;
@@ -82,7 +82,7 @@ impl Piler {
         &mut self,
         figures: &mut [Figure],
         (members, pairs): (&[u32], &[[u32; 2]]),
-        (scout, pool): (&mut Scout<F>, &mut Pool),
+        (scout, pool): (&mut Scout<F>, &mut Lent<'_>),
         environment: &Environment<'_>,
         jobs: &mut Vec<Job>,
     ) {

@@ -213,6 +213,8 @@ fn a_knee_stops_as_straight_however_it_was_seeded_and_its_limits_scaled() {
     for (bend, factor) in [0.0, 60.0, 120.0].into_iter().flat_map(|it| [(it, 1.0), (it, 1.3)]) {
         let mut desc = fit(&character, 1.0);
         desc.scale_limits(factor).unwrap();
+        // Or the other leg may kick the shin over the top as it falls.
+        desc.self_collision = false;
         let mut stage = Stage::new(&desc);
         // With the thigh held leaning forward, the shin's weight presses the knee open.
         let pose = character.posed(&[("calf_l", [bend, 0.0, 0.0])]);

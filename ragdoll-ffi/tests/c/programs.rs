@@ -19,7 +19,7 @@ fn run(name: &str) {
             .current_dir(workspace())
             .args(["-std=c99", "-pedantic-errors", "-Iinclude", &format!("examples-c/{name}.c")])
             .args([format!("-L{libraries}"), format!("-Wl,-rpath,{libraries}")])
-            .args(["-lragdoll", "-lm", "-o"])
+            .args(["-lragdoll", "-lm", "-lpthread", "-o"])
             .arg(&program),
     );
     // Cargo's search path can hold a library from an earlier `cargo build`.
@@ -99,4 +99,9 @@ fn a_2d_character_falls_against_ground_and_a_wall() {
 #[test]
 fn every_kind_of_character_fits_in_any_space() {
     run("test_characters");
+}
+
+#[test]
+fn a_step_is_shared_between_the_games_threads() {
+    run("threads");
 }

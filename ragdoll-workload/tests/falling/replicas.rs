@@ -172,7 +172,13 @@ fn a_body_that_falls_into_a_fast_truck_and_is_blown_out_takes_28_bytes_and_stays
             link.server.hit("torso", dvec3(250.0, 600.0, 0.0), None);
         }
         let off = link.frame().unwrap().origin(0).distance(link.true_pose().origin(0));
-        assert!(off < 0.15, "{off} m off at frame {frame}");
+        // A blow changes the velocity between two updates, and the client can only guess until the second.
+        let lately = link.truth.windows(2).rev().take(LAG + steps(0.3));
+        let velocities: Vec<_> =
+            lately.map(|pair| (pair[1].0.origin(0) - pair[0].0.origin(0)) / STEP).collect();
+        let changes = velocities.iter().zip(velocities.iter().skip(4)).map(|(a, b)| a.distance(*b));
+        let unknown = changes.fold(0.0, f64::max) / 15.0;
+        assert!(off < 0.03 + unknown, "{off} m off at frame {frame}, where {unknown} is unknown");
     }
     assert!(link.truth.iter().all(|&(_, state, bytes)| state != State::Active || bytes <= 28));
 }

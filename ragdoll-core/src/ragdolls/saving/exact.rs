@@ -21,7 +21,7 @@ saved!(Ragdolls {
     // In the lasting sections; saved one ragdoll at a time; the host's own; and working memory.
     skip settings, revision, changes, free,
     figures, slots, pool,
-    simd, stepper, spare,
+    simd, workers, spare,
     piling, chosen, order, scratch
 });
 
@@ -58,7 +58,7 @@ impl Ragdolls {
             return Ok(false);
         }
         from.within("the set", |from| self.load(from))?;
-        self.pool.truncate(0);
+        self.pool.end_tidying(0);
         for index in 0..self.slots.len() {
             from.within(format_args!("ragdoll {index}"), |from| self.read_ragdoll(index, from))?;
         }
@@ -83,7 +83,6 @@ impl Ragdolls {
         figure.region = self.pool.load(from)?;
 
         let parts = figure.rig.part_count();
-        from.require(figure.state.len() == figure.model().layout.state_len, "state")?;
         from.require(is_sound(figure), "state")?;
         from.require(figure.pinned.is_none_or(|part| part < parts), "pinned")?;
         from.require(figure.blows.len() == parts, "blows")?;

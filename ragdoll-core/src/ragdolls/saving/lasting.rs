@@ -12,7 +12,7 @@ use crate::ragdolls::{Options, Ragdolls, Settings, Slot, State};
 use crate::rig::Rig;
 use crate::save::{Fingerprints, Reader, Saved, Sections, Sink};
 use crate::skeleton::Transform;
-use crate::stepping::Figure;
+use crate::stepping::{Figure, Quality};
 use glam::{Quat, Vec3};
 use std::sync::Arc;
 
@@ -27,6 +27,7 @@ pub(super) const BODY: &[u8; 4] = b"BODY";
 /// By their numbers.
 pub(super) const STATES: [State; 4] =
     [State::Unseeded, State::Active, State::Settled, State::Ended];
+pub(super) const QUALITIES: [Quality; 3] = [Quality::High, Quality::Medium, Quality::Low];
 
 impl Ragdolls {
     pub(super) fn write_lasting(&self, to: &mut impl Sink) {
@@ -59,11 +60,12 @@ impl Ragdolls {
 
     fn write_body(&self, index: usize, to: &mut impl Sink) {
         let (slot, figure) = (&self.slots[index], &self.figures[index]);
-        let Options { self_collision, stopped_by, pile, priority } = slot.options;
+        let Options { self_collision, stopped_by, pile, priority, quality } = slot.options;
         // A replica migrates as a ragdoll of the game's own, until its next update.
         let state = slot.drawn_state();
         to.add(STATES.iter().take_while(|&&own| own != state).count() as u8);
         to.add((self_collision, stopped_by, pile, priority));
+        to.add(QUALITIES.iter().take_while(|&&own| own != quality).count() as u8);
         to.add((figure.pinned, slot.follow.target, self.drawn_age(index), figure.leaning));
         let ride = slot.ride.map(|ride| (&self.sleepers.berths[ride.berth], ride.friction));
         to.add(ride.map(|(berth, friction)| (berth.object, berth.now, friction)));
@@ -105,11 +107,13 @@ fn write_settings(settings: &Settings, to: &mut impl Sink) {
         impact_speed,
         follow_limit,
         server_side,
+        threads: _,
+        quality_distance,
     } = *settings;
     to.add((gravity, drag, settle));
     to.add([max_steps, max_active, max_events]);
     to.add([impact_speed, follow_limit]);
-    to.add(server_side);
+    to.add((server_side, quality_distance));
 }
 
 fn read_settings(from: &mut Reader<'_>) -> Option<Settings> {
@@ -117,7 +121,7 @@ fn read_settings(from: &mut Reader<'_>) -> Option<Settings> {
     let [max_steps, max_active, max_events] = from.read()?;
     // These may be infinite.
     let [impact_speed, follow_limit] = from.read::<[u32; 2]>()?.map(f32::from_bits);
-    let server_side = from.read()?;
+    let (server_side, quality_distance) = from.read()?;
     Some(Settings {
         gravity,
         drag,
@@ -129,6 +133,8 @@ fn read_settings(from: &mut Reader<'_>) -> Option<Settings> {
         impact_speed,
         follow_limit,
         server_side,
+        threads: 1,
+        quality_distance: f32::from_bits(quality_distance),
     })
 }
 

@@ -1,6 +1,6 @@
 //! Rebuilds a set that another release saved, from what a game could see of it.
 
-use super::lasting::{BODY, STATES, VIEWERS, missing};
+use super::lasting::{BODY, QUALITIES, STATES, VIEWERS, missing};
 use super::motion;
 use crate::error::Result;
 use crate::events::Log;
@@ -39,7 +39,8 @@ impl Ragdolls {
     fn migrate_body(&mut self, index: usize, from: &mut Reader<'_>) -> Option<()> {
         let state = *STATES.get(usize::from(from.field::<u8>("state")?))?;
         let (self_collision, stopped_by, pile, priority) = from.field("options")?;
-        self.put_options(index, &Options { self_collision, stopped_by, pile, priority });
+        let quality = *QUALITIES.get(usize::from(from.field::<u8>("quality")?))?;
+        self.put_options(index, &Options { self_collision, stopped_by, pile, priority, quality });
         let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
         let leaning;
         (figure.pinned, slot.follow.target, slot.age, leaning) = from.read()?;

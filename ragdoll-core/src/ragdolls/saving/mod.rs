@@ -40,8 +40,8 @@ pub(super) struct Spare {
 }
 
 impl Ragdolls {
-    /// Replaces `bytes` with the whole state of the set: everything but its rigs, the scenery and
-    /// [`Settings::simd`](crate::Settings::simd). It allocates only if `bytes` has too little room.
+    /// Replaces `bytes` with the whole state of the set: everything but its rigs, the scenery, and the
+    /// settings `simd` and `threads`. It allocates only if `bytes` has too little room.
     pub fn save(&self, bytes: &mut Vec<u8>) {
         FORMAT.write(bytes, |to| self.write_sections(to));
     }
@@ -80,7 +80,10 @@ impl Ragdolls {
 
         let set = &mut spare.set;
         (set.settings.simd, set.simd) = (self.settings.simd, self.simd);
-        swap(&mut set.stepper, &mut self.stepper);
+        set.settings.threads = self.settings.threads;
+        swap(&mut set.workers, &mut self.workers);
+        let room = set.settings.max_events as usize;
+        set.workers.iter_mut().for_each(|worker| worker.notes.set_room(room));
         swap(set, self);
         (0..self.slots.len()).for_each(|index| self.reserve(index));
         self.spare = Some(spare);

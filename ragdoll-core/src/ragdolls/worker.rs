@@ -1,0 +1,147 @@
+//! Takes lone ragdolls through a step, a batch at a time, on one thread.
+//!
+//! A batch is a run of the set's figures and slots, so workers share nothing that they change.
+
+use super::budget::Cone;
+use super::{Settings, Slot, follow, quality, waking};
+use crate::collide::{Lent, Pool};
+use crate::limits::MAX_COORDINATE;
+use crate::stepping::{BATCH, Environment, Figure, Notes, Stepper, Work};
+use glam::{DVec3, Vec3};
+use std::ops::Range;
+
+/// The working memory of one thread.
+pub(super) struct Worker {
+    pub stepper: Box<dyn Stepper>,
+    pub notes: Notes,
+    /// What it gathers while others are reading the set's pool.
+    pub pool: Pool,
+    /// The ragdolls whose regions are in that.
+    pub gatherers: Vec<u32>,
+    /// The ragdolls that it has left to the set, since more than themselves is affected.
+    pub cases: Vec<(u32, Case)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Case {
+    AtRest,
+    /// It has not been reviewed at all.
+    Unusual,
+}
+
+/// What is the same for every ragdoll in a step.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub settings: &'a Settings,
+    pub viewers: &'a [Cone],
+    /// The length of the step, in seconds.
+    pub time: f64,
+    /// Whether ragdolls that can pile have been moved with their carriers already.
+    pub piling: bool,
+}
+
+/// Ragdolls that have yet to be stepped.
+pub(super) struct Batch<'a> {
+    /// Their indices, in rising order.
+    pub chosen: &'a [u32],
+    /// From the index `first` on.
+    pub figures: &'a mut [Figure],
+    pub slots: &'a mut [Slot],
+    pub first: u32,
+}
+
+impl<'a> Batch<'a> {
+    /// Splits off the first `most`, if any are left.
+    pub fn take(&mut self, most: usize) -> Option<Batch<'a>> {
+        let chosen = self.chosen.split_off(..most.min(self.chosen.len()))?;
+        let (first, count) = (self.first, (chosen.last()? + 1 - self.first) as usize);
+        self.first += count as u32;
+        let (figures, slots) =
+            (self.figures.split_off_mut(..count)?, self.slots.split_off_mut(..count)?);
+        Some(Batch { chosen, figures, slots, first })
+    }
+}
+
+impl Worker {
+    pub fn new(stepper: Box<dyn Stepper>) -> Self {
+        let (notes, pool, gatherers, cases) = Default::default();
+        Self { stepper, notes, pool, gatherers, cases }
+    }
+
+    /// `pool` is the set's if this worker has it to itself, and otherwise it is `shared`.
+    pub fn advance(
+        &mut self,
+        batch: Batch<'_>,
+        pool: Result<&mut Pool, &Pool>,
+        plan: &Plan<'_>,
+        environment: &Environment<'_>,
+    ) {
+        let Batch { chosen, figures, slots, first } = batch;
+        debug_assert!(chosen.len() <= BATCH);
+        let places = || chosen.iter().map(|&index| (index - first) as usize);
+        for place in places() {
+            let (figure, slot) = (&mut figures[place], &mut slots[place]);
+            if !(plan.piling && slot.options.pile != 0) {
+                waking::keep_with_carrier(figure, environment.end - plan.time, environment);
+                self.notes.add_bad_answers(
+                    figure.handle,
+                    figure.origin,
+                    environment.scenery.take_bad_answers(),
+                );
+            }
+            begin(figure, slot, plan, environment.end);
+        }
+        let (mut lent, own_from) = match pool {
+            Ok(pool) => (Lent::whole(pool), usize::MAX),
+            Err(shared) => (Lent::beside(shared, &mut self.pool), shared.len()),
+        };
+        let mut work = Work { figures, pool: &mut lent, notes: &mut self.notes };
+        self.stepper.advance(&mut work, (chosen, first), environment);
+
+        for (place, &index) in places().zip(chosen) {
+            let (figure, slot) = (&mut figures[place], &mut slots[place]);
+            let Range { start, .. } = figure.region.obstacles;
+            if start >= own_from {
+                self.gatherers.push(index);
+            }
+            if !figure.report().checksum.is_finite()
+                || figure.drift != Vec3::ZERO
+                || is_lost(figure)
+            {
+                self.cases.push((index, Case::Unusual));
+                continue;
+            }
+            let (still, supported) = watch(figure, slot, plan.settings.gravity, plan.time as f32);
+            if still && supported && plan.settings.settle {
+                self.cases.push((index, Case::AtRest));
+            }
+        }
+    }
+}
+
+/// Gets a ragdoll ready for a step that ends `end` seconds from the host's time.
+pub(super) fn begin(figure: &mut Figure, slot: &mut Slot, plan: &Plan<'_>, end: f64) {
+    let (start, time) = ((end - plan.time) as f32, plan.time as f32);
+    follow::steer(figure, &mut slot.follow, plan.settings.gravity, start, time);
+    slot.leave(figure, plan.time);
+    figure.quality = quality::of(slot, plan);
+    (figure.time_left, figure.mended, figure.leaning) = (time, false, false);
+}
+
+/// Looks at a ragdoll that has just moved for `time`. Returns whether it is still, and whether supported.
+pub(super) fn watch(
+    figure: &mut Figure,
+    slot: &mut Slot,
+    gravity: Vec3,
+    time: f32,
+) -> (bool, bool) {
+    slot.age = (slot.age + time).min(Slot::OLD);
+    let touching = figure.touching();
+    let still = slot.rest.watch(figure, touching, gravity, time) && figure.drift == Vec3::ZERO;
+    (still, touching != 0 || figure.pinned.is_some())
+}
+
+/// Whether it has left the world.
+pub(super) fn is_lost(figure: &Figure) -> bool {
+    !figure.origin.abs().cmple(DVec3::splat(2.0 * MAX_COORDINATE)).all()
+}

@@ -1,0 +1,49 @@
+//! Where a figure's capsules are and how they move: all that is needed to find its next contacts.
+//!
+//! A pack traces this for its figures when it has solved them. One that has been changed since is traced
+//! alone, by the same code, and gets the same bits.
+
+use super::body::Body;
+use crate::lanes::{Lanes, Record, V3};
+use crate::rig::{Extent, Model, Stretch};
+
+/// Fills `outline` from `bodies` that move in m/s.
+#[inline(always)]
+pub(crate) fn trace<F: Lanes>(
+    model: &Model,
+    constants: &[F],
+    bodies: &[Body<F>],
+    outline: &mut [F],
+) {
+    let (zero, count) = (constants[0].zero(), model.topology.feelers.len());
+    let mut extent = Extent {
+        min: V3::all(zero.splat(f32::MAX)),
+        max: V3::all(zero.splat(f32::MIN)),
+        velocity: bodies[model.topology.root].last.shift,
+        speed: zero,
+        inner_speed: zero,
+        spin: zero,
+    };
+    for (index, &part) in model.topology.feelers.iter().enumerate() {
+        let (capsule, body) = (model.layout.feelers.get(constants, index), &bodies[part]);
+        let (from, along) = (body.outward(capsule.from), body.outward(capsule.along));
+        let start = body.centre + from;
+        let (first, last) = (body.last.at(from), body.last.at(from + along));
+        let mut fields = [zero; Stretch::<f32>::LEN];
+        Stretch { start, along, first, last }.write(&mut fields);
+        for (field, value) in fields.into_iter().enumerate() {
+            outline[field * count + index] = value;
+        }
+        let (end, radius) = (start + along, V3::all(capsule.radius));
+        extent.min = extent.min.lesser(start.lesser(end) - radius);
+        extent.max = extent.max.greater(start.greater(end) + radius);
+        for end in [first, last] {
+            extent.speed = extent.speed.greater(end.square());
+            extent.inner_speed = extent.inner_speed.greater((end - extent.velocity).square());
+        }
+        extent.spin = extent.spin.greater(body.last.turn.square());
+    }
+    let (speed, inner_speed, spin) =
+        (extent.speed.sqrt(), extent.inner_speed.sqrt(), extent.spin.sqrt());
+    model.layout.extent.set(outline, 0, Extent { speed, inner_speed, spin, ..extent });
+}

@@ -1,0 +1,117 @@
+//! The events and pushes of one step, kept in the order of their figures.
+//!
+//! Whatever has no room is the last in that order. So what reaches the game does not depend on how
+//! figures were packed, or shared between threads.
+
+use crate::events::{Event, EventKind, Log, Push};
+use crate::handle::Ragdoll;
+use glam::DVec3;
+
+#[derive(Default)]
+pub(crate) struct Notes {
+    room: usize,
+    events: Vec<Event>,
+    /// Each with the number of slices that it is the sum of.
+    pushes: Vec<(Push, u32)>,
+    /// Whose slice, at what time on its clock, gave the last push, and to what.
+    last_push: Option<(Ragdoll, f32, u64, u64)>,
+    /// How many have been offered, kept or not.
+    event_count: u32,
+    push_count: u32,
+    bad_answers: u32,
+    /// How many events and pushes have been handed over.
+    handed: [usize; 2],
+}
+
+impl Notes {
+    pub fn set_room(&mut self, room: usize) {
+        self.room = room;
+        self.events.reserve(room + 1);
+        self.pushes.reserve(room + 1);
+    }
+
+    pub fn add(&mut self, event: Event) {
+        let place =
+            self.events.partition_point(|other| other.ragdoll.index() <= event.ragdoll.index());
+        self.events.insert(place, event);
+        self.events.truncate(self.room);
+        self.event_count = self.event_count.saturating_add(1);
+    }
+
+    /// Adds a push that a figure gave at the time `clock`, to any that it has given the same object.
+    pub fn add_push(&mut self, push: Push, clock: f32) {
+        let giver = Some((push.ragdoll, clock, push.object, push.user_id));
+        let slices = u32::from(std::mem::replace(&mut self.last_push, giver) != giver);
+        self.push_count = self.push_count.saturating_add(slices);
+        let place =
+            self.pushes.partition_point(|other| other.0.ragdoll.index() <= push.ragdoll.index());
+        let own = self.pushes[..place].iter_mut().rev();
+        let mut own = own.take_while(|(other, _)| other.ragdoll == push.ragdoll);
+        if let Some((sum, count)) = own.find(|(other, _)| other.is_on_same(&push)) {
+            sum.add(&push);
+            *count += slices;
+        } else {
+            self.pushes.insert(place, (push, slices));
+            self.pushes.truncate(self.room);
+        }
+    }
+
+    /// Notes `count` bad answers given to a ragdoll at `point`.
+    #[inline]
+    pub fn add_bad_answers(&mut self, ragdoll: Ragdoll, point: DVec3, count: u32) {
+        if count > 0 {
+            self.bad_answers = self.bad_answers.saturating_add(count);
+            let end = self.events.partition_point(|other| other.ragdoll.index() <= ragdoll.index());
+            let mut own =
+                self.events[..end].iter().rev().take_while(|event| event.ragdoll == ragdoll);
+            if !own.any(|event| event.kind == EventKind::BadScenery) {
+                // It is in the count of bad answers, so it is not counted again if it is lost.
+                self.events.insert(end, Event::new(ragdoll, EventKind::BadScenery, point));
+                self.events.truncate(self.room);
+            }
+        }
+    }
+
+    /// Empties the notes of `all` into `log`.
+    pub fn hand_over<T>(all: &mut [T], notes: fn(&mut T) -> &mut Self, log: &mut Log) {
+        let (mut events, mut pushes, mut room) = (0_u32, 0_u32, 0);
+        for notes in all.iter_mut().map(notes) {
+            events = events.saturating_add(notes.event_count);
+            pushes = pushes.saturating_add(notes.push_count);
+            log.stats.bad_answers = log.stats.bad_answers.saturating_add(notes.bad_answers);
+            room = notes.room;
+        }
+        for _ in 0..room {
+            let waiting = all.iter_mut().map(notes).filter(|it| it.handed[0] < it.events.len());
+            let Some(next) = waiting.min_by_key(|it| it.events[it.handed[0]].ragdoll.index())
+            else {
+                break;
+            };
+            let event = next.events[next.handed[0]];
+            next.handed[0] += 1;
+            if event.kind == EventKind::BadScenery {
+                log.add_bad_scenery(event);
+            } else {
+                log.add(event);
+                events -= 1;
+            }
+        }
+        for _ in 0..room {
+            let waiting = all.iter_mut().map(notes).filter(|it| it.handed[1] < it.pushes.len());
+            let Some(next) = waiting.min_by_key(|it| it.pushes[it.handed[1]].0.ragdoll.index())
+            else {
+                break;
+            };
+            let (push, slices) = next.pushes[next.handed[1]];
+            next.handed[1] += 1;
+            pushes -= if log.add_push(push) { slices } else { 0 };
+        }
+        log.add_lost(events, pushes);
+        for notes in all.iter_mut().map(notes) {
+            notes.events.clear();
+            notes.pushes.clear();
+            (notes.last_push, notes.handed) = (None, [0; 2]);
+            (notes.event_count, notes.push_count, notes.bad_answers) = (0, 0, 0);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! A step shared out over the game's own threads.
+
+use crate::check::{self, given, guard};
+use crate::scenery::RagdollScenery;
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus};
+use ragdoll_core::Jobs;
+use std::any::Any;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::{Mutex, PoisonError};
+
+/// The work of one step. It lasts only until the `RagdollRunJobs` that was given it returns.
+pub struct RagdollJob<'a> {
+    work: &'a (dyn Fn() + Sync),
+    /// Kept for the thread that stepped, since it must not unwind into the game's.
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+/// Your job system. It calls `ragdoll_job_run(job)` `count` times, side by side if it can, and returns
+/// when every call has. No call waits for another to start, so they may also be made one after the
+/// other, or fewer may be made.
+pub type RagdollRunJobs =
+    Option<unsafe extern "C" fn(user: *mut c_void, count: u32, job: &RagdollJob<'_>)>;
+
+struct Host(unsafe extern "C" fn(*mut c_void, u32, &RagdollJob<'_>), *mut c_void);
+
+impl Jobs for Host {
+    fn run(&self, count: u32, work: &(dyn Fn() + Sync)) {
+        let job = RagdollJob { work, panic: Mutex::new(None) };
+        // SAFETY: the game vouched for its callback and `user`, and to be done with `job` when it returns.
+        unsafe { self.0(self.1, count, &job) };
+        if let Some(panic) = job.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            resume_unwind(panic);
+        }
+    }
+}
+
+/// Steps ragdolls from the job's queue until that is empty. Any number of threads may call it at once.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_job_run(job: Option<&RagdollJob<'_>>) {
+    if let Some(job) = job
+        && let Err(panic) = catch_unwind(AssertUnwindSafe(job.work))
+    {
+        *job.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
+    }
+}
+
+/// `ragdoll_step`, shared between as many jobs as the set's `threads` setting allows. Poses and events
+/// are the same to the bit. `user` is passed to `run_jobs`. A `RagdollHost`'s callbacks are then called
+/// from those jobs, several at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_step_on(
+    set: Option<&mut RagdollSet>,
+    run_jobs: RagdollRunJobs,
+    user: *mut c_void,
+    dt: f64,
+    scenery: Option<&RagdollScenery>,
+    steps: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let (ragdolls, jobs) =
+            (&mut given(set, "set")?.ragdolls, Host(given(run_jobs, "run_jobs")?, user));
+        let taken =
+            given(scenery, "scenery")?.with(|scenery| ragdolls.step_on(&jobs, dt, scenery))?;
+        check::offer(steps, taken);
+        Ok(())
+    })
+}
