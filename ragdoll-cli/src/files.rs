@@ -1,9 +1,11 @@
 //! Finding and reading the user's files.
 
 use anyhow::{Context, Result, ensure};
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use unicode_normalization::UnicodeNormalization;
 
 /// The whole of a file of at most `most` bytes.
 pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
@@ -17,22 +19,56 @@ pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The whole of a scene file or a rig file.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_up_to(path, crate::limits::TEXT_BYTES)?;
-    let text = str::from_utf8(without_bom(&bytes)).ok().filter(|text| !text.contains('\0'));
-    Ok(text.context("this is not UTF-8 text; save it as UTF-8")?.into())
+/// The whole of a scene file or a rig file: UTF-8, or UTF-16 that begins with its mark.
+pub fn read_text(path: &Path, most: u64) -> Result<String> {
+    let bytes = read_up_to(path, most)?;
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, []) = rest.as_chunks() else { return None };
+        char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
+    };
+    let text: Option<String> = match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        _ => str::from_utf8(without_bom(&bytes)).ok().map(String::from),
+    };
+    let text = text.filter(|text| !text.contains('\0'));
+    let text = text.context("this is not UTF-8 text; save it as UTF-8")?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
-/// The file that `written` names from within the file `from`. Backslashes may separate folders.
+/// The file that `written` names from within the file `from`. If there is none of just that name, it
+/// is found as Windows or macOS would: with backslashes between folders, in any letter case, and with
+/// accents composed or not.
 pub fn resolve(from: &Path, written: &str) -> PathBuf {
     let folder = from.parent().unwrap_or(Path::new(""));
     let exact = folder.join(written);
-    if exact.exists() { exact } else { folder.join(written.replace('\\', "/")) }
+    if exact.exists() {
+        return exact;
+    }
+    let written = written.replace('\\', "/");
+    Path::new(&written).iter().fold(folder.into(), |folder: PathBuf, name| {
+        let exact = folder.join(name);
+        if exact.exists() {
+            exact
+        } else {
+            lookalike(&folder, name).map_or(exact, |own| folder.join(own))
+        }
+    })
+}
+
+/// The name in `folder` that differs from `name` only in case or in how accents are stored, unless
+/// there are several.
+fn lookalike(folder: &Path, name: &OsStr) -> Option<OsString> {
+    let plain = |name: &OsStr| name.to_string_lossy().to_lowercase().nfd().collect::<String>();
+    let wanted = plain(name);
+    let names =
+        Path::new(".").join(folder).read_dir().ok()?.flatten().map(|entry| entry.file_name());
+    let mut alike = names.filter(|own| plain(own) == wanted);
+    alike.next().filter(|_| alike.next().is_none())
 }
 
 /// Whether the name of the file ends in one of these, in any letter case.

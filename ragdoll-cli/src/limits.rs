@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-/// Bytes in a scene file or a rig file.
-pub const TEXT_BYTES: u64 = 16 << 20;
+/// Bytes in a scene file.
+pub const SCENE_BYTES: u64 = 16 << 20;
 /// Bytes in a model, and in the side files of one together.
 pub const MODEL_BYTES: u64 = 1 << 30;
 /// Nodes in a model.

@@ -4,6 +4,7 @@ use super::{Character, Source};
 use crate::files::read_text;
 use crate::scene::{Kind, Rigging};
 use anyhow::{Context, Result, bail, ensure};
+use ragdoll_core::limits::MAX_RIG_TEXT;
 use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Rig};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -59,7 +60,7 @@ impl Character {
 
     /// A built-in model takes on the saved shapes. Any other must have the saved bones.
     fn with_saved(self, path: &Path) -> Result<Self> {
-        let desc = RagdollDesc::from_text(&read_text(path)?)?;
+        let desc = RagdollDesc::from_text(&read_text(path, MAX_RIG_TEXT as u64)?)?;
         Rig::new(&desc)?;
         if let Source::BuiltIn = self.source {
             let kind = self.desc(1.0)?.skeleton.and_then(|skeleton| skeleton.kind);

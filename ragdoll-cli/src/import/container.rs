@@ -69,6 +69,8 @@ impl Container {
 fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if !bytes.starts_with(b"glTF") {
         let text = without_bom(bytes);
+        let is_pointer = text.starts_with(b"version https://git-lfs");
+        ensure!(!is_pointer, "this is a Git LFS pointer, not the model; run `git lfs pull`");
         ensure!(text.trim_ascii_start().starts_with(b"{"), "this is not a glTF file; {CONVERT}");
         return Ok((text, None));
     }
@@ -120,6 +122,9 @@ fn fetch(model: &Path, uri: &str, most: u64) -> Result<Vec<u8>> {
         return base64::prelude::BASE64_STANDARD.decode(encoded).context("a data URI is damaged");
     }
     ensure!(!uri.contains("://"), "`{uri}` is not a local file; put it beside the model");
-    let path = resolve(model, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+    let decoded = resolve(model, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
+    // Some exporters write a name as it is, with any percent signs that it has.
+    let path = Some(resolve(model, uri)).filter(|raw| !decoded.exists() && raw.exists());
+    let path = path.unwrap_or(decoded);
     read_up_to(&path, most).with_context(|| format!("side file {}", path.display()))
 }

@@ -267,7 +267,7 @@ impl Scenery {
 impl ModelName {
     /// The built-in model of this name, if there is one.
     pub fn built_in(name: &str) -> Option<Self> {
-        match name {
+        match &*name.to_ascii_lowercase() {
             "humanoid" => Some(Self::Humanoid),
             "quadruped" => Some(Self::Quadruped),
             _ => None,

@@ -1,9 +1,9 @@
 //! Checks a scene file's values. Every error gives the file, the line and what would be right.
 
 use super::file::{CameraKeys, FigureKeys, HitKeys, NetworkKeys, SceneKeys, SceneryKeys};
-use super::values::Reader;
+use super::values::{BACKSLASHES, Reader};
 use super::{Camera, Figure, Form, Hit, ModelName, Network, Place, Rigging, Scene, Scenery, Size};
-use crate::files::{read_text, resolve};
+use crate::files::read_text;
 use crate::limits::{self, SIZE};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::DVec3;
@@ -17,7 +17,10 @@ const COORDINATE: RangeInclusive<f64> = -MAX_COORDINATE..=MAX_COORDINATE;
 
 impl Scene {
     pub fn load(path: &Path) -> Result<Self> {
-        Self::parse(&read_text(path).with_context(|| path.display().to_string())?, path)
+        Self::parse(
+            &read_text(path, limits::SCENE_BYTES).with_context(|| path.display().to_string())?,
+            path,
+        )
     }
 
     /// `path` is for messages, and for finding the files that the scene names.
@@ -28,7 +31,11 @@ impl Scene {
             let span = error.span().unwrap_or(0..0);
             let line = text.lines().nth(reader.line(&span) - 1).unwrap_or("").trim();
             let excerpt: String = line.chars().take(120).collect();
-            anyhow!("{}: {}\n    {excerpt}", reader.place(span), plain_words(error.message()))
+            let mut words = plain_words(error.message());
+            if line.contains('\\') && (words.contains("escape") || words.contains("unicode")) {
+                words = BACKSLASHES.into();
+            }
+            anyhow!("{}: {words}\n    {excerpt}", reader.place(span))
         })?;
         reader.scene(&keys)
     }
@@ -123,7 +130,7 @@ impl Reader<'_> {
                 ensure!(solid, "{place}: `box` is {size}; every side must be more than 0");
                 Form::Box(size.as_vec3())
             }
-            (None, None, Some(name)) if name.get_ref() == "car" => Form::Car,
+            (None, None, Some(name)) if name.get_ref().eq_ignore_ascii_case("car") => Form::Car,
             (None, None, Some(name)) => Form::File(self.file("mesh", name, "car")?),
             _ => bail!("{place}: [[scenery]] takes exactly one of `plane`, `box` and `mesh`"),
         };
@@ -165,7 +172,7 @@ impl Reader<'_> {
             rigging: Rigging {
                 kind: keys.kind,
                 bones: keys.bones.clone().into_iter().collect(),
-                file: keys.rig.as_ref().map(|name| resolve(self.path, name.get_ref())),
+                file: keys.rig.as_ref().map(|name| self.resolve(name)).transpose()?,
             },
             scale_limits: self
                 .number("scale_limits", &keys.scale_limits, limits::LIMIT_FACTOR)?

@@ -11,6 +11,10 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
+/// For a Windows path that the format has taken for escapes.
+pub const BACKSLASHES: &str =
+    "a backslash in double quotes is an escape; put a path in 'single quotes', or write it with /";
+
 pub struct Reader<'a> {
     pub path: &'a Path,
     pub newlines: Vec<usize>,
@@ -65,8 +69,15 @@ impl Reader<'_> {
         Ok(self.number(name, key, 0.0..=u32::MAX.into())?.map(|count| count as u32))
     }
 
+    /// The file that a key names, which need not exist.
+    pub fn resolve(&self, key: &Spanned<String>) -> Result<PathBuf> {
+        let has_escapes = key.get_ref().contains(char::is_control);
+        ensure!(!has_escapes, "{}: {BACKSLASHES}", self.place(key.span()));
+        Ok(resolve(self.path, key.get_ref()))
+    }
+
     pub fn file(&self, name: &str, key: &Spanned<String>, built_in: &str) -> Result<PathBuf> {
-        let path = resolve(self.path, key.get_ref());
+        let path = self.resolve(key)?;
         ensure!(
             path.is_file(),
             "{}: there is no file {}; `{name}` is \"{built_in}\", or the path of a glTF file from the \

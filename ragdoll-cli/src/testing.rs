@@ -1,0 +1,40 @@
+//! The command's readers, for the fuzzer and the soak. This is not a stable interface.
+
+use crate::character::{Character, kind};
+use crate::import::Model;
+use crate::mesh;
+use crate::scene::{Figure, ModelName, Scene, Size};
+use crate::simulate::Simulation;
+use crate::stage::Stage;
+use anyhow::{Result, ensure};
+use glam::{Mat4, Vec3};
+use ragdoll_core::{BodyKind, Rig};
+use std::path::Path;
+
+/// Every matrix of the first `seconds` of a scene. One that names a file is refused.
+pub fn play_scene(text: &str, seconds: f64) -> Result<Vec<Mat4>> {
+    let mut scene = Scene::parse(text, Path::new("scene.toml"))?;
+    ensure!(scene.inputs().next().is_none(), "the scene names a file");
+    scene.seconds = scene.seconds.min(seconds);
+    let (stage, mut matrices) = (Stage::new(&scene, false)?, vec![]);
+    Simulation::new(&stage, scene.settings, 1)?.run(true, |frame| {
+        for figure in frame.figures.iter().flat_map(|own| [Some(own), own.replica()]).flatten() {
+            matrices.extend(figure.parts.iter().chain(&figure.bones));
+        }
+        Ok(())
+    })?;
+    Ok(matrices)
+}
+
+/// The vertices and triangles of a glTF file.
+pub fn read_mesh(path: &Path) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+    Ok(mesh::merge(&Model::load(path, false)?.rest_meshes()))
+}
+
+/// The rig of a glTF character, at the `height` in metres for its kind.
+pub fn read_rig(path: &Path, height: fn(BodyKind) -> f32) -> Result<Rig> {
+    let mut figure = Figure { model: ModelName::File(path.into()), ..Figure::default() };
+    let character = Character::load(&figure.model, &figure.rigging, false)?;
+    figure.size = Some(Size::Height(height(kind(&character.rig(&figure)?))));
+    character.rig(&figure)
+}
