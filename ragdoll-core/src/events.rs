@@ -50,6 +50,15 @@ pub enum EventKind {
     BadScenery,
     /// Its seed's previous pose was too far away for the distance to be taken as speed.
     Teleported,
+    /// It has tone, and should go down: it was hit harder than
+    /// [`Muscles::knockdown_speed`](crate::Muscles::knockdown_speed), in which case `part`, `normal` and `speed`
+    /// are the last hit's, or its root was forced half its standing height from the target's. Its tone stays.
+    KnockedDown,
+    /// The grip on `part` whose number is `user_id` broke, at `point`.
+    GripBroke,
+    /// It entered the [`Water`](crate::Water) with this `user_id`, `part` first, at a `speed` above
+    /// [`Settings::impact_speed`](crate::Settings::impact_speed). It does so again only once it has been out.
+    Splash,
 }
 
 impl EventKind {
@@ -74,6 +83,9 @@ plain!(
         Missed,
         BadScenery,
         Teleported,
+        KnockedDown,
+        GripBroke,
+        Splash,
     }
 );
 

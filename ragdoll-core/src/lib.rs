@@ -32,6 +32,7 @@ mod fit;
 mod flat;
 mod handle;
 mod lanes;
+mod life;
 pub mod limits;
 mod math;
 mod net;
@@ -55,6 +56,7 @@ pub use fit::{Fit, SkinVertex};
 pub use flat::{FlatBone, FlatPose, FlatScenery, FlatSeed, FlatSpace, FlatVelocity};
 pub use handle::Ragdoll;
 pub use lanes::Simd;
+pub use life::{Anchor, Grip, Muscles, Tone, Water};
 pub use net::Sender;
 pub use pose::BoneSpace;
 #[cfg(feature = "rayon")]

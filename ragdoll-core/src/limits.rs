@@ -32,6 +32,12 @@ pub const MAX_SPEED: f32 = 1000.0;
 pub const MAX_POSE_SPEED: f32 = 120.0;
 /// The fastest spin of a seed, in rad/s.
 pub const MAX_SPIN: f32 = 200.0;
+/// Grips on one ragdoll.
+pub const MAX_GRIPS: usize = 4;
+/// Boxes of water in one set.
+pub const MAX_WATERS: usize = 32;
+/// The greatest force of a grip or a muscle, in newtons, and the greatest torque in N·m.
+pub const MAX_FORCE: f32 = 1e12;
 /// Viewers of one set.
 pub const MAX_VIEWERS: usize = 256;
 /// Bytes in one update, of any rig.

@@ -32,6 +32,7 @@ impl Ragdolls {
         };
         self.rouse(index);
         self.figures[index].strike(part, impulse, arm, &mut self.scratch);
+        self.flinch(index, part, impulse / self.figures[index].model().mass);
         Ok(())
     }
 
@@ -65,13 +66,18 @@ impl Ragdolls {
         Ok(self.slots[self.index(body)?].options)
     }
 
-    /// Changes a ragdoll's options. It wakes if what it collides with is different.
+    /// Changes a ragdoll's options. It wakes if what it collides with, or its density, is different.
     pub fn set_options(&mut self, body: Ragdoll, options: &Options) -> Result<()> {
         let index = self.index(body)?;
         ensure!(
             options.priority.is_finite(),
             "`priority` is {}; it must be finite",
             options.priority
+        );
+        ensure!(
+            (0.01..=100.0).contains(&options.density),
+            "`density` is {}; it must be from 0.01 to 100",
+            options.density
         );
         let before = self.put_options(index, options);
         if (Options { priority: options.priority, ..before }) != *options {
@@ -97,6 +103,7 @@ impl Ragdolls {
         let (figure, before) =
             (&mut self.figures[index], std::mem::replace(&mut self.slots[index].options, *options));
         (figure.self_collision, figure.stopped_by) = (options.self_collision, options.stopped_by);
+        figure.density = options.density;
         self.piling.count =
             self.piling.count + usize::from(options.pile != 0) - usize::from(before.pile != 0);
         before

@@ -23,7 +23,7 @@ impl Ragdolls {
     ) {
         self.refresh_regions(environment.changes);
         self.piling.clear();
-        let piling = whole && self.piling.count > 0;
+        let piling = whole && (self.piling.count > 0 || !self.lively.is_empty());
         if piling {
             for index in self.chosen.iter().map(|&index| index as usize) {
                 if self.slots[index].options.pile != 0 {
@@ -51,10 +51,10 @@ impl Ragdolls {
         }
         self.budget.cones = viewers;
         Notes::hand_over(&mut self.workers, |worker| &mut worker.notes, &mut self.log);
-        self.decide_cases(time as f32, environment.scenery);
+        self.decide_cases(time as f32, environment);
         let piles = take(&mut self.piling.piles);
         for (members, _) in &piles.spans {
-            self.review(&piles.members[members.clone()], time as f32, environment.scenery);
+            self.review(&piles.members[members.clone()], time as f32, environment);
         }
         self.piling.piles = piles;
     }
@@ -63,7 +63,11 @@ impl Ragdolls {
     fn advance_piles(&mut self, plan: &Plan<'_>, environment: &Environment<'_>) {
         self.chosen.iter().for_each(|&index| self.figures[index as usize].leaning = false);
         for index in self.piling.piles.members.iter().map(|&index| index as usize) {
-            worker::begin(&mut self.figures[index], &mut self.slots[index], plan, environment.end);
+            if self.slots[index].options.pile == 0 {
+                let start = environment.end - plan.time;
+                waking::keep_with_carrier(&mut self.figures[index], start, environment);
+            }
+            worker::begin(&mut self.figures[index], &mut self.slots[index], plan, environment);
             self.figures[index].leaning = true;
         }
         self.chosen.retain(|&index| !self.figures[index as usize].leaning);
@@ -103,11 +107,13 @@ impl Ragdolls {
         let queue = Mutex::new(Batch { chosen: &self.chosen, figures, slots, first: 0 });
         let (workers, shared) = (Mutex::new(self.workers.iter_mut()), &self.pool);
         let Threads { scenery, jobs } = threads;
-        let Environment { gravity, drag, impact_speed, changes, end, scenery: _ } = *environment;
+        let Environment { gravity, drag, impact_speed, changes, waters, end, scenery: _ } =
+            *environment;
         let job = || {
             let Some(worker) = locked(&workers, Iterator::next) else { return };
             let scenery = &Checked::new(scenery);
-            let environment = &Environment { gravity, drag, impact_speed, changes, end, scenery };
+            let environment =
+                &Environment { gravity, drag, impact_speed, changes, waters, end, scenery };
             while let Some(batch) =
                 locked(&queue, |queue| queue.take(size.next_multiple_of(MAX_WIDTH)))
             {
@@ -130,21 +136,21 @@ impl Ragdolls {
     }
 
     /// Deals with what the workers left, in the order of the ragdolls.
-    fn decide_cases(&mut self, time: f32, scenery: &Checked<'_>) {
+    fn decide_cases(&mut self, time: f32, environment: &Environment<'_>) {
         let mut cases = take(&mut self.workers[0].cases);
         self.workers.iter_mut().for_each(|worker| cases.append(&mut worker.cases));
         cases.sort_unstable();
         for (index, case) in cases.drain(..) {
             match case {
-                Case::AtRest => self.settle(index as usize, None, scenery),
-                Case::Unusual => self.review(&[index], time, scenery),
+                Case::AtRest => self.settle(index as usize, None, environment.scenery),
+                Case::Unusual => self.review(&[index], time, environment),
             }
         }
         self.workers[0].cases = cases;
     }
 
     /// Applies the policies to a lone ragdoll, or a pile, that has just moved. A pile settles as one.
-    fn review(&mut self, group: &[u32], time: f32, scenery: &Checked<'_>) {
+    fn review(&mut self, group: &[u32], time: f32, environment: &Environment<'_>) {
         let indices = || group.iter().map(|&index| index as usize);
         let carrier = indices().find_map(|index| {
             self.figures[index].carrier.filter(|carrier| carrier.aloft_for == 0.0)
@@ -159,12 +165,12 @@ impl Ragdolls {
             if figure.leaning && figure.touching() == 0 && carrier.is_some() {
                 figure.carrier = carrier;
             }
-            let (still, supported) = worker::watch(figure, slot, self.settings.gravity, time);
+            let (still, supported) = worker::watch(figure, slot, environment, time);
             all_still &= still & !self.end_if_lost(index);
             any_supported |= supported;
         }
         if all_still && any_supported {
-            indices().for_each(|index| self.settle(index, None, scenery));
+            indices().for_each(|index| self.settle(index, None, environment.scenery));
         }
     }
 

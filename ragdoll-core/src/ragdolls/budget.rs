@@ -135,17 +135,17 @@ impl Ragdolls {
     fn is_seen(&self, index: usize) -> bool {
         let (root, radius) =
             (self.drawn_root(index), self.figures[index].model().reach + VIEW_MARGIN);
-        self.budget.cones.is_empty() || self.budget.cones.iter().any(|cone| cone.sees(root, radius))
+        self.budget.cones.is_empty()
+            || self.is_held(index)
+            || self.budget.cones.iter().any(|cone| cone.sees(root, radius))
     }
 
     fn rank(&self, index: usize) -> Rank {
         let (root, slot) = (self.drawn_root(index), &self.slots[index]);
         let distances = self.budget.cones.iter().map(|cone| cone.position.distance(root) as f32);
         let distance = distances.reduce(f32::min).unwrap_or(0.0);
-        Rank {
-            keys: [-slot.options.priority, distance, self.figures[index].clock],
-            index: index as u32,
-        }
+        let priority = if self.is_held(index) { f32::MAX } else { slot.options.priority };
+        Rank { keys: [-priority, distance, self.figures[index].clock], index: index as u32 }
     }
 
     /// Whether a settled ragdoll would be solved if it woke. If not, only the loss of its support wakes it.

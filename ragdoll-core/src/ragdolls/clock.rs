@@ -48,13 +48,21 @@ impl Ragdolls {
         // In a hitch, the steps that are taken are the last ones.
         let dt = dt.min(self.ahead + f64::from(self.settings.max_steps) * STEP);
         self.move_berths(dt as f32, scenery);
-        let behind = self.ahead;
+        self.tick_lives(dt as f32);
+        let (behind, waters) = (self.ahead, std::mem::take(&mut self.waters));
         self.ahead -= dt;
         let mut changes = std::mem::take(&mut self.changes);
         self.note_changes(scenery, &mut changes);
         let super::Settings { gravity, drag, impact_speed, .. } = self.settings;
-        let environment =
-            Environment { gravity, drag, impact_speed, scenery, changes: &[], end: self.ahead };
+        let environment = Environment {
+            gravity,
+            drag,
+            impact_speed,
+            scenery,
+            changes: &[],
+            waters: &waters,
+            end: self.ahead,
+        };
 
         if std::mem::take(&mut self.any_late) {
             if behind >= SHORTEST_CATCH_UP {
@@ -71,6 +79,7 @@ impl Ragdolls {
             let environment = Environment { changes: &changes, end: self.ahead, ..environment };
             self.wake_disturbed(&environment);
             self.review_targets(&environment);
+            self.review_grips(&environment);
             self.choose(STEP, false, &environment);
             self.advance((STEP, true), &environment, threads);
             // What moves is news to every step of this call, and the rest only to the first.
@@ -79,7 +88,7 @@ impl Ragdolls {
         if self.ahead < SNAP {
             self.ahead = 0.0;
         }
-        self.changes = changes;
+        (self.changes, self.waters) = (changes, waters);
         self.log.add_bad_answers(Default::default(), DVec3::ZERO, scenery.take_bad_answers());
         steps
     }

@@ -102,6 +102,9 @@ impl Ragdolls {
 
     /// Moves an unseen ragdoll for `time` as one point, and lays it down if it reaches the ground.
     pub(super) fn coast(&mut self, index: usize, time: f64, environment: &Environment<'_>) {
+        if self.suspend(index, environment) {
+            return;
+        }
         let prober = self.prober(index, environment);
         self.slots[index].leave(&self.figures[index], 0.0);
         let (figure, bounds) = (&self.figures[index], self.drawn_bounds(index, 0.0));
@@ -138,6 +141,9 @@ impl Ragdolls {
     /// Settles an active ragdoll at once: as it is if it is lying already, and otherwise flat on the ground
     /// under it, or under its follow target. With no ground there, it ends.
     pub(super) fn lay_down(&mut self, index: usize, environment: &Environment<'_>) {
+        if self.suspend(index, environment) {
+            return;
+        }
         let (prober, scenery) = (self.prober(index, environment), environment.scenery);
         let figure = &self.figures[index];
         let mut root = figure.root();
@@ -188,6 +194,9 @@ impl Ragdolls {
         let motion = scenery.motion(object).filter(|motion| motion.is_moving());
         figure.carrier = motion.map(|motion| Carrier::new(object, motion, friction));
         self.slots[index].age = super::Slot::OLD;
-        self.settle(index, Some(hit.normal), scenery);
+        // The ground may be the bed of a lake.
+        if !self.suspend(index, environment) {
+            self.settle(index, Some(hit.normal), scenery);
+        }
     }
 }

@@ -8,10 +8,13 @@ mod debug;
 mod flat;
 mod follow;
 mod grid;
+mod grips;
 mod jobs;
 mod keel;
 mod laying;
+mod living;
 mod lying;
+mod muscles;
 mod piling;
 mod places;
 mod quality;
@@ -51,6 +54,7 @@ use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::events::{Event, EventKind, Log, Push, Stats};
 use crate::handle::Ragdoll;
 use crate::lanes::{self, Program, Simd};
+use crate::life::Water;
 use crate::limits::MAX_RAGDOLLS;
 use crate::rig::Rig;
 use crate::scenery::Change;
@@ -87,6 +91,9 @@ pub struct Ragdolls {
     piling: Piling,
     /// The ragdolls whose follow target has been set since the last step.
     followers: Vec<u32>,
+    /// The ragdolls that have muscles or grips, in rising order.
+    lively: Vec<u32>,
+    waters: Vec<Water>,
     /// The greatest reach of any rig, in metres.
     reach: f32,
     log: Log,
@@ -114,6 +121,8 @@ impl Default for Ragdolls {
             budget: Budget::default(),
             piling: Piling::default(),
             followers: vec![],
+            lively: vec![],
+            waters: vec![],
             reach: 0.0,
             log,
             network: Network::default(),
@@ -232,6 +241,7 @@ impl Ragdolls {
         let index = self.index(body)?;
         self.set_state(index, State::Unseeded);
         self.put_options(index, &Options::default());
+        self.bury(index);
         self.slots[index].link = Link::default();
         let generation = &mut self.slots[index].generation;
         *generation = generation.wrapping_add(1);
@@ -299,13 +309,14 @@ impl Ragdolls {
         self.budget.ranks.clear();
         self.budget.ranks.reserve(count);
         self.sleepers.reserve(count);
-        if self.piling.count > 0 {
-            self.piling.reserve(count, model.topology.bumpers.len());
+        let piled = self.piling.count + self.lively.len();
+        if piled > 0 {
+            self.piling.reserve((count, piled), model.topology.bumpers.len());
         }
         self.pool.reserve(count);
         let shared = self.workers.len() > 1;
         for (number, worker) in self.workers.iter_mut().enumerate() {
-            worker.stepper.reserve(model, count, if number == 0 { self.piling.count } else { 0 });
+            worker.stepper.reserve(model, count, if number == 0 { piled } else { 0 });
             worker.cases.reserve(count);
             if shared {
                 worker.gatherers.reserve(count);
@@ -323,6 +334,7 @@ impl Ragdolls {
         }
         if matches!(state, State::Ended | State::Unseeded) {
             self.rouse_neighbours(index);
+            self.let_go(index);
         }
         if was == State::Settled && state == State::Ended {
             self.bring_rider_to(index, 0.0);

@@ -21,17 +21,17 @@ pub(super) struct Piling {
 }
 
 impl Piling {
-    pub fn reserve(&mut self, figures: usize, limbs: usize) {
+    pub fn reserve(&mut self, (figures, piled): (usize, usize), limbs: usize) {
         self.grid.reserve(figures);
         self.leaders.resize(figures, 0);
         self.clear();
         self.near.clear();
         self.limbs.clear();
-        self.near.reserve(self.count);
+        self.near.reserve(piled);
         self.limbs.reserve(2 * limbs);
-        self.piles.members.reserve(16 * self.count);
-        self.piles.pairs.reserve(8 * self.count);
-        self.piles.spans.reserve(self.count);
+        self.piles.members.reserve(16 * piled);
+        self.piles.pairs.reserve(8 * piled);
+        self.piles.spans.reserve(piled);
     }
 
     pub fn clear(&mut self) {
@@ -68,6 +68,7 @@ impl Piling {
         pairs.iter().flatten().for_each(|&index| leaders[index as usize] = leader(leaders, index));
         let pile_of = |index: u32| leaders[index as usize];
         pairs.sort_unstable_by_key(|&pair| (pile_of(pair[0]), pair));
+        pairs.dedup();
         members.extend(pairs.iter().flatten());
         members.sort_unstable_by_key(|&index| (pile_of(index), index));
         members.dedup();
@@ -91,9 +92,6 @@ fn leader(leaders: &mut [u32], mut index: u32) -> u32 {
 impl Ragdolls {
     /// Groups the chosen ragdolls that touch. Settled ones that they touch are woken and chosen too.
     pub(super) fn find_piles(&mut self, environment: &Environment<'_>) {
-        if self.piling.count == 0 {
-            return;
-        }
         // Each meets those before it, so each pair is found once.
         let (mut place, mut fastest) = (0, 0.0_f32);
         while let Some(index) = self.chosen.get(place).map(|&index| index as usize) {
@@ -151,6 +149,7 @@ impl Ragdolls {
         {
             self.piling.grid.remove(index as usize);
         }
+        self.pair_gripped();
         self.piling.group();
     }
 }

@@ -24,12 +24,17 @@ impl Ragdolls {
             if self.is_within(index, near) {
                 self.rouse(index);
                 let figure = &mut self.figures[index];
+                let before = figure.life.get().map(|_| figure.velocity());
                 figure.set_velocities(|point, own| {
                     let away = (point - centre).as_vec3();
                     own + away.normalize_or_zero()
                         * (speed * (1.0 - away.length() / radius).max(0.0))
                 });
                 figure.speed += speed.abs();
+                if let Some(before) = before {
+                    let (root, change) = (figure.model().topology.root, figure.velocity() - before);
+                    self.flinch(index, root, change);
+                }
             }
         }
         Ok(())
@@ -55,7 +60,7 @@ impl Ragdolls {
     }
 
     /// Puts a ragdoll's root at `position`, turns the body and its velocities about that, and wakes it.
-    /// Nothing is swept or blended across the gap. A follow target moves with it.
+    /// Nothing is swept or blended across the gap. A follow target and a target pose move with it, and grips let go.
     pub fn teleport(&mut self, body: Ragdoll, position: DVec3, turn: Quat) -> Result<()> {
         if self.is_replica(body)? {
             return Ok(());
@@ -64,6 +69,7 @@ impl Ragdolls {
         check_place(format_args!("`position`"), position)?;
         ensure!(math::is_rotation(turn), "`turn` is {turn}; it must be a unit quaternion");
         self.rouse_neighbours(index);
+        self.let_go(index);
         let resting = self.slots[index].state == State::Settled;
         self.rouse(index);
         let (drawn, turn) = (self.drawn_root(index), math::normalize(turn));
@@ -75,6 +81,9 @@ impl Ragdolls {
             figure.velocities_mut().fill([0.0; 3]);
         }
         figure.displace();
+        if let Some(life) = figure.life.get_mut() {
+            life.transport(&figure.rig.0.model, moved, turn);
+        }
         slot.link.cut();
         slot.earlier_root = moved(slot.earlier_root);
         slot.earlier_rotations
@@ -84,7 +93,7 @@ impl Ragdolls {
         Ok(())
     }
 
-    /// Subtracts `by` from every position, those of viewers, follow targets and events too, and disturbs
+    /// Subtracts `by` from every position, those of viewers, targets, grips, water and events too, and disturbs
     /// nothing. Shift the scenery by as much before the next step.
     pub fn shift_origin(&mut self, by: DVec3) -> Result<()> {
         check_place(format_args!("`by`"), by)?;
@@ -98,6 +107,7 @@ impl Ragdolls {
                 .chain(&mut slot.follow.missed)
                 .for_each(|target| *target -= by);
             slot.rest.shift_origin(by);
+            figure.life.get_mut().into_iter().for_each(|life| life.shift_origin(by));
             if slot.state == State::Settled && slot.ride.is_none() {
                 self.sleepers.remove(index, None);
                 self.sleepers.add_on_level(index, figure.root());
@@ -105,8 +115,9 @@ impl Ragdolls {
         }
         self.sleepers.berths.iter_mut().for_each(|berth| berth.now.position -= by);
         self.budget.cones.iter_mut().for_each(|cone| cone.position -= by);
-        for change in &mut self.changes {
-            change.bounds = Bounds { min: change.bounds.min - by, max: change.bounds.max - by };
+        let waters = self.waters.iter_mut().map(|water| &mut water.bounds);
+        for bounds in self.changes.iter_mut().map(|change| &mut change.bounds).chain(waters) {
+            *bounds = Bounds { min: bounds.min - by, max: bounds.max - by };
         }
         self.network.shift += by;
         self.network.carriers.shift_origin(by);

@@ -2,6 +2,7 @@
 
 use super::{Ragdoll, Ragdolls, State};
 use crate::error::{Result, ensure};
+use crate::life::Life;
 use crate::limits::MAX_COORDINATE;
 use crate::math;
 use crate::pose::{self, Frame, with_frames};
@@ -29,7 +30,13 @@ impl Ragdolls {
         let matrices = check_read(origin, matrices, self.figures[index].rig.part_count(), "parts")?;
         let model = self.figures[index].model();
         let share = self.share(index);
-        if share == 1.0 && self.slots[index].ride.is_none() {
+        if self.figures[index].life.get().is_some_and(Life::is_shown) {
+            self.with_drawn(index, origin, |parts| {
+                for (matrix, part) in matrices.iter_mut().zip(parts) {
+                    *matrix = math::to_matrix(part.rotation);
+                }
+            });
+        } else if share == 1.0 && self.slots[index].ride.is_none() {
             for (matrix, &rotation) in matrices.iter_mut().zip(self.figures[index].rotations()) {
                 *matrix = math::to_matrix(Quat::from_array(rotation));
             }
@@ -133,6 +140,11 @@ impl Ragdolls {
     }
 
     pub(super) fn drawn_root(&self, index: usize) -> DVec3 {
+        let (figure, solved) = (&self.figures[index], self.solved_root(index));
+        figure.life.get().map_or(solved, |life| life.shown_root(figure.model(), solved))
+    }
+
+    fn solved_root(&self, index: usize) -> DVec3 {
         if let Some(ride) = &self.slots[index].ride {
             return self.sleepers.berths[ride.berth].now.to_world(ride.root);
         }
@@ -169,7 +181,10 @@ impl Ragdolls {
                 frame.rotation = self.drawn_rotation(index, part, share);
             }
             let root: Vec3 = (self.drawn_root(index) - origin).as_vec3();
-            pose::join(figure.model(), root, parts);
+            match figure.life.get().filter(|life| life.is_shown()) {
+                Some(life) => life.show(figure.model(), root, parts),
+                None => pose::join(figure.model(), root, parts),
+            }
             with(parts)
         })
     }

@@ -271,6 +271,11 @@ impl Ragdolls {
                 ease.add((root, old_turns), (now.root, turns), seconds);
             }
             self.set_state(index, State::Unseeded);
+            for sinew in
+                self.figures[index].life.get_mut().into_iter().flat_map(|it| &mut it.sinews)
+            {
+                sinew.set(crate::Tone::LIMP, 0.0);
+            }
         }
 
         if ease.left > 0.0 {

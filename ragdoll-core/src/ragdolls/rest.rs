@@ -66,7 +66,11 @@ impl Rest {
         }
         // Everything happens more slowly to a giant, and in weak gravity.
         let felt = time * (gravity.length() / (9.81 * scale.max(1.0))).clamp(0.01, 1.0).sqrt();
-        let slumping = self.slump.steer(figure, touching, gravity, (time, felt));
+        let upheld = figure.life.get().is_some_and(|life| life.keeps_its_feet(figure.model()));
+        if upheld {
+            (figure.buckle, figure.topple, figure.grip) = (0.0, Vec3::ZERO, 1.0);
+        }
+        let slumping = !upheld && self.slump.steer(figure, touching, gravity, (time, felt));
 
         let time = felt;
         let tolerance = STILL_DISTANCE * scale * (0.5 * self.restless_for).clamp(1.0, 4.0);

@@ -17,7 +17,7 @@ use glam::{Mat4, Vec3};
 const FASTEST_LIMB: f32 = 30.0;
 
 impl Ragdolls {
-    /// Starts a fall, whatever the ragdoll was doing. Its options stay; its pin and its follow target go.
+    /// Starts a fall, whatever the ragdoll was doing. Its options stay; its pin, its follow target, its tone and its grips go.
     ///
     /// A pose that is outside its limits, inside itself or inside the scenery is mended gently.
     pub fn seed(&mut self, body: Ragdoll, seed: &Seed<'_>) -> Result<()> {
@@ -41,6 +41,7 @@ impl Ragdolls {
                 read_parts(&self.figures[index].rig, before.pose, earlier)?;
             }
             self.rouse_neighbours(index);
+            self.let_go(index);
             let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
             if let Some(binding) = &figure.rig.0.binding {
                 let bones = if let SeedPose::Bones(bones) = now.pose { Some(bones) } else { None };
@@ -54,7 +55,10 @@ impl Ragdolls {
             }) {
                 self.log.add(Event::new(figure.handle, EventKind::Teleported, figure.root()));
             }
-            (figure.pinned, slot.age) = (None, 0.0);
+            (figure.pinned, figure.wet, slot.age) = (None, false, 0.0);
+            if let Some(life) = figure.life.get_mut() {
+                life.reset(&figure.rig.0.model, now.position, parts);
+            }
             slot.leave(figure, 0.0);
             slot.rest.reset(figure);
             slot.follow = Follow::listed(slot.follow.listed);

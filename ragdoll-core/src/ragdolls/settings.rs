@@ -105,9 +105,11 @@ pub struct Options {
     pub priority: f32,
     /// The most finely that it is solved; [`Quality::High`] by default.
     pub quality: Quality,
+    /// Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
+    pub density: f32,
 }
 
-plain!(Options { self_collision, stopped_by, pile, priority, quality });
+plain!(Options { self_collision, stopped_by, pile, priority, quality, density in 0.01..=100.0 });
 
 impl Default for Options {
     fn default() -> Self {
@@ -117,6 +119,7 @@ impl Default for Options {
             pile: 0,
             priority: 0.0,
             quality: Quality::High,
+            density: 0.95,
         }
     }
 }

@@ -3,8 +3,9 @@
 //! A batch is a run of the set's figures and slots, so workers share nothing that they change.
 
 use super::budget::Cone;
-use super::{Settings, Slot, follow, quality, waking};
+use super::{Settings, Slot, follow, living, quality, waking};
 use crate::collide::{Lent, Pool};
+use crate::life;
 use crate::limits::MAX_COORDINATE;
 use crate::stepping::{BATCH, Environment, Figure, Notes, Stepper, Work};
 use glam::{DVec3, Vec3};
@@ -89,7 +90,7 @@ impl Worker {
                     environment.scenery.take_bad_answers(),
                 );
             }
-            begin(figure, slot, plan, environment.end);
+            begin(figure, slot, plan, environment);
         }
         let (mut lent, own_from) = match pool {
             Ok(pool) => (Lent::whole(pool), usize::MAX),
@@ -111,7 +112,7 @@ impl Worker {
                 self.cases.push((index, Case::Unusual));
                 continue;
             }
-            let (still, supported) = watch(figure, slot, plan.settings.gravity, plan.time as f32);
+            let (still, supported) = watch(figure, slot, environment, plan.time as f32);
             if still && supported && plan.settings.settle {
                 self.cases.push((index, Case::AtRest));
             }
@@ -119,10 +120,25 @@ impl Worker {
     }
 }
 
-/// Gets a ragdoll ready for a step that ends `end` seconds from the host's time.
-pub(super) fn begin(figure: &mut Figure, slot: &mut Slot, plan: &Plan<'_>, end: f64) {
-    let (start, time) = ((end - plan.time) as f32, plan.time as f32);
+/// Gets a ragdoll ready for a step.
+pub(super) fn begin(
+    figure: &mut Figure,
+    slot: &mut Slot,
+    plan: &Plan<'_>,
+    environment: &Environment<'_>,
+) {
+    let (start, time) = ((environment.end - plan.time) as f32, plan.time as f32);
     follow::steer(figure, &mut slot.follow, plan.settings.gravity, start, time);
+    if !environment.waters.is_empty() {
+        life::find_water(figure, environment.waters);
+    }
+    if let Some(life) = figure.life.get() {
+        if life.boned && life.sinews.iter().any(life::Sinew::is_toned) {
+            // The bones fade back to the target's pose, and stay there.
+            slot.age = (slot.age.min(0.3) - time).max(0.0) - time;
+        }
+        life::prepare(figure, time, environment);
+    }
     slot.leave(figure, plan.time);
     figure.quality = quality::of(slot, plan);
     (figure.time_left, figure.mended, figure.leaning) = (time, false, false);
@@ -132,13 +148,22 @@ pub(super) fn begin(figure: &mut Figure, slot: &mut Slot, plan: &Plan<'_>, end: 
 pub(super) fn watch(
     figure: &mut Figure,
     slot: &mut Slot,
-    gravity: Vec3,
+    environment: &Environment<'_>,
     time: f32,
 ) -> (bool, bool) {
     slot.age = (slot.age + time).min(Slot::OLD);
     let touching = figure.touching();
-    let still = slot.rest.watch(figure, touching, gravity, time) && figure.drift == Vec3::ZERO;
-    (still, touching != 0 || figure.pinned.is_some())
+    if figure.life.get().is_some_and(|life| life.is_busy(figure.model())) {
+        slot.rest.disturb();
+    }
+    let still =
+        slot.rest.watch(figure, touching, environment.gravity, time) && figure.drift == Vec3::ZERO;
+    (
+        still,
+        touching != 0
+            || figure.pinned.is_some()
+            || (still && living::is_borne(figure, environment.waters)),
+    )
 }
 
 /// Whether it has left the world.

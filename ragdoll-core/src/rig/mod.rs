@@ -92,6 +92,13 @@ impl Rig {
         Some(self.0.desc.joints[(*self.0.tree.joint_of.get(part)?)?].parent)
     }
 
+    /// A part and all that hang from it, as bits. Zero if there is no such part.
+    pub fn branch(&self, part: usize) -> u64 {
+        let own = if part < self.part_count() { 1 << part } else { 0 };
+        let joints = self.0.model.topology.joints.iter();
+        joints.fold(own, |bits, joint| bits | (bits >> joint.parent & 1) << joint.child)
+    }
+
     /// A part's centre of mass in its own frame, in metres. `None` if there is no such part.
     pub fn centre_of_mass(&self, part: usize) -> Option<Vec3> {
         self.0.model.centres.get(part).copied()

@@ -5,6 +5,7 @@ use super::piles::{MOST_SLIPS, Slip};
 use super::row::Row;
 use crate::collide::{Ghost, Region, Survey, Walls};
 use crate::handle::Ragdoll;
+use crate::life::Living;
 use crate::limits::MAX_SPEED;
 use crate::math;
 use crate::pose::{Frame, with_frames};
@@ -91,13 +92,19 @@ pub(crate) struct Figure {
     /// Whether it is in a pile.
     pub leaning: bool,
     pub slips: Vec<Slip>,
+    pub life: Living,
+    /// Against fresh water's.
+    pub density: f32,
+    /// The set's waters that it is near, as bits, and whether it is in one.
+    pub waters: u32,
+    pub wet: bool,
 }
 
 saved!(Figure {
     state, origin, self_collision, stopped_by, pinned, buckle, topple, grip in 0.01..=1.0,
     effort in 1.0..=16.0, easing, mended, mendings in 0..=u8::MAX - 1, tangled, time_left, speed in 0.0..=f32::MAX,
     clock, drift in ..=MAX_SPEED, carrier, pull, displaced, ghost, redoing, walls, blows, leaning,
-    slips in ..=MOST_SLIPS;
+    slips in ..=MOST_SLIPS, life, density in 0.01..=100.0, waters, wet;
     skip handle, rig, region, quality
 });
 
@@ -108,12 +115,10 @@ impl Figure {
 
     /// Becomes a new figure, in the same memory.
     pub fn renew(&mut self, rig: &Rig) {
-        *self = Self::in_memory(
-            rig,
-            take(&mut self.state),
-            take(&mut self.blows),
-            take(&mut self.slips),
-        );
+        let (state, blows, slips) =
+            (take(&mut self.state), take(&mut self.blows), take(&mut self.slips));
+        self.life.end();
+        *self = Self { life: take(&mut self.life), ..Self::in_memory(rig, state, blows, slips) };
     }
 
     fn in_memory(rig: &Rig, mut state: Row, blows: Vec<[Blow; 2]>, slips: Vec<Slip>) -> Self {
@@ -149,6 +154,10 @@ impl Figure {
             blows,
             leaning: false,
             slips,
+            life: Living::default(),
+            density: crate::Options::default().density,
+            waters: 0,
+            wet: false,
         }
     }
 

@@ -5,6 +5,7 @@ use super::job::Job;
 use super::{Environment, Figure, Notes};
 use crate::collide::{Found, Ghost};
 use crate::events::{Event, EventKind, Push};
+use crate::life;
 use glam::Vec3;
 
 /// A part reports a surface again after this long with no blow from it, in seconds.
@@ -104,6 +105,10 @@ pub(super) fn harvest(
     }
     if figure.drift != Vec3::ZERO {
         figure.translate(figure.drift * job.time);
+    }
+    if job.lively {
+        life::report(figure, notes);
+        life::watch_water(figure, environment, notes);
     }
 }
 

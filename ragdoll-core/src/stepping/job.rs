@@ -76,6 +76,8 @@ pub(super) struct Job {
     pub watched: bool,
     /// Whether that is so even if it hits nothing hard.
     pub pushing: bool,
+    /// Whether muscles, grips or water act in it.
+    pub lively: bool,
     /// Whether its result is thrown away, to be done again.
     pub void: bool,
     /// The event, if it is void because its figure has begun to be crushed.
@@ -132,7 +134,8 @@ impl Job {
                 contact.velocity -= contact.normal * contact.normal.dot(figure.drift.into());
             });
         }
-        Self { time, watched, pushing, ..Self::new((index, figure), orders, contacts) }
+        let lively = figure.waters != 0 || figure.life.substeps() > 0.0;
+        Self { time, watched, pushing, lively, ..Self::new((index, figure), orders, contacts) }
     }
 
     /// A slice that moves an illegal pose a step's worth toward a legal one, and adds no velocity.
@@ -175,6 +178,7 @@ impl Job {
             time: 0.0,
             watched: false,
             pushing: false,
+            lively: false,
             void: false,
             crush: None,
             pile: 0,
@@ -219,6 +223,7 @@ pub(super) fn substep_rate(
     } else {
         FREE_SUBSTEPS
     };
+    let calm = calm.max(figure.life.substeps());
     // Three for each millimetre that it was stretched by, but only while it moves, or it would hunt.
     let stretched =
         3.0 * (figure.report().length_error / (0.001 * scale)).min(8.0).min(figure.speed);

@@ -122,7 +122,12 @@ impl<F: Lanes> Scout<F> {
         {
             horizon = among_faces;
         }
+        let (first, animated) =
+            (self.found.len(), figure.life.get().map_or(0, |life| life.animated));
         let outlook = self.collide(figure, gathered, (&survey, horizon), pool, environment);
+        if animated != 0 {
+            super::living::drop_contacts(&mut self.found, first, animated);
+        }
 
         figure.speed = match &figure.carrier {
             Some(carrier) => {
@@ -141,7 +146,8 @@ impl<F: Lanes> Scout<F> {
         let illegal = outlook.tangled
             || outlook.depth > LEGAL_DEPTH * scale
             || figure.report().strain > LEGAL_STRAIN;
-        figure.easing &= (suspicious || illegal) && figure.mendings < MOST_MENDINGS;
+        figure.easing &=
+            (suspicious || illegal) && figure.mendings < MOST_MENDINGS && animated == 0;
         let mending = figure.easing && illegal && !std::mem::replace(&mut figure.mended, true);
         figure.mendings = if figure.easing { figure.mendings + u8::from(mending) } else { 0 };
         let time =

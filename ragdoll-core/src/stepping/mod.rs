@@ -4,6 +4,7 @@ mod figure;
 mod harvest;
 mod impulse;
 mod job;
+mod living;
 mod look;
 mod notes;
 mod packing;
@@ -18,10 +19,12 @@ pub(crate) use piles::{Piles, touching_margin};
 
 use crate::collide::{Collider, Lent};
 use crate::lanes::{Lanes, Program};
+use crate::life::Water;
 use crate::rig::Model;
 use crate::scenery::{Change, Checked};
 use glam::Vec3;
 use job::Job;
+use living::Enlivener;
 use look::Scout;
 use packing::Packer;
 use piles::Piler;
@@ -37,6 +40,7 @@ pub(crate) struct Environment<'a> {
     pub impact_speed: f32,
     pub scenery: &'a Checked<'a>,
     pub changes: &'a [Change],
+    pub waters: &'a [Water],
     /// When the step ends, in seconds from the host's time.
     pub end: f64,
 }
@@ -90,6 +94,7 @@ impl Program for AnyStepper {
             scout: Scout { collider: Collider::new(zero), found: vec![] },
             packers: vec![Packer::new(zero)],
             piler: Piler::default(),
+            enlivener: Enlivener::default(),
             jobs: Vec::with_capacity(BATCH),
             order: Vec::with_capacity(BATCH),
             keys: Vec::with_capacity(BATCH),
@@ -105,6 +110,7 @@ struct LaneStepper<F: Lanes> {
     /// Lone figures use the first over and over. Piles need theirs all at once.
     packers: Vec<Packer<F>>,
     piler: Piler,
+    enlivener: Enlivener,
     jobs: Vec<Job>,
     /// Indices of the jobs, with like ones together.
     order: Vec<u32>,
@@ -126,6 +132,7 @@ impl<F: Lanes> Stepper for LaneStepper<F> {
         self.scout.found.reserve(model.feelers.len() * (2 * figures + 16));
         self.grow_packers(piled.div_ceil(F::WIDTH));
         self.packers.iter_mut().for_each(|packer| packer.reserve(model));
+        self.enlivener.reserve(model.topology.triangles.len(), piled);
         self.piler.reserve(piled, model.topology.bumpers.len());
     }
 
@@ -196,7 +203,15 @@ impl<F: Lanes> LaneStepper<F> {
                 &self.scout.found,
                 environment,
             );
-            packer.solve();
+            if packer.seats.iter().any(|&job| self.jobs[job as usize].lively) {
+                for substep in 1..=packer.pack.substeps {
+                    packer.open_substep(substep);
+                    self.enlivener.act(packer, (work.figures, &self.jobs), substep, environment);
+                    packer.close_substep(substep);
+                }
+            } else {
+                packer.solve();
+            }
             packer.judge(work.figures, &mut self.jobs, &mut self.scout.found, environment);
             packer.unload(work.figures, &self.jobs);
         }
@@ -253,8 +268,15 @@ impl<F: Lanes> LaneStepper<F> {
             count += 1;
         }
         let packers = &mut self.packers[..count];
+        let lively = self.jobs.iter().any(|job| job.lively);
+        self.enlivener.find_ties(work.figures, &self.jobs);
         for substep in 1..=packers.iter().map(|packer| packer.pack.substeps).max().unwrap_or(0) {
             packers.iter_mut().for_each(|packer| packer.open_substep(substep));
+            for packer in packers.iter_mut().take_while(|_| lively) {
+                self.enlivener.act(packer, (work.figures, &self.jobs), substep, environment);
+            }
+            let seated = (&mut *packers, &self.piler.seats[..]);
+            self.enlivener.hold_ties(seated, (work.figures, &self.jobs), substep);
             self.piler.resolve(packers, &self.jobs, substep);
             packers.iter_mut().for_each(|packer| packer.close_substep(substep));
         }

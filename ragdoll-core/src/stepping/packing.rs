@@ -13,7 +13,7 @@ pub(super) struct Packer<F> {
     zero: F,
     pub pack: Pack<F>,
     /// The job in each lane that has one.
-    seats: Vec<u32>,
+    pub seats: Vec<u32>,
     /// The rig whose constants are in each lane. The first gives the pack's topology.
     loaded: [Option<Rig>; MAX_WIDTH],
     /// For each of the pack's contacts, which found contact each lane has there.

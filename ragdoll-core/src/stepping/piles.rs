@@ -111,6 +111,10 @@ impl Piler {
         for pair in pairs {
             let places = pair.map(|figure| members.binary_search(&figure).unwrap_or_default());
             let [(_, one), (later, other)] = places.map(member);
+            // A grip alone does not make them collide.
+            if one.life.get().zip(other.life.get()).is_some_and(|(a, b)| a.pile & b.pile == 0) {
+                continue;
+            }
             let limbs = places.map(|place| &self.limbs[self.looks[place].2.clone()]);
             let friction = (one.model().friction * other.model().friction).sqrt();
             let (apart, mut fastest) = ((one.origin - other.origin).as_vec3().into(), 0.0_f32);

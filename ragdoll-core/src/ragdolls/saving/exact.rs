@@ -19,10 +19,10 @@ saved!(Ragdolls {
     active, any_late, ahead in 0.0..=2.0 * STEP, next_lookout in 0..=MAX_RAGDOLLS, budget, followers,
     reach in 0.0..=1e3 * MAX_RIG_SIZE, log, sleepers, network;
     // In the lasting sections; saved one ragdoll at a time; the host's own; and working memory.
-    skip settings, revision, changes, free,
+    skip settings, revision, changes, free, waters,
     figures, slots, pool,
     simd, workers, spare,
-    piling, chosen, order, scratch
+    piling, lively, chosen, order, scratch
 });
 
 impl Ragdolls {
@@ -85,6 +85,7 @@ impl Ragdolls {
         let parts = figure.rig.part_count();
         from.require(is_sound(figure), "state")?;
         from.require(figure.pinned.is_none_or(|part| part < parts), "pinned")?;
+        from.require(figure.life.get().is_none_or(|life| life.fits(parts)), "life")?;
         from.require(figure.blows.len() == parts, "blows")?;
         from.require(slot.earlier_rotations.len() == parts, "earlier_rotations")?;
         from.require(slot.link.loaded(parts), "link")?;
@@ -114,6 +115,10 @@ impl Ragdolls {
                 (index, slots[index].ride.map(|ride| ride.berth), figures[index].root())
             }),
         );
+        let has_life =
+            |&index: &usize| slots[index].is_live() && figures[index].life.get().is_some();
+        self.lively.clear();
+        self.lively.extend((0..slots.len()).filter(has_life).map(|index| index as u32));
         self.piling.count = slots.iter().filter(|slot| slot.options.pile != 0).count();
         Some(())
     }

@@ -60,7 +60,7 @@ impl Ragdolls {
 
     fn write_body(&self, index: usize, to: &mut impl Sink) {
         let (slot, figure) = (&self.slots[index], &self.figures[index]);
-        let Options { self_collision, stopped_by, pile, priority, quality } = slot.options;
+        let Options { self_collision, stopped_by, pile, priority, quality, density } = slot.options;
         // A replica migrates as a ragdoll of the game's own, until its next update.
         let state = slot.drawn_state();
         to.add(STATES.iter().take_while(|&&own| own != state).count() as u8);
@@ -77,7 +77,7 @@ impl Ragdolls {
         if state == State::Active {
             motion::visit_parts(figure, |velocity, spin| to.add((velocity, spin)));
         }
-        to.add(slot.link.cuts);
+        to.add((slot.link.cuts, density));
     }
 
     /// Whether `list` holds, once each, just the slots that pass `test`.
@@ -145,6 +145,7 @@ impl Spare {
         let set = &mut self.set;
         set.settings = sections.read(SETTINGS, read_settings)?;
         set.settings.validate()?;
+        set.read_water(sections)?;
         set.log.set_room(set.settings.max_events as usize);
         sections.read(SCENERY, |from| {
             set.revision = from.field("revision")?;

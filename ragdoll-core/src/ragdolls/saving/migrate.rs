@@ -28,6 +28,7 @@ impl Ragdolls {
             let mut from = records.next().ok_or_else(|| missing(index))?;
             from.within(format_args!("ragdoll {index}"), |from| self.migrate_body(index, from))?;
         }
+        self.migrate_lives(sections)?;
         // None of that is news to the game.
         self.log = Log::default();
         self.log.set_room(self.settings.max_events as usize);
@@ -40,7 +41,8 @@ impl Ragdolls {
         let state = *STATES.get(usize::from(from.field::<u8>("state")?))?;
         let (self_collision, stopped_by, pile, priority) = from.field("options")?;
         let quality = *QUALITIES.get(usize::from(from.field::<u8>("quality")?))?;
-        self.put_options(index, &Options { self_collision, stopped_by, pile, priority, quality });
+        let mut options =
+            Options { self_collision, stopped_by, pile, priority, quality, ..Options::default() };
         let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
         let leaning;
         (figure.pinned, slot.follow.target, slot.age, leaning) = from.read()?;
@@ -63,10 +65,15 @@ impl Ragdolls {
             Some(())
         })?;
         slot.link.cuts = from.field("cuts")?;
+        if !from.is_empty() {
+            options.density = from.field("density")?;
+            from.require((0.01..=100.0).contains(&options.density), "density")?;
+        }
         slot.leave(figure, 0.0);
         slot.rest.reset(figure);
         self.reach = self.reach.max(figure.model().reach);
 
+        self.put_options(index, &options);
         self.set_state(index, state);
         let figure = &mut self.figures[index];
         figure.leaning = leaning;

@@ -6,6 +6,7 @@
 
 mod exact;
 mod lasting;
+mod living;
 mod migrate;
 mod motion;
 
@@ -92,6 +93,7 @@ impl Ragdolls {
 
     fn write_sections(&self, to: &mut impl Sink) {
         self.write_lasting(to);
+        self.write_living(to);
         self.write_exact(to);
     }
 
