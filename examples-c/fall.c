@@ -8,6 +8,7 @@ int main(void) {
   RagdollSet *set;
   RagdollScenery *floor;
   RagdollId body;
+  TRY(ragdoll_check_version(RAGDOLL_VERSION, &error));
   TRY(ragdoll_desc_create_mannequin(&desc, &error));
   TRY(ragdoll_rig_create(desc, &rig, &error));
   TRY(ragdoll_set_create(NULL, &set, &error));

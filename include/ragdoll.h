@@ -50,6 +50,9 @@
 // A group for living characters' capsules, which ragdolls pass through unless told otherwise.
 #define RAGDOLL_GROUP_CHARACTERS 2
 
+// The version of this header: major * 1000000 + minor * 1000 + patch.
+#define RAGDOLL_VERSION 1000
+
 // Takes the changes that a host's `changes` reports. It lasts only for that call.
 typedef struct RagdollChanges RagdollChanges;
 
@@ -1974,6 +1977,13 @@ RagdollStatus ragdoll_convert_part(const struct RagdollSpace *space,
 
 // A few words for a status, for callers that pass no `RagdollError`. The text is never freed.
 const char *ragdoll_status_text(RagdollStatus status);
+
+// The `RAGDOLL_VERSION` that the library was built with.
+uint32_t ragdoll_version(void);
+
+// Call this at start-up, with `RAGDOLL_VERSION`. It gives `RAGDOLL_ERROR_UNSUPPORTED` unless the
+// library has the same major version, and the same minor version or a later one.
+RagdollStatus ragdoll_check_version(uint32_t version, struct RagdollError *error);
 
 // Makes an empty world.
 RagdollStatus ragdoll_world_create(struct RagdollWorld **world, struct RagdollError *error);

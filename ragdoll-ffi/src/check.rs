@@ -191,15 +191,17 @@ pub unsafe fn write_matrices(
 ///
 /// It must be `repr(C)`, lead with `struct_size: u32`, and be valid with any bits in any field.
 pub unsafe trait Def: Default {
-    /// Its size when it was first released. A def that grows must state this.
-    const FIRST_SIZE: usize = size_of::<Self>();
+    /// The offset of its first pointer. A size that would cut a pointer in half is refused.
+    const FIRST_POINTER: usize = usize::MAX;
     /// The `struct_size` of this version.
     const SIZE: u32 = size_of::<Self>() as u32;
 }
 
+/// A size that some earlier version of the def could have had: its own, and at least one more field.
 fn known_size<T: Def>(size: usize, name: &str) -> Result<usize> {
+    let step = if size > T::FIRST_POINTER { align_of::<usize>() } else { align_of::<u32>() };
     require!(
-        (T::FIRST_SIZE..=size_of::<T>()).contains(&size),
+        (size_of::<u32>() + 1..=size_of::<T>()).contains(&size) && size.is_multiple_of(step),
         RAGDOLL_ERROR_INVALID,
         "`{name}` has a `struct_size` of {size}, not {}; start it from its ragdoll_default_...(), \
          and use a library that is no older than the header",
@@ -208,8 +210,9 @@ fn known_size<T: Def>(size: usize, name: &str) -> Result<usize> {
     Ok(size)
 }
 
+/// A def is copied as bytes, and is aligned only for its size: an older one may have had no wider field.
 unsafe fn stated_size<T: Def>(pointer: *const T, name: &str) -> Result<usize> {
-    start(pointer, name)?;
+    start(pointer.cast::<u32>(), name)?;
     // SAFETY: it is aligned and not null, and every def leads with its size.
     known_size::<T>(unsafe { pointer.cast::<u32>().read() } as usize, name)
 }
@@ -285,7 +288,7 @@ pub unsafe fn fill_array<T: Def>(
 
 /// Copies a def out. Unless null, `to` must have room for `size` bytes.
 pub unsafe fn write_def<T: Def>(to: *mut T, size: usize, name: &str, value: T) -> Result<()> {
-    start(to, name)?;
+    start(to.cast::<u32>(), name)?;
     let size = known_size::<T>(size, name)?;
     // SAFETY: both sides hold `size` bytes, and every def leads with its size.
     unsafe {
@@ -309,28 +312,30 @@ mod tests {
         assert_eq!(message.to_str().unwrap(), format!("bug in Ragdoll: {}", "é".repeat(245)));
     }
 
+    /// It was once three `u32`s.
     #[repr(C)]
-    struct Grown([u32; 3]);
+    struct Grown([u32; 3], u64);
 
     impl Default for Grown {
         fn default() -> Self {
-            Self([Self::SIZE, 1, 2])
+            Self([Self::SIZE, 1, 2], 3)
         }
     }
 
-    // SAFETY: it is three integers, and the first is its size.
-    unsafe impl Def for Grown {
-        const FIRST_SIZE: usize = 8;
-    }
+    // SAFETY: it holds only integers, and the first is its size.
+    unsafe impl Def for Grown {}
 
     #[test]
-    fn an_older_callers_def_is_read_and_written_only_as_far_as_it_goes() {
-        let mut old = Grown([8, 5, 99]);
+    fn an_older_def_need_not_be_aligned_for_a_field_that_it_lacks() {
+        #[repr(align(8))]
+        struct Words([u32; 8]);
+        let mut words = Words([99, 12, 5, 6, 99, 99, 99, 99]);
+        let old = words.0[1..].as_mut_ptr().cast::<Grown>();
         // SAFETY: `old` is larger than the size that it states.
         unsafe {
-            assert_eq!(def(&old, "old").ok().map(|read| read.0), Some([8, 5, 2]));
-            assert!(fill(&mut old, "old", Grown::default()).is_ok());
+            assert_eq!(def(old, "old").ok().map(|read| (read.0, read.1)), Some(([12, 5, 6], 3)));
+            assert!(fill(old, "old", Grown::default()).is_ok());
         }
-        assert_eq!(old.0, [8, 1, 99]);
+        assert_eq!(words.0, [99, 12, 1, 2, 99, 99, 99, 99]);
     }
 }

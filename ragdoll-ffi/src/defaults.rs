@@ -17,21 +17,22 @@ use crate::status::{RagdollError, RagdollStatus};
 use crate::world::RagdollSurface;
 use std::mem::{MaybeUninit, offset_of};
 
-/// A def that has grown names the first field that it gained.
+/// A def that holds pointers names the first of them.
 macro_rules! defs {
-    ($($def:ty $(: $gained:ident)?),+) => {$(
+    ($($def:ty $(: $pointer:ident)?),+) => {$(
         const _: () = assert!(offset_of!($def, struct_size) == 0);
         // SAFETY: it is `repr(C)`, leads with its size, and holds only numbers and nullable pointers.
         unsafe impl Def for $def {
-            $(const FIRST_SIZE: usize = offset_of!($def, $gained);)?
+            $(const FIRST_POINTER: usize = offset_of!($def, $pointer);)?
         }
     )+};
 }
-defs!(RagdollDescInfo: self_collision, RagdollFit: space, RagdollSeed: space);
-defs!(RagdollCast, RagdollFlatSeed, RagdollGetUp, RagdollHost, RagdollJoint, RagdollMotion);
-defs!(RagdollEvent, RagdollLying, RagdollPart, RagdollPartHit, RagdollPush);
-defs!(RagdollStats, RagdollViewer, RagdollOptions: pile, RagdollSettings: max_active);
-defs!(RagdollHit: report_pushes, RagdollSurface: report_pushes);
+defs!(RagdollDescInfo, RagdollFit: bones, RagdollSeed: bones);
+defs!(RagdollCast, RagdollFlatSeed: poses, RagdollGetUp, RagdollHost: user);
+defs!(RagdollJoint: name, RagdollMotion);
+defs!(RagdollEvent, RagdollLying, RagdollPart: name, RagdollPartHit, RagdollPush);
+defs!(RagdollStats, RagdollViewer, RagdollOptions, RagdollSettings);
+defs!(RagdollHit, RagdollSurface);
 
 unsafe fn init<T: Def>(
     def: *mut T,

@@ -32,4 +32,5 @@ pub mod set;
 pub mod space;
 pub mod status;
 pub mod values;
+pub mod version;
 pub mod world;

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod header;
+mod layout;
 #[cfg(unix)]
 mod programs;
 

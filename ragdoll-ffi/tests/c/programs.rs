@@ -72,6 +72,11 @@ fn what_gameplay_needs_works_through_c() {
 }
 
 #[test]
+fn layouts_hold_and_a_program_with_older_structs_still_works() {
+    run("test_abi");
+}
+
+#[test]
 fn bad_calls_are_refused_by_name() {
     run("test_errors");
 }
