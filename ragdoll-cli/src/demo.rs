@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use std::io::Write;
 use std::path::Path;
 
-const SCENE: &str = include_str!("demo.toml");
+/// The scene that the demo plays.
+pub const SCENE: &str = include_str!("demo.toml");
 
 pub fn demo(folder: &Path) -> Result<()> {
     let cannot_make = || format!("cannot make the folder {}", folder.display());

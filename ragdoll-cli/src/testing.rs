@@ -11,6 +11,8 @@ use glam::{Mat4, Vec3};
 use ragdoll_core::{BodyKind, Rig};
 use std::path::Path;
 
+pub use crate::demo::SCENE as DEMO;
+
 /// Every matrix of the first `seconds` of a scene. One that names a file is refused.
 pub fn play_scene(text: &str, seconds: f64) -> Result<Vec<Mat4>> {
     let mut scene = Scene::parse(text, Path::new("scene.toml"))?;

@@ -26,7 +26,7 @@ pub fn read_rig(input: &[u8]) -> bool {
 }
 
 pub fn scenes() -> Vec<Vec<u8>> {
-    let scenes = [include_str!("../../ragdoll-cli/src/demo.toml"), include_str!("every_key.toml")];
+    let scenes = [ragdoll_cli::testing::DEMO, include_str!("every_key.toml")];
     scenes.map(Vec::from).into()
 }
 

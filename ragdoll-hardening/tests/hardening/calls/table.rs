@@ -7,6 +7,7 @@ use super::caller::Caller;
 use super::host::{draw, run_jobs};
 use super::values::text;
 use super::*;
+use ragdoll::version::*;
 use std::ptr::null_mut;
 
 pub struct Row {
@@ -215,6 +216,7 @@ const DEFAULTS: &[Row] = rows! { c, false:
     ragdoll_init_viewer(_, [c.size]);
     ragdoll_init_flat_seed(_, [c.size]);
     ragdoll_init_get_up(_, [c.size]);
+    ragdoll_check_version([c.pick(&[0, ragdoll_version(), u32::MAX])]);
 };
 
 macro_rules! destroyers {
@@ -252,5 +254,6 @@ pub const CALLED_ELSEWHERE: &[&str] = &[
     "ragdoll_pieces_add_plane",
     "ragdoll_pieces_add_triangles",
     "ragdoll_status_text",
+    "ragdoll_version",
     "ragdoll_world_scenery",
 ];
