@@ -16,6 +16,7 @@ mod inspect;
 mod level;
 mod limits;
 mod link;
+mod living;
 mod mesh;
 mod output;
 mod parallel;

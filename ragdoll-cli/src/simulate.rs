@@ -5,7 +5,7 @@ use crate::level::Level;
 use crate::link::{Link, Remote};
 use crate::parallel;
 use crate::rise::Rise;
-use crate::scene::INSTANT;
+use crate::scene::{INSTANT, Living};
 use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
 use glam::{DVec3, Mat4};
@@ -57,6 +57,10 @@ pub struct Simulation<'a> {
 enum Cue {
     /// The hit with this number.
     Hit(usize),
+    /// The change of tone, or the grip, with this number.
+    Tone(usize),
+    Grip(usize),
+    LetGo(usize),
     GetUp,
 }
 
@@ -132,17 +136,29 @@ impl<'a> Crew<'a> {
         settings.max_events =
             MAX_EVENTS.min(settings.max_events + (EVENTS_PER_PART * parts) as u32);
         let mut ragdolls = Ragdolls::new(&settings)?;
+        ragdolls.set_water(&stage.scene.waters)?;
         let mut stops: Vec<_> = stage.scene.turning_points().map(|time| (time, None)).collect();
         let mut bodies = vec![];
         for (index, actor) in stage.actors.iter().enumerate() {
             let slot = ours.contains(&index).then_some(bodies.len());
             let hits = actor.figure.hits.iter().enumerate().map(|(n, hit)| (hit.at, Cue::Hit(n)));
-            let cues = hits.chain(actor.figure.get_up.at.map(|at| (at, Cue::GetUp)));
+            let Living { muscles, tones, grips } = &actor.figure.living;
+            let tones = tones.iter().enumerate().map(|(n, tone)| (tone.at, Cue::Tone(n)));
+            let grips = grips.iter().enumerate().flat_map(|(n, grip)| {
+                [(grip.at, Cue::Grip(n))]
+                    .into_iter()
+                    .chain(grip.until.map(|at| (at, Cue::LetGo(n))))
+            });
+            let cues = tones
+                .chain(grips)
+                .chain(hits)
+                .chain(actor.figure.get_up.at.map(|at| (at, Cue::GetUp)));
             stops.extend(cues.map(|(at, cue)| (at, slot.map(|slot| (slot, cue)))));
             if slot.is_some() {
                 let body = ragdolls.create(&actor.rig)?;
                 ragdolls.set_options(body, &actor.figure.options)?;
                 at(&actor.figure.place, ragdolls.seed(body, &actor.seed()).map_err(Into::into))?;
+                ragdolls.set_muscles(body, muscles)?;
                 bodies.push((body, actor));
             }
         }
@@ -176,13 +192,13 @@ impl<'a> Crew<'a> {
 
     /// Runs on to `time`, and gives the crew's share of that frame.
     fn frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Frame> {
-        self.take_cues()?;
+        self.take_cues(stage)?;
         while self.now < time {
             let stop = self.stops.last().map_or(time, |stop| stop.0);
             let longest = self.now + LONGEST_CALL;
             let next = if stop < longest + 2.0 * INSTANT { stop } else { longest };
             self.call(stage, if next < time - INSTANT { next } else { time })?;
-            self.take_cues()?;
+            self.take_cues(stage)?;
         }
         let mut events = std::mem::take(&mut self.events);
         events.sort_by_key(|event| event.0);
@@ -196,7 +212,7 @@ impl<'a> Crew<'a> {
         Ok(Frame { time, figures: figures.collect::<Result<_>>()?, events })
     }
 
-    fn take_cues(&mut self) -> Result<()> {
+    fn take_cues(&mut self, stage: &Stage) -> Result<()> {
         while let Some((_, target)) = self.stops.pop_if(|stop| stop.0 <= self.now + INSTANT) {
             let Some((slot, cue)) = target else { continue };
             let (body, actor) = self.bodies[slot];
@@ -209,6 +225,13 @@ impl<'a> Crew<'a> {
                     let applied = self.ragdolls.apply_impulse(body, part, hit.impulse, hit.point);
                     at(&hit.place, applied.map_err(Into::into))?;
                 }
+                Cue::Tone(number) => actor.tone(&mut self.ragdolls, body, number)?,
+                Cue::Grip(number) => {
+                    // Figures that a grip joins are all in one crew.
+                    let bodies = |figure: usize| self.bodies[figure].0;
+                    actor.grip((stage, &mut self.ragdolls), (body, number), bodies)?;
+                }
+                Cue::LetGo(number) => self.ragdolls.set_grip(body, number, None)?,
                 Cue::GetUp => {
                     let (world, clips) =
                         (&*self.level.world, actor.get_up_clips.each_ref().map(|c| &**c));
@@ -231,9 +254,11 @@ impl<'a> Crew<'a> {
         });
         self.ragdolls.set_viewers(&viewers.collect::<Vec<_>>())?;
         for &(body, actor) in &self.bodies {
-            if let Some(target) = stage.target(actor, until)
-                && self.ragdolls.state(body)? != State::Ended
-            {
+            if self.ragdolls.state(body)? == State::Ended {
+                continue;
+            }
+            at(&actor.figure.place, actor.lead(&mut self.ragdolls, body, until))?;
+            if let Some(target) = stage.target(actor, until) {
                 at(
                     &actor.figure.place,
                     self.ragdolls.follow(body, Some(target)).map_err(Into::into),
@@ -259,6 +284,9 @@ pub fn event_name(kind: EventKind) -> &'static str {
         EventKind::Crushed => "crushed",
         EventKind::Ended => "ended",
         EventKind::Missed => "missed",
+        EventKind::KnockedDown => "knocked_down",
+        EventKind::GripBroke => "grip_broke",
+        EventKind::Splash => "splash",
         _ => "fault",
     }
 }

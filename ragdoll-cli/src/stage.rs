@@ -3,10 +3,11 @@
 use crate::character::{Character, top};
 use crate::console::warn;
 use crate::import::{Clip, Model};
+use crate::living::Bindings;
 use crate::mesh::{self, Material, Mesh};
 use crate::scene::{self, ClipName, Form, ModelName, Rigging, Scene, Size};
 use anyhow::{Context, Result, ensure};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use ragdoll_core::{Rig, Seed, Transform};
 use ragdoll_world::{Geometry, ObjectId, World};
 use std::collections::hash_map::Entry;
@@ -54,6 +55,9 @@ pub struct Actor<'a> {
     pub hit_parts: Vec<usize>,
     /// The pose that it goes limp from and the one just before, if it has a clip.
     start: Option<[Vec<Transform>; 2]>,
+    /// That clip, and the time in it then, in seconds.
+    clip: Option<(Arc<Clip>, f64)>,
+    pub bindings: Bindings,
     /// For getting up from its back and from its front.
     pub get_up_clips: [Arc<Clip>; 2],
 }
@@ -78,6 +82,9 @@ impl<'a> Stage<'a> {
                 actor.hit_parts.push(at(&hit.place, find_part(&actor.rig, hit.part.as_deref()))?);
             }
             stage.actors.push(actor);
+        }
+        for number in 0..stage.actors.len() {
+            stage.actors[number].bindings = Bindings::new(&stage, number)?;
         }
         Ok(stage)
     }
@@ -121,16 +128,34 @@ impl Solid {
 
 impl Actor<'_> {
     pub fn seed(&self) -> Seed<'_> {
-        let scene::Figure { mut position, mut rotation, velocity, spin, .. } = *self.figure;
-        let mut seed = Seed::default();
-        if let (Some([pose, before]), Some(skeleton)) = (&self.start, &self.rig.desc().skeleton) {
-            // A pose is in the skeleton's own space, so this is where the entity stands.
-            let turn = rotation.as_dquat();
-            position += turn * skeleton.placement.translation.as_dvec3();
-            rotation = (turn * skeleton.placement.rotation.as_dquat()).normalize().as_quat();
-            seed = Seed::from_pose(pose).with_previous(before, position, rotation, CLIP_GAP as f32);
-        }
-        seed.with_position(position).with_rotation(rotation).with_velocity(velocity).with_spin(spin)
+        let scene::Figure { position, rotation, velocity, spin, .. } = *self.figure;
+        let seed = match (&self.start, self.entity()) {
+            (Some([pose, before]), Some((position, rotation))) => {
+                self.placed(pose).with_previous(before, position, rotation, CLIP_GAP as f32)
+            }
+            _ => Seed::default().with_position(position).with_rotation(rotation),
+        };
+        seed.with_velocity(velocity).with_spin(spin)
+    }
+
+    /// Where the skeleton's own space is in the world.
+    fn entity(&self) -> Option<(DVec3, Quat)> {
+        let (placement, turn) =
+            (self.rig.desc().skeleton.as_ref()?.placement, self.figure.rotation.as_dquat());
+        let position = self.figure.position + turn * placement.translation.as_dvec3();
+        Some((position, (turn * placement.rotation.as_dquat()).normalize().as_quat()))
+    }
+
+    /// A `pose` of its bones, where the figure starts.
+    pub fn placed<'p>(&self, pose: &'p [Transform]) -> Seed<'p> {
+        let (position, rotation) = self.entity().unwrap_or_default();
+        Seed::from_pose(pose).with_position(position).with_rotation(rotation)
+    }
+
+    /// The pose of its clip at `time`, if that plays on and loops.
+    pub fn playing(&self, time: f64) -> Option<Vec<Transform>> {
+        let (clip, start) = self.clip.as_ref().filter(|_| !self.figure.living.tones.is_empty())?;
+        Some(clip.pose((start.min(clip.end()) + time) % clip.end().max(CLIP_GAP)))
     }
 }
 
@@ -139,7 +164,7 @@ pub fn at<T>(place: &str, result: Result<T>) -> Result<T> {
     if place.is_empty() { result } else { result.with_context(|| place.to_owned()) }
 }
 
-fn find_part(rig: &Rig, name: Option<&str>) -> Result<usize> {
+pub fn find_part(rig: &Rig, name: Option<&str>) -> Result<usize> {
     let parts = &rig.desc().parts;
     let found = match name {
         Some(name) => rig.desc().find_part(name),
@@ -204,7 +229,7 @@ impl<'a> Loader<'a> {
         };
         let [face_up, face_down] = &figure.get_up.clips;
         let get_up_clips = [clip(face_up.as_ref())?, clip(face_down.as_ref())?];
-        let mut start = None;
+        let (mut start, mut playing) = (None, None);
         if let Some((name, time)) = &figure.start {
             let (clip, ClipName { place, name }) = (clip(Some(name))?, name);
             let end = clip.end();
@@ -214,9 +239,21 @@ impl<'a> Loader<'a> {
                 ));
             }
             start = Some([clip.pose(*time), clip.pose_before(*time, CLIP_GAP)]);
+            playing = Some((clip, *time));
         }
         let height = top(rig.desc());
-        Ok(Actor { figure, character, height, rig, hit_parts: vec![], start, get_up_clips })
+        let (hit_parts, bindings) = Default::default();
+        Ok(Actor {
+            figure,
+            character,
+            height,
+            rig,
+            hit_parts,
+            start,
+            clip: playing,
+            bindings,
+            get_up_clips,
+        })
     }
 }
 

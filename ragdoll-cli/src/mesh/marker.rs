@@ -1,4 +1,4 @@
-//! The capsule that a figure follows, as a cage that does not hide the figure.
+//! Markers: the capsule that a figure follows, as a cage that does not hide the figure, and grips.
 
 use super::{Material, Mesh};
 use glam::{Quat, Vec3, vec3};
@@ -24,6 +24,13 @@ pub fn capsule_cage() -> Mesh {
         });
         add_wire(&mut mesh, rib.collect());
     }
+    mesh
+}
+
+/// A box one metre each way about the origin, for the knot and the rope of a grip.
+pub fn grip_block() -> Mesh {
+    let mut mesh = Mesh::new(Material::plain([230, 40, 130], 0.2));
+    mesh.add_box(Vec3::ONE, Vec3::ZERO, Quat::IDENTITY);
     mesh
 }
 

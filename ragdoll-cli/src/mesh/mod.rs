@@ -8,7 +8,7 @@ mod texture;
 
 pub use car::car;
 pub use mannequin::mannequin;
-pub use marker::capsule_cage;
+pub use marker::{capsule_cage, grip_block};
 pub use solids::{cuboid, square};
 pub use texture::{Texture, Wrap, linear, srgb};
 

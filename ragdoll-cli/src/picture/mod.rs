@@ -10,13 +10,15 @@ mod shade;
 mod shadow;
 mod sheet;
 mod viewpoint;
+mod water;
 
 pub use animation::write_gif;
 pub use diagram::write_diagram;
 pub use sheet::write_sheet;
 
 use crate::level::Level;
-use crate::mesh::{Mesh, capsule_cage};
+use crate::living::ropes;
+use crate::mesh::{Mesh, capsule_cage, grip_block};
 use crate::parallel;
 use crate::scene::Form;
 use crate::simulate::Frame;
@@ -41,6 +43,7 @@ pub struct Film<'a> {
     scenery: Vec<Posed<'a>>,
     fixed: World,
     cage: Mesh,
+    knot: Mesh,
     /// The direction to the sun.
     sun: Vec3,
     scenery_shadow: ShadowMap,
@@ -106,8 +109,8 @@ impl<'a> Film<'a> {
         let sun = (Quat::from_rotation_y(-1.0) * behind + 1.25 * Vec3::Y).normalize();
         let seen = shots.iter().map(|shot| (shot.target, 3.5 * shot.distance));
         let scenery_shadow = ShadowMap::new(sun, camera::enclose(seen), 2048, &scenery);
-        let cage = capsule_cage();
-        Ok(Self { stage, frames, shots, scenery, fixed, cage, sun, scenery_shadow, threads })
+        let (cage, knot) = (capsule_cage(), grip_block());
+        Ok(Self { stage, frames, shots, scenery, fixed, cage, knot, sun, scenery_shadow, threads })
     }
 
     /// The scenery that changes, where it is on this frame.
@@ -122,7 +125,7 @@ impl<'a> Film<'a> {
         planes.filter_map(|prop| place(self.stage, prop, self.frames[frame].time)).collect()
     }
 
-    /// The capsules that figures follow.
+    /// The capsules that figures follow, and their grips.
     fn targets(&self, frame: usize) -> Vec<Posed<'_>> {
         let (stage, up) = (self.stage, self.stage.scene.up());
         let cages = stage.actors.iter().filter_map(|actor| {
@@ -134,7 +137,15 @@ impl<'a> Film<'a> {
             );
             Some(Posed::new(&self.cage, &[matrix], false))
         });
-        cages.collect()
+        let size = 0.05 * stage.actors[0].height;
+        let grips = ropes(stage, &self.frames[..=frame]).into_iter().flat_map(|ends| {
+            let [held, anchor] = ends.map(|end| (end - stage.origin()).as_vec3());
+            let turn = Quat::from_rotation_arc(Vec3::Z, (anchor - held).normalize_or(Vec3::Z));
+            let rope = Vec3::splat(0.2 * size).with_z(held.distance(anchor).max(0.2 * size));
+            [(Vec3::splat(size), Quat::IDENTITY, anchor), (rope, turn, held.midpoint(anchor))]
+                .map(|(scale, turn, at)| Mat4::from_scale_rotation_translation(scale, turn, at))
+        });
+        cages.chain(grips.map(|matrix| Posed::new(&self.knot, &[matrix], false))).collect()
     }
 
     /// Whether the two frames give the same picture.

@@ -2,7 +2,7 @@
 
 use super::camera::LENS;
 use super::shade::{Lighting, Spot, sky};
-use super::{ASPECT, Film, Look, Posed, Side, raster};
+use super::{ASPECT, Film, Look, Posed, Side, raster, water};
 use crate::mesh::{Material, srgb};
 use glam::{Mat3, Quat, Vec2, Vec3, Vec4, vec2};
 use image::{Rgb, RgbImage};
@@ -139,8 +139,12 @@ impl Canvas<'_> {
         }
         let colours = shares[..count].iter().map(|&(what, sum)| {
             let at = sum.truncate() / sum.z + 0.5;
-            let lit = self.spot(what, at).map(|spot| lighting.shade(&spot));
-            lit.unwrap_or_else(|| sky(self.ray(at))).min(Vec3::ONE) * sum.z
+            let (lit, distance) = match self.spot(what, at) {
+                Some(spot) => (lighting.shade(&spot), spot.position.distance(self.eye)),
+                None => (sky(self.ray(at)), 1e9),
+            };
+            let ray = (self.eye, self.ray(at).normalize());
+            water::tint(self.film.stage, ray, distance, lit.min(Vec3::ONE)) * sum.z
         });
         colours.sum::<Vec3>() / (self.samples * self.samples) as f32
     }

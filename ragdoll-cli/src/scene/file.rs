@@ -26,6 +26,8 @@ pub struct SceneKeys {
     pub scenery: Vec<Spanned<SceneryKeys>>,
     #[serde(default)]
     pub figure: Vec<Spanned<FigureKeys>>,
+    #[serde(default)]
+    pub water: Vec<Spanned<WaterKeys>>,
     pub camera: Option<CameraKeys>,
     pub network: Option<NetworkKeys>,
 }
@@ -116,7 +118,55 @@ pub struct FigureKeys {
     pub get_up_clip_face_down: Key<String>,
     pub get_up_blend: Key<f64>,
     pub strength: Key<f64>,
-    pub brace: Key<bool>,
+    #[serde(default)]
+    pub brace: bool,
+    pub root_force: Key<f64>,
+    pub density: Key<f64>,
+    #[serde(default)]
+    pub tones: Vec<Spanned<ToneKeys>>,
+    #[serde(default)]
+    pub grips: Vec<Spanned<GripKeys>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a tone such as { at = 1, strength = 0, fade = 2 }")]
+pub struct ToneKeys {
+    pub at: Key<f64>,
+    pub part: Option<String>,
+    pub strength: Key<f64>,
+    pub animated: Key<f64>,
+    pub fade: Key<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a grip such as { part = \"head\", position = [0, 2, 0] }"
+)]
+pub struct GripKeys {
+    pub at: Key<f64>,
+    pub until: Key<f64>,
+    pub part: String,
+    pub point: Vector,
+    pub position: Vector,
+    #[serde(default)]
+    pub path: Vec<Spanned<PathKeys>>,
+    pub scenery: Key<f64>,
+    pub figure: Key<f64>,
+    pub figure_part: Option<String>,
+    pub break_force: Key<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[water]] table")]
+pub struct WaterKeys {
+    pub level: Key<f64>,
+    #[serde(rename = "box")]
+    pub cuboid: Vector,
+    pub position: Vector,
+    pub current: Vector,
+    pub density: Key<f64>,
+    pub drag: Key<f64>,
 }
 
 #[derive(Deserialize)]

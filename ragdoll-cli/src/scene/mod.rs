@@ -2,15 +2,17 @@
 
 mod clips;
 mod file;
+mod living;
 mod motion;
 mod read;
 mod track;
 mod values;
 
+pub use living::{Gripping, Holder, Living};
 pub use track::{INSTANT, Track};
 
 use glam::{DVec3, Quat, Vec3, vec3};
-use ragdoll_core::{Options, Settings, Surface};
+use ragdoll_core::{Options, Settings, Surface, Water};
 use ragdoll_world::Pose;
 use std::path::{Path, PathBuf};
 use track::Waypoint;
@@ -28,6 +30,7 @@ pub struct Scene {
     pub scenery: Vec<Scenery>,
     pub figures: Vec<Figure>,
     pub viewers: Vec<Viewer>,
+    pub waters: Vec<Water>,
     pub camera: Camera,
     pub network: Option<Network>,
 }
@@ -131,6 +134,7 @@ pub struct Figure {
     /// Of the point on the ground under its capsule.
     pub follow: Option<Track>,
     pub options: Options,
+    pub living: Living,
 }
 
 #[derive(Clone)]
@@ -167,6 +171,7 @@ impl Default for Scene {
             scenery: vec![],
             figures: vec![],
             viewers: vec![],
+            waters: vec![],
             camera,
             network: None,
         }
@@ -214,14 +219,22 @@ impl Scene {
     /// Whether one figure's fall can depend on another's.
     pub fn figures_interact(&self) -> bool {
         let piled = self.figures.iter().filter(|figure| figure.options.pile != 0);
-        piled.count() > 1 || (self.settings.max_active as usize) < self.figures.len()
+        let joined = self.grips().any(|grip| matches!(grip.holder, Holder::Figure(..)));
+        joined || piled.count() > 1 || (self.settings.max_active as usize) < self.figures.len()
+    }
+
+    fn grips(&self) -> impl Iterator<Item = &Gripping> {
+        self.figures.iter().flat_map(|figure| &figure.living.grips)
     }
 
     /// The times at which something changes course, or goes.
     pub fn turning_points(&self) -> impl Iterator<Item = f64> {
         let tracks = (self.scenery.iter().map(|scenery| &scenery.track))
             .chain(self.viewers.iter().map(|viewer| &viewer.track))
-            .chain(self.figures.iter().flat_map(|figure| &figure.follow));
+            .chain(self.figures.iter().flat_map(|figure| &figure.follow))
+            .chain(self.grips().filter_map(|grip| {
+                if let Holder::Hand(track) = &grip.holder { Some(track) } else { None }
+            }));
         let keys = tracks.flat_map(|track| &track.0[1..]).map(|key| key.at);
         keys.chain(self.scenery.iter().filter_map(|scenery| scenery.remove_at))
     }

@@ -7,7 +7,7 @@ use crate::files::read_text;
 use crate::limits::{self, SIZE};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::DVec3;
-use ragdoll_core::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN, MAX_VIEWERS};
+use ragdoll_core::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN, MAX_VIEWERS, MAX_WATERS};
 use ragdoll_core::{Options, Surface};
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -79,6 +79,7 @@ impl Reader<'_> {
             (keys.figure.len(), limits::FIGURES, "[[figure]] tables"),
             (keys.scenery.len(), limits::SCENERY, "[[scenery]] tables"),
             (keys.viewer.len(), MAX_VIEWERS, "[[viewer]] tables"),
+            (keys.water.len(), MAX_WATERS, "[[water]] tables"),
         ] {
             ensure!(count <= most, "{file}: it has {count} {what}; the most is {most}");
         }
@@ -89,6 +90,7 @@ impl Reader<'_> {
         scene.figures =
             keys.figure.iter().map(|keys| self.figure(keys, get_up_at)).collect::<Result<_>>()?;
         scene.viewers = keys.viewer.iter().map(|keys| self.viewer(keys)).collect::<Result<_>>()?;
+        scene.waters = keys.water.iter().map(|keys| self.water(keys)).collect::<Result<_>>()?;
         if let Some(keys) = &keys.camera {
             scene.camera = self.camera(keys)?;
         }
@@ -147,8 +149,6 @@ impl Reader<'_> {
 
     fn figure(&self, table: &Spanned<FigureKeys>, get_up_at: Option<f64>) -> Result<Figure> {
         let (place, keys) = (self.place(table.span()), table.get_ref());
-        self.only_default("strength", &keys.strength)?;
-        self.only_default("brace", &keys.brace)?;
         let model = match ModelName::built_in(keys.model.get_ref()) {
             Some(model) => model,
             None => ModelName::File(self.file("model", &keys.model, "humanoid")?),
@@ -167,6 +167,9 @@ impl Reader<'_> {
         options.pile = keys.pile.into();
         options.priority =
             self.number("priority", &keys.priority, -1e9..=1e9)?.unwrap_or(0.0) as f32;
+        if let Some(density) = self.number("density", &keys.density, 0.01..=100.0)? {
+            options.density = density as f32;
+        }
         Ok(Figure {
             model,
             rigging: Rigging {
@@ -188,6 +191,7 @@ impl Reader<'_> {
             hits: keys.hits.iter().map(|hit| self.hit(hit, &place)).collect::<Result<_>>()?,
             follow: keys.follow.as_ref().map(|path| self.follow(position, path)).transpose()?,
             options,
+            living: self.living(keys, &place)?,
             place,
         })
     }

@@ -6,7 +6,6 @@ use super::track::about;
 use crate::files::resolve;
 use anyhow::{Result, bail, ensure};
 use glam::{DQuat, DVec3};
-use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
@@ -86,18 +85,6 @@ impl Reader<'_> {
             path.display()
         );
         Ok(path)
-    }
-
-    /// Refuses a key that this version can simulate only at its default.
-    pub fn only_default<T: Default + Display + PartialEq>(
-        &self,
-        name: &str,
-        key: &Key<T>,
-    ) -> Result<()> {
-        let default = T::default();
-        let Some(key) = key.as_ref().filter(|key| *key.get_ref() != default) else { return Ok(()) };
-        let (place, value) = (self.place(key.span()), key.get_ref());
-        bail!("{place}: `{name}` = {value} is not supported by this version; make it {default}")
     }
 
     pub fn line(&self, span: &Range<usize>) -> usize {

@@ -56,17 +56,7 @@ fn a_bad_scene_is_refused_with_its_line_and_key() {
 }
 
 #[test]
-fn keys_that_cannot_be_simulated_are_refused_by_name() {
-    for (scene, key) in [
-        (format!("{MANNEQUIN}strength = 1"), "`strength`"),
-        (format!("{MANNEQUIN}brace = true"), "`brace`"),
-    ] {
-        Folder::with_scene(&scene).refuse(RUN, &["scene.toml, line", key, "not supported"]);
-    }
-}
-
-#[test]
-fn keys_that_cannot_be_simulated_are_accepted_at_their_defaults() {
+fn keys_at_their_defaults_change_nothing() {
     let scene = format!("seconds = 0.2\n{MANNEQUIN}");
     let defaults = "strength = 0\nbrace = false\nclip_time = 0.0";
     assert_eq!(trace(&format!("{scene}{defaults}")).frames, trace(&scene).frames);

@@ -7,6 +7,7 @@ mod crowds;
 mod exports;
 mod fixture;
 mod limits;
+mod living;
 mod models;
 mod network;
 mod paths;
