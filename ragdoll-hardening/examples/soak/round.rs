@@ -54,10 +54,11 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
             (rigs[dice.below(2)], if index < FIGURES / 2 { 2.0 } else { 7.0 });
         let place = ground(level, spot, reach, ROOM, random).unwrap_or(spot + DVec3::Y * 20.0);
         let upright = Quat::from_rotation_y(random.between(-3.2, 3.2));
-        let (turn, lift) =
-            if dice.below(2) == 0 { (upright, 0.0) } else { (random.attitude(), 1.0) };
+        let turn = if dice.below(2) == 0 { upright } else { random.attitude() };
+        // A tilted figure turns about its middle, so that its trunk stays in the clear.
+        let lift = if turn == upright { Vec3::ZERO } else { Vec3::Y * ROOM - turn * Vec3::Y * 0.7 };
         let start = Seed::default()
-            .standing_at(rig, place + DVec3::Y * lift, turn)
+            .standing_at(rig, place + lift.as_dvec3(), turn)
             .with_velocity(random.vector([1.0, 4.0, 4.0, 15.0][dice.below(4)]))
             .with_spin(random.vector(4.0));
         let body = set.create(rig)?;
