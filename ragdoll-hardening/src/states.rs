@@ -3,7 +3,7 @@
 use crate::{CAST, assert_finite, played};
 use glam::{DVec3, Vec3};
 use ragdoll_core::save::{Hasher, Sink};
-use ragdoll_core::{Ragdolls, STEP, Seed, Sender};
+use ragdoll_core::{Anchor, Grip, Muscles, Ragdolls, STEP, Seed, Sender, Tone, Water};
 use ragdoll_replay::{Game, SavedGame, Script};
 use std::sync::LazyLock;
 
@@ -40,10 +40,33 @@ fn client() -> Vec<u8> {
     bytes
 }
 
+/// Two bodies with muscles, in water, that hold a point and each other.
+fn living() -> Vec<u8> {
+    let Game { mut ragdolls, bodies, world, .. } = played(Script::Piles, 6);
+    let mut muscles = Muscles::default();
+    (muscles.brace, muscles.root_force) = (true, 300.0);
+    let partner = Anchor::Part { ragdoll: bodies[0], part: 2, point: Vec3::ZERO };
+    for (&body, anchor) in bodies.iter().zip([Anchor::Point(DVec3::Y * 2.0), partner]) {
+        ragdolls.animate(body, &Seed::default()).unwrap();
+        ragdolls.set_tone(body, u64::MAX, Tone::of(0.7), 0.5).unwrap();
+        ragdolls.set_muscles(body, &muscles).unwrap();
+        ragdolls.set_grip(body, 0, Some(Grip::new(4, Vec3::ZERO, anchor))).unwrap();
+    }
+    ragdolls.set_water(&[Water::level(2.0)]).unwrap();
+    ragdolls.step(STEP, &world).unwrap();
+    let mut bytes = vec![];
+    ragdolls.save(&mut bytes);
+    bytes
+}
+
 pub fn sets() -> Vec<Vec<u8>> {
     let games = [(Script::Piles, 38), (Script::Crowd, 30), (Script::Rays, 200), (Script::Flat, 39)];
     let exact = games.map(|(script, frames)| played(script, frames).save().ragdolls);
-    exact.into_iter().chain([client()]).flat_map(|bytes| [lasting(&bytes), bytes]).collect()
+    exact
+        .into_iter()
+        .chain([client(), living()])
+        .flat_map(|bytes| [lasting(&bytes), bytes])
+        .collect()
 }
 
 pub fn read_set(input: &[u8]) -> bool {

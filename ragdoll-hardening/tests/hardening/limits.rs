@@ -52,6 +52,8 @@ fn a_fall_beyond_a_limit_is_refused() {
         assert_refused(set.seed(body, &beyond), limit);
     }
     assert_refused(set.set_viewers(&[Viewer::at(DVec3::ZERO); MAX_VIEWERS + 1]), MAX_VIEWERS);
+    assert_refused(set.set_water(&[Water::level(0.0); MAX_WATERS + 1]), MAX_WATERS);
+    assert_refused(set.set_grip(body, MAX_GRIPS, None), MAX_GRIPS);
     let [mut events, mut threads] = [Settings::default(); 2];
     (events.max_events, threads.threads) = (MAX_EVENTS + 1, MAX_THREADS + 1);
     assert_refused(set.set_settings(&events), MAX_EVENTS);
