@@ -2,7 +2,10 @@
 
 use crate::contender::{Contender, OURS, Purpose};
 use crate::table::{Table, rounded};
-use crate::target::{Bound::AtMost, Target};
+use crate::target::{
+    Bound::{AtMost, Unbounded},
+    Target,
+};
 use allocation_counter::measure;
 use anyhow::Result;
 use ragdoll_core::glam::DVec3;
@@ -15,10 +18,18 @@ const LANDING_STEPS: usize = 90;
 pub fn heap(settings: &Settings) -> Result<Vec<Target>> {
     let mut targets = vec![];
     for (name, scene) in [("flat", Scene::flat as fn(usize) -> Scene), ("street", Scene::street)] {
-        // The difference leaves out what a set needs however few figures it has.
-        let each = (held(&scene(256), settings)? - held(&scene(128), settings)?) / 128.0;
+        let repeated = |times| {
+            let scene = scene(256);
+            held(&Scene { launches: scene.launches.repeat(times), ..scene }, settings)
+        };
+        // A set's working memory stops growing at 1,024 figures, and the difference leaves it out.
+        let (fewer, more) = (repeated(4)?, repeated(8)?);
+        let each = (more - fewer) / 1024.0;
         let label = format!("{name}: KiB of heap for each humanoid");
         targets.push(Target { label, measured: each / 1024.0, bound: AtMost(4.0) });
+        let label = format!("{name}: MiB of working memory in a large set");
+        let measured = (fewer - 1024.0 * each) / (1024.0 * 1024.0);
+        targets.push(Target { label, measured, bound: Unbounded });
     }
     let scene = Scene::street(256);
     let mut run = Run::new(&scene, settings)?;

@@ -6,6 +6,8 @@ use crate::table::Table;
 pub enum Bound {
     AtLeast(f64),
     AtMost(f64),
+    /// It is shown beside a target, and has none of its own.
+    Unbounded,
 }
 
 pub struct Target {
@@ -21,6 +23,10 @@ pub fn table(targets: &[Target]) -> Table {
         let (wanted, met) = match bound {
             Bound::AtLeast(least) => (format!("at least {least}"), measured >= least),
             Bound::AtMost(most) => (format!("at most {most}"), measured <= most),
+            Bound::Unbounded => {
+                table.row(label, [format!("{measured:.2}"), String::new(), String::new()]);
+                continue;
+            }
         };
         let verdict = if met { "met" } else { "**missed**" };
         table.row(label, [format!("{measured:.2}"), wanted, verdict.into()]);

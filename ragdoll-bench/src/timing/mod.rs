@@ -35,6 +35,8 @@ struct Entry<'a> {
 enum Goal {
     /// Ours is this many times as fast as the fastest other engine in that row.
     Ahead(Key, f64),
+    /// Ours is this many times as fast as it is in that row.
+    Faster(Key, f64),
     /// Ours costs at most this percentage of what it does in that row.
     Percent(Key, f64),
 }
@@ -54,7 +56,7 @@ impl<'a> Row<'a> {
     }
 
     fn baseline(&self) -> Option<Key> {
-        self.goal.map(|(Goal::Ahead(key, _) | Goal::Percent(key, _))| key)
+        self.goal.map(|(Goal::Ahead(key, _) | Goal::Faster(key, _) | Goal::Percent(key, _))| key)
     }
 }
 
@@ -134,6 +136,10 @@ impl<'a> Times<'a> {
                     let others = self.of(key).filter(|entry| entry.0 != OURS);
                     let (engine, time) = others.min_by(|a, b| a.1.total_cmp(&b.1))?;
                     (format!("times as fast as {engine}"), time / ours, Bound::AtLeast(times))
+                }
+                Goal::Faster(key, times) => {
+                    let ratio = self.get(key, OURS)? / ours;
+                    (format!("times as fast as {}", label(key)), ratio, Bound::AtLeast(times))
                 }
                 Goal::Percent(key, most) => {
                     let percent = 100.0 * ours / self.get(key, OURS)?;

@@ -1,14 +1,17 @@
 //! Every timed scene, with its target.
 
-use super::Goal::{Ahead, Percent};
-use super::timers::{among_settled, carried, carried_active, characters, reading_bones};
+use super::Goal::{Ahead, Faster, Percent};
+use super::timers::{
+    among_settled, carried, carried_active, characters, on_threads, reading_bones,
+};
 use super::{Key, Row, Timer, town};
 use crate::contender::{Contender, Purpose};
 use ragdoll_core::glam::DVec3;
-use ragdoll_core::{Ragdolls, Settings, Simd};
+use ragdoll_core::{Quality, Ragdolls, Settings, Simd};
 use ragdoll_workload::{Host, Level, Run, Scene, time};
 
 const CROWD: usize = 10_000;
+const THREADED: usize = 1024;
 
 /// `settings` are ours, with settling off.
 pub fn rows<'a>(contenders: &'a [Box<dyn Contender>], settings: Settings) -> Vec<Row<'a>> {
@@ -54,6 +57,11 @@ pub fn rows<'a>(contenders: &'a [Box<dyn Contender>], settings: Settings) -> Vec
         Row::ours(("carried-active", CROWD), move || carried_active(CROWD, &settings)),
         Row::ours(("carried", CROWD), carried(CROWD, settings))
             .aiming(Percent(("carried-active", CROWD), 2.0)),
+        Row::ours(("flat-1-thread", THREADED), move || on_threads(THREADED, 1, settings)),
+        Row::ours(("flat-2-threads", THREADED), move || on_threads(THREADED, 2, settings))
+            .aiming(Faster(("flat-1-thread", THREADED), 1.7)),
+        varied(("street-medium", 256), Scene::street, |run| lower(run, Quality::Medium)),
+        varied(("street-low", 256), Scene::street, |run| lower(run, Quality::Low)),
         plain(("pile", 3), pile),
         plain(("pile", 20), pile),
         varied(("street-casts", 256), Scene::street, |run| {
@@ -71,4 +79,12 @@ fn hold_to_avx2(ragdolls: &mut Ragdolls) -> Change {
     let mut settings = *ragdolls.settings();
     settings.simd = Simd::Avx2;
     ragdolls.set_settings(&settings)
+}
+
+fn lower(run: &mut Run, quality: Quality) -> Change {
+    run.bodies.iter().try_for_each(|&body| {
+        let mut options = run.ragdolls.options(body)?;
+        options.quality = quality;
+        run.ragdolls.set_options(body, &options)
+    })
 }

@@ -1,10 +1,11 @@
 //! The scenes that take more than building and stepping. Each gives µs per figure and step.
 
 use anyhow::{Result, ensure};
-use ragdoll_core::Settings;
 use ragdoll_core::glam::Mat4;
+use ragdoll_core::{Rayon, Settings};
 use ragdoll_workload::{Convoy, Engine, Run, Scene, TIMED_STEPS, cpu_microseconds, people, time};
 use std::hint::black_box;
+use std::time::Instant;
 
 /// `scene` with eight different characters.
 pub fn characters(scene: &Scene, settings: &Settings) -> Result<f64> {
@@ -25,6 +26,17 @@ pub fn reading_bones(scene: &Scene, settings: &Settings) -> Result<f64> {
         });
     }
     Ok(spent / (run.bodies.len() * TIMED_STEPS) as f64)
+}
+
+/// The flat scene's steps, by the clock, on rayon's threads. Nothing is read.
+pub fn on_threads(figures: usize, threads: u32, mut settings: Settings) -> Result<f64> {
+    settings.threads = threads;
+    let Run { mut ragdolls, world, .. } = Run::new(&Scene::flat(figures), &settings)?;
+    let start = Instant::now();
+    for _ in 0..TIMED_STEPS {
+        ragdolls.step_on(&Rayon, ragdoll_core::STEP, &world)?;
+    }
+    Ok(start.elapsed().as_secs_f64() * 1e6 / (figures * TIMED_STEPS) as f64)
 }
 
 /// The flat scene among settled figures, whose cost is charged to the active ones.

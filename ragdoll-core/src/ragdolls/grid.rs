@@ -5,7 +5,7 @@ use glam::{DVec3, I64Vec3};
 
 const NONE: u32 = u32::MAX;
 /// The side of a cell, in metres.
-const CELL: f64 = 4.0;
+pub(super) const CELL: f64 = 4.0;
 const BUCKETS: usize = 4096;
 
 /// Numbered lists of numbered items. An item is in at most one.
@@ -69,7 +69,9 @@ pub(super) struct Grid {
 }
 
 fn cell(point: DVec3) -> I64Vec3 {
-    (point / CELL).clamp(DVec3::splat(-1e15), DVec3::splat(1e15)).floor().as_i64vec3()
+    // Rounds down, with no call to `floor`, which older processors lack.
+    let cells = (point / CELL).clamp(DVec3::splat(-1e15), DVec3::splat(1e15));
+    I64Vec3::from(cells.to_array().map(|at| at as i64 - i64::from(at < (at as i64) as f64)))
 }
 
 fn bucket(cell: I64Vec3) -> usize {

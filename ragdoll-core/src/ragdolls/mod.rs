@@ -2,6 +2,7 @@
 
 mod act;
 mod advance;
+mod berth;
 mod budget;
 mod clock;
 mod debug;

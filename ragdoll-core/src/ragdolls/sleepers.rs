@@ -1,84 +1,47 @@
 //! Where the settled ragdolls are: on the level, or riding something that moves.
 
-use super::grid::{Grid, Lists};
+use super::berth::{Assurance, Berth, Ride};
+use super::grid::{CELL, Grid, Lists};
 use crate::math;
-use crate::save::{plain, saved};
+use crate::save::saved;
 use crate::scenery::{Bounds, Motion};
 use crate::stepping::Carrier;
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Vec3};
 
-/// Acceleration is smoothed over this long, in seconds, so that a host's uneven ticks wake no one.
-const SMOOTHING: f32 = 0.06;
-
-/// A moving object with ragdolls settled on it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Berth {
-    /// Zero if no one rides it.
-    pub object: u64,
-    /// At the host's time.
-    pub now: Motion,
-    /// Its velocity and spin, lagging by [`SMOOTHING`].
-    lagging: [Vec3; 2],
-    /// Of its farthest rider's root from its origin, in metres.
-    radius: f32,
-}
-
-plain!(Berth { object, now, lagging, radius });
-
-impl Berth {
-    /// The same, `dt` seconds on.
-    pub fn moved(&self, now: Motion, dt: f32) -> Self {
-        let share = dt / (SMOOTHING + dt);
-        let lagging =
-            [self.lagging[0].lerp(now.velocity, share), self.lagging[1].lerp(now.spin, share)];
-        Self { now, lagging, ..*self }
-    }
-
-    /// How hard gravity and the object's acceleration pull a rider along its support, against how hard
-    /// they press it on: the friction coefficient that it needs.
-    pub fn demand(&self, ride: &Ride, gravity: Vec3) -> f32 {
-        let Motion { rotation, velocity, spin, .. } = self.now;
-        let (arm, normal) =
-            (math::rotate(rotation, ride.root.as_vec3()), math::rotate(rotation, ride.normal));
-        let speeding =
-            ((velocity - self.lagging[0]) + (spin - self.lagging[1]).cross(arm)) / SMOOTHING;
-        let felt = gravity - speeding - spin.cross(spin.cross(arm));
-        let pressing = -felt.dot(normal);
-        ((felt + normal * pressing).length() + (-pressing).max(0.0)) / pressing.max(0.01)
-    }
-}
-
-/// How a settled ragdoll sits on a berth.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ride {
-    pub berth: usize,
-    /// Its root, and the normal of what it lies on, in the object's frame.
-    pub root: DVec3,
-    normal: Vec3,
-    /// The object's rotation when the figure's own rotations were true.
-    pub rotation: Quat,
-    pub friction: f32,
-    /// The [`Berth::demand`] that wakes it.
-    pub limit: f32,
-}
-
-plain!(Ride { berth, root, normal, rotation, friction, limit });
+/// With more berths and searches than this, a chart is quicker than trying every berth.
+const FEW: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Sleepers {
     level: Grid,
     pub berths: Vec<Berth>,
+    /// One for each berth.
+    pub assurances: Vec<Assurance>,
     pub riders: Lists,
+    /// A bit for each ragdoll, which is set if it rides.
+    riding: Vec<u64>,
+    pub rider_count: u32,
     pub count: u32,
+    /// The berths by place, and while that holds, the length that one of its cells stands for.
+    chart: Grid,
+    chart_scale: Option<f64>,
 }
 
-saved!(Sleepers { berths; skip level, riders, count });
+saved!(Sleepers {
+    berths; skip level, assurances, riders, riding, rider_count, count, chart, chart_scale
+});
 
 impl Sleepers {
     pub fn reserve(&mut self, figures: usize) {
         self.level.reserve(figures);
         self.riders.reserve(figures, figures);
-        self.berths.reserve(figures.min(1024).saturating_sub(self.berths.len()));
+        self.riding.resize(figures.div_ceil(64).max(self.riding.len()), 0);
+        let berths = figures.min(1024).max(self.berths.len());
+        self.berths.reserve(berths - self.berths.len());
+        self.assurances.resize(berths.max(self.assurances.len()), Assurance::default());
+        if berths > FEW {
+            self.chart.reserve(berths);
+        }
     }
 
     /// Visits every ragdoll, in an order that [`Sleepers::refill`] makes the same lists from.
@@ -95,13 +58,14 @@ impl Sleepers {
         self.reserve(figures);
         self.level.clear();
         self.riders.clear();
-        self.count = 0;
+        self.riding.fill(0);
+        self.assurances.fill(Assurance::default());
+        (self.count, self.rider_count) = (0, 0);
         for (index, berth, root) in sleepers {
             match berth {
-                Some(berth) => self.riders.insert(berth, index),
-                None => self.level.insert(index, root),
+                Some(berth) => self.seat(berth, index),
+                None => self.add_on_level(index, root),
             }
-            self.count += 1;
         }
     }
 
@@ -124,28 +88,47 @@ impl Sleepers {
         self.berths.resize(self.berths.len().max(berth + 1), Berth::default());
         let own = &mut self.berths[berth];
         if own.object == 0 {
-            *own = Berth {
-                object: carrier.object,
-                now,
-                lagging: [now.velocity, now.spin],
-                radius: 0.0,
-            };
+            *own = Berth::new(carrier.object, now);
         }
         let Carrier { motion, friction, .. } = *carrier;
         let (root, normal) =
             (motion.to_local(root), math::rotate(motion.rotation.conjugate(), normal));
         own.radius = own.radius.max(root.length() as f32);
         let ride = Ride { berth, root, normal, rotation: motion.rotation, friction, limit: 0.0 };
-        self.riders.insert(berth, index);
-        self.count += 1;
+        let demand = own.sway(gravity).demand(&ride);
+        self.seat(berth, index);
         // A little before it would slide; but one that has settled near that may stay.
-        Ride { limit: (0.85 * friction).max(own.demand(&ride, gravity) + 0.05), ..ride }
+        Ride { limit: (0.85 * friction).max(demand + 0.05), ..ride }
+    }
+
+    fn seat(&mut self, berth: usize, index: usize) {
+        self.assurances.resize(self.assurances.len().max(berth + 1), Assurance::default());
+        (self.assurances[berth], self.chart_scale) = Default::default();
+        self.riders.insert(berth, index);
+        self.riding[index / 64] |= 1 << (index % 64);
+        (self.count, self.rider_count) = (self.count + 1, self.rider_count + 1);
+    }
+
+    /// The first rider from the ragdoll `index` on, going round to the first.
+    pub fn next_rider(&self, index: usize) -> Option<usize> {
+        let from = |index: usize| {
+            let words = self.riding.iter().enumerate().skip(index / 64);
+            let mut words = words.map(|(at, &word)| {
+                (at, if at == index / 64 { word & u64::MAX << (index % 64) } else { word })
+            });
+            words
+                .find(|&(_, word)| word != 0)
+                .map(|(at, word)| 64 * at + word.trailing_zeros() as usize)
+        };
+        from(index).or_else(|| from(0))
     }
 
     pub fn remove(&mut self, index: usize, ride: Option<Ride>) {
         self.count -= 1;
         let Some(Ride { berth, .. }) = ride else { return self.level.remove(index) };
         self.riders.remove(berth, index);
+        self.riding[index / 64] &= !(1 << (index % 64));
+        self.rider_count -= 1;
         if self.riders.items(berth).next().is_none() {
             self.berths[berth].object = 0;
         }
@@ -155,15 +138,37 @@ impl Sleepers {
     /// the object `except`.
     pub fn visit(&self, bounds: &Bounds, margin: f32, except: u64, mut visit: impl FnMut(usize)) {
         self.level.visit(bounds, margin, &mut visit);
-        for (index, berth) in self.berths.iter().enumerate() {
-            // With room for where it was, or will be, in the step.
-            let reach = berth.radius + margin + 0.15 * berth.now.velocity.abs().element_sum();
-            if berth.object != 0
-                && berth.object != except
-                && Bounds::around(berth.now.position, reach).overlaps(bounds)
-            {
-                self.riders.items(index).for_each(&mut visit);
+        let mut board = |number: usize| {
+            let berth = &self.berths[number];
+            if berth.object != except && berth.is_near(bounds, margin) {
+                self.riders.items(number).for_each(&mut visit);
             }
+        };
+        match self.chart_scale {
+            Some(scale) => {
+                let bounds = Bounds { min: bounds.min / scale, max: bounds.max / scale };
+                self.chart.visit(&bounds, margin / scale as f32 + 0.25 * CELL as f32, board);
+            }
+            None => (0..self.berths.len()).for_each(&mut board),
         }
+    }
+
+    /// Gets ready for this many `searches`, between which no berth moves.
+    pub fn chart(&mut self, searches: usize) {
+        if searches.min(self.berths.len()) <= FEW {
+            return;
+        }
+        let berths = || self.berths.iter().enumerate().filter(|(_, berth)| berth.object != 0);
+        // Every berth reaches under a quarter of a cell.
+        let widest = berths().fold(1.0, |most: f32, (_, berth)| most.max(berth.reach()));
+        let scale = 4.1 * f64::from(widest) / CELL;
+        self.chart.reserve(self.berths.len());
+        self.chart.clear();
+        berths().for_each(|(number, berth)| self.chart.insert(number, berth.now.position / scale));
+        self.chart_scale = Some(scale);
+    }
+
+    pub fn drop_chart(&mut self) {
+        self.chart_scale = None;
     }
 }

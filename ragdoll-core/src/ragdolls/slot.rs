@@ -1,10 +1,10 @@
 //! What the set keeps about one ragdoll, beside what the solver does.
 
 use super::Options;
+use super::berth::Ride;
 use super::follow::Follow;
 use super::replicas::Link;
 use super::rest::Rest;
-use super::sleepers::Ride;
 use crate::pose::SeededBones;
 use crate::save::{plain, saved};
 use crate::stepping::Figure;

@@ -1,9 +1,10 @@
 //! Settles ragdolls, carries those that ride something, and wakes them when the scenery disturbs them.
 
+use super::berth::{Assurance, Sway};
 use super::{Ragdolls, STEP, State};
 use crate::collide::Lent;
 use crate::math;
-use crate::scenery::{Bounds, Checked, Motion};
+use crate::scenery::{Bounds, Checked};
 use crate::stepping::{Carrier, Environment, Figure, Threat};
 use glam::Vec3;
 
@@ -106,27 +107,39 @@ impl Ragdolls {
                 continue;
             }
             let moved = scenery.motion(berth.object).map(|now| berth.moved(now, dt));
-            let mut woken = std::mem::take(&mut self.order);
-            let loose = |&index: &usize| match (&moved, &self.slots[index].ride) {
-                (Some(moved), Some(ride)) => {
-                    moved.demand(ride, self.settings.gravity) > ride.limit && self.may_wake(index)
-                }
-                _ => true,
-            };
-            woken.clear();
-            woken
-                .extend(self.sleepers.riders.items(number).filter(loose).map(|index| index as u32));
-            woken.iter().for_each(|&index| self.rouse(index as usize));
-            self.order = woken;
+            let sway = moved.map(|moved| moved.sway(self.settings.gravity));
+            if !sway
+                .is_some_and(|sway| self.sleepers.assurances[number].covers(&sway, berth.radius))
+            {
+                self.wake_loose(number, sway);
+            }
             if let Some(moved) = moved.filter(|_| self.sleepers.berths[number].object != 0) {
                 self.sleepers.berths[number] = moved;
             }
         }
     }
 
+    /// Wakes the riders of a berth that cannot hold on through a `sway`, or all of them if it is gone.
+    fn wake_loose(&mut self, berth: usize, sway: Option<Sway>) {
+        let (mut woken, mut margin) = (std::mem::take(&mut self.order), f32::MAX);
+        woken.clear();
+        for index in self.sleepers.riders.items(berth) {
+            let loose = sway.zip(self.slots[index].ride).is_none_or(|(sway, ride)| {
+                margin = margin.min(sway.margin(&ride));
+                sway.demand(&ride) > ride.limit && self.may_wake(index)
+            });
+            woken.extend(loose.then_some(index as u32));
+        }
+        self.sleepers.assurances[berth] =
+            sway.map(|sway| Assurance { sway, margin }).unwrap_or_default();
+        woken.iter().for_each(|&index| self.rouse(index as usize));
+        self.order = woken;
+    }
+
     /// Wakes the settled ragdolls that a change has left unsupported, or that something is about to hit.
     pub(super) fn wake_disturbed(&mut self, environment: &Environment<'_>) {
         let mut near = std::mem::take(&mut self.order);
+        self.sleepers.chart(environment.changes.len());
         for change in environment.changes {
             near.clear();
             self.sleepers
@@ -161,6 +174,7 @@ impl Ragdolls {
             }
         }
         self.order = near;
+        self.sleepers.drop_chart();
         self.post_lookouts(environment);
     }
 
@@ -187,22 +201,23 @@ impl Ragdolls {
 
     /// Has a few riders look for still scenery that they are being carried into.
     fn post_lookouts(&mut self, environment: &Environment<'_>) {
-        let mut riders = std::mem::take(&mut self.order);
-        riders.clear();
-        for (number, berth) in self.sleepers.berths.iter().enumerate() {
-            if berth.object != 0 && Motion::is_moving(&berth.now) {
-                riders.extend(self.sleepers.riders.items(number).map(|index| index as u32));
+        if !self.sleepers.berths.iter().any(|berth| berth.object != 0 && berth.now.is_moving()) {
+            return;
+        }
+        let riders = self.sleepers.rider_count as usize;
+        let (steps, mut posted) = (riders.div_ceil(LOOKOUTS).min(LONGEST_LOOKOUT), 0);
+        for _ in 0..riders {
+            let next = self.sleepers.next_rider(self.next_lookout).filter(|_| posted < LOOKOUTS);
+            let Some(index) = next else { return };
+            self.next_lookout = index + 1;
+            let berth = self.slots[index].ride.map(|ride| &self.sleepers.berths[ride.berth]);
+            if berth.is_some_and(|berth| berth.now.is_moving()) {
+                posted += 1;
+                if self.may_wake(index) && self.threat(index, steps, environment) != Threat::None {
+                    self.rouse_in_step(index, environment);
+                }
             }
         }
-        let steps = riders.len().div_ceil(LOOKOUTS).min(LONGEST_LOOKOUT);
-        for _ in 0..riders.len().min(LOOKOUTS) {
-            self.next_lookout = (self.next_lookout + 1) % riders.len();
-            let index = riders[self.next_lookout] as usize;
-            if self.may_wake(index) && self.threat(index, steps, environment) != Threat::None {
-                self.rouse_in_step(index, environment);
-            }
-        }
-        self.order = riders;
     }
 
     fn threat(&mut self, index: usize, steps: usize, environment: &Environment<'_>) -> Threat {

@@ -29,7 +29,7 @@ const BRISK: f32 = 0.5;
 const MOST_SUBSTEPS: f32 = 64.0;
 /// The most that happens in one substep: closing on a surface, a limb's move from the root, and a
 /// part's turn in radians.
-const IMPACT_TRAVEL: f32 = 0.008;
+const IMPACT_TRAVEL: f32 = 0.0105;
 const LIMB_TRAVEL: f32 = 0.025;
 const PART_TURN: f32 = 0.12;
 
