@@ -24,6 +24,8 @@ pub struct Run {
     pub host: Host,
     /// One for each of the scene's launches.
     pub bodies: Vec<Ragdoll>,
+    /// The others.
+    pub unread: Vec<Ragdoll>,
     matrices: Vec<Mat4>,
     /// Where each body's matrices are.
     ranges: Vec<Range<usize>>,
@@ -57,6 +59,7 @@ impl Run {
             world: level.world()?,
             host: Host::Shapes,
             bodies: vec![],
+            unread: vec![],
             matrices: vec![],
             ranges: vec![],
         })
@@ -88,6 +91,7 @@ impl Run {
         let rig = Rig::new(&RagdollDesc::mannequin())?;
         launches.iter().try_for_each(|launch| {
             let body = self.ragdolls.create(&rig)?;
+            self.unread.push(body);
             self.ragdolls.seed(body, &launch.place(Seed::default()))
         })
     }

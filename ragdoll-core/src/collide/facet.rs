@@ -25,7 +25,7 @@ plain!(Facet { normal, offset, inward, offsets });
 
 /// Where a point is, to a facet.
 #[derive(Clone, Copy)]
-struct Place<F> {
+pub(super) struct Place<F> {
     height: F,
     /// How far inside each edge.
     margins: V3<F>,
@@ -69,20 +69,31 @@ impl Facet {
         point.dot(V3::splat(point.x, self.normal)).plus(-self.offset)
     }
 
-    /// The lanes whose capsule is within `reach` of the plane.
+    /// Where the two ends of each capsule are.
     #[inline(always)]
-    pub(super) fn is_near<F: Lanes>(&self, block: &Block<F>, reach: F) -> F::Mask {
-        let (from, to) =
-            (self.height(block.axis.start), self.height(block.axis.start + block.axis.along));
-        from.lesser(to).greater(-from.greater(to)).lt(block.radius + reach)
+    pub(super) fn places<F: Lanes>(&self, block: &Block<F>) -> [Place<F>; 2] {
+        [self.place(block.axis.start), self.place(block.axis.start + block.axis.along)]
+    }
+
+    /// The lanes whose capsule may get to the face, if it goes as far as `reach`.
+    #[inline(always)]
+    pub(super) fn is_near<F: Lanes>([from, to]: &[Place<F>; 2], radius: F, reach: F) -> F::Mask {
+        let height = from.height.lesser(to.height).greater(-from.height.greater(to.height));
+        let aside = -least(from.margins.greater(to.margins));
+        height.lt(radius + reach) & aside.lt(reach + (radius + reach).times(FAN))
     }
 
     /// An end of each capsule, if it is over the face, or is above its plane and heading over it.
     #[inline(always)]
-    pub(super) fn end<F: Lanes>(&self, block: &Block<F>, end: usize, time: F) -> Over<F> {
+    pub(super) fn end<F: Lanes>(
+        &self,
+        block: &Block<F>,
+        places: &[Place<F>; 2],
+        end: usize,
+        time: F,
+    ) -> Over<F> {
         let centre = if end == 0 { block.axis.start } else { block.axis.start + block.axis.along };
-        let (Place { height, margins }, travel) =
-            (self.place(centre), block.velocities[end] * time);
+        let (Place { height, margins }, travel) = (places[end], block.velocities[end] * time);
         let fan = -height.abs().times(FAN).plus(1e-5);
         let now = least(margins).gt(fan);
         let soon = is_above(height.abs(), block.radius)
@@ -97,9 +108,7 @@ impl Facet {
 
     /// Where each axis passes over an edge, if that is the lowest that it comes over the face.
     #[inline(always)]
-    pub(super) fn between<F: Lanes>(&self, block: &Block<F>) -> Over<F> {
-        let (from, to) =
-            (self.place(block.axis.start), self.place(block.axis.start + block.axis.along));
+    pub(super) fn between<F: Lanes>(block: &Block<F>, [from, to]: &[Place<F>; 2]) -> Over<F> {
         let fan = V3::all(block.radius.times(0.5 * FAN));
         let (a, b) = (from.margins + fan, to.margins + fan);
         let (mut enters, mut leaves) = (fan.x.zero(), fan.x.splat(1.0));

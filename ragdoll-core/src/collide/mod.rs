@@ -76,7 +76,7 @@ pub(crate) struct Collider<F: Lanes> {
 
 impl<F: Lanes> Collider<F> {
     pub fn new(zero: F) -> Self {
-        Self { zero, touches: Touches::new() }
+        Self { zero, touches: Touches::new(zero) }
     }
 
     /// Appends the subject's contacts.

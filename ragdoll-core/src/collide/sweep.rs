@@ -5,7 +5,7 @@ use super::facet::{Facet, Over};
 use super::material::{Ghost, Mover};
 use super::solids::{Ball, Parting, Solid};
 use super::survey::Block;
-use super::touches::{NONE, Touch};
+use super::touches::{List, NONE, Touch};
 use crate::lanes::{Lanes, V3};
 use glam::Vec3;
 
@@ -15,6 +15,8 @@ pub(super) struct Sweep<'a, F: Lanes> {
     pub time: F,
     /// How far each capsule may get in that time, in metres.
     pub reach: F,
+    /// The box that each stays within.
+    pub bounds: (V3<F>, V3<F>),
     /// The box that every obstacle worth testing reaches into.
     pub within: (Vec3, Vec3),
     pub ghost: Ghost,
@@ -45,6 +47,7 @@ impl<'a, F: Lanes> Sweep<'a, F> {
             block,
             time,
             reach,
+            bounds: block.bounds(reach),
             within: (min - approach, max + approach),
             ghost,
             ghosted: ghosted.above(0.5),
@@ -58,21 +61,15 @@ impl<'a, F: Lanes> Sweep<'a, F> {
         obstacle: usize,
         over: &Over<F>,
         lanes: F::Mask,
-        list: &mut Vec<Touch<F>>,
+        list: &mut List<F>,
     ) {
         let (t, gap) = (over.t, over.height.abs() - self.block.radius);
         let near = lanes & over.lanes & gap.lt(self.reach);
-        if F::any(near) {
-            let plane = V3::splat(t, facet.normal);
-            let witness = over.above - plane * facet.height(over.above);
-            let parting = Parting { normal: plane * over.height.side(), witness, face: near };
-            list.push(Touch {
-                parting,
-                gap: F::select(near, gap, t.splat(NONE)),
-                t,
-                obstacle: t.splat(obstacle as f32),
-            });
-        }
+        let plane = V3::splat(t, facet.normal);
+        let witness = over.above - plane * facet.height(over.above);
+        let parting = Parting { normal: plane * over.height.side(), witness, face: near };
+        let (gap, obstacle) = (F::select(near, gap, t.splat(NONE)), t.splat(obstacle as f32));
+        list.offer(Touch { parting, gap, t, obstacle }, F::any(near));
     }
 
     #[inline(always)]
@@ -82,7 +79,7 @@ impl<'a, F: Lanes> Sweep<'a, F> {
         obstacle: usize,
         t: F,
         lanes: F::Mask,
-        list: &mut Vec<Touch<F>>,
+        list: &mut List<F>,
     ) {
         let centre = self.block.axis.at(t);
         // Between its ends a capsule slides over an edge, so no one ball of it is heading anywhere.
@@ -95,13 +92,7 @@ impl<'a, F: Lanes> Sweep<'a, F> {
         let parting = solid.parting(&ball);
         let gap = parting.normal.dot(centre - parting.witness) - ball.radius;
         let near = lanes & gap.lt(self.reach);
-        if F::any(near) {
-            list.push(Touch {
-                parting,
-                gap: F::select(near, gap, t.splat(NONE)),
-                t,
-                obstacle: t.splat(obstacle as f32),
-            });
-        }
+        let (gap, obstacle) = (F::select(near, gap, t.splat(NONE)), t.splat(obstacle as f32));
+        list.offer(Touch { parting, gap, t, obstacle }, F::any(near));
     }
 }

@@ -9,6 +9,7 @@ use super::obstacle::Form;
 use super::solids::{Parting, Solid};
 use super::sweep::Sweep;
 use crate::lanes::{Lanes, Segment, V3};
+use glam::Vec3A;
 
 /// The most planes kept for each end of a capsule, and for its length.
 pub(super) const LAYERS: usize = 3;
@@ -72,9 +73,40 @@ impl<F: Lanes> Touch<F> {
     }
 }
 
+/// Touches that apply to some lane.
+pub(super) struct List<F: Lanes> {
+    room: Vec<Touch<F>>,
+    len: usize,
+}
+
+impl<F: Lanes> List<F> {
+    /// Keeps `touch` if it is `wanted`. There is no branch on that, since no processor could guess it.
+    #[inline(always)]
+    pub fn offer(&mut self, touch: Touch<F>, wanted: bool) {
+        if self.len == self.room.len() {
+            self.grow();
+        }
+        self.room[self.len] = touch;
+        self.len += usize::from(wanted);
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.room.extend_from_within(..);
+    }
+
+    #[inline(always)]
+    fn touches(&mut self) -> &mut [Touch<F>] {
+        &mut self.room[..self.len]
+    }
+}
+
+/// Obstacles that are sifted at a time.
+const SIFT: usize = 64;
+
 pub(super) struct Touches<F: Lanes> {
     /// At the start of each capsule, at its end, and between.
-    lists: [Vec<Touch<F>>; 3],
+    lists: [List<F>; 3],
     /// What [`Touches::find`] kept.
     pub kept: Vec<Touch<F>>,
     /// Whether the axis of a capsule goes through a face.
@@ -84,9 +116,14 @@ pub(super) struct Touches<F: Lanes> {
 }
 
 impl<F: Lanes> Touches<F> {
-    pub fn new() -> Self {
+    pub fn new(zero: F) -> Self {
+        let list = |capacity| {
+            let mut room = Vec::with_capacity(capacity);
+            room.push(zero.enter(|| Touch::none(zero)));
+            List { room, len: 0 }
+        };
         Self {
-            lists: [64, 64, 128].map(Vec::with_capacity),
+            lists: [64, 64, 128].map(list),
             kept: Vec::with_capacity(3 * LAYERS),
             pierced: false,
             haunted: false,
@@ -95,40 +132,54 @@ impl<F: Lanes> Touches<F> {
 
     #[inline(always)]
     pub fn find(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>) {
-        self.lists.iter_mut().for_each(Vec::clear);
+        self.lists.iter_mut().for_each(|list| list.len = 0);
         self.kept.clear();
         (self.pierced, self.haunted) = (false, false);
-        let ((min, max), within) = (sweep.block.bounds(sweep.reach), sweep.within);
-        for (index, obstacle) in around.obstacles.iter().enumerate() {
-            if !obstacle.overlaps(within.0, within.1) {
-                continue;
+        let within = [sweep.within.0, sweep.within.1].map(Vec3A::from);
+        for (run, obstacles) in around.obstacles.chunks(SIFT).enumerate() {
+            let mut overlapping = 0;
+            for (place, obstacle) in obstacles.iter().enumerate() {
+                let (min, max) = (Vec3A::from(obstacle.min), Vec3A::from(obstacle.max));
+                overlapping |=
+                    u64::from((min.cmple(within[1]) & max.cmpge(within[0])).all()) << place;
             }
-            let apart = (min - V3::splat(min.x, obstacle.max))
-                .greater(V3::splat(min.x, obstacle.min) - max);
-            let mut near = sweep.block.real & apart.largest().below(0.0);
-            if sweep.ghost.is(obstacle.material.object) {
-                self.haunted |= F::any(near & sweep.ghosted);
-                near = near & !sweep.ghosted;
-            }
-            if F::any(near) {
-                let relative;
-                let mut sweep = *sweep;
-                if let Some(mover) = obstacle.material.mover {
-                    relative = sweep.block.relative_to(&around.movers[usize::from(mover)]);
-                    sweep.block = &relative;
-                }
-                match &obstacle.form {
-                    Form::Plane(plane) => self.test(&sweep, plane, index, near),
-                    Form::Facet(facet) => self.test_facet(&sweep, facet, index, near),
-                    Form::Cuboid(cuboid) => self.test(&sweep, cuboid, index, near),
-                    Form::Rod(rod) => self.test(&sweep, rod, index, near),
-                }
+            while overlapping != 0 {
+                self.try_obstacle(
+                    sweep,
+                    around,
+                    run * SIFT + overlapping.trailing_zeros() as usize,
+                );
+                overlapping &= overlapping - 1;
             }
         }
         let nearest = [self.keep_nearest(0, sweep.time), self.keep_nearest(1, sweep.time)];
-        if !self.lists[2].is_empty() {
+        if self.lists[2].len > 0 {
             self.drop_covered(sweep, &nearest);
             self.keep_nearest(2, sweep.time);
+        }
+    }
+
+    #[inline(always)]
+    fn try_obstacle(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>, index: usize) {
+        let (obstacle, (min, max)) = (&around.obstacles[index], sweep.bounds);
+        let apart =
+            (min - V3::splat(min.x, obstacle.max)).greater(V3::splat(min.x, obstacle.min) - max);
+        let mut near = sweep.block.real & apart.largest().below(0.0);
+        if sweep.ghost.is(obstacle.material.object) {
+            self.haunted |= F::any(near & sweep.ghosted);
+            near = near & !sweep.ghosted;
+        }
+        let (relative, mut sweep) = (&mut None, *sweep);
+        if let Some(mover) = obstacle.material.mover {
+            sweep.block =
+                relative.insert(sweep.block.relative_to(&around.movers[usize::from(mover)]));
+        }
+        match &obstacle.form {
+            Form::Facet(facet) => self.test_facet(&sweep, facet, index, near),
+            _ if !F::any(near) => {}
+            Form::Plane(plane) => self.test(&sweep, plane, index, near),
+            Form::Cuboid(cuboid) => self.test(&sweep, cuboid, index, near),
+            Form::Rod(rod) => self.test(&sweep, rod, index, near),
         }
     }
 
@@ -169,25 +220,36 @@ impl<F: Lanes> Touches<F> {
 
     #[inline(always)]
     fn test_facet(&mut self, sweep: &Sweep<'_, F>, facet: &Facet, index: usize, near: F::Mask) {
-        let block = sweep.block;
-        let near = near & facet.is_near(block, sweep.reach);
+        let (block, places) = (sweep.block, &facet.places(sweep.block));
+        let near = near & Facet::is_near(places, block.radius, sweep.reach);
         if F::any(near) {
             self.pierced |= F::any(near & facet.entry(&block.axis).0);
             for end in 0..2 {
-                let over = facet.end(block, end, sweep.time);
+                let over = facet.end(block, places, end, sweep.time);
                 sweep.touch_face(facet, index, &over, near & block.ends, &mut self.lists[end]);
             }
-            sweep.touch_face(facet, index, &facet.between(block), near, &mut self.lists[2]);
+            sweep.touch_face(
+                facet,
+                index,
+                &Facet::between(block, places),
+                near,
+                &mut self.lists[2],
+            );
         }
     }
 
     /// Keeps the nearest touches of a list that do not hide each other, and returns the very nearest.
     #[inline(always)]
     fn keep_nearest(&mut self, list: usize, like: F) -> Touch<F> {
-        let mut first = Touch::none(like.zero());
+        let (mut first, touches) = (Touch::none(like.zero()), self.lists[list].touches());
+        if let [only] = touches {
+            first.take_if_nearer(only);
+            self.kept.extend(F::any(first.applies()).then_some(first));
+            return first;
+        }
         for layer in 0..LAYERS {
             let mut nearest = Touch::none(like.zero());
-            for touch in &self.lists[list] {
+            for touch in &*touches {
                 nearest.take_if_nearer(touch);
             }
             if !F::any(nearest.applies()) {
@@ -197,16 +259,18 @@ impl<F: Lanes> Touches<F> {
             if layer == 0 {
                 first = nearest;
             }
-            if self.lists[list].len() == 1 {
-                break;
-            }
-            for touch in &mut self.lists[list] {
+            let mut left = like.below(0.0);
+            for touch in &mut *touches {
                 // A ball can roll off an edge and on to a face behind that edge's plane.
                 let alike = nearest.parting.normal.dot(touch.parting.normal).above(0.99);
                 let final_word = nearest.parting.face | !touch.parting.face | alike;
                 touch.drop_in(
                     nearest.hides(touch) & final_word & (nearest.t - touch.t).abs().below(0.1),
                 );
+                left = left | touch.applies();
+            }
+            if !F::any(left) {
+                break;
             }
         }
         first
@@ -223,7 +287,7 @@ impl<F: Lanes> Touches<F> {
                 other.parting.face & own.parting.normal.dot(other.parting.normal).above(0.95);
             let covered = own.parting.face
                 & (far_gap.gt(sweep.reach) | (alike & other.gap.lt(far_gap.plus(ON_PLANE))));
-            for touch in &mut self.lists[2] {
+            for touch in self.lists[2].touches() {
                 touch.drop_in(covered & own.hides(touch));
             }
         }

@@ -8,6 +8,7 @@
 //! of the [`Lanes::enter`] that it is called from.
 
 mod level;
+mod prefetch;
 pub(crate) mod record;
 mod segment;
 pub(crate) mod transpose;
@@ -17,6 +18,7 @@ mod wide;
 
 pub use level::Simd;
 pub(crate) use level::{Program, instantiate};
+pub(crate) use prefetch::prefetch;
 pub(crate) use record::{Record, Table, record};
 pub(crate) use segment::Segment;
 pub(crate) use vector::{Q4, V3};

@@ -89,7 +89,7 @@ impl Ragdolls {
         let scenery = &Checked::new(environment.scenery.scenery);
         let environment = &Environment { scenery, ..*environment };
         while let Some(batch) = queue.take(BATCH) {
-            self.workers[0].advance(batch, Ok(&mut self.pool), plan, environment);
+            self.workers[0].advance((batch, Some(&queue)), Ok(&mut self.pool), plan, environment);
         }
     }
 
@@ -117,7 +117,7 @@ impl Ragdolls {
             while let Some(batch) =
                 locked(&queue, |queue| queue.take(size.next_multiple_of(MAX_WIDTH)))
             {
-                worker.advance(batch, Err(shared), plan, environment);
+                worker.advance((batch, None), Err(shared), plan, environment);
             }
         };
         if count > 1 {

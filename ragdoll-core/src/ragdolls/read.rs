@@ -2,6 +2,7 @@
 
 use super::{Ragdoll, Ragdolls, State};
 use crate::error::{Result, ensure};
+use crate::lanes::prefetch;
 use crate::life::Life;
 use crate::limits::MAX_COORDINATE;
 use crate::math;
@@ -30,6 +31,10 @@ impl Ragdolls {
         let matrices = check_read(origin, matrices, self.figures[index].rig.part_count(), "parts")?;
         let model = self.figures[index].model();
         let share = self.share(index);
+        // A game reads its crowd in order.
+        if let Some(later) = self.figures.get(index + 3) {
+            prefetch(later.rotations());
+        }
         if self.figures[index].life.get().is_some_and(Life::is_shown) {
             self.with_drawn(index, origin, |parts| {
                 for (matrix, part) in matrices.iter_mut().zip(parts) {

@@ -1,6 +1,7 @@
 //! Decides when a body is at rest, and helps one that is slow to get there.
 
 use super::slump::Slump;
+use crate::lanes::prefetch;
 use crate::math;
 use crate::save::saved;
 use crate::stepping::{Carrier, Figure};
@@ -42,6 +43,10 @@ impl Rest {
 
     pub fn reserve(&mut self, figure: &Figure) {
         self.marks.reserve(figure.positions().len().saturating_sub(self.marks.len()));
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.marks);
     }
 
     pub fn disturb(&mut self) {

@@ -5,6 +5,7 @@
 use super::budget::Cone;
 use super::{Settings, Slot, follow, living, quality, waking};
 use crate::collide::{Lent, Pool};
+use crate::lanes::prefetch;
 use crate::life;
 use crate::limits::MAX_COORDINATE;
 use crate::stepping::{BATCH, Environment, Figure, Notes, Stepper, Work};
@@ -61,6 +62,21 @@ impl<'a> Batch<'a> {
             (self.figures.split_off_mut(..count)?, self.slots.split_off_mut(..count)?);
         Some(Batch { chosen, figures, slots, first })
     }
+
+    /// Has the processor fetch the ragdoll at `place` among the chosen, and the way to a later one.
+    fn prefetch(&self, place: usize, pool: &Lent<'_>) {
+        let at = |place: usize| self.chosen.get(place).map(|index| (index - self.first) as usize);
+        if let Some(at) = at(place + 4) {
+            prefetch(&self.figures[at..=at]);
+            prefetch(&self.slots[at..=at]);
+        }
+        if let Some((figure, slot)) = at(place).map(|at| (&self.figures[at], &self.slots[at])) {
+            figure.state.prefetch();
+            slot.rest.prefetch();
+            prefetch(&slot.earlier_rotations);
+            prefetch(pool.around(&figure.region).obstacles);
+        }
+    }
 }
 
 impl Worker {
@@ -69,10 +85,11 @@ impl Worker {
         Self { stepper, notes, pool, gatherers, cases }
     }
 
-    /// `pool` is the set's if this worker has it to itself, and otherwise it is `shared`.
+    /// `pool` is the set's if this worker has it to itself, and otherwise it is `shared`. The `next`
+    /// batch is fetched meanwhile, since a large crowd does not stay in the cache from step to step.
     pub fn advance(
         &mut self,
-        batch: Batch<'_>,
+        (batch, next): (Batch<'_>, Option<&Batch<'_>>),
         pool: Result<&mut Pool, &Pool>,
         plan: &Plan<'_>,
         environment: &Environment<'_>,
@@ -97,7 +114,11 @@ impl Worker {
             Err(shared) => (Lent::beside(shared, &mut self.pool), shared.len()),
         };
         let mut work = Work { figures, pool: &mut lent, notes: &mut self.notes };
-        self.stepper.advance(&mut work, (chosen, first), environment);
+        let mut places_ahead = 0..next.map_or(0, |next| next.chosen.len().min(BATCH));
+        let mut meanwhile = |pool: &Lent<'_>| {
+            next.zip(places_ahead.next()).inspect(|(next, place)| next.prefetch(*place, pool));
+        };
+        self.stepper.advance(&mut work, (chosen, first), environment, &mut meanwhile);
 
         for (place, &index) in places().zip(chosen) {
             let (figure, slot) = (&mut figures[place], &mut slots[place]);

@@ -105,7 +105,7 @@ impl<F: Lanes> Scout<F> {
                 figure,
                 pool,
                 environment,
-                (max - min) * 0.5 + ahead.abs() + 0.25 * scale,
+                (max - min) * 0.5 + ahead.abs() + 0.2 * scale,
                 horizon.time,
             );
             survey = figure.survey();

@@ -58,12 +58,13 @@ pub(crate) trait Stepper: Send + Sync {
     fn reserve(&mut self, model: &Model, figures: usize, piled: usize);
 
     /// Takes each of at most [`BATCH`] `lone` figures through its time left. Their indices count the
-    /// work's first figure as `first`.
+    /// work's first figure as `first`. `meanwhile` is called about once for each, spread over the solving.
     fn advance(
         &mut self,
         work: &mut Work<'_, '_>,
         lone: (&[u32], u32),
         environment: &Environment<'_>,
+        meanwhile: &mut dyn FnMut(&Lent<'_>),
     );
 
     /// The same for piles.
@@ -141,11 +142,12 @@ impl<F: Lanes> Stepper for LaneStepper<F> {
         work: &mut Work<'_, '_>,
         (lone, first): (&[u32], u32),
         environment: &Environment<'_>,
+        meanwhile: &mut dyn FnMut(&Lent<'_>),
     ) {
         self.unfinished.clear();
         self.unfinished.extend(lone.iter().map(|index| index - first));
         while !self.unfinished.is_empty() {
-            self.slice_lone(work, environment);
+            self.slice_lone(work, environment, meanwhile);
             self.unfinished.retain(|&index| work.figures[index as usize].time_left > 0.0);
         }
     }
@@ -173,7 +175,12 @@ impl<F: Lanes> Stepper for LaneStepper<F> {
 
 impl<F: Lanes> LaneStepper<F> {
     /// Takes each unfinished figure through its next slice.
-    fn slice_lone(&mut self, work: &mut Work<'_, '_>, environment: &Environment<'_>) {
+    fn slice_lone(
+        &mut self,
+        work: &mut Work<'_, '_>,
+        environment: &Environment<'_>,
+        meanwhile: &mut dyn FnMut(&Lent<'_>),
+    ) {
         self.scout.found.clear();
         self.jobs.clear();
         for &index in &self.unfinished {
@@ -203,14 +210,15 @@ impl<F: Lanes> LaneStepper<F> {
                 &self.scout.found,
                 environment,
             );
-            if packer.seats.iter().any(|&job| self.jobs[job as usize].lively) {
-                for substep in 1..=packer.pack.substeps {
-                    packer.open_substep(substep);
+            let lively = packer.seats.iter().any(|&job| self.jobs[job as usize].lively);
+            for substep in 1..=packer.pack.substeps {
+                (0..F::WIDTH / 8).for_each(|_| meanwhile(work.pool));
+                packer.open_substep(substep);
+                if lively {
                     self.enlivener.act(packer, (work.figures, &self.jobs), substep, environment);
-                    packer.close_substep(substep);
                 }
-            } else {
-                packer.solve();
+                meanwhile(work.pool);
+                packer.close_substep(substep);
             }
             packer.judge(work.figures, &mut self.jobs, &mut self.scout.found, environment);
             packer.unload(work.figures, &self.jobs);

@@ -68,13 +68,6 @@ impl<F: Lanes> Packer<F> {
         );
     }
 
-    pub fn solve(&mut self) {
-        for substep in 1..=self.pack.substeps {
-            self.open_substep(substep);
-            self.close_substep(substep);
-        }
-    }
-
     pub fn open_substep(&mut self, substep: u32) {
         if let Some(rig) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
             self.pack.open_substep(&rig.0.model, substep);

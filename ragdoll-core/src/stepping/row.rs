@@ -1,6 +1,6 @@
 //! A figure's row of state, and the outline that follows from it.
 
-use crate::lanes::MAX_WIDTH;
+use crate::lanes::{MAX_WIDTH, prefetch};
 use crate::limits::MAX_PARTS;
 use crate::rig::Model;
 use crate::save::{Reader, Saved, Sink};
@@ -70,6 +70,10 @@ impl Row {
         (extent.min, extent.max) = (extent.min + shift.into(), extent.max + shift.into());
         model.layout.extent.set(outline, 0, extent);
         self.traced = true;
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.values[self.marks[0]..self.marks[2]]);
     }
 
     /// As of the last [`Row::trace`].

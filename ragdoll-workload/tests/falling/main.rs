@@ -33,6 +33,7 @@ mod struck;
 mod switch;
 mod thin;
 mod threads;
+mod traffic;
 mod trees;
 mod updates;
 mod water;
