@@ -90,12 +90,12 @@ static void ride(bool hand_over_boxes) {
   TRY(ragdoll_set_create(NULL, &set, &error));
   RagdollId body = drop_figure(set, (RagdollDVec3){0, 2, 0}, (RagdollVec3){0, 0, 1});
 
-  // After 3 s the platform speeds up gently, to 3 m/s.
+  // After 6 s the platform speeds up gently, to 3 m/s.
   Box *platform = &level[PLATFORM];
   double seat = 0;
-  for (int tick = 0; tick < 600; tick++) {
-    if (tick == 180) seat = position_of(set, body).x;
-    if (tick >= 180) platform->speed = fminf(3, platform->speed + 0.02f);
+  for (int tick = 0; tick < 780; tick++) {
+    if (tick == 360) seat = position_of(set, body).x;
+    if (tick >= 360) platform->speed = fminf(3, platform->speed + 0.02f);
     platform->centre[0] += platform->speed * RAGDOLL_STEP;
     TRY(ragdoll_step(set, RAGDOLL_STEP, scenery, NULL, &error));
     CHECK(stats_of(set).bad_answers == 0);

@@ -12,6 +12,8 @@ use glam::{DVec3, Vec3};
 
 /// The cosine of the angle within which two normals are one wall's.
 const ALIKE: f32 = 0.95;
+/// The most that two still surfaces may press an end into each other, in metres.
+const SQUEEZE: f32 = 0.01;
 
 /// The normal and the moving object, or zero, of the walls that a figure was last near.
 pub(crate) type Walls = [Option<(Vec3, u64)>; 3];
@@ -144,8 +146,20 @@ impl Rays<'_> {
                     (other.feeler as usize, other.t) == (feeler, t)
                         && face.normal.dot(other.contact().normal.into()) > ALIKE
                 };
+                // An end can slide under a ledge that no ray met. The ground must then not give way.
+                let leaves_no_room = |other: &Found| {
+                    let normal = Vec3::from(other.contact().normal);
+                    (other.feeler as usize, other.t) == (feeler, t)
+                        && normal.dot(face.normal) < -0.5
+                        && gap + normal.dot(centre - other.point) - capsule.radius
+                            < -SQUEEZE * model.scale
+                };
                 any |= near || gap < capsule.radius;
-                if near && gap > -1.01 * capsule.radius && !found[first..].iter().any(same) {
+                let mut earlier = found[first..].iter();
+                if near
+                    && gap > -1.01 * capsule.radius
+                    && !earlier.any(|other| same(other) || (moving == 0 && leaves_no_room(other)))
+                {
                     found.push(Found::new(model, feeler, t, &face));
                     outlook.impact_speed = outlook.impact_speed.max(blow);
                     outlook.depth = outlook.depth.max(-gap);

@@ -15,6 +15,9 @@ const STILL_TIME: f32 = 0.35;
 /// The solver's effort goes up by one each time that a body has been restless for this long.
 const PATIENCE: f32 = 1.25;
 const MOST_EFFORT: f32 = 3.0;
+/// After this long, in seconds, a limb that moves while the root lies still is only twitching, as one can at
+/// an edge that rays find and lose.
+const TWITCHING: f32 = 3.75;
 /// A length error, in metres, that shows a limb to be jammed or under a heavy load.
 const STRAINED: f32 = 0.002;
 
@@ -79,7 +82,9 @@ impl Rest {
 
         let time = felt;
         let tolerance = STILL_DISTANCE * scale * (0.5 * self.restless_for).clamp(1.0, 4.0);
-        if self.has_moved(figure, if slumping { 0.0 } else { tolerance }) {
+        let laxity = (8.0 * (self.restless_for - TWITCHING)).clamp(1.0, 16.0);
+        let tolerance = if slumping { 0.0 } else { tolerance };
+        if self.has_moved(figure, [tolerance, tolerance * laxity]) {
             self.still_for = 0.0;
         }
         self.still_for += time;
@@ -97,8 +102,11 @@ impl Rest {
         self.still_for > STILL_TIME
     }
 
-    /// Whether any point is `tolerance` from its mark, on the figure's carrier. If so, it marks them anew.
-    fn has_moved(&mut self, figure: &Figure, tolerance: f32) -> bool {
+    /// Whether a point of its root is the first of `tolerances` from its mark, or any other the second, on the
+    /// figure's carrier. If so, it marks them anew.
+    fn has_moved(&mut self, figure: &Figure, tolerances: [f32; 2]) -> bool {
+        let topology = &figure.model().topology;
+        let tolerances = (tolerances, topology.triangles[topology.root]);
         let (frame, origin, turn) = match figure.carrier {
             Some(Carrier { object, motion, .. }) => {
                 (object, motion.to_local(figure.origin), Some(motion.rotation.conjugate()))
@@ -110,9 +118,9 @@ impl Rest {
             Some(turn) => self.remark(
                 points.map(|point| math::rotate(turn, point)),
                 (frame, origin),
-                tolerance,
+                tolerances,
             ),
-            None => self.remark(points, (frame, origin), tolerance),
+            None => self.remark(points, (frame, origin), tolerances),
         }
     }
 
@@ -120,15 +128,22 @@ impl Rest {
         &mut self,
         points: impl Iterator<Item = Vec3> + Clone,
         (frame, origin): (u64, DVec3),
-        tolerance: f32,
+        ([strict, lax], root): ([f32; 2], [usize; 3]),
     ) -> bool {
         let shift = (origin - self.origin).as_vec3();
-        let near = |(point, &mark): (Vec3, &Vec3)| {
-            (point + shift - mark).length_squared() < tolerance * tolerance
+        let mut moves = points
+            .clone()
+            .zip(&self.marks)
+            .map(|(point, &mark)| (point + shift - mark).length_squared());
+        let root_is_near = |moves: &mut dyn Iterator<Item = f32>| {
+            moves
+                .enumerate()
+                .all(|(point, moved)| moved < strict * strict || !root.contains(&point))
         };
         let moved = self.marks.is_empty()
             || frame != self.frame
-            || !points.clone().zip(&self.marks).all(near);
+            || !moves.clone().all(|moved| moved < lax * lax)
+            || (lax > strict && !root_is_near(&mut moves));
         if moved {
             self.marks.clear();
             self.marks.extend(points);

@@ -4,7 +4,7 @@ use crate::expect::{Expect, WORST_DEPTH};
 use crate::stage::{LONG, Stage, largest};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3};
 use ragdoll_core::{EventKind, STEP, Settings, State};
-use ragdoll_workload::{Host, Launch, Level, Ruler, Scene, Solid, Worst};
+use ragdoll_workload::{Host, Launch, Level, Random, Ruler, Scene, Solid, Worst};
 
 /// Every body must settle whole and touching the level, on top of the ground.
 fn fall_by_rays(expect: &mut Expect, what: &str, scene: &Scene) -> Stage {
@@ -48,7 +48,11 @@ fn bodies_flung_on_a_floor_settle_on_it_by_rays_alone() {
 
 #[test]
 fn bodies_flung_in_a_street_settle_on_it_by_rays_alone() {
-    fall_by_rays(&mut Expect::default(), "street", &Scene::street(256));
+    // One fling in hundreds ends under a car's sill, or with a limb over the edge of its roof.
+    let (mut scene, mut random) = (Scene::street(256), Random::default());
+    scene.launches = scene.launches.repeat(3);
+    scene.launches[256..].iter_mut().for_each(|launch| launch.spin += random.vector(1.0));
+    fall_by_rays(&mut Expect::default(), "street", &scene);
 }
 
 fn no_joint_ends_beyond(scene_at: impl Fn(f32) -> Scene, toward: DVec3, face: f64) {
