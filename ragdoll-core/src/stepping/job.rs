@@ -227,12 +227,12 @@ pub(super) fn substep_rate(
     // Three for each millimetre that it was stretched by, but only while it moves, or it would hunt.
     let stretched =
         3.0 * (figure.report().length_error / (0.001 * scale)).min(8.0).min(figure.speed);
-    // It also takes the whole of a blow in its plane.
+    // A flat figure also takes the whole of a blow in its plane.
     let wariness = if fineness > 1.0 { 3.0 } else { 1.0 };
     // A small figure sags as far as a large one, and that is more of its size.
-    let rate = ((calm / scale.clamp(0.1, 1.0).sqrt()).max(stretched) / STEP as f32)
+    let rate = ((calm / scale.clamp(0.1, 1.0).sqrt()).max(fineness * stretched) / STEP as f32)
         .max(wariness * outlook.impact_speed / (IMPACT_TRAVEL * scale))
-        .max(survey.inner_speed / (LIMB_TRAVEL * scale))
+        .max(fineness * survey.inner_speed / (LIMB_TRAVEL * scale))
         .max(fineness * survey.spin / PART_TURN);
     match figure.quality {
         Quality::High => rate,
