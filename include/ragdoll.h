@@ -23,6 +23,9 @@
 // The most viewers of one set.
 #define RAGDOLL_MAX_VIEWERS 256
 
+// The most grips on one ragdoll.
+#define RAGDOLL_MAX_GRIPS 4
+
 // Room for an update of any rig, in bytes.
 #define RAGDOLL_MAX_UPDATE_BYTES 384
 
@@ -52,6 +55,9 @@
 
 // The version of this header: major * 1000000 + minor * 1000 + patch.
 #define RAGDOLL_VERSION 1000
+
+// The most boxes of water in one set.
+#define RAGDOLL_MAX_WATERS 32
 
 // Takes the changes that a host's `changes` reports. It lasts only for that call.
 typedef struct RagdollChanges RagdollChanges;
@@ -222,6 +228,8 @@ typedef struct RagdollOptions {
   float priority;
   // The most finely that it is solved; `RAGDOLL_QUALITY_HIGH` by default.
   RagdollQuality quality;
+  // Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
+  float density;
 } RagdollOptions;
 
 // Kinds of debug line, as bits: `RAGDOLL_LINE_...`.
@@ -720,6 +728,79 @@ typedef struct RagdollFlatSeed {
   bool mirrored;
 } RagdollFlatSeed;
 
+// Pins a point of a part to an anchor: in the world, on an object, or on another ragdoll.
+typedef struct RagdollGrip {
+  // Set by `ragdoll_default_grip()`.
+  uint32_t struct_size;
+  // The part that is held.
+  uint32_t part;
+  // In that part's frame, in metres.
+  struct RagdollVec3 point;
+  // It breaks once its force, averaged over 0.05 s, is above this, in newtons. 0, the default, is never.
+  float break_force;
+  // In metres: in the frame of `object` or of `other_part` if there is one, and else in the world.
+  struct RagdollDVec3 anchor;
+  // The object that it is anchored to, or 0. In a world, the bits of its handle.
+  uint64_t object;
+  // In place of `object`: the ragdoll that it is anchored to, or none.
+  struct RagdollId other;
+  // Which part of `other`.
+  uint32_t other_part;
+} RagdollGrip;
+
+// What applies to all the muscles of one ragdoll.
+typedef struct RagdollMuscles {
+  // Set by `ragdoll_default_muscles()`.
+  uint32_t struct_size;
+  // Whether it puts its hands out and guards its head as it falls; false by default.
+  bool brace;
+  // The most force with which the root follows the target's, in newtons; 0 by default.
+  float root_force;
+  // The time that a flinch takes to pass, in seconds; 0.6 by default.
+  float recovery;
+  // Hits in quick succession whose impulses, over the body's mass, add up to this speed in m/s give
+  // `RAGDOLL_EVENT_KNOCKED_DOWN`; 1.5 by default.
+  float knockdown_speed;
+} RagdollMuscles;
+
+// How a part keeps to the target pose. The default is limp.
+typedef struct RagdollTone {
+  // Set by `ragdoll_default_tone()`.
+  uint32_t struct_size;
+  // Of the muscle in the joint to its parent, 0 to 1. For the root it is the share of `root_force`.
+  float strength;
+  // How far the part is drawn as the target has it, whatever the physics, 0 to 1. At 1 its joint is
+  // exactly the target's until it flinches, and it passes through scenery.
+  float animated;
+  // The muscle's greatest torque at full strength, in N m. Negative, the default, scales it from the
+  // limb's weight.
+  float max_torque;
+} RagdollTone;
+
+// A box along the world's axes.
+typedef struct RagdollBounds {
+  // Its lowest corner.
+  struct RagdollDVec3 min;
+  // Its highest corner.
+  struct RagdollDVec3 max;
+} RagdollBounds;
+
+// A box of water, whose top is its surface. The default is everywhere under Y = 0.
+typedef struct RagdollWater {
+  // Set by `ragdoll_default_water()`.
+  uint32_t struct_size;
+  // Its velocity, in m/s.
+  struct RagdollVec3 current;
+  // In the world. All but its top may be infinite.
+  struct RagdollBounds bounds;
+  // Against fresh water's, 0 to 100; 1 by default.
+  float density;
+  // How much it slows a body, against what water does, 0 to 100; 1 by default.
+  float drag;
+  // Your own number for it, which a splash reports.
+  uint64_t user_id;
+} RagdollWater;
+
 // A bone, and what it is in the body.
 typedef struct RagdollRole {
   // Such as `head` or `forearm_l`.
@@ -771,14 +852,6 @@ typedef struct RagdollFlatBone {
   // How far it can turn against its parent, from the rest pose.
   struct RagdollRange limits;
 } RagdollFlatBone;
-
-// A box along the world's axes.
-typedef struct RagdollBounds {
-  // Its lowest corner.
-  struct RagdollDVec3 min;
-  // Its highest corner.
-  struct RagdollDVec3 max;
-} RagdollBounds;
 
 // A rotation about a geometry's own origin, and then a move.
 typedef struct RagdollPose {
@@ -918,6 +991,15 @@ typedef struct RagdollObjectId {
 
 // A seed's previous pose was too far away to be taken as speed.
 #define RAGDOLL_EVENT_TELEPORTED 7
+
+// A body with tone was hit too hard, or forced too far from its target, and should go down.
+#define RAGDOLL_EVENT_KNOCKED_DOWN 8
+
+// The grip on `part` whose number is `user_id` broke.
+#define RAGDOLL_EVENT_GRIP_BROKE 9
+
+// The body entered the water with this `user_id`, at `point` and `speed`.
+#define RAGDOLL_EVENT_SPLASH 10
 
 // Created and not yet seeded. It reads as the rest pose at the origin.
 #define RAGDOLL_STATE_UNSEEDED 0
@@ -1163,6 +1245,20 @@ RagdollStatus ragdoll_init_flat_seed(struct RagdollFlatSeed *def,
 RagdollStatus ragdoll_init_get_up(struct RagdollGetUp *def,
                                   size_t size,
                                   struct RagdollError *error);
+
+// `ragdoll_default_grip()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_grip(struct RagdollGrip *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_muscles()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_muscles(struct RagdollMuscles *def,
+                                   size_t size,
+                                   struct RagdollError *error);
+
+// `ragdoll_default_tone()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_tone(struct RagdollTone *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_water()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_water(struct RagdollWater *def, size_t size, struct RagdollError *error);
 
 // Makes a desc with no parts, to be written by hand.
 RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
@@ -1549,6 +1645,29 @@ RagdollStatus ragdoll_geometry_create_compound(const struct RagdollChild *childr
 // Lets go of a geometry. Worlds and compounds that use it keep working.
 void ragdoll_geometry_destroy(struct RagdollGeometry *geometry);
 
+// Puts a `grip` on a body, or lets go if it is NULL. `number` is your own, under `RAGDOLL_MAX_GRIPS`.
+// Seeding, ending or teleporting a body lets go of its grips, and of those that are anchored to it.
+RagdollStatus ragdoll_set_grip(struct RagdollSet *set,
+                               struct RagdollId body,
+                               uint32_t number,
+                               const struct RagdollGrip *grip,
+                               struct RagdollError *error);
+
+// Moves a grip's anchor in the world to where it is at the end of the coming step. It does nothing if
+// the grip has broken.
+RagdollStatus ragdoll_move_grip(struct RagdollSet *set,
+                                struct RagdollId body,
+                                uint32_t number,
+                                struct RagdollDVec3 point,
+                                struct RagdollError *error);
+
+// Gives the `force` with which a grip pulls, in newtons, or -1 if it has broken or there is none.
+RagdollStatus ragdoll_get_grip_force(const struct RagdollSet *set,
+                                     struct RagdollId body,
+                                     uint32_t number,
+                                     float *force,
+                                     struct RagdollError *error);
+
 // Makes scenery that asks your callbacks. They and `user` are kept until it is destroyed.
 RagdollStatus ragdoll_scenery_create_host(const struct RagdollHost *host,
                                           struct RagdollScenery **scenery,
@@ -1581,6 +1700,47 @@ RagdollStatus ragdoll_step_on(struct RagdollSet *set,
                               const struct RagdollScenery *scenery,
                               uint32_t *steps,
                               struct RagdollError *error);
+
+// Gives a body the pose that its muscles work toward, as it is at the end of the coming step. Call it on
+// every frame of an animation. The seed's velocities are ignored.
+RagdollStatus ragdoll_animate(struct RagdollSet *set,
+                              struct RagdollId body,
+                              const struct RagdollSeed *pose,
+                              struct RagdollError *error);
+
+// Fades the tone of some `parts` over `seconds`. `parts` has a bit for each: `UINT64_MAX` is all of them.
+// Seeding makes every part limp.
+RagdollStatus ragdoll_set_tone(struct RagdollSet *set,
+                               struct RagdollId body,
+                               uint64_t parts,
+                               const struct RagdollTone *tone,
+                               float seconds,
+                               struct RagdollError *error);
+
+// Reads a part's tone, as far as it has faded.
+RagdollStatus ragdoll_get_tone(const struct RagdollSet *set,
+                               struct RagdollId body,
+                               uint32_t part,
+                               struct RagdollTone *tone,
+                               struct RagdollError *error);
+
+// Changes what applies to all of a body's muscles. It stays when the body is seeded.
+RagdollStatus ragdoll_set_muscles(struct RagdollSet *set,
+                                  struct RagdollId body,
+                                  const struct RagdollMuscles *muscles,
+                                  struct RagdollError *error);
+
+// Reads what applies to all of a body's muscles.
+RagdollStatus ragdoll_get_muscles(const struct RagdollSet *set,
+                                  struct RagdollId body,
+                                  struct RagdollMuscles *muscles,
+                                  struct RagdollError *error);
+
+// Gives a part and all that hang from it, as bits.
+RagdollStatus ragdoll_rig_get_branch(const struct RagdollRig *rig,
+                                     uint32_t part,
+                                     uint64_t *parts,
+                                     struct RagdollError *error);
 
 // Writes an update of a body for one client. Call it after a step, as often as you want to send, with the
 // `scenery` of that step and the server's `time` in seconds.
@@ -1985,6 +2145,12 @@ uint32_t ragdoll_version(void);
 // library has the same major version, and the same minor version or a later one.
 RagdollStatus ragdoll_check_version(uint32_t version, struct RagdollError *error);
 
+// Replaces the set's water, and wakes the bodies in whatever has changed.
+RagdollStatus ragdoll_set_water(struct RagdollSet *set,
+                                const struct RagdollWater *waters,
+                                size_t count,
+                                struct RagdollError *error);
+
 // Makes an empty world.
 RagdollStatus ragdoll_world_create(struct RagdollWorld **world, struct RagdollError *error);
 
@@ -2053,11 +2219,13 @@ RAGDOLL_DEFAULT(RagdollEvent, event)        // ragdoll_default_event()
 RAGDOLL_DEFAULT(RagdollFit, fit)            // ragdoll_default_fit()
 RAGDOLL_DEFAULT(RagdollFlatSeed, flat_seed) // ragdoll_default_flat_seed()
 RAGDOLL_DEFAULT(RagdollGetUp, get_up)       // ragdoll_default_get_up()
+RAGDOLL_DEFAULT(RagdollGrip, grip)          // ragdoll_default_grip()
 RAGDOLL_DEFAULT(RagdollHit, hit)            // ragdoll_default_hit()
 RAGDOLL_DEFAULT(RagdollHost, host)          // ragdoll_default_host()
 RAGDOLL_DEFAULT(RagdollJoint, joint)        // ragdoll_default_joint()
 RAGDOLL_DEFAULT(RagdollLying, lying)        // ragdoll_default_lying()
 RAGDOLL_DEFAULT(RagdollMotion, motion)      // ragdoll_default_motion()
+RAGDOLL_DEFAULT(RagdollMuscles, muscles)    // ragdoll_default_muscles()
 RAGDOLL_DEFAULT(RagdollOptions, options)    // ragdoll_default_options()
 RAGDOLL_DEFAULT(RagdollPart, part)          // ragdoll_default_part()
 RAGDOLL_DEFAULT(RagdollPartHit, part_hit)   // ragdoll_default_part_hit()
@@ -2066,7 +2234,9 @@ RAGDOLL_DEFAULT(RagdollSeed, seed)          // ragdoll_default_seed()
 RAGDOLL_DEFAULT(RagdollSettings, settings)  // ragdoll_default_settings()
 RAGDOLL_DEFAULT(RagdollStats, stats)        // ragdoll_default_stats()
 RAGDOLL_DEFAULT(RagdollSurface, surface)    // ragdoll_default_surface()
+RAGDOLL_DEFAULT(RagdollTone, tone)          // ragdoll_default_tone()
 RAGDOLL_DEFAULT(RagdollViewer, viewer)      // ragdoll_default_viewer()
+RAGDOLL_DEFAULT(RagdollWater, water)        // ragdoll_default_water()
 #undef RAGDOLL_DEFAULT
 
 #endif  // RAGDOLL_H

@@ -131,6 +131,16 @@ RAGDOLL_FIELD(RagdollGetUp, position, 8, 24);
 RAGDOLL_FIELD(RagdollGetUp, rotation, 32, 16);
 RAGDOLL_FIELD(RagdollGetUp, heading, 48, 12);
 
+RAGDOLL_STRUCT(RagdollGrip, 72);
+RAGDOLL_FIELD(RagdollGrip, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollGrip, part, 4, 4);
+RAGDOLL_FIELD(RagdollGrip, point, 8, 12);
+RAGDOLL_FIELD(RagdollGrip, break_force, 20, 4);
+RAGDOLL_FIELD(RagdollGrip, anchor, 24, 24);
+RAGDOLL_FIELD(RagdollGrip, object, 48, 8);
+RAGDOLL_FIELD(RagdollGrip, other, 56, 8);
+RAGDOLL_FIELD(RagdollGrip, other_part, 64, 4);
+
 RAGDOLL_STRUCT(RagdollHit, 64);
 RAGDOLL_FIELD(RagdollHit, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollHit, found, 4, 1);
@@ -189,6 +199,13 @@ RAGDOLL_FIELD(RagdollMotion, rotation, 32, 16);
 RAGDOLL_FIELD(RagdollMotion, velocity, 48, 12);
 RAGDOLL_FIELD(RagdollMotion, spin, 60, 12);
 
+RAGDOLL_STRUCT(RagdollMuscles, 20);
+RAGDOLL_FIELD(RagdollMuscles, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollMuscles, brace, 4, 1);
+RAGDOLL_FIELD(RagdollMuscles, root_force, 8, 4);
+RAGDOLL_FIELD(RagdollMuscles, recovery, 12, 4);
+RAGDOLL_FIELD(RagdollMuscles, knockdown_speed, 16, 4);
+
 RAGDOLL_STRUCT(RagdollNearby, 48);
 RAGDOLL_FIELD(RagdollNearby, centre, 0, 24);
 RAGDOLL_FIELD(RagdollNearby, half_size, 24, 12);
@@ -198,13 +215,14 @@ RAGDOLL_FIELD(RagdollNearby, times, 40, 8);
 RAGDOLL_STRUCT(RagdollObjectId, 8);
 RAGDOLL_FIELD(RagdollObjectId, bits, 0, 8);
 
-RAGDOLL_STRUCT(RagdollOptions, 24);
+RAGDOLL_STRUCT(RagdollOptions, 28);
 RAGDOLL_FIELD(RagdollOptions, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollOptions, self_collision, 4, 1);
 RAGDOLL_FIELD(RagdollOptions, stopped_by, 8, 4);
 RAGDOLL_FIELD(RagdollOptions, pile, 12, 4);
 RAGDOLL_FIELD(RagdollOptions, priority, 16, 4);
 RAGDOLL_FIELD(RagdollOptions, quality, 20, 4);
+RAGDOLL_FIELD(RagdollOptions, density, 24, 4);
 
 RAGDOLL_STRUCT(RagdollPart, 632);
 RAGDOLL_FIELD(RagdollPart, struct_size, 0, 4);
@@ -337,6 +355,12 @@ RAGDOLL_FIELD(RagdollSurface, user_id, 16, 8);
 RAGDOLL_FIELD(RagdollSurface, report_pushes, 24, 1);
 RAGDOLL_FIELD(RagdollSurface, object, 32, 8);
 
+RAGDOLL_STRUCT(RagdollTone, 16);
+RAGDOLL_FIELD(RagdollTone, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollTone, strength, 4, 4);
+RAGDOLL_FIELD(RagdollTone, animated, 8, 4);
+RAGDOLL_FIELD(RagdollTone, max_torque, 12, 4);
+
 RAGDOLL_STRUCT(RagdollTransform, 40);
 RAGDOLL_FIELD(RagdollTransform, translation, 0, 12);
 RAGDOLL_FIELD(RagdollTransform, rotation, 12, 16);
@@ -356,6 +380,14 @@ RAGDOLL_FIELD(RagdollViewer, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollViewer, position, 8, 24);
 RAGDOLL_FIELD(RagdollViewer, direction, 32, 12);
 RAGDOLL_FIELD(RagdollViewer, half_angle, 44, 4);
+
+RAGDOLL_STRUCT(RagdollWater, 80);
+RAGDOLL_FIELD(RagdollWater, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollWater, current, 4, 12);
+RAGDOLL_FIELD(RagdollWater, bounds, 16, 48);
+RAGDOLL_FIELD(RagdollWater, density, 64, 4);
+RAGDOLL_FIELD(RagdollWater, drag, 68, 4);
+RAGDOLL_FIELD(RagdollWater, user_id, 72, 8);
 
 #undef RAGDOLL_STRUCT
 #undef RAGDOLL_FIELD

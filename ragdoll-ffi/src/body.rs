@@ -5,10 +5,10 @@ use crate::check::{self, Def, answer, given, guard, require};
 use crate::rig::RagdollRig;
 use crate::set::RagdollSet;
 use crate::space::{self, RagdollSpace};
-use crate::status::{RagdollError, RagdollStatus};
+use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::*;
 use glam::Mat4;
-use ragdoll_core::{Options, Quality, Ragdoll, Seed, Transform};
+use ragdoll_core::{Options, Quality, Ragdoll, Ragdolls, Seed, Transform};
 use std::mem::MaybeUninit;
 use std::ptr;
 
@@ -124,14 +124,26 @@ pub struct RagdollOptions {
     pub priority: f32,
     /// The most finely that it is solved; `RAGDOLL_QUALITY_HIGH` by default.
     pub quality: RagdollQuality,
+    /// Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
+    pub density: f32,
 }
 
 impl From<Options> for RagdollOptions {
-    fn from(Options { self_collision, stopped_by, pile, priority, quality, .. }: Options) -> Self {
+    fn from(
+        Options { self_collision, stopped_by, pile, priority, quality, density, .. }: Options,
+    ) -> Self {
         let self_collision = self_collision.into();
         let quality =
             QUALITIES.iter().position(|&level| level == quality).unwrap_or_default() as u32;
-        Self { struct_size: Self::SIZE, self_collision, stopped_by, pile, priority, quality }
+        Self {
+            struct_size: Self::SIZE,
+            self_collision,
+            stopped_by,
+            pile,
+            priority,
+            quality,
+            density,
+        }
     }
 }
 
@@ -175,57 +187,64 @@ pub unsafe extern "C" fn ragdoll_seed(
     seed: *const RagdollSeed,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    guard(error, || {
-        let RagdollSet { ragdolls, pose, .. } = given(set, "set")?;
-        // SAFETY: `seed` is null or a def, and its arrays are as long as it says.
-        let (seed, bones, parts) = unsafe {
-            let seed = check::def(seed, "seed")?;
-            let bones = check::array(seed.bones, seed.bone_count, RAGDOLL_MAX_BONES, "bones")?;
-            let parts =
-                check::array(seed.parts.cast(), seed.part_count, RAGDOLL_MAX_PARTS, "parts")?;
-            (seed, bones, parts)
-        };
-        let mut matrices = [Mat4::ZERO; RAGDOLL_MAX_PARTS];
-        let start = if !seed.bones.is_null() {
-            require!(
-                seed.parts.is_null(),
-                RAGDOLL_ERROR_INVALID,
-                "the seed has both `bones` and `parts`; give one"
-            );
-            if pose.len() < bones.len() {
-                pose.resize(bones.len(), Transform::IDENTITY);
-            }
-            pose.iter_mut().zip(bones).for_each(|(to, &bone)| *to = bone.into());
-            Seed::from_pose(&pose[..bones.len()])
-        } else if !seed.parts.is_null() {
-            matrices.iter_mut().zip(parts).for_each(|(to, part)| *to = Mat4::from_cols_array(part));
-            Seed::from_parts(&matrices[..parts.len()])
-        } else {
-            Seed::default()
-        };
-        let (position, rotation) = (seed.position.into(), seed.rotation.into());
-        let placed = if seed.standing.into() {
-            start.standing_at(ragdolls.rig(body.into())?, position, rotation)
-        } else {
-            start.with_position(position).with_rotation(rotation)
-        };
-        let moving = placed.with_velocity(seed.velocity.into()).with_spin(seed.spin.into());
-        // SAFETY: `space` is null or points to one.
-        let space = space::read(unsafe { check::optional(seed.space, "space") }?)?;
-        let moving = moving.in_space(space.unwrap_or_default());
-        if seed.previous_bones.is_null() && seed.previous_bone_count == 0 {
-            return Ok(ragdolls.seed(body.into(), &moving)?);
+    // SAFETY: `seed` is null or a def.
+    guard(error, || unsafe { with_seed(set, body, (seed, "seed"), Ragdolls::seed) })
+}
+
+/// Has a body `take` a seed, which an error calls `name`. Unless null, `seed` must point to a def.
+pub(crate) unsafe fn with_seed(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    (seed, name): (*const RagdollSeed, &str),
+    take: fn(&mut Ragdolls, Ragdoll, &Seed<'_>) -> ragdoll_core::Result<()>,
+) -> Result<()> {
+    let RagdollSet { ragdolls, pose, .. } = given(set, "set")?;
+    // SAFETY: `seed` is null or a def, and its arrays are as long as it says.
+    let (seed, bones, parts) = unsafe {
+        let seed = check::def(seed, name)?;
+        let bones = check::array(seed.bones, seed.bone_count, RAGDOLL_MAX_BONES, "bones")?;
+        let parts = check::array(seed.parts.cast(), seed.part_count, RAGDOLL_MAX_PARTS, "parts")?;
+        (seed, bones, parts)
+    };
+    let mut matrices = [Mat4::ZERO; RAGDOLL_MAX_PARTS];
+    let start = if !seed.bones.is_null() {
+        require!(
+            seed.parts.is_null(),
+            RAGDOLL_ERROR_INVALID,
+            "the seed has both `bones` and `parts`; give one"
+        );
+        if pose.len() < bones.len() {
+            pose.resize(bones.len(), Transform::IDENTITY);
         }
-        let (position, rotation) = (seed.previous_position.into(), seed.previous_rotation.into());
-        // SAFETY: `previous_bones` is null or as long as its count.
-        unsafe {
-            with_pose(seed.previous_bones, seed.previous_bone_count, "previous_bones", |before| {
-                let moving =
-                    moving.with_previous(before, position, rotation, seed.previous_seconds);
-                Ok(ragdolls.seed(body.into(), &moving)?)
-            })
-        }
-    })
+        pose.iter_mut().zip(bones).for_each(|(to, &bone)| *to = bone.into());
+        Seed::from_pose(&pose[..bones.len()])
+    } else if !seed.parts.is_null() {
+        matrices.iter_mut().zip(parts).for_each(|(to, part)| *to = Mat4::from_cols_array(part));
+        Seed::from_parts(&matrices[..parts.len()])
+    } else {
+        Seed::default()
+    };
+    let (position, rotation) = (seed.position.into(), seed.rotation.into());
+    let placed = if seed.standing.into() {
+        start.standing_at(ragdolls.rig(body.into())?, position, rotation)
+    } else {
+        start.with_position(position).with_rotation(rotation)
+    };
+    let moving = placed.with_velocity(seed.velocity.into()).with_spin(seed.spin.into());
+    // SAFETY: `space` is null or points to one.
+    let space = space::read(unsafe { check::optional(seed.space, "space") }?)?;
+    let moving = moving.in_space(space.unwrap_or_default());
+    if seed.previous_bones.is_null() && seed.previous_bone_count == 0 {
+        return Ok(take(ragdolls, body.into(), &moving)?);
+    }
+    let (position, rotation) = (seed.previous_position.into(), seed.previous_rotation.into());
+    // SAFETY: `previous_bones` is null or as long as its count.
+    unsafe {
+        with_pose(seed.previous_bones, seed.previous_bone_count, "previous_bones", |before| {
+            let moving = moving.with_previous(before, position, rotation, seed.previous_seconds);
+            Ok(take(ragdolls, body.into(), &moving)?)
+        })
+    }
 }
 
 /// Hits a part, and wakes the body. `impulse` is in N s, in world space. `point` is in the world, or
@@ -307,6 +326,7 @@ pub unsafe extern "C" fn ragdoll_set_options(
         options.stopped_by = def.stopped_by;
         options.pile = def.pile;
         options.priority = def.priority;
+        options.density = def.density;
         let unknown = || check::unknown(def.quality, "quality", "RAGDOLL_QUALITY");
         options.quality = *QUALITIES.get(def.quality as usize).ok_or_else(unknown)?;
         Ok(given(set, "set")?.ragdolls.set_options(body.into(), &options)?)

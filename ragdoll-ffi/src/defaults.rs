@@ -9,11 +9,14 @@ use crate::desc::{RagdollDescInfo, fit::RagdollFit, joint::RagdollJoint, part::R
 use crate::events::{RagdollEvent, RagdollPush, RagdollStats};
 use crate::flat::body::RagdollFlatSeed;
 use crate::game::RagdollViewer;
+use crate::grips::RagdollGrip;
 use crate::host::RagdollHost;
+use crate::muscles::{RagdollMuscles, RagdollTone};
 use crate::query::{RagdollLying, RagdollPartHit};
 use crate::scenery::{RagdollCast, RagdollHit, RagdollMotion};
 use crate::set::RagdollSettings;
 use crate::status::{RagdollError, RagdollStatus};
+use crate::water::RagdollWater;
 use crate::world::RagdollSurface;
 use std::mem::{MaybeUninit, offset_of};
 
@@ -33,6 +36,7 @@ defs!(RagdollJoint: name, RagdollMotion);
 defs!(RagdollEvent, RagdollLying, RagdollPart: name, RagdollPartHit, RagdollPush);
 defs!(RagdollStats, RagdollViewer, RagdollOptions, RagdollSettings);
 defs!(RagdollHit, RagdollSurface);
+defs!(RagdollGrip, RagdollMuscles, RagdollTone, RagdollWater);
 
 unsafe fn init<T: Def>(
     def: *mut T,
@@ -256,6 +260,50 @@ pub unsafe extern "C" fn ragdoll_init_flat_seed(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_get_up(
     def: *mut RagdollGetUp,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_grip()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_grip(
+    def: *mut RagdollGrip,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_muscles()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_muscles(
+    def: *mut RagdollMuscles,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_tone()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_tone(
+    def: *mut RagdollTone,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_water()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_water(
+    def: *mut RagdollWater,
     size: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {

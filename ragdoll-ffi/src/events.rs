@@ -27,6 +27,12 @@ pub const RAGDOLL_EVENT_MISSED: RagdollEventKind = 5;
 pub const RAGDOLL_EVENT_BAD_SCENERY: RagdollEventKind = 6;
 /// A seed's previous pose was too far away to be taken as speed.
 pub const RAGDOLL_EVENT_TELEPORTED: RagdollEventKind = 7;
+/// A body with tone was hit too hard, or forced too far from its target, and should go down.
+pub const RAGDOLL_EVENT_KNOCKED_DOWN: RagdollEventKind = 8;
+/// The grip on `part` whose number is `user_id` broke.
+pub const RAGDOLL_EVENT_GRIP_BROKE: RagdollEventKind = 9;
+/// The body entered the water with this `user_id`, at `point` and `speed`.
+pub const RAGDOLL_EVENT_SPLASH: RagdollEventKind = 10;
 
 /// Something that happened to a ragdoll.
 #[repr(C)]
@@ -61,6 +67,9 @@ impl From<Event> for RagdollEvent {
             EventKind::Missed => RAGDOLL_EVENT_MISSED,
             EventKind::BadScenery => RAGDOLL_EVENT_BAD_SCENERY,
             EventKind::Teleported => RAGDOLL_EVENT_TELEPORTED,
+            EventKind::KnockedDown => RAGDOLL_EVENT_KNOCKED_DOWN,
+            EventKind::GripBroke => RAGDOLL_EVENT_GRIP_BROKE,
+            EventKind::Splash => RAGDOLL_EVENT_SPLASH,
             _ => RAGDOLL_NONE,
         };
         let (body, point, normal) = (ragdoll.into(), point.into(), normal.into());

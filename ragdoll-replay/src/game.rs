@@ -20,7 +20,7 @@ pub struct Game<'a> {
     pub frame: u32,
     pub(crate) script: Script,
     pub(crate) crate_object: ObjectId,
-    vehicles: [ObjectId; 3],
+    pub(crate) vehicles: [ObjectId; 3],
     flat_level: FlatScenery,
 }
 

@@ -5,7 +5,10 @@ use crate::dice::yaw;
 use crate::level::{HILLS, PATHS, RUBBLE, crate_geometry};
 use crate::{Dice, Game};
 use glam::{DVec3, Vec3, dvec3, vec3};
-use ragdoll_core::{Ragdoll, Result, Rig, STEP, Seed, State, Surface, Viewer};
+use ragdoll_core::{
+    Anchor, Bounds, Grip, Muscles, Ragdoll, Result, Rig, STEP, Seed, State, Surface, Tone, Viewer,
+    Water,
+};
 use ragdoll_world::Pose;
 
 /// A game to play.
@@ -23,18 +26,29 @@ pub enum Script {
     Rays,
     /// 2D figures, at 30 frames a second.
     Flat,
+    /// Bodies that are animated, toned, braced, dragged, towed, joined and afloat, at uneven frames.
+    Living,
 }
 
 impl Script {
     /// Every one.
-    pub const ALL: [Self; 6] =
-        [Self::Street, Self::Traffic, Self::Piles, Self::Crowd, Self::Rays, Self::Flat];
+    pub const ALL: [Self; 7] = [
+        Self::Street,
+        Self::Traffic,
+        Self::Piles,
+        Self::Crowd,
+        Self::Rays,
+        Self::Flat,
+        Self::Living,
+    ];
 
     /// When a frame starts, in seconds.
     pub(crate) fn time(self, frame: u32) -> f64 {
         let even = f64::from(frame) * STEP;
         match self {
-            Self::Street | Self::Traffic => even + [0.0, 0.007, -0.004][frame as usize % 3],
+            Self::Street | Self::Traffic | Self::Living => {
+                even + [0.0, 0.007, -0.004][frame as usize % 3]
+            }
             Self::Crowd => f64::from(frame) / 144.0,
             Self::Flat => 2.0 * even,
             Self::Piles | Self::Rays => even,
@@ -43,7 +57,8 @@ impl Script {
 
     /// The frame on which the origin is shifted, and by how much.
     pub(crate) fn shift(self) -> Option<(u32, DVec3)> {
-        matches!(self, Self::Street | Self::Traffic).then_some((250, dvec3(1000.1, -3.3, 70.7)))
+        matches!(self, Self::Street | Self::Traffic | Self::Living)
+            .then_some((250, dvec3(1000.1, -3.3, 70.7)))
     }
 }
 
@@ -61,6 +76,7 @@ impl Game<'_> {
             Script::Crowd => self.crowd(dice),
             Script::Rays => self.rays(dice),
             Script::Flat => self.flat(dice),
+            Script::Living => self.living(dice),
         }
     }
 
@@ -155,6 +171,53 @@ impl Game<'_> {
             self.drop_one(&self.cast.flat, place, dice.vector(6.0), dice)?;
         }
         Ok(())
+    }
+
+    fn living(&mut self, dice: &mut Dice) -> Result<()> {
+        let (time, origin) = (self.script.time(self.frame + 1), self.origin());
+        let home = |index: usize| dvec3(1.5 * index as f64 - 6.0, 1.0, 0.0);
+        if self.frame == 0 {
+            for index in 0..7 {
+                self.drop_next(home(index), dice.vector(2.0), dice)?;
+            }
+            let (place, velocity) = self.over_the_truck(0.0);
+            self.drop_next(place, velocity, dice)?;
+            let mut pool =
+                Water::new(Bounds { min: home(6) - 1.5, max: home(6) + dvec3(5.0, 0.2, 5.0) });
+            pool.current = Vec3::X * 0.2;
+            self.ragdolls.set_water(&[pool])?;
+        }
+        let (set, bodies, point) = (&mut self.ragdolls, &self.bodies, Vec3::Y * 0.1);
+        match self.frame {
+            1 => {
+                let mut muscles = Muscles::default();
+                muscles.brace = true;
+                set.set_muscles(bodies[2], &muscles)?;
+                set.set_tone(bodies[1], !0, Tone::ANIMATED, 0.3)?;
+                set.set_tone(bodies[0], !0, Tone::of(0.6), 0.0)?;
+                let anchors = [
+                    (3, Anchor::Point(home(3))),
+                    (4, Anchor::Part { ragdoll: bodies[5], part: 1, point }),
+                    (7, Anchor::Object { object: self.vehicles[0].to_bits(), point: Vec3::Y }),
+                ];
+                for (index, anchor) in anchors {
+                    set.set_grip(
+                        bodies[index],
+                        1,
+                        Some(Grip::new(2, point, anchor).breaking_at(9000.0)),
+                    )?;
+                }
+            }
+            60 => set.set_tone(bodies[1], set.rig(bodies[1])?.branch(3), Tone::LIMP, 0.2)?,
+            120 | 370 => set.apply_impulse(bodies[1], 1, dice.vector(40.0), None)?,
+            200 => set.set_tone(bodies[0], !0, Tone::LIMP, 4.0)?,
+            _ => {}
+        }
+        let (rig, walked) = (set.rig(bodies[1])?.clone(), DVec3::Z * time - origin);
+        let pose = any_pose(&rig, &mut Dice((self.frame / 50).into()));
+        let seed = if pose.is_empty() { Seed::default() } else { Seed::from_pose(&pose) };
+        set.animate(bodies[1], &seed.standing_at(&rig, home(1) + walked, yaw(0.0)))?;
+        set.move_grip(bodies[3], 1, home(3) + walked)
     }
 
     /// A place over the truck's bed, this many metres ahead of its middle, and the truck's velocity.

@@ -16,6 +16,8 @@ use glam::{DVec3, Quat, Vec3};
 
 /// The most that an unbreakable grip accelerates what it holds by, in m/s².
 const STRONGEST: f32 = 80.0;
+/// The same for any grip, whatever its breaking force.
+const HARSHEST: f32 = 500.0;
 /// The time over which its force is averaged, in seconds.
 const AVERAGING: f32 = 0.05;
 /// Slack is reeled in with this acceleration in m/s², and at most at this share of it per second, and this
@@ -275,7 +277,11 @@ impl Hold {
         let error = gap - slack;
         let needed =
             Vec3::new(error.dot(y.cross(z)), error.dot(z.cross(x)), error.dot(x.cross(y))) / volume;
-        let most = self.grip.break_force.map_or(STRONGEST * mass, |force| 1.5 * force);
+        let most = self
+            .grip
+            .break_force
+            .map_or(STRONGEST * mass, |force| 1.5 * force)
+            .min(HARSHEST * mass);
         let share = (most * time * time / (needed.length() + 1e-30)).min(1.0);
         self.slack = Some(kept(slack + error * (1.0 - share)));
         let impulse = kept(needed * share);

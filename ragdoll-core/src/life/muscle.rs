@@ -7,6 +7,7 @@
 use super::tone::{Sinew, turn_between};
 use super::{Life, Moment, kept};
 use crate::lanes::{Q4, V3};
+use crate::limits::MAX_POSE_SPEED;
 use crate::math;
 use crate::pose::with_frames;
 use crate::rig::Model;
@@ -120,7 +121,7 @@ impl Life {
         let error = (self.goal - origin).as_vec3() + velocity * moment.start
             - (Vec3::from(body.centre) + arm);
         // No faster than it can stop.
-        let fastest = (0.5 * force / model.mass * error.length()).sqrt();
+        let fastest = (0.5 * force / model.mass * error.length()).sqrt().min(MAX_POSE_SPEED);
         let wanted = (velocity + (error * ROOT_RATE).clamp_length_max(fastest)) * time;
         let change = wanted - Vec3::from(body.next.shift + body.last.turn.cross(arm.into()));
         body.next.shift += change.clamp_length_max(force * time * time * body.inverse_mass).into();

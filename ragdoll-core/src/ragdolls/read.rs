@@ -149,12 +149,18 @@ impl Ragdolls {
         figure.life.get().map_or(solved, |life| life.shown_root(figure.model(), solved))
     }
 
-    fn solved_root(&self, index: usize) -> DVec3 {
+    /// [`Ragdolls::drawn_root`], before any animation is blended in.
+    pub(super) fn solved_root(&self, index: usize) -> DVec3 {
         if let Some(ride) = &self.slots[index].ride {
             return self.sleepers.berths[ride.berth].now.to_world(ride.root);
         }
         let latest = self.figures[index].root();
         latest + (self.slots[index].earlier_root - latest) * f64::from(1.0 - self.share(index))
+    }
+
+    /// A part's rotation at the host's time, before any animation is blended in.
+    pub(super) fn solved_rotation(&self, index: usize, part: usize) -> Quat {
+        self.drawn_rotation(index, part, self.share(index))
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! Characters with bones: fitting a desc, seeding from a pose, and reading the bones back.
 
 mod animals;
+mod animating;
 mod builds;
 mod character;
 mod creatures;

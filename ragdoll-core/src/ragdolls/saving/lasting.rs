@@ -69,11 +69,8 @@ impl Ragdolls {
         to.add((figure.pinned, slot.follow.target, self.drawn_age(index), figure.leaning));
         let ride = slot.ride.map(|ride| (&self.sleepers.berths[ride.berth], ride.friction));
         to.add(ride.map(|(berth, friction)| (berth.object, berth.now, friction)));
-        let root = self.drawn_root(index);
-        to.add(root);
-        self.with_drawn(index, root, |parts| {
-            parts.iter().for_each(|part| to.add(part.rotation));
-        });
+        to.add(self.solved_root(index));
+        (0..figure.rig.part_count()).for_each(|part| to.add(self.solved_rotation(index, part)));
         if state == State::Active {
             motion::visit_parts(figure, |velocity, spin| to.add((velocity, spin)));
         }

@@ -10,6 +10,7 @@ use caller::Caller;
 use ragdoll::desc::{fit::*, joint::*, part::*, skeleton::*, text::*, *};
 use ragdoll::flat::{body::*, scenery::*, *};
 use ragdoll::{animation::*, body::*, debug::*, defaults::*, events::*, game::*, geometry::*};
+use ragdoll::{grips::*, muscles::*, water::*};
 use ragdoll::{host::*, jobs::*, network::*, pieces::*, query::*, read::*, rig::*, save::*};
 use ragdoll::{scenery::*, set::*, space::*, status::*, values::*, world::*};
 use ragdoll_hardening::CAST;

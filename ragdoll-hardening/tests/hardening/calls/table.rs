@@ -47,6 +47,9 @@ pub const FRAME: &[&[Row]] = &[
         ragdoll_set_options(_, _, _);
         ragdoll_follow(_, _, _);
         ragdoll_teleport(_, _, _, _);
+        ragdoll_animate(_, _, _);
+        ragdoll_set_tone(_, _, [c.dice.0], _, _);
+        ragdoll_set_grip(_, _, _, _);
         ragdoll_rig_create(_, [c.made()]);
         ragdoll_write_update(_, _, [c.sender()], _, _, [c.keep(PACKET)], _, [c.length(PACKET)]);
         ragdoll_receive_update(_, _, [c.kept(PACKET)], _, _, _);
@@ -63,6 +66,7 @@ pub const FRAME: &[&[Row]] = &[
 const WHOLE_SET: &[Row] = rows! { c, true:
     ragdoll_set_settings(_, _);
     ragdoll_set_viewers(_, [c.defs()], _);
+    ragdoll_set_water(_, [c.defs()], _);
     ragdoll_blast(_, _, _, _);
     ragdoll_wake_in(_, _);
     ragdoll_shift_origin(_, _);
@@ -76,6 +80,11 @@ const BODIES: &[Row] = rows! { c, false:
     ragdoll_wake(_, _);
     ragdoll_end(_, _);
     ragdoll_seed_flat(_, _, _, _);
+    ragdoll_set_muscles(_, _, _);
+    ragdoll_move_grip(_, _, _, _);
+    ragdoll_get_muscles(_, _, _);
+    ragdoll_get_tone(_, _, _, _);
+    ragdoll_get_grip_force(_, _, _, _);
     ragdoll_get_options(_, _, _);
     ragdoll_get_state(_, _, _);
     ragdoll_get_position(_, _, _);
@@ -149,6 +158,7 @@ const DESCS: &[Row] = rows! { c, false:
     ragdoll_rig_create_scaled(_, _, [c.made()]);
     ragdoll_rig_get_part_count(_, _);
     ragdoll_rig_get_bone_count(_, _);
+    ragdoll_rig_get_branch(_, _, _);
     ragdoll_rig_get_parent(_, _, _);
     ragdoll_rig_get_centre_of_mass(_, _, _);
 };
@@ -217,6 +227,10 @@ const DEFAULTS: &[Row] = rows! { c, false:
     ragdoll_init_flat_seed(_, [c.size]);
     ragdoll_init_get_up(_, [c.size]);
     ragdoll_check_version([c.pick(&[0, ragdoll_version(), u32::MAX])]);
+    ragdoll_init_grip(_, [c.size]);
+    ragdoll_init_muscles(_, [c.size]);
+    ragdoll_init_tone(_, [c.size]);
+    ragdoll_init_water(_, [c.size]);
 };
 
 macro_rules! destroyers {

@@ -165,7 +165,17 @@ structs! { c:
 }
 
 defs! { c:
-    RagdollOptions { self_collision, stopped_by: c.constant(3) | 1, pile, priority, quality: c.constant(3) }
+    RagdollOptions { self_collision, stopped_by: c.constant(3) | 1, pile, priority, quality: c.constant(3), density }
+    RagdollTone { strength, animated: within(c, 0.0, 1.0).round(), max_torque: within(c, -300.0, 300.0) }
+    RagdollMuscles { brace, root_force: within(c, 0.0, 5000.0), recovery, knockdown_speed }
+    RagdollGrip {
+        part, point, anchor, break_force: within(c, 0.0, 9000.0), other_part,
+        object: if c.dice.below(4) == 0 { c.any() } else { 0 },
+        other: if c.dice.below(3) == 0 { c.any() } else { RagdollId::default() }
+    }
+    RagdollWater {
+        current, density, drag, bounds: RagdollBounds { min: glam::DVec3::splat(-9.0).into(), max: c.any() }
+    }
     RagdollSettings {
         gravity, drag, settle, max_steps: c.constant(8).wrapping_add(1), simd: c.constant(3), max_active,
         max_events, impact_speed, follow_limit: within(c, 1.0, 20.0), server_side,

@@ -1,0 +1,115 @@
+//! Dragging, hanging and carrying.
+
+use crate::body::RagdollId;
+use crate::check::{self, Def, answer, given, guard, require};
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus};
+use crate::values::{RagdollDVec3, RagdollVec3};
+use glam::DVec3;
+use ragdoll_core::{Anchor, Grip, limits};
+use std::mem::MaybeUninit;
+
+/// The most grips on one ragdoll.
+pub const RAGDOLL_MAX_GRIPS: u32 = 4;
+const _: () = assert!(RAGDOLL_MAX_GRIPS as usize == limits::MAX_GRIPS);
+
+/// Pins a point of a part to an anchor: in the world, on an object, or on another ragdoll.
+#[repr(C)]
+pub struct RagdollGrip {
+    /// Set by `ragdoll_default_grip()`.
+    pub struct_size: u32,
+    /// The part that is held.
+    pub part: u32,
+    /// In that part's frame, in metres.
+    pub point: RagdollVec3,
+    /// It breaks once its force, averaged over 0.05 s, is above this, in newtons. 0, the default, is never.
+    pub break_force: f32,
+    /// In metres: in the frame of `object` or of `other_part` if there is one, and else in the world.
+    pub anchor: RagdollDVec3,
+    /// The object that it is anchored to, or 0. In a world, the bits of its handle.
+    pub object: u64,
+    /// In place of `object`: the ragdoll that it is anchored to, or none.
+    pub other: RagdollId,
+    /// Which part of `other`.
+    pub other_part: u32,
+}
+
+impl Default for RagdollGrip {
+    fn default() -> Self {
+        let (point, anchor, other) = Default::default();
+        let struct_size = Self::SIZE;
+        Self {
+            struct_size,
+            part: 0,
+            point,
+            break_force: 0.0,
+            anchor,
+            object: 0,
+            other,
+            other_part: 0,
+        }
+    }
+}
+
+/// Puts a `grip` on a body, or lets go if it is NULL. `number` is your own, under `RAGDOLL_MAX_GRIPS`.
+/// Seeding, ending or teleporting a body lets go of its grips, and of those that are anchored to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_set_grip(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    number: u32,
+    grip: *const RagdollGrip,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let ragdolls = &mut given(set, "set")?.ragdolls;
+        if grip.is_null() {
+            return Ok(ragdolls.set_grip(body.into(), number as usize, None)?);
+        }
+        // SAFETY: `grip` is a def.
+        let def = unsafe { check::def(grip, "grip") }?;
+        let (object, place) = (def.object, DVec3::from(def.anchor));
+        require!(
+            object == 0 || def.other.bits == 0,
+            RAGDOLL_ERROR_INVALID,
+            "the grip has both `object` and `other`; give one"
+        );
+        let (point, part) = (place.as_vec3(), def.other_part as usize);
+        let anchor = match (object, def.other.bits) {
+            (0, 0) => Anchor::Point(place),
+            (_, 0) => Anchor::Object { object, point },
+            _ => Anchor::Part { ragdoll: def.other.into(), part, point },
+        };
+        let mut grip = Grip::new(def.part as usize, def.point.into(), anchor);
+        grip.break_force = Some(def.break_force).filter(|&force| force != 0.0);
+        Ok(ragdolls.set_grip(body.into(), number as usize, Some(grip))?)
+    })
+}
+
+/// Moves a grip's anchor in the world to where it is at the end of the coming step. It does nothing if
+/// the grip has broken.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_move_grip(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    number: u32,
+    point: RagdollDVec3,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    let (body, number) = (body.into(), number as usize);
+    guard(error, || Ok(given(set, "set")?.ragdolls.move_grip(body, number, point.into())?))
+}
+
+/// Gives the `force` with which a grip pulls, in newtons, or -1 if it has broken or there is none.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_get_grip_force(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    number: u32,
+    force: Option<&mut MaybeUninit<f32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(force, "force", error, || {
+        Ok(given(set, "set")?.ragdolls.grip_force(body.into(), number as usize)?.unwrap_or(-1.0))
+    })
+}

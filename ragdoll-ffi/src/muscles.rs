@@ -1,0 +1,162 @@
+//! Muscles and reflexes.
+
+use crate::body::{RagdollId, RagdollSeed, with_seed};
+use crate::check::{self, Def, answer, given, guard};
+use crate::rig::RagdollRig;
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus};
+use crate::values::Flag;
+use ragdoll_core::{Muscles, Ragdolls, Tone};
+use std::mem::MaybeUninit;
+
+/// How a part keeps to the target pose. The default is limp.
+#[repr(C)]
+pub struct RagdollTone {
+    /// Set by `ragdoll_default_tone()`.
+    pub struct_size: u32,
+    /// Of the muscle in the joint to its parent, 0 to 1. For the root it is the share of `root_force`.
+    pub strength: f32,
+    /// How far the part is drawn as the target has it, whatever the physics, 0 to 1. At 1 its joint is
+    /// exactly the target's until it flinches, and it passes through scenery.
+    pub animated: f32,
+    /// The muscle's greatest torque at full strength, in N m. Negative, the default, scales it from the
+    /// limb's weight.
+    pub max_torque: f32,
+}
+
+impl From<Tone> for RagdollTone {
+    fn from(Tone { strength, animated, max_torque, .. }: Tone) -> Self {
+        Self { struct_size: Self::SIZE, strength, animated, max_torque: max_torque.unwrap_or(-1.0) }
+    }
+}
+
+impl Default for RagdollTone {
+    fn default() -> Self {
+        Tone::LIMP.into()
+    }
+}
+
+/// What applies to all the muscles of one ragdoll.
+#[repr(C)]
+pub struct RagdollMuscles {
+    /// Set by `ragdoll_default_muscles()`.
+    pub struct_size: u32,
+    /// Whether it puts its hands out and guards its head as it falls; false by default.
+    pub brace: Flag,
+    /// The most force with which the root follows the target's, in newtons; 0 by default.
+    pub root_force: f32,
+    /// The time that a flinch takes to pass, in seconds; 0.6 by default.
+    pub recovery: f32,
+    /// Hits in quick succession whose impulses, over the body's mass, add up to this speed in m/s give
+    /// `RAGDOLL_EVENT_KNOCKED_DOWN`; 1.5 by default.
+    pub knockdown_speed: f32,
+}
+
+impl From<Muscles> for RagdollMuscles {
+    fn from(Muscles { brace, root_force, recovery, knockdown_speed, .. }: Muscles) -> Self {
+        Self { struct_size: Self::SIZE, brace: brace.into(), root_force, recovery, knockdown_speed }
+    }
+}
+
+impl Default for RagdollMuscles {
+    fn default() -> Self {
+        Muscles::default().into()
+    }
+}
+
+/// Gives a body the pose that its muscles work toward, as it is at the end of the coming step. Call it on
+/// every frame of an animation. The seed's velocities are ignored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_animate(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    pose: *const RagdollSeed,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `pose` is null or a def.
+    guard(error, || unsafe { with_seed(set, body, (pose, "pose"), Ragdolls::animate) })
+}
+
+/// Fades the tone of some `parts` over `seconds`. `parts` has a bit for each: `UINT64_MAX` is all of them.
+/// Seeding makes every part limp.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_set_tone(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    parts: u64,
+    tone: *const RagdollTone,
+    seconds: f32,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        // SAFETY: `tone` is null or a def.
+        let def = unsafe { check::def(tone, "tone") }?;
+        let mut tone = Tone::of(def.strength);
+        tone.animated = def.animated;
+        tone.max_torque = if def.max_torque < 0.0 { None } else { Some(def.max_torque) };
+        Ok(given(set, "set")?.ragdolls.set_tone(body.into(), parts, tone, seconds)?)
+    })
+}
+
+/// Reads a part's tone, as far as it has faded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_get_tone(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    part: u32,
+    tone: *mut RagdollTone,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let value = given(set, "set")?.ragdolls.tone(body.into(), part as usize)?.into();
+        // SAFETY: `tone` is null or a def.
+        unsafe { check::fill(tone, "tone", value) }
+    })
+}
+
+/// Changes what applies to all of a body's muscles. It stays when the body is seeded.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_set_muscles(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    muscles: *const RagdollMuscles,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        // SAFETY: `muscles` is null or a def.
+        let def = unsafe { check::def(muscles, "muscles") }?;
+        let mut muscles = Muscles::default();
+        (muscles.brace, muscles.root_force) = (def.brace.into(), def.root_force);
+        (muscles.recovery, muscles.knockdown_speed) = (def.recovery, def.knockdown_speed);
+        Ok(given(set, "set")?.ragdolls.set_muscles(body.into(), &muscles)?)
+    })
+}
+
+/// Reads what applies to all of a body's muscles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_get_muscles(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    muscles: *mut RagdollMuscles,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let value = given(set, "set")?.ragdolls.muscles(body.into())?.into();
+        // SAFETY: `muscles` is null or a def.
+        unsafe { check::fill(muscles, "muscles", value) }
+    })
+}
+
+/// Gives a part and all that hang from it, as bits.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_get_branch(
+    rig: Option<&RagdollRig>,
+    part: u32,
+    parts: Option<&mut MaybeUninit<u64>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(parts, "parts", error, || {
+        let rig = &given(rig, "rig")?.0;
+        Ok(rig.branch(check::index(part, rig.part_count(), "parts")?))
+    })
+}

@@ -1,0 +1,60 @@
+//! Water.
+
+use crate::check::{self, Def, given, guard};
+use crate::read::RagdollBounds;
+use crate::set::RagdollSet;
+use crate::status::{RagdollError, RagdollStatus};
+use crate::values::RagdollVec3;
+use ragdoll_core::{Water, limits};
+use std::mem::MaybeUninit;
+
+/// The most boxes of water in one set.
+pub const RAGDOLL_MAX_WATERS: usize = 32;
+const _: () = assert!(RAGDOLL_MAX_WATERS == limits::MAX_WATERS);
+
+/// A box of water, whose top is its surface. The default is everywhere under Y = 0.
+#[repr(C)]
+pub struct RagdollWater {
+    /// Set by `ragdoll_default_water()`.
+    pub struct_size: u32,
+    /// Its velocity, in m/s.
+    pub current: RagdollVec3,
+    /// In the world. All but its top may be infinite.
+    pub bounds: RagdollBounds,
+    /// Against fresh water's, 0 to 100; 1 by default.
+    pub density: f32,
+    /// How much it slows a body, against what water does, 0 to 100; 1 by default.
+    pub drag: f32,
+    /// Your own number for it, which a splash reports.
+    pub user_id: u64,
+}
+
+impl Default for RagdollWater {
+    fn default() -> Self {
+        let Water { bounds, current, density, drag, user_id, .. } = Water::level(0.0);
+        let (bounds, current) = (bounds.into(), current.into());
+        Self { struct_size: Self::SIZE, current, bounds, density, drag, user_id }
+    }
+}
+
+/// Replaces the set's water, and wakes the bodies in whatever has changed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_set_water(
+    set: Option<&mut RagdollSet>,
+    waters: *const RagdollWater,
+    count: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let mut room = [Water::level(0.0); RAGDOLL_MAX_WATERS];
+        let convert = |def: RagdollWater| {
+            let mut water = Water::new(def.bounds.into());
+            (water.current, water.user_id) = (def.current.into(), def.user_id);
+            (water.density, water.drag) = (def.density, def.drag);
+            water
+        };
+        // SAFETY: `waters` is null or `count` defs.
+        let waters = unsafe { check::def_array(waters, count, "waters", &mut room, convert) }?;
+        Ok(given(set, "set")?.ragdolls.set_water(waters)?)
+    })
+}
