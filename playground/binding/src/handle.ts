@@ -1,0 +1,36 @@
+import type { Native } from "./native.js";
+import { RagdollError } from "./values.js";
+
+/** Something that lives in the module's memory until it is destroyed, or its simulation is dropped. */
+export abstract class Handle {
+  /** @internal */
+  protected readonly native: Native;
+  #id: number | undefined;
+
+  /** @internal */
+  constructor(native: Native, id: number) {
+    this.native = native;
+    this.#id = id;
+  }
+
+  /** Frees it. Any later use throws, and destroying it again does nothing. */
+  destroy(): void {
+    if (this.#id !== undefined) this.free();
+    this.#id = undefined;
+  }
+
+  /** @internal */
+  get id(): number {
+    if (this.#id === undefined) throw new RagdollError("it has been destroyed");
+    return this.#id;
+  }
+
+  /** @internal */
+  idIn(native: Native): number {
+    if (native !== this.native) throw new RagdollError("it belongs to another simulation");
+    return this.id;
+  }
+
+  /** @internal */
+  protected abstract free(): void;
+}

@@ -1,0 +1,154 @@
+//! One ragdoll, from its seed to its get-up.
+
+use crate::exchange::Input;
+use crate::{Instance, act, call};
+use ragdoll_core::glam::Mat4;
+use ragdoll_core::{BoneSpace, Ragdoll, Ragdolls, Result, Seed, State, Transform, blend_poses};
+
+#[unsafe(no_mangle)]
+pub extern "C" fn body_create(rig: usize) -> f64 {
+    call(|it| Ok(it.bodies.add(it.set.create(it.rigs.get(rig)?)?)))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn body_destroy(body: usize) -> f64 {
+    act(|it| it.set.destroy(it.bodies.remove(body)?))
+}
+
+/// Reads a position, a rotation, a velocity, a spin, whether it is standing there, and a pose that may be
+/// empty. Then, optionally, an earlier pose with its position, rotation and age.
+#[unsafe(no_mangle)]
+pub extern "C" fn body_seed(body: usize) -> f64 {
+    act(|it| {
+        let (body, input) = (*it.bodies.get(body)?, &mut it.input);
+        let (position, rotation) = (input.point(), input.rotation());
+        let (velocity, spin, standing) = (input.vector(), input.vector(), input.flag());
+        let pose = input.pose()?;
+        let earlier = input.option(Input::pose).transpose()?;
+        let mut seed = if pose.is_empty() { Seed::default() } else { Seed::from_pose(&pose) };
+        seed = match standing {
+            true => seed.standing_at(it.set.rig(body)?, position, rotation),
+            false => seed.with_position(position).with_rotation(rotation),
+        };
+        if let Some(earlier) = &earlier {
+            seed = seed.with_previous(earlier, input.point(), input.rotation(), input.float());
+        }
+        it.set.seed(body, &seed.with_velocity(velocity).with_spin(spin))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn body_end(body: usize) -> f64 {
+    act(|it| it.set.end(*it.bodies.get(body)?))
+}
+
+/// Reads a part, an impulse and an optional point.
+#[unsafe(no_mangle)]
+pub extern "C" fn body_hit(body: usize) -> f64 {
+    act(|it| {
+        let (part, impulse) = (it.input.index() as usize, it.input.vector());
+        it.set.apply_impulse(*it.bodies.get(body)?, part, impulse, it.input.option(Input::point))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn body_set_pile(body: usize, pile: u32) -> f64 {
+    act(|it| {
+        let body = *it.bodies.get(body)?;
+        let mut options = it.set.options(body)?;
+        options.pile = pile;
+        it.set.set_options(body, &options)
+    })
+}
+
+/// Returns 0 for unseeded, 1 for active, 2 for settled and 3 for ended.
+#[unsafe(no_mangle)]
+pub extern "C" fn body_state(body: usize) -> f64 {
+    call(|it| {
+        Ok(match it.set.state(*it.bodies.get(body)?)? {
+            State::Unseeded => 0.0,
+            State::Active => 1.0,
+            State::Settled => 2.0,
+            _ => 3.0,
+        })
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn body_position(body: usize) -> f64 {
+    act(|it| it.set.position(*it.bodies.get(body)?).map(|position| it.output.point(position)))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn body_matrices(body: usize) -> f64 {
+    act(|it| {
+        let body = *it.bodies.get(body)?;
+        give_matrices(it, body, it.set.rig(body)?.part_count(), Ragdolls::read_matrices)
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn body_bones(body: usize) -> f64 {
+    act(|it| {
+        let body = *it.bodies.get(body)?;
+        give_matrices(it, body, it.set.rig(body)?.bone_count(), Ragdolls::read_bones)
+    })
+}
+
+fn give_matrices(
+    it: &mut Instance,
+    body: Ragdoll,
+    count: usize,
+    read: fn(&Ragdolls, Ragdoll, &mut [Mat4]) -> Result<()>,
+) -> Result<()> {
+    it.matrices.resize(count, Mat4::IDENTITY);
+    read(&it.set, body, &mut it.matrices)?;
+    it.matrices.iter().for_each(|matrix| it.output.put(matrix.to_cols_array()));
+    Ok(())
+}
+
+/// Reads an entity's position and rotation, and gives the local pose for it.
+#[unsafe(no_mangle)]
+pub extern "C" fn body_pose(body: usize) -> f64 {
+    act(|it| {
+        let body = *it.bodies.get(body)?;
+        let mut pose = vec![Transform::IDENTITY; it.set.rig(body)?.bone_count()];
+        it.set.read_pose(
+            body,
+            it.input.point(),
+            it.input.rotation(),
+            BoneSpace::Local,
+            &mut pose,
+        )?;
+        it.output.pose(&pose);
+        Ok(())
+    })
+}
+
+/// Reads the face-up and face-down poses. Gives a position and a rotation, and returns 1 if it is face up.
+#[unsafe(no_mangle)]
+pub extern "C" fn body_get_up(body: usize) -> f64 {
+    call(|it| {
+        let (face_up, face_down) = (it.input.pose()?, it.input.pose()?);
+        let up = it.set.get_up(*it.bodies.get(body)?, &it.world, [&face_up, &face_down])?;
+        it.output.point(up.position);
+        it.output.put(up.rotation.to_array());
+        Ok(up.face_up.into())
+    })
+}
+
+/// Reads two poses, and gives the one that is a `share` of the way between them.
+#[unsafe(no_mangle)]
+pub extern "C" fn blend(share: f32) -> f64 {
+    act(|it| {
+        let (from, to) = (it.input.pose()?, it.input.pose()?);
+        let mut pose = from.clone();
+        blend_poses(&from, &to, share, &mut pose).map(|()| it.output.pose(&pose))
+    })
+}
+
+/// Reads a centre, a radius and a speed.
+#[unsafe(no_mangle)]
+pub extern "C" fn blast() -> f64 {
+    act(|it| it.set.blast(it.input.point(), it.input.float(), it.input.float()))
+}

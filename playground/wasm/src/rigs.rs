@@ -1,0 +1,153 @@
+//! Makes rigs, and tells what is in them.
+
+use crate::exchange::{Input, Output};
+use crate::{act, call, invalid};
+use ragdoll_core::{
+    BodyKind, Bone, Fit, PartDesc, RagdollDesc, Result, Ride, Rig, Shape, Skeleton, SkeletonDesc,
+    SkinVertex, Transform,
+};
+
+/// Reads a tuning. The built-in quadruped if `horse` is not zero, and else the humanoid.
+#[unsafe(no_mangle)]
+pub extern "C" fn rig_built_in(horse: u32) -> f64 {
+    call(|it| {
+        let desc = match horse {
+            0 => with_bones(RagdollDesc::mannequin(), BodyKind::Humanoid),
+            _ => with_bones(RagdollDesc::horse(), BodyKind::Quadruped),
+        };
+        Ok(it.rigs.add(tuned(desc, &mut it.input)?))
+    })
+}
+
+/// Reads a rig file from the bytes.
+#[unsafe(no_mangle)]
+pub extern "C" fn rig_from_text() -> f64 {
+    call(|it| Ok(it.rigs.add(Rig::new(&RagdollDesc::from_text(it.input.text()?)?)?)))
+}
+
+/// Reads a tuning, and makes another rig with it.
+#[unsafe(no_mangle)]
+pub extern "C" fn rig_tune(rig: usize) -> f64 {
+    call(|it| {
+        let desc = it.rigs.get(rig)?.desc().clone();
+        Ok(it.rigs.add(tuned(desc, &mut it.input)?))
+    })
+}
+
+/// Reads a scale, an optional mass, and lists of bones and vertices. The bytes hold each bone's name, and then
+/// pairs of a role and a bone, with a zero between each and the next.
+#[unsafe(no_mangle)]
+pub extern "C" fn rig_fit() -> f64 {
+    call(|it| {
+        let (scale, mass) = (it.input.float(), it.input.option(Input::float));
+        let bones = it.input.list(|input| (input.option(Input::index), input.transform()))?;
+        let skin = it.input.list(|input| {
+            let (position, bones) = (input.vector(), [(); 4].map(|()| input.index()));
+            SkinVertex::new(position, bones, [(); 4].map(|()| input.float()))
+        })?;
+        let mut names = it.input.text()?.split('\0');
+        let bones = bones.into_iter().zip(&mut names);
+        let bones =
+            bones.map(|((parent, rest), name)| Bone::new(name, parent.map(|p| p as _), rest));
+        let skeleton = Skeleton::new(bones.collect());
+        let roles: Vec<_> = std::iter::from_fn(|| names.next().zip(names.next())).collect();
+        let mut fit = Fit::new(&skeleton).with_scale(scale).with_bone_map(&roles);
+        if !skin.is_empty() {
+            fit = fit.with_skin(&skin);
+        }
+        let desc = mass.map_or(fit, |mass| fit.with_mass(mass)).desc()?;
+        Ok(it.rigs.add(Rig::new(&desc)?))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rig_destroy(rig: usize) -> f64 {
+    act(|it| it.rigs.remove(rig).map(drop))
+}
+
+/// Writes the rig file.
+#[unsafe(no_mangle)]
+pub extern "C" fn rig_text(rig: usize) -> f64 {
+    act(|it| {
+        it.output.text(&it.rigs.get(rig)?.desc().to_text());
+        Ok(())
+    })
+}
+
+/// Gives the parts, then the kind, bones, roles and warnings. Each list follows its length.
+#[unsafe(no_mangle)]
+pub extern "C" fn rig_describe(rig: usize) -> f64 {
+    act(|it| {
+        let (desc, out) = (it.rigs.get(rig)?.desc(), &mut it.output);
+        out.put([desc.parts.len() as f32]);
+        desc.parts.iter().try_for_each(|part| describe_part(part, out))?;
+
+        let bare = SkeletonDesc::new(Skeleton::new(vec![]), vec![]);
+        let found = desc.skeleton.as_ref().unwrap_or(&bare);
+        out.text(found.kind.unwrap_or(BodyKind::Creature).name());
+        out.put([found.skeleton.bones.len() as f32]);
+        for bone in &found.skeleton.bones {
+            out.text(&bone.name);
+            out.put([bone.parent.map_or(-1.0, |parent| parent as f32)]);
+            out.pose(&[bone.rest]);
+        }
+        out.put([found.roles.len() as f32]);
+        for role in &found.roles {
+            out.text(&role.name);
+            out.put([role.bone as f32]);
+        }
+        out.put([found.warnings.len() as f32]);
+        found.warnings.iter().for_each(|warning| out.text(warning));
+        Ok(())
+    })
+}
+
+fn describe_part(part: &PartDesc, out: &mut Output) -> Result<()> {
+    out.text(&part.name);
+    out.put([part.mass, part.shapes.len() as f32]);
+    for shape in &part.shapes {
+        match *shape {
+            Shape::Capsule { from, to, radius } => {
+                out.put([0.0, from.x, from.y, from.z, to.x, to.y, to.z, radius]);
+            }
+            Shape::Box { size, position: at, rotation } => {
+                out.put([1.0, size.x, size.y, size.z, at.x, at.y, at.z]);
+                out.put(rotation.to_array());
+            }
+            _ => return Err(invalid("a part has a shape that the binding does not know")),
+        }
+    }
+    Ok(())
+}
+
+/// A tuning is a scale, a mass, a factor for the limits and a friction, each optional.
+fn tuned(mut desc: RagdollDesc, input: &mut Input) -> Result<Rig> {
+    for change in [RagdollDesc::scale, RagdollDesc::set_mass, RagdollDesc::scale_limits] {
+        input.option(Input::float).map_or(Ok(()), |value| change(&mut desc, value))?;
+    }
+    desc.friction = input.option(Input::float).unwrap_or(desc.friction);
+    Rig::new(&desc)
+}
+
+/// Gives a figure a bone for each part, so that it can be posed like any other character.
+fn with_bones(mut desc: RagdollDesc, kind: BodyKind) -> RagdollDesc {
+    let bones = desc.parts.iter().enumerate().map(|(index, part)| {
+        let parent =
+            desc.joints.iter().find(|joint| joint.child == index).map(|joint| joint.parent);
+        let above = parent.map(|parent| &desc.parts[parent]);
+        let (origin, turn) = above.map(|it| (it.position, it.rotation)).unwrap_or_default();
+        // In double precision, which gives the same bits in every build.
+        let back = turn.as_dquat().normalize().conjugate();
+        let rest = Transform {
+            translation: (back * (part.position - origin).as_dvec3()).as_vec3(),
+            rotation: (back * part.rotation.as_dquat().normalize()).as_quat(),
+            ..Transform::IDENTITY
+        };
+        Bone::new(&part.name, parent, rest)
+    });
+    let rides = (0..desc.parts.len()).map(Ride::Part).collect();
+    let mut skeleton = SkeletonDesc::new(Skeleton::new(bones.collect()), rides);
+    skeleton.kind = Some(kind);
+    desc.skeleton = Some(skeleton);
+    desc
+}

@@ -1,0 +1,59 @@
+//! The solids that ragdolls fall against.
+
+use crate::exchange::Input;
+use crate::{act, call};
+use ragdoll_core::{Result, Surface};
+use ragdoll_world::{Geometry, Pose};
+
+fn pose(input: &mut Input) -> Pose {
+    Pose::new(input.point(), input.rotation())
+}
+
+/// A kind and its sizes: 0 for a capsule, 1 for a box, 2 for a plane and 3 for a mesh.
+fn shape(input: &mut Input) -> Result<(Pose, Geometry)> {
+    let geometry = match input.index() {
+        0 => Geometry::capsule(input.vector(), input.vector(), input.float())?,
+        1 => {
+            let size = input.vector();
+            return Ok((pose(input), Geometry::cuboid(size)?));
+        }
+        2 => Geometry::plane(),
+        _ => {
+            let vertices = input.list(Input::vector)?;
+            Geometry::mesh(&vertices, &input.list(|input| [(); 3].map(|()| input.index()))?)?
+        }
+    };
+    Ok((Pose::IDENTITY, geometry))
+}
+
+/// Reads a pose, a friction, a user id and a list of shapes.
+#[unsafe(no_mangle)]
+pub extern "C" fn solid_add() -> f64 {
+    call(|it| {
+        let (pose, mut surface) = (pose(&mut it.input), Surface::default());
+        (surface.friction, surface.user_id) = (it.input.float(), it.input.number() as u64);
+        let shapes = it.input.list(shape)?.into_iter().collect::<Result<Vec<_>>>()?;
+        let geometry = match &shapes[..] {
+            [(pose, only)] if *pose == Pose::IDENTITY => only.clone(),
+            shapes => Geometry::compound(shapes)?,
+        };
+        Ok(it.solids.add(it.world.add(&geometry, pose, surface)?))
+    })
+}
+
+/// Reads a pose, and optionally the seconds that it took to get there.
+#[unsafe(no_mangle)]
+pub extern "C" fn solid_move(solid: usize) -> f64 {
+    act(|it| {
+        let (solid, pose) = (*it.solids.get(solid)?, pose(&mut it.input));
+        match it.input.option(Input::number) {
+            Some(seconds) => it.world.move_to(solid, pose, seconds),
+            None => it.world.set_pose(solid, pose),
+        }
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn solid_destroy(solid: usize) -> f64 {
+    act(|it| it.world.remove(it.solids.remove(solid)?))
+}
