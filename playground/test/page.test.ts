@@ -10,8 +10,8 @@ import { drop, skip, visit } from "./browser.js";
 import { avatar, glb, prop } from "./glb.js";
 
 const CROWD = 40;
-/** Of the crowd: by the pool, on the plank over it, on the wall, and in the road. */
-const [BY_POOL, ON_PLANK, ON_WALL, IN_ROAD] = [12, 1, 10, 4];
+/** Of the crowd: by the pool, on the plank over it, and in the road. */
+const [BY_POOL, ON_PLANK, IN_ROAD] = [12, 1, 4];
 const models = process.env.RAGDOLL_MODELS;
 
 const { page, faults, close } = await visit("paused=1&driving=0&crowd=0", 480, 360);
@@ -132,16 +132,27 @@ test("a paused page takes single steps", async () => {
   assert.ok(Math.abs((await time()) - before - 1 / 60) < 1e-9);
 });
 
-test("muscles keep a fallen figure's knees straight", async () => {
-  await set({ strength: 1 });
-  await press("fall");
-  await skip(page, 0.7);
-  const straightness = await page.evaluate((figure) => {
-    const parts = window.playground.game.figures[figure].body.readParts();
-    const [thigh, calf] = [5, 6].map((part) => parts.subarray(16 * part + 4, 16 * part + 7));
-    return thigh.reduce((sum, value, axis) => sum + value * calf[axis], 0);
-  }, ON_WALL);
-  assert.ok(straightness > 0.85, `${straightness}`);
+test("muscles keep the knees straight that buckle without them", async () => {
+  const cosines = [];
+  for (const strength of [0, 1]) {
+    await set({ strength });
+    await press("reset");
+    await press("fall");
+    await skip(page, 0.7);
+    const cosine = await page.evaluate(() => {
+      const people = window.playground.game.figures.filter(
+        ({ body }) => body.rig.kind === "humanoid",
+      );
+      const knees = people.map(({ body }) => {
+        const parts = body.readParts();
+        const [thigh, calf] = [5, 6].map((part) => parts.subarray(16 * part + 4, 16 * part + 7));
+        return thigh.reduce((sum, value, axis) => sum + value * calf[axis], 0);
+      });
+      return knees.reduce((sum, knee) => sum + knee) / knees.length;
+    });
+    cosines.push(cosine);
+  }
+  assert.ok(cosines[0] < 0.6 && cosines[1] > 0.85, cosines.join());
 });
 
 test("tuning keeps bodies flying, and is in the downloaded rig file", async () => {

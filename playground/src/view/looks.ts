@@ -60,7 +60,9 @@ function personGeometry(part: Part, sides: number): BufferGeometry {
       return painted(new LatheGeometry(outline, sides + 2).scale(1.08, 1, 0.72), PLAIN);
     }
     case "head": {
-      const hair = new SphereGeometry(0.116, sides, sides / 2, 0, 2 * Math.PI, 0, 1.75);
+      // With fewer sides it must be wider, or the scalp shows through.
+      const width = 0.112 / Math.cos(Math.PI / sides);
+      const hair = new SphereGeometry(width, sides, sides / 2, 0, 2 * Math.PI, 0, 1.75);
       const eyes = pair((side) =>
         bar([0.037 * side, 0.135, 0.085], [0.037 * side, 0.145, 0.085], 0.013, DARK),
       );
