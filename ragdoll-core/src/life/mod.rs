@@ -9,6 +9,7 @@ mod muscle;
 mod reflex;
 mod tone;
 mod water;
+mod wilt;
 
 pub(crate) use course::Course;
 pub use grip::{Anchor, Grip};
@@ -52,6 +53,8 @@ pub(crate) struct Life {
     /// Whether its root has been reported as too far from the target's.
     astray: bool,
     reflex: Reflex,
+    /// How far it has sagged as its tone fades, 0 to 1.
+    wilt: f32,
     pub holds: [Option<Hold>; MAX_GRIPS],
     /// Whether another ragdoll's grip is on it.
     pub gripped: bool,
@@ -71,6 +74,7 @@ saved!(Life {
     stagger,
     astray,
     reflex,
+    wilt in 0.0..=1.0,
     holds,
     gripped,
     pile,
@@ -236,6 +240,7 @@ pub(crate) fn prepare(figure: &mut Figure, time: f32, environment: &Environment<
     if let Some(life) = living.get_mut() {
         let was = life.animated;
         life.aim(environment.end as f32);
+        life.sag(&figure.rig, environment.gravity.normalize_or_zero(), time);
         life.brace(figure, time, environment);
         life.toned = life.sinews.iter().any(|sinew| sinew.effort > 0.0);
         // A part that was animated has been passing through scenery.

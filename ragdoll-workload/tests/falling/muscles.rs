@@ -232,6 +232,18 @@ fn a_sleeper_sinks_later_than_one_who_drops_and_then_settles() {
 }
 
 #[test]
+fn a_sleeper_sags_gently_before_it_falls() {
+    let mut stage = standing(Tone::of(1.0));
+    change_muscles(&mut stage, |muscles| muscles.root_force = 1500.0);
+    let before = stage.advance(0.5);
+    set_tone(&mut stage, ALL, Tone::LIMP, 3.0);
+    let film = stage.film(1.5);
+    let sunk = |from: &Posture<'_>, to: &Posture<'_>| from.centre(2).y - to.centre(2).y;
+    assert!(sunk(&before, &stage.posture()) > 0.12, "{} m", sunk(&before, &stage.posture()));
+    assert!(film.windows(2).all(|pair| sunk(&pair[0], &pair[1]) < 0.75 * STEP));
+}
+
+#[test]
 fn a_toned_body_keeps_its_shape_through_a_fall_and_settles() {
     let mut expect = Expect::default();
     for launch in Scene::flat(12).launches {
