@@ -68,8 +68,14 @@ static void drag_and_drop(void) {
     TRY(ragdoll_move_grip(set, body, 0, grip.anchor, &error));
     play(1, RAGDOLL_EVENT_SPLASH);
   }
-  float force;
-  TRY(ragdoll_get_grip_force(set, body, 0, &force, &error));
+  // It swings, so the pull is its weight only on average.
+  float force = 0.0f;
+  for (int frame = 0; frame < 600; frame++) {
+    float now;
+    play(1, RAGDOLL_EVENT_SPLASH);
+    TRY(ragdoll_get_grip_force(set, body, 0, &now, &error));
+    force += now / 600.0f;
+  }
   CHECK(force > 500.0f && force < 900.0f);
   REFUSED(INVALID, "`number`", ragdoll_set_grip(set, body, RAGDOLL_MAX_GRIPS, NULL, &error));
 

@@ -62,6 +62,11 @@ fn updates_name_a_hosts_own_carriers_and_bad_ones_are_refused() {
 }
 
 #[test]
+fn a_guard_flinches_falls_is_dragged_and_floats() {
+    run("muscles");
+}
+
+#[test]
 fn what_is_written_through_c_reads_back() {
     run("test_api");
 }
