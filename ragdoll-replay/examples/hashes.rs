@@ -1,6 +1,7 @@
 //! Plays every script at every instruction set that it has, and prints hashes for `.ci/targets` to compare.
 //!
-//! Each line starts with the instruction set. The rest of it must be the same everywhere.
+//! Each line starts with the instruction set. The rest of it must be the same everywhere. With `--brief` it
+//! prints only some of the lines, for a build that is too slow for all.
 
 use ragdoll_core::save::{Hasher, Sink};
 use ragdoll_core::{ErrorKind, Restored, Result, Simd};
@@ -25,9 +26,9 @@ fn print(line: &str) {
     line.bytes().chain([b'\n']).for_each(|byte| put(byte.into()));
 }
 
-fn play(cast: &Cast, script: Script, simd: Simd) -> Result<()> {
+fn play(cast: &Cast, script: Script, simd: Simd, brief: bool) -> Result<()> {
     let mut game = Game::new(cast, script, simd)?;
-    for _ in 0..STRETCHES {
+    for _ in 0..if brief { 1 } else { STRETCHES } {
         let mut sums = [0; 4];
         for _ in 0..STRETCH {
             game.play()?;
@@ -50,7 +51,9 @@ fn play(cast: &Cast, script: Script, simd: Simd) -> Result<()> {
 fn main() -> Result<()> {
     std::panic::set_hook(Box::new(|panic| print(&panic.to_string())));
     let cast = Cast::new()?;
-    for simd in [Simd::Scalar, Simd::Sse2, Simd::Avx2, Simd::Avx512, Simd::Neon, Simd::Simd128] {
+    let brief = std::env::args().any(|argument| argument == "--brief");
+    let all = [Simd::Scalar, Simd::Sse2, Simd::Avx2, Simd::Avx512, Simd::Neon, Simd::Simd128];
+    for simd in all.into_iter().take(if brief { 2 } else { all.len() }) {
         match Game::new(&cast, Script::Flat, simd) {
             Err(error) if error.kind() == ErrorKind::Unsupported => continue,
             game => drop(game?),
@@ -60,7 +63,7 @@ fn main() -> Result<()> {
             let file = Hasher::of(|to| to.put(rig.desc().to_text().as_bytes()));
             print(&format!("{simd:?} rig {index}, {kind:?}: {file:016x}"));
         }
-        Script::ALL.into_iter().try_for_each(|script| play(&cast, script, simd))?;
+        Script::ALL.into_iter().try_for_each(|script| play(&cast, script, simd, brief))?;
     }
     Ok(())
 }
