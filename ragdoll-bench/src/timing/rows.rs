@@ -2,7 +2,7 @@
 
 use super::Goal::{Ahead, Faster, Percent};
 use super::timers::{
-    among_settled, carried, carried_active, characters, on_threads, reading_bones,
+    among_settled, carried, carried_active, characters, each_character, on_threads, reading_bones,
 };
 use super::{Key, Row, Timer, town};
 use crate::contender::{Contender, Purpose};
@@ -46,8 +46,11 @@ pub fn rows<'a>(contenders: &'a [Box<dyn Contender>], settings: Settings) -> Vec
         rows.insert(3, row.aiming(Ahead(("flat", 256), 10.0)));
     }
     rows.extend([
+        Row::ours(("street-identical", 256), move || {
+            each_character(&Scene::street(256), &settings)
+        }),
         Row::ours(("street-characters", 256), move || characters(&Scene::street(256), &settings))
-            .aiming(Percent(("street", 256), 125.0)),
+            .aiming(Percent(("street-identical", 256), 125.0)),
         Row::ours(("flat-characters", 256), move || characters(&Scene::flat(256), &settings)),
         Row::ours(("read-bones", 256), move || reading_bones(&Scene::flat(256), &settings))
             .aiming(Percent(("flat-characters", 256), 100.0)),
