@@ -131,19 +131,13 @@ impl Rest {
         ([strict, lax], root): ([f32; 2], [usize; 3]),
     ) -> bool {
         let shift = (origin - self.origin).as_vec3();
-        let mut moves = points
-            .clone()
-            .zip(&self.marks)
-            .map(|(point, &mark)| (point + shift - mark).length_squared());
-        let root_is_near = |moves: &mut dyn Iterator<Item = f32>| {
-            moves
-                .enumerate()
-                .all(|(point, moved)| moved < strict * strict || !root.contains(&point))
+        let near = |(index, (point, &mark)): (usize, (Vec3, &Vec3))| {
+            let square = (point + shift - mark).length_squared();
+            square < strict * strict || (square < lax * lax && !root.contains(&index))
         };
         let moved = self.marks.is_empty()
             || frame != self.frame
-            || !moves.clone().all(|moved| moved < lax * lax)
-            || (lax > strict && !root_is_near(&mut moves));
+            || !points.clone().zip(&self.marks).enumerate().all(near);
         if moved {
             self.marks.clear();
             self.marks.extend(points);

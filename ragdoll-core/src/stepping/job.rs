@@ -211,11 +211,11 @@ pub(super) fn substep_rate(
     Look { survey, outlook, .. }: &Look,
     supported: bool,
 ) -> f32 {
-    let scale = figure.model().scale;
+    let (scale, flat) = (figure.model().scale, figure.rig.desc().flat);
     // A flat figure cannot roll out from under a load, so its joints take all of it.
-    let fineness = if figure.rig.desc().flat { 2.0 } else { 1.0 };
+    let fineness = if flat { 2.0 } else { 1.0 };
     // Four slender legs under a heavy trunk bend past their stops at the usual rate.
-    let burdened = fineness > 1.0 || (5..10).contains(&figure.model().legs.count_ones());
+    let burdened = flat || (5..10).contains(&figure.model().legs.count_ones());
     let calm = if supported || figure.pinned.is_some() {
         let brisk = figure.speed > BRISK * scale && figure.pinned.is_none();
         let usual = if brisk { SLIDING_SUBSTEPS } else { SUPPORTED_SUBSTEPS };
@@ -228,7 +228,7 @@ pub(super) fn substep_rate(
     let stretched =
         3.0 * (figure.report().length_error / (0.001 * scale)).min(8.0).min(figure.speed);
     // A flat figure also takes the whole of a blow in its plane.
-    let wariness = if fineness > 1.0 { 3.0 } else { 1.0 };
+    let wariness = if flat { 3.0 } else { 1.0 };
     // A small figure sags as far as a large one, and that is more of its size.
     let rate = ((calm / scale.clamp(0.1, 1.0).sqrt()).max(fineness * stretched) / STEP as f32)
         .max(wariness * outlook.impact_speed / (IMPACT_TRAVEL * scale))
