@@ -1957,8 +1957,8 @@ RagdollStatus ragdoll_rig_get_centre_of_mass(const struct RagdollRig *rig,
                                              struct RagdollVec3 *centre,
                                              struct RagdollError *error);
 
-// Writes the whole state of a set, but for its rigs and `simd`, and gives its `length` in bytes. With
-// NULL `bytes` and a `capacity` of zero it only gives the length, which changes from step to step.
+// Writes the whole state of a set, but for its rigs, `simd` and `threads`, and gives its `length` in
+// bytes. With NULL `bytes` and a `capacity` of zero it only gives the length, which changes from step to step.
 RagdollStatus ragdoll_save(const struct RagdollSet *set,
                            void *bytes,
                            size_t capacity,

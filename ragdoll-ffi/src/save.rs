@@ -53,8 +53,8 @@ unsafe fn objects<'a, T: 'a>(
     Ok(objects.iter().flatten().copied())
 }
 
-/// Writes the whole state of a set, but for its rigs and `simd`, and gives its `length` in bytes. With
-/// NULL `bytes` and a `capacity` of zero it only gives the length, which changes from step to step.
+/// Writes the whole state of a set, but for its rigs, `simd` and `threads`, and gives its `length` in
+/// bytes. With NULL `bytes` and a `capacity` of zero it only gives the length, which changes from step to step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_save(
     set: Option<&RagdollSet>,
