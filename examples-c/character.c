@@ -11,11 +11,11 @@ static RagdollWorld *build_level(void) {
   static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
   RagdollWorld *world;
   RagdollGeometry *road, *bridge;
-  TRY(ragdoll_world_create(&world, &error));
+  TRY(ragdoll_world_create(NULL, &world, &error));
   TRY(ragdoll_geometry_create_mesh(corners, 4, indices, 2, &road, &error));
-  TRY(ragdoll_geometry_create_cuboid((RagdollVec3){40, 0.3f, 8}, &bridge, &error));
+  TRY(ragdoll_geometry_create_box((RagdollVec3){40, 0.3f, 8}, &bridge, &error));
 
-  RagdollPose pose = {camera, {0, 0, 0, 1}};
+  RagdollPlacement pose = {camera, {0, 0, 0, 1}};
   TRY(ragdoll_world_add(world, road, &pose, NULL, NULL, &error));
   pose.position.y += 3;
   TRY(ragdoll_world_add(world, bridge, &pose, NULL, NULL, &error));
@@ -32,7 +32,7 @@ int main(void) {
   RagdollDesc *desc;
   RagdollRig *rig;
   uint32_t torso, head;
-  TRY(ragdoll_desc_create_humanoid(&fit, &desc, &error));
+  TRY(ragdoll_desc_create_fitted(&fit, &desc, &error));
   TRY(ragdoll_desc_find_part(desc, "torso", &torso, &error));
   TRY(ragdoll_desc_find_role(desc, "head", &head, &error));
   TRY(ragdoll_rig_create(desc, &rig, &error));

@@ -1,6 +1,16 @@
-// Shoves the built-in figure over on a floor.
+// Shoves the built-in humanoid over on a floor.
 
-#include "check.h"
+#include <ragdoll.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static RagdollError error;
+
+static void check(RagdollStatus status) {
+  if (status == RAGDOLL_OK) return;
+  fprintf(stderr, "%s\n", error.message);
+  exit(EXIT_FAILURE);
+}
 
 int main(void) {
   RagdollDesc *desc;
@@ -8,30 +18,28 @@ int main(void) {
   RagdollSet *set;
   RagdollScenery *floor;
   RagdollId body;
-  TRY(ragdoll_check_version(RAGDOLL_VERSION, &error));
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
-  TRY(ragdoll_rig_create(desc, &rig, &error));
-  TRY(ragdoll_set_create(NULL, &set, &error));
-  TRY(ragdoll_scenery_create_floor(0.0, &floor, &error));
-  TRY(ragdoll_create(set, rig, &body, &error));
+  check(ragdoll_check_version(RAGDOLL_VERSION, &error));
+  check(ragdoll_desc_create_humanoid(&desc, &error));
+  check(ragdoll_rig_create(desc, &rig, &error));
+  check(ragdoll_set_create(NULL, &set, &error));
+  check(ragdoll_scenery_create_floor(0.0, &floor, &error));
+  check(ragdoll_create(set, rig, &body, &error));
 
   RagdollSeed seed = ragdoll_default_seed();
   seed.velocity.z = 3.0f;
-  TRY(ragdoll_seed(set, body, &seed, &error));
+  check(ragdoll_seed(set, body, &seed, &error));
 
   float matrices[11][16];
   for (int frame = 0; frame < 600; frame++) {
-    TRY(ragdoll_step(set, 1.0 / 60.0, floor, NULL, &error));
-    TRY(ragdoll_read_matrices(set, body, NULL, matrices[0], 11, 0, &error));
+    check(ragdoll_step(set, 1.0 / 60.0, floor, NULL, &error));
+    check(ragdoll_read_matrices(set, body, NULL, matrices[0], 11, 0, &error));
   }
-
   const float *head = &matrices[2][12];
   printf("fall: the head is at (%.2f, %.2f, %.2f)\n", head[0], head[1], head[2]);
-  CHECK(head[1] > 0.0f && head[1] < 0.5f && head[2] > 0.5f);
 
   ragdoll_scenery_destroy(floor);
   ragdoll_set_destroy(set);
   ragdoll_rig_destroy(rig);
   ragdoll_desc_destroy(desc);
-  return 0;
+  return head[1] > 0.0f && head[1] < 0.5f && head[2] > 0.5f ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -27,14 +27,14 @@ static float fall(RagdollSet *set, RagdollId body, const RagdollScenery *level, 
     poses[i].position.x += 300;
     poses[i].position.y += GROUND - 20;
   }
-  velocities[2].angular = -6;
+  velocities[2].spin = -6;
   RagdollFlatSeed seed = ragdoll_default_flat_seed();
   seed.poses = poses;
   seed.velocities = velocities;
   seed.count = COUNT(poses);
   seed.velocity.x = 300;
   seed.mirrored = mirrored;
-  TRY(ragdoll_seed_flat(set, body, &space, &seed, &error));
+  TRY(ragdoll_seed_flat(set, body, &seed, &space, &error));
   TRY(ragdoll_step(set, RAGDOLL_STEP, level, NULL, &error));
   TRY(ragdoll_read_flat(set, body, &space, poses, COUNT(poses), &error));
   CHECK(fabs(poses[0].position.x - 305) < 1 && poses[2].angle < DOWN - 0.05f);
@@ -69,11 +69,11 @@ static void bad_calls(RagdollSet *set, RagdollId body, RagdollScenery *level) {
   RagdollId solid = drop_figure(set, (RagdollDVec3){0, 0, 0}, (RagdollVec3){0, 0, 0});
   thin.thickness = 0;
   seed.count = 2;
-  REFUSED(INVALID, "`trunk`", ragdoll_desc_create_flat(&thin, 1, &space, &desc, &error));
-  REFUSED(INVALID, "`pixels_per_metre`", ragdoll_desc_create_flat(bones, 1, &tiny, &desc, &error));
-  REFUSED(NULL, "`poses`", ragdoll_seed_flat(set, body, &space, &seed, &error));
+  REFUSED(INVALID, "`trunk`", ragdoll_desc_create_from_flat_bones(&thin, 1, &space, &desc, &error));
+  REFUSED(INVALID, "`pixels_per_metre`", ragdoll_desc_create_from_flat_bones(bones, 1, &tiny, &desc, &error));
+  REFUSED(NULL, "`poses`", ragdoll_seed_flat(set, body, &seed, &space, &error));
   seed.poses = poses;
-  REFUSED(INVALID, "2 poses", ragdoll_seed_flat(set, body, &space, &seed, &error));
+  REFUSED(INVALID, "2 poses", ragdoll_seed_flat(set, body, &seed, &space, &error));
   REFUSED(SHORT_BUFFER, "`capacity`", ragdoll_read_flat(set, body, &space, poses, 2, &error));
   REFUSED(INVALID, "`flat`", ragdoll_read_flat(set, solid, &space, poses, 2, &error));
   REFUSED(INVALID, "point 1", ragdoll_scenery_add_line(level, line, 2, &space, NULL, &error));
@@ -90,7 +90,7 @@ int main(void) {
   RagdollDescInfo info = ragdoll_default_desc_info();
   TRY(ragdoll_scenery_create_flat(&level, &error));
   TRY(ragdoll_scenery_add_line(level, outline, COUNT(outline), &space, NULL, &error));
-  TRY(ragdoll_desc_create_flat(bones, COUNT(bones), &space, &desc, &error));
+  TRY(ragdoll_desc_create_from_flat_bones(bones, COUNT(bones), &space, &desc, &error));
   TRY(ragdoll_desc_get_info(desc, &info, &error));
   CHECK(info.flat && !info.self_collision && info.part_count == COUNT(bones));
   TRY(ragdoll_set_create(NULL, &set, &error));

@@ -18,11 +18,10 @@ static void animate(RagdollTransform *pose, float angle) {
 static RagdollWorld *build_level(void) {
   RagdollWorld *world;
   RagdollGeometry *slab;
-  RagdollPose pose = {{0, 0, GROUND - 50}, {0, 0, 0, 1}};
-  TRY(ragdoll_world_create(&world, &error));
-  TRY(ragdoll_world_set_space(world, &space, &error));
-  TRY(ragdoll_geometry_create_cuboid((RagdollVec3){5000, 5000, 100}, &slab, &error));
-  TRY(ragdoll_world_add(world, slab, &pose, NULL, NULL, &error));
+  RagdollPlacement placement = {{0, 0, GROUND - 50}, {0, 0, 0, 1}};
+  TRY(ragdoll_world_create(&space, &world, &error));
+  TRY(ragdoll_geometry_create_box((RagdollVec3){5000, 5000, 100}, &slab, &error));
+  TRY(ragdoll_world_add(world, slab, &placement, NULL, NULL, &error));
   ragdoll_geometry_destroy(slab);
   return world;
 }
@@ -82,32 +81,31 @@ int main(void) {
   animate(last, 0.3f);
   animate(pose, 0.4f);
   RagdollSeed seed = ragdoll_default_seed();
-  seed.space = &space;
   seed.bones = pose;
   seed.previous_bones = last;
   seed.bone_count = seed.previous_bone_count = BONES;
   seed.position = (RagdollDVec3){100, 50, GROUND + 10};
-  seed.previous_position = (RagdollDVec3){93, 50, GROUND + 10};
-  seed.previous_seconds = 1.0f / 60;
+  seed.previous_position = &(RagdollDVec3){93, 50, GROUND + 10};
+  seed.previous_seconds = 1.0 / 60;
   TRY(ragdoll_seed(set, body, &seed, &error));
 
   float drawn[BONES][16];
-  TRY(ragdoll_read_bones_in_space(set, body, &space, NULL, drawn[0], BONES, 0, &error));
+  TRY(ragdoll_read_bones(set, body, NULL, drawn[0], BONES, 0, &error));
   CHECK(same(pose, seed.position, seed.rotation, drawn));
   float pelvis = drawn[0][12], knee = drawn[CALF][12];
   TRY(ragdoll_step(set, RAGDOLL_STEP, level, NULL, &error));
-  TRY(ragdoll_read_bones_in_space(set, body, &space, NULL, drawn[0], BONES, 0, &error));
+  TRY(ragdoll_read_bones(set, body, NULL, drawn[0], BONES, 0, &error));
   CHECK(fabsf(drawn[0][12] - pelvis - 7) < 1 && drawn[CALF][12] - knee > 9);
   run_to_rest(set, body, level);
-  TRY(ragdoll_read_bones_in_space(set, body, &space, NULL, drawn[0], BONES, 0, &error));
+  TRY(ragdoll_read_bones(set, body, NULL, drawn[0], BONES, 0, &error));
   CHECK(drawn[0][12] > 200 && drawn[0][14] > GROUND && drawn[0][14] < GROUND + 50);
 
   // With no get-up clips, the standing pose serves for both.
   RagdollTransform standing[BONES], fallen[BONES];
   RagdollGetUp up = ragdoll_default_get_up();
   animate(standing, 0);
-  TRY(ragdoll_get_up(set, body, &space, level, standing, standing, BONES, &up, &error));
-  TRY(ragdoll_read_pose(set, body, &space, up.position, up.rotation, RAGDOLL_BONES_LOCAL, fallen,
+  TRY(ragdoll_plan_get_up(set, body, level, standing, standing, BONES, &up, &error));
+  TRY(ragdoll_read_pose(set, body, up.position, up.rotation, RAGDOLL_RELATIVE_TO_PARENT, fallen,
                         BONES, &error));
   TRY(ragdoll_destroy(set, body, &error));
   // The pelvis part, which it stands over, has its origin within 6 cm of the pelvis bone.

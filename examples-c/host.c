@@ -39,9 +39,9 @@ static bool enter(const Box *box, const RagdollCast *cast, RagdollHit *hit) {
 static bool on_cast(void *level, const RagdollCast *cast, RagdollHit *hit) {
   hit->distance = cast->distance;
   for (unsigned i = 0; i < BOX_COUNT; i++) {
-    if (enter((Box *)level + i, cast, hit)) hit->object = i + 1;
+    if (enter((Box *)level + i, cast, hit)) hit->object.bits = i + 1;
   }
-  return hit->object != 0;
+  return hit->object.bits != 0;
 }
 
 // Two boxes are not worth culling. A real level asks its broad phase for those near the box.
@@ -52,14 +52,14 @@ static bool on_gather(void *level, const RagdollNearby *nearby, RagdollPieces *p
                             (float)(at[2] - nearby->centre.z)};
     RagdollVec3 size = {2 * (float)half[0], 2 * (float)half[1], 2 * (float)half[2]};
     RagdollSurface surface = ragdoll_default_surface();
-    surface.object = i + 1;
+    surface.object.bits = i + 1;
     TRY(ragdoll_pieces_add_box(pieces, &surface, position, (RagdollQuat){0, 0, 0, 1}, size, &error));
   }
   return true;
 }
 
-static bool on_motion(void *level, uint64_t object, RagdollMotion *motion) {
-  const Box *box = (Box *)level + (object - 1);
+static bool on_motion(void *level, RagdollObjectId object, RagdollMotion *motion) {
+  const Box *box = (Box *)level + (object.bits - 1);
   motion->position = (RagdollDVec3){box->centre[0], box->centre[1], box->centre[2]};
   motion->velocity.x = box->speed;
   return true;
@@ -71,7 +71,7 @@ static bool on_changes(void *level, const uint64_t *since, RagdollChanges *chang
   const double *at = box->centre, *half = box->half, reach = half[0] + box->speed * RAGDOLL_STEP;
   RagdollBounds bounds = {{at[0] - reach, at[1] - half[1], at[2] - half[2]},
                           {at[0] + reach, at[1] + half[1], at[2] + half[2]}};
-  if (box->speed > 0) TRY(ragdoll_changes_add(changes, PLATFORM + 1, &bounds, &error));
+  if (box->speed > 0) TRY(ragdoll_changes_add(changes, (RagdollObjectId){PLATFORM + 1}, &bounds, &error));
   (void)since;
   return true;
 }

@@ -90,7 +90,7 @@ static void drag_and_drop(void) {
 int main(void) {
   RagdollDesc *desc;
   RagdollRig *rig;
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   TRY(ragdoll_rig_create(desc, &rig, &error));
   TRY(ragdoll_set_create(NULL, &set, &error));
   TRY(ragdoll_scenery_create_floor(0.0, &ground, &error));

@@ -13,30 +13,30 @@ typedef struct End {
   RagdollId body;
 } End;
 
-static RagdollPose deck_at(double time) {
-  return (RagdollPose){{5 * time, -0.5, 0}, {0, 0, 0, 1}};
+static RagdollPlacement deck_at(double time) {
+  return (RagdollPlacement){{5 * time, -0.5, 0}, {0, 0, 0, 1}};
 }
 
 static End open_end(double time) {
   End end;
   RagdollGeometry *box;
   RagdollDesc *desc;
-  RagdollPose pose = deck_at(time);
+  RagdollPlacement pose = deck_at(time);
   RagdollSurface surface = ragdoll_default_surface();
   surface.user_id = DECK_ID;
   TRY(ragdoll_set_create(NULL, &end.set, &error));
-  TRY(ragdoll_world_create(&end.world, &error));
-  TRY(ragdoll_geometry_create_cuboid((RagdollVec3){10, 1, 10}, &box, &error));
+  TRY(ragdoll_world_create(NULL, &end.world, &error));
+  TRY(ragdoll_geometry_create_box((RagdollVec3){10, 1, 10}, &box, &error));
   TRY(ragdoll_world_add(end.world, box, &pose, &surface, &end.deck, &error));
   ragdoll_geometry_destroy(box);
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   end.body = add_body(end.set, desc);
   return end;
 }
 
 static const RagdollScenery *tick(End *end, double time) {
   const RagdollScenery *level = ragdoll_world_scenery(end->world);
-  RagdollPose pose = deck_at(time);
+  RagdollPlacement pose = deck_at(time);
   TRY(ragdoll_world_move_to(end->world, end->deck, &pose, RAGDOLL_STEP, &error));
   TRY(ragdoll_step(end->set, RAGDOLL_STEP, level, NULL, &error));
   return level;

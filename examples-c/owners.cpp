@@ -9,11 +9,11 @@ using ragdoll::call;
 using ragdoll::make;
 
 static void a_figure_falls_in_a_level(const ragdoll::Set &set, const ragdoll::Rig &rig) {
-  ragdoll::World world = make(ragdoll_world_create)();
-  ragdoll::Geometry slab = make(ragdoll_geometry_create_cuboid)({20, 1, 20});
-  RagdollPose pose = {{0, -0.5, 0}, {0, 0, 0, 1}};
+  ragdoll::World world = make(ragdoll_world_create)(nullptr);
+  ragdoll::Geometry slab = make(ragdoll_geometry_create_box)({20, 1, 20});
+  RagdollPlacement placement = {{0, -0.5, 0}, {0, 0, 0, 1}};
   RagdollObjectId ground;
-  call(ragdoll_world_add)(world, slab, &pose, nullptr, &ground);
+  call(ragdoll_world_add)(world, slab, &placement, nullptr, &ground);
 
   ragdoll::Body body = ragdoll::make_body(set, rig);
   RagdollSeed seed = ragdoll_default_seed();
@@ -29,6 +29,14 @@ static void a_figure_falls_in_a_level(const ragdoll::Set &set, const ragdoll::Ri
   printf("owners: the pelvis is at (%.2f, %.2f, %.2f)\n", pelvis[0], pelvis[1], pelvis[2]);
   CHECK(pelvis[1] > 0 && pelvis[1] < 0.5f && pelvis[2] > 0.5f);
 }
+
+// A temporary gives up no pointer or handle, and an owner cannot be destroyed by hand.
+static_assert(std::is_convertible_v<ragdoll::Rig &, RagdollRig *>);
+static_assert(!std::is_convertible_v<ragdoll::Rig, RagdollRig *>);
+static_assert(!std::is_convertible_v<ragdoll::Body, RagdollId>);
+constexpr auto destroy = [](auto &set) -> decltype(ragdoll_set_destroy(set)) {};
+static_assert(std::is_invocable_v<decltype(destroy), RagdollSet *&>);
+static_assert(!std::is_invocable_v<decltype(destroy), ragdoll::Set &>);
 
 static bool exists(const RagdollSet *set, RagdollId body) {
   RagdollState state;
@@ -56,8 +64,8 @@ static void a_failure_is_thrown_with_its_message() {
 
 static void owners_work_with_the_plain_calls() {
   ragdoll::Desc desc, other;
-  TRY(ragdoll_desc_create_mannequin(desc.out(), &error));
-  TRY(ragdoll_desc_create_horse(desc.out(), &error));
+  TRY(ragdoll_desc_create_humanoid(desc.out(), &error));
+  TRY(ragdoll_desc_create_quadruped(desc.out(), &error));
   TRY(ragdoll_desc_create_copy(desc, other.out(), &error));
   desc = std::move(other);
   CHECK(desc && !other);
@@ -65,7 +73,8 @@ static void owners_work_with_the_plain_calls() {
 
 int main() {
   call(ragdoll_check_version)(RAGDOLL_VERSION);
-  ragdoll::Rig rig = make(ragdoll_rig_create)(make(ragdoll_desc_create_mannequin)());
+  ragdoll::Desc desc = make(ragdoll_desc_create_humanoid)();
+  ragdoll::Rig rig = make(ragdoll_rig_create)(desc);
   ragdoll::Set set = make(ragdoll_set_create)(nullptr);
   a_figure_falls_in_a_level(set, rig);
   a_body_lasts_as_long_as_its_owner(set, rig);

@@ -29,7 +29,7 @@ static void fall(RagdollDesc *desc, float *matrices) {
 int main(void) {
   RagdollDesc *tuned, *loaded;
   uint32_t tail;
-  TRY(ragdoll_desc_create_horse(&tuned, &error));
+  TRY(ragdoll_desc_create_quadruped(&tuned, &error));
   TRY(ragdoll_desc_find_joint(tuned, "tail", &tail, &error));
   TRY(ragdoll_desc_set_cone(tuned, tail, 1.0f, 0.5f, &error));
   TRY(ragdoll_desc_scale_limits(tuned, 0.8f, &error));

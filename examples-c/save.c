@@ -15,7 +15,7 @@ typedef struct {
 static Game create(void) {
   Game game;
   TRY(ragdoll_set_create(NULL, &game.set, &error));
-  TRY(ragdoll_world_create(&game.world, &error));
+  TRY(ragdoll_world_create(NULL, &game.world, &error));
   return game;
 }
 
@@ -40,7 +40,7 @@ static void restore(Game game, Saved it, const RagdollRig *rig, const RagdollGeo
 // Plays from one tick to another, and returns the hash of the state.
 static uint64_t play(Game game, RagdollObjectId deck, int from, int to) {
   for (int tick = from + 1; tick <= to; tick++) {
-    RagdollPose pose = {{tick / 30.0, 0.0, 0.0}, {0.0f, 0.0f, 0.0f, 1.0f}};
+    RagdollPlacement pose = {{tick / 30.0, 0.0, 0.0}, {0.0f, 0.0f, 0.0f, 1.0f}};
     TRY(ragdoll_world_move_to(game.world, deck, &pose, 1.0 / 60.0, &error));
     TRY(ragdoll_step(game.set, 1.0 / 60.0, ragdoll_world_scenery(game.world), NULL, &error));
   }
@@ -57,9 +57,9 @@ int main(void) {
   RagdollId body;
   Game game = create(), loaded = create();
   RagdollVec3 size = {12.0f, 0.4f, 12.0f};
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   TRY(ragdoll_rig_create(desc, &rig, &error));
-  TRY(ragdoll_geometry_create_cuboid(size, &slab, &error));
+  TRY(ragdoll_geometry_create_box(size, &slab, &error));
   TRY(ragdoll_world_add(game.world, slab, NULL, NULL, &deck, &error));
   TRY(ragdoll_create(game.set, rig, &body, &error));
   RagdollSeed seed = ragdoll_default_seed();

@@ -15,7 +15,7 @@ static inline RagdollId drop_figure(RagdollSet *set, RagdollDVec3 position, Ragd
   RagdollSeed seed = ragdoll_default_seed();
   seed.position = position;
   seed.velocity = velocity;
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   TRY(ragdoll_rig_create(desc, &rig, &error));
   TRY(ragdoll_create(set, rig, &body, &error));
   TRY(ragdoll_seed(set, body, &seed, &error));

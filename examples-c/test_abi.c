@@ -176,7 +176,7 @@ static size_t old_events(const RagdollSet *set) {
 static void an_older_program_drops_two_figures(void) {
   RagdollDesc *desc;
   RagdollRig *rig;
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   TRY(ragdoll_rig_create(desc, &rig, &error));
   RagdollSet *set = old_set();
   RagdollScenery *scenery = old_floor();

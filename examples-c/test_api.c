@@ -26,7 +26,7 @@ static RagdollDesc *flail(uint32_t bone_count) {
   part.shapes[0].radius = 0.05f;
   TRY(ragdoll_desc_add_part(desc, &part, &joint.child, &error));
   joint.kind = RAGDOLL_JOINT_HINGE;
-  joint.bend = (RagdollRange){-0.1f, 2};
+  joint.bend = (RagdollAngleRange){-0.1f, 2};
   TRY(ragdoll_desc_add_joint(desc, &joint, NULL, &error));
 
   static RagdollBone chain[300];
@@ -35,7 +35,7 @@ static RagdollDesc *flail(uint32_t bone_count) {
     chain[i] = (RagdollBone){i == 1 ? "elbow" : NULL, i ? i - 1 : RAGDOLL_NONE,
                              {{0, i == 1 ? 0.2f : 0, i > 1 ? 0.0078125f : 0}, unturned, {1, 1, 1}}};
   }
-  TRY(ragdoll_desc_set_skeleton(desc, chain, rides, bone_count, NULL, &error));
+  TRY(ragdoll_desc_set_skeleton(desc, chain, rides, bone_count, NULL, NULL, &error));
   return desc;
 }
 
@@ -184,8 +184,8 @@ static void a_cast_finds_every_kind_of_geometry_where_it_was_put(void) {
   const RagdollVec3 points[] = {{-1, 4, -1}, {1, 4, -1}, {0, 4, 1}, {0, 0, 0}};
   const float heights[] = {5, 0, 0, 0, 0, 0};
   RagdollGeometry *kinds[7];  // The top of each is at its own index.
-  TRY(ragdoll_geometry_create_plane(&kinds[0], &error));
-  TRY(ragdoll_geometry_create_cuboid((RagdollVec3){1, 2, 3}, &kinds[1], &error));
+  TRY(ragdoll_geometry_create_plane((RagdollVec3){0, 1, 0}, &kinds[0], &error));
+  TRY(ragdoll_geometry_create_box((RagdollVec3){1, 2, 3}, &kinds[1], &error));
   TRY(ragdoll_geometry_create_ball(2, &kinds[2], &error));
   TRY(ragdoll_geometry_create_capsule(points[3], (RagdollVec3){0, 2, 0}, 1, &kinds[3], &error));
   TRY(ragdoll_geometry_create_convex_hull(points, 4, &kinds[4], &error));
@@ -194,7 +194,7 @@ static void a_cast_finds_every_kind_of_geometry_where_it_was_put(void) {
   TRY(ragdoll_geometry_create_compound(children, 2, &kinds[6], &error));
 
   RagdollWorld *world;
-  TRY(ragdoll_world_create(&world, &error));
+  TRY(ragdoll_world_create(NULL, &world, &error));
   const RagdollScenery *scenery = ragdoll_world_scenery(world);
   RagdollCast cast = ragdoll_default_cast();
   RagdollHit hit = ragdoll_default_hit();
@@ -207,7 +207,7 @@ static void a_cast_finds_every_kind_of_geometry_where_it_was_put(void) {
     surface.friction = 0.25f;
     TRY(ragdoll_world_add(world, kinds[i], NULL, NULL, &object, &error));
     ragdoll_geometry_destroy(kinds[i]);
-    TRY(ragdoll_world_set_pose(world, object, &(RagdollPose){{50, 0, 0}, unturned}, &error));
+    TRY(ragdoll_world_place(world, object, &(RagdollPlacement){{50, 0, 0}, unturned}, &error));
     TRY(ragdoll_world_set_surface(world, object, &surface, &error));
     TRY(ragdoll_scenery_cast(scenery, &cast, &hit, &error));
     CHECK(hit.found && hit.user_id == 100 + i && hit.friction == 0.25f);
@@ -232,7 +232,7 @@ static RagdollDesc *fit_askew(RagdollTransform *pose) {
   fit.bones = askew;
   fit.bone_count = COUNT(askew);
   fit.scale = 0.01f;
-  TRY(ragdoll_desc_create_humanoid(&fit, &desc, &error));
+  TRY(ragdoll_desc_create_fitted(&fit, &desc, &error));
   return desc;
 }
 

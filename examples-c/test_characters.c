@@ -44,18 +44,23 @@ static void kinds(void) {
   RagdollFit fit = fit_of(animal, COUNT(animal));
   TRY(ragdoll_desc_create_fitted(&fit, &desc, &error));
   CHECK(info_of(desc).kind == RAGDOLL_BODY_QUADRUPED);
-  TRY(ragdoll_desc_create_quadruped(&fit, &desc, &error));
+  fit.kind = RAGDOLL_BODY_QUADRUPED;
+  TRY(ragdoll_desc_create_fitted(&fit, &desc, &error));
   CHECK(fabsf(info_of(desc).mass - 500) < 0.01f);
-  TRY(ragdoll_desc_create_creature(&fit, &desc, &error));
+  fit.kind = RAGDOLL_BODY_CREATURE;
+  TRY(ragdoll_desc_create_fitted(&fit, &desc, &error));
   CHECK(info_of(desc).kind == RAGDOLL_BODY_CREATURE);
 
   fit = fit_of(snake, COUNT(snake));
   TRY(ragdoll_desc_create_fitted(&fit, &desc, &error));
   CHECK(info_of(desc).kind == RAGDOLL_BODY_CREATURE);
-  REFUSED(INVALID, "not a quadruped", ragdoll_desc_create_quadruped(&fit, &desc, &error));
-  REFUSED(NULL, "`fit`", ragdoll_desc_create_creature(NULL, &desc, &error));
+  fit.kind = 9;
+  REFUSED(INVALID, "`kind`", ragdoll_desc_create_fitted(&fit, &desc, &error));
+  fit.kind = RAGDOLL_BODY_QUADRUPED;
+  REFUSED(INVALID, "not a quadruped", ragdoll_desc_create_fitted(&fit, &desc, &error));
+  REFUSED(NULL, "`fit`", ragdoll_desc_create_fitted(NULL, &desc, &error));
 
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   TRY(ragdoll_desc_set_flat(desc, true, &error));
   TRY(ragdoll_desc_set_self_collision(desc, false, &error));
   RagdollDescInfo info = info_of(desc);
@@ -89,17 +94,9 @@ static void sizes_and_spaces(void) {
   ragdoll_rig_destroy(rig);
   ragdoll_rig_destroy(large);
 
-  float own[PART_COUNT][16], hosts[PART_COUNT][16];
   RagdollDVec3 root;
   TRY(ragdoll_convert_point(&unreal, RAGDOLL_WAY_OUT, position_of(set, body), &root, &error));
   NEAR(root.z, 100 * position_of(set, body).y);
-  TRY(ragdoll_read_matrices_in_space(set, body, &unreal, &root, hosts[0], PART_COUNT, 0, &error));
-  CHECK(fabsf(hosts[PELVIS][12]) + fabsf(hosts[PELVIS][14]) < 0.01f && hosts[HEAD][14] > 40);
-  TRY(ragdoll_read_matrices(set, body, NULL, own[0], PART_COUNT, 0, &error));
-  TRY(ragdoll_convert_part(&unreal, RAGDOLL_WAY_OUT, own[HEAD], own[HEAD], &error));
-  for (int i = 0; i < 12; i++) NEAR(own[HEAD][i], hosts[HEAD][i]);
-  TRY(ragdoll_convert_bone(&unreal, RAGDOLL_WAY_IN, hosts[HEAD], own[HEAD], &error));
-  NEAR(own[HEAD][13], hosts[HEAD][14] / 100);
 
   const RagdollVec3 z = {0, 0, 1};
   const RagdollQuat about_z = {0, 0, 0.6f, 0.8f};
@@ -116,29 +113,80 @@ static void sizes_and_spaces(void) {
   NEAR(vector.y, -1);
   TRY(ragdoll_convert_rotation(&unreal, RAGDOLL_WAY_IN, about_z, &turn, &error));
   NEAR(turn.y, -0.6);
-  TRY(ragdoll_convert_entity_rotation(&unreal, RAGDOLL_WAY_IN, about_z, &turn, &error));
-  CHECK(fabsf(turn.x) > 0.1f);
-  TRY(ragdoll_convert_entity_rotation(&unreal, RAGDOLL_WAY_OUT, turn, &turn, &error));
-  NEAR(turn.z, 0.6);
-
-  const RagdollSpace slanted = {{0, 1, 1}, false, 1}, centimetres = {{0, 1, 0}, false, 0.01};
   REFUSED(INVALID, "`way`", ragdoll_convert_length(&unreal, 2, 1, &length, &error));
-  REFUSED(NULL, "`matrix`", ragdoll_convert_bone(&unreal, RAGDOLL_WAY_IN, NULL, own[0], &error));
-  RagdollScenery *floor;
+}
+
+// The ground is 3 m under the origin, in centimetres with Z up.
+static bool on_cast(void *user, const RagdollCast *cast, RagdollHit *hit) {
+  (void)user;
+  hit->distance = (float)(cast->origin.z + 300) / -cast->direction.z;
+  hit->normal = (RagdollVec3){0, 0, 1};
+  return hit->distance >= 0 && hit->distance <= cast->distance;
+}
+
+static void levels_in_a_space(void) {
+  const RagdollSpace slanted = {{0, 1, 1}, false, 1};
   RagdollCast cast = ragdoll_default_cast();
   RagdollHit hit = ragdoll_default_hit();
-  TRY(ragdoll_scenery_create_floor(-300, &floor, &error));
-  TRY(ragdoll_scenery_set_space(floor, &centimetres, &error));
-  REFUSED(INVALID, "`up`", ragdoll_scenery_set_space(floor, &slanted, &error));
-  TRY(ragdoll_scenery_cast(floor, &cast, &hit, &error));
+  RagdollHost host = ragdoll_default_host();
+  RagdollScenery *level;
+  host.cast = on_cast;
+  host.space = &slanted;
+  REFUSED(INVALID, "`up`", ragdoll_scenery_create_host(&host, &level, &error));
+  host.space = &unreal;
+  TRY(ragdoll_scenery_create_host(&host, &level, &error));
+  TRY(ragdoll_scenery_cast(level, &cast, &hit, &error));
   NEAR(hit.distance, 3);
-  ragdoll_scenery_destroy(floor);
+  ragdoll_scenery_destroy(level);
+
+  RagdollWorld *world;
+  RagdollGeometry *plane;
+  RagdollObjectId lift;
+  RagdollPlacement placement = {{0, 0, -400}, {0, 0, 0, 1}};
+  RagdollSurface surface = ragdoll_default_surface();
+  REFUSED(INVALID, "`up`", ragdoll_world_create(&slanted, &world, &error));
+  TRY(ragdoll_world_create(&unreal, &world, &error));
+  TRY(ragdoll_geometry_create_plane(unreal.up, &plane, &error));
+  TRY(ragdoll_world_add(world, plane, &placement, NULL, &lift, &error));
+  placement.position.z = -200;
+  TRY(ragdoll_world_move_to(world, lift, &placement, 0.1, &error));
+  TRY(ragdoll_scenery_cast(ragdoll_world_scenery(world), &cast, &hit, &error));
+  NEAR(hit.distance, 2);
+  TRY(ragdoll_world_get_surface(world, lift, &surface, &error));
+  CHECK(surface.object.bits == lift.bits && hit.object.bits == lift.bits);
+  ragdoll_geometry_destroy(plane);
+  ragdoll_world_destroy(world);
+}
+
+static void bones_and_parts(void) {
+  RagdollDesc *desc;
+  RagdollRig *rig;
+  uint32_t head, part;
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
+  TRY(ragdoll_desc_set_skeleton_from_parts(desc, &error));
+  TRY(ragdoll_desc_find_bone(desc, "head", &head, &error));
+  TRY(ragdoll_rig_create(desc, &rig, &error));
+  RagdollDescInfo info = info_of(desc);
+  CHECK(info.bone_count == PART_COUNT && info.space.up.y == 1);
+  TRY(ragdoll_rig_get_part_of_bone(rig, head, &part, &error));
+  CHECK(part == HEAD);
+  TRY(ragdoll_rig_find_part(rig, "pelvis", &part, &error));
+  CHECK(part == PELVIS);
+  REFUSED(INVALID, "one of pelvis, torso", ragdoll_rig_find_part(rig, "chest", &part, &error));
+
+  RagdollId added, all[8];
+  size_t before, count;
+  TRY(ragdoll_read_bodies(set, NULL, 0, &before, &error));
+  TRY(ragdoll_create(set, rig, &added, &error));
+  TRY(ragdoll_read_bodies(set, all, COUNT(all), &count, &error));
+  CHECK(count == before + 1 && all[count - 1].bits == added.bits);
+  ragdoll_rig_destroy(rig);
 }
 
 static void poses(void) {
   RagdollFit fit = fit_of(bones, BONES);
   RagdollDesc *desc;
-  TRY(ragdoll_desc_create_humanoid(&fit, &desc, &error));
+  TRY(ragdoll_desc_create_fitted(&fit, &desc, &error));
   RagdollId body = add_body(set, desc);
   RagdollTransform rest[BONES], pose[BONES];
   for (size_t i = 0; i < BONES; i++) rest[i] = bones[i].rest;
@@ -149,14 +197,14 @@ static void poses(void) {
   REFUSED(NULL, "`previous_bones`", ragdoll_seed(set, body, &seed, &error));
   seed.previous_bones = rest;
   REFUSED(INVALID, "0 s old", ragdoll_seed(set, body, &seed, &error));
-  seed.previous_seconds = 0.02f;
-  seed.previous_position.x = 500;
+  seed.previous_seconds = 0.02;
+  seed.previous_position = &(RagdollDVec3){500, 0, 0};
   TRY(ragdoll_seed(set, body, &seed, &error));
 
-  TRY(ragdoll_read_pose(set, body, NULL, origin, unturned, RAGDOLL_BONES_MODEL, pose, BONES, &error));
+  TRY(ragdoll_read_pose(set, body, origin, unturned, RAGDOLL_RELATIVE_TO_ENTITY, pose, BONES, &error));
   CHECK(fabsf(pose[4].translation.y - 160) < 0.01f);
   TRY(ragdoll_step(set, RAGDOLL_STEP, ground, NULL, &error));
-  CHECK(count_events(set, RAGDOLL_EVENT_TELEPORTED, NULL) == 1);
+  CHECK(count_events(set, RAGDOLL_EVENT_SEED_JUMPED, NULL) == 1);
   CHECK(fabs(position_of(set, body).x) < 0.01);
 
   memcpy(pose, rest, sizeof pose);
@@ -167,12 +215,12 @@ static void poses(void) {
   RagdollGetUp up = ragdoll_default_get_up();
   REFUSED(INVALID, "`share`", ragdoll_blend_poses(rest, rest, BONES, 2, pose, &error));
   REFUSED(NULL, "`blended`", ragdoll_blend_poses(rest, rest, BONES, 0, NULL, &error));
-  REFUSED(NULL, "`face_down`", ragdoll_get_up(set, body, NULL, ground, rest, NULL, BONES, &up, &error));
-  REFUSED(INVALID, "17", ragdoll_get_up(set, body, NULL, ground, rest, rest, 3, &up, &error));
+  REFUSED(NULL, "`face_down`", ragdoll_plan_get_up(set, body, ground, rest, NULL, BONES, &up, &error));
+  REFUSED(INVALID, "17", ragdoll_plan_get_up(set, body, ground, rest, rest, 3, &up, &error));
   REFUSED(INVALID, "`relative_to`",
-          ragdoll_read_pose(set, body, NULL, origin, unturned, 2, pose, BONES, &error));
+          ragdoll_read_pose(set, body, origin, unturned, 2, pose, BONES, &error));
   REFUSED(SHORT_BUFFER, "`capacity`",
-          ragdoll_read_pose(set, body, NULL, origin, unturned, RAGDOLL_BONES_LOCAL, pose, 3, &error));
+          ragdoll_read_pose(set, body, origin, unturned, RAGDOLL_RELATIVE_TO_PARENT, pose, 3, &error));
   NEAR(pose[0].translation.y, 37);
 }
 
@@ -180,6 +228,8 @@ int main(void) {
   TRY(ragdoll_set_create(NULL, &set, &error));
   TRY(ragdoll_scenery_create_floor(0, &ground, &error));
   sizes_and_spaces();
+  levels_in_a_space();
+  bones_and_parts();
   poses();
   bone_map();
   kinds();

@@ -97,11 +97,12 @@ static void enums_and_names(void) {
   REFUSED(INVALID, "RAGDOLL_SIMD", ragdoll_set_settings(set, &settings, &error));
   REFUSED(INVALID, "RAGDOLL_JOINT", ragdoll_desc_set_joint(desc, 0, &joint, &error));
   REFUSED(INVALID, "RAGDOLL_SHAPE", ragdoll_desc_set_part(desc, 0, &part, &error));
-  REFUSED(INVALID, "RAGDOLL_RIDE", ragdoll_desc_set_skeleton(desc, &bone, &ride, 1, NULL, &error));
+  REFUSED(INVALID, "RAGDOLL_RIDE", ragdoll_desc_set_skeleton(desc, &bone, &ride, 1, NULL, NULL, &error));
   REFUSED(INVALID, "`tail`", ragdoll_desc_find_part(desc, "tail", &index, &error));
   REFUSED(INVALID, "UTF-8", ragdoll_desc_find_joint(desc, "\xff", &index, &error));
   REFUSED(INVALID, "no skeleton", ragdoll_desc_get_warning(desc, 0, &warning, &error));
-  REFUSED(INVALID, "humanoid", ragdoll_desc_create_humanoid(&fit, &desc, &error));
+  fit.kind = RAGDOLL_BODY_HUMANOID;
+  REFUSED(INVALID, "humanoid", ragdoll_desc_create_fitted(&fit, &desc, &error));
 }
 
 static void numbers_that_are_not(void) {
@@ -188,20 +189,20 @@ static void moving_and_host_scenery(void) {
   RagdollScenery *made;
   RagdollGeometry *ball;
   RagdollObjectId object;
-  RagdollPose far = {{1e6, 0, 0}, {0, 0, 0, 1}};
+  RagdollPlacement far = {{1e6, 0, 0}, {0, 0, 0, 1}};
   RagdollVec3 up = {0, 1, 0};
   REFUSED(NULL, "`host`", ragdoll_scenery_create_host(NULL, &made, &error));
   REFUSED(NULL, "`cast`", ragdoll_scenery_create_host(&host, &made, &error));
   REFUSED(NULL, "`pieces`", ragdoll_pieces_add_plane(NULL, NULL, up, 0, &error));
   REFUSED(NULL, "`corners`", ragdoll_pieces_add_triangles(NULL, NULL, NULL, 1, &error));
-  REFUSED(NULL, "`changes`", ragdoll_changes_add(NULL, 0, NULL, &error));
-  REFUSED(NULL, "`motion`", ragdoll_scenery_get_motion(scenery, 1, NULL, &error));
+  REFUSED(NULL, "`changes`", ragdoll_changes_add(NULL, (RagdollObjectId){0}, NULL, &error));
+  REFUSED(NULL, "`motion`", ragdoll_scenery_get_motion(scenery, (RagdollObjectId){1}, NULL, &error));
   TRY(ragdoll_geometry_create_ball(1, &ball, &error));
   TRY(ragdoll_world_add(world, ball, NULL, NULL, &object, &error));
   ragdoll_geometry_destroy(ball);
-  REFUSED(NULL, "`pose`", ragdoll_world_move_to(world, object, NULL, 1, &error));
+  REFUSED(NULL, "`placement`", ragdoll_world_move_to(world, object, NULL, 1, &error));
   REFUSED(INVALID, "`dt`", ragdoll_world_move_to(world, object, &far, NAN, &error));
-  REFUSED(INVALID, "set_pose", ragdoll_world_move_to(world, object, &far, 0.01, &error));
+  REFUSED(INVALID, "`place`", ragdoll_world_move_to(world, object, &far, 0.01, &error));
   REFUSED(INVALID, "`by`", ragdoll_world_shift_origin(world, (RagdollDVec3){NAN, 0, 0}, &error));
   TRY(ragdoll_world_remove(world, object, &error));
   REFUSED(STALE_HANDLE, "object", ragdoll_world_move_to(world, object, &far, 1000, &error));
@@ -210,10 +211,10 @@ static void moving_and_host_scenery(void) {
 int main(void) {
   RagdollSeed seed = ragdoll_default_seed();
   float before[11 * 16];
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   TRY(ragdoll_rig_create(desc, &rig, &error));
   TRY(ragdoll_set_create(NULL, &set, &error));
-  TRY(ragdoll_world_create(&world, &error));
+  TRY(ragdoll_world_create(NULL, &world, &error));
   scenery = ragdoll_world_scenery(world);
   TRY(ragdoll_create(set, rig, &body, &error));
   TRY(ragdoll_seed(set, body, &seed, &error));

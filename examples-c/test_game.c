@@ -86,22 +86,22 @@ static void debug_lines_are_of_the_kinds_asked_for(void) {
 }
 
 static void a_moved_object_has_a_motion_that_a_shift_keeps(void) {
-  RagdollPose pose = {{1, 0, 0}, {0, sinf(0.1f), 0, cosf(0.1f)}};
+  RagdollPlacement pose = {{1, 0, 0}, {0, sinf(0.1f), 0, cosf(0.1f)}};
   RagdollMotion motion = ragdoll_default_motion();
   RagdollCast cast = ragdoll_default_cast();
   RagdollHit hit = ragdoll_default_hit();
   TRY(ragdoll_world_move_to(world, ground, &pose, 0.5, &error));
   TRY(ragdoll_world_shift_origin(world, (RagdollDVec3){0, 30, 0}, &error));
   TRY(ragdoll_scenery_cast(scenery, &cast, &hit, &error));
-  CHECK(hit.object == ground.bits && hit.distance == 30);
+  CHECK(hit.object.bits == ground.bits && hit.distance == 30);
   TRY(ragdoll_scenery_get_motion(scenery, hit.object, &motion, &error));
   CHECK(motion.found && motion.position.y == -30 && motion.velocity.x == 2);
   NEAR(motion.spin.y, 0.4);
   NEAR(motion.rotation.y, pose.rotation.y);
-  TRY(ragdoll_world_set_pose(world, ground, &(RagdollPose){zero, unturned}, &error));
+  TRY(ragdoll_world_place(world, ground, &(RagdollPlacement){zero, unturned}, &error));
   TRY(ragdoll_scenery_get_motion(scenery, hit.object, &motion, &error));
   CHECK(motion.found && motion.velocity.x == 0);
-  TRY(ragdoll_scenery_get_motion(scenery, 0, &motion, &error));
+  TRY(ragdoll_scenery_get_motion(scenery, (RagdollObjectId){0}, &motion, &error));
   CHECK(!motion.found);
 }
 
@@ -144,7 +144,9 @@ static void events_tell_of_a_bodys_life(void) {
   CHECK(count_events(set, RAGDOLL_EVENT_IMPACT, &event) && event.body.bits == body.bits);
   CHECK(event.user_id == 7 && event.speed > 5 && event.normal.y > 0.99f && event.part > HEAD);
   CHECK(fabs(event.point.x - 9) < 0.3 && fabs(event.point.y) < 0.1 && stats_of(set).events > 0);
-  CHECK(ragdoll_read_events(set, NULL, 0, &count, NULL) == RAGDOLL_ERROR_SHORT_BUFFER);
+  CHECK(ragdoll_read_events(set, &event, 0, &count, NULL) == RAGDOLL_ERROR_SHORT_BUFFER);
+  TRY(ragdoll_read_events(set, NULL, 0, &count, &error));
+  CHECK(count == stats_of(set).events);
   settle(body);
   CHECK(count_events(set, RAGDOLL_EVENT_SETTLED, NULL) == 1 && stats_of(set).settled == 1);
 
@@ -166,7 +168,7 @@ static void a_landing_gives_its_momentum_to_a_surface_that_asks(void) {
   RagdollId body = drop_figure(set, zero, still);
   RagdollDescInfo info = ragdoll_default_desc_info();
   RagdollDesc *desc;
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   TRY(ragdoll_desc_get_info(desc, &info, &error));
   ragdoll_desc_destroy(desc);
 
@@ -179,7 +181,7 @@ static void a_landing_gives_its_momentum_to_a_surface_that_asks(void) {
     TRY(ragdoll_read_pushes(set, pushes, COUNT(pushes), &count, &error));
     CHECK(count == stats_of(set).pushes);
     for (RagdollPush *push = pushes; push < pushes + count; push++) {
-      CHECK(push->body.bits == body.bits && push->object == ground.bits && push->user_id == 8);
+      CHECK(push->body.bits == body.bits && push->object.bits == ground.bits && push->user_id == 8);
       given -= push->impulse.y;
     }
   }
@@ -231,8 +233,8 @@ static void a_body_is_blasted_teleported_shifted_and_left_behind(void) {
 static RagdollObjectId add_box(RagdollVec3 size, RagdollDVec3 position) {
   RagdollGeometry *box;
   RagdollObjectId object;
-  TRY(ragdoll_geometry_create_cuboid(size, &box, &error));
-  TRY(ragdoll_world_add(world, box, &(RagdollPose){position, unturned}, NULL, &object, &error));
+  TRY(ragdoll_geometry_create_box(size, &box, &error));
+  TRY(ragdoll_world_add(world, box, &(RagdollPlacement){position, unturned}, NULL, &object, &error));
   ragdoll_geometry_destroy(box);
   return object;
 }
@@ -240,10 +242,10 @@ static RagdollObjectId add_box(RagdollVec3 size, RagdollDVec3 position) {
 static void a_body_sleeps_through_a_shift_and_a_jump_and_a_press_crushes_it(void) {
   RagdollId body = drop_figure(set, zero, still);
   RagdollObjectId press = add_box((RagdollVec3){6, 1, 6}, (RagdollDVec3){-50, 0.5, 0});
-  RagdollPose pose = {{50, 0.5, 0}, unturned};
+  RagdollPlacement pose = {{50, 0.5, 0}, unturned};
   RagdollDVec3 by = {1000, 0, 0};
   settle(body);
-  TRY(ragdoll_world_set_pose(world, press, &pose, &error));
+  TRY(ragdoll_world_place(world, press, &pose, &error));
   TRY(ragdoll_world_shift_origin(world, by, &error));
   TRY(ragdoll_shift_origin(set, by, &error));
   step(1);
@@ -251,7 +253,7 @@ static void a_body_sleeps_through_a_shift_and_a_jump_and_a_press_crushes_it(void
 
   int crushes = 0;
   pose.position = (RagdollDVec3){-1000, 1.5, 0};
-  TRY(ragdoll_world_set_pose(world, press, &pose, &error));
+  TRY(ragdoll_world_place(world, press, &pose, &error));
   while (pose.position.y > 0.55) {
     pose.position.y -= RAGDOLL_STEP;
     TRY(ragdoll_world_move_to(world, press, &pose, RAGDOLL_STEP, &error));
@@ -278,8 +280,8 @@ static void run(void (*test)(void)) {
   RagdollSurface surface = ragdoll_default_surface();
   surface.user_id = 7;
   TRY(ragdoll_set_create(NULL, &set, &error));
-  TRY(ragdoll_world_create(&world, &error));
-  TRY(ragdoll_geometry_create_plane(&plane, &error));
+  TRY(ragdoll_world_create(NULL, &world, &error));
+  TRY(ragdoll_geometry_create_plane((RagdollVec3){0, 1, 0}, &plane, &error));
   TRY(ragdoll_world_add(world, plane, NULL, &surface, &ground, &error));
   scenery = ragdoll_world_scenery(world);
   test();

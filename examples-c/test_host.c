@@ -55,7 +55,8 @@ static bool on_changes(void *user, const uint64_t *since, RagdollChanges *change
   RagdollBounds all = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
   if (!since) return false;
   level->since = *since;
-  if (*since != level->revision && level->height != 3) TRY(ragdoll_changes_add(changes, 0, &all, &error));
+  if (*since != level->revision && level->height != 3)
+    TRY(ragdoll_changes_add(changes, (RagdollObjectId){0}, &all, &error));
   return true;
 }
 

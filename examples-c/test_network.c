@@ -4,7 +4,7 @@
 
 // A level of one endless floor, which slides along X at 2 m/s.
 typedef struct Belt {
-  uint64_t object;
+  RagdollObjectId object;
   double x;
 } Belt;
 
@@ -16,10 +16,10 @@ static bool on_cast(void *belt, const RagdollCast *cast, RagdollHit *hit) {
   return hit->distance <= cast->distance;
 }
 
-static bool on_motion(void *belt, uint64_t object, RagdollMotion *motion) {
+static bool on_motion(void *belt, RagdollObjectId object, RagdollMotion *motion) {
   motion->position.x = ((Belt *)belt)->x;
   motion->velocity.x = 2;
-  return object == ((Belt *)belt)->object;
+  return object.bits == ((Belt *)belt)->object.bits;
 }
 
 static void on_objects(void *belt, RagdollObjects *objects) {
@@ -38,15 +38,15 @@ static RagdollScenery *scenery_of(Belt *belt) {
 }
 
 int main(void) {
-  Belt here = {1, 0}, there = {2, 500};
+  Belt here = {{1}, 0}, there = {{2}, 500};
   RagdollScenery *level = scenery_of(&here), *other = scenery_of(&there);
   RagdollSet *set;
   RagdollDesc *desc;
   TRY(ragdoll_set_create(NULL, &set, &error));
   RagdollId body = drop_figure(set, (RagdollDVec3){0, 0, 0}, (RagdollVec3){2, 0, 1});
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   RagdollId copy = add_body(set, desc);
-  TRY(ragdoll_desc_create_horse(&desc, &error));
+  TRY(ragdoll_desc_create_quadruped(&desc, &error));
   RagdollId horse = add_body(set, desc);
 
   RagdollSender sender = {.limb_bytes = 16};

@@ -44,7 +44,7 @@ int main(void) {
   RagdollRig *rig;
   RagdollScenery *floor;
   RagdollId own[BODIES], shared[BODIES];
-  TRY(ragdoll_desc_create_mannequin(&desc, &error));
+  TRY(ragdoll_desc_create_humanoid(&desc, &error));
   TRY(ragdoll_rig_create(desc, &rig, &error));
   TRY(ragdoll_scenery_create_floor(0.0, &floor, &error));
   RagdollSet *alone = crowd(rig, 1, own), *together = crowd(rig, THREADS, shared);

@@ -1,8 +1,10 @@
 // Ragdoll makes game characters fall. docs/c.md is the guide. Licence: MIT OR Apache-2.0.
 //
-// Generated from ragdoll-ffi. To update it: RAGDOLL_WRITE_HEADER=1 cargo test -p ragdoll-ffi
+// Generated from ragdoll-ffi, by RAGDOLL_WRITE_HEADER=1 cargo test --workspace --test c the_header
 //
-// - Units are metres, kilograms, seconds and radians. A model has Y up and faces +Z.
+// - Units are metres, kilograms, seconds and radians, with Y up and a right hand. A model faces +Z.
+//   A RagdollSpace lets a character, a world or a host keep another convention. Any pointer to a
+//   RagdollSpace or a RagdollFlatSpace may be NULL, for the library's own.
 // - A call that returns RagdollStatus takes a RagdollError last, which may be NULL. If the call
 //   fails, it fills that in and changes nothing else.
 // - No other pointer may be NULL, unless its comment says so or its count is zero. Each must point
@@ -10,6 +12,7 @@
 //   kept after the call, but for those in a RagdollHost.
 // - A struct that leads with struct_size must start from its ragdoll_default_...(), even when a
 //   call is to fill it in. In an array for a call to fill in, only the first element must.
+//   Those functions are at the end of this file.
 // - Objects may be destroyed in any order, and destroying NULL does nothing.
 // - Any number of threads may use an object through const pointers, or one thread may change it.
 
@@ -33,7 +36,7 @@
 #define RAGDOLL_MESSAGE_SIZE 508
 
 // An index that names nothing, such as the parent of a root.
-#define RAGDOLL_NONE 4294967295
+#define RAGDOLL_NONE UINT32_MAX
 
 // The most parts in one rig.
 #define RAGDOLL_MAX_PARTS 64
@@ -66,7 +69,8 @@ typedef struct RagdollChanges RagdollChanges;
 // `ragdoll_rig_create`. Text read from it lasts until it is destroyed.
 typedef struct RagdollDesc RagdollDesc;
 
-// A validated shape, in metres. It never changes, and any number of worlds can share it.
+// A validated shape. Lengths are in metres, or in the unit of the world that it is added to. It never
+// changes, and any number of worlds can share it.
 typedef struct RagdollGeometry RagdollGeometry;
 
 // The work of one step. It lasts only until the `RagdollRunJobs` that was given it returns.
@@ -77,8 +81,8 @@ typedef struct RagdollObjects RagdollObjects;
 
 // Takes the pieces that a host's `gather` hands over. It lasts only for that call.
 //
-// Pieces are in metres from the box's `centre`, and `surface` may be NULL for the default. Their
-// numbers are checked by the step, which reports bad ones as events.
+// Pieces are in metres, or the host's own space, from the box's `centre`, and `surface` may be
+// NULL for the default. Their numbers are checked by the step, which reports bad ones as events.
 typedef struct RagdollPieces RagdollPieces;
 
 // An immutable figure. Any number of ragdolls, sets and threads can share it.
@@ -91,37 +95,20 @@ typedef struct RagdollScenery RagdollScenery;
 // Ragdolls that are stepped together.
 typedef struct RagdollSet RagdollSet;
 
-// A level: geometries, each with a pose and a surface.
+// A level: geometries, each with a placement and a surface.
 typedef struct RagdollWorld RagdollWorld;
 
 // `RAGDOLL_OK`, which is zero, or one of `RAGDOLL_ERROR_...`.
 typedef int32_t RagdollStatus;
 
-// Names one ragdoll in the set that made it, until it is destroyed.
+// Names one ragdoll in the set that made it, until it is destroyed. Every set gives out the same
+// handles in the same order, so one cannot tell another's from its own.
 typedef struct RagdollId {
   // Zero names nothing.
   uint64_t bits;
 } RagdollId;
 
-// A direction, a size, or a place near some origin.
-typedef struct RagdollVec3 {
-  float x;
-  float y;
-  float z;
-} RagdollVec3;
-
-// A host's convention. Unreal is `{{0, 0, 1}, true, 0.01}`, and Unity is `{{0, 1, 0}, true, 1}`.
-// Wherever one is taken, NULL is the library's own: metres, Y up and right-handed.
-typedef struct RagdollSpace {
-  // One of the host's axes, or its opposite.
-  struct RagdollVec3 up;
-  // Whether its axes are left-handed.
-  bool left_handed;
-  // The length of its unit, from 1e-6 to 1e6.
-  double metres_per_unit;
-} RagdollSpace;
-
-// A place in the world, in metres.
+// A place in the world.
 typedef struct RagdollDVec3 {
   double x;
   double y;
@@ -136,8 +123,15 @@ typedef struct RagdollQuat {
   float w;
 } RagdollQuat;
 
-// What a bone's transform is relative to: one of `RAGDOLL_BONES_...`.
-typedef uint32_t RagdollBoneSpace;
+// What a bone's transform is relative to: one of `RAGDOLL_RELATIVE_TO_...`.
+typedef uint32_t RagdollRelativeTo;
+
+// A direction, a size, or a place near some origin.
+typedef struct RagdollVec3 {
+  float x;
+  float y;
+  float z;
+} RagdollVec3;
 
 // A bone's pose: scaled, then rotated, then moved.
 typedef struct RagdollTransform {
@@ -157,7 +151,7 @@ typedef struct RagdollError {
   char message[RAGDOLL_MESSAGE_SIZE];
 } RagdollError;
 
-// Where a character stands to get up.
+// Where a character stands to get up, in metres or its rig's space.
 typedef struct RagdollGetUp {
   // Set by `ragdoll_default_get_up()`.
   uint32_t struct_size;
@@ -170,46 +164,6 @@ typedef struct RagdollGetUp {
   // The level unit direction that it faces once it stands.
   struct RagdollVec3 heading;
 } RagdollGetUp;
-
-// A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
-typedef struct RagdollSeed {
-  // Set by `ragdoll_default_seed()`.
-  uint32_t struct_size;
-  // The local transform of every bone of the rig's skeleton, or NULL.
-  const struct RagdollTransform *bones;
-  // How many `bones` there are.
-  size_t bone_count;
-  // In place of `bones`: every part's matrix in model space, 16 floats each, or NULL. The root
-  // gives its position, and every part its rotation.
-  const float *parts;
-  // How many matrices `parts` has.
-  size_t part_count;
-  // Where the model's origin is in the world.
-  struct RagdollDVec3 position;
-  // How the model is turned about its origin.
-  struct RagdollQuat rotation;
-  // Of the root part, in world space, in m/s.
-  struct RagdollVec3 velocity;
-  // Of the whole body about the root part's origin, in world space, in rad/s.
-  struct RagdollVec3 spin;
-  // If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
-  // faces +Z, however its skeleton was modelled. False by default.
-  bool standing;
-  // The convention of its positions, rotations, velocity and spin, or NULL. The rig must have been
-  // fitted with the same one.
-  const struct RagdollSpace *space;
-  // The local pose `previous_seconds` earlier, or NULL. With it each limb keeps the velocity that it
-  // had, and `velocity` and `spin` are added to that.
-  const struct RagdollTransform *previous_bones;
-  // How many `previous_bones` there are.
-  size_t previous_bone_count;
-  // What `position` was then.
-  struct RagdollDVec3 previous_position;
-  // What `rotation` was then.
-  struct RagdollQuat previous_rotation;
-  // How long ago that was.
-  float previous_seconds;
-} RagdollSeed;
 
 // How finely a ragdoll is solved: one of `RAGDOLL_QUALITY_...`.
 typedef uint32_t RagdollQuality;
@@ -237,9 +191,9 @@ typedef uint32_t RagdollLineKind;
 
 // A line for the game to draw.
 typedef struct RagdollDebugLine {
-  // One end, in the world.
+  // One end, in the world, in metres.
   struct RagdollDVec3 from;
-  // The other end.
+  // The other end, in metres.
   struct RagdollDVec3 to;
   // What it shows, to colour it by.
   RagdollLineKind kind;
@@ -251,7 +205,7 @@ typedef struct RagdollCast {
   uint32_t struct_size;
   // It meets only scenery in one of these groups; `RAGDOLL_GROUP_SCENERY` by default.
   uint32_t groups;
-  // Where it starts.
+  // Where it starts, in metres.
   struct RagdollDVec3 origin;
   // Of any length but zero.
   struct RagdollVec3 direction;
@@ -263,6 +217,17 @@ typedef struct RagdollCast {
 
 // What a desc was fitted as: one of `RAGDOLL_BODY_...`.
 typedef uint32_t RagdollBodyKind;
+
+// A host's convention. Unreal is `{{0, 0, 1}, true, 0.01}`, and Unity is `{{0, 1, 0}, true, 1}`.
+// Wherever one is taken, NULL is the library's own: metres, Y up and right-handed.
+typedef struct RagdollSpace {
+  // One of the host's axes, or its opposite.
+  struct RagdollVec3 up;
+  // Whether its axes are left-handed.
+  bool left_handed;
+  // The length of its unit, from 1e-6 to 1e6.
+  double metres_per_unit;
+} RagdollSpace;
 
 // A summary of a desc.
 typedef struct RagdollDescInfo {
@@ -286,8 +251,10 @@ typedef struct RagdollDescInfo {
   float friction;
   // Share of the closing speed that a bounce gives back.
   float restitution;
-  // Takes the skeleton's own space to model space.
+  // Takes the skeleton's own space to model space, in metres.
   struct RagdollTransform placement;
+  // The convention in which its ragdolls are seeded and read.
+  struct RagdollSpace space;
   // Whether its parts can stop each other.
   bool self_collision;
   // Whether it is held in the world's plane Z = 0.
@@ -336,15 +303,26 @@ typedef struct RagdollFit {
   size_t skin_count;
   // In kilograms, or zero for the kind of body's default.
   float mass;
-  // Metres per skeleton unit; 1 by default. Poses are still given in the skeleton's units.
+  // The world's units per skeleton unit; 1 by default. It is 0.01 for a skeleton in centimetres
+  // and a world in metres. Poses are still given in the skeleton's units.
   float scale;
-  // The convention of `bones` and `skin`, or NULL. `scale` multiplies its unit.
+  // The convention of `bones` and `skin`, or NULL for the library's. Ragdolls of the rig are seeded and
+  // read in it.
   const struct RagdollSpace *space;
   // Roles to override, or NULL. The others are still found.
   const struct RagdollBoneMapEntry *bone_map;
   // How many entries `bone_map` has.
   size_t bone_map_count;
+  // The kind of body to insist on. With `RAGDOLL_BODY_NONE`, the default, it is found.
+  RagdollBodyKind kind;
 } RagdollFit;
+
+// Names an object in the scenery. A world gives these out, and a `RagdollHost` makes them from any
+// numbers.
+typedef struct RagdollObjectId {
+  // Zero names nothing.
+  uint64_t bits;
+} RagdollObjectId;
 
 // Where a cast met a surface.
 typedef struct RagdollHit {
@@ -366,20 +344,20 @@ typedef struct RagdollHit {
   uint64_t user_id;
   // Whether the surface reports pushes.
   bool report_pushes;
-  // The surface's object: in a world, the bits of its handle.
-  uint64_t object;
+  // The surface's object.
+  struct RagdollObjectId object;
 } RagdollHit;
 
 // One of `RAGDOLL_JOINT_...`.
 typedef uint32_t RagdollJointKind;
 
 // The angles that a joint can take about one axis, in radians, within 170 degrees either way.
-typedef struct RagdollRange {
+typedef struct RagdollAngleRange {
   // The lowest.
   float min;
   // The highest.
   float max;
-} RagdollRange;
+} RagdollAngleRange;
 
 // Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes of
 // the child's frame in the neutral pose. Every range is 45 degrees each way by default.
@@ -395,13 +373,13 @@ typedef struct RagdollJoint {
   // A ball by default.
   RagdollJointKind kind;
   // A ball's turn about X: positive takes +Y toward +Z.
-  struct RagdollRange swing_x;
+  struct RagdollAngleRange swing_x;
   // A ball's turn about Z: positive takes +Y toward -X.
-  struct RagdollRange swing_z;
+  struct RagdollAngleRange swing_z;
   // A ball's turn about Y.
-  struct RagdollRange twist;
+  struct RagdollAngleRange twist;
   // A hinge's turn about X: positive takes +Y toward +Z.
-  struct RagdollRange bend;
+  struct RagdollAngleRange bend;
   // Whether the ranges are enforced; true by default. A hinge without them is still a hinge.
   bool limited;
   // Whether `neutral` is given. If not, the angles are zero in the rest pose.
@@ -444,7 +422,7 @@ typedef struct RagdollPart {
   const char *name;
   // In kilograms; 1 by default.
   float mass;
-  // The origin of its frame at rest, in model space.
+  // The origin of its frame at rest, in model space, in metres.
   struct RagdollVec3 position;
   // The rotation of its frame at rest, in model space.
   struct RagdollQuat rotation;
@@ -453,6 +431,44 @@ typedef struct RagdollPart {
   // What collides, the main shape first.
   struct RagdollShape shapes[RAGDOLL_MAX_SHAPES];
 } RagdollPart;
+
+// A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
+// If the rig was fitted with a space, all of it is in that.
+typedef struct RagdollSeed {
+  // Set by `ragdoll_default_seed()`.
+  uint32_t struct_size;
+  // The local transform of every bone of the rig's skeleton, or NULL.
+  const struct RagdollTransform *bones;
+  // How many `bones` there are: as many as the rig has.
+  size_t bone_count;
+  // In place of `bones`: every part's matrix in model space, or NULL. Each is 16
+  // floats, column by column. The root gives its position, and every part its rotation.
+  const float *parts;
+  // How many matrices `parts` has: one for each part.
+  size_t part_count;
+  // Where the model's origin is in the world, in metres.
+  struct RagdollDVec3 position;
+  // How the model is turned about its origin.
+  struct RagdollQuat rotation;
+  // Of the root part, in world space, in m/s.
+  struct RagdollVec3 velocity;
+  // Of the whole body about the root part's origin, in world space, in rad/s.
+  struct RagdollVec3 spin;
+  // If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
+  // faces +Z, however its skeleton was modelled. False by default.
+  bool standing;
+  // The local pose `previous_seconds` earlier, or NULL. With it each limb keeps the velocity that it
+  // had, and `velocity` and `spin` are added to that.
+  const struct RagdollTransform *previous_bones;
+  // How many `previous_bones` there are: as many as the rig has.
+  size_t previous_bone_count;
+  // What `position` was then, or NULL if it was the same.
+  const struct RagdollDVec3 *previous_position;
+  // What `rotation` was then, or NULL if it was the same.
+  const struct RagdollQuat *previous_rotation;
+  // How long ago that was, in seconds.
+  double previous_seconds;
+} RagdollSeed;
 
 // An instruction set for the solver: one of `RAGDOLL_SIMD_...`. Every one gives the same bits.
 typedef uint32_t RagdollSimd;
@@ -463,7 +479,7 @@ typedef struct RagdollSettings {
   uint32_t struct_size;
   // In m/s^2, at most 1000; (0, -9.81, 0) by default.
   struct RagdollVec3 gravity;
-  // Share of its speed that a body loses to the air per second, 0 to 100.
+  // The rate at which a body loses its speed to the air, in 1/s, 0 to 100.
   float drag;
   // Whether still bodies freeze; true by default.
   bool settle;
@@ -504,16 +520,16 @@ typedef struct RagdollSurface {
   uint64_t user_id;
   // Whether `ragdoll_read_pushes` tells of the impulses that bodies give it; false by default.
   bool report_pushes;
-  // The name that a host's `motion` knows its object by, or zero if it never moves. A world puts
-  // the bits of the object's handle here.
-  uint64_t object;
+  // The name that a host's `motion` knows its object by. One that never moves needs none, and a world
+  // fills in its own.
+  struct RagdollObjectId object;
 } RagdollSurface;
 
 // A box around one ragdoll, along the world's axes.
 typedef struct RagdollNearby {
-  // In the world. Pieces are measured from here.
+  // In the world, in metres or the host's own space. Pieces are measured from here.
   struct RagdollDVec3 centre;
-  // In metres.
+  // In the same units.
   struct RagdollVec3 half_size;
   // The collision groups that stop this ragdoll. Pieces in none of them are skipped.
   uint32_t groups;
@@ -528,7 +544,7 @@ typedef struct RagdollMotion {
   uint32_t struct_size;
   // Whether there is such an object.
   bool found;
-  // Of its origin, in the world.
+  // Of its origin, in the world, in metres.
   struct RagdollDVec3 position;
   // About its origin.
   struct RagdollQuat rotation;
@@ -547,7 +563,7 @@ typedef struct RagdollMotion {
 typedef struct RagdollHost {
   // Set by `ragdoll_default_host()`.
   uint32_t struct_size;
-  // Passed to every callback.
+  // Passed to every callback. It may be NULL.
   void *user;
   // Returns whether the cast, whose direction has unit length, meets a surface. If so it sets the
   // first one's `distance` and `normal` in `hit`, which arrives with the default surface. A cast
@@ -561,7 +577,7 @@ typedef struct RagdollHost {
   bool (*gather)(void *user, const struct RagdollNearby *nearby, struct RagdollPieces *pieces);
   // Says where the object that a surface or hit named is, and how it moves. Returns false if it
   // is gone. It may be NULL if nothing moves.
-  bool (*motion)(void *user, uint64_t object, struct RagdollMotion *motion);
+  bool (*motion)(void *user, struct RagdollObjectId object, struct RagdollMotion *motion);
   // Gives `ragdoll_changes_add` every object that has changed after the revision `since`, or in
   // your last tick if that is NULL, and returns true. With NULL or false, every settled body wakes
   // whenever the revision changes.
@@ -570,8 +586,10 @@ typedef struct RagdollHost {
   // pieces. With NULL they gather on every step.
   uint64_t (*revision)(void *user);
   // Gives `ragdoll_objects_add` every object that may carry a body. Only a network needs it: the
-  // server and its clients know a carrier by its user id.
+  // server and its clients know a carrier by its user id. It may be NULL.
   void (*objects)(void *user, struct RagdollObjects *objects);
+  // The convention in which the callbacks are asked and answer, or NULL for the library's. It is copied.
+  const struct RagdollSpace *space;
 } RagdollHost;
 
 // How a body lies. Its torso is its heaviest part, its pelvis is its root, and up is against gravity.
@@ -587,7 +605,7 @@ typedef struct RagdollLying {
   struct RagdollQuat rotation;
   // The ground's unit normal, or up if there is no ground.
   struct RagdollVec3 normal;
-  // The point under the pelvis, in the world, or zero if there is no ground.
+  // The point under the pelvis, in the world, in metres, or zero if there is no ground.
   struct RagdollDVec3 ground;
 } RagdollLying;
 
@@ -599,8 +617,8 @@ typedef struct RagdollPartHit {
   uint32_t part;
   // Whose part it is. Its bits are zero if a cast met nothing.
   struct RagdollId body;
-  // On the part's surface, in the world. If the query's origin or centre is inside the part, it
-  // is that.
+  // On the part's surface, in the world, in metres. If the query's origin or centre is inside
+  // the part, it is that.
   struct RagdollDVec3 point;
   // The unit normal out of the part.
   struct RagdollVec3 normal;
@@ -611,7 +629,7 @@ typedef struct RagdollPartHit {
 // What happened: one of `RAGDOLL_EVENT_...`. Skip those that you do not know.
 typedef uint32_t RagdollEventKind;
 
-// Something that happened to a ragdoll.
+// Something that happened to a ragdoll, which may have been destroyed since.
 typedef struct RagdollEvent {
   // Set by `ragdoll_default_event()`.
   uint32_t struct_size;
@@ -619,7 +637,7 @@ typedef struct RagdollEvent {
   RagdollEventKind kind;
   // To whom.
   struct RagdollId body;
-  // Where it was hit or crushed, or else where its root is, in the world.
+  // Where it was hit or crushed, or else where its root is, in the world, in metres.
   struct RagdollDVec3 point;
   // Of an impact or a crush: your own number for the surface.
   uint64_t user_id;
@@ -629,6 +647,8 @@ typedef struct RagdollEvent {
   float speed;
   // Of an impact or a crush: an index into the desc's parts.
   uint32_t part;
+  // The number of the grip that broke.
+  uint32_t grip;
 } RagdollEvent;
 
 // What a body gave to a surface that has `report_pushes`.
@@ -637,11 +657,11 @@ typedef struct RagdollPush {
   uint32_t struct_size;
   // Who pushed.
   struct RagdollId body;
-  // The surface's object: in a world, the bits of its handle.
-  uint64_t object;
+  // The surface's object.
+  struct RagdollObjectId object;
   // Your own number for the surface.
   uint64_t user_id;
-  // In the world.
+  // In the world, in metres.
   struct RagdollDVec3 point;
   // On the object, at `point`, in N s.
   struct RagdollVec3 impulse;
@@ -675,7 +695,7 @@ typedef struct RagdollStats {
 typedef struct RagdollViewer {
   // Set by `ragdoll_default_viewer()`.
   uint32_t struct_size;
-  // In the world.
+  // In the world, in metres.
   struct RagdollDVec3 position;
   // The way that it looks.
   struct RagdollVec3 direction;
@@ -697,7 +717,7 @@ typedef struct RagdollFlatPose {
   float angle;
 } RagdollFlatPose;
 
-// A 2D velocity or impulse.
+// A 2D velocity or impulse, measured in pixels.
 typedef struct RagdollVec2 {
   float x;
   float y;
@@ -706,9 +726,9 @@ typedef struct RagdollVec2 {
 // How a 2D bone moves.
 typedef struct RagdollFlatVelocity {
   // Of its joint, in pixels per second.
-  struct RagdollVec2 linear;
+  struct RagdollVec2 velocity;
   // How fast its angle grows, in rad/s.
-  float angular;
+  float spin;
 } RagdollFlatVelocity;
 
 // How a 2D fall begins.
@@ -719,7 +739,7 @@ typedef struct RagdollFlatSeed {
   const struct RagdollFlatPose *poses;
   // The velocity that each bone had, or NULL.
   const struct RagdollFlatVelocity *velocities;
-  // How many `poses` there are, and `velocities` if any.
+  // How many `poses` there are, and `velocities` if any: one for each bone.
   size_t count;
   // Added to every bone's velocity, in pixels per second.
   struct RagdollVec2 velocity;
@@ -740,8 +760,8 @@ typedef struct RagdollGrip {
   float break_force;
   // In metres: in the frame of `object` or of `other_part` if there is one, and else in the world.
   struct RagdollDVec3 anchor;
-  // The object that it is anchored to, or 0. In a world, the bits of its handle.
-  uint64_t object;
+  // The object that it is anchored to, or none.
+  struct RagdollObjectId object;
   // In place of `object`: the ragdoll that it is anchored to, or none.
   struct RagdollId other;
   // Which part of `other`.
@@ -779,9 +799,9 @@ typedef struct RagdollTone {
 
 // A box along the world's axes.
 typedef struct RagdollBounds {
-  // Its lowest corner.
+  // Its lowest corner, in metres.
   struct RagdollDVec3 min;
-  // Its highest corner.
+  // Its highest corner, in metres.
   struct RagdollDVec3 max;
 } RagdollBounds;
 
@@ -791,11 +811,11 @@ typedef struct RagdollWater {
   uint32_t struct_size;
   // Its velocity, in m/s.
   struct RagdollVec3 current;
-  // In the world. All but its top may be infinite.
+  // In the world, in metres. All but its top may be infinite.
   struct RagdollBounds bounds;
   // Against fresh water's, 0 to 100; 1 by default.
   float density;
-  // How much it slows a body, against what water does, 0 to 100; 1 by default.
+  // How much it slows a body, as a multiple of what water does, 0 to 100; 1 by default.
   float drag;
   // Your own number for it, which a splash reports.
   uint64_t user_id;
@@ -850,21 +870,21 @@ typedef struct RagdollFlatBone {
   // Whether `limits` applies. If not, it turns freely.
   bool limited;
   // How far it can turn against its parent, from the rest pose.
-  struct RagdollRange limits;
+  struct RagdollAngleRange limits;
 } RagdollFlatBone;
 
 // A rotation about a geometry's own origin, and then a move.
-typedef struct RagdollPose {
-  // Where the geometry's origin goes, in metres.
+typedef struct RagdollPlacement {
+  // Where the geometry's origin goes, in metres or the world's own space.
   struct RagdollDVec3 position;
   // How it is turned.
   struct RagdollQuat rotation;
-} RagdollPose;
+} RagdollPlacement;
 
 // One geometry in a compound.
 typedef struct RagdollChild {
   // In the compound's space.
-  struct RagdollPose pose;
+  struct RagdollPlacement placement;
   // Any but a plane.
   const struct RagdollGeometry *geometry;
 } RagdollChild;
@@ -898,25 +918,19 @@ typedef uint32_t RagdollState;
 // Which way to convert: one of `RAGDOLL_WAY_...`.
 typedef uint32_t RagdollWay;
 
-// Names one object in the world that made it, until it is removed.
-typedef struct RagdollObjectId {
-  // Zero names nothing.
-  uint64_t bits;
-} RagdollObjectId;
-
 // Its parent.
-#define RAGDOLL_BONES_LOCAL 0
+#define RAGDOLL_RELATIVE_TO_PARENT 0
 
 // The character's entity. Any shear from uneven scales above it is lost.
-#define RAGDOLL_BONES_MODEL 1
+#define RAGDOLL_RELATIVE_TO_ENTITY 1
 
 // The default.
 #define RAGDOLL_QUALITY_HIGH 0
 
-// For the middle distance: about two thirds of the substeps.
+// For the middle distance: 60% of the substeps.
 #define RAGDOLL_QUALITY_MEDIUM 1
 
-// For specks in the distance: under half the substeps, and its parts pass through each other.
+// For specks in the distance: 40% of the substeps, and its parts pass through each other.
 #define RAGDOLL_QUALITY_LOW 2
 
 // The wireframe of a part's shape.
@@ -931,7 +945,7 @@ typedef struct RagdollObjectId {
 // Every kind.
 #define RAGDOLL_LINE_ALL 7
 
-// It was not fitted to a skeleton.
+// It was not fitted to a skeleton. In a fit, any kind will do.
 #define RAGDOLL_BODY_NONE 0
 
 // Two arms, two legs and a head.
@@ -953,7 +967,7 @@ typedef struct RagdollObjectId {
 // Every point within `radius` of the segment between `from` and `to`. A ball if they are the same.
 #define RAGDOLL_SHAPE_CAPSULE 0
 
-// A cuboid, given by `size`, `position` and `rotation`.
+// A box, given by `size`, `position` and `rotation`.
 #define RAGDOLL_SHAPE_BOX 1
 
 // The bone keeps the local pose that it was seeded with, as a finger does.
@@ -990,12 +1004,12 @@ typedef struct RagdollObjectId {
 #define RAGDOLL_EVENT_BAD_SCENERY 6
 
 // A seed's previous pose was too far away to be taken as speed.
-#define RAGDOLL_EVENT_TELEPORTED 7
+#define RAGDOLL_EVENT_SEED_JUMPED 7
 
 // A body with tone was hit too hard, or forced too far from its target, and should go down.
 #define RAGDOLL_EVENT_KNOCKED_DOWN 8
 
-// The grip on `part` whose number is `user_id` broke.
+// The `grip` on `part` broke.
 #define RAGDOLL_EVENT_GRIP_BROKE 9
 
 // The body entered the water with this `user_id`, at `point` and `speed`.
@@ -1068,32 +1082,31 @@ typedef struct RagdollObjectId {
 extern "C" {
 #endif // __cplusplus
 
-// Writes every bone's transform, in the skeleton's own units, for a character whose entity has this
-// `position` and `rotation` in `space`. Bones above the pelvis stay with the entity. It allocates
-// only for a skeleton of over 512 bones.
+// Writes every bone's transform, in the skeleton's own units, for a character whose entity has
+// this `position` and `rotation`, in metres or the rig's space. Bones above the pelvis stay with
+// the entity. `capacity` must be at least the rig's number of bones. It allocates only for a
+// skeleton of over 512 bones.
 RagdollStatus ragdoll_read_pose(const struct RagdollSet *set,
                                 struct RagdollId body,
-                                const struct RagdollSpace *space,
                                 struct RagdollDVec3 position,
                                 struct RagdollQuat rotation,
-                                RagdollBoneSpace relative_to,
+                                RagdollRelativeTo relative_to,
                                 struct RagdollTransform *bones,
                                 size_t capacity,
                                 struct RagdollError *error);
 
-// Finds where in `space` a character should stand to get up from how it lies. `face_up` and
-// `face_down` are the first local poses of its two get-up clips, of `bone_count` each; any pose will
-// do for a character that has none. Move its entity there, call `ragdoll_read_pose` once, and blend
-// from that into the clip.
-RagdollStatus ragdoll_get_up(const struct RagdollSet *set,
-                             struct RagdollId body,
-                             const struct RagdollSpace *space,
-                             const struct RagdollScenery *scenery,
-                             const struct RagdollTransform *face_up,
-                             const struct RagdollTransform *face_down,
-                             size_t bone_count,
-                             struct RagdollGetUp *get_up,
-                             struct RagdollError *error);
+// Finds where a character should stand to get up from how it lies. `face_up` and `face_down` are
+// the first local poses of its two get-up clips, of `bone_count` each. For a character that has
+// none, give its standing pose twice. Move its entity there, call `ragdoll_read_pose` once, and
+// blend from that into the clip.
+RagdollStatus ragdoll_plan_get_up(const struct RagdollSet *set,
+                                  struct RagdollId body,
+                                  const struct RagdollScenery *scenery,
+                                  const struct RagdollTransform *face_up,
+                                  const struct RagdollTransform *face_down,
+                                  size_t bone_count,
+                                  struct RagdollGetUp *get_up,
+                                  struct RagdollError *error);
 
 // Writes the local pose a `share` of the way, 0 to 1, `from` one `to` another. All three have `count`
 // bones, and `blended` may be one of the others. A bone that is as long in both keeps that length.
@@ -1116,14 +1129,8 @@ RagdollStatus ragdoll_destroy(struct RagdollSet *set,
                               struct RagdollId body,
                               struct RagdollError *error);
 
-// Starts a fall, in place of any that is going on.
-RagdollStatus ragdoll_seed(struct RagdollSet *set,
-                           struct RagdollId body,
-                           const struct RagdollSeed *seed,
-                           struct RagdollError *error);
-
-// Hits a part, and wakes the body. `impulse` is in N s, in world space. `point` is in the world, or
-// NULL for the part's centre of mass.
+// Hits a part, and wakes the body. `impulse` is in N s, in world space. `point` is in the world, in
+// metres, or NULL for the part's centre of mass.
 RagdollStatus ragdoll_apply_impulse(struct RagdollSet *set,
                                     struct RagdollId body,
                                     uint32_t part,
@@ -1153,14 +1160,14 @@ RagdollStatus ragdoll_get_options(const struct RagdollSet *set,
                                   struct RagdollOptions *options,
                                   struct RagdollError *error);
 
-// Changes a ragdoll's options. It wakes if what it collides with is different.
+// Changes a ragdoll's options. It wakes if what it collides with, or its density, is different.
 RagdollStatus ragdoll_set_options(struct RagdollSet *set,
                                   struct RagdollId body,
                                   const struct RagdollOptions *options,
                                   struct RagdollError *error);
 
-// Calls `draw` with `user`, which may be NULL, and each line of the kinds in `show`. It must return
-// normally, and must not change the set.
+// Calls `draw` with `user` and each line of the kinds in `show`. It must return normally, and must not
+// change the set. `user` may be NULL.
 RagdollStatus ragdoll_debug_lines(const struct RagdollSet *set,
                                   struct RagdollId body,
                                   RagdollLineKind show,
@@ -1263,24 +1270,19 @@ RagdollStatus ragdoll_init_water(struct RagdollWater *def, size_t size, struct R
 // Makes a desc with no parts, to be written by hand.
 RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
 
-// Makes the built-in 70 kg figure, which has no skeleton. Its 11 parts are `pelvis`, `torso`, `head`,
+// Makes the built-in 70 kg humanoid, which has no skeleton. Its 11 parts are `pelvis`, `torso`, `head`,
 // then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
-RagdollStatus ragdoll_desc_create_mannequin(struct RagdollDesc **desc,
-                                            struct RagdollError *error);
+RagdollStatus ragdoll_desc_create_humanoid(struct RagdollDesc **desc,
+                                           struct RagdollError *error);
 
 // Makes the built-in 500 kg quadruped, which has no skeleton. Its 13 parts are `pelvis`, `chest`,
 // `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`, `_fr`, `_bl` and `_br`, then `tail`.
-RagdollStatus ragdoll_desc_create_horse(struct RagdollDesc **desc, struct RagdollError *error);
+RagdollStatus ragdoll_desc_create_quadruped(struct RagdollDesc **desc, struct RagdollError *error);
 
 // Makes a copy of another desc.
 RagdollStatus ragdoll_desc_create_copy(const struct RagdollDesc *original,
                                        struct RagdollDesc **desc,
                                        struct RagdollError *error);
-
-// Makes a copy of the desc that a rig was made from.
-RagdollStatus ragdoll_desc_create_from_rig(const struct RagdollRig *rig,
-                                           struct RagdollDesc **desc,
-                                           struct RagdollError *error);
 
 // Frees a desc. Rigs made from it keep working.
 void ragdoll_desc_destroy(struct RagdollDesc *desc);
@@ -1319,25 +1321,10 @@ RagdollStatus ragdoll_desc_set_flat(struct RagdollDesc *desc,
                                     struct RagdollError *error);
 
 // Finds what kind of body a skeleton is, and fits that. One that is neither a humanoid nor a
-// quadruped is a creature.
+// quadruped is a creature. If the fit insists on a kind, an error names the roles that no bone fits.
 RagdollStatus ragdoll_desc_create_fitted(const struct RagdollFit *fit,
                                          struct RagdollDesc **desc,
                                          struct RagdollError *error);
-
-// Fits the mannequin's parts and joints, 70 kg by default. An error names the roles that no bone fits.
-RagdollStatus ragdoll_desc_create_humanoid(const struct RagdollFit *fit,
-                                           struct RagdollDesc **desc,
-                                           struct RagdollError *error);
-
-// Fits a body on four legs, 500 kg by default. An error names the roles that no bone fits.
-RagdollStatus ragdoll_desc_create_quadruped(const struct RagdollFit *fit,
-                                            struct RagdollDesc **desc,
-                                            struct RagdollError *error);
-
-// Fits parts to any tree of bones.
-RagdollStatus ragdoll_desc_create_creature(const struct RagdollFit *fit,
-                                           struct RagdollDesc **desc,
-                                           struct RagdollError *error);
 
 // Reads one of the bones that the fit recognised.
 RagdollStatus ragdoll_desc_get_role(const struct RagdollDesc *desc,
@@ -1363,7 +1350,7 @@ RagdollStatus ragdoll_desc_add_joint(struct RagdollDesc *desc,
                                      uint32_t *index,
                                      struct RagdollError *error);
 
-// Reads a joint.
+// Reads a joint. An unnamed one's name is empty.
 RagdollStatus ragdoll_desc_get_joint(const struct RagdollDesc *desc,
                                      uint32_t index,
                                      struct RagdollJoint *joint,
@@ -1419,17 +1406,24 @@ RagdollStatus ragdoll_desc_find_part(const struct RagdollDesc *desc,
                                      uint32_t *index,
                                      struct RagdollError *error);
 
-// Gives a desc a skeleton by hand, in place of any that it had. `bones` and `rides` both have `count`
-// elements; zero takes the skeleton away. `placement` takes the skeleton's own space to model space,
-// and may be NULL if they are the same.
+// Gives a desc a skeleton by hand, in place of any that it had. `bones` and `rides` both have
+// `count` elements; zero takes the skeleton away. `placement` takes the skeleton's own space to
+// model space, and may be NULL if they are the same. `space` is the convention in which its
+// ragdolls are seeded and read, or NULL; `placement` must allow for it.
 RagdollStatus ragdoll_desc_set_skeleton(struct RagdollDesc *desc,
                                         const struct RagdollBone *bones,
                                         const struct RagdollRide *rides,
                                         size_t count,
                                         const struct RagdollTransform *placement,
+                                        const struct RagdollSpace *space,
                                         struct RagdollError *error);
 
-// Reads a bone.
+// Gives a desc a bone for each part, with that part's name and frame, in place of any skeleton
+// that it had. A built-in figure can then be posed, animated and got up like any other character.
+RagdollStatus ragdoll_desc_set_skeleton_from_parts(struct RagdollDesc *desc,
+                                                   struct RagdollError *error);
+
+// Reads a bone. An unnamed one's name is empty.
 RagdollStatus ragdoll_desc_get_bone(const struct RagdollDesc *desc,
                                     uint32_t index,
                                     struct RagdollBone *bone,
@@ -1469,7 +1463,8 @@ RagdollStatus ragdoll_desc_create_from_text(const char *text,
                                             struct RagdollError *error);
 
 // Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives their
-// `count`. A `capacity` of the set's `max_events` is always enough.
+// `count`. A `capacity` of the set's `max_events` is always enough. With a NULL
+// array and a `capacity` of zero it only gives the count.
 RagdollStatus ragdoll_read_events(const struct RagdollSet *set,
                                   struct RagdollEvent *events,
                                   size_t capacity,
@@ -1477,7 +1472,8 @@ RagdollStatus ragdoll_read_events(const struct RagdollSet *set,
                                   struct RagdollError *error);
 
 // Writes the pushes of the last `ragdoll_step`, and gives their `count`. A `capacity` of the set's
-// `max_events` is always enough.
+// `max_events` is always enough. With a NULL
+// array and a `capacity` of zero it only gives the count.
 RagdollStatus ragdoll_read_pushes(const struct RagdollSet *set,
                                   struct RagdollPush *pushes,
                                   size_t capacity,
@@ -1509,21 +1505,22 @@ RagdollStatus ragdoll_flat_vector_to_world(const struct RagdollFlatSpace *space,
 
 // Makes a flat figure with one part for each of `bones`, in their order, and 70 kg shared out by
 // area. Its parts pass through each other.
-RagdollStatus ragdoll_desc_create_flat(const struct RagdollFlatBone *bones,
-                                       size_t count,
-                                       const struct RagdollFlatSpace *space,
-                                       struct RagdollDesc **desc,
-                                       struct RagdollError *error);
+RagdollStatus ragdoll_desc_create_from_flat_bones(const struct RagdollFlatBone *bones,
+                                                  size_t count,
+                                                  const struct RagdollFlatSpace *space,
+                                                  struct RagdollDesc **desc,
+                                                  struct RagdollError *error);
 
 // `ragdoll_seed` for a flat rig.
 RagdollStatus ragdoll_seed_flat(struct RagdollSet *set,
                                 struct RagdollId body,
-                                const struct RagdollFlatSpace *space,
                                 const struct RagdollFlatSeed *seed,
+                                const struct RagdollFlatSpace *space,
                                 struct RagdollError *error);
 
-// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Angles are from
-// -pi to pi.
+// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Positions are
+// in pixels, and angles in radians from -pi to pi. `capacity` must be at least the rig's number of
+// parts.
 RagdollStatus ragdoll_read_flat(const struct RagdollSet *set,
                                 struct RagdollId body,
                                 const struct RagdollFlatSpace *space,
@@ -1535,8 +1532,9 @@ RagdollStatus ragdoll_read_flat(const struct RagdollSet *set,
 RagdollStatus ragdoll_scenery_create_flat(struct RagdollScenery **scenery,
                                           struct RagdollError *error);
 
-// Adds a still line through `points`, which stops bodies from both sides. Repeat the first point to
-// close it. `surface` may be NULL for the default. A level holds up to 65536 segments.
+// Adds a still line through `points`, in pixels, which stops bodies from both sides. Repeat the
+// first point to close it. `surface` may be NULL for the default. A level holds up to 65536
+// segments.
 RagdollStatus ragdoll_scenery_add_line(struct RagdollScenery *scenery,
                                        const struct RagdollDVec2 *points,
                                        size_t count,
@@ -1544,37 +1542,39 @@ RagdollStatus ragdoll_scenery_add_line(struct RagdollScenery *scenery,
                                        const struct RagdollSurface *surface,
                                        struct RagdollError *error);
 
-// Replaces the viewers, from the next step on. Over `max_active`, the bodies nearest to one are kept,
+// Replaces the viewers with up to `RAGDOLL_MAX_VIEWERS`, from the next step on.
+// Over `max_active`, the bodies nearest to one are kept,
 // and a body that none can see is not solved. With no viewers, everything is seen.
 RagdollStatus ragdoll_set_viewers(struct RagdollSet *set,
                                   const struct RagdollViewer *viewers,
                                   size_t count,
                                   struct RagdollError *error);
 
-// Makes a body drift, across gravity, until its pelvis is at `target`: where the server's capsule is
-// at the end of the coming step. NULL, or a seed, stops it. Beyond `follow_limit` the body ends.
+// Makes a body drift, across gravity, until its pelvis is at `target`, in metres: where the
+// server's capsule is at the end of the coming step. NULL, or a seed, stops it. Beyond
+// `follow_limit` the body ends.
 RagdollStatus ragdoll_follow(struct RagdollSet *set,
                              struct RagdollId body,
                              const struct RagdollDVec3 *target,
                              struct RagdollError *error);
 
 // Throws bodies outward, and wakes them. `speed` is in m/s at the centre, and falls evenly to zero
-// at `radius` metres.
+// at `radius`. Both are in metres.
 RagdollStatus ragdoll_blast(struct RagdollSet *set,
                             struct RagdollDVec3 centre,
                             float radius,
                             float speed,
                             struct RagdollError *error);
 
-// Puts a body's root at `position` at once, turns the body and its velocities about it, and wakes
-// it. A follow target moves with it.
+// Puts a body's root at `position`, in metres, at once, turns the body and its velocities about
+// it, and wakes it. A follow target moves with it.
 RagdollStatus ragdoll_teleport(struct RagdollSet *set,
                                struct RagdollId body,
                                struct RagdollDVec3 position,
                                struct RagdollQuat turn,
                                struct RagdollError *error);
 
-// Wakes the settled bodies that reach into a box.
+// Wakes the settled bodies that reach into a box, in metres.
 RagdollStatus ragdoll_wake_in(struct RagdollSet *set,
                               const struct RagdollBounds *bounds,
                               struct RagdollError *error);
@@ -1590,34 +1590,36 @@ RagdollStatus ragdoll_end(struct RagdollSet *set,
                           struct RagdollId body,
                           struct RagdollError *error);
 
-// Makes a solid that is everything below y = 0.
-RagdollStatus ragdoll_geometry_create_plane(struct RagdollGeometry **geometry,
+// Makes a solid that is everything behind the plane through the origin that faces along `normal`. For a
+// floor, that is up.
+RagdollStatus ragdoll_geometry_create_plane(struct RagdollVec3 normal,
+                                            struct RagdollGeometry **geometry,
                                             struct RagdollError *error);
 
-// Makes a solid box of this full size, centred on the origin.
-RagdollStatus ragdoll_geometry_create_cuboid(struct RagdollVec3 size,
-                                             struct RagdollGeometry **geometry,
-                                             struct RagdollError *error);
+// Makes a solid box of this full size in metres, centred on the origin.
+RagdollStatus ragdoll_geometry_create_box(struct RagdollVec3 size,
+                                          struct RagdollGeometry **geometry,
+                                          struct RagdollError *error);
 
-// Makes a solid ball, centred on the origin.
+// Makes a solid ball of this `radius` in metres, centred on the origin.
 RagdollStatus ragdoll_geometry_create_ball(float radius,
                                            struct RagdollGeometry **geometry,
                                            struct RagdollError *error);
 
-// Makes a solid of every point within `radius` of a segment.
+// Makes a solid of every point within `radius` of a segment, in metres.
 RagdollStatus ragdoll_geometry_create_capsule(struct RagdollVec3 from,
                                               struct RagdollVec3 to,
                                               float radius,
                                               struct RagdollGeometry **geometry,
                                               struct RagdollError *error);
 
-// Makes the smallest convex surface around the points.
+// Makes the smallest convex surface around the points, in metres.
 RagdollStatus ragdoll_geometry_create_convex_hull(const struct RagdollVec3 *points,
                                                   size_t point_count,
                                                   struct RagdollGeometry **geometry,
                                                   struct RagdollError *error);
 
-// Makes a two-sided surface. `indices` holds three indices into `vertices` for each triangle.
+// Makes a two-sided surface, in metres. `indices` holds three indices into `vertices` for each triangle.
 // Triangles that have no area, or repeat another, are dropped.
 RagdollStatus ragdoll_geometry_create_mesh(const struct RagdollVec3 *vertices,
                                            size_t vertex_count,
@@ -1626,7 +1628,8 @@ RagdollStatus ragdoll_geometry_create_mesh(const struct RagdollVec3 *vertices,
                                            struct RagdollGeometry **geometry,
                                            struct RagdollError *error);
 
-// Makes terrain. `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
+// Makes terrain, in metres, from at least 2 `columns` and 2 `rows`. There are as many `heights` as
+// their product. `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
 // and z = `row * cell_z`.
 RagdollStatus ragdoll_geometry_create_heightfield(const float *heights,
                                                   size_t columns,
@@ -1653,8 +1656,8 @@ RagdollStatus ragdoll_set_grip(struct RagdollSet *set,
                                const struct RagdollGrip *grip,
                                struct RagdollError *error);
 
-// Moves a grip's anchor in the world to where it is at the end of the coming step. It does nothing if
-// the grip has broken.
+// Moves a grip's anchor in the world to where it is at the end of the coming step, in metres. It does
+// nothing if the grip has broken.
 RagdollStatus ragdoll_move_grip(struct RagdollSet *set,
                                 struct RagdollId body,
                                 uint32_t number,
@@ -1673,26 +1676,27 @@ RagdollStatus ragdoll_scenery_create_host(const struct RagdollHost *host,
                                           struct RagdollScenery **scenery,
                                           struct RagdollError *error);
 
-// Reports an object that has moved, appeared, gone or been altered. `object` may be zero. `bounds`
+// Reports an object that has moved, appeared, gone or been altered. `object` may name nothing. `bounds`
 // holds it as it was and as it is, and if it is moving, where it will be in one `RAGDOLL_STEP`. It
 // may be infinite.
 RagdollStatus ragdoll_changes_add(struct RagdollChanges *changes,
-                                  uint64_t object,
+                                  struct RagdollObjectId object,
                                   const struct RagdollBounds *bounds,
                                   struct RagdollError *error);
 
 // Lists an object, by the name that `motion` knows it by, with its surface's user id.
 RagdollStatus ragdoll_objects_add(struct RagdollObjects *objects,
-                                  uint64_t object,
+                                  struct RagdollObjectId object,
                                   uint64_t user_id,
                                   struct RagdollError *error);
 
 // Steps ragdolls from the job's queue until that is empty. Any number of threads may call it at once.
 void ragdoll_job_run(const struct RagdollJob *job);
 
-// `ragdoll_step`, shared between as many jobs as the set's `threads` setting allows. Poses and events
-// are the same to the bit. `user` is passed to `run_jobs`. A `RagdollHost`'s callbacks are then called
-// from those jobs, several at once.
+// `ragdoll_step`, shared between as many jobs as the set's `threads` setting allows. Poses and
+// events are the same to the bit. `dt` is in seconds. `user` is passed to `run_jobs`, and it and
+// `steps` may be NULL. A `RagdollHost`'s callbacks are then called from those jobs, several at
+// once.
 RagdollStatus ragdoll_step_on(struct RagdollSet *set,
                               RagdollRunJobs run_jobs,
                               void *user,
@@ -1708,13 +1712,13 @@ RagdollStatus ragdoll_animate(struct RagdollSet *set,
                               const struct RagdollSeed *pose,
                               struct RagdollError *error);
 
-// Fades the tone of some `parts` over `seconds`. `parts` has a bit for each: `UINT64_MAX` is all of them.
-// Seeding makes every part limp.
+// Takes some parts to `tone` over a `fade` in seconds. `part_mask` has a bit for each, as
+// `ragdoll_rig_get_branch` gives, and `UINT64_MAX` is all of them. Seeding makes every part limp.
 RagdollStatus ragdoll_set_tone(struct RagdollSet *set,
                                struct RagdollId body,
-                               uint64_t parts,
+                               uint64_t part_mask,
                                const struct RagdollTone *tone,
-                               float seconds,
+                               float fade,
                                struct RagdollError *error);
 
 // Reads a part's tone, as far as it has faded.
@@ -1736,17 +1740,12 @@ RagdollStatus ragdoll_get_muscles(const struct RagdollSet *set,
                                   struct RagdollMuscles *muscles,
                                   struct RagdollError *error);
 
-// Gives a part and all that hang from it, as bits.
-RagdollStatus ragdoll_rig_get_branch(const struct RagdollRig *rig,
-                                     uint32_t part,
-                                     uint64_t *parts,
-                                     struct RagdollError *error);
-
 // Writes an update of a body for one client. Call it after a step, as often as you want to send, with the
 // `scenery` of that step and the server's `time` in seconds.
 //
-// `length` gets zero if there is nothing to send: the body is unseeded or a replica, the client has
-// acknowledged its pose at rest, or `server_side` is off.
+// A `capacity` of `RAGDOLL_MAX_UPDATE_BYTES` is always enough. `length` gets zero if there is
+// nothing to send: the body is unseeded or a replica, the client has acknowledged its pose at
+// rest, or `server_side` is off.
 RagdollStatus ragdoll_write_update(const struct RagdollSet *set,
                                    struct RagdollId body,
                                    struct RagdollSender *sender,
@@ -1762,8 +1761,8 @@ RagdollStatus ragdoll_acknowledge(struct RagdollSender *sender,
                                   uint32_t number,
                                   struct RagdollError *error);
 
-// Gives a body an update for the same rig. Updates may come late, twice, out of order or not at all. `time`
-// is the render time, in the server's seconds. `receipt` may be NULL.
+// Gives a body an update for the same rig. Updates may come late, twice, out of order or not at
+// all. `time` is the render time, in the server's seconds. `receipt` may be NULL.
 //
 // It is an error if the bytes are too few or too many, of an unknown version or another rig, or stamped
 // over 20 s from `time`.
@@ -1806,7 +1805,7 @@ RagdollStatus ragdoll_pieces_add_triangles(struct RagdollPieces *pieces,
                                            size_t triangle_count,
                                            struct RagdollError *error);
 
-// Hands over a solid cuboid. `position` is its centre, and `size` its full size.
+// Hands over a solid box. `position` is its centre, and `size` its full size.
 RagdollStatus ragdoll_pieces_add_box(struct RagdollPieces *pieces,
                                      const struct RagdollSurface *surface,
                                      struct RagdollVec3 position,
@@ -1829,7 +1828,7 @@ RagdollStatus ragdoll_cast(const struct RagdollSet *set,
                            struct RagdollPartHit *hit,
                            struct RagdollError *error);
 
-// Finds the bodies with a drawn part within `radius` metres of `centre`, and writes the nearest part
+// Finds the bodies with a drawn part within `radius` of `centre`, in metres, and writes the nearest part
 // of each, nearest first, as far as `capacity` allows. `count` gets how many were written, and
 // `total`, which may be NULL, how many there are. It allocates only to write more than 128.
 RagdollStatus ragdoll_overlap(const struct RagdollSet *set,
@@ -1850,8 +1849,8 @@ RagdollStatus ragdoll_get_lying(const struct RagdollSet *set,
 
 // Writes every part's world matrix, in the desc's order: 16 floats, column by column, with the
 // position in elements 12 to 14. Positions are measured from `origin`, which may be NULL for the
-// world's own. `matrices` has room for `capacity` matrices that start `stride` bytes apart; a
-// `stride` of 0 means 64.
+// world's own. Both are in metres, or in the space that the rig was fitted with. `matrices` has room for
+// `capacity` matrices that start `stride` bytes apart, from 64 to 65536; a `stride` of 0 means 64.
 RagdollStatus ragdoll_read_matrices(const struct RagdollSet *set,
                                     struct RagdollId body,
                                     const struct RagdollDVec3 *origin,
@@ -1860,18 +1859,8 @@ RagdollStatus ragdoll_read_matrices(const struct RagdollSet *set,
                                     size_t stride,
                                     struct RagdollError *error);
 
-// `ragdoll_read_matrices`, with `origin` and the matrices in a host's convention.
-RagdollStatus ragdoll_read_matrices_in_space(const struct RagdollSet *set,
-                                             struct RagdollId body,
-                                             const struct RagdollSpace *space,
-                                             const struct RagdollDVec3 *origin,
-                                             float *matrices,
-                                             size_t capacity,
-                                             size_t stride,
-                                             struct RagdollError *error);
-
 // Writes every bone's world matrix, in the skeleton's order. The arguments are those of
-// `ragdoll_read_matrices`.
+// `ragdoll_read_matrices`, and `origin` may be NULL.
 RagdollStatus ragdoll_read_bones(const struct RagdollSet *set,
                                  struct RagdollId body,
                                  const struct RagdollDVec3 *origin,
@@ -1880,29 +1869,19 @@ RagdollStatus ragdoll_read_bones(const struct RagdollSet *set,
                                  size_t stride,
                                  struct RagdollError *error);
 
-// `ragdoll_read_bones`, with `origin` and the matrices in a host's convention.
-RagdollStatus ragdoll_read_bones_in_space(const struct RagdollSet *set,
-                                          struct RagdollId body,
-                                          const struct RagdollSpace *space,
-                                          const struct RagdollDVec3 *origin,
-                                          float *matrices,
-                                          size_t capacity,
-                                          size_t stride,
-                                          struct RagdollError *error);
-
 // Where a ragdoll is in its life.
 RagdollStatus ragdoll_get_state(const struct RagdollSet *set,
                                 struct RagdollId body,
                                 RagdollState *state,
                                 struct RagdollError *error);
 
-// The root part's origin in the world.
+// The root part's origin in the world, in metres.
 RagdollStatus ragdoll_get_position(const struct RagdollSet *set,
                                    struct RagdollId body,
                                    struct RagdollDVec3 *position,
                                    struct RagdollError *error);
 
-// A box that holds every part.
+// A box that holds every part, in metres.
 RagdollStatus ragdoll_get_bounds(const struct RagdollSet *set,
                                  struct RagdollId body,
                                  struct RagdollBounds *bounds,
@@ -1913,6 +1892,14 @@ RagdollStatus ragdoll_get_length_error(const struct RagdollSet *set,
                                        struct RagdollId body,
                                        float *metres,
                                        struct RagdollError *error);
+
+// Writes the handle of every ragdoll in a set, in no particular order, and gives their `count`. With NULL
+// `bodies` and a `capacity` of zero it only gives the count. It allocates.
+RagdollStatus ragdoll_read_bodies(const struct RagdollSet *set,
+                                  struct RagdollId *bodies,
+                                  size_t capacity,
+                                  size_t *count,
+                                  struct RagdollError *error);
 
 // Validates a desc. An error names the part, joint or bone at fault.
 RagdollStatus ragdoll_rig_create(const struct RagdollDesc *desc,
@@ -1957,8 +1944,32 @@ RagdollStatus ragdoll_rig_get_centre_of_mass(const struct RagdollRig *rig,
                                              struct RagdollVec3 *centre,
                                              struct RagdollError *error);
 
-// Writes the whole state of a set, but for its rigs, `simd` and `threads`, and gives its `length` in
-// bytes. With NULL `bytes` and a `capacity` of zero it only gives the length, which changes from step to step.
+// Makes a copy of the desc that a rig was made from.
+RagdollStatus ragdoll_desc_create_from_rig(const struct RagdollRig *rig,
+                                           struct RagdollDesc **desc,
+                                           struct RagdollError *error);
+
+// Gives a part and all that hang from it, as bits.
+RagdollStatus ragdoll_rig_get_branch(const struct RagdollRig *rig,
+                                     uint32_t part,
+                                     uint64_t *part_mask,
+                                     struct RagdollError *error);
+
+// The index of the part with this name. It is an error if there is none.
+RagdollStatus ragdoll_rig_find_part(const struct RagdollRig *rig,
+                                    const char *name,
+                                    uint32_t *part,
+                                    struct RagdollError *error);
+
+// The part that moves a bone, to turn a hit on a bone's hitbox into an impulse.
+RagdollStatus ragdoll_rig_get_part_of_bone(const struct RagdollRig *rig,
+                                           uint32_t bone,
+                                           uint32_t *part,
+                                           struct RagdollError *error);
+
+// Writes the whole state of a set, but for its rigs, `simd` and `threads`, and gives its `length`
+// in bytes. With NULL `bytes` and a `capacity` of zero it only gives the length, which changes
+// from step to step.
 RagdollStatus ragdoll_save(const struct RagdollSet *set,
                            void *bytes,
                            size_t capacity,
@@ -1984,8 +1995,8 @@ RagdollStatus ragdoll_get_state_hash(const struct RagdollSet *set,
                                      uint64_t *hash,
                                      struct RagdollError *error);
 
-// Writes every object's handle, pose, velocity and surface, as `ragdoll_save` does for a set. A
-// geometry is only named, by a hash.
+// Writes its space, and every object's handle, placement, velocity and surface. A geometry is only named,
+// by a hash. With NULL `bytes` and a `capacity` of zero it only gives the `length`.
 RagdollStatus ragdoll_world_save(const struct RagdollWorld *world,
                                  void *bytes,
                                  size_t capacity,
@@ -2001,7 +2012,7 @@ RagdollStatus ragdoll_world_restore(struct RagdollWorld *world,
                                     size_t geometry_count,
                                     struct RagdollError *error);
 
-// Makes an endless level floor with the default surface, at this height on the Y axis.
+// Makes an endless level floor with the default surface, at this height on the Y axis, in metres.
 RagdollStatus ragdoll_scenery_create_floor(double height,
                                            struct RagdollScenery **scenery,
                                            struct RagdollError *error);
@@ -2025,9 +2036,15 @@ RagdollStatus ragdoll_scenery_ground(const struct RagdollScenery *scenery,
 
 // Finds how the `object` of a hit or a push moves. One that is gone is not an error.
 RagdollStatus ragdoll_scenery_get_motion(const struct RagdollScenery *scenery,
-                                         uint64_t object,
+                                         struct RagdollObjectId object,
                                          struct RagdollMotion *motion,
                                          struct RagdollError *error);
+
+// Starts a fall, in place of any that is going on.
+RagdollStatus ragdoll_seed(struct RagdollSet *set,
+                           struct RagdollId body,
+                           const struct RagdollSeed *seed,
+                           struct RagdollError *error);
 
 // Makes an empty set. `settings` may be NULL for the defaults.
 RagdollStatus ragdoll_set_create(const struct RagdollSettings *settings,
@@ -2060,17 +2077,6 @@ RagdollStatus ragdoll_step(struct RagdollSet *set,
                            uint32_t *steps,
                            struct RagdollError *error);
 
-// Says that this scenery is built, or its callbacks are asked and answer, in a host's convention.
-// Call it before the first step. `ragdoll_scenery_cast` and its like stay in the library's.
-RagdollStatus ragdoll_scenery_set_space(struct RagdollScenery *scenery,
-                                        const struct RagdollSpace *space,
-                                        struct RagdollError *error);
-
-// `ragdoll_scenery_set_space` for a world's scenery.
-RagdollStatus ragdoll_world_set_space(struct RagdollWorld *world,
-                                      const struct RagdollSpace *space,
-                                      struct RagdollError *error);
-
 // Converts a length or a speed.
 RagdollStatus ragdoll_convert_length(const struct RagdollSpace *space,
                                      RagdollWay way,
@@ -2099,7 +2105,7 @@ RagdollStatus ragdoll_convert_direction(const struct RagdollSpace *space,
                                         struct RagdollVec3 *converted,
                                         struct RagdollError *error);
 
-// Converts an angular velocity.
+// Converts a spin, which stays in rad/s.
 RagdollStatus ragdoll_convert_spin(const struct RagdollSpace *space,
                                    RagdollWay way,
                                    struct RagdollVec3 spin,
@@ -2113,28 +2119,6 @@ RagdollStatus ragdoll_convert_rotation(const struct RagdollSpace *space,
                                        struct RagdollQuat *converted,
                                        struct RagdollError *error);
 
-// Converts the rotation of a character's entity, whose skeleton keeps the host's axes.
-RagdollStatus ragdoll_convert_entity_rotation(const struct RagdollSpace *space,
-                                              RagdollWay way,
-                                              struct RagdollQuat rotation,
-                                              struct RagdollQuat *converted,
-                                              struct RagdollError *error);
-
-// Converts a bone's world matrix, of 16 floats. `converted` may be `matrix`.
-RagdollStatus ragdoll_convert_bone(const struct RagdollSpace *space,
-                                   RagdollWay way,
-                                   const float *matrix,
-                                   float *converted,
-                                   struct RagdollError *error);
-
-// Converts a part's world matrix, of 16 floats. It gains no scale, and where the handedness differs
-// its X axis is negated, so that it is still a rotation. `converted` may be `matrix`.
-RagdollStatus ragdoll_convert_part(const struct RagdollSpace *space,
-                                   RagdollWay way,
-                                   const float *matrix,
-                                   float *converted,
-                                   struct RagdollError *error);
-
 // A few words for a status, for callers that pass no `RagdollError`. The text is never freed.
 const char *ragdoll_status_text(RagdollStatus status);
 
@@ -2145,14 +2129,26 @@ uint32_t ragdoll_version(void);
 // library has the same major version, and the same minor version or a later one.
 RagdollStatus ragdoll_check_version(uint32_t version, struct RagdollError *error);
 
-// Replaces the set's water, and wakes the bodies in whatever has changed.
+// Replaces the set's water with up to `RAGDOLL_MAX_WATERS` boxes, and wakes the bodies in
+// whatever has changed.
 RagdollStatus ragdoll_set_water(struct RagdollSet *set,
                                 const struct RagdollWater *waters,
                                 size_t count,
                                 struct RagdollError *error);
 
-// Makes an empty world.
-RagdollStatus ragdoll_world_create(struct RagdollWorld **world, struct RagdollError *error);
+// Writes the set's boxes of water, and gives their `count`. A `capacity` of `RAGDOLL_MAX_WATERS` is always
+// enough. With a NULL array and a `capacity` of zero it only gives the count.
+RagdollStatus ragdoll_read_water(const struct RagdollSet *set,
+                                 struct RagdollWater *waters,
+                                 size_t capacity,
+                                 size_t *count,
+                                 struct RagdollError *error);
+
+// Makes an empty world. Its geometry and placements are in the convention `space`, or with NULL in the
+// library's. As scenery, it is asked and answers in the library's.
+RagdollStatus ragdoll_world_create(const struct RagdollSpace *space,
+                                   struct RagdollWorld **world,
+                                   struct RagdollError *error);
 
 // Frees a world and its objects.
 void ragdoll_world_destroy(struct RagdollWorld *world);
@@ -2161,11 +2157,11 @@ void ragdoll_world_destroy(struct RagdollWorld *world);
 // world. NULL gives NULL.
 const struct RagdollScenery *ragdoll_world_scenery(const struct RagdollWorld *world);
 
-// Places a geometry, which is shared and not copied. `pose` may be NULL for the origin, `surface`
+// Places a geometry, which is shared and not copied. `placement` may be NULL for the origin, `surface`
 // for the default, and `object` if you will never change it.
 RagdollStatus ragdoll_world_add(struct RagdollWorld *world,
                                 const struct RagdollGeometry *geometry,
-                                const struct RagdollPose *pose,
+                                const struct RagdollPlacement *placement,
                                 const struct RagdollSurface *surface,
                                 struct RagdollObjectId *object,
                                 struct RagdollError *error);
@@ -2176,22 +2172,22 @@ RagdollStatus ragdoll_world_remove(struct RagdollWorld *world,
                                    struct RagdollError *error);
 
 // Puts an object somewhere else at once, with no speed.
-RagdollStatus ragdoll_world_set_pose(struct RagdollWorld *world,
-                                     struct RagdollObjectId object,
-                                     const struct RagdollPose *pose,
-                                     struct RagdollError *error);
+RagdollStatus ragdoll_world_place(struct RagdollWorld *world,
+                                  struct RagdollObjectId object,
+                                  const struct RagdollPlacement *placement,
+                                  struct RagdollError *error);
 
-// Says that an object went to `pose` over this tick of `dt` seconds. It keeps that velocity and spin
-// until it is next moved or posed, so call this on every tick, also when it stands. With a `dt` of
-// zero the pose must be the same, and nothing changes.
+// Says that an object went to `placement` over this tick of `dt` seconds. It keeps that velocity and spin
+// until it is next moved or placed, so call this on every tick, also when it stands. With a `dt` of
+// zero the placement must be the same, and nothing changes.
 RagdollStatus ragdoll_world_move_to(struct RagdollWorld *world,
                                     struct RagdollObjectId object,
-                                    const struct RagdollPose *pose,
+                                    const struct RagdollPlacement *placement,
                                     double dt,
                                     struct RagdollError *error);
 
-// Subtracts `by`, in metres, from every position. Give `ragdoll_shift_origin` the same before the
-// next step.
+// Subtracts `by`, in metres or the world's own space, from every position. Shift the set by the
+// same distance before the next step.
 RagdollStatus ragdoll_world_shift_origin(struct RagdollWorld *world,
                                          struct RagdollDVec3 by,
                                          struct RagdollError *error);
@@ -2200,6 +2196,12 @@ RagdollStatus ragdoll_world_shift_origin(struct RagdollWorld *world,
 RagdollStatus ragdoll_world_set_surface(struct RagdollWorld *world,
                                         struct RagdollObjectId object,
                                         const struct RagdollSurface *surface,
+                                        struct RagdollError *error);
+
+// Reads what an object is like to touch.
+RagdollStatus ragdoll_world_get_surface(const struct RagdollWorld *world,
+                                        struct RagdollObjectId object,
+                                        struct RagdollSurface *surface,
                                         struct RagdollError *error);
 
 #ifdef __cplusplus

@@ -15,9 +15,22 @@
 
 namespace ragdoll {
 
+namespace detail {
+
+// What an owner holds must not be destroyed by hand. Only an owner's argument finds these.
+struct Owned {};
+void ragdoll_desc_destroy(const Owned &) = delete;
+void ragdoll_geometry_destroy(const Owned &) = delete;
+void ragdoll_rig_destroy(const Owned &) = delete;
+void ragdoll_scenery_destroy(const Owned &) = delete;
+void ragdoll_set_destroy(const Owned &) = delete;
+void ragdoll_world_destroy(const Owned &) = delete;
+
+}  // namespace detail
+
 // Owns an object of the library's. It moves, and does not copy.
 template <class T, void (*Destroy)(T *)>
-class Owner {
+class Owner : public detail::Owned {
  public:
   Owner() noexcept = default;
   explicit Owner(T *object) noexcept : object_(object) {}
@@ -29,7 +42,9 @@ class Owner {
   ~Owner() { reset(); }
 
   T *get() const noexcept { return object_; }
-  operator T *() const noexcept { return object_; }
+  operator T *() const & noexcept { return object_; }
+  // A temporary's pointer would dangle.
+  operator T *() const && = delete;
   // Gives the object up, for you to destroy.
   [[nodiscard]] T *release() noexcept { return std::exchange(object_, nullptr); }
   void reset(T *object = nullptr) noexcept { Destroy(std::exchange(object_, object)); }
@@ -50,7 +65,8 @@ using Scenery = Owner<RagdollScenery, ragdoll_scenery_destroy>;
 using Set = Owner<RagdollSet, ragdoll_set_destroy>;
 using World = Owner<RagdollWorld, ragdoll_world_destroy>;
 
-// Owns one ragdoll in a set, which must outlive it.
+// Owns one ragdoll in a set, which must outlive it. Release it before ragdoll_restore: a restored set
+// gives out again the handles that were made after the save.
 class Body {
  public:
   Body() noexcept = default;
@@ -65,7 +81,8 @@ class Body {
   ~Body() { reset(); }
 
   RagdollId get() const noexcept { return id_; }
-  operator RagdollId() const noexcept { return id_; }
+  operator RagdollId() const & noexcept { return id_; }
+  operator RagdollId() const && = delete;
   // Gives the ragdoll up, and leaves it in its set.
   [[nodiscard]] RagdollId release() noexcept { return std::exchange(id_, RagdollId{}); }
   void reset() noexcept {

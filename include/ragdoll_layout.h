@@ -15,6 +15,10 @@
   typedef char Type##_##field##_is_in_place      \
       [offsetof(Type, field) == offset && sizeof(((Type *)0)->field) == size ? 1 : -1]
 
+RAGDOLL_STRUCT(RagdollAngleRange, 8);
+RAGDOLL_FIELD(RagdollAngleRange, min, 0, 4);
+RAGDOLL_FIELD(RagdollAngleRange, max, 4, 4);
+
 RAGDOLL_STRUCT(RagdollBone, 56);
 RAGDOLL_FIELD(RagdollBone, name, 0, 8);
 RAGDOLL_FIELD(RagdollBone, parent, 8, 4);
@@ -37,7 +41,7 @@ RAGDOLL_FIELD(RagdollCast, distance, 44, 4);
 RAGDOLL_FIELD(RagdollCast, radius, 48, 4);
 
 RAGDOLL_STRUCT(RagdollChild, 48);
-RAGDOLL_FIELD(RagdollChild, pose, 0, 40);
+RAGDOLL_FIELD(RagdollChild, placement, 0, 40);
 RAGDOLL_FIELD(RagdollChild, geometry, 40, 8);
 
 RAGDOLL_STRUCT(RagdollDVec2, 16);
@@ -54,7 +58,7 @@ RAGDOLL_FIELD(RagdollDebugLine, from, 0, 24);
 RAGDOLL_FIELD(RagdollDebugLine, to, 24, 24);
 RAGDOLL_FIELD(RagdollDebugLine, kind, 48, 4);
 
-RAGDOLL_STRUCT(RagdollDescInfo, 84);
+RAGDOLL_STRUCT(RagdollDescInfo, 112);
 RAGDOLL_FIELD(RagdollDescInfo, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollDescInfo, part_count, 4, 4);
 RAGDOLL_FIELD(RagdollDescInfo, joint_count, 8, 4);
@@ -66,8 +70,9 @@ RAGDOLL_FIELD(RagdollDescInfo, mass, 28, 4);
 RAGDOLL_FIELD(RagdollDescInfo, friction, 32, 4);
 RAGDOLL_FIELD(RagdollDescInfo, restitution, 36, 4);
 RAGDOLL_FIELD(RagdollDescInfo, placement, 40, 40);
-RAGDOLL_FIELD(RagdollDescInfo, self_collision, 80, 1);
-RAGDOLL_FIELD(RagdollDescInfo, flat, 81, 1);
+RAGDOLL_FIELD(RagdollDescInfo, space, 80, 24);
+RAGDOLL_FIELD(RagdollDescInfo, self_collision, 104, 1);
+RAGDOLL_FIELD(RagdollDescInfo, flat, 105, 1);
 
 RAGDOLL_STRUCT(RagdollError, 512);
 RAGDOLL_FIELD(RagdollError, status, 0, 4);
@@ -82,8 +87,9 @@ RAGDOLL_FIELD(RagdollEvent, user_id, 40, 8);
 RAGDOLL_FIELD(RagdollEvent, normal, 48, 12);
 RAGDOLL_FIELD(RagdollEvent, speed, 60, 4);
 RAGDOLL_FIELD(RagdollEvent, part, 64, 4);
+RAGDOLL_FIELD(RagdollEvent, grip, 68, 4);
 
-RAGDOLL_STRUCT(RagdollFit, 72);
+RAGDOLL_STRUCT(RagdollFit, 80);
 RAGDOLL_FIELD(RagdollFit, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollFit, bones, 8, 8);
 RAGDOLL_FIELD(RagdollFit, bone_count, 16, 8);
@@ -94,6 +100,7 @@ RAGDOLL_FIELD(RagdollFit, scale, 44, 4);
 RAGDOLL_FIELD(RagdollFit, space, 48, 8);
 RAGDOLL_FIELD(RagdollFit, bone_map, 56, 8);
 RAGDOLL_FIELD(RagdollFit, bone_map_count, 64, 8);
+RAGDOLL_FIELD(RagdollFit, kind, 72, 4);
 
 RAGDOLL_STRUCT(RagdollFlatBone, 64);
 RAGDOLL_FIELD(RagdollFlatBone, name, 0, 8);
@@ -121,8 +128,8 @@ RAGDOLL_FIELD(RagdollFlatSpace, pixels_per_metre, 0, 8);
 RAGDOLL_FIELD(RagdollFlatSpace, y_down, 8, 1);
 
 RAGDOLL_STRUCT(RagdollFlatVelocity, 12);
-RAGDOLL_FIELD(RagdollFlatVelocity, linear, 0, 8);
-RAGDOLL_FIELD(RagdollFlatVelocity, angular, 8, 4);
+RAGDOLL_FIELD(RagdollFlatVelocity, velocity, 0, 8);
+RAGDOLL_FIELD(RagdollFlatVelocity, spin, 8, 4);
 
 RAGDOLL_STRUCT(RagdollGetUp, 64);
 RAGDOLL_FIELD(RagdollGetUp, struct_size, 0, 4);
@@ -153,7 +160,7 @@ RAGDOLL_FIELD(RagdollHit, user_id, 40, 8);
 RAGDOLL_FIELD(RagdollHit, report_pushes, 48, 1);
 RAGDOLL_FIELD(RagdollHit, object, 56, 8);
 
-RAGDOLL_STRUCT(RagdollHost, 72);
+RAGDOLL_STRUCT(RagdollHost, 80);
 RAGDOLL_FIELD(RagdollHost, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollHost, user, 8, 8);
 RAGDOLL_FIELD(RagdollHost, cast, 16, 8);
@@ -163,6 +170,7 @@ RAGDOLL_FIELD(RagdollHost, motion, 40, 8);
 RAGDOLL_FIELD(RagdollHost, changes, 48, 8);
 RAGDOLL_FIELD(RagdollHost, revision, 56, 8);
 RAGDOLL_FIELD(RagdollHost, objects, 64, 8);
+RAGDOLL_FIELD(RagdollHost, space, 72, 8);
 
 RAGDOLL_STRUCT(RagdollId, 8);
 RAGDOLL_FIELD(RagdollId, bits, 0, 8);
@@ -241,9 +249,9 @@ RAGDOLL_FIELD(RagdollPartHit, point, 16, 24);
 RAGDOLL_FIELD(RagdollPartHit, normal, 40, 12);
 RAGDOLL_FIELD(RagdollPartHit, distance, 52, 4);
 
-RAGDOLL_STRUCT(RagdollPose, 40);
-RAGDOLL_FIELD(RagdollPose, position, 0, 24);
-RAGDOLL_FIELD(RagdollPose, rotation, 24, 16);
+RAGDOLL_STRUCT(RagdollPlacement, 40);
+RAGDOLL_FIELD(RagdollPlacement, position, 0, 24);
+RAGDOLL_FIELD(RagdollPlacement, rotation, 24, 16);
 
 RAGDOLL_STRUCT(RagdollPush, 80);
 RAGDOLL_FIELD(RagdollPush, struct_size, 0, 4);
@@ -260,10 +268,6 @@ RAGDOLL_FIELD(RagdollQuat, y, 4, 4);
 RAGDOLL_FIELD(RagdollQuat, z, 8, 4);
 RAGDOLL_FIELD(RagdollQuat, w, 12, 4);
 
-RAGDOLL_STRUCT(RagdollRange, 8);
-RAGDOLL_FIELD(RagdollRange, min, 0, 4);
-RAGDOLL_FIELD(RagdollRange, max, 4, 4);
-
 RAGDOLL_STRUCT(RagdollReceipt, 8);
 RAGDOLL_FIELD(RagdollReceipt, due, 0, 1);
 RAGDOLL_FIELD(RagdollReceipt, number, 4, 4);
@@ -279,7 +283,7 @@ RAGDOLL_STRUCT(RagdollRole, 16);
 RAGDOLL_FIELD(RagdollRole, name, 0, 8);
 RAGDOLL_FIELD(RagdollRole, bone, 8, 4);
 
-RAGDOLL_STRUCT(RagdollSeed, 184);
+RAGDOLL_STRUCT(RagdollSeed, 152);
 RAGDOLL_FIELD(RagdollSeed, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollSeed, bones, 8, 8);
 RAGDOLL_FIELD(RagdollSeed, bone_count, 16, 8);
@@ -290,12 +294,11 @@ RAGDOLL_FIELD(RagdollSeed, rotation, 64, 16);
 RAGDOLL_FIELD(RagdollSeed, velocity, 80, 12);
 RAGDOLL_FIELD(RagdollSeed, spin, 92, 12);
 RAGDOLL_FIELD(RagdollSeed, standing, 104, 1);
-RAGDOLL_FIELD(RagdollSeed, space, 112, 8);
-RAGDOLL_FIELD(RagdollSeed, previous_bones, 120, 8);
-RAGDOLL_FIELD(RagdollSeed, previous_bone_count, 128, 8);
-RAGDOLL_FIELD(RagdollSeed, previous_position, 136, 24);
-RAGDOLL_FIELD(RagdollSeed, previous_rotation, 160, 16);
-RAGDOLL_FIELD(RagdollSeed, previous_seconds, 176, 4);
+RAGDOLL_FIELD(RagdollSeed, previous_bones, 112, 8);
+RAGDOLL_FIELD(RagdollSeed, previous_bone_count, 120, 8);
+RAGDOLL_FIELD(RagdollSeed, previous_position, 128, 8);
+RAGDOLL_FIELD(RagdollSeed, previous_rotation, 136, 8);
+RAGDOLL_FIELD(RagdollSeed, previous_seconds, 144, 8);
 
 RAGDOLL_STRUCT(RagdollSender, 96);
 RAGDOLL_FIELD(RagdollSender, limb_bytes, 0, 1);

@@ -2,7 +2,7 @@
 
 use crate::scenery::RapierScenery;
 use ragdoll_core::glam::{DVec3, Quat, Vec3, vec3};
-use ragdoll_core::{Cast, RagdollDesc, Ragdolls, Result, Rig, STEP, Scenery, Seed, State};
+use ragdoll_core::{Cast, RagdollDesc, RagdollSet, Result, Rig, STEP, Scenery, Seed, State};
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 
@@ -22,7 +22,7 @@ pub fn play(gathers: bool) -> Result<Vec<(bool, String)>> {
         ("ball", SharedShape::ball(40.0), 40.0),
         ("compound", SharedShape::compound(vec![(Pose::from_translation(Vec3::Y), slab)]), 2.0),
     ];
-    let rig = Rig::new(&RagdollDesc::mannequin())?;
+    let rig = Rig::new(&RagdollDesc::humanoid())?;
     let drop_on = |(name, shape, height): (&str, SharedShape, f32)| {
         let mut world = PhysicsWorld::new();
         let collider = ColliderBuilder::new(shape).translation(TOP - Vec3::Y * height);
@@ -31,7 +31,7 @@ pub fn play(gathers: bool) -> Result<Vec<(bool, String)>> {
         let mut scenery = RapierScenery::new(&world);
         scenery.gathers = gathers;
 
-        let mut ragdolls = Ragdolls::default();
+        let mut ragdolls = RagdollSet::default();
         let (body, above) = (ragdolls.create(&rig)?, DVec3::from(TOP + Vec3::Y));
         let tilted = Seed::default().with_rotation(Quat::from_rotation_x(1.0));
         ragdolls.seed(body, &tilted.with_position(above))?;

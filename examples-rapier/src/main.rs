@@ -11,7 +11,7 @@ mod scenery;
 
 use level::{CAR, Level, NOSE};
 use ragdoll_core::glam::{Mat4, Quat, Vec3, vec3};
-use ragdoll_core::{EventKind, Ragdoll, RagdollDesc, Ragdolls, Result, Rig, Seed, State};
+use ragdoll_core::{EventKind, RagdollDesc, RagdollId, RagdollSet, Result, Rig, Seed, State};
 use rapier3d::prelude::QueryFilter;
 use scenery::{RapierScenery, push_back};
 use std::process::ExitCode;
@@ -35,12 +35,12 @@ fn main() -> Result<ExitCode> {
 
 struct Game {
     level: Level,
-    ragdolls: Ragdolls,
+    ragdolls: RagdollSet,
     rig: Rig,
     gathers: bool,
-    bodies: Vec<Ragdoll>,
+    bodies: Vec<RagdollId>,
     /// Each impact on the car: whose it was, and its closing speed in m/s.
-    car_impacts: Vec<(Ragdoll, f32)>,
+    car_impacts: Vec<(RagdollId, f32)>,
     /// How often a joint has been drawn inside a collider or under the road.
     buried: usize,
     bad_answers: u32,
@@ -61,7 +61,7 @@ impl Game {
     fn take_notes(&mut self) -> Result<()> {
         for event in self.ragdolls.events() {
             if event.kind == EventKind::Impact && event.user_id == CAR {
-                self.car_impacts.push((event.ragdoll, event.speed));
+                self.car_impacts.push((event.body, event.speed));
             }
         }
         self.bad_answers += self.ragdolls.stats().bad_answers;
@@ -80,7 +80,7 @@ impl Game {
         (0..seconds * 60).try_for_each(|_| self.tick(speed))
     }
 
-    fn fall(&mut self, position: Vec3, seed: Seed<'_>) -> Result<Ragdoll> {
+    fn fall(&mut self, position: Vec3, seed: Seed<'_>) -> Result<RagdollId> {
         let body = self.ragdolls.create(&self.rig)?;
         self.ragdolls.seed(body, &seed.with_position(position.into()))?;
         self.bodies.push(body);
@@ -92,11 +92,11 @@ impl Game {
         self.level.world.bodies[self.level.car].position().inverse_transform_point(point)
     }
 
-    fn position(&self, body: Ragdoll) -> Result<Vec3> {
+    fn position(&self, body: RagdollId) -> Result<Vec3> {
         Ok(self.ragdolls.position(body)?.as_vec3())
     }
 
-    fn is_settled(&self, body: Ragdoll) -> bool {
+    fn is_settled(&self, body: RagdollId) -> bool {
         self.ragdolls.state(body) == Ok(State::Settled)
     }
 }
@@ -105,8 +105,8 @@ impl Game {
 fn play(gathers: bool) -> Result<Vec<(bool, String)>> {
     let mut game = Game {
         level: Level::new(),
-        ragdolls: Ragdolls::default(),
-        rig: Rig::new(&RagdollDesc::mannequin())?,
+        ragdolls: RagdollSet::default(),
+        rig: Rig::new(&RagdollDesc::humanoid())?,
         gathers,
         bodies: vec![],
         car_impacts: vec![],

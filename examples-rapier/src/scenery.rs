@@ -1,11 +1,11 @@
 //! Rapier's world as ragdolls' scenery. Nothing is copied: every answer comes from Rapier's queries.
 //!
 //! Each tick, step Rapier, step the ragdolls with a new [`RapierScenery`], then call [`push_back`].
-//! When you add or remove a collider, call `Ragdolls::wake_in` with its bounds.
+//! When you add or remove a collider, call `RagdollSet::wake_in` with its bounds.
 
 use ragdoll_core::glam::{DVec3, Vec3};
 use ragdoll_core::{
-    Bounds, Cast, Change, Hit, Motion, Nearby, Piece, Ragdolls, STEP, Scenery, Surface,
+    Bounds, Cast, Change, Hit, Motion, Nearby, ObjectId, Piece, RagdollSet, STEP, Scenery, Surface,
 };
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::ShapeCastOptions;
@@ -86,14 +86,14 @@ impl Scenery for RapierScenery<'_> {
         let swept = around.loosened(self.top_speed * from.abs().max(to.abs()));
         for (_, collider) in self.queries.intersect_aabb_conservative(swept.translated(centre)) {
             let surface = self.surface(collider);
-            let wanted = if surface.object == 0 { &around } else { &swept };
+            let wanted = if surface.object == ObjectId::NONE { &around } else { &swept };
             let pose = Pose::from_translation(-centre) * *collider.position();
             pieces(collider.shape(), &pose, wanted, &mut |piece| nearby.add(&surface, [piece]));
         }
         true
     }
 
-    fn motion(&self, object: u64) -> Option<Motion> {
+    fn motion(&self, object: ObjectId) -> Option<Motion> {
         let body = self.world.bodies.get(body_of(object))?;
         let (origin, rotation) = (body.translation(), *body.rotation());
         Some(Motion::new(origin.into(), rotation, body.velocity_at_point(origin), body.angvel()))
@@ -111,10 +111,10 @@ impl Scenery for RapierScenery<'_> {
 }
 
 /// Gives Rapier's dynamic bodies the impulses of the ragdolls' last step.
-pub fn push_back(world: &mut PhysicsWorld, ragdolls: &Ragdolls) {
+pub fn push_back(world: &mut PhysicsWorld, ragdolls: &RagdollSet) {
     for push in ragdolls.pushes() {
         let body = world.bodies.get_mut(body_of(push.object));
-        let (Some(body), Ok(rig)) = (body, ragdolls.rig(push.ragdoll)) else { continue };
+        let (Some(body), Ok(rig)) = (body, ragdolls.rig(push.body)) else { continue };
         let mass: f32 = rig.desc().parts.iter().map(|part| part.mass).sum();
         // A body that only leans on a prop lets it sleep, or each would keep the other awake.
         let is_blow = push.impulse.length() > mass * BLOW;
@@ -146,13 +146,13 @@ fn awake(world: &PhysicsWorld) -> impl Iterator<Item = (RigidBodyHandle, Aabb, f
 }
 
 /// Never zero, which stands for what cannot move.
-fn object_of(body: RigidBodyHandle) -> u64 {
+fn object_of(body: RigidBodyHandle) -> ObjectId {
     let (index, generation) = body.into_raw_parts();
-    (u64::from(generation) << 32 | u64::from(index)) + 1
+    ObjectId::from_bits((u64::from(generation) << 32 | u64::from(index)) + 1)
 }
 
-fn body_of(object: u64) -> RigidBodyHandle {
-    let bits = object.wrapping_sub(1);
+fn body_of(object: ObjectId) -> RigidBodyHandle {
+    let bits = object.to_bits().wrapping_sub(1);
     RigidBodyHandle::from_raw_parts(bits as u32, (bits >> 32) as u32)
 }
 

@@ -16,7 +16,7 @@ const SHOVE = { velocity: { x: 0, y: 0, z: 2 } };
 async function stage(): Promise<{ simulation: Simulation; body: Body }> {
   const simulation = await Simulation.load(wasm);
   simulation.addSolid([{ kind: "plane" }]);
-  return { simulation, body: simulation.addBody(simulation.builtInRig("mannequin")) };
+  return { simulation, body: simulation.addBody(simulation.builtInRig("humanoid")) };
 }
 
 function run(simulation: Simulation, seconds: number): void {
@@ -88,12 +88,17 @@ test("a body lands on a mesh, where rays find both", async () => {
 
 test("a rig that went through its file falls to the same bits", async () => {
   const { simulation } = await stage();
-  const rig = simulation.builtInRig("horse", { scale: 0.5, mass: 40, limits: 0.7, friction: 0.2 });
+  const rig = simulation.builtInRig("quadruped", {
+    scale: 0.5,
+    mass: 40,
+    limits: 0.7,
+    friction: 0.2,
+  });
   assert.ok(Math.abs(rig.mass - 40) < 1e-3);
   const bodies = [rig, simulation.parseRig(rig.toText())].map((rig) => simulation.addBody(rig));
   for (const body of bodies) body.seed(SHOVE);
   run(simulation, 1);
-  assert.deepEqual(bodies[0].readParts(), bodies[1].readParts());
+  assert.deepEqual(bodies[0].readMatrices(), bodies[1].readMatrices());
 });
 
 test("a replica lies where the server's body does, and its receipt ends the updates", async () => {
@@ -104,7 +109,7 @@ test("a replica lies where the server's body does, and its receipt ends the upda
   sender.limbBytes = 16;
   assert.equal(sender.write(server.body, 0.1).length, 36);
   run(server.simulation, 10);
-  const receipt = client.body.receive(sender.write(server.body, 10), 10);
+  const receipt = client.body.receiveUpdate(sender.write(server.body, 10), 10);
   client.simulation.poseReplicas(10);
   assert.ok(new Vector3().copy(client.body.position).distanceTo(server.body.position) < 1e-3);
   assert.ok(receipt !== undefined);
@@ -121,9 +126,9 @@ test("bad input is refused with its reason, and the simulation goes on", async (
   const refusals: [() => unknown, RegExp][] = [
     [() => body.seed({ position: { x: NaN, y: 0, z: 0 } }), /position/],
     [() => body.seed({ pose: new Float32Array(15) }), /length/],
-    [() => body.hit(11, SHOVE.velocity), /11 parts/],
+    [() => body.applyImpulse(11, SHOVE.velocity), /11 parts/],
     [() => body.grab(-1, body.position), /11 parts/],
-    [() => body.readParts(new Float32Array(3)), /needs 176/],
+    [() => body.readMatrices(new Float32Array(3)), /needs 176/],
     [() => body.rig.tuned({ limits: -1 }), /factor/],
     [() => simulation.parseRig("ragdoll version=1\nnonsense"), /line 2/],
     [

@@ -144,7 +144,7 @@ test("muscles keep the knees straight that buckle without them", async () => {
         ({ body }) => body.rig.kind === "humanoid",
       );
       const knees = people.map(({ body }) => {
-        const parts = body.readParts();
+        const parts = body.readMatrices();
         const [thigh, calf] = [5, 6].map((part) => parts.subarray(16 * part + 4, 16 * part + 7));
         return thigh.reduce((sum, value, axis) => sum + value * calf[axis], 0);
       });

@@ -9,7 +9,7 @@ use crate::target::{
 use allocation_counter::measure;
 use anyhow::Result;
 use ragdoll_core::glam::DVec3;
-use ragdoll_core::{Ragdolls, Rig, STEP, Seed, Settings};
+use ragdoll_core::{RagdollSet, Rig, STEP, Seed, Settings};
 use ragdoll_workload::{Engine, Level, Run, Scene, Solid, TIMED_STEPS, cpu_microseconds};
 
 /// Long enough for every figure to land.
@@ -44,8 +44,8 @@ pub fn heap(settings: &Settings) -> Result<Vec<Target>> {
 /// The bytes that a set holds after a fall, its rig and level aside.
 fn held(scene: &Scene, settings: &Settings) -> Result<f64> {
     let (rig, world) = (Rig::new(&scene.desc)?, scene.level.world()?);
-    let fall = || -> Result<Ragdolls> {
-        let mut ragdolls = Ragdolls::new(settings)?;
+    let fall = || -> Result<RagdollSet> {
+        let mut ragdolls = RagdollSet::new(settings)?;
         populate(&mut ragdolls, &rig, scene)?;
         (0..TIMED_STEPS).try_for_each(|_| ragdolls.step(STEP, &world).map(drop))?;
         Ok(ragdolls)
@@ -61,7 +61,7 @@ pub fn create(settings: &Settings, runs: u32) -> Result<Target> {
     let scene = Scene::flat(256);
     let (rig, mut best) = (Rig::new(&scene.desc)?, f64::INFINITY);
     for _ in 0..5 * runs {
-        let (mut ragdolls, mut result) = (Ragdolls::new(settings)?, Ok(()));
+        let (mut ragdolls, mut result) = (RagdollSet::new(settings)?, Ok(()));
         best = best.min(cpu_microseconds(|| result = populate(&mut ragdolls, &rig, &scene)));
         result?;
     }
@@ -69,7 +69,7 @@ pub fn create(settings: &Settings, runs: u32) -> Result<Target> {
     Ok(Target { label, measured: best / scene.launches.len() as f64, bound: AtMost(2.0) })
 }
 
-fn populate(ragdolls: &mut Ragdolls, rig: &Rig, scene: &Scene) -> Result<()> {
+fn populate(ragdolls: &mut RagdollSet, rig: &Rig, scene: &Scene) -> Result<()> {
     for launch in &scene.launches {
         let body = ragdolls.create(rig)?;
         ragdolls.seed(body, &launch.place(Seed::default()))?;

@@ -18,7 +18,7 @@ use chart::Panel;
 use contender::{Contender, OURS, Ours};
 use options::{ENGINES, Options};
 use quality::Score;
-use ragdoll_core::{Ragdolls, Settings};
+use ragdoll_core::{RagdollSet, Settings};
 use ragdoll_workload::{Scene, never_settling};
 use std::process::ExitCode;
 use timing::{Times, label};
@@ -35,7 +35,7 @@ fn compare(options: &Options) -> Result<()> {
     let mut settings = never_settling();
     settings.simd = options.simd;
     options.check(timing::rows(&[], settings).iter().map(|row| row.key))?;
-    eprintln!("Ragdoll uses {:?}", Ragdolls::new(&settings)?.simd());
+    eprintln!("Ragdoll uses {:?}", RagdollSet::new(&settings)?.simd());
     if cfg!(debug_assertions) {
         eprintln!("warning: without --release the times mean nothing");
     }

@@ -59,7 +59,7 @@ pub struct FigureOptions {
     kind: Option<Kind>,
     /// Give a role to a bone, as in forearm_l=LeftForeArm; may be repeated
     #[arg(long = "bone", value_name = "ROLE=NAME", value_parser = role)]
-    bones: Vec<(String, String)>,
+    bone_map: Vec<(String, String)>,
     /// Use a saved rig in place of a fit
     #[arg(long, value_name = "FILE")]
     rig: Option<PathBuf>,
@@ -79,9 +79,9 @@ pub struct FigureOptions {
 
 impl FigureOptions {
     pub fn figure(self, model: ModelName) -> Figure {
-        let Self { kind, bones, rig, scale_limits, height, scale, mass } = self;
+        let Self { kind, bone_map, rig, scale_limits, height, scale, mass } = self;
         let size = height.map(Size::Height).or(scale.map(Size::Scale));
-        let rigging = Rigging { kind, bones, file: rig };
+        let rigging = Rigging { kind, bone_map, file: rig };
         Figure { model, rigging, scale_limits, size, mass, ..Figure::default() }
     }
 }

@@ -3,13 +3,13 @@
 use crate::args::{FigureOptions, InspectOptions};
 use crate::character::kind;
 use crate::console::{print, printable};
+use crate::frame::{Frame, Snapshot};
 use crate::output::{self, fill};
 use crate::scene::{ModelName, Scene};
-use crate::simulate::{Frame, Snapshot};
 use crate::stage::{Actor, Stage};
 use crate::{picture, trace};
 use anyhow::Result;
-use ragdoll_core::{AngleRange, JointDesc, JointKind, PartDesc, Ragdolls, Rig, Shape, Show};
+use ragdoll_core::{AngleRange, JointDesc, JointKind, PartDesc, RagdollSet, Rig, Shape, Show};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use std::io::Write;
@@ -71,7 +71,7 @@ pub fn inspect(model: &Path, options: &InspectOptions, figure: FigureOptions) ->
 }
 
 fn draw(out: &mut impl Write, stage: &Stage) -> Result<()> {
-    let (actor, mut ragdolls, mut lines) = (&stage.actors[0], Ragdolls::default(), vec![]);
+    let (actor, mut ragdolls, mut lines) = (&stage.actors[0], RagdollSet::default(), vec![]);
     let body = ragdolls.create(&actor.rig)?;
     ragdolls.seed(body, &actor.seed())?;
     ragdolls.debug_lines(body, Show::default(), &mut |line| lines.push(line))?;

@@ -11,29 +11,32 @@ mod console;
 mod demo;
 mod export;
 mod files;
+mod frame;
 mod import;
 mod inspect;
-mod level;
 mod limits;
-mod link;
-mod living;
 mod mesh;
 mod output;
 mod parallel;
 mod picture;
-mod rise;
 mod run;
 mod scene;
 mod simulate;
 mod stage;
 mod summary;
-#[doc(hidden)]
-pub mod testing;
+mod testing;
 mod trace;
 
 use args::Command;
 use clap::Parser;
 use std::process::ExitCode;
+
+/// What this project's own tests use. It is no part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::demo::SCENE as DEMO;
+    pub use crate::testing::{play_scene, read_mesh, read_rig};
+}
 
 /// Does what the process's arguments ask.
 pub fn main() -> ExitCode {

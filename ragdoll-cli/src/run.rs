@@ -4,15 +4,16 @@ use crate::args::{FigureOptions, RunOptions};
 use crate::character::{Character, kind, top};
 use crate::console::{print, printable, report};
 use crate::files::has_extension;
+use crate::frame::Frame;
 use crate::output::{self, Output, fill};
 use crate::picture::{self, Film};
 use crate::scene::{ModelName, Scene};
-use crate::simulate::{Frame, Simulation};
+use crate::simulate::Simulation;
 use crate::stage::Stage;
 use crate::summary::Summary;
 use crate::{export, limits, trace};
 use anyhow::{Context, Result, ensure};
-use ragdoll_core::{BodyKind, Ragdolls};
+use ragdoll_core::{BodyKind, RagdollSet};
 use std::path::Path;
 
 /// Pictures never need more frames a second than this.
@@ -49,7 +50,7 @@ pub fn play(
     let [trace, glb, gif, png] = &mut files;
     let mut settings = scene.settings;
     settings.simd = options.simd.into();
-    Ragdolls::new(&settings).context("--simd")?;
+    RagdollSet::new(&settings).context("--simd")?;
 
     let has_pictures = gif.is_some() || png.is_some();
     let records = has_pictures || glb.is_some();

@@ -1,6 +1,6 @@
 //! What a run prints: where each figure ended up, and when.
 
-use crate::simulate::{Frame, Snapshot, event_name};
+use crate::frame::{Frame, Snapshot, event_name};
 use crate::stage::Stage;
 use glam::DVec3;
 use ragdoll_core::{EventKind, State};

@@ -1,4 +1,4 @@
-//! The command's readers, for the fuzzer and the soak. This is not a stable interface.
+//! The command's readers, for the fuzzer and the soak.
 
 use crate::character::{Character, kind};
 use crate::import::Model;
@@ -10,8 +10,6 @@ use anyhow::{Result, ensure};
 use glam::{Mat4, Vec3};
 use ragdoll_core::{BodyKind, Rig};
 use std::path::Path;
-
-pub use crate::demo::SCENE as DEMO;
 
 /// Every matrix of the first `seconds` of a scene. One that names a file is refused.
 pub fn play_scene(text: &str, seconds: f64) -> Result<Vec<Mat4>> {

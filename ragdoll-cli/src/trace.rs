@@ -1,6 +1,6 @@
 //! The trace: JSON Lines, a header and then a line for each frame.
 
-use crate::simulate::{Frame, Snapshot, event_name};
+use crate::frame::{Frame, Snapshot, event_name};
 use crate::stage::Stage;
 use anyhow::Result;
 use glam::{EulerRot, Vec3};

@@ -10,7 +10,7 @@ pub struct Error {
 }
 
 /// The class of an [`Error`], for code that reacts to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A value is not finite, is out of range, or contradicts another.
@@ -26,10 +26,11 @@ pub enum ErrorKind {
 }
 
 /// The result of a call that can fail.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// An error whose message names the bone, part or field at fault.
+    #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
     }
@@ -51,7 +52,7 @@ impl std::error::Error for Error {}
 /// Returns an error of the given kind (`Invalid` if none is given) unless the condition holds.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! ensure {
+macro_rules! __ensure {
     ($holds:expr, $kind:ident, $($message:tt)+) => {
         let holds: bool = $holds;
         if !holds {
@@ -59,7 +60,7 @@ macro_rules! ensure {
         }
     };
     ($holds:expr, $($message:tt)+) => {
-        $crate::ensure!($holds, Invalid, $($message)+)
+        $crate::__ensure!($holds, Invalid, $($message)+)
     };
 }
-pub(crate) use ensure;
+pub use __ensure as ensure;

@@ -1,17 +1,18 @@
 //! What a step tells the game.
 
-use crate::handle::Ragdoll;
+use crate::handle::{ObjectId, RagdollId};
 use crate::limits::MAX_PARTS;
-use crate::ragdolls::State;
 use crate::save::{plain, saved};
+use crate::state::State;
 use glam::{DVec3, Vec3};
 
-/// Something that happened to a ragdoll. Fields that its kind does not name are zero.
+/// Something that happened to a ragdoll. Each has a `point`; other fields that its kind does not
+/// name are zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
     /// Whom it happened to.
-    pub ragdoll: Ragdoll,
+    pub body: RagdollId,
     /// What happened.
     pub kind: EventKind,
     /// The part that was hit or crushed.
@@ -24,12 +25,14 @@ pub struct Event {
     pub speed: f32,
     /// That surface's [`Surface::user_id`](crate::Surface::user_id).
     pub user_id: u64,
+    /// The number of the grip that broke.
+    pub grip: usize,
 }
 
-plain!(Event { ragdoll, kind, part in 0..=MAX_PARTS - 1, point, normal, speed, user_id });
+plain!(Event { body, kind, part in 0..=MAX_PARTS - 1, point, normal, speed, user_id, grip });
 
 /// The kinds of [`Event`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
     /// A part met scenery faster than [`Settings::impact_speed`](crate::Settings::impact_speed). One
@@ -49,15 +52,17 @@ pub enum EventKind {
     /// The scenery gave it an answer that made no sense, which was ignored.
     BadScenery,
     /// Its seed's previous pose was too far away for the distance to be taken as speed.
-    Teleported,
+    SeedJumped,
     /// It has tone, and should go down: it was hit harder than
-    /// [`Muscles::knockdown_speed`](crate::Muscles::knockdown_speed), in which case `part`, `normal` and `speed`
-    /// are the last hit's, or its root was forced half its standing height from the target's. Its tone stays.
+    /// [`Muscles::knockdown_speed`](crate::Muscles::knockdown_speed), in which case `part`,
+    /// `normal` and `speed` are the last hit's, or its root was forced half its standing height
+    /// from the target's. Its tone stays.
     KnockedDown,
-    /// The grip on `part` whose number is `user_id` broke, at `point`.
+    /// The `grip` on `part` broke, at `point`.
     GripBroke,
     /// It entered the [`Water`](crate::Water) with this `user_id`, `part` first, at a `speed` above
-    /// [`Settings::impact_speed`](crate::Settings::impact_speed). It does so again only once it has been out.
+    /// [`Settings::impact_speed`](crate::Settings::impact_speed). It does so again only once it has
+    /// been out.
     Splash,
 }
 
@@ -82,7 +87,7 @@ plain!(
         Ended,
         Missed,
         BadScenery,
-        Teleported,
+        SeedJumped,
         KnockedDown,
         GripBroke,
         Splash,
@@ -90,8 +95,8 @@ plain!(
 );
 
 impl Event {
-    pub(crate) fn new(ragdoll: Ragdoll, kind: EventKind, point: DVec3) -> Self {
-        Self { ragdoll, kind, part: 0, point, normal: Vec3::ZERO, speed: 0.0, user_id: 0 }
+    pub(crate) fn new(body: RagdollId, kind: EventKind, point: DVec3) -> Self {
+        Self { body, kind, part: 0, point, normal: Vec3::ZERO, speed: 0.0, user_id: 0, grip: 0 }
     }
 }
 
@@ -103,9 +108,9 @@ impl Event {
 #[non_exhaustive]
 pub struct Push {
     /// Who pushed.
-    pub ragdoll: Ragdoll,
+    pub body: RagdollId,
     /// The surface's [`object`](crate::Surface::object).
-    pub object: u64,
+    pub object: ObjectId,
     /// The surface's [`user_id`](crate::Surface::user_id).
     pub user_id: u64,
     /// A point where they touched, in world space, in metres.
@@ -116,7 +121,7 @@ pub struct Push {
     pub angular_impulse: Vec3,
 }
 
-plain!(Push { ragdoll, object, user_id, point, impulse, angular_impulse });
+plain!(Push { body, object, user_id, point, impulse, angular_impulse });
 
 impl Push {
     pub(crate) fn is_on_same(&self, other: &Self) -> bool {
@@ -203,8 +208,7 @@ impl Log {
     /// Adds a push, or adds it to one that the same ragdoll has just given the same object. Returns whether
     /// there was room.
     pub fn add_push(&mut self, push: Push) -> bool {
-        let mut own =
-            self.pushes.iter_mut().rev().take_while(|other| other.ragdoll == push.ragdoll);
+        let mut own = self.pushes.iter_mut().rev().take_while(|other| other.body == push.body);
         if let Some(sum) = own.find(|other| other.is_on_same(&push)) {
             sum.add(&push);
         } else if self.pushes.len() < self.room {
@@ -222,17 +226,17 @@ impl Log {
     }
 
     /// Notes `count` bad answers given to a ragdoll at `point`.
-    pub fn add_bad_answers(&mut self, ragdoll: Ragdoll, point: DVec3, count: u32) {
+    pub fn add_bad_answers(&mut self, body: RagdollId, point: DVec3, count: u32) {
         if count > 0 {
             self.stats.bad_answers = self.stats.bad_answers.saturating_add(count);
-            self.add_bad_scenery(Event::new(ragdoll, EventKind::BadScenery, point));
+            self.add_bad_scenery(Event::new(body, EventKind::BadScenery, point));
         }
     }
 
     /// Adds such an event, unless its ragdoll has just had one.
     pub fn add_bad_scenery(&mut self, event: Event) {
         let mut recent = self.events[self.shown..].iter().rev().take(64);
-        if !recent.any(|other| (other.ragdoll, other.kind) == (event.ragdoll, event.kind)) {
+        if !recent.any(|other| (other.body, other.kind) == (event.body, event.kind)) {
             self.add(event);
         }
     }

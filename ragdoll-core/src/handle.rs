@@ -1,11 +1,14 @@
-//! How a game names a ragdoll.
+//! How a game names a ragdoll, and an object in the scenery.
 
-/// A handle to one ragdoll in a [`Ragdolls`](crate::Ragdolls). It goes stale when that is destroyed.
-/// The default is null.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Ragdoll(u64);
+/// A handle to one ragdoll in a [`RagdollSet`](crate::RagdollSet). It goes stale when that ragdoll
+/// is destroyed. The default names nothing.
+///
+/// Every set gives out the same handles in the same order, so that games stay in step. One set cannot
+/// tell another's handle from its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RagdollId(u64);
 
-impl Ragdoll {
+impl RagdollId {
     pub(crate) fn new(index: usize, generation: u32) -> Self {
         Self(u64::from(generation) << 32 | index as u64)
     }
@@ -18,13 +21,33 @@ impl Ragdoll {
         (self.0 >> 32) as u32
     }
 
-    /// The handle as a number, never zero.
-    pub fn to_bits(self) -> u64 {
+    /// The handle as a number. Only the default gives zero.
+    pub const fn to_bits(self) -> u64 {
         self.0
     }
 
-    /// The handle that [`Ragdoll::to_bits`] gave this number for. Any other gives a stale handle.
-    pub fn from_bits(bits: u64) -> Self {
+    /// The handle that [`RagdollId::to_bits`] gave this number for.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+/// Names an object in the scenery. A world gives these out, and scenery of your own makes them from
+/// any numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(u64);
+
+impl ObjectId {
+    /// Names nothing. It is the default, and its bits are zero.
+    pub const NONE: Self = Self(0);
+
+    /// The name as a number.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The name that has this number.
+    pub const fn from_bits(bits: u64) -> Self {
         Self(bits)
     }
 }

@@ -1,15 +1,17 @@
 //! Makes game characters fall, with no physics engine.
 //!
-//! Data flows one way: a [`Skeleton`] is fitted with a [`RagdollDesc`], which is plain data; that is
-//! validated into a shared [`Rig`]; [`Ragdolls`] holds and steps ragdolls made from rigs, against any
-//! [`Scenery`]; and the game reads their matrices. Units are metres, kilograms, seconds and radians.
+//! Data flows one way: a [`Skeleton`] is fitted with a [`RagdollDesc`], which is plain data; that
+//! is validated into a shared [`Rig`]; [`RagdollSet`] holds and steps ragdolls made from rigs,
+//! against any [`Scenery`]; and the game reads their matrices. Units are metres, kilograms, seconds
+//! and radians, with Y up and a right hand; a [`Space`] fits other conventions. Vectors are those
+//! of [`glam`], which is re-exported.
 //!
 //! ```
 //! use ragdoll_core::glam::{Mat4, vec3};
-//! use ragdoll_core::{Floor, RagdollDesc, Ragdolls, Rig, Seed, State};
+//! use ragdoll_core::{Floor, RagdollDesc, RagdollSet, Rig, Seed, State};
 //!
-//! let rig = Rig::new(&RagdollDesc::mannequin())?;
-//! let mut ragdolls = Ragdolls::default();
+//! let rig = Rig::new(&RagdollDesc::humanoid())?;
+//! let mut ragdolls = RagdollSet::default();
 //! let body = ragdolls.create(&rig)?;
 //! ragdolls.seed(body, &Seed::default().with_velocity(vec3(0.0, 1.0, 3.0)))?;
 //!
@@ -30,6 +32,7 @@ mod error;
 mod events;
 mod fit;
 mod flat;
+mod frame;
 mod handle;
 mod lanes;
 mod life;
@@ -37,14 +40,14 @@ pub mod limits;
 mod math;
 mod net;
 mod pose;
-mod ragdolls;
 mod rig;
-#[doc(hidden)]
-pub mod save;
+mod save;
 mod scenery;
+mod set;
 mod skeleton;
 mod solver;
 mod space;
+mod state;
 mod stepping;
 
 pub use glam;
@@ -54,19 +57,29 @@ pub use error::{Error, ErrorKind, Result};
 pub use events::{Event, EventKind, Push, Stats};
 pub use fit::{Fit, SkinVertex};
 pub use flat::{FlatBone, FlatPose, FlatScenery, FlatSeed, FlatSpace, FlatVelocity};
-pub use handle::Ragdoll;
+pub use handle::{ObjectId, RagdollId};
 pub use lanes::Simd;
 pub use life::{Anchor, Grip, Muscles, Tone, Water};
 pub use net::Sender;
-pub use pose::BoneSpace;
-#[cfg(feature = "rayon")]
-pub use ragdolls::Rayon;
-pub use ragdolls::{
-    DebugLine, GetUp, Jobs, LineKind, Lying, Options, PartHit, Ragdolls, Restored, STEP, Seed,
-    Settings, Show, State, Viewer,
-};
-pub use rig::Rig;
+pub use pose::RelativeTo;
+pub use rig::{Parts, Rig};
 pub use scenery::{Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface};
+#[cfg(feature = "rayon")]
+pub use set::Rayon;
+pub use set::{
+    DebugLine, GetUp, Jobs, LineKind, Lying, Options, PartHit, RagdollSet, Restored, Seed,
+    Settings, Show, Viewer,
+};
 pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform, blend_poses};
-pub use space::Space;
+pub use solver::STEP;
+pub use space::{Conversion, Space};
+pub use state::State;
 pub use stepping::Quality;
+
+/// What this project's own crates share. It is no part of the API, and may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::error::ensure;
+    pub use crate::net::{sender_from_words, sender_to_words};
+    pub use crate::save::{Format, Hasher, Reader, Saved, Sections, Sink};
+}

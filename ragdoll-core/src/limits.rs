@@ -3,7 +3,7 @@
 /// Parts in one rig.
 pub const MAX_PARTS: usize = 64;
 /// Shapes on one part.
-pub const MAX_SHAPES_PER_PART: usize = 8;
+pub const MAX_SHAPES: usize = 8;
 /// Bones in one skeleton.
 pub const MAX_BONES: usize = 4096;
 /// Vertices in the skin that shapes are fitted to.

@@ -1,24 +1,24 @@
 //! From a ragdoll back to animation.
 
-use crate::body::RagdollId;
 use crate::check::{self, Def, given, guard};
+use crate::handles::RagdollId;
+use crate::poses::{with_pose, with_room};
 use crate::scenery::RagdollScenery;
 use crate::set::RagdollSet;
-use crate::space::{self, RagdollSpace};
-use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::status::{RagdollError, RagdollStatus};
 use crate::values::*;
-use ragdoll_core::{BoneSpace, Transform, blend_poses};
+use ragdoll_core::{RelativeTo, Transform, blend_poses};
 use std::mem::MaybeUninit;
 
-/// What a bone's transform is relative to: one of `RAGDOLL_BONES_...`.
-pub type RagdollBoneSpace = u32;
+/// What a bone's transform is relative to: one of `RAGDOLL_RELATIVE_TO_...`.
+pub type RagdollRelativeTo = u32;
 
 /// Its parent.
-pub const RAGDOLL_BONES_LOCAL: RagdollBoneSpace = 0;
+pub const RAGDOLL_RELATIVE_TO_PARENT: RagdollRelativeTo = 0;
 /// The character's entity. Any shear from uneven scales above it is lost.
-pub const RAGDOLL_BONES_MODEL: RagdollBoneSpace = 1;
+pub const RAGDOLL_RELATIVE_TO_ENTITY: RagdollRelativeTo = 1;
 
-/// Where a character stands to get up.
+/// Where a character stands to get up, in metres or its rig's space.
 #[repr(C)]
 #[derive(Default)]
 pub struct RagdollGetUp {
@@ -34,45 +34,17 @@ pub struct RagdollGetUp {
     pub heading: RagdollVec3,
 }
 
-/// Lends `count` transforms in Rust's layout, on the stack for up to 512.
-fn with_room<T>(count: usize, work: impl FnOnce(&mut [Transform]) -> Result<T>) -> Result<T> {
-    match count {
-        0 => work(&mut []),
-        1..=512 => work(&mut [Transform::IDENTITY; 512][..count]),
-        _ => work(&mut vec![Transform::IDENTITY; count]),
-    }
-}
-
-/// Lends a copy of a pose, which must be null or have `count` elements.
-pub(crate) unsafe fn with_pose<T>(
-    pose: *const RagdollTransform,
-    count: usize,
-    name: &str,
-    work: impl FnOnce(&[Transform]) -> Result<T>,
-) -> Result<T> {
-    // SAFETY: the contract is the same.
-    let pose = unsafe { check::array(pose, count, RAGDOLL_MAX_BONES, name) }?;
-    let start = pose.as_ptr();
-    with_room(count, |room| {
-        for (index, to) in room.iter_mut().enumerate() {
-            // SAFETY: it has just been checked. No reference is kept, as `work` may write over it.
-            *to = unsafe { start.add(index).read() }.into();
-        }
-        work(room)
-    })
-}
-
-/// Writes every bone's transform, in the skeleton's own units, for a character whose entity has this
-/// `position` and `rotation` in `space`. Bones above the pelvis stay with the entity. It allocates
-/// only for a skeleton of over 512 bones.
+/// Writes every bone's transform, in the skeleton's own units, for a character whose entity has
+/// this `position` and `rotation`, in metres or the rig's space. Bones above the pelvis stay with
+/// the entity. `capacity` must be at least the rig's number of bones. It allocates only for a
+/// skeleton of over 512 bones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_pose(
     set: Option<&RagdollSet>,
     body: RagdollId,
-    space: Option<&RagdollSpace>,
     position: RagdollDVec3,
     rotation: RagdollQuat,
-    relative_to: RagdollBoneSpace,
+    relative_to: RagdollRelativeTo,
     bones: *mut RagdollTransform,
     capacity: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
@@ -80,31 +52,26 @@ pub unsafe extern "C" fn ragdoll_read_pose(
     guard(error, || {
         let ragdolls = &given(set, "set")?.ragdolls;
         let relative_to = match relative_to {
-            RAGDOLL_BONES_LOCAL => BoneSpace::Local,
-            RAGDOLL_BONES_MODEL => BoneSpace::Model,
-            other => return Err(check::unknown(other, "relative_to", "RAGDOLL_BONES")),
+            RAGDOLL_RELATIVE_TO_PARENT => RelativeTo::Parent,
+            RAGDOLL_RELATIVE_TO_ENTITY => RelativeTo::Entity,
+            other => return Err(check::unknown(other, "relative_to", "RAGDOLL_RELATIVE_TO")),
         };
-        let (mut position, mut rotation) = (position.into(), rotation.into());
-        if let Some(space) = space::read(space)? {
-            (position, rotation) = (space.point(position), space.entity_rotation(rotation));
-        }
         with_room(ragdolls.rig(body.into())?.bone_count(), |room| {
-            ragdolls.read_pose(body.into(), position, rotation, relative_to, room)?;
+            ragdolls.read_pose(body.into(), position.into(), rotation.into(), relative_to, room)?;
             // SAFETY: `bones` is null or has room for `capacity`.
             unsafe { check::write_array(room, bones, capacity, "bones") }
         })
     })
 }
 
-/// Finds where in `space` a character should stand to get up from how it lies. `face_up` and
-/// `face_down` are the first local poses of its two get-up clips, of `bone_count` each; any pose will
-/// do for a character that has none. Move its entity there, call `ragdoll_read_pose` once, and blend
-/// from that into the clip.
+/// Finds where a character should stand to get up from how it lies. `face_up` and `face_down` are
+/// the first local poses of its two get-up clips, of `bone_count` each. For a character that has
+/// none, give its standing pose twice. Move its entity there, call `ragdoll_read_pose` once, and
+/// blend from that into the clip.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_get_up(
+pub unsafe extern "C" fn ragdoll_plan_get_up(
     set: Option<&RagdollSet>,
     body: RagdollId,
-    space: Option<&RagdollSpace>,
     scenery: Option<&RagdollScenery>,
     face_up: *const RagdollTransform,
     face_down: *const RagdollTransform,
@@ -114,22 +81,21 @@ pub unsafe extern "C" fn ragdoll_get_up(
 ) -> RagdollStatus {
     guard(error, || {
         let (ragdolls, scenery) = (&given(set, "set")?.ragdolls, given(scenery, "scenery")?);
-        let outward = space::read(space)?.unwrap_or_default().inverse();
-        let find = |clips: [&[Transform]; 2]| {
-            Ok(scenery.with(|scenery| ragdolls.get_up(body.into(), scenery, clips))?)
+        let find = |up: &[Transform], down: &[Transform]| {
+            Ok(scenery.with(|scenery| ragdolls.plan_get_up(body.into(), scenery, up, down))?)
         };
         // SAFETY: each pose is null or has `bone_count` elements.
         let found = unsafe {
             with_pose(face_up, bone_count, "face_up", |up| {
-                with_pose(face_down, bone_count, "face_down", |down| find([up, down]))
+                with_pose(face_down, bone_count, "face_down", |down| find(up, down))
             })
         }?;
         let value = RagdollGetUp {
             struct_size: RagdollGetUp::SIZE,
             face_up: found.face_up.into(),
-            position: outward.point(found.position).into(),
-            rotation: outward.entity_rotation(found.rotation).into(),
-            heading: outward.direction(found.heading).into(),
+            position: found.position.into(),
+            rotation: found.rotation.into(),
+            heading: found.heading.into(),
         };
         // SAFETY: `get_up` is null or a def.
         unsafe { check::fill(get_up, "get_up", value) }

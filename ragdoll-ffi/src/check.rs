@@ -260,7 +260,8 @@ pub unsafe fn fill<T: Def>(to: *mut T, name: &str, value: T) -> Result<()> {
 }
 
 /// Copies defs out, as far apart as the `struct_size` already in the first says. Unless null, `to`
-/// must have room for `capacity` of them. Returns how many were written.
+/// must have room for `capacity` of them. Returns how many there are, which is all that a null with
+/// no room asks.
 pub unsafe fn fill_array<T: Def>(
     to: *mut T,
     capacity: usize,
@@ -268,6 +269,9 @@ pub unsafe fn fill_array<T: Def>(
     values: &[impl Copy + Into<T>],
 ) -> Result<usize> {
     let count = values.len();
+    if to.is_null() && capacity == 0 {
+        return Ok(count);
+    }
     require!(
         capacity >= count,
         RAGDOLL_ERROR_SHORT_BUFFER,

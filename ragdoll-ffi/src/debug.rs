@@ -1,7 +1,7 @@
 //! Lines that show a ragdoll's shapes, limits and contacts.
 
-use crate::body::RagdollId;
 use crate::check::{given, guard, require};
+use crate::handles::RagdollId;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::RagdollDVec3;
@@ -24,16 +24,16 @@ pub const RAGDOLL_LINE_ALL: RagdollLineKind = 7;
 /// A line for the game to draw.
 #[repr(C)]
 pub struct RagdollDebugLine {
-    /// One end, in the world.
+    /// One end, in the world, in metres.
     pub from: RagdollDVec3,
-    /// The other end.
+    /// The other end, in metres.
     pub to: RagdollDVec3,
     /// What it shows, to colour it by.
     pub kind: RagdollLineKind,
 }
 
-/// Calls `draw` with `user`, which may be NULL, and each line of the kinds in `show`. It must return
-/// normally, and must not change the set.
+/// Calls `draw` with `user` and each line of the kinds in `show`. It must return normally, and must not
+/// change the set. `user` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_debug_lines(
     set: Option<&RagdollSet>,

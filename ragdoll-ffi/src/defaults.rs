@@ -3,7 +3,7 @@
 //! Each function is written out, since cbindgen does not see through macros.
 
 use crate::animation::RagdollGetUp;
-use crate::body::{RagdollOptions, RagdollSeed};
+use crate::body::RagdollOptions;
 use crate::check::{Def, guard, write_def};
 use crate::desc::{RagdollDescInfo, fit::RagdollFit, joint::RagdollJoint, part::RagdollPart};
 use crate::events::{RagdollEvent, RagdollPush, RagdollStats};
@@ -14,10 +14,11 @@ use crate::host::RagdollHost;
 use crate::muscles::{RagdollMuscles, RagdollTone};
 use crate::query::{RagdollLying, RagdollPartHit};
 use crate::scenery::{RagdollCast, RagdollHit, RagdollMotion};
+use crate::seed::RagdollSeed;
 use crate::set::RagdollSettings;
 use crate::status::{RagdollError, RagdollStatus};
+use crate::surface::RagdollSurface;
 use crate::water::RagdollWater;
-use crate::world::RagdollSurface;
 use std::mem::{MaybeUninit, offset_of};
 
 /// A def that holds pointers names the first of them.

@@ -1,7 +1,7 @@
 //! What happened in the last step.
 
-use crate::body::RagdollId;
 use crate::check::{self, Def, answer, given, guard};
+use crate::handles::{RagdollId, RagdollObjectId};
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::{RAGDOLL_NONE, RagdollDVec3, RagdollVec3};
@@ -26,15 +26,15 @@ pub const RAGDOLL_EVENT_MISSED: RagdollEventKind = 5;
 /// The scenery gave an answer that could not be used, such as NaN or a zero normal.
 pub const RAGDOLL_EVENT_BAD_SCENERY: RagdollEventKind = 6;
 /// A seed's previous pose was too far away to be taken as speed.
-pub const RAGDOLL_EVENT_TELEPORTED: RagdollEventKind = 7;
+pub const RAGDOLL_EVENT_SEED_JUMPED: RagdollEventKind = 7;
 /// A body with tone was hit too hard, or forced too far from its target, and should go down.
 pub const RAGDOLL_EVENT_KNOCKED_DOWN: RagdollEventKind = 8;
-/// The grip on `part` whose number is `user_id` broke.
+/// The `grip` on `part` broke.
 pub const RAGDOLL_EVENT_GRIP_BROKE: RagdollEventKind = 9;
 /// The body entered the water with this `user_id`, at `point` and `speed`.
 pub const RAGDOLL_EVENT_SPLASH: RagdollEventKind = 10;
 
-/// Something that happened to a ragdoll.
+/// Something that happened to a ragdoll, which may have been destroyed since.
 #[repr(C)]
 #[derive(Default)]
 pub struct RagdollEvent {
@@ -44,7 +44,7 @@ pub struct RagdollEvent {
     pub kind: RagdollEventKind,
     /// To whom.
     pub body: RagdollId,
-    /// Where it was hit or crushed, or else where its root is, in the world.
+    /// Where it was hit or crushed, or else where its root is, in the world, in metres.
     pub point: RagdollDVec3,
     /// Of an impact or a crush: your own number for the surface.
     pub user_id: u64,
@@ -54,10 +54,12 @@ pub struct RagdollEvent {
     pub speed: f32,
     /// Of an impact or a crush: an index into the desc's parts.
     pub part: u32,
+    /// The number of the grip that broke.
+    pub grip: u32,
 }
 
 impl From<Event> for RagdollEvent {
-    fn from(Event { ragdoll, kind, part, point, normal, speed, user_id, .. }: Event) -> Self {
+    fn from(Event { body, kind, part, point, normal, speed, user_id, grip, .. }: Event) -> Self {
         let kind = match kind {
             EventKind::Impact => RAGDOLL_EVENT_IMPACT,
             EventKind::Settled => RAGDOLL_EVENT_SETTLED,
@@ -66,13 +68,13 @@ impl From<Event> for RagdollEvent {
             EventKind::Ended => RAGDOLL_EVENT_ENDED,
             EventKind::Missed => RAGDOLL_EVENT_MISSED,
             EventKind::BadScenery => RAGDOLL_EVENT_BAD_SCENERY,
-            EventKind::Teleported => RAGDOLL_EVENT_TELEPORTED,
+            EventKind::SeedJumped => RAGDOLL_EVENT_SEED_JUMPED,
             EventKind::KnockedDown => RAGDOLL_EVENT_KNOCKED_DOWN,
             EventKind::GripBroke => RAGDOLL_EVENT_GRIP_BROKE,
             EventKind::Splash => RAGDOLL_EVENT_SPLASH,
             _ => RAGDOLL_NONE,
         };
-        let (body, point, normal) = (ragdoll.into(), point.into(), normal.into());
+        let (body, point, normal) = (body.into(), point.into(), normal.into());
         Self {
             struct_size: Self::SIZE,
             kind,
@@ -82,6 +84,7 @@ impl From<Event> for RagdollEvent {
             normal,
             speed,
             part: part as u32,
+            grip: grip as u32,
         }
     }
 }
@@ -94,11 +97,11 @@ pub struct RagdollPush {
     pub struct_size: u32,
     /// Who pushed.
     pub body: RagdollId,
-    /// The surface's object: in a world, the bits of its handle.
-    pub object: u64,
+    /// The surface's object.
+    pub object: RagdollObjectId,
     /// Your own number for the surface.
     pub user_id: u64,
-    /// In the world.
+    /// In the world, in metres.
     pub point: RagdollDVec3,
     /// On the object, at `point`, in N s.
     pub impulse: RagdollVec3,
@@ -107,8 +110,8 @@ pub struct RagdollPush {
 }
 
 impl From<Push> for RagdollPush {
-    fn from(Push { ragdoll, object, user_id, point, impulse, angular_impulse, .. }: Push) -> Self {
-        let (body, point) = (ragdoll.into(), point.into());
+    fn from(Push { body, object, user_id, point, impulse, angular_impulse, .. }: Push) -> Self {
+        let (body, object, point) = (body.into(), object.into(), point.into());
         let (impulse, angular_impulse) = (impulse.into(), angular_impulse.into());
         Self { struct_size: Self::SIZE, body, object, user_id, point, impulse, angular_impulse }
     }
@@ -139,7 +142,8 @@ pub struct RagdollStats {
 }
 
 /// Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives their
-/// `count`. A `capacity` of the set's `max_events` is always enough.
+/// `count`. A `capacity` of the set's `max_events` is always enough. With a NULL
+/// array and a `capacity` of zero it only gives the count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_events(
     set: Option<&RagdollSet>,
@@ -155,7 +159,8 @@ pub unsafe extern "C" fn ragdoll_read_events(
 }
 
 /// Writes the pushes of the last `ragdoll_step`, and gives their `count`. A `capacity` of the set's
-/// `max_events` is always enough.
+/// `max_events` is always enough. With a NULL
+/// array and a `capacity` of zero it only gives the count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_pushes(
     set: Option<&RagdollSet>,

@@ -1,11 +1,10 @@
 //! Keeping ragdolls in step with a game: its cameras, its server, its blasts and its origin.
 
-use crate::body::RagdollId;
 use crate::check::{self, Def, given, guard};
-use crate::read::RagdollBounds;
+use crate::handles::RagdollId;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
-use crate::values::{RagdollDVec3, RagdollQuat, RagdollVec3};
+use crate::values::{RagdollBounds, RagdollDVec3, RagdollQuat, RagdollVec3};
 use glam::DVec3;
 use ragdoll_core::{Viewer, limits};
 use std::mem::MaybeUninit;
@@ -19,7 +18,7 @@ const _: () = assert!(RAGDOLL_MAX_VIEWERS == limits::MAX_VIEWERS);
 pub struct RagdollViewer {
     /// Set by `ragdoll_default_viewer()`.
     pub struct_size: u32,
-    /// In the world.
+    /// In the world, in metres.
     pub position: RagdollDVec3,
     /// The way that it looks.
     pub direction: RagdollVec3,
@@ -35,7 +34,8 @@ impl Default for RagdollViewer {
     }
 }
 
-/// Replaces the viewers, from the next step on. Over `max_active`, the bodies nearest to one are kept,
+/// Replaces the viewers with up to `RAGDOLL_MAX_VIEWERS`, from the next step on.
+/// Over `max_active`, the bodies nearest to one are kept,
 /// and a body that none can see is not solved. With no viewers, everything is seen.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_viewers(
@@ -55,8 +55,9 @@ pub unsafe extern "C" fn ragdoll_set_viewers(
     })
 }
 
-/// Makes a body drift, across gravity, until its pelvis is at `target`: where the server's capsule is
-/// at the end of the coming step. NULL, or a seed, stops it. Beyond `follow_limit` the body ends.
+/// Makes a body drift, across gravity, until its pelvis is at `target`, in metres: where the
+/// server's capsule is at the end of the coming step. NULL, or a seed, stops it. Beyond
+/// `follow_limit` the body ends.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_follow(
     set: Option<&mut RagdollSet>,
@@ -69,7 +70,7 @@ pub extern "C" fn ragdoll_follow(
 }
 
 /// Throws bodies outward, and wakes them. `speed` is in m/s at the centre, and falls evenly to zero
-/// at `radius` metres.
+/// at `radius`. Both are in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_blast(
     set: Option<&mut RagdollSet>,
@@ -81,8 +82,8 @@ pub extern "C" fn ragdoll_blast(
     guard(error, || Ok(given(set, "set")?.ragdolls.blast(centre.into(), radius, speed)?))
 }
 
-/// Puts a body's root at `position` at once, turns the body and its velocities about it, and wakes
-/// it. A follow target moves with it.
+/// Puts a body's root at `position`, in metres, at once, turns the body and its velocities about
+/// it, and wakes it. A follow target moves with it.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_teleport(
     set: Option<&mut RagdollSet>,
@@ -95,7 +96,7 @@ pub extern "C" fn ragdoll_teleport(
     guard(error, || Ok(given(set, "set")?.ragdolls.teleport(body.into(), position, turn)?))
 }
 
-/// Wakes the settled bodies that reach into a box.
+/// Wakes the settled bodies that reach into a box, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_wake_in(
     set: Option<&mut RagdollSet>,

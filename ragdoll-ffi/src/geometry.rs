@@ -2,21 +2,21 @@
 
 use crate::check::{self, answer, given};
 use crate::status::{RagdollError, RagdollStatus, Result};
-use crate::values::RagdollVec3;
-use crate::world::RagdollPose;
+use crate::values::{RagdollPlacement, RagdollVec3};
 use glam::{Vec2, Vec3};
 use ragdoll_world::Geometry;
 use ragdoll_world::limits::*;
 use std::mem::MaybeUninit;
 
-/// A validated shape, in metres. It never changes, and any number of worlds can share it.
+/// A validated shape. Lengths are in metres, or in the unit of the world that it is added to. It never
+/// changes, and any number of worlds can share it.
 pub struct RagdollGeometry(pub(crate) Geometry);
 
 /// One geometry in a compound.
 #[repr(C)]
 pub struct RagdollChild {
     /// In the compound's space.
-    pub pose: RagdollPose,
+    pub placement: RagdollPlacement,
     /// Any but a plane.
     pub geometry: *const RagdollGeometry,
 }
@@ -33,26 +33,28 @@ fn vectors(points: &[RagdollVec3]) -> Vec<Vec3> {
     points.iter().map(|&point| point.into()).collect()
 }
 
-/// Makes a solid that is everything below y = 0.
+/// Makes a solid that is everything behind the plane through the origin that faces along `normal`. For a
+/// floor, that is up.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_geometry_create_plane(
+    normal: RagdollVec3,
     geometry: Option<&mut MaybeUninit<Box<RagdollGeometry>>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    create(geometry, error, || Ok(Geometry::plane()))
+    create(geometry, error, || Ok(Geometry::plane(normal.into())?))
 }
 
-/// Makes a solid box of this full size, centred on the origin.
+/// Makes a solid box of this full size in metres, centred on the origin.
 #[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_geometry_create_cuboid(
+pub extern "C" fn ragdoll_geometry_create_box(
     size: RagdollVec3,
     geometry: Option<&mut MaybeUninit<Box<RagdollGeometry>>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    create(geometry, error, || Ok(Geometry::cuboid(size.into())?))
+    create(geometry, error, || Ok(Geometry::box_of(size.into())?))
 }
 
-/// Makes a solid ball, centred on the origin.
+/// Makes a solid ball of this `radius` in metres, centred on the origin.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_geometry_create_ball(
     radius: f32,
@@ -62,7 +64,7 @@ pub extern "C" fn ragdoll_geometry_create_ball(
     create(geometry, error, || Ok(Geometry::ball(radius)?))
 }
 
-/// Makes a solid of every point within `radius` of a segment.
+/// Makes a solid of every point within `radius` of a segment, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_geometry_create_capsule(
     from: RagdollVec3,
@@ -74,7 +76,7 @@ pub extern "C" fn ragdoll_geometry_create_capsule(
     create(geometry, error, || Ok(Geometry::capsule(from.into(), to.into(), radius)?))
 }
 
-/// Makes the smallest convex surface around the points.
+/// Makes the smallest convex surface around the points, in metres.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_geometry_create_convex_hull(
     points: *const RagdollVec3,
@@ -89,7 +91,7 @@ pub unsafe extern "C" fn ragdoll_geometry_create_convex_hull(
     })
 }
 
-/// Makes a two-sided surface. `indices` holds three indices into `vertices` for each triangle.
+/// Makes a two-sided surface, in metres. `indices` holds three indices into `vertices` for each triangle.
 /// Triangles that have no area, or repeat another, are dropped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_geometry_create_mesh(
@@ -112,7 +114,8 @@ pub unsafe extern "C" fn ragdoll_geometry_create_mesh(
     })
 }
 
-/// Makes terrain. `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
+/// Makes terrain, in metres, from at least 2 `columns` and 2 `rows`. There are as many `heights` as
+/// their product. `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
 /// and z = `row * cell_z`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_geometry_create_heightfield(
@@ -148,7 +151,7 @@ pub unsafe extern "C" fn ragdoll_geometry_create_compound(
             // SAFETY: a child's geometry is null or live.
             let geometry =
                 given(unsafe { child.geometry.as_ref() }, &format!("children[{index}].geometry"))?;
-            Ok((child.pose.into(), geometry.0.clone()))
+            Ok((child.placement.into(), geometry.0.clone()))
         };
         Ok(Geometry::compound(
             &children.iter().enumerate().map(convert).collect::<Result<Vec<_>>>()?,

@@ -1,7 +1,7 @@
 //! Dragging, hanging and carrying.
 
-use crate::body::RagdollId;
 use crate::check::{self, Def, answer, given, guard, require};
+use crate::handles::{RagdollId, RagdollObjectId};
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::{RagdollDVec3, RagdollVec3};
@@ -26,8 +26,8 @@ pub struct RagdollGrip {
     pub break_force: f32,
     /// In metres: in the frame of `object` or of `other_part` if there is one, and else in the world.
     pub anchor: RagdollDVec3,
-    /// The object that it is anchored to, or 0. In a world, the bits of its handle.
-    pub object: u64,
+    /// The object that it is anchored to, or none.
+    pub object: RagdollObjectId,
     /// In place of `object`: the ragdoll that it is anchored to, or none.
     pub other: RagdollId,
     /// Which part of `other`.
@@ -44,7 +44,7 @@ impl Default for RagdollGrip {
             point,
             break_force: 0.0,
             anchor,
-            object: 0,
+            object: RagdollObjectId::default(),
             other,
             other_part: 0,
         }
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn ragdoll_set_grip(
         }
         // SAFETY: `grip` is a def.
         let def = unsafe { check::def(grip, "grip") }?;
-        let (object, place) = (def.object, DVec3::from(def.anchor));
+        let (object, place) = (def.object.bits, DVec3::from(def.anchor));
         require!(
             object == 0 || def.other.bits == 0,
             RAGDOLL_ERROR_INVALID,
@@ -77,8 +77,8 @@ pub unsafe extern "C" fn ragdoll_set_grip(
         let (point, part) = (place.as_vec3(), def.other_part as usize);
         let anchor = match (object, def.other.bits) {
             (0, 0) => Anchor::Point(place),
-            (_, 0) => Anchor::Object { object, point },
-            _ => Anchor::Part { ragdoll: def.other.into(), part, point },
+            (_, 0) => Anchor::Object { object: def.object.into(), point },
+            _ => Anchor::Part { body: def.other.into(), part, point },
         };
         let mut grip = Grip::new(def.part as usize, def.point.into(), anchor);
         grip.break_force = Some(def.break_force).filter(|&force| force != 0.0);
@@ -86,8 +86,8 @@ pub unsafe extern "C" fn ragdoll_set_grip(
     })
 }
 
-/// Moves a grip's anchor in the world to where it is at the end of the coming step. It does nothing if
-/// the grip has broken.
+/// Moves a grip's anchor in the world to where it is at the end of the coming step, in metres. It does
+/// nothing if the grip has broken.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_move_grip(
     set: Option<&mut RagdollSet>,

@@ -3,12 +3,13 @@
 //! Answers are passed on as they come. The solver checks them, as it does those of Rust scenery.
 
 use crate::check::{self, Def, answer, given, guard};
+use crate::handles::RagdollObjectId;
 use crate::pieces::{RagdollNearby, RagdollPieces};
-use crate::read::RagdollBounds;
 use crate::scenery::{RagdollCast, RagdollHit, RagdollMotion, RagdollScenery};
+use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus};
-use crate::values::Flag;
-use ragdoll_core::{Cast, Change, Hit, Motion, Nearby, Scenery, Surface};
+use crate::values::{Flag, RagdollBounds};
+use ragdoll_core::{Cast, Change, Hit, Motion, Nearby, ObjectId, Scenery, Surface};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr;
@@ -17,7 +18,7 @@ use std::ptr;
 pub struct RagdollChanges<'a>(&'a mut dyn FnMut(&Change));
 
 /// Takes the objects that a host's `objects` lists. It lasts only for that call.
-pub struct RagdollObjects<'a>(&'a mut dyn FnMut(u64, u64));
+pub struct RagdollObjects<'a>(&'a mut dyn FnMut(ObjectId, u64));
 
 /// Your own collision, as callbacks. Only `cast` is required, and every answer is about now: the end
 /// of the `dt` being stepped.
@@ -29,7 +30,7 @@ pub struct RagdollObjects<'a>(&'a mut dyn FnMut(u64, u64));
 pub struct RagdollHost {
     /// Set by `ragdoll_default_host()`.
     pub struct_size: u32,
-    /// Passed to every callback.
+    /// Passed to every callback. It may be NULL.
     pub user: *mut c_void,
     /// Returns whether the cast, whose direction has unit length, meets a surface. If so it sets the
     /// first one's `distance` and `normal` in `hit`, which arrives with the default surface. A cast
@@ -54,7 +55,11 @@ pub struct RagdollHost {
     /// Says where the object that a surface or hit named is, and how it moves. Returns false if it
     /// is gone. It may be NULL if nothing moves.
     pub motion: Option<
-        unsafe extern "C" fn(user: *mut c_void, object: u64, motion: &mut RagdollMotion) -> Flag,
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            object: RagdollObjectId,
+            motion: &mut RagdollMotion,
+        ) -> Flag,
     >,
     /// Gives `ragdoll_changes_add` every object that has changed after the revision `since`, or in
     /// your last tick if that is NULL, and returns true. With NULL or false, every settled body wakes
@@ -70,14 +75,17 @@ pub struct RagdollHost {
     /// pieces. With NULL they gather on every step.
     pub revision: Option<unsafe extern "C" fn(user: *mut c_void) -> u64>,
     /// Gives `ragdoll_objects_add` every object that may carry a body. Only a network needs it: the
-    /// server and its clients know a carrier by its user id.
+    /// server and its clients know a carrier by its user id. It may be NULL.
     pub objects: Option<unsafe extern "C" fn(user: *mut c_void, objects: &mut RagdollObjects<'_>)>,
+    /// The convention in which the callbacks are asked and answer, or NULL for the library's. It is copied.
+    pub space: *const RagdollSpace,
 }
 
 impl Default for RagdollHost {
     fn default() -> Self {
         Self {
             struct_size: Self::SIZE,
+            space: ptr::null(),
             user: ptr::null_mut(),
             cast: None,
             ground: None,
@@ -127,14 +135,14 @@ impl Scenery for Host {
         unsafe { gather(self.0.user, &wanted, &mut pieces) }.into()
     }
 
-    fn motion(&self, object: u64) -> Option<Motion> {
+    fn motion(&self, object: ObjectId) -> Option<Motion> {
         let mut motion = Some(Motion::default()).into();
         // SAFETY: as in `ask`.
-        let found = unsafe { self.0.motion?(self.0.user, object, &mut motion) };
+        let found = unsafe { self.0.motion?(self.0.user, object.into(), &mut motion) };
         bool::from(found).then(|| motion.into())
     }
 
-    fn objects(&self, visit: &mut dyn FnMut(u64, u64)) {
+    fn objects(&self, visit: &mut dyn FnMut(ObjectId, u64)) {
         if let Some(objects) = self.0.objects {
             // SAFETY: as in `ask`.
             unsafe { objects(self.0.user, &mut RagdollObjects(visit)) };
@@ -164,22 +172,27 @@ pub unsafe extern "C" fn ragdoll_scenery_create_host(
         // SAFETY: `host` is null or a def.
         let host = unsafe { check::def(host, "host") }?;
         given(host.cast, "cast")?;
-        Ok(Box::new(RagdollScenery::new(Host(host))))
+        // SAFETY: its `space` is null or points to one.
+        let space = space::read(unsafe { check::optional(host.space, "space") }?)?;
+        Ok(Box::new(RagdollScenery { space, ..RagdollScenery::new(Host(host)) }))
     })
 }
 
-/// Reports an object that has moved, appeared, gone or been altered. `object` may be zero. `bounds`
+/// Reports an object that has moved, appeared, gone or been altered. `object` may name nothing. `bounds`
 /// holds it as it was and as it is, and if it is moving, where it will be in one `RAGDOLL_STEP`. It
 /// may be infinite.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_changes_add(
     changes: Option<&mut RagdollChanges<'_>>,
-    object: u64,
+    object: RagdollObjectId,
     bounds: Option<&RagdollBounds>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        given(changes, "changes")?.0(&Change::new(object, (*given(bounds, "bounds")?).into()));
+        given(changes, "changes")?.0(&Change::new(
+            object.into(),
+            (*given(bounds, "bounds")?).into(),
+        ));
         Ok(())
     })
 }
@@ -188,12 +201,12 @@ pub extern "C" fn ragdoll_changes_add(
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_objects_add(
     objects: Option<&mut RagdollObjects<'_>>,
-    object: u64,
+    object: RagdollObjectId,
     user_id: u64,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        given(objects, "objects")?.0(object, user_id);
+        given(objects, "objects")?.0(object.into(), user_id);
         Ok(())
     })
 }

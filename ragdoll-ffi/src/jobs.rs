@@ -47,9 +47,10 @@ pub extern "C" fn ragdoll_job_run(job: Option<&RagdollJob<'_>>) {
     }
 }
 
-/// `ragdoll_step`, shared between as many jobs as the set's `threads` setting allows. Poses and events
-/// are the same to the bit. `user` is passed to `run_jobs`. A `RagdollHost`'s callbacks are then called
-/// from those jobs, several at once.
+/// `ragdoll_step`, shared between as many jobs as the set's `threads` setting allows. Poses and
+/// events are the same to the bit. `dt` is in seconds. `user` is passed to `run_jobs`, and it and
+/// `steps` may be NULL. A `RagdollHost`'s callbacks are then called from those jobs, several at
+/// once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_step_on(
     set: Option<&mut RagdollSet>,

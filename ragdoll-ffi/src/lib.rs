@@ -9,6 +9,7 @@
 #![allow(clippy::missing_safety_doc)]
 
 mod check;
+mod poses;
 
 pub mod animation;
 pub mod body;
@@ -20,6 +21,7 @@ pub mod flat;
 pub mod game;
 pub mod geometry;
 pub mod grips;
+pub mod handles;
 pub mod host;
 pub mod jobs;
 pub mod muscles;
@@ -30,9 +32,11 @@ pub mod read;
 pub mod rig;
 pub mod save;
 pub mod scenery;
+pub mod seed;
 pub mod set;
 pub mod space;
 pub mod status;
+pub mod surface;
 pub mod values;
 pub mod version;
 pub mod water;

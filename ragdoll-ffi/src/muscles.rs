@@ -1,12 +1,12 @@
 //! Muscles and reflexes.
 
-use crate::body::{RagdollId, RagdollSeed, with_seed};
-use crate::check::{self, Def, answer, given, guard};
-use crate::rig::RagdollRig;
+use crate::check::{self, Def, given, guard};
+use crate::handles::RagdollId;
+use crate::seed::{RagdollSeed, with_seed};
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::Flag;
-use ragdoll_core::{Muscles, Ragdolls, Tone};
+use ragdoll_core::{Muscles, Parts, Tone};
 use std::mem::MaybeUninit;
 
 /// How a part keeps to the target pose. The default is limp.
@@ -74,18 +74,20 @@ pub unsafe extern "C" fn ragdoll_animate(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     // SAFETY: `pose` is null or a def.
-    guard(error, || unsafe { with_seed(set, body, (pose, "pose"), Ragdolls::animate) })
+    guard(error, || unsafe {
+        with_seed(set, body, (pose, "pose"), ragdoll_core::RagdollSet::animate)
+    })
 }
 
-/// Fades the tone of some `parts` over `seconds`. `parts` has a bit for each: `UINT64_MAX` is all of them.
-/// Seeding makes every part limp.
+/// Takes some parts to `tone` over a `fade` in seconds. `part_mask` has a bit for each, as
+/// `ragdoll_rig_get_branch` gives, and `UINT64_MAX` is all of them. Seeding makes every part limp.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_tone(
     set: Option<&mut RagdollSet>,
     body: RagdollId,
-    parts: u64,
+    part_mask: u64,
     tone: *const RagdollTone,
-    seconds: f32,
+    fade: f32,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
@@ -94,7 +96,12 @@ pub unsafe extern "C" fn ragdoll_set_tone(
         let mut tone = Tone::of(def.strength);
         tone.animated = def.animated;
         tone.max_torque = if def.max_torque < 0.0 { None } else { Some(def.max_torque) };
-        Ok(given(set, "set")?.ragdolls.set_tone(body.into(), parts, tone, seconds)?)
+        Ok(given(set, "set")?.ragdolls.set_tone(
+            body.into(),
+            Parts::from_bits(part_mask),
+            tone,
+            fade,
+        )?)
     })
 }
 
@@ -144,19 +151,5 @@ pub unsafe extern "C" fn ragdoll_get_muscles(
         let value = given(set, "set")?.ragdolls.muscles(body.into())?.into();
         // SAFETY: `muscles` is null or a def.
         unsafe { check::fill(muscles, "muscles", value) }
-    })
-}
-
-/// Gives a part and all that hang from it, as bits.
-#[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_rig_get_branch(
-    rig: Option<&RagdollRig>,
-    part: u32,
-    parts: Option<&mut MaybeUninit<u64>>,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    answer(parts, "parts", error, || {
-        let rig = &given(rig, "rig")?.0;
-        Ok(rig.branch(check::index(part, rig.part_count(), "parts")?))
     })
 }

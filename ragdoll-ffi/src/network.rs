@@ -1,11 +1,12 @@
 //! A server's ragdolls on its clients, in a few bytes.
 
-use crate::body::RagdollId;
 use crate::check::{self, answer, given, guard};
+use crate::handles::RagdollId;
 use crate::scenery::RagdollScenery;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::Flag;
+use ragdoll_core::__private::{sender_from_words, sender_to_words};
 use ragdoll_core::{Sender, limits};
 use std::mem::MaybeUninit;
 
@@ -26,10 +27,10 @@ pub struct RagdollSender {
 
 impl RagdollSender {
     fn with<T>(&mut self, change: impl FnOnce(&mut Sender) -> T) -> T {
-        let mut sender = Sender::from_bits(std::array::from_fn(|word| self.memory[word]));
+        let mut sender = sender_from_words(std::array::from_fn(|word| self.memory[word]));
         sender.limb_bytes = self.limb_bytes;
         let result = change(&mut sender);
-        self.memory.iter_mut().zip(sender.to_bits()).for_each(|(word, bits)| *word = bits);
+        self.memory.iter_mut().zip(sender_to_words(sender)).for_each(|(word, bits)| *word = bits);
         result
     }
 }
@@ -46,8 +47,9 @@ pub struct RagdollReceipt {
 /// Writes an update of a body for one client. Call it after a step, as often as you want to send, with the
 /// `scenery` of that step and the server's `time` in seconds.
 ///
-/// `length` gets zero if there is nothing to send: the body is unseeded or a replica, the client has
-/// acknowledged its pose at rest, or `server_side` is off.
+/// A `capacity` of `RAGDOLL_MAX_UPDATE_BYTES` is always enough. `length` gets zero if there is
+/// nothing to send: the body is unseeded or a replica, the client has acknowledged its pose at
+/// rest, or `server_side` is off.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_write_update(
     set: Option<&RagdollSet>,
@@ -88,8 +90,8 @@ pub extern "C" fn ragdoll_acknowledge(
     })
 }
 
-/// Gives a body an update for the same rig. Updates may come late, twice, out of order or not at all. `time`
-/// is the render time, in the server's seconds. `receipt` may be NULL.
+/// Gives a body an update for the same rig. Updates may come late, twice, out of order or not at
+/// all. `time` is the render time, in the server's seconds. `receipt` may be NULL.
 ///
 /// It is an error if the bytes are too few or too many, of an unknown version or another rig, or stamped
 /// over 20 s from `time`.

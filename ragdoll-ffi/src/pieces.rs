@@ -2,8 +2,8 @@
 
 use crate::check::{self, given, guard};
 use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::surface::RagdollSurface;
 use crate::values::{RagdollDVec3, RagdollQuat, RagdollVec3};
-use crate::world::RagdollSurface;
 use ragdoll_core::{Nearby, Piece, Surface};
 use ragdoll_world::limits::MAX_MESH_TRIANGLES;
 use std::mem::MaybeUninit;
@@ -11,9 +11,9 @@ use std::mem::MaybeUninit;
 /// A box around one ragdoll, along the world's axes.
 #[repr(C)]
 pub struct RagdollNearby {
-    /// In the world. Pieces are measured from here.
+    /// In the world, in metres or the host's own space. Pieces are measured from here.
     pub centre: RagdollDVec3,
-    /// In metres.
+    /// In the same units.
     pub half_size: RagdollVec3,
     /// The collision groups that stop this ragdoll. Pieces in none of them are skipped.
     pub groups: u32,
@@ -31,8 +31,8 @@ impl From<&Nearby<'_>> for RagdollNearby {
 
 /// Takes the pieces that a host's `gather` hands over. It lasts only for that call.
 ///
-/// Pieces are in metres from the box's `centre`, and `surface` may be NULL for the default. Their
-/// numbers are checked by the step, which reports bad ones as events.
+/// Pieces are in metres, or the host's own space, from the box's `centre`, and `surface` may be
+/// NULL for the default. Their numbers are checked by the step, which reports bad ones as events.
 pub struct RagdollPieces<'a>(pub(crate) &'a mut dyn FnMut(&Surface, Piece));
 
 unsafe fn add(
@@ -79,7 +79,7 @@ pub unsafe extern "C" fn ragdoll_pieces_add_triangles(
     })
 }
 
-/// Hands over a solid cuboid. `position` is its centre, and `size` its full size.
+/// Hands over a solid box. `position` is its centre, and `size` its full size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_pieces_add_box(
     pieces: Option<&mut RagdollPieces<'_>>,

@@ -1,7 +1,7 @@
 //! Questions about the drawn parts, for shooting, looting and getting up.
 
-use crate::body::RagdollId;
 use crate::check::{self, Def, answer, given, guard};
+use crate::handles::RagdollId;
 use crate::scenery::{RagdollCast, RagdollScenery};
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
@@ -18,8 +18,8 @@ pub struct RagdollPartHit {
     pub part: u32,
     /// Whose part it is. Its bits are zero if a cast met nothing.
     pub body: RagdollId,
-    /// On the part's surface, in the world. If the query's origin or centre is inside the part, it
-    /// is that.
+    /// On the part's surface, in the world, in metres. If the query's origin or centre is inside
+    /// the part, it is that.
     pub point: RagdollDVec3,
     /// The unit normal out of the part.
     pub normal: RagdollVec3,
@@ -28,8 +28,8 @@ pub struct RagdollPartHit {
 }
 
 impl From<PartHit> for RagdollPartHit {
-    fn from(PartHit { ragdoll, part, point, normal, distance, .. }: PartHit) -> Self {
-        let (body, point, normal) = (ragdoll.into(), point.into(), normal.into());
+    fn from(PartHit { body, part, point, normal, distance, .. }: PartHit) -> Self {
+        let (body, point, normal) = (body.into(), point.into(), normal.into());
         Self { struct_size: Self::SIZE, part: part as u32, body, point, normal, distance }
     }
 }
@@ -55,7 +55,7 @@ pub struct RagdollLying {
     pub rotation: RagdollQuat,
     /// The ground's unit normal, or up if there is no ground.
     pub normal: RagdollVec3,
-    /// The point under the pelvis, in the world, or zero if there is no ground.
+    /// The point under the pelvis, in the world, in metres, or zero if there is no ground.
     pub ground: RagdollDVec3,
 }
 
@@ -75,7 +75,7 @@ pub unsafe extern "C" fn ragdoll_cast(
     })
 }
 
-/// Finds the bodies with a drawn part within `radius` metres of `centre`, and writes the nearest part
+/// Finds the bodies with a drawn part within `radius` of `centre`, in metres, and writes the nearest part
 /// of each, nearest first, as far as `capacity` allows. `count` gets how many were written, and
 /// `total`, which may be NULL, how many there are. It allocates only to write more than 128.
 #[unsafe(no_mangle)]

@@ -1,13 +1,12 @@
 //! What a game reads back from a ragdoll.
 
-use crate::body::RagdollId;
 use crate::check::{self, answer, given, guard};
+use crate::handles::RagdollId;
 use crate::set::RagdollSet;
-use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus, Result};
-use crate::values::{RagdollDVec3, mirror};
+use crate::values::{RagdollBounds, RagdollDVec3};
 use glam::{DVec3, Mat4};
-use ragdoll_core::{Bounds, Space, State};
+use ragdoll_core::{Rig, State};
 use std::mem::MaybeUninit;
 use std::sync::PoisonError;
 
@@ -23,21 +22,10 @@ pub const RAGDOLL_STATE_SETTLED: RagdollState = 2;
 /// No longer simulated, until it is seeded again. It reads as its last pose.
 pub const RAGDOLL_STATE_ENDED: RagdollState = 3;
 
-/// A box along the world's axes.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct RagdollBounds {
-    /// Its lowest corner.
-    pub min: RagdollDVec3,
-    /// Its highest corner.
-    pub max: RagdollDVec3,
-}
-mirror!(RagdollBounds, Bounds, min, max);
-
 /// Writes every part's world matrix, in the desc's order: 16 floats, column by column, with the
 /// position in elements 12 to 14. Positions are measured from `origin`, which may be NULL for the
-/// world's own. `matrices` has room for `capacity` matrices that start `stride` bytes apart; a
-/// `stride` of 0 means 64.
+/// world's own. Both are in metres, or in the space that the rig was fitted with. `matrices` has room for
+/// `capacity` matrices that start `stride` bytes apart, from 64 to 65536; a `stride` of 0 means 64.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_matrices(
     set: Option<&RagdollSet>,
@@ -48,38 +36,13 @@ pub unsafe extern "C" fn ragdoll_read_matrices(
     stride: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
+    let kind: Kind = (Rig::part_count, ragdoll_core::RagdollSet::read_matrices_from);
     // SAFETY: the contract is the same.
-    unsafe {
-        ragdoll_read_matrices_in_space(set, body, None, origin, matrices, capacity, stride, error)
-    }
-}
-
-/// `ragdoll_read_matrices`, with `origin` and the matrices in a host's convention.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_read_matrices_in_space(
-    set: Option<&RagdollSet>,
-    body: RagdollId,
-    space: Option<&RagdollSpace>,
-    origin: Option<&RagdollDVec3>,
-    matrices: *mut f32,
-    capacity: usize,
-    stride: usize,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    guard(error, || {
-        let set = given(set, "set")?;
-        with_room(set, set.ragdolls.rig(body.into())?.part_count(), |room| {
-            read_in(space, origin, room, Space::part, |origin, room| {
-                set.ragdolls.read_matrices_from(body.into(), origin, room)
-            })?;
-            // SAFETY: `matrices` is null or has the room that `capacity` and `stride` say.
-            unsafe { check::write_matrices(room, matrices, capacity, stride) }
-        })
-    })
+    guard(error, || unsafe { read(set, body, origin, kind, (matrices, capacity, stride)) })
 }
 
 /// Writes every bone's world matrix, in the skeleton's order. The arguments are those of
-/// `ragdoll_read_matrices`.
+/// `ragdoll_read_matrices`, and `origin` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_bones(
     set: Option<&RagdollSet>,
@@ -90,50 +53,34 @@ pub unsafe extern "C" fn ragdoll_read_bones(
     stride: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
+    let kind: Kind = (Rig::bone_count, ragdoll_core::RagdollSet::read_bones_from);
     // SAFETY: the contract is the same.
-    unsafe {
-        ragdoll_read_bones_in_space(set, body, None, origin, matrices, capacity, stride, error)
-    }
+    guard(error, || unsafe { read(set, body, origin, kind, (matrices, capacity, stride)) })
 }
 
-/// `ragdoll_read_bones`, with `origin` and the matrices in a host's convention.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_read_bones_in_space(
+/// How many matrices of some kind a rig has, and how they are read.
+type Kind = (fn(&Rig) -> usize, Reader);
+type Reader = fn(
+    &ragdoll_core::RagdollSet,
+    ragdoll_core::RagdollId,
+    DVec3,
+    &mut [Mat4],
+) -> ragdoll_core::Result<()>;
+
+/// Unless null, `matrices` must have the room that `capacity` and `stride` say.
+unsafe fn read(
     set: Option<&RagdollSet>,
     body: RagdollId,
-    space: Option<&RagdollSpace>,
     origin: Option<&RagdollDVec3>,
-    matrices: *mut f32,
-    capacity: usize,
-    stride: usize,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    guard(error, || {
-        let set = given(set, "set")?;
-        with_room(set, set.ragdolls.rig(body.into())?.bone_count(), |room| {
-            read_in(space, origin, room, Space::bone, |origin, room| {
-                set.ragdolls.read_bones_from(body.into(), origin, room)
-            })?;
-            // SAFETY: `matrices` is null or has the room that `capacity` and `stride` say.
-            unsafe { check::write_matrices(room, matrices, capacity, stride) }
-        })
-    })
-}
-
-/// Reads into `room` from an origin in a host's convention, and converts the matrices to that.
-fn read_in(
-    space: Option<&RagdollSpace>,
-    origin: Option<&RagdollDVec3>,
-    room: &mut [Mat4],
-    convert: fn(&Space, Mat4) -> Mat4,
-    read: impl FnOnce(DVec3, &mut [Mat4]) -> ragdoll_core::Result<()>,
+    (count, reader): Kind,
+    (matrices, capacity, stride): (*mut f32, usize, usize),
 ) -> Result<()> {
-    let origin = origin.map_or(DVec3::ZERO, |&origin| origin.into());
-    let Some(space) = space::read(space)? else { return Ok(read(origin, room)?) };
-    read(space.point(origin), room)?;
-    let outward = space.inverse();
-    room.iter_mut().for_each(|matrix| *matrix = convert(&outward, *matrix));
-    Ok(())
+    let (set, origin) = (given(set, "set")?, origin.map_or(DVec3::ZERO, |&origin| origin.into()));
+    with_room(set, count(set.ragdolls.rig(body.into())?), |room| {
+        reader(&set.ragdolls, body.into(), origin, room)?;
+        // SAFETY: the contract is the same.
+        unsafe { check::write_matrices(room, matrices, capacity, stride) }
+    })
 }
 
 /// Lends `count` aligned matrices, which C's are not. They are on the stack when they fit, so that
@@ -169,7 +116,7 @@ pub extern "C" fn ragdoll_get_state(
     })
 }
 
-/// The root part's origin in the world.
+/// The root part's origin in the world, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_position(
     set: Option<&RagdollSet>,
@@ -182,7 +129,7 @@ pub extern "C" fn ragdoll_get_position(
     })
 }
 
-/// A box that holds every part.
+/// A box that holds every part, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_bounds(
     set: Option<&RagdollSet>,
@@ -202,4 +149,24 @@ pub extern "C" fn ragdoll_get_length_error(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     answer(metres, "metres", error, || Ok(given(set, "set")?.ragdolls.length_error(body.into())?))
+}
+
+/// Writes the handle of every ragdoll in a set, in no particular order, and gives their `count`. With NULL
+/// `bodies` and a `capacity` of zero it only gives the count. It allocates.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_read_bodies(
+    set: Option<&RagdollSet>,
+    bodies: *mut RagdollId,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(count, "count", error, || {
+        let all: Vec<_> = given(set, "set")?.ragdolls.bodies().collect();
+        if !bodies.is_null() || capacity > 0 {
+            // SAFETY: `bodies` is null or has room for `capacity`.
+            unsafe { check::write_array(&all, bodies, capacity, "bodies") }?;
+        }
+        Ok(all.len())
+    })
 }

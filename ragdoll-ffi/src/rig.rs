@@ -1,12 +1,14 @@
 //! Validated figures.
 
-use crate::body::RagdollId;
 use crate::check::{self, answer, given};
 use crate::desc::RagdollDesc;
+use crate::desc::part::find_part;
+use crate::handles::RagdollId;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::{RagdollVec3, index_or_none};
 use ragdoll_core::Rig;
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
 /// An immutable figure. Any number of ragdolls, sets and threads can share it.
@@ -101,5 +103,55 @@ pub extern "C" fn ragdoll_rig_get_centre_of_mass(
         let rig = &given(rig, "rig")?.0;
         let part = check::index(part, rig.part_count(), "parts")?;
         Ok(rig.centre_of_mass(part).unwrap_or_default().into())
+    })
+}
+
+/// Makes a copy of the desc that a rig was made from.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_create_from_rig(
+    rig: Option<&RagdollRig>,
+    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(given(rig, "rig")?.0.desc().clone())))
+}
+
+/// Gives a part and all that hang from it, as bits.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_get_branch(
+    rig: Option<&RagdollRig>,
+    part: u32,
+    part_mask: Option<&mut MaybeUninit<u64>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(part_mask, "part_mask", error, || {
+        let rig = &given(rig, "rig")?.0;
+        Ok(rig.branch(check::index(part, rig.part_count(), "parts")?).to_bits())
+    })
+}
+
+/// The index of the part with this name. It is an error if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_rig_find_part(
+    rig: Option<&RagdollRig>,
+    name: *const c_char,
+    part: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `name` is null or text.
+    answer(part, "part", error, || unsafe { find_part(given(rig, "rig")?.0.desc(), name) })
+}
+
+/// The part that moves a bone, to turn a hit on a bone's hitbox into an impulse.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_rig_get_part_of_bone(
+    rig: Option<&RagdollRig>,
+    bone: u32,
+    part: Option<&mut MaybeUninit<u32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(part, "part", error, || {
+        let rig = &given(rig, "rig")?.0;
+        Ok(index_or_none(rig.part_of_bone(check::index(bone, rig.bone_count(), "bones")?)))
     })
 }

@@ -9,9 +9,7 @@ use crate::values::Flag;
 use crate::world::{RagdollWorld, open};
 use ragdoll_core::Restored;
 use ragdoll_core::limits::MAX_RAGDOLLS;
-use ragdoll_world::World;
 use ragdoll_world::limits::MAX_OBJECTS;
-use std::any::Any;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::sync::{Mutex, PoisonError};
@@ -53,8 +51,9 @@ unsafe fn objects<'a, T: 'a>(
     Ok(objects.iter().flatten().copied())
 }
 
-/// Writes the whole state of a set, but for its rigs, `simd` and `threads`, and gives its `length` in
-/// bytes. With NULL `bytes` and a `capacity` of zero it only gives the length, which changes from step to step.
+/// Writes the whole state of a set, but for its rigs, `simd` and `threads`, and gives its `length`
+/// in bytes. With NULL `bytes` and a `capacity` of zero it only gives the length, which changes
+/// from step to step.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_save(
     set: Option<&RagdollSet>,
@@ -110,8 +109,8 @@ pub extern "C" fn ragdoll_get_state_hash(
     answer(hash, "hash", error, || Ok(given(set, "set")?.ragdolls.state_hash()))
 }
 
-/// Writes every object's handle, pose, velocity and surface, as `ragdoll_save` does for a set. A
-/// geometry is only named, by a hash.
+/// Writes its space, and every object's handle, placement, velocity and surface. A geometry is only named,
+/// by a hash. With NULL `bytes` and a `capacity` of zero it only gives the `length`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_save(
     world: Option<&RagdollWorld>,
@@ -121,9 +120,8 @@ pub unsafe extern "C" fn ragdoll_world_save(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     answer(length, "length", error, || {
-        let RagdollWorld(scenery, room) = given(world, "world")?;
-        let world: &dyn Any = &*scenery.level;
-        let world: &World = given(world.downcast_ref(), "world")?;
+        let world = given(world, "world")?;
+        let (room, world) = (&world.1, world.level()?);
         // SAFETY: `bytes` is null or has room for `capacity`.
         unsafe { copy_out(room, |saved| world.save(saved), bytes, capacity) }
     })

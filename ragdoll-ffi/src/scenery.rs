@@ -1,9 +1,10 @@
 //! What ragdolls fall against, whoever answers for it, and casts against it.
 
 use crate::check::{self, Def, answer, given, guard, require};
+use crate::handles::RagdollObjectId;
 use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::surface::RagdollSurface;
 use crate::values::{Flag, RagdollDVec3, RagdollQuat, RagdollVec3};
-use crate::world::RagdollSurface;
 use glam::{DVec3, Vec3};
 use ragdoll_core::limits::MAX_COORDINATE;
 use ragdoll_core::{Cast, Floor, Hit, Motion, Scenery, Space};
@@ -42,7 +43,7 @@ pub struct RagdollCast {
     pub struct_size: u32,
     /// It meets only scenery in one of these groups; `RAGDOLL_GROUP_SCENERY` by default.
     pub groups: u32,
-    /// Where it starts.
+    /// Where it starts, in metres.
     pub origin: RagdollDVec3,
     /// Of any length but zero.
     pub direction: RagdollVec3,
@@ -109,8 +110,8 @@ pub struct RagdollHit {
     pub user_id: u64,
     /// Whether the surface reports pushes.
     pub report_pushes: Flag,
-    /// The surface's object: in a world, the bits of its handle.
-    pub object: u64,
+    /// The surface's object.
+    pub object: RagdollObjectId,
 }
 
 impl From<Option<Hit>> for RagdollHit {
@@ -164,7 +165,7 @@ pub struct RagdollMotion {
     pub struct_size: u32,
     /// Whether there is such an object.
     pub found: Flag,
-    /// Of its origin, in the world.
+    /// Of its origin, in the world, in metres.
     pub position: RagdollDVec3,
     /// About its origin.
     pub rotation: RagdollQuat,
@@ -200,7 +201,7 @@ impl Default for RagdollMotion {
     }
 }
 
-/// Makes an endless level floor with the default surface, at this height on the Y axis.
+/// Makes an endless level floor with the default surface, at this height on the Y axis, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_scenery_create_floor(
     height: f64,
@@ -253,12 +254,12 @@ pub unsafe extern "C" fn ragdoll_scenery_ground(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_scenery_get_motion(
     scenery: Option<&RagdollScenery>,
-    object: u64,
+    object: RagdollObjectId,
     motion: *mut RagdollMotion,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        let found = given(scenery, "scenery")?.with(|scenery| scenery.motion(object));
+        let found = given(scenery, "scenery")?.with(|scenery| scenery.motion(object.into()));
         // SAFETY: `motion` is null or a def.
         unsafe { check::fill(motion, "motion", found.into()) }
     })

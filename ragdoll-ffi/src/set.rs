@@ -5,13 +5,13 @@ use crate::scenery::RagdollScenery;
 use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::{Flag, RagdollVec3};
 use glam::Mat4;
-use ragdoll_core::{Ragdolls, Settings, Simd, Transform};
+use ragdoll_core::{Settings, Simd, Transform};
 use std::mem::MaybeUninit;
 use std::sync::{Mutex, PoisonError};
 
 /// Ragdolls that are stepped together.
 pub struct RagdollSet {
-    pub(crate) ragdolls: Ragdolls,
+    pub(crate) ragdolls: ragdoll_core::RagdollSet,
     /// Room for the largest skeleton so far, in Rust's layout, so that seeds allocate nothing.
     pub(crate) pose: Vec<Transform>,
     /// The same for reading a skeleton that is too large for the stack.
@@ -64,7 +64,7 @@ pub struct RagdollSettings {
     pub struct_size: u32,
     /// In m/s^2, at most 1000; (0, -9.81, 0) by default.
     pub gravity: RagdollVec3,
-    /// Share of its speed that a body loses to the air per second, 0 to 100.
+    /// The rate at which a body loses its speed to the air, in 1/s, 0 to 100.
     pub drag: f32,
     /// Whether still bodies freeze; true by default.
     pub settle: Flag,
@@ -147,7 +147,7 @@ pub unsafe extern "C" fn ragdoll_set_create(
     answer(set, "set", error, || {
         // SAFETY: `settings` is null or a def.
         let settings = unsafe { check::optional_def(settings, "settings") }?;
-        let ragdolls = Ragdolls::new(&settings.convert()?)?;
+        let ragdolls = ragdoll_core::RagdollSet::new(&settings.convert()?)?;
         let (pose, matrices, saved) = Default::default();
         Ok(Box::new(RagdollSet { ragdolls, pose, matrices, saved }))
     })

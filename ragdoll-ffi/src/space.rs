@@ -1,12 +1,9 @@
 //! Hosts whose units, up axis or handedness are not the library's.
 
-use crate::check::{self, answer, given, guard};
-use crate::scenery::RagdollScenery;
+use crate::check::{self, answer};
 use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::{Flag, RagdollDVec3, RagdollQuat, RagdollVec3};
-use crate::world::RagdollWorld;
-use glam::Mat4;
-use ragdoll_core::Space;
+use ragdoll_core::{Conversion, Space};
 use std::mem::MaybeUninit;
 
 /// A host's convention. Unreal is `{{0, 0, 1}, true, 0.01}`, and Unity is `{{0, 1, 0}, true, 1}`.
@@ -19,6 +16,19 @@ pub struct RagdollSpace {
     pub left_handed: Flag,
     /// The length of its unit, from 1e-6 to 1e6.
     pub metres_per_unit: f64,
+}
+
+impl From<Space> for RagdollSpace {
+    fn from(space: Space) -> Self {
+        let (up, left_handed) = (space.up().into(), space.is_left_handed().into());
+        Self { up, left_handed, metres_per_unit: space.metres_per_unit() }
+    }
+}
+
+impl Default for RagdollSpace {
+    fn default() -> Self {
+        Space::default().into()
+    }
 }
 
 /// Which way to convert: one of `RAGDOLL_WAY_...`.
@@ -35,55 +45,13 @@ pub(crate) fn read(space: Option<&RagdollSpace>) -> Result<Option<Space>> {
     Ok(space.map(convert).transpose()?)
 }
 
-fn toward(space: Option<&RagdollSpace>, way: RagdollWay) -> Result<Space> {
+fn toward(space: Option<&RagdollSpace>, way: RagdollWay) -> Result<Conversion> {
     let space = read(space)?.unwrap_or_default();
     match way {
-        RAGDOLL_WAY_IN => Ok(space),
-        RAGDOLL_WAY_OUT => Ok(space.inverse()),
+        RAGDOLL_WAY_IN => Ok(space.inward()),
+        RAGDOLL_WAY_OUT => Ok(space.outward()),
         other => Err(check::unknown(other, "way", "RAGDOLL_WAY")),
     }
-}
-
-/// `matrix` must be null or 16 floats, and `to` null or room for as many.
-unsafe fn convert_matrix(
-    space: Space,
-    convert: fn(&Space, Mat4) -> Mat4,
-    matrix: *const f32,
-    to: *mut f32,
-) -> Result<()> {
-    given((!to.is_null()).then_some(()), "converted")?;
-    // SAFETY: the contract is the same, and `matrix` is copied before `to` is written.
-    unsafe {
-        let matrix = Mat4::from_cols_slice(check::array(matrix, 16, 16, "matrix")?);
-        check::write_matrices(&[convert(&space, matrix)], to, 1, 0)
-    }
-}
-
-/// Says that this scenery is built, or its callbacks are asked and answer, in a host's convention.
-/// Call it before the first step. `ragdoll_scenery_cast` and its like stay in the library's.
-#[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_scenery_set_space(
-    scenery: Option<&mut RagdollScenery>,
-    space: Option<&RagdollSpace>,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    guard(error, || {
-        given(scenery, "scenery")?.space = read(space)?;
-        Ok(())
-    })
-}
-
-/// `ragdoll_scenery_set_space` for a world's scenery.
-#[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_world_set_space(
-    world: Option<&mut RagdollWorld>,
-    space: Option<&RagdollSpace>,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    guard(error, || {
-        given(world, "world")?.0.space = read(space)?;
-        Ok(())
-    })
 }
 
 /// Converts a length or a speed.
@@ -136,7 +104,7 @@ pub extern "C" fn ragdoll_convert_direction(
     })
 }
 
-/// Converts an angular velocity.
+/// Converts a spin, which stays in rad/s.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_convert_spin(
     space: Option<&RagdollSpace>,
@@ -160,45 +128,4 @@ pub extern "C" fn ragdoll_convert_rotation(
     answer(converted, "converted", error, || {
         Ok(toward(space, way)?.rotation(rotation.into()).into())
     })
-}
-
-/// Converts the rotation of a character's entity, whose skeleton keeps the host's axes.
-#[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_convert_entity_rotation(
-    space: Option<&RagdollSpace>,
-    way: RagdollWay,
-    rotation: RagdollQuat,
-    converted: Option<&mut MaybeUninit<RagdollQuat>>,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    answer(converted, "converted", error, || {
-        Ok(toward(space, way)?.entity_rotation(rotation.into()).into())
-    })
-}
-
-/// Converts a bone's world matrix, of 16 floats. `converted` may be `matrix`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_convert_bone(
-    space: Option<&RagdollSpace>,
-    way: RagdollWay,
-    matrix: *const f32,
-    converted: *mut f32,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    // SAFETY: each is null or 16 floats.
-    guard(error, || unsafe { convert_matrix(toward(space, way)?, Space::bone, matrix, converted) })
-}
-
-/// Converts a part's world matrix, of 16 floats. It gains no scale, and where the handedness differs
-/// its X axis is negated, so that it is still a rotation. `converted` may be `matrix`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_convert_part(
-    space: Option<&RagdollSpace>,
-    way: RagdollWay,
-    matrix: *const f32,
-    converted: *mut f32,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    // SAFETY: each is null or 16 floats.
-    guard(error, || unsafe { convert_matrix(toward(space, way)?, Space::part, matrix, converted) })
 }

@@ -1,10 +1,11 @@
 //! Vectors, rotations and constants. These layouts never change.
 
 use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
-use ragdoll_core::{Transform, limits};
+use ragdoll_core::{Bounds, Transform, limits};
+use ragdoll_world::Placement;
 
 /// An index that names nothing, such as the parent of a root.
-pub const RAGDOLL_NONE: u32 = 0xffff_ffff;
+pub const RAGDOLL_NONE: u32 = u32::MAX;
 /// The most parts in one rig.
 pub const RAGDOLL_MAX_PARTS: usize = 64;
 /// The most shapes on one part.
@@ -21,9 +22,7 @@ pub const RAGDOLL_GROUP_CHARACTERS: u32 = 2;
 // cbindgen needs literals, so they are checked here.
 const _: () = {
     assert!(RAGDOLL_MAX_PARTS == limits::MAX_PARTS && RAGDOLL_MAX_BONES == limits::MAX_BONES);
-    assert!(
-        RAGDOLL_MAX_SHAPES == limits::MAX_SHAPES_PER_PART && RAGDOLL_STEP == ragdoll_core::STEP
-    );
+    assert!(RAGDOLL_MAX_SHAPES == limits::MAX_SHAPES && RAGDOLL_STEP == ragdoll_core::STEP);
     assert!(RAGDOLL_GROUP_SCENERY == ragdoll_core::Surface::SCENERY);
     assert!(RAGDOLL_GROUP_CHARACTERS == ragdoll_core::Surface::CHARACTERS);
 };
@@ -43,7 +42,7 @@ pub struct RagdollVec3 {
     pub z: f32,
 }
 
-/// A place in the world, in metres.
+/// A place in the world.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 #[allow(missing_docs)]
@@ -53,7 +52,7 @@ pub struct RagdollDVec3 {
     pub z: f64,
 }
 
-/// A 2D velocity or impulse.
+/// A 2D velocity or impulse, measured in pixels.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 #[allow(missing_docs)]
@@ -92,6 +91,26 @@ pub struct RagdollTransform {
     pub rotation: RagdollQuat,
     /// Along its own axes.
     pub scale: RagdollVec3,
+}
+
+/// A rotation about a geometry's own origin, and then a move.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RagdollPlacement {
+    /// Where the geometry's origin goes, in metres or the world's own space.
+    pub position: RagdollDVec3,
+    /// How it is turned.
+    pub rotation: RagdollQuat,
+}
+
+/// A box along the world's axes.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct RagdollBounds {
+    /// Its lowest corner, in metres.
+    pub min: RagdollDVec3,
+    /// Its highest corner, in metres.
+    pub max: RagdollDVec3,
 }
 
 impl Default for RagdollQuat {
@@ -148,6 +167,8 @@ macro_rules! mirror {
 }
 pub(crate) use mirror;
 
+mirror!(RagdollPlacement, Placement, position, rotation);
+mirror!(RagdollBounds, Bounds, min, max);
 mirror!(RagdollVec2, Vec2, x, y);
 mirror!(RagdollDVec2, DVec2, x, y);
 mirror!(RagdollVec3, Vec3, x, y, z);

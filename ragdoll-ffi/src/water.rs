@@ -1,10 +1,9 @@
 //! Water.
 
-use crate::check::{self, Def, given, guard};
-use crate::read::RagdollBounds;
+use crate::check::{self, Def, answer, given, guard};
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
-use crate::values::RagdollVec3;
+use crate::values::{RagdollBounds, RagdollVec3};
 use ragdoll_core::{Water, limits};
 use std::mem::MaybeUninit;
 
@@ -19,25 +18,31 @@ pub struct RagdollWater {
     pub struct_size: u32,
     /// Its velocity, in m/s.
     pub current: RagdollVec3,
-    /// In the world. All but its top may be infinite.
+    /// In the world, in metres. All but its top may be infinite.
     pub bounds: RagdollBounds,
     /// Against fresh water's, 0 to 100; 1 by default.
     pub density: f32,
-    /// How much it slows a body, against what water does, 0 to 100; 1 by default.
+    /// How much it slows a body, as a multiple of what water does, 0 to 100; 1 by default.
     pub drag: f32,
     /// Your own number for it, which a splash reports.
     pub user_id: u64,
 }
 
-impl Default for RagdollWater {
-    fn default() -> Self {
-        let Water { bounds, current, density, drag, user_id, .. } = Water::level(0.0);
+impl From<Water> for RagdollWater {
+    fn from(Water { bounds, current, density, drag, user_id, .. }: Water) -> Self {
         let (bounds, current) = (bounds.into(), current.into());
         Self { struct_size: Self::SIZE, current, bounds, density, drag, user_id }
     }
 }
 
-/// Replaces the set's water, and wakes the bodies in whatever has changed.
+impl Default for RagdollWater {
+    fn default() -> Self {
+        Water::level(0.0).into()
+    }
+}
+
+/// Replaces the set's water with up to `RAGDOLL_MAX_WATERS` boxes, and wakes the bodies in
+/// whatever has changed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_water(
     set: Option<&mut RagdollSet>,
@@ -56,5 +61,21 @@ pub unsafe extern "C" fn ragdoll_set_water(
         // SAFETY: `waters` is null or `count` defs.
         let waters = unsafe { check::def_array(waters, count, "waters", &mut room, convert) }?;
         Ok(given(set, "set")?.ragdolls.set_water(waters)?)
+    })
+}
+
+/// Writes the set's boxes of water, and gives their `count`. A `capacity` of `RAGDOLL_MAX_WATERS` is always
+/// enough. With a NULL array and a `capacity` of zero it only gives the count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_read_water(
+    set: Option<&RagdollSet>,
+    waters: *mut RagdollWater,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `waters` is null or `capacity` defs.
+    answer(count, "count", error, || unsafe {
+        check::fill_array(waters, capacity, "waters", given(set, "set")?.ragdolls.water())
     })
 }

@@ -1,102 +1,48 @@
 //! Levels made of geometry.
 
-use crate::check::{self, Def, answer, given, guard};
+use crate::check::{self, answer, given, guard};
 use crate::geometry::RagdollGeometry;
+use crate::handles::RagdollObjectId;
 use crate::scenery::RagdollScenery;
+use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus, Result};
-use crate::values::{Flag, RagdollDVec3, RagdollQuat, mirror};
-use ragdoll_core::Surface;
-use ragdoll_world::{ObjectId, Pose, World};
+use crate::surface::RagdollSurface;
+use crate::values::{RagdollDVec3, RagdollPlacement};
+use ragdoll_world::{Placement, World};
 use std::any::Any;
 use std::mem::MaybeUninit;
 use std::sync::Mutex;
 
-/// A level: geometries, each with a pose and a surface.
+/// A level: geometries, each with a placement and a surface.
 pub struct RagdollWorld(
     pub(crate) RagdollScenery,
     /// Where it is saved to, before that is copied out.
     pub(crate) Mutex<Vec<u8>>,
 );
 
+impl RagdollWorld {
+    pub(crate) fn level(&self) -> Result<&World> {
+        let scenery: &dyn Any = &*self.0.level;
+        given(scenery.downcast_ref(), "world")
+    }
+}
+
 pub(crate) fn open(world: Option<&mut RagdollWorld>) -> Result<&mut World> {
     let scenery: &mut dyn Any = &mut *given(world, "world")?.0.level;
     given(scenery.downcast_mut(), "world")
 }
 
-/// Names one object in the world that made it, until it is removed.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct RagdollObjectId {
-    /// Zero names nothing.
-    pub bits: u64,
-}
-
-/// A rotation about a geometry's own origin, and then a move.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct RagdollPose {
-    /// Where the geometry's origin goes, in metres.
-    pub position: RagdollDVec3,
-    /// How it is turned.
-    pub rotation: RagdollQuat,
-}
-mirror!(RagdollPose, Pose, position, rotation);
-
-/// What a piece of scenery is like to touch.
-#[repr(C)]
-pub struct RagdollSurface {
-    /// Set by `ragdoll_default_surface()`.
-    pub struct_size: u32,
-    /// Friction coefficient, 0.6 by default.
-    pub friction: f32,
-    /// Share of the closing speed that a bounce gives back, 0 to 1; 0 by default.
-    pub restitution: f32,
-    /// The collision groups that it is in, as bits; `RAGDOLL_GROUP_SCENERY` by default.
-    pub groups: u32,
-    /// Your own number for it.
-    pub user_id: u64,
-    /// Whether `ragdoll_read_pushes` tells of the impulses that bodies give it; false by default.
-    pub report_pushes: Flag,
-    /// The name that a host's `motion` knows its object by, or zero if it never moves. A world puts
-    /// the bits of the object's handle here.
-    pub object: u64,
-}
-
-impl Default for RagdollSurface {
-    fn default() -> Self {
-        Surface::default().into()
-    }
-}
-
-impl From<Surface> for RagdollSurface {
-    fn from(surface: Surface) -> Self {
-        let Surface { friction, restitution, groups, user_id, object, .. } = surface;
-        let (struct_size, report_pushes) = (Self::SIZE, surface.report_pushes.into());
-        Self { struct_size, friction, restitution, groups, user_id, report_pushes, object }
-    }
-}
-
-impl From<RagdollSurface> for Surface {
-    fn from(def: RagdollSurface) -> Self {
-        let mut surface = Self::default();
-        surface.friction = def.friction;
-        surface.restitution = def.restitution;
-        surface.groups = def.groups;
-        surface.user_id = def.user_id;
-        surface.report_pushes = def.report_pushes.into();
-        surface.object = def.object;
-        surface
-    }
-}
-
-/// Makes an empty world.
+/// Makes an empty world. Its geometry and placements are in the convention `space`, or with NULL in the
+/// library's. As scenery, it is asked and answers in the library's.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_world_create(
+    space: Option<&RagdollSpace>,
     world: Option<&mut MaybeUninit<Box<RagdollWorld>>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     answer(world, "world", error, || {
-        Ok(Box::new(RagdollWorld(RagdollScenery::new(World::default()), Mutex::default())))
+        let level = World::new(space::read(space)?.unwrap_or_default());
+        Ok(Box::new(RagdollWorld(RagdollScenery::new(level), Mutex::default())))
     })
 }
 
@@ -113,13 +59,13 @@ pub extern "C" fn ragdoll_world_scenery(world: Option<&RagdollWorld>) -> Option<
     world.map(|world| &world.0)
 }
 
-/// Places a geometry, which is shared and not copied. `pose` may be NULL for the origin, `surface`
+/// Places a geometry, which is shared and not copied. `placement` may be NULL for the origin, `surface`
 /// for the default, and `object` if you will never change it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_add(
     world: Option<&mut RagdollWorld>,
     geometry: Option<&RagdollGeometry>,
-    pose: Option<&RagdollPose>,
+    placement: Option<&RagdollPlacement>,
     surface: *const RagdollSurface,
     object: Option<&mut MaybeUninit<RagdollObjectId>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
@@ -127,9 +73,9 @@ pub unsafe extern "C" fn ragdoll_world_add(
     guard(error, || {
         // SAFETY: `surface` is null or a def.
         let surface = unsafe { check::optional_def(surface, "surface") }?;
-        let pose = pose.map_or(Pose::IDENTITY, |&pose| pose.into());
-        let id = open(world)?.add(&given(geometry, "geometry")?.0, pose, surface.into())?;
-        check::offer(object, RagdollObjectId { bits: id.to_bits() });
+        let placement = placement.map_or(Placement::IDENTITY, |&placement| placement.into());
+        let id = open(world)?.add(&given(geometry, "geometry")?.0, placement, surface.into())?;
+        check::offer(object, id.into());
         Ok(())
     })
 }
@@ -141,42 +87,42 @@ pub extern "C" fn ragdoll_world_remove(
     object: RagdollObjectId,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    guard(error, || Ok(open(world)?.remove(ObjectId::from_bits(object.bits))?))
+    guard(error, || Ok(open(world)?.remove(object.into())?))
 }
 
 /// Puts an object somewhere else at once, with no speed.
 #[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_world_set_pose(
+pub extern "C" fn ragdoll_world_place(
     world: Option<&mut RagdollWorld>,
     object: RagdollObjectId,
-    pose: Option<&RagdollPose>,
+    placement: Option<&RagdollPlacement>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        let pose = *given(pose, "pose")?;
-        Ok(open(world)?.set_pose(ObjectId::from_bits(object.bits), pose.into())?)
+        let placement = *given(placement, "placement")?;
+        Ok(open(world)?.place(object.into(), placement.into())?)
     })
 }
 
-/// Says that an object went to `pose` over this tick of `dt` seconds. It keeps that velocity and spin
-/// until it is next moved or posed, so call this on every tick, also when it stands. With a `dt` of
-/// zero the pose must be the same, and nothing changes.
+/// Says that an object went to `placement` over this tick of `dt` seconds. It keeps that velocity and spin
+/// until it is next moved or placed, so call this on every tick, also when it stands. With a `dt` of
+/// zero the placement must be the same, and nothing changes.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_world_move_to(
     world: Option<&mut RagdollWorld>,
     object: RagdollObjectId,
-    pose: Option<&RagdollPose>,
+    placement: Option<&RagdollPlacement>,
     dt: f64,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        let id = ObjectId::from_bits(object.bits);
-        Ok(open(world)?.move_to(id, (*given(pose, "pose")?).into(), dt)?)
+        let id = object.into();
+        Ok(open(world)?.move_to(id, (*given(placement, "placement")?).into(), dt)?)
     })
 }
 
-/// Subtracts `by`, in metres, from every position. Give `ragdoll_shift_origin` the same before the
-/// next step.
+/// Subtracts `by`, in metres or the world's own space, from every position. Shift the set by the
+/// same distance before the next step.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_world_shift_origin(
     world: Option<&mut RagdollWorld>,
@@ -197,6 +143,21 @@ pub unsafe extern "C" fn ragdoll_world_set_surface(
     guard(error, || {
         // SAFETY: `surface` is null or a def.
         let surface = unsafe { check::def(surface, "surface") }?;
-        Ok(open(world)?.set_surface(ObjectId::from_bits(object.bits), surface.into())?)
+        Ok(open(world)?.set_surface(object.into(), surface.into())?)
+    })
+}
+
+/// Reads what an object is like to touch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_world_get_surface(
+    world: Option<&RagdollWorld>,
+    object: RagdollObjectId,
+    surface: *mut RagdollSurface,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let value = given(world, "world")?.level()?.surface(object.into())?.into();
+        // SAFETY: `surface` is null or a def.
+        unsafe { check::fill(surface, "surface", value) }
     })
 }

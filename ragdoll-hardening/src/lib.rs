@@ -10,7 +10,7 @@ mod states;
 mod texts;
 
 use glam::Mat4;
-use ragdoll_core::{Ragdoll, Ragdolls, Simd};
+use ragdoll_core::{RagdollId, RagdollSet, Simd};
 use ragdoll_replay::{Cast, Game, Script};
 use std::sync::LazyLock;
 
@@ -42,7 +42,7 @@ pub fn decoder(name: &str) -> &'static Decoder {
 }
 
 /// Whether every part and bone of a ragdoll is finite. A stale handle has none that is not.
-pub fn is_finite(ragdolls: &Ragdolls, body: Ragdoll) -> bool {
+pub fn is_finite(ragdolls: &RagdollSet, body: RagdollId) -> bool {
     let Ok(rig) = ragdolls.rig(body) else { return true };
     let mut matrices = vec![Mat4::ZERO; rig.part_count() + rig.bone_count()];
     let (parts, bones) = matrices.split_at_mut(rig.part_count());
@@ -52,7 +52,7 @@ pub fn is_finite(ragdolls: &Ragdolls, body: Ragdoll) -> bool {
 }
 
 #[track_caller]
-fn assert_finite(ragdolls: &Ragdolls, bodies: &[Ragdoll]) {
+fn assert_finite(ragdolls: &RagdollSet, bodies: &[RagdollId]) {
     assert!(bodies.iter().all(|&body| is_finite(ragdolls, body)), "a pose is not finite");
 }
 

@@ -4,7 +4,7 @@
 //! clock moves first, in signed hundredths of a second, and its length.
 
 use crate::{CAST, assert_finite, played};
-use ragdoll_core::{Ragdolls, STEP, Sender};
+use ragdoll_core::{RagdollSet, STEP, Sender};
 use ragdoll_replay::{Game, Script};
 use std::sync::LazyLock;
 
@@ -33,7 +33,7 @@ pub fn samples() -> Vec<Vec<u8>> {
 }
 
 pub fn read(mut input: &[u8]) -> bool {
-    let (mut client, mut time, mut accepted) = (Ragdolls::default(), 0.0, true);
+    let (mut client, mut time, mut accepted) = (RagdollSet::default(), 0.0, true);
     let bodies: Vec<_> = CAST.all().map(|rig| client.create(rig).unwrap()).collect();
     while let Some((&[body, wait, length], rest)) = input.split_first_chunk() {
         let packet;

@@ -2,8 +2,8 @@
 
 use crate::{CAST, assert_finite, played};
 use glam::{DVec3, Vec3};
-use ragdoll_core::save::{Hasher, Sink};
-use ragdoll_core::{Anchor, Grip, Muscles, Ragdolls, STEP, Seed, Sender, Tone, Water};
+use ragdoll_core::__private::{Hasher, Sink};
+use ragdoll_core::{Anchor, Grip, Muscles, Parts, RagdollSet, STEP, Seed, Sender, Tone, Water};
 use ragdoll_replay::{Game, SavedGame, Script};
 use std::sync::LazyLock;
 
@@ -31,7 +31,7 @@ fn lasting(bytes: &[u8]) -> Vec<u8> {
 /// A client with one replica.
 fn client() -> Vec<u8> {
     let (Game { ragdolls: server, bodies, world, .. }, _) = &*TRAFFIC;
-    let (mut client, mut bytes) = (Ragdolls::default(), vec![0; 255]);
+    let (mut client, mut bytes) = (RagdollSet::default(), vec![0; 255]);
     let body = client.create(&CAST.rigs[0]).unwrap();
     let length = server.write_update(bodies[0], &mut Sender::new(8), 0.0, world, &mut bytes);
     client.receive_update(body, &bytes[..length.unwrap()], 0.0).unwrap();
@@ -45,10 +45,10 @@ fn living() -> Vec<u8> {
     let Game { mut ragdolls, bodies, world, .. } = played(Script::Piles, 6);
     let mut muscles = Muscles::default();
     (muscles.brace, muscles.root_force) = (true, 300.0);
-    let partner = Anchor::Part { ragdoll: bodies[0], part: 2, point: Vec3::ZERO };
+    let partner = Anchor::Part { body: bodies[0], part: 2, point: Vec3::ZERO };
     for (&body, anchor) in bodies.iter().zip([Anchor::Point(DVec3::Y * 2.0), partner]) {
         ragdolls.animate(body, &Seed::default()).unwrap();
-        ragdolls.set_tone(body, u64::MAX, Tone::of(0.7), 0.5).unwrap();
+        ragdolls.set_tone(body, Parts::ALL, Tone::of(0.7), 0.5).unwrap();
         ragdolls.set_muscles(body, &muscles).unwrap();
         ragdolls.set_grip(body, 0, Some(Grip::new(4, Vec3::ZERO, anchor))).unwrap();
     }
@@ -71,7 +71,7 @@ pub fn sets() -> Vec<Vec<u8>> {
 
 pub fn read_set(input: &[u8]) -> bool {
     let (Game { bodies, world, .. }, _) = &*TRAFFIC;
-    let mut set = Ragdolls::default();
+    let mut set = RagdollSet::default();
     let before = set.state_hash();
     if set.restore(&resealed(input), CAST.all()).is_err() {
         assert_eq!(set.state_hash(), before, "a refusal changed the set");
@@ -108,7 +108,7 @@ pub fn read_world(input: &[u8]) -> bool {
         assert!(after == saved.world, "a refusal changed the world");
         return false;
     }
-    let mut set = Ragdolls::default();
+    let mut set = RagdollSet::default();
     set.restore(&saved.ragdolls, CAST.all()).unwrap();
     set.step(STEP, &world).unwrap();
     assert_finite(&set, &game.bodies);

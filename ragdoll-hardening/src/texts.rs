@@ -2,7 +2,7 @@
 
 use crate::{CAST, assert_finite};
 use glam::{Mat4, Vec3};
-use ragdoll_core::{Floor, RagdollDesc, Ragdolls, Rig, STEP, Seed};
+use ragdoll_core::{Floor, RagdollDesc, RagdollSet, Rig, STEP, Seed};
 
 pub fn rigs() -> Vec<Vec<u8>> {
     CAST.all().map(|rig| rig.desc().to_text().into()).collect()
@@ -14,7 +14,7 @@ pub fn read_rig(input: &[u8]) -> bool {
     let text = desc.to_text();
     assert_eq!(RagdollDesc::from_text(&text).unwrap().to_text(), text);
 
-    let mut set = Ragdolls::default();
+    let mut set = RagdollSet::default();
     let body = set.create(&rig).unwrap();
     assert_finite(&set, &[body]);
     set.seed(body, &Seed::default().with_velocity(Vec3::new(1.0, -3.0, 0.0))).unwrap();
@@ -26,11 +26,11 @@ pub fn read_rig(input: &[u8]) -> bool {
 }
 
 pub fn scenes() -> Vec<Vec<u8>> {
-    let scenes = [ragdoll_cli::testing::DEMO, include_str!("every_key.toml")];
+    let scenes = [ragdoll_cli::__private::DEMO, include_str!("every_key.toml")];
     scenes.map(Vec::from).into()
 }
 
 pub fn read_scene(input: &[u8]) -> bool {
-    let played = ragdoll_cli::testing::play_scene(&String::from_utf8_lossy(input), 0.07);
+    let played = ragdoll_cli::__private::play_scene(&String::from_utf8_lossy(input), 0.07);
     played.inspect(|all| assert!(all.iter().all(Mat4::is_finite), "a pose is not finite")).is_ok()
 }

@@ -3,7 +3,7 @@
 //! Each line starts with the instruction set. The rest of it must be the same everywhere. With `--brief` it
 //! prints only some of the lines, for a build that is too slow for all.
 
-use ragdoll_core::save::{Hasher, Sink};
+use ragdoll_core::__private::{Hasher, Sink};
 use ragdoll_core::{ErrorKind, Restored, Result, Simd};
 use ragdoll_replay::{Cast, Game, Script};
 

@@ -75,7 +75,7 @@ impl Cast {
         let person = fit(PERSON, about(DVec3::Y, 2.0))?;
         let bare = model(PERSON, about(DVec3::X, std::f64::consts::FRAC_PI_2)).0;
         let rigs = vec![
-            Rig::new(&RagdollDesc::mannequin())?,
+            Rig::new(&RagdollDesc::humanoid())?,
             person.clone(),
             Rig::new(&RagdollDesc::fit(&bare)?)?,
             fit(DOG, DQuat::IDENTITY)?,

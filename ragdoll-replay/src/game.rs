@@ -3,19 +3,21 @@
 use crate::level::{Level, PATHS, RaysOnly, crate_geometry, flat_level};
 use crate::{Cast, Script};
 use glam::DVec3;
-use ragdoll_core::{FlatScenery, Ragdoll, Ragdolls, Restored, Result, Scenery, Settings, Simd};
-use ragdoll_world::{ObjectId, Pose, World};
+use ragdoll_core::{
+    FlatScenery, ObjectId, RagdollId, RagdollSet, Restored, Result, Scenery, Settings, Simd,
+};
+use ragdoll_world::{Placement, World};
 
 /// A [`Script`] being played.
 pub struct Game<'a> {
     /// The rigs.
     pub cast: &'a Cast,
     /// The set.
-    pub ragdolls: Ragdolls,
+    pub ragdolls: RagdollSet,
     /// The level.
     pub world: World,
     /// Every ragdoll that exists.
-    pub bodies: Vec<Ragdoll>,
+    pub bodies: Vec<RagdollId>,
     /// How many frames have been played.
     pub frame: u32,
     pub(crate) script: Script,
@@ -27,7 +29,7 @@ pub struct Game<'a> {
 /// All that a [`Game`] needs to go on from a frame.
 #[derive(Clone, Debug, Default)]
 pub struct SavedGame {
-    /// From [`Ragdolls::save`].
+    /// From [`RagdollSet::save`].
     pub ragdolls: Vec<u8>,
     /// From [`World::save`].
     pub world: Vec<u8>,
@@ -43,7 +45,7 @@ impl<'a> Game<'a> {
         let Level { world, vehicles } = Level::new()?;
         Ok(Self {
             cast,
-            ragdolls: Ragdolls::new(&settings)?,
+            ragdolls: RagdollSet::new(&settings)?,
             world,
             bodies: vec![],
             frame: 0,
@@ -59,8 +61,8 @@ impl<'a> Game<'a> {
         self.act()?;
         let (start, end) = (self.script.time(self.frame), self.script.time(self.frame + 1));
         for (&vehicle, path) in self.vehicles.iter().zip(PATHS) {
-            let Pose { position, rotation } = path(end);
-            let pose = Pose::new(position - self.origin(), rotation);
+            let Placement { position, rotation } = path(end);
+            let pose = Placement::new(position - self.origin(), rotation);
             self.world.move_to(vehicle, pose, end - start)?;
         }
         let scenery: &dyn Scenery = match self.script {
@@ -93,7 +95,7 @@ impl<'a> Game<'a> {
         self.world.restore(&saved.world, [&crate_geometry()?])?;
         self.frame = saved.numbers[0] as u32;
         self.crate_object = ObjectId::from_bits(saved.numbers[1]);
-        self.bodies = saved.numbers[2..].iter().map(|&bits| Ragdoll::from_bits(bits)).collect();
+        self.bodies = saved.numbers[2..].iter().map(|&bits| RagdollId::from_bits(bits)).collect();
         self.ragdolls.restore(&saved.ragdolls, self.cast.all())
     }
 }

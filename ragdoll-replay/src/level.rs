@@ -2,22 +2,24 @@
 
 use crate::dice::{Dice, about, yaw};
 use glam::{DVec3, Vec2, Vec3, dvec2, dvec3, vec3};
-use ragdoll_core::{Cast, Change, FlatScenery, FlatSpace, Hit, Motion, Result, Scenery, Surface};
-use ragdoll_world::{Geometry, ObjectId, Pose, World};
+use ragdoll_core::{
+    Cast, Change, FlatScenery, FlatSpace, Hit, Motion, ObjectId, Result, Scenery, Surface,
+};
+use ragdoll_world::{Geometry, Placement, World};
 
 /// The middles of the rough ground, which is 12 m square.
 pub const HILLS: DVec3 = dvec3(-8.0, 0.0, -20.0);
 pub const RUBBLE: DVec3 = dvec3(8.0, 0.0, -20.0);
 
 /// Where each vehicle is at a time in seconds: a truck on a bend, a turntable, and a car.
-pub const PATHS: [fn(f64) -> Pose; 3] = [
+pub const PATHS: [fn(f64) -> Placement; 3] = [
     |time| {
         let angle = 0.05 * time * time / (time + 2.0);
         let (sin, cos) = libm::sincos(angle);
-        Pose::new(dvec3(100.0 - 80.0 * cos, 1.0, 80.0 * sin), yaw(angle))
+        Placement::new(dvec3(100.0 - 80.0 * cos, 1.0, 80.0 * sin), yaw(angle))
     },
-    |time| Pose::new(dvec3(-20.0, 0.6 + 0.02 * time, 0.0), yaw(0.3 * time)),
-    |time| Pose::at(dvec3(-40.0, 0.0, 9.0 * time - 30.0)),
+    |time| Placement::new(dvec3(-20.0, 0.6 + 0.02 * time, 0.0), yaw(0.3 * time)),
+    |time| Placement::at(dvec3(-40.0, 0.0, 9.0 * time - 30.0)),
 ];
 
 pub struct Level {
@@ -26,26 +28,26 @@ pub struct Level {
 }
 
 pub fn crate_geometry() -> Result<Geometry> {
-    Geometry::cuboid(vec3(2.0, 0.8, 2.0))
+    Geometry::box_of(vec3(2.0, 0.8, 2.0))
 }
 
 impl Level {
     pub fn new() -> Result<Self> {
         let (mut world, mut dice, plain) = (World::default(), Dice(2), Surface::default());
-        world.add(&Geometry::plane(), Pose::IDENTITY, plain)?;
+        world.add(&Geometry::plane(Vec3::Y)?, Placement::IDENTITY, plain)?;
         let heights: Vec<f32> = (0..25 * 25).map(|_| 0.15 + dice.within(0.1)).collect();
         let hills = Geometry::heightfield(&heights, 25, 25, Vec2::splat(0.5))?;
-        world.add(&hills, Pose::at(HILLS - dvec3(6.0, 0.0, 6.0)), plain)?;
+        world.add(&hills, Placement::at(HILLS - dvec3(6.0, 0.0, 6.0)), plain)?;
         world.add(
             &sheet(20, [0.6; 2], |_, _| 0.2 + dice.within(0.12))?,
-            Pose::new(RUBBLE, yaw(0.3)),
+            Placement::new(RUBBLE, yaw(0.3)),
             plain,
         )?;
 
         let points: Vec<Vec3> = (0..40).map(|_| dice.vector(0.7)).collect();
         let props = [
             Geometry::convex_hull(&points)?,
-            Geometry::cuboid(vec3(1.5, 0.6, 0.9))?,
+            Geometry::box_of(vec3(1.5, 0.6, 0.9))?,
             Geometry::capsule(Vec3::NEG_X, Vec3::X, 0.15)?,
             Geometry::ball(0.5)?,
         ];
@@ -53,18 +55,18 @@ impl Level {
             let place = [HILLS, RUBBLE][index / 8] + dice.vector(4.5).with_y(0.3).as_dvec3();
             let mut surface = plain;
             (surface.user_id, surface.restitution) = (index as u64, 0.02 * index as f32);
-            world.add(prop, Pose::new(place, dice.turn(3.0).as_quat()), surface)?;
+            world.add(prop, Placement::new(place, dice.turn(3.0).as_quat()), surface)?;
         }
 
         let bed = sheet(8, [0.45, 1.0], |x, z| if x % 8 == 0 || z % 8 == 0 { 0.8 } else { 0.0 })?;
-        let bonnet = Pose::new(dvec3(0.0, 0.55, 1.6), about(DVec3::X, 0.2).as_quat());
+        let bonnet = Placement::new(dvec3(0.0, 0.55, 1.6), about(DVec3::X, 0.2).as_quat());
         let car = Geometry::compound(&[
-            (Pose::at(DVec3::Y * 0.85), Geometry::cuboid(vec3(1.8, 1.2, 2.2))?),
-            (bonnet, Geometry::cuboid(vec3(1.8, 0.5, 1.4))?),
+            (Placement::at(DVec3::Y * 0.85), Geometry::box_of(vec3(1.8, 1.2, 2.2))?),
+            (bonnet, Geometry::box_of(vec3(1.8, 0.5, 1.4))?),
         ])?;
         let (mut vehicles, mut surface) = ([ObjectId::default(); 3], plain);
         surface.report_pushes = true;
-        for (index, body) in [bed, Geometry::cuboid(vec3(7.0, 0.3, 7.0))?, car].iter().enumerate() {
+        for (index, body) in [bed, Geometry::box_of(vec3(7.0, 0.3, 7.0))?, car].iter().enumerate() {
             vehicles[index] = world.add(body, PATHS[index](0.0), surface)?;
         }
         Ok(Self { world, vehicles })
@@ -104,7 +106,7 @@ impl Scenery for RaysOnly<'_> {
         self.0.cast(cast)
     }
 
-    fn motion(&self, object: u64) -> Option<Motion> {
+    fn motion(&self, object: ObjectId) -> Option<Motion> {
         self.0.motion(object)
     }
 

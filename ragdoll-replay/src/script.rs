@@ -6,10 +6,10 @@ use crate::level::{HILLS, PATHS, RUBBLE, crate_geometry};
 use crate::{Dice, Game};
 use glam::{DVec3, Vec3, dvec3, vec3};
 use ragdoll_core::{
-    Anchor, Bounds, Grip, Muscles, Ragdoll, Result, Rig, STEP, Seed, State, Surface, Tone, Viewer,
-    Water,
+    Anchor, Bounds, Grip, Muscles, Parts, RagdollId, Result, Rig, STEP, Seed, State, Surface, Tone,
+    Viewer, Water,
 };
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 
 /// A game to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,7 @@ impl Game<'_> {
             80 => self.ragdolls.end(body),
             90 => self.ragdolls.create(&self.cast.rigs[1]).map(|body| self.bodies.push(body)),
             100 => {
-                let pose = Pose::at(dvec3(0.0, 0.4, 0.0) - self.origin());
+                let pose = Placement::at(dvec3(0.0, 0.4, 0.0) - self.origin());
                 self.crate_object = self.world.add(&crate_geometry()?, pose, Surface::default())?;
                 Ok(())
             }
@@ -193,12 +193,12 @@ impl Game<'_> {
                 let mut muscles = Muscles::default();
                 muscles.brace = true;
                 set.set_muscles(bodies[2], &muscles)?;
-                set.set_tone(bodies[1], !0, Tone::ANIMATED, 0.3)?;
-                set.set_tone(bodies[0], !0, Tone::of(0.6), 0.0)?;
+                set.set_tone(bodies[1], Parts::ALL, Tone::ANIMATED, 0.3)?;
+                set.set_tone(bodies[0], Parts::ALL, Tone::of(0.6), 0.0)?;
                 let anchors = [
                     (3, Anchor::Point(home(3))),
-                    (4, Anchor::Part { ragdoll: bodies[5], part: 1, point }),
-                    (7, Anchor::Object { object: self.vehicles[0].to_bits(), point: Vec3::Y }),
+                    (4, Anchor::Part { body: bodies[5], part: 1, point }),
+                    (7, Anchor::Object { object: self.vehicles[0], point: Vec3::Y }),
                 ];
                 for (index, anchor) in anchors {
                     set.set_grip(
@@ -210,13 +210,13 @@ impl Game<'_> {
             }
             60 => set.set_tone(bodies[1], set.rig(bodies[1])?.branch(3), Tone::LIMP, 0.2)?,
             120 | 370 => set.apply_impulse(bodies[1], 1, dice.vector(40.0), None)?,
-            200 => set.set_tone(bodies[0], !0, Tone::LIMP, 4.0)?,
+            200 => set.set_tone(bodies[0], Parts::ALL, Tone::LIMP, 4.0)?,
             _ => {}
         }
         let (rig, walked) = (set.rig(bodies[1])?.clone(), DVec3::Z * time - origin);
         let pose = any_pose(&rig, &mut Dice((self.frame / 50).into()));
         let seed = if pose.is_empty() { Seed::default() } else { Seed::from_pose(&pose) };
-        set.animate(bodies[1], &seed.standing_at(&rig, home(1) + walked, yaw(0.0)))?;
+        set.animate(bodies[1], &seed.standing_at(home(1) + walked, yaw(0.0)))?;
         set.move_grip(bodies[3], 1, home(3) + walked)
     }
 
@@ -228,7 +228,7 @@ impl Game<'_> {
         (place, ((soon.position - now.position) / STEP).as_vec3())
     }
 
-    fn drop_next(&mut self, place: DVec3, velocity: Vec3, dice: &mut Dice) -> Result<Ragdoll> {
+    fn drop_next(&mut self, place: DVec3, velocity: Vec3, dice: &mut Dice) -> Result<RagdollId> {
         let rigs = &self.cast.rigs;
         self.drop_one(&rigs[self.bodies.len() % rigs.len()], place, velocity, dice)
     }
@@ -239,14 +239,14 @@ impl Game<'_> {
         place: DVec3,
         velocity: Vec3,
         dice: &mut Dice,
-    ) -> Result<Ragdoll> {
+    ) -> Result<RagdollId> {
         let (pose, before) = (any_pose(rig, dice), any_pose(rig, dice));
         let (place, turn) = (place - self.origin(), dice.turn(0.5).as_quat());
         let seed = if pose.is_empty() { Seed::default() } else { Seed::from_pose(&pose) };
         let seed = if self.script == Script::Street && !pose.is_empty() {
             seed.with_position(place).with_rotation(turn).with_previous(&before, place, turn, 0.1)
         } else {
-            seed.standing_at(rig, place, turn)
+            seed.standing_at(place, turn)
         };
         let body = self.ragdolls.create(rig)?;
         self.ragdolls.seed(body, &seed.with_velocity(velocity).with_spin(dice.vector(1.5)))?;

@@ -2,8 +2,8 @@
 
 use crate::Game;
 use glam::{DVec3, Mat4, Quat, Vec3};
-use ragdoll_core::save::{Hasher, Sink};
-use ragdoll_core::{BoneSpace, Cast, Ragdoll, Result, Transform};
+use ragdoll_core::__private::{Hasher, Sink};
+use ragdoll_core::{Cast, RagdollId, RelativeTo, Result, Transform};
 
 fn add_bits(floats: impl IntoIterator<Item = impl Into<f64>>, to: &mut Hasher) {
     floats.into_iter().for_each(|value| to.add(value.into().to_bits()));
@@ -34,7 +34,7 @@ impl Game<'_> {
         hash(|to| self.bodies.iter().try_for_each(|&body| self.add_bones(body, to)))
     }
 
-    fn add_bones(&self, body: Ragdoll, to: &mut Hasher) -> Result<()> {
+    fn add_bones(&self, body: RagdollId, to: &mut Hasher) -> Result<()> {
         let count = self.ragdolls.rig(body)?.bone_count();
         if count > 0 {
             let (mut bones, mut pose) = (vec![Mat4::NAN; count], vec![Transform::IDENTITY; count]);
@@ -43,7 +43,7 @@ impl Game<'_> {
                 body,
                 DVec3::ZERO,
                 Quat::IDENTITY,
-                BoneSpace::Local,
+                RelativeTo::Parent,
                 &mut pose,
             )?;
             add_bits(bones.iter().flat_map(Mat4::to_cols_array), to);
@@ -63,8 +63,9 @@ impl Game<'_> {
             let hits = (ragdolls.cast(&ball)?, ragdoll_core::Scenery::cast(&self.world, &ball));
             let rest =
                 ragdolls.rig(body)?.desc().skeleton.as_ref().map(|it| it.skeleton.rest_pose());
-            let rise =
-                rest.map(|rest| ragdolls.get_up(body, &self.world, [&rest; 2])).transpose()?;
+            let rise = rest
+                .map(|rest| ragdolls.plan_get_up(body, &self.world, &rest, &rest))
+                .transpose()?;
             let lying = ragdolls.lying(body, &self.world)?;
             text += &format!("{:?}", (hits, rise, lying, ragdolls.bounds(body)?));
         }

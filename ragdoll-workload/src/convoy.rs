@@ -2,8 +2,8 @@
 
 use crate::{Launch, Level, Run};
 use glam::{DVec3, Quat, Vec3, dvec3, vec3};
-use ragdoll_core::{Result, STEP, Settings, Surface};
-use ragdoll_world::{Geometry, ObjectId, Pose};
+use ragdoll_core::{ObjectId, Result, STEP, Settings, Surface};
+use ragdoll_world::{Geometry, Placement};
 
 /// In m/s.
 const SPEED: f64 = 10.0;
@@ -27,12 +27,12 @@ impl Convoy {
 
     /// Under way already, with its figures still active.
     pub fn new(trucks: usize, settings: &Settings) -> Result<Self> {
-        let (run, bed) = (Run::empty(&Level::floor(), settings)?, Geometry::cuboid(BED)?);
+        let (run, bed) = (Run::empty(&Level::floor(), settings)?, Geometry::box_of(BED)?);
         let mut convoy = Self { run, trucks: vec![], steps: 0 };
         let mut launches = vec![];
         for index in 0..trucks {
             let start = dvec3(20.0 * (index % 32) as f64, 1.0, 20.0 * (index / 32) as f64);
-            let truck = convoy.run.world.add(&bed, Pose::at(start), Surface::default())?;
+            let truck = convoy.run.world.add(&bed, Placement::at(start), Surface::default())?;
             convoy.trucks.push((truck, start));
             launches.extend((0..Self::LOAD).map(|seat| {
                 let (across, along) = ((seat % 2) as f32 - 0.5, (seat / 2) as f32 - 2.0);
@@ -51,7 +51,7 @@ impl Convoy {
         let ((sin, cos), (y, w)) = (libm::sincos(heading), libm::sincos(heading / 2.0));
         let rotation = Quat::from_xyzw(0.0, y as f32, 0.0, w as f32);
         for &(truck, start) in &self.trucks {
-            let pose = Pose::new(start + dvec3(1.0 - cos, 0.0, sin) * BEND, rotation);
+            let pose = Placement::new(start + dvec3(1.0 - cos, 0.0, sin) * BEND, rotation);
             self.run.world.move_to(truck, pose, STEP).expect("the move is valid");
         }
         self.run.call(STEP).expect("the step is valid");

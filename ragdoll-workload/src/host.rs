@@ -1,6 +1,6 @@
 //! How much a game tells the library about its level.
 
-use ragdoll_core::{Cast, Hit, Motion, Scenery};
+use ragdoll_core::{Cast, Hit, Motion, ObjectId, Scenery};
 use ragdoll_world::World;
 
 /// The questions about its level that a game answers.
@@ -27,7 +27,7 @@ impl Rays<'_> {
         ray.radius = 0.0;
         let mut hit = ask(self.world, &ray)?;
         if !self.tells_motion {
-            hit.surface.object = 0;
+            hit.surface.object = ObjectId::NONE;
         }
         Some(hit)
     }
@@ -42,7 +42,7 @@ impl Scenery for Rays<'_> {
         self.answer(probe, World::ground)
     }
 
-    fn motion(&self, object: u64) -> Option<Motion> {
+    fn motion(&self, object: ObjectId) -> Option<Motion> {
         self.world.motion(object).filter(|_| self.tells_motion)
     }
 }

@@ -3,7 +3,7 @@
 use crate::Terrain;
 use glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{Result, Surface};
-use ragdoll_world::{Geometry, Pose, World};
+use ragdoll_world::{Geometry, Placement, World};
 
 /// One still piece of a level, with friction 0.6 and no bounce of its own. Sizes are in metres.
 #[derive(Clone, Debug)]
@@ -52,17 +52,17 @@ impl Solid {
         Self::Sheet(corners.map(|(y, z)| vec3(0.0, y, z)))
     }
 
-    fn geometry(&self) -> Result<(Geometry, Pose)> {
+    fn geometry(&self) -> Result<(Geometry, Placement)> {
         let in_place = match self {
-            Self::Floor => Geometry::plane(),
+            Self::Floor => Geometry::plane(Vec3::Y)?,
             &Self::Cuboid { size, centre, rotation } => {
-                return Ok((Geometry::cuboid(size)?, Pose::new(centre, rotation)));
+                return Ok((Geometry::box_of(size)?, Placement::new(centre, rotation)));
             }
             &Self::Capsule { ends: [from, to], radius } => Geometry::capsule(from, to, radius)?,
             Self::Terrain(terrain) => Geometry::mesh(terrain.vertices(), &terrain.triangles())?,
             Self::Sheet(corners) => Geometry::mesh(corners, &Self::SHEET_TRIANGLES)?,
         };
-        Ok((in_place, Pose::IDENTITY))
+        Ok((in_place, Placement::IDENTITY))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Made-up characters with as many bones as real ones have.
 
 use glam::{Vec3, vec3};
-use ragdoll_core::{Bone, RagdollDesc, Result, Rig, Skeleton, Transform};
+use ragdoll_core::{BodyKind, Bone, Fit, Result, Rig, Skeleton, Transform};
 
 /// Name, parent and offset from it, in a T-pose 1.8 m tall.
 type Row = (&'static str, &'static str, Vec3);
@@ -45,7 +45,10 @@ const BUILDS: [[f32; 3]; 8] = [
 
 /// Eight humanoids, fitted to skeletons of different builds. Each has 66 bones, with Unreal's names.
 pub fn people() -> Result<Vec<Rig>> {
-    BUILDS.into_iter().map(|build| Rig::new(&RagdollDesc::humanoid(&person(build))?)).collect()
+    BUILDS
+        .into_iter()
+        .map(|build| Rig::new(&Fit::new(&person(build)).with_kind(BodyKind::Humanoid).desc()?))
+        .collect()
 }
 
 fn person([trunk, arms, legs]: [f32; 3]) -> Skeleton {

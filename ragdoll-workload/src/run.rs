@@ -3,7 +3,7 @@
 use crate::host::Rays;
 use crate::{Engine, Host, Launch, Level, Scene};
 use glam::Mat4;
-use ragdoll_core::{Ragdoll, RagdollDesc, Ragdolls, Result, Rig, STEP, Seed, Settings, State};
+use ragdoll_core::{RagdollDesc, RagdollId, RagdollSet, Result, Rig, STEP, Seed, Settings, State};
 use ragdoll_world::World;
 use std::ops::Range;
 
@@ -17,15 +17,15 @@ pub fn never_settling() -> Settings {
 /// A scene's level and its seeded figures.
 pub struct Run {
     /// The figures.
-    pub ragdolls: Ragdolls,
+    pub ragdolls: RagdollSet,
     /// The level.
     pub world: World,
     /// How the figures see the level.
     pub host: Host,
     /// One for each of the scene's launches.
-    pub bodies: Vec<Ragdoll>,
+    pub bodies: Vec<RagdollId>,
     /// The others.
-    pub unread: Vec<Ragdoll>,
+    pub unread: Vec<RagdollId>,
     matrices: Vec<Mat4>,
     /// Where each body's matrices are.
     ranges: Vec<Range<usize>>,
@@ -47,7 +47,7 @@ impl Run {
         let mut run = Self::empty(&scene.level, settings)?;
         for (launch, rig) in scene.launches.iter().zip(rigs.iter().cycle()) {
             let seed = launch.place(Seed::default());
-            run.add(rig, launch, seed.standing_at(rig, launch.position, launch.rotation))?;
+            run.add(rig, launch, seed.standing_at(launch.position, launch.rotation))?;
         }
         Ok(run)
     }
@@ -55,7 +55,7 @@ impl Run {
     /// A level with no figures yet.
     pub fn empty(level: &Level, settings: &Settings) -> Result<Self> {
         Ok(Self {
-            ragdolls: Ragdolls::new(settings)?,
+            ragdolls: RagdollSet::new(settings)?,
             world: level.world()?,
             host: Host::Shapes,
             bodies: vec![],
@@ -88,7 +88,7 @@ impl Run {
 
     /// Adds built-in humanoids that are not among its `bodies`, and so are never read.
     pub fn add_unread(&mut self, launches: &[Launch]) -> Result<()> {
-        let rig = Rig::new(&RagdollDesc::mannequin())?;
+        let rig = Rig::new(&RagdollDesc::humanoid())?;
         launches.iter().try_for_each(|launch| {
             let body = self.ragdolls.create(&rig)?;
             self.unread.push(body);

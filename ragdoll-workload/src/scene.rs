@@ -72,7 +72,7 @@ pub struct Scene {
 impl Scene {
     /// The built-in humanoid, once for each launch.
     pub fn new(level: Level, launches: impl IntoIterator<Item = Launch>) -> Self {
-        Self { desc: RagdollDesc::mannequin(), level, launches: launches.into_iter().collect() }
+        Self { desc: RagdollDesc::humanoid(), level, launches: launches.into_iter().collect() }
     }
 
     /// Figures flung on a floor.
@@ -121,7 +121,7 @@ impl Scene {
 
     /// One figure in free fall, whose left forearm is given `speed` in m/s outward.
     pub fn yank(speed: f32) -> Self {
-        let kick = RagdollDesc::mannequin().find_part("forearm_l").map(|at| (at, Vec3::X * speed));
+        let kick = RagdollDesc::humanoid().find_part("forearm_l").map(|at| (at, Vec3::X * speed));
         Self::new(Level::default(), [Launch { kick, ..Launch::default() }])
     }
 

@@ -10,7 +10,7 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use glam::{DVec3, Vec3};
 use levels::*;
 use ragdoll_core::{Cast, Scenery, Surface};
-use ragdoll_world::{Geometry, Pose};
+use ragdoll_world::{Geometry, Placement};
 use std::hint::black_box;
 
 fn spot(random: &mut Random) -> DVec3 {
@@ -22,7 +22,7 @@ fn queries(criterion: &mut Criterion) {
     let grounds =
         [("mesh", grid_mesh(128, 1.0, rolling)), ("field", grid_field(128, 1.0, rolling))];
     for (name, ground) in grounds {
-        let world = world_of([(Pose::IDENTITY, ground)]);
+        let world = world_of([(Placement::IDENTITY, ground)]);
         let mut group = criterion.benchmark_group(name);
         group.bench_function("gather", |bencher| {
             bencher.iter(|| {
@@ -37,9 +37,10 @@ fn queries(criterion: &mut Criterion) {
         }
     }
 
-    let (mut world, car) = (world_of([]), Geometry::cuboid(Vec3::new(1.8, 1.4, 4.2)).unwrap());
-    let place =
-        |index: u32| Pose::at(DVec3::new((index % 100).into(), 0.0, (index / 100).into()) * 6.0);
+    let (mut world, car) = (world_of([]), Geometry::box_of(Vec3::new(1.8, 1.4, 4.2)).unwrap());
+    let place = |index: u32| {
+        Placement::at(DVec3::new((index % 100).into(), 0.0, (index / 100).into()) * 6.0)
+    };
     let cars: Vec<_> =
         (0..10_000).map(|i| world.add(&car, place(i), Surface::default()).unwrap()).collect();
     let mut group = criterion.benchmark_group("10000 boxes");
@@ -50,7 +51,7 @@ fn queries(criterion: &mut Criterion) {
     });
     let mut cars = cars.iter().cycle();
     group.bench_function("set_pose", |bencher| {
-        bencher.iter(|| world.set_pose(*cars.next().unwrap(), Pose::at(spot(&mut random) * 4.0)));
+        bencher.iter(|| world.place(*cars.next().unwrap(), Placement::at(spot(&mut random) * 4.0)));
     });
 }
 

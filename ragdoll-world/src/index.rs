@@ -21,10 +21,14 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    /// Adds a slot or moves it.
-    pub fn place(&mut self, slot: u32, bounds: Option<[DVec3; 2]>) {
+    /// Adds a slot or moves it. A `metre` is that many of the world's units.
+    pub fn place(&mut self, slot: u32, bounds: Option<[DVec3; 2]>, metre: f64) {
         if let Some(bounds) = bounds {
-            self.tree.reinsert_or_update_with_change_detection(round_outward(bounds), slot, SLACK);
+            self.tree.reinsert_or_update_with_change_detection(
+                round_outward(bounds),
+                slot,
+                SLACK * metre as f32,
+            );
         } else if !self.endless.contains(&slot) {
             self.endless.push(slot);
         }

@@ -12,9 +12,9 @@ pub const MAX_HULL_POINTS: usize = 1 << 16;
 pub const MAX_HEIGHTFIELD_SIDE: usize = 8193;
 /// Children of one compound, counting those of the compounds in it.
 pub const MAX_COMPOUND_CHILDREN: usize = 1 << 16;
-/// The smallest side, radius or heightfield cell, in metres.
+/// The smallest side, radius or heightfield cell, in metres or a world's own unit.
 pub const MIN_SIZE: f32 = 1e-4;
-/// The largest size of a geometry's side or radius, and its largest coordinate, in metres.
+/// The largest size of a geometry's side or radius, and its largest coordinate, in the same unit.
 pub const MAX_SIZE: f32 = 1e7;
 /// The highest friction coefficient.
 pub const MAX_FRICTION: f32 = 1000.0;

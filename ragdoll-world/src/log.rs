@@ -1,8 +1,8 @@
 //! What has changed in a world lately.
 
 use glam::DVec3;
-use ragdoll_core::save::{Reader, Sink};
-use ragdoll_core::{Bounds, Change};
+use ragdoll_core::__private::{Reader, Sink};
+use ragdoll_core::{Bounds, Change, ObjectId};
 use std::collections::VecDeque;
 
 /// Entries kept in any world.
@@ -49,7 +49,12 @@ impl Log {
         if self.entries.len() >= self.room && self.entries.pop_front().is_some() {
             self.first += 1;
         }
-        self.entries.push_back(Entry { before, change, previous, is_latest: change.object != 0 });
+        self.entries.push_back(Entry {
+            before,
+            change,
+            previous,
+            is_latest: change.object != ObjectId::NONE,
+        });
         self.first + self.entries.len() as u64 - 1
     }
 
@@ -59,7 +64,7 @@ impl Log {
             *bounds = Bounds { min: bounds.min - by, max: bounds.max - by };
         }
         self.make_room(0, 0);
-        self.push(before, Change::new(0, Bounds::default()), None);
+        self.push(before, Change::new(ObjectId::NONE, Bounds::default()), None);
     }
 
     /// Visits each object that has changed after `revision`: once, and once more for each jump. False

@@ -3,7 +3,7 @@
 use crate::Geometry;
 use crate::digest::Digest;
 use crate::pace::Pace;
-use crate::pose::Frame;
+use crate::placement::Frame;
 use crate::query::{Convex, Region, hand_over};
 use glam::DVec3;
 use ragdoll_core::{Bounds, Nearby, STEP, Surface};
@@ -49,8 +49,9 @@ impl Object {
         self.geometry.bounds().map_or(0.0, |[low, high]| high.max(-low).length())
     }
 
-    /// Hands over its pieces that are in `nearby`'s box at any of its times.
-    pub fn gather(&self, nearby: &mut Nearby<'_>) {
+    /// Hands over its pieces that are in `nearby`'s box at any of its times. A `metre` is that many of the
+    /// world's units.
+    pub fn gather(&self, nearby: &mut Nearby<'_>, metre: f64) {
         let (frame, half) = (self.frame.seen_from(nearby.centre()), nearby.half_size().as_dvec3());
         let region = if self.pace.is_still() {
             Region { centre: DVec3::ZERO, half, path: None }
@@ -61,7 +62,7 @@ impl Object {
         self.geometry.visit(&frame, &region, &mut {
             #[inline(always)]
             |convex: &Convex| {
-                hand_over(convex, half, &mut |piece| nearby.add(&self.surface, [piece]));
+                hand_over(convex, half, metre, &mut |piece| nearby.add(&self.surface, [piece]));
             }
         });
     }

@@ -1,14 +1,15 @@
 //! How fast an object moves, and the space that it sweeps.
 
-use crate::pose::Frame;
+use crate::placement::Frame;
 use crate::query::Region;
 use glam::{DVec3, Vec3};
+use ragdoll_core::__private::ensure;
 use ragdoll_core::limits::{MAX_SPEED, MAX_SPIN};
-use ragdoll_core::{Result, ensure};
+use ragdoll_core::{Result, Space};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Pace {
-    /// Of the object's origin, in m/s.
+    /// Of the object's origin, in the world's units a second.
     pub velocity: Vec3,
     /// In world space, in rad/s.
     pub spin: Vec3,
@@ -16,7 +17,7 @@ pub(crate) struct Pace {
 
 impl Pace {
     /// The steady motion that goes from one frame to the other in `dt` seconds, turning the short way.
-    pub fn between(from: &Frame, to: &Frame, dt: f64) -> Result<Self> {
+    pub fn between(from: &Frame, to: &Frame, dt: f64, space: Space) -> Result<Self> {
         if from.coincides(to) {
             return Ok(Self::default());
         }
@@ -25,13 +26,22 @@ impl Pace {
         let angle = 2.0 * libm::atan2(sine, turn.w.abs()).copysign(turn.w);
         let has_turned = from.axes != to.axes && sine > 0.0;
         let spin = if has_turned { turn.xyz() / sine * angle / dt } else { DVec3::ZERO };
-        let (velocity, spin) = (((to.origin - from.origin) / dt).as_vec3(), spin.as_vec3());
+        let pace =
+            Self { velocity: ((to.origin - from.origin) / dt).as_vec3(), spin: spin.as_vec3() };
         ensure!(
-            velocity.length() <= MAX_SPEED && spin.length() <= MAX_SPIN,
-            "pose: getting there in a `dt` of {dt} s takes over {MAX_SPEED} m/s or {MAX_SPIN} rad/s; \
-             use `set_pose` for a jump"
+            pace.is_possible(space),
+            "placement: getting there in a `dt` of {dt} s takes {} m/s and {} rad/s, but the limits are \
+             {MAX_SPEED} m/s and {MAX_SPIN} rad/s; use `place` for a jump",
+            space.inward().length(pace.velocity.length()),
+            pace.spin.length()
         );
-        Ok(Self { velocity, spin })
+        Ok(pace)
+    }
+
+    /// Whether it is within the limits, in a world of this convention.
+    pub fn is_possible(&self, space: Space) -> bool {
+        self.velocity.length() * space.metres_per_unit() as f32 <= MAX_SPEED
+            && self.spin.length() <= MAX_SPIN
     }
 
     pub fn is_still(&self) -> bool {

@@ -2,7 +2,7 @@ import { Handle } from "./handle.js";
 import { optional, placed, posed, xyz } from "./native.js";
 import type { Native } from "./native.js";
 import type { Rig } from "./rig.js";
-import type { Place, Pose, Vec3 } from "./values.js";
+import type { Placement, Pose, Vec3 } from "./values.js";
 
 const STATES = ["unseeded", "active", "settled", "ended"] as const;
 const LINES = ["shapes", "limits", "contacts"] as const;
@@ -11,7 +11,7 @@ export type State = (typeof STATES)[number];
 export type LineKind = (typeof LINES)[number];
 
 /** How a fall starts. Its place is that of the character's entity. */
-export interface Seed extends Place {
+export interface Seed extends Placement {
   /** The rest pose by default. */
   pose?: Pose;
   /** If true, the place is the ground under a figure that faces +Z, however it was modelled. */
@@ -21,7 +21,7 @@ export interface Seed extends Place {
   /** About the pelvis, in rad/s. */
   spin?: Vec3;
   /** How it was posed and placed `seconds` earlier. Each limb then keeps its own velocity. */
-  previous?: Place & { pose: Pose; seconds: number };
+  previous?: Placement & { pose: Pose; seconds: number };
 }
 
 /** One ragdoll. Its matrices are 16 floats each, column by column, in world space. */
@@ -64,7 +64,7 @@ export class Body extends Handle {
   }
 
   /** Strikes a part with an impulse in N·s, at a point or else at its centre of mass. */
-  hit(part: number, impulse: Vec3, point?: Vec3): void {
+  applyImpulse(part: number, impulse: Vec3, point?: Vec3): void {
     this.native.give([part, xyz(impulse), optional(point)]).call("body_hit", this.id);
   }
 
@@ -103,7 +103,7 @@ export class Body extends Handle {
   }
 
   /** The matrix of each of the rig's parts. */
-  readParts(into?: Float32Array): Float32Array {
+  readMatrices(into?: Float32Array): Float32Array {
     this.native.call("body_matrices", this.id);
     return this.native.copy(into);
   }
@@ -115,7 +115,7 @@ export class Body extends Handle {
   }
 
   /** Its local pose, for an entity at this place. */
-  readPose(place: Place, into?: Pose): Pose {
+  readPose(place: Placement, into?: Pose): Pose {
     this.native.give([placed(place)]).call("body_pose", this.id);
     return this.native.copy(into);
   }
@@ -127,7 +127,7 @@ export class Body extends Handle {
   }
 
   /** Where its entity should stand to get up, given the first poses of its two get-up clips. */
-  getUp(faceUp: Pose, faceDown: Pose = faceUp): Required<Place> & { faceUp: boolean } {
+  planGetUp(faceUp: Pose, faceDown: Pose = faceUp): Required<Placement> & { faceUp: boolean } {
     const { native, id } = this;
     const found = native.give([...posed(faceUp), ...posed(faceDown)]).call("body_get_up", id);
     return { ...native.results().place(), faceUp: found === 1 };
@@ -137,7 +137,7 @@ export class Body extends Handle {
    * Takes a server's update, at a render time in the server's seconds. Any receipt that it returns is
    * for the sender to acknowledge.
    */
-  receive(update: Uint8Array, time: number): number | undefined {
+  receiveUpdate(update: Uint8Array, time: number): number | undefined {
     const receipt = this.native.giveBytes(update).call("body_receive", this.id, time);
     return receipt === 0 ? undefined : receipt - 1;
   }

@@ -5,4 +5,4 @@ export type { Bone, Fit, FitOptions, Part, Rig, Skin, Tuning } from "./rig.js";
 export type { Sender } from "./sender.js";
 export type { Hit, Ray, Water } from "./simulation.js";
 export type { Mesh, Plane, Shape, Solid, SolidOptions } from "./solid.js";
-export type { Box, Capsule, Place, Pose, Quat, Vec3 } from "./values.js";
+export type { Box, Capsule, Placement, Pose, Quat, Vec3 } from "./values.js";

@@ -1,7 +1,7 @@
 // The module's exports, and the buffers that carry values to and from them. wasm/src has the other half.
 
 import { BONE_FLOATS, RagdollError, ZERO } from "./values.js";
-import type { Place, Pose, Quat, Vec3 } from "./values.js";
+import type { Placement, Pose, Quat, Vec3 } from "./values.js";
 
 export interface Exports {
   memory: WebAssembly.Memory;
@@ -19,7 +19,7 @@ export interface Exports {
   cast_bodies(): number;
   cast_scenery(): number;
   pose_replicas(time: number): number;
-  rig_built_in(horse: number): number;
+  rig_built_in(fourLegs: number): number;
   rig_from_text(): number;
   rig_fit(): number;
   rig_tune(rig: number): number;
@@ -65,7 +65,7 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export const xyz = ({ x, y, z }: Vec3 = ZERO): number[] => [x, y, z];
 
-export function placed({ position, rotation = UNTURNED }: Place): number[] {
+export function placed({ position, rotation = UNTURNED }: Placement): number[] {
   return [...xyz(position), ...xyz(rotation), rotation.w];
 }
 
@@ -158,7 +158,7 @@ export class Results {
     return { x: this.number(), y: this.number(), z: this.number() };
   }
 
-  place(): Required<Place> {
+  place(): Required<Placement> {
     return { position: this.vector(), rotation: { ...this.vector(), w: this.number() } };
   }
 

@@ -38,7 +38,7 @@ export interface FitOptions {
   /** In kilograms; by default 70, or 500 for a quadruped. */
   mass?: number;
   /** Bones for roles such as `forearm_l`, by name or index, in place of those that would be found. */
-  roles?: Readonly<Record<string, string | number>>;
+  boneMap?: Readonly<Record<string, string | number>>;
 }
 
 /** A character to fit a rig to. */
@@ -123,7 +123,7 @@ export function tuningArguments({ scale, mass, limits, friction }: Tuning): Argu
 }
 
 /** @internal */
-export function fitRig(native: Native, { bones, rest, skin, scale = 1, mass, roles }: Fit): Rig {
+export function fitRig(native: Native, { bones, rest, skin, scale = 1, mass, boneMap }: Fit): Rig {
   if (rest.length !== bones.length * BONE_FLOATS) {
     throw new RagdollError(`\`rest\` must have ${BONE_FLOATS} numbers for each of the bones`);
   }
@@ -133,7 +133,7 @@ export function fitRig(native: Native, { bones, rest, skin, scale = 1, mass, rol
   ]);
   const numbers = [scale, optional(mass), bones.length, ...skeleton, ...skinArguments(skin)];
   // The leading zero keeps an index apart from a bone that is named `#7`.
-  const map = Object.entries(roles ?? {}).flatMap(([role, bone]) => [
+  const map = Object.entries(boneMap ?? {}).flatMap(([role, bone]) => [
     role,
     typeof bone === "number" ? `#0${bone}` : bone,
   ]);

@@ -55,9 +55,9 @@ export class Simulation {
   }
 
   /** A 70 kg person or a 500 kg horse, facing +Z. */
-  builtInRig(name: "mannequin" | "horse", tuning: Tuning = {}): Rig {
+  builtInRig(name: "humanoid" | "quadruped", tuning: Tuning = {}): Rig {
     const native = this.#native.give(tuningArguments(tuning));
-    return new Rig(native, native.call("rig_built_in", Number(name === "horse")));
+    return new Rig(native, native.call("rig_built_in", Number(name === "quadruped")));
   }
 
   /** Finds what kind of body a skeleton is, and fits parts and joints to it. */

@@ -1,7 +1,7 @@
 import { Handle } from "./handle.js";
 import { optional, placed, xyz } from "./native.js";
 import type { Argument, Native } from "./native.js";
-import type { Box, Capsule, Place } from "./values.js";
+import type { Box, Capsule, Placement } from "./values.js";
 
 /** Everything below y = 0. It must be its solid's only shape. */
 export interface Plane {
@@ -19,7 +19,7 @@ export interface Mesh {
 
 export type Shape = Box | Capsule | Plane | Mesh;
 
-export interface SolidOptions extends Place {
+export interface SolidOptions extends Placement {
   /** 0.6 by default. */
   friction?: number;
   /** For a vehicle on a network: a whole number above zero, the same on the server and its clients. */
@@ -48,7 +48,7 @@ export class Solid extends Handle {
    * Says that it went there in the `seconds` that are about to be stepped, hitting and carrying bodies.
    * It keeps that speed until the next call. Without `seconds` it is there at once, and still.
    */
-  move(place: Place, seconds?: number): void {
+  move(place: Placement, seconds?: number): void {
     this.native.give([placed(place), optional(seconds)]).call("solid_move", this.id);
   }
 

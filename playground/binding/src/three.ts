@@ -13,7 +13,7 @@ const MOST_PROP_BONES = 7;
 
 export interface CharacterOptions extends Pick<FitOptions, "mass"> {
   /** Bones for roles such as `forearm_l`, in place of those that would be found. */
-  roles?: Readonly<Record<string, Object3D>>;
+  boneMap?: Readonly<Record<string, Object3D>>;
 }
 
 /** A model, such as a loaded glTF's `scene`, and the rig that fits it. */
@@ -27,14 +27,14 @@ export class Character {
   constructor(
     simulation: Simulation,
     readonly root: Object3D,
-    { mass, roles = {} }: CharacterOptions = {},
+    { mass, boneMap = {} }: CharacterOptions = {},
   ) {
     root.updateWorldMatrix(true, false);
     root.updateMatrixWorld(true);
     this.bones = findBones(root);
     this.#matrices = new Float32Array(16 * this.bones.length);
     const indices = new Map(this.bones.map((bone, index) => [bone, index]));
-    const known = Object.entries(roles).map(([role, bone]) => [
+    const known = Object.entries(boneMap).map(([role, bone]) => [
       role,
       indices.get(bone) ?? bone.name,
     ]);
@@ -48,7 +48,7 @@ export class Character {
       skin: readSkin(root, indices),
       scale: root.getWorldScale(new Vector3()).x,
       mass,
-      roles: Object.fromEntries(known) as FitOptions["roles"],
+      boneMap: Object.fromEntries(known) as FitOptions["boneMap"],
     });
     // A body falls far from the bounds that its meshes had at rest.
     root.traverse((node) => (node.frustumCulled &&= !(node instanceof SkinnedMesh)));

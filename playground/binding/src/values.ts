@@ -13,7 +13,7 @@ export interface Quat extends Vec3 {
 }
 
 /** Where something is, and how it is turned. By default it is at the origin, unturned. */
-export interface Place {
+export interface Placement {
   position?: Vec3;
   rotation?: Quat;
 }
@@ -30,7 +30,7 @@ export interface Capsule {
   radius: number;
 }
 
-export interface Box extends Place {
+export interface Box extends Placement {
   kind: "box";
   /** Its full size. */
   size: Vec3;

@@ -1,7 +1,7 @@
 // One character: it stands, is down, or is rising. It is a ragdoll only while it is down. Otherwise its body is
 // seeded and ended at once, which poses it for drawing and costs the step nothing.
 
-import type { Body, Place, Pose, Seed, Simulation, Vec3 } from "ragdoll-wasm";
+import type { Body, Placement, Pose, Seed, Simulation, Vec3 } from "ragdoll-wasm";
 import { MathUtils } from "three";
 import type { Species } from "./species.js";
 
@@ -26,14 +26,14 @@ export class Figure {
   body: Body;
   isDown = false;
   readonly stance: Pose;
-  #held!: Seed & Required<Place>;
+  #held!: Seed & Required<Placement>;
   #rise: Rise | undefined;
 
   constructor(
     private readonly simulation: Simulation,
     private readonly manner: Readonly<Manner>,
     readonly species: Species,
-    private readonly home: Required<Place>,
+    private readonly home: Required<Placement>,
     /** Chooses its stance and its clothes. */
     readonly number: number,
   ) {
@@ -81,7 +81,7 @@ export class Figure {
 
   /** Starts to rise where it lies, after a wait in seconds. */
   standUp(wait: number): void {
-    const { position, rotation } = this.body.getUp(this.species.crouch ?? this.stance);
+    const { position, rotation } = this.body.planGetUp(this.species.crouch ?? this.stance);
     const from = this.body.readPose({ position, rotation });
     this.#rise = { from, age: -wait };
     this.#hold({ position, rotation, pose: from });
@@ -106,7 +106,7 @@ export class Figure {
   }
 
   /** Its pose now, to give {@link Figure.refit} later. */
-  snapshot(): Place & { pose: Pose } {
+  snapshot(): Placement & { pose: Pose } {
     const { position } = this.body;
     return { position, pose: this.body.readPose({ position }) };
   }
@@ -121,7 +121,7 @@ export class Figure {
     this.applyManner();
   }
 
-  #hold(seed: Seed & Required<Place>): void {
+  #hold(seed: Seed & Required<Placement>): void {
     [this.#held, this.isDown] = [seed, false];
     this.body.seed(seed);
     this.body.end();

@@ -185,7 +185,11 @@ export class Game {
     const { rig } = figure.body;
     const impulse = Math.min(SHOT.body * rig.mass, SHOT.part * rig.parts[part].mass);
     // The camera looks down, and a blow along its view would only drive a body into the ground.
-    figure.body.hit(part, new Vector3().copy(direction).setY(0.2).setLength(impulse), point);
+    figure.body.applyImpulse(
+      part,
+      new Vector3().copy(direction).setY(0.2).setLength(impulse),
+      point,
+    );
   }
 
   blast(point: Vec3): void {

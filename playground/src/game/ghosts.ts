@@ -110,7 +110,7 @@ export class Ghosts {
     if (update.length === 0) return 0;
     const arrival = drawn + this.delay;
     this.#post(ghost, () => {
-      const receipt = ghost.replica.receive(update, arrival);
+      const receipt = ghost.replica.receiveUpdate(update, arrival);
       if (receipt !== undefined) this.#post(ghost, () => ghost.sender.acknowledge(receipt));
     });
     return update.length;

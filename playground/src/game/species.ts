@@ -78,9 +78,9 @@ const CROUCH: Turns = {
 };
 
 export function builtInSpecies(simulation: Simulation): Record<BuiltIn, Species> {
-  const person = simulation.builtInRig("mannequin");
-  const horse = simulation.builtInRig("horse");
-  const dog = simulation.builtInRig("horse", { scale: 0.42, mass: 28 });
+  const person = simulation.builtInRig("humanoid");
+  const horse = simulation.builtInRig("quadruped");
+  const dog = simulation.builtInRig("quadruped", { scale: 0.42, mass: 28 });
   const stances = STANCES.map((turns) => posed(person, { ...AT_EASE, ...turns }));
   return {
     person: { ...species("mannequin", person, 0.4, stances), crouch: posed(person, CROUCH, 0.48) },

@@ -78,7 +78,7 @@ export async function loadModel(file: File, simulation: Simulation): Promise<Mod
   const scale = scaleFor(root);
   root.scale.setScalar(scale);
   try {
-    const character = new Character(simulation, root, { roles: await vrmRoles(document, gltf) });
+    const character = new Character(simulation, root, { boneMap: await vrmRoles(document, gltf) });
     return { character, stance: idlePose(character, gltf), scale };
   } catch (error) {
     throw new Error(`cannot be rigged: ${reason(error)}.`, { cause: error });

@@ -31,7 +31,7 @@ export class Herd extends Group {
   update(members: readonly Member[]): void {
     if (members.length > this.#room) this.#grow(2 * members.length);
     members.forEach(({ body, number }, index) => {
-      const matrices = body.readParts(this.#matrices);
+      const matrices = body.readMatrices(this.#matrices);
       this.#meshes.forEach((mesh, part) => {
         const { array } = mesh.instanceMatrix;
         for (let i = 0; i < 16; i++) array[16 * index + i] = matrices[16 * part + i];

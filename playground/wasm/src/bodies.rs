@@ -3,7 +3,9 @@
 use crate::exchange::Input;
 use crate::{Instance, act, call};
 use ragdoll_core::glam::Mat4;
-use ragdoll_core::{BoneSpace, Ragdoll, Ragdolls, Result, Seed, State, Transform, blend_poses};
+use ragdoll_core::{
+    RagdollId, RagdollSet, RelativeTo, Result, Seed, State, Transform, blend_poses,
+};
 
 #[unsafe(no_mangle)]
 pub extern "C" fn body_create(rig: usize) -> f64 {
@@ -27,11 +29,12 @@ pub extern "C" fn body_seed(body: usize) -> f64 {
         let earlier = input.option(Input::pose).transpose()?;
         let mut seed = if pose.is_empty() { Seed::default() } else { Seed::from_pose(&pose) };
         seed = match standing {
-            true => seed.standing_at(it.set.rig(body)?, position, rotation),
+            true => seed.standing_at(position, rotation),
             false => seed.with_position(position).with_rotation(rotation),
         };
         if let Some(earlier) = &earlier {
-            seed = seed.with_previous(earlier, input.point(), input.rotation(), input.float());
+            seed =
+                seed.with_previous(earlier, input.point(), input.rotation(), input.float().into());
         }
         it.set.seed(body, &seed.with_velocity(velocity).with_spin(spin))
     })
@@ -83,7 +86,7 @@ pub extern "C" fn body_position(body: usize) -> f64 {
 pub extern "C" fn body_matrices(body: usize) -> f64 {
     act(|it| {
         let body = *it.bodies.get(body)?;
-        give_matrices(it, body, it.set.rig(body)?.part_count(), Ragdolls::read_matrices)
+        give_matrices(it, body, it.set.rig(body)?.part_count(), RagdollSet::read_matrices)
     })
 }
 
@@ -91,15 +94,15 @@ pub extern "C" fn body_matrices(body: usize) -> f64 {
 pub extern "C" fn body_bones(body: usize) -> f64 {
     act(|it| {
         let body = *it.bodies.get(body)?;
-        give_matrices(it, body, it.set.rig(body)?.bone_count(), Ragdolls::read_bones)
+        give_matrices(it, body, it.set.rig(body)?.bone_count(), RagdollSet::read_bones)
     })
 }
 
 fn give_matrices(
     it: &mut Instance,
-    body: Ragdoll,
+    body: RagdollId,
     count: usize,
-    read: fn(&Ragdolls, Ragdoll, &mut [Mat4]) -> Result<()>,
+    read: fn(&RagdollSet, RagdollId, &mut [Mat4]) -> Result<()>,
 ) -> Result<()> {
     it.matrices.resize(count, Mat4::IDENTITY);
     read(&it.set, body, &mut it.matrices)?;
@@ -117,7 +120,7 @@ pub extern "C" fn body_pose(body: usize) -> f64 {
             body,
             it.input.point(),
             it.input.rotation(),
-            BoneSpace::Local,
+            RelativeTo::Parent,
             &mut pose,
         )?;
         it.output.pose(&pose);
@@ -130,7 +133,7 @@ pub extern "C" fn body_pose(body: usize) -> f64 {
 pub extern "C" fn body_get_up(body: usize) -> f64 {
     call(|it| {
         let (face_up, face_down) = (it.input.pose()?, it.input.pose()?);
-        let up = it.set.get_up(*it.bodies.get(body)?, &it.world, [&face_up, &face_down])?;
+        let up = it.set.plan_get_up(*it.bodies.get(body)?, &it.world, &face_up, &face_down)?;
         it.output.point(up.position);
         it.output.put(up.rotation.to_array());
         Ok(up.face_up.into())

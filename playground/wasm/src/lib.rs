@@ -1,8 +1,9 @@
 //! Ragdoll as a WebAssembly module with no imports. One instance is one set of ragdolls in one world.
 //!
-//! No pointer is ever passed in. The caller asks for room with [`numbers`] or [`bytes`], fills it, and calls a
-//! function, whose comment lists what it reads. That returns a number of zero or more, and leaves any further
-//! results at [`floats`] and [`written`]. On failure it returns -1, and the message is what was written.
+//! No pointer is ever passed in. The caller asks for room with [`numbers`] or [`bytes`], fills it,
+//! and calls a function, whose comment lists what it reads. That returns a number of zero or more,
+//! and leaves any further results at [`floats`] and [`written`]. On failure it returns -1, and the
+//! message is what was written.
 //!
 //! `binding/src` is the only caller, so the two change together.
 
@@ -20,17 +21,17 @@ mod table;
 
 use exchange::{Input, Output};
 use ragdoll_core::glam::Mat4;
-use ragdoll_core::{Error, ErrorKind, Ragdoll, Ragdolls, Result, Rig, Sender};
-use ragdoll_world::{ObjectId, World};
+use ragdoll_core::{Error, ErrorKind, ObjectId, RagdollId, RagdollSet, Result, Rig, Sender};
+use ragdoll_world::World;
 use std::cell::RefCell;
 use table::Table;
 
 #[derive(Default)]
 struct Instance {
-    set: Ragdolls,
+    set: RagdollSet,
     world: World,
     rigs: Table<Rig>,
-    bodies: Table<Ragdoll>,
+    bodies: Table<RagdollId>,
     solids: Table<ObjectId>,
     senders: Table<Sender>,
     input: Input,

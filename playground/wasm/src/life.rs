@@ -2,7 +2,7 @@
 
 use crate::act;
 use ragdoll_core::glam::Mat4;
-use ragdoll_core::{Anchor, Bounds, Grip, Seed, Tone, Water};
+use ragdoll_core::{Anchor, Bounds, Grip, Parts, Seed, Tone, Water};
 
 /// The number of the one grip that each body has here.
 const GRIP: usize = 0;
@@ -18,7 +18,7 @@ pub extern "C" fn body_animate(body: usize) -> f64 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn body_set_strength(body: usize, strength: f32, seconds: f32) -> f64 {
-    act(|it| it.set.set_tone(*it.bodies.get(body)?, u64::MAX, Tone::of(strength), seconds))
+    act(|it| it.set.set_tone(*it.bodies.get(body)?, Parts::ALL, Tone::of(strength), seconds))
 }
 
 #[unsafe(no_mangle)]

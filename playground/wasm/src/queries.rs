@@ -14,7 +14,7 @@ fn ray(input: &mut Input) -> Cast {
 pub extern "C" fn cast_bodies() -> f64 {
     call(|it| {
         let Some(hit) = it.set.cast(&ray(&mut it.input))? else { return Ok(0.0) };
-        let Some(body) = it.bodies.find(|&body| body == hit.ragdoll) else { return Ok(0.0) };
+        let Some(body) = it.bodies.find(|&body| body == hit.body) else { return Ok(0.0) };
         it.output.put([body as f32, hit.part as f32, hit.distance]);
         it.output.point(hit.point);
         it.output.put(hit.normal.to_array());
@@ -28,7 +28,7 @@ pub extern "C" fn cast_scenery() -> f64 {
     call(|it| {
         let ray = ray(&mut it.input);
         let Some(hit) = it.world.cast(&ray) else { return Ok(0.0) };
-        let solid = it.solids.find(|solid| solid.to_bits() == hit.surface.object);
+        let solid = it.solids.find(|&solid| solid == hit.surface.object);
         let Some(solid) = solid else { return Ok(0.0) };
         it.output.put([solid as f32, hit.distance]);
         it.output.point(ray.origin + (ray.direction.normalize() * hit.distance).as_dvec3());

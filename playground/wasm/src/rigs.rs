@@ -3,18 +3,19 @@
 use crate::exchange::{Input, Output};
 use crate::{act, call, invalid};
 use ragdoll_core::{
-    BodyKind, Bone, Fit, PartDesc, RagdollDesc, Result, Ride, Rig, Shape, Skeleton, SkeletonDesc,
-    SkinVertex, Transform,
+    BodyKind, Bone, Fit, PartDesc, RagdollDesc, Result, Rig, Shape, Skeleton, SkeletonDesc,
+    SkinVertex,
 };
 
-/// Reads a tuning. The built-in quadruped if `horse` is not zero, and else the humanoid.
+/// Reads a tuning. The built-in quadruped if `four_legs` is not zero, and else the humanoid.
 #[unsafe(no_mangle)]
-pub extern "C" fn rig_built_in(horse: u32) -> f64 {
+pub extern "C" fn rig_built_in(four_legs: u32) -> f64 {
     call(|it| {
-        let desc = match horse {
-            0 => with_bones(RagdollDesc::mannequin(), BodyKind::Humanoid),
-            _ => with_bones(RagdollDesc::horse(), BodyKind::Quadruped),
+        let (mut desc, kind) = match four_legs {
+            0 => (RagdollDesc::humanoid(), BodyKind::Humanoid),
+            _ => (RagdollDesc::quadruped(), BodyKind::Quadruped),
         };
+        desc.set_skeleton_from_parts().kind = Some(kind);
         Ok(it.rigs.add(tuned(desc, &mut it.input)?))
     })
 }
@@ -34,8 +35,8 @@ pub extern "C" fn rig_tune(rig: usize) -> f64 {
     })
 }
 
-/// Reads a scale, an optional mass, and lists of bones and vertices. The bytes hold each bone's name, and then
-/// pairs of a role and a bone, with a zero between each and the next.
+/// Reads a scale, an optional mass, and lists of bones and vertices. The bytes hold each bone's
+/// name, and then pairs of a role and a bone, with a zero between each and the next.
 #[unsafe(no_mangle)]
 pub extern "C" fn rig_fit() -> f64 {
     call(|it| {
@@ -127,27 +128,4 @@ fn tuned(mut desc: RagdollDesc, input: &mut Input) -> Result<Rig> {
     }
     desc.friction = input.option(Input::float).unwrap_or(desc.friction);
     Rig::new(&desc)
-}
-
-/// Gives a figure a bone for each part, so that it can be posed like any other character.
-fn with_bones(mut desc: RagdollDesc, kind: BodyKind) -> RagdollDesc {
-    let bones = desc.parts.iter().enumerate().map(|(index, part)| {
-        let parent =
-            desc.joints.iter().find(|joint| joint.child == index).map(|joint| joint.parent);
-        let above = parent.map(|parent| &desc.parts[parent]);
-        let (origin, turn) = above.map(|it| (it.position, it.rotation)).unwrap_or_default();
-        // In double precision, which gives the same bits in every build.
-        let back = turn.as_dquat().normalize().conjugate();
-        let rest = Transform {
-            translation: (back * (part.position - origin).as_dvec3()).as_vec3(),
-            rotation: (back * part.rotation.as_dquat().normalize()).as_quat(),
-            ..Transform::IDENTITY
-        };
-        Bone::new(&part.name, parent, rest)
-    });
-    let rides = (0..desc.parts.len()).map(Ride::Part).collect();
-    let mut skeleton = SkeletonDesc::new(Skeleton::new(bones.collect()), rides);
-    skeleton.kind = Some(kind);
-    desc.skeleton = Some(skeleton);
-    desc
 }

@@ -2,28 +2,29 @@
 
 use crate::exchange::Input;
 use crate::{act, call};
+use ragdoll_core::glam::Vec3;
 use ragdoll_core::{Result, Surface};
-use ragdoll_world::{Geometry, Pose};
+use ragdoll_world::{Geometry, Placement};
 
-fn pose(input: &mut Input) -> Pose {
-    Pose::new(input.point(), input.rotation())
+fn pose(input: &mut Input) -> Placement {
+    Placement::new(input.point(), input.rotation())
 }
 
 /// A kind and its sizes: 0 for a capsule, 1 for a box, 2 for a plane and 3 for a mesh.
-fn shape(input: &mut Input) -> Result<(Pose, Geometry)> {
+fn shape(input: &mut Input) -> Result<(Placement, Geometry)> {
     let geometry = match input.index() {
         0 => Geometry::capsule(input.vector(), input.vector(), input.float())?,
         1 => {
             let size = input.vector();
-            return Ok((pose(input), Geometry::cuboid(size)?));
+            return Ok((pose(input), Geometry::box_of(size)?));
         }
-        2 => Geometry::plane(),
+        2 => Geometry::plane(Vec3::Y)?,
         _ => {
             let vertices = input.list(Input::vector)?;
             Geometry::mesh(&vertices, &input.list(|input| [(); 3].map(|()| input.index()))?)?
         }
     };
-    Ok((Pose::IDENTITY, geometry))
+    Ok((Placement::IDENTITY, geometry))
 }
 
 /// Reads a pose, a friction, a user id and a list of shapes.
@@ -34,7 +35,7 @@ pub extern "C" fn solid_add() -> f64 {
         (surface.friction, surface.user_id) = (it.input.float(), it.input.number() as u64);
         let shapes = it.input.list(shape)?.into_iter().collect::<Result<Vec<_>>>()?;
         let geometry = match &shapes[..] {
-            [(pose, only)] if *pose == Pose::IDENTITY => only.clone(),
+            [(pose, only)] if *pose == Placement::IDENTITY => only.clone(),
             shapes => Geometry::compound(shapes)?,
         };
         Ok(it.solids.add(it.world.add(&geometry, pose, surface)?))
@@ -48,7 +49,7 @@ pub extern "C" fn solid_move(solid: usize) -> f64 {
         let (solid, pose) = (*it.solids.get(solid)?, pose(&mut it.input));
         match it.input.option(Input::number) {
             Some(seconds) => it.world.move_to(solid, pose, seconds),
-            None => it.world.set_pose(solid, pose),
+            None => it.world.place(solid, pose),
         }
     })
 }

@@ -94,7 +94,7 @@ impl World {
                     (friction.is_some(), friction.unwrap_or(0.0));
                 b3CreateRevoluteJoint(self.id, &def);
             },
-            kind => unimplemented!("{kind:?} in Box3D"),
+            kind => unreachable!("{kind:?} in Box3D"),
         }
     }
 }
@@ -117,7 +117,7 @@ pub fn add_shape(body: b3BodyId, def: &b3ShapeDef, shape: &Shape) {
                 // A hull's arrays follow its header, so the pointer must cover the whole.
                 b3CreateHullShape(body, def, (&raw const hull).cast())
             }
-            shape => unimplemented!("{shape:?} in Box3D"),
+            shape => unreachable!("{shape:?} in Box3D"),
         };
     }
 }

@@ -7,7 +7,7 @@ use super::timers::{
 use super::{Key, Row, Timer, town};
 use crate::contender::{Contender, Purpose};
 use ragdoll_core::glam::DVec3;
-use ragdoll_core::{Quality, Ragdolls, Settings, Simd};
+use ragdoll_core::{Parts, Quality, RagdollSet, Settings, Simd, Tone};
 use ragdoll_workload::{Host, Level, Run, Scene, time};
 
 const CROWD: usize = 10_000;
@@ -41,7 +41,7 @@ pub fn rows<'a>(contenders: &'a [Box<dyn Contender>], settings: Settings) -> Vec
         contested(("flat", 256), Scene::flat, 15.0),
         contested(("street", 256), Scene::street, 10.0),
     ];
-    if hold_to_avx2(&mut Ragdolls::default()).is_ok() {
+    if hold_to_avx2(&mut RagdollSet::default()).is_ok() {
         let row = varied(("flat-avx2", 256), Scene::flat, |run| hold_to_avx2(&mut run.ragdolls));
         rows.insert(3, row.aiming(Ahead(("flat", 256), 10.0)));
     }
@@ -65,6 +65,7 @@ pub fn rows<'a>(contenders: &'a [Box<dyn Contender>], settings: Settings) -> Vec
             .aiming(Faster(("flat-1-thread", THREADED), 1.7)),
         varied(("street-medium", 256), Scene::street, |run| lower(run, Quality::Medium)),
         varied(("street-low", 256), Scene::street, |run| lower(run, Quality::Low)),
+        varied(("street-muscles", 256), Scene::street, make_firm),
         plain(("pile", 3), pile),
         plain(("pile", 20), pile),
         varied(("street-casts", 256), Scene::street, |run| {
@@ -78,7 +79,7 @@ pub fn rows<'a>(contenders: &'a [Box<dyn Contender>], settings: Settings) -> Vec
 
 type Change = ragdoll_core::Result<()>;
 
-fn hold_to_avx2(ragdolls: &mut Ragdolls) -> Change {
+fn hold_to_avx2(ragdolls: &mut RagdollSet) -> Change {
     let mut settings = *ragdolls.settings();
     settings.simd = Simd::Avx2;
     ragdolls.set_settings(&settings)
@@ -90,4 +91,10 @@ fn lower(run: &mut Run, quality: Quality) -> Change {
         options.quality = quality;
         run.ragdolls.set_options(body, &options)
     })
+}
+
+fn make_firm(run: &mut Run) -> Change {
+    run.bodies
+        .iter()
+        .try_for_each(|&body| run.ragdolls.set_tone(body, Parts::ALL, Tone::of(0.5), 0.0))
 }

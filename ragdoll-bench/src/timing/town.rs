@@ -7,7 +7,7 @@ use gltf::{Gltf, Node};
 use ragdoll_core::glam::{DVec3, Mat4, Vec3, dvec3};
 use ragdoll_core::{Cast, Scenery, Settings, Surface};
 use ragdoll_workload::{Run, Scene, time};
-use ragdoll_world::{Geometry, Pose, World};
+use ragdoll_world::{Geometry, Placement, World};
 use std::path::{Path, PathBuf};
 
 /// `None` if the file is not there.
@@ -54,6 +54,6 @@ fn load(path: &Path) -> Result<World> {
         }
     }
     let (mut world, mesh) = (World::default(), Geometry::mesh(&vertices, indices.as_chunks().0)?);
-    world.add(&mesh, Pose::IDENTITY, Surface::default())?;
+    world.add(&mesh, Placement::IDENTITY, Surface::default())?;
     Ok(world)
 }

@@ -3,24 +3,16 @@
 use super::{Character, Plan, Source};
 use crate::mesh::mannequin;
 use anyhow::Result;
-use glam::{Mat4, Vec3};
-use ragdoll_core::{
-    BodyKind, Bone, PartDesc, RagdollDesc, Ride, Skeleton, SkeletonDesc, Transform,
-};
+use glam::Mat4;
+use ragdoll_core::{BodyKind, RagdollDesc, Ride, Transform};
 use std::sync::OnceLock;
 
 impl Character {
     /// Gives a valid desc a bone for each part, so that it can be posed like any other character.
     pub(super) fn built_in(kind: BodyKind, mut desc: RagdollDesc) -> Self {
-        let bones = desc.parts.iter().enumerate().map(|(index, part)| {
-            let parent = desc.joints.iter().find(|j| j.child == index).map(|joint| joint.parent);
-            Bone::new(&part.name, parent, local(part, parent.map(|parent| &desc.parts[parent])))
-        });
-        let skeleton = Skeleton::new(bones.collect());
-        let rides = (0..desc.parts.len()).map(Ride::Part).collect();
-        let mut binding = SkeletonDesc::new(skeleton.clone(), rides);
-        binding.kind = Some(kind);
-        desc.skeleton = Some(binding);
+        let bones = desc.set_skeleton_from_parts();
+        bones.kind = Some(kind);
+        let skeleton = bones.skeleton.clone();
         let rest =
             desc.parts.iter().map(|p| Mat4::from_rotation_translation(p.rotation, p.position));
         Self {
@@ -30,7 +22,7 @@ impl Character {
             joints: rest.map(|rest| rest.inverse()).enumerate().collect(),
             height: OnceLock::new(),
             source: Source::BuiltIn,
-            plan: Plan::Given(desc),
+            plan: Plan::Given(desc.into()),
         }
     }
 
@@ -49,16 +41,5 @@ impl Character {
         });
         (self.joints, self.meshes) = (joints.collect(), mannequin(&desc));
         Ok(())
-    }
-}
-
-/// In double precision, which gives the same bits in every build.
-fn local(part: &PartDesc, parent: Option<&PartDesc>) -> Transform {
-    let (origin, turn) = parent.map(|it| (it.position, it.rotation)).unwrap_or_default();
-    let back = turn.as_dquat().normalize().conjugate();
-    Transform {
-        translation: (back * (part.position - origin).as_dvec3()).as_vec3(),
-        rotation: (back * part.rotation.as_dquat().normalize()).as_quat(),
-        scale: Vec3::ONE,
     }
 }

@@ -36,8 +36,8 @@ impl Character {
     /// Textures are decoded only `for_pictures`.
     pub fn load(name: &ModelName, rigging: &Rigging, for_pictures: bool) -> Result<Self> {
         let plain = match name {
-            ModelName::Humanoid => Self::built_in(BodyKind::Humanoid, RagdollDesc::mannequin()),
-            ModelName::Quadruped => Self::built_in(BodyKind::Quadruped, RagdollDesc::horse()),
+            ModelName::Humanoid => Self::built_in(BodyKind::Humanoid, RagdollDesc::humanoid()),
+            ModelName::Quadruped => Self::built_in(BodyKind::Quadruped, RagdollDesc::quadruped()),
             ModelName::File(path) => Self::from_model(Model::load(path, for_pictures)?),
         };
         let mut character = plain.rigged(rigging)?;

@@ -5,12 +5,12 @@ use crate::files::read_text;
 use crate::scene::{Kind, Rigging};
 use anyhow::{Context, Result, bail, ensure};
 use ragdoll_core::limits::MAX_RIG_TEXT;
-use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Rig};
+use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Rig, Space};
 use std::collections::BTreeMap;
 use std::path::Path;
 
 pub enum Plan {
-    Given(RagdollDesc),
+    Given(Box<RagdollDesc>),
     /// `bone_map` takes a role to the index of its bone.
     Fitted {
         kind: Option<Kind>,
@@ -20,16 +20,20 @@ pub enum Plan {
 
 impl Character {
     pub(super) fn rigged(mut self, rigging: &Rigging) -> Result<Self> {
-        let (name, is_steered) = (&self.name, rigging.kind.is_some() || !rigging.bones.is_empty());
+        let (name, is_steered) =
+            (&self.name, rigging.kind.is_some() || !rigging.bone_map.is_empty());
         if let Some(path) = &rigging.file {
             ensure!(
                 !is_steered,
-                "a saved rig is not fitted again; give a rig, or a kind and bones"
+                "a saved rig is not fitted again; give a rig, or a kind and a bone map"
             );
             return self.with_saved(path).with_context(|| path.display().to_string());
         }
         let Plan::Fitted { kind, bone_map } = &mut self.plan else {
-            ensure!(!is_steered, "\"{name}\" is built in; a kind and bones are for a model's file");
+            ensure!(
+                !is_steered,
+                "\"{name}\" is built in; a kind and a bone map are for a model's file"
+            );
             return Ok(self);
         };
         // The roles that a file brings are a humanoid's, and give way to the user's.
@@ -37,7 +41,7 @@ impl Character {
         if kind.is_some_and(|kind| kind != Kind::Humanoid) {
             bone_map.clear();
         }
-        let chosen = rigging.bones.iter().map(|(role, bone)| {
+        let chosen = rigging.bone_map.iter().map(|(role, bone)| {
             let found = self.skeleton.find_bone(bone).or_else(|| {
                 let Source::File { node_of_bone, .. } = &self.source else { return None };
                 let node: usize = bone.strip_prefix('#')?.parse().ok()?;
@@ -69,6 +73,10 @@ impl Character {
         let Some(saved) = &desc.skeleton else {
             bail!("it has no bones to move {} by; use it with the model \"humanoid\"", self.name);
         };
+        ensure!(
+            saved.space == Space::default(),
+            "it was fitted in another convention than glTF's; save it again with `inspect --save`"
+        );
         let (saved, own) = (&saved.skeleton.bones, &self.skeleton.bones);
         let link = |bones: &[Bone], at: usize| bones.get(at).map(|b| (b.name.clone(), b.parent));
         if let Some(at) = (0..saved.len().max(own.len())).find(|&i| link(saved, i) != link(own, i))
@@ -79,7 +87,7 @@ impl Character {
                 self.name
             );
         }
-        Ok(Self { plan: Plan::Given(desc), ..self })
+        Ok(Self { plan: Plan::Given(desc.into()), ..self })
     }
 
     /// The rig file. A built-in model's has no bones, so that parts can be added by hand.
@@ -94,7 +102,7 @@ impl Character {
     pub(super) fn desc(&self, scale: f32) -> Result<RagdollDesc> {
         let desc = match &self.plan {
             Plan::Given(desc) => {
-                let mut desc = desc.clone();
+                let mut desc = RagdollDesc::clone(desc);
                 desc.scale(scale).map(|()| desc)
             }
             Plan::Fitted { kind, bone_map } => {
@@ -105,12 +113,7 @@ impl Character {
                 if let Source::File { skin, .. } = &self.source {
                     fit = fit.with_skin(skin);
                 }
-                match kind {
-                    None => fit.desc(),
-                    Some(Kind::Humanoid) => fit.humanoid(),
-                    Some(Kind::Quadruped) => fit.quadruped(),
-                    Some(Kind::Creature) => fit.creature(),
-                }
+                kind.map_or(fit, |kind| fit.with_kind(kind.into())).desc()
             }
         };
         desc.with_context(|| self.name.clone())

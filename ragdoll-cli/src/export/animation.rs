@@ -3,8 +3,8 @@
 
 use super::copy::remove;
 use super::document::Document;
+use crate::frame::Frame;
 use crate::scene::Scenery;
-use crate::simulate::Frame;
 use glam::{DMat4, DVec3, Quat, Vec3};
 use ragdoll_core::{Skeleton, Transform};
 use serde_json::{Value, json};

@@ -6,9 +6,9 @@ mod copy;
 mod document;
 
 use crate::character::Source;
+use crate::frame::Frame;
 use crate::mesh::{Material, square};
 use crate::scene::Form;
-use crate::simulate::Frame;
 use crate::stage::{Actor, Prop, Stage};
 use animation::Animation;
 use anyhow::Result;

@@ -3,7 +3,7 @@
 use super::company::company;
 use super::{ASPECT, viewpoint};
 use crate::character::balls;
-use crate::simulate::Frame;
+use crate::frame::Frame;
 use crate::stage::Stage;
 use anyhow::Result;
 use glam::{Mat3, Vec2, Vec3};

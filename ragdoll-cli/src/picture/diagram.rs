@@ -3,7 +3,7 @@
 use super::camera::{LENS, Shot, outline};
 use super::sheet::{label, write_tiles};
 use super::{Film, Look, Side, render};
-use crate::simulate::Frame;
+use crate::frame::Frame;
 use crate::stage::Stage;
 use anyhow::Result;
 use glam::{DVec3, Vec2, Vec3, vec2, vec3};

@@ -6,6 +6,7 @@ mod company;
 mod diagram;
 mod raster;
 mod render;
+mod ropes;
 mod shade;
 mod shadow;
 mod sheet;
@@ -16,18 +17,18 @@ pub use animation::write_gif;
 pub use diagram::write_diagram;
 pub use sheet::write_sheet;
 
-use crate::level::Level;
-use crate::living::ropes;
+use crate::frame::Frame;
 use crate::mesh::{Mesh, capsule_cage, grip_block};
 use crate::parallel;
 use crate::scene::Form;
-use crate::simulate::Frame;
+use crate::simulate::Level;
 use crate::stage::{Prop, Stage};
 use anyhow::Result;
 use camera::Shot;
 use glam::{Mat4, Quat, Vec3};
 use image::RgbImage;
-use ragdoll_world::{Pose, World};
+use ragdoll_world::{Placement, World};
+use ropes::ropes;
 use shadow::ShadowMap;
 
 /// Width over height, of every picture.
@@ -85,7 +86,7 @@ impl<'a> Posed<'a> {
 
 /// Where a prop is in the film's space at `time`, unless it has gone.
 fn place(stage: &Stage, prop: &Prop, time: f64) -> Option<(Vec3, Quat)> {
-    let Pose { position, rotation } = prop.scenery.pose(time);
+    let Placement { position, rotation } = prop.scenery.pose(time);
     (!prop.scenery.is_gone(time)).then(|| ((position - stage.origin()).as_vec3(), rotation))
 }
 

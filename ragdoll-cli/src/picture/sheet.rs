@@ -2,8 +2,8 @@
 
 use super::{Film, Look};
 use crate::console::Progress;
+use crate::frame::Frame;
 use crate::scene::Scenery;
-use crate::simulate::Frame;
 use anyhow::Result;
 use glam::DVec3;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};

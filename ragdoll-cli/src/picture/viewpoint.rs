@@ -2,8 +2,8 @@
 //! being blocked by the level costs most, then turning, then an unflattering angle.
 
 use super::camera::{Ball, LENS, outline};
-use crate::level::Level;
-use crate::simulate::Frame;
+use crate::frame::Frame;
+use crate::simulate::Level;
 use crate::stage::Stage;
 use anyhow::Result;
 use glam::{Vec3, vec3};

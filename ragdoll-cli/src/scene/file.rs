@@ -95,7 +95,7 @@ pub struct FigureKeys {
     pub model: Spanned<String>,
     pub kind: Option<Kind>,
     #[serde(default)]
-    pub bones: BTreeMap<String, String>,
+    pub bone_map: BTreeMap<String, String>,
     pub rig: Key<String>,
     pub scale_limits: Key<f64>,
     pub position: Vector,

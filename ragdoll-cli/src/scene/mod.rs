@@ -12,8 +12,8 @@ pub use living::{Gripping, Holder, Living};
 pub use track::{INSTANT, Track};
 
 use glam::{DVec3, Quat, Vec3, vec3};
-use ragdoll_core::{Options, Settings, Surface, Water};
-use ragdoll_world::Pose;
+use ragdoll_core::{BodyKind, Options, Settings, Surface, Water};
+use ragdoll_world::Placement;
 use std::path::{Path, PathBuf};
 use track::Waypoint;
 
@@ -94,7 +94,7 @@ pub enum ModelName {
 pub struct Rigging {
     pub kind: Option<Kind>,
     /// Roles, each with the name of its bone.
-    pub bones: Vec<(String, String)>,
+    pub bone_map: Vec<(String, String)>,
     /// A saved rig, to use in place of a fit.
     pub file: Option<PathBuf>,
 }
@@ -105,6 +105,16 @@ pub enum Kind {
     Humanoid,
     Quadruped,
     Creature,
+}
+
+impl From<Kind> for BodyKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Humanoid => Self::Humanoid,
+            Kind::Quadruped => Self::Quadruped,
+            Kind::Creature => Self::Creature,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -263,17 +273,17 @@ impl Scenery {
     }
 
     /// At `time`, after any jump then.
-    pub fn pose(&self, time: f64) -> Pose {
+    pub fn pose(&self, time: f64) -> Placement {
         self.placed(self.track.at(time))
     }
 
     /// At `time`, before any jump then.
-    pub fn arriving(&self, time: f64) -> Pose {
+    pub fn arriving(&self, time: f64) -> Placement {
         self.placed(self.track.arriving(time))
     }
 
-    fn placed(&self, Waypoint { position, rotation, .. }: Waypoint) -> Pose {
-        Pose::new(position + rotation * DVec3::Y * self.height, rotation.as_quat())
+    fn placed(&self, Waypoint { position, rotation, .. }: Waypoint) -> Placement {
+        Placement::new(position + rotation * DVec3::Y * self.height, rotation.as_quat())
     }
 }
 

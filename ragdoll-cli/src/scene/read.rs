@@ -174,7 +174,7 @@ impl Reader<'_> {
             model,
             rigging: Rigging {
                 kind: keys.kind,
-                bones: keys.bones.clone().into_iter().collect(),
+                bone_map: keys.bone_map.clone().into_iter().collect(),
                 file: keys.rig.as_ref().map(|name| self.resolve(name)).transpose()?,
             },
             scale_limits: self

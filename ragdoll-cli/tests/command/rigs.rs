@@ -47,7 +47,7 @@ fn scaling_the_limits_leaves_a_knees_straight_stop() {
 #[test]
 fn a_bone_map_and_a_kind_override_the_fit() {
     let folder =
-        with_hero("seconds = 0\n[[figure]]\nmodel = 'hero.gltf'\nbones = { head = 'nut' }");
+        with_hero("seconds = 0\n[[figure]]\nmodel = 'hero.gltf'\nbone_map = { head = 'nut' }");
     folder.refuse("run scene.toml", &["line 2", "\"nut\"", "`head`", "neck_01"]);
     let by_number = format!("#{}", hero().node("ball_l"));
     for bone in ["ball_l", &by_number] {

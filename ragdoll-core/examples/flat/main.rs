@@ -7,7 +7,7 @@ mod sheet;
 
 use ragdoll_core::glam::{DVec2, dvec2, vec2};
 use ragdoll_core::{
-    FlatPose, FlatScenery, FlatSeed, FlatSpace, FlatVelocity, RagdollDesc, Ragdolls, Rig, STEP,
+    FlatPose, FlatScenery, FlatSeed, FlatSpace, FlatVelocity, RagdollDesc, RagdollSet, Rig, STEP,
     State, Surface,
 };
 
@@ -31,10 +31,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut poses: Vec<FlatPose> = bones.iter().map(|bone| bone.rest).collect();
     poses.iter_mut().for_each(|pose| pose.position += dvec2(90.0, 200.0));
     let mut velocities = vec![FlatVelocity::ZERO; bones.len()];
-    velocities[9].angular = -6.0;
-    velocities[10].linear.x = 6.0 * bones[9].length;
+    velocities[9].spin = -6.0;
+    velocities[10].velocity.x = 6.0 * bones[9].length;
 
-    let mut ragdolls = Ragdolls::default();
+    let mut ragdolls = RagdollSet::default();
     let body = ragdolls.create(&rig)?;
     let seed = FlatSeed::new(&poses).with_velocities(&velocities).with_velocity(vec2(200.0, 0.0));
     ragdolls.seed_flat(body, &seed, space)?;

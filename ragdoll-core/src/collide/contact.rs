@@ -7,6 +7,9 @@ use crate::rig::Model;
 use crate::solver::{CONTACT_LEN, Contact};
 use glam::Vec3;
 
+/// A depth that no slow body of human size reaches by itself, in metres.
+pub(crate) const BURIED: f32 = 0.03;
+
 /// A plane of the scenery, relative to a figure's origin.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Face {
@@ -97,6 +100,8 @@ pub(crate) struct Outlook {
     pub sharp: bool,
     /// Whether some of it is on the wrong side of a surface.
     pub tangled: bool,
+    /// If that was in doubt, the last place that its root's centre came to without crossing a fixed face.
+    pub fair_root: Option<Vec3>,
     /// Whether its planes are guesses from rays, which can appear already deep inside it.
     pub coarse: bool,
     /// Whether its ghost is still near the parts that it passes through.

@@ -1,5 +1,6 @@
 //! What an obstacle is like, apart from its shape.
 
+use crate::handle::ObjectId;
 use crate::save::plain;
 use crate::scenery::{Checked, Motion, Surface};
 use glam::{DVec3, Vec3};
@@ -9,7 +10,7 @@ pub(crate) struct Material {
     pub friction: f32,
     pub restitution: f32,
     pub user_id: u64,
-    pub object: u64,
+    pub object: ObjectId,
     pub report_pushes: bool,
     /// Its index among the figure's [`Mover`]s, if it moves.
     pub mover: Option<u16>,
@@ -34,14 +35,14 @@ impl Material {
 /// How an object near a figure moves.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mover {
-    pub object: u64,
+    pub object: ObjectId,
     /// At the figure's origin, in m/s.
     pub velocity: Vec3,
     pub spin: Vec3,
 }
 
 impl Mover {
-    pub fn new(object: u64, motion: &Motion, origin: DVec3) -> Self {
+    pub fn new(object: ObjectId, motion: &Motion, origin: DVec3) -> Self {
         Self { object, velocity: motion.velocity_at(origin), spin: motion.spin }
     }
 
@@ -54,7 +55,7 @@ impl Mover {
 /// An object that passes through some of a figure's parts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Ghost {
-    pub object: u64,
+    pub object: ObjectId,
     /// As bits. With none, there is no ghost.
     pub parts: u64,
 }
@@ -62,7 +63,7 @@ pub(crate) struct Ghost {
 plain!(Ghost { object, parts });
 
 impl Ghost {
-    pub fn is(&self, object: u64) -> bool {
+    pub fn is(&self, object: ObjectId) -> bool {
         self.parts != 0 && self.object == object
     }
 }

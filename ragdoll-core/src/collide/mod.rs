@@ -17,7 +17,7 @@ mod sweep;
 mod touches;
 mod untangle;
 
-pub(crate) use contact::{Found, Horizon, Outlook};
+pub(crate) use contact::{BURIED, Found, Horizon, Outlook};
 pub(crate) use limbs::{Limb, meet};
 pub(crate) use material::{Ghost, Mover};
 pub(crate) use pool::{Lent, Pool, Region, Request};
@@ -41,6 +41,8 @@ pub(crate) struct Subject<'a> {
     pub survey: &'a Survey,
     pub horizon: Horizon,
     pub ghost: Ghost,
+    /// From the [`Outlook`] of its last slice.
+    pub fair_root: Option<Vec3>,
 }
 
 /// What was gathered around it.
@@ -96,8 +98,11 @@ impl<F: Lanes> Collider<F> {
                 }
             },
         );
-        let doubtful = outlook.tangled || subject.horizon.suspicious;
-        outlook.tangled = doubtful && untangle::among_obstacles(subject, around, found, first);
+        // A trunk that is this deep can have a whole capsule beyond a face, with no axis through it.
+        let deep = outlook.depth > BURIED * subject.model.scale;
+        if outlook.tangled || subject.horizon.suspicious || deep {
+            untangle::among_obstacles(subject, around, found, first, &mut outlook);
+        }
         outlook
     }
 

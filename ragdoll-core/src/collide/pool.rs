@@ -4,8 +4,8 @@ use super::Around;
 use super::material::{Material, Mover};
 use super::obstacle::{Form, Obstacle};
 use super::seams::Seams;
+use crate::frame::Frame;
 use crate::math;
-use crate::pose::Frame;
 use crate::save::{Plain, Reader, Sink};
 use crate::scenery::{Bounds, Checked, Nearby, Piece, Surface};
 use glam::{DVec3, Vec3};
@@ -171,7 +171,8 @@ impl<'a> Lent<'a> {
         Around { obstacles, movers: &self.own.movers }
     }
 
-    /// Drops the region that was gathered last if anything in it moves, since it is then good for one slice.
+    /// Drops the region that was gathered last if anything in it moves, since it is then good for
+    /// one slice.
     pub fn release(&mut self, region: &mut Region) {
         if !self.own.movers.is_empty() {
             self.forget(region);

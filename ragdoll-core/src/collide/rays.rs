@@ -7,6 +7,7 @@ use super::contact::{Face, Found, Outlook, assess};
 use super::material::{Material, Mover};
 use super::survey::stretches;
 use super::{Subject, untangle};
+use crate::handle::ObjectId;
 use crate::scenery::{Cast, Checked, Hit, Motion};
 use glam::{DVec3, Vec3};
 
@@ -16,7 +17,7 @@ const ALIKE: f32 = 0.95;
 const SQUEEZE: f32 = 0.01;
 
 /// The normal and the moving object, or zero, of the walls that a figure was last near.
-pub(crate) type Walls = [Option<(Vec3, u64)>; 3];
+pub(crate) type Walls = [Option<(Vec3, ObjectId)>; 3];
 
 /// Where a figure is, to the scenery.
 pub(crate) struct Rays<'a> {
@@ -35,9 +36,9 @@ pub(crate) struct Rays<'a> {
 #[derive(Clone, Copy)]
 enum Pass {
     Ground,
-    /// Along each end's velocity relative to this object, or to the level if it is zero.
-    Ahead(u64),
-    Wall(Vec3, u64),
+    /// Along each end's velocity relative to this object, or to the level if there is none.
+    Ahead(ObjectId),
+    Wall(Vec3, ObjectId),
 }
 
 impl Rays<'_> {
@@ -53,13 +54,15 @@ impl Rays<'_> {
             |pass, found: &mut Vec<Found>| self.run(pass, subject, (found, first), &mut outlook);
         run(Pass::Ground, found);
         let grounded = found.len();
-        for object in std::iter::once(0).chain(self.movers.iter().map(|mover| mover.object)) {
+        for object in
+            std::iter::once(ObjectId::NONE).chain(self.movers.iter().map(|mover| mover.object))
+        {
             run(Pass::Ahead(object), found);
         }
         for met in &found[grounded..] {
             let (normal, object) = (
                 Vec3::from(met.contact().normal),
-                met.material.mover.map_or(0, |_| met.material.object),
+                met.material.mover.map_or(ObjectId::NONE, |_| met.material.object),
             );
             let known = walls
                 .iter()
@@ -97,7 +100,7 @@ impl Rays<'_> {
     ) -> bool {
         let (model, horizon) = (subject.model, &subject.horizon);
         let object = match pass {
-            Pass::Ground => 0,
+            Pass::Ground => ObjectId::NONE,
             Pass::Ahead(object) | Pass::Wall(_, object) => object,
         };
         // The scenery is as it is now, so a ray at a moving object starts where that has taken it since.
@@ -122,7 +125,7 @@ impl Rays<'_> {
                     continue;
                 }
                 let mut cast = self.ray(centre, direction, reach);
-                if object != 0 {
+                if object != ObjectId::NONE {
                     cast.origin = now.to_world(then.to_local(cast.origin));
                 }
                 let hit = if matches!(pass, Pass::Ground) {
@@ -131,7 +134,7 @@ impl Rays<'_> {
                     self.scenery.cast(&cast)
                 };
                 let Some(face) = hit.map(|hit| self.face(&cast, hit)) else { continue };
-                let moving = face.material.mover.map_or(0, |_| face.material.object);
+                let moving = face.material.mover.map_or(ObjectId::NONE, |_| face.material.object);
                 let ghostly =
                     subject.ghost.is(face.material.object) && subject.ghost.parts >> part & 1 == 1;
                 outlook.haunted |= ghostly;
@@ -158,7 +161,9 @@ impl Rays<'_> {
                 let mut earlier = found[first..].iter();
                 if near
                     && gap > -1.01 * capsule.radius
-                    && !earlier.any(|other| same(other) || (moving == 0 && leaves_no_room(other)))
+                    && !earlier.any(|other| {
+                        same(other) || (moving == ObjectId::NONE && leaves_no_room(other))
+                    })
                 {
                     found.push(Found::new(model, feeler, t, &face));
                     outlook.impact_speed = outlook.impact_speed.max(blow);

@@ -2,9 +2,10 @@
 //!
 //! The nearest surface is no guide to a hand that starts beyond a wall: it would hold the hand there.
 //! So the figure is walked outward from its root, and whatever is reached through a face is given that
-//! face's plane to come back through.
+//! face's plane to come back through. The walk starts where the root last was on the right side, since
+//! a gap that is too narrow can squeeze the root itself through a face.
 
-use super::contact::{Face, Found};
+use super::contact::{Face, Found, Outlook};
 use super::obstacle::Form;
 use super::solids::{Ball, Solid};
 use super::{Around, Subject};
@@ -30,15 +31,17 @@ impl Reached {
     }
 }
 
-/// [`untangle`] from gathered obstacles.
+/// [`untangle`] from gathered obstacles, with the result in `outlook`.
 pub(super) fn among_obstacles(
     subject: &Subject<'_>,
     around: Around<'_>,
     found: &mut Vec<Found>,
     first: usize,
-) -> bool {
+    outlook: &mut Outlook,
+) {
     if around.obstacles.iter().all(|obstacle| matches!(obstacle.form, Form::Plane(_))) {
-        return false;
+        outlook.tangled = false;
+        return;
     }
     let solid = || {
         around
@@ -48,7 +51,7 @@ pub(super) fn among_obstacles(
             .filter(|(_, obstacle)| !subject.ghost.is(obstacle.material.object))
     };
     let centre = Body::of(subject.model, subject.state, subject.model.topology.root).centre;
-    let root_exit = solid().find_map(|(index, obstacle)| {
+    let buried = solid().find_map(|(index, obstacle)| {
         let Form::Cuboid(cuboid) = &obstacle.form else { return None };
         let parting = cuboid.parting(&Ball { centre, heading: centre, radius: 0.0 });
         let inside = parting.normal.dot(centre - parting.witness) < 0.0;
@@ -71,7 +74,12 @@ pub(super) fn among_obstacles(
         }
         exit
     };
-    untangle(subject, root_exit, entry, found, first)
+    let crossed = subject
+        .fair_root
+        .and_then(|fair| entry(fair, centre.into()))
+        .filter(|face| face.material.mover.is_none());
+    outlook.fair_root = if crossed.is_some() { subject.fair_root } else { Some(centre.into()) };
+    outlook.tangled = untangle(subject, crossed.or(buried), entry, found, first);
 }
 
 /// Mends the contacts from `first` on, which are the subject's, and returns whether it was tangled.

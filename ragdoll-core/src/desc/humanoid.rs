@@ -1,8 +1,8 @@
 //! What every humanoid shares: its parts' names and shares of the mass, its joints and their limits.
 
 use super::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
+use crate::frame::Frame;
 use crate::math;
-use crate::pose::Frame;
 use glam::{Quat, Vec3, vec3};
 
 /// The default mass, in kilograms.

@@ -39,8 +39,8 @@ impl JointDesc {
     }
 }
 
-/// The ways in which a joint turns. Angles are right-handed, about the axes of the child's frame in
-/// the joint's neutral pose.
+/// The ways in which a joint turns. Angles are in radians, and right-handed about the axes of the
+/// child's frame in the joint's neutral pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum JointKind {
@@ -67,14 +67,15 @@ pub enum JointKind {
 /// The angles that a joint can take about one axis, in radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AngleRange {
-    /// The lowest.
+    /// The lowest, in radians.
     pub min: f32,
-    /// The highest.
+    /// The highest, in radians.
     pub max: f32,
 }
 
 impl AngleRange {
-    /// The largest angle, either way, that a range may name: 170°. A joint never folds flat.
+    /// The largest angle, either way, that a range may name, in radians. It is 170°: a joint never
+    /// folds flat.
     pub const WIDEST: f32 = 170.0 * (std::f32::consts::PI / 180.0);
 
     /// A range given in degrees.
@@ -89,12 +90,12 @@ impl AngleRange {
         -widest <= self.min && self.min <= self.max && self.max <= widest
     }
 
-    /// The angle half way between its ends.
+    /// The angle half way between its ends, in radians.
     pub fn middle(self) -> f32 {
         (self.min + self.max) * 0.5
     }
 
-    /// The angle from its middle to either end.
+    /// The angle from its middle to either end, in radians.
     pub fn half_width(self) -> f32 {
         (self.max - self.min) * 0.5
     }

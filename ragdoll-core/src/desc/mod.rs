@@ -1,11 +1,9 @@
 //! A ragdoll as plain, editable data. [`Rig::new`](crate::Rig::new) validates it.
-//!
-//! Everything is in metres, kilograms and radians. *Model space* is that of the figure at rest:
-//! Y is up, the figure faces +Z, and its left is +X.
 
+mod bones;
 pub(crate) mod humanoid;
 mod joint;
-mod mannequin;
+mod person;
 pub(crate) mod quadruped;
 mod resize;
 mod shape;
@@ -15,10 +13,13 @@ mod tune;
 pub use joint::{AngleRange, JointDesc, JointKind};
 pub use shape::Shape;
 
+use crate::frame::Frame;
 use crate::skeleton::SkeletonDesc;
 use glam::{Quat, Vec3};
 
 /// Parts, and the joints that connect them into one tree.
+///
+/// *Model space* is that of the figure at rest, in metres: Y is up, it faces +Z, and its left is +X.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RagdollDesc {
@@ -79,7 +80,7 @@ pub struct PartDesc {
     pub name: String,
     /// In kilograms.
     pub mass: f32,
-    /// The origin of its frame at rest, in model space.
+    /// The origin of its frame at rest, in model space, in metres.
     pub position: Vec3,
     /// The rotation of its frame at rest, in model space.
     pub rotation: Quat,
@@ -88,7 +89,7 @@ pub struct PartDesc {
 }
 
 impl PartDesc {
-    /// A part with one shape.
+    /// A part with one shape. Its `mass` is in kilograms, and its `position` in metres.
     pub fn new(
         name: impl Into<String>,
         mass: f32,
@@ -97,5 +98,9 @@ impl PartDesc {
         shape: Shape,
     ) -> Self {
         Self { name: name.into(), mass, position, rotation, shapes: vec![shape] }
+    }
+
+    pub(crate) fn frame(&self) -> Frame {
+        Frame { position: self.position, rotation: self.rotation }
     }
 }

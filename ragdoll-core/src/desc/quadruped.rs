@@ -2,8 +2,8 @@
 //! limits. And the built-in one.
 
 use super::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
+use crate::frame::Frame;
 use crate::math;
-use crate::pose::Frame;
 use glam::{Vec3, vec3};
 
 /// The default mass, in kilograms.
@@ -45,7 +45,7 @@ impl RagdollDesc {
     /// Its parts are `pelvis`, `chest`, `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`,
     /// `_fr`, `_bl` and `_br` in turn, then `tail`. Its joints are `spine`, `neck`, `head`, `hip` and
     /// `knee` for each leg, and `tail`.
-    pub fn horse() -> Self {
+    pub fn quadruped() -> Self {
         let middle = |[y, z]: [f32; 2]| vec3(0.0, y, z);
         let on_midline = |origin, [from, to]: [[f32; 2]; 2], radius| {
             let (origin, from, to) = (middle(origin), middle(from), middle(to));

@@ -8,18 +8,18 @@ use glam::{Quat, Vec3};
 pub enum Shape {
     /// Every point within `radius` of a segment. A ball if its ends are the same.
     Capsule {
-        /// One end of the segment.
+        /// One end of the segment, in metres.
         from: Vec3,
-        /// The other end.
+        /// The other end, in metres.
         to: Vec3,
-        /// Half its thickness.
+        /// Half its thickness, in metres.
         radius: f32,
     },
-    /// A cuboid.
+    /// A box.
     Box {
-        /// Its full size along its own axes.
+        /// Its full size along its own axes, in metres.
         size: Vec3,
-        /// Its centre.
+        /// Its centre, in metres.
         position: Vec3,
         /// Its rotation about that centre.
         rotation: Quat,

@@ -4,9 +4,9 @@ use super::SkinVertex;
 use super::pad::pad;
 use super::wrap::{Capsule, Cloud};
 use crate::desc::Shape;
+use crate::frame::Frame;
 use crate::limits::MIN_SHAPE_SIZE;
 use crate::math;
-use crate::pose::Frame;
 use glam::Vec3;
 
 /// How far shapes may miss the skin before more are tried, as a share of the body's height.

@@ -19,16 +19,20 @@ use crate::desc::RagdollDesc;
 use crate::error::{Result, ensure};
 use crate::limits::MAX_BONE_SCALE;
 use crate::skeleton::{Affine, BodyKind, Hierarchy, Skeleton, Transform};
+use crate::space::Space;
 use glam::Vec3;
 
 /// Makes a [`RagdollDesc`] for a character.
 #[derive(Clone, Copy, Debug)]
+#[must_use]
 pub struct Fit<'a> {
     skeleton: &'a Skeleton,
     skin: &'a [SkinVertex],
     mass: Option<f32>,
     scale: f32,
     bone_map: &'a [(&'a str, &'a str)],
+    kind: Option<BodyKind>,
+    space: Space,
     /// The host's up axis, for a body whose shape does not show its own.
     up: Vec3,
 }
@@ -36,7 +40,17 @@ pub struct Fit<'a> {
 impl<'a> Fit<'a> {
     /// For this skeleton, which may stand along any axis and face any way.
     pub fn new(skeleton: &'a Skeleton) -> Self {
-        Self { skeleton, skin: &[], mass: None, scale: 1.0, bone_map: &[], up: Vec3::Y }
+        let (kind, space) = Default::default();
+        Self {
+            skeleton,
+            skin: &[],
+            mass: None,
+            scale: 1.0,
+            bone_map: &[],
+            kind,
+            space,
+            up: Vec3::Y,
+        }
     }
 
     /// Fits the shapes to these vertices. Without any, they come from human proportions.
@@ -55,37 +69,35 @@ impl<'a> Fit<'a> {
         Self { mass: Some(mass), ..self }
     }
 
-    /// Sets the metres per skeleton unit, 1 by default. Poses are still given in the skeleton's
-    /// units; the bones' world matrices are in metres, and include this scale.
+    /// Sets the world's units per skeleton unit, 1 by default: 0.01 for a skeleton in centimetres
+    /// and a world in metres. Poses are still given in the skeleton's units, and the bones' world
+    /// matrices include this scale.
     pub fn with_scale(self, scale: f32) -> Self {
         Self { scale, ..self }
+    }
+
+    /// Insists on one kind of body. A skeleton that is not one is refused, with the roles that no
+    /// bone fits.
+    pub fn with_kind(self, kind: BodyKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Says that the skeleton and the skin are in a host's convention. The fit's own scale
+    /// multiplies its unit. Ragdolls of the rig are then seeded and read in that convention too.
+    pub fn with_space(self, space: Space) -> Self {
+        Self { space, ..self }
     }
 
     /// Finds what kind of body the skeleton is, and fits that. One that is neither a humanoid nor a
     /// quadruped is a creature. The desc's `skeleton` holds the kind, the roles and any warnings.
     pub fn desc(&self) -> Result<RagdollDesc> {
-        self.build(None)
+        if self.space == Space::default() { self.build() } else { self.build_converted() }
     }
 
-    /// Fits the parts and joints of [`RagdollDesc::mannequin`], or fails with the roles that no
-    /// bone fits.
-    pub fn humanoid(&self) -> Result<RagdollDesc> {
-        self.build(Some(BodyKind::Humanoid))
-    }
-
-    /// Fits a body on four legs, or fails with the roles that no bone fits.
-    pub fn quadruped(&self) -> Result<RagdollDesc> {
-        self.build(Some(BodyKind::Quadruped))
-    }
-
-    /// Fits parts to any tree of bones.
-    pub fn creature(&self) -> Result<RagdollDesc> {
-        self.build(Some(BodyKind::Creature))
-    }
-
-    fn build(&self, kind: Option<BodyKind>) -> Result<RagdollDesc> {
+    /// For a skeleton in the library's convention.
+    fn build(&self) -> Result<RagdollDesc> {
         let (hierarchy, pose) = self.validate()?;
-        let found = find::find(self, &hierarchy, &pose, kind)?;
+        let found = find::find(self, &hierarchy, &pose, self.kind)?;
         let build = match found.kind {
             BodyKind::Humanoid => humanoid::build,
             BodyKind::Quadruped => quadruped::build,
@@ -118,22 +130,6 @@ impl<'a> Fit<'a> {
 }
 
 impl RagdollDesc {
-    /// A 70 kg humanoid for a skeleton in metres, with shapes from human proportions. [`Fit`] has
-    /// the other choices.
-    pub fn humanoid(skeleton: &Skeleton) -> Result<Self> {
-        Fit::new(skeleton).humanoid()
-    }
-
-    /// A 500 kg quadruped for a skeleton in metres.
-    pub fn quadruped(skeleton: &Skeleton) -> Result<Self> {
-        Fit::new(skeleton).quadruped()
-    }
-
-    /// A creature for any skeleton in metres.
-    pub fn creature(skeleton: &Skeleton) -> Result<Self> {
-        Fit::new(skeleton).creature()
-    }
-
     /// Whichever kind of body a skeleton in metres is. See [`Fit::desc`].
     pub fn fit(skeleton: &Skeleton) -> Result<Self> {
         Fit::new(skeleton).desc()

@@ -5,7 +5,7 @@
 //! far enough into a floor to show.
 
 use super::wrap::{Capsule, Cloud, directions};
-use crate::limits::MAX_SHAPES_PER_PART;
+use crate::limits::MAX_SHAPES;
 use glam::Vec3;
 
 /// How far skin may reach beyond a part's capsules, as a share of the body's height.
@@ -31,7 +31,7 @@ pub(super) fn pad(capsules: &mut Vec<Capsule>, skin: &[Cloud], guards: &[Ball], 
     let outline = Outline::new(skin, height);
     let thickest = capsules.iter().map(|capsule| capsule.radius).fold(0.0, f32::max);
     let mut cover: Vec<Ball> = capsules.iter().flat_map(balls).chain(guards.to_vec()).collect();
-    while capsules.len() < MAX_SHAPES_PER_PART {
+    while capsules.len() < MAX_SHAPES {
         let Some(first) = outline.worst(&cover, SINK) else { return };
         let fits = |radius: &f32| {
             let ball = outline.nestle(first, *radius);

@@ -17,7 +17,7 @@ pub struct SkinVertex {
 }
 
 impl SkinVertex {
-    /// A vertex from its fields.
+    /// A vertex from its fields. Its `position` is in the skeleton's units.
     pub fn new(position: Vec3, bones: [u32; 4], weights: [f32; 4]) -> Self {
         Self { position, bones, weights }
     }

@@ -3,35 +3,29 @@
 use super::{Fit, SkinVertex};
 use crate::desc::RagdollDesc;
 use crate::error::Result;
-use crate::space::Space;
+use crate::skeleton::Transform;
+use glam::Vec3;
 
-impl Space {
-    /// Fits a character whose skeleton and skin are in this convention. `kind` is [`Fit::desc`], or one
-    /// of the presets. The fit's own scale multiplies this convention's.
-    pub fn fit(
-        &self,
-        fit: &Fit<'_>,
-        kind: impl FnOnce(&Fit<'_>) -> Result<RagdollDesc>,
-    ) -> Result<RagdollDesc> {
-        let scale = self.skeleton_scale();
-        let mirror = scale.signum();
-        let skeleton = self.right_handed(fit.skeleton);
-        let skin: Vec<_> = fit
-            .skin
-            .iter()
-            .map(|&vertex| SkinVertex { position: vertex.position * mirror, ..vertex })
-            .collect();
-        let up = self.inverse().direction(glam::Vec3::Y) * mirror;
-        let mut desc = kind(&Fit {
-            skeleton: &skeleton,
-            skin: &skin,
-            scale: fit.scale * scale.y,
-            up,
-            ..*fit
-        })?;
+impl Fit<'_> {
+    /// Fits a right-handed copy of the skeleton, and then has the desc place the host's own.
+    pub(super) fn build_converted(&self) -> Result<RagdollDesc> {
+        let (space, inward) = (self.space, self.space.inward());
+        let mirror = Vec3::ONE.with_x(if space.is_left_handed() { -1.0 } else { 1.0 });
+        let mut skeleton = self.skeleton.clone();
+        for Transform { translation, rotation, .. } in
+            skeleton.bones.iter_mut().map(|bone| &mut bone.rest)
+        {
+            (*translation, *rotation) = (*translation * mirror, inward.mirrored(*rotation));
+        }
+        let mirrored =
+            |&vertex: &SkinVertex| SkinVertex { position: vertex.position * mirror, ..vertex };
+        let skin: Vec<_> = self.skin.iter().map(mirrored).collect();
+        let (scale, up) = (self.scale * space.metres_per_unit() as f32, space.up() * mirror);
+        let mut desc = Fit { skeleton: &skeleton, skin: &skin, scale, up, ..*self }.build()?;
         if let Some(fitted) = &mut desc.skeleton {
-            fitted.skeleton.clone_from(fit.skeleton);
+            fitted.skeleton.clone_from(self.skeleton);
             fitted.placement.scale *= mirror;
+            fitted.space = space;
         }
         Ok(desc)
     }

@@ -1,9 +1,10 @@
 //! Makes a desc from 2D bones.
 
-use super::{FlatPose, FlatSpace, pointing};
+use super::{FlatPose, FlatSpace};
 use crate::desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_PARTS, MAX_RIG_SIZE, MIN_SHAPE_SIZE};
+use crate::rig::pointing;
 use glam::Vec3;
 
 /// The default mass, in kilograms.
@@ -23,12 +24,12 @@ pub struct FlatBone {
     pub length: f32,
     /// Its full width, in pixels.
     pub thickness: f32,
-    /// How far it can turn against its parent, from the rest pose. With `None` it turns freely.
+    /// How far it can turn against its parent, in radians from the rest pose. With `None` it turns freely.
     pub limits: Option<AngleRange>,
 }
 
 impl FlatBone {
-    /// A bone that turns freely.
+    /// A bone that turns freely. Its `length` and `thickness` are in pixels.
     pub fn new(
         name: impl Into<String>,
         parent: Option<usize>,

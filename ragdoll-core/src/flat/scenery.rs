@@ -2,6 +2,7 @@
 
 use super::FlatSpace;
 use crate::error::{Result, ensure};
+use crate::handle::ObjectId;
 use crate::limits::{MAX_FLAT_SEGMENTS, check_place};
 use crate::save::{Hasher, Sink};
 use crate::scenery::{Cast, Hit, Nearby, Piece, Scenery, Surface};
@@ -51,8 +52,8 @@ impl FlatScenery {
             "the line's `restitution` is {restitution}; it must be from 0 to 1"
         );
         ensure!(
-            object == 0,
-            "the line's `object` is {object}; it must be 0, as a line never moves"
+            object == ObjectId::NONE,
+            "the line's `object` must be none, as a line never moves"
         );
         for (index, &point) in points.iter().enumerate() {
             check_place(format_args!("point {index} of the line"), space.point_to_world(point))?;

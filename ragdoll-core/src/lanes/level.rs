@@ -4,7 +4,7 @@ use super::Lanes;
 use fearless_simd::Level;
 
 /// An instruction set for the solver.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Simd {
     /// The widest that this processor has.

@@ -21,7 +21,7 @@ pub(crate) use level::{Program, instantiate};
 pub(crate) use prefetch::prefetch;
 pub(crate) use record::{Record, Table, record};
 pub(crate) use segment::Segment;
-pub(crate) use vector::{Q4, V3};
+pub(crate) use vector::{Q4, V3, true_hinge};
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 

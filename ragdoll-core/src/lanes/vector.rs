@@ -242,3 +242,11 @@ impl From<Q4<f32>> for Quat {
         Self::from_xyzw(q.v.x, q.v.y, q.v.z, q.w)
     }
 }
+
+/// `rotation` with everything but its turn about the X axis of `neutral` taken out.
+#[inline(always)]
+pub(crate) fn true_hinge<F: Lanes>(neutral: Q4<F>, rotation: Q4<F>) -> Q4<F> {
+    let bend = neutral.reversed().after(rotation);
+    let zero = bend.w.zero();
+    neutral.after(Q4 { v: V3 { x: bend.v.x, y: zero, z: zero }, w: bend.w.plus(1e-12) }).unit()
+}

@@ -1,48 +1,29 @@
-//! Holds a point of a part to an anchor.
-//!
-//! A grip is projected like any other constraint, but with a limit on its force. Whatever it cannot close
-//! becomes slack, which is reeled in at a gentle pace, so a grip never flings a body or tears it open.
+//! What a game holds a body by, and to.
 
-use super::course::Course;
-use super::{Moment, kept};
 use crate::error::{Result, ensure};
-use crate::handle::Ragdoll;
+use crate::handle::{ObjectId, RagdollId};
 use crate::limits::{MAX_FORCE, MAX_PARTS, MAX_RIG_SIZE, check_place};
-use crate::rig::{Model, Rig};
 use crate::save::{Plain, Reader, Sink, plain, shape};
-use crate::solver::Body;
-use crate::stepping::{Environment, Figure};
-use glam::{DVec3, Quat, Vec3};
-
-/// The most that an unbreakable grip accelerates what it holds by, in m/s².
-const STRONGEST: f32 = 80.0;
-/// The same for any grip, whatever its breaking force.
-const HARSHEST: f32 = 500.0;
-/// The time over which its force is averaged, in seconds.
-const AVERAGING: f32 = 0.05;
-/// Slack is reeled in with this acceleration in m/s², and at most at this share of it per second, and this
-/// speed in m/s.
-const REEL_ACCELERATION: f32 = 10.0;
-const REEL_RATE: f32 = 6.0;
-const FASTEST_REEL: f32 = 10.0;
+use glam::{DVec3, Vec3};
 
 /// What a [`Grip`] holds a part to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Anchor {
-    /// A point in world space, in metres, which [`Ragdolls::move_grip`](crate::Ragdolls::move_grip) moves.
+    /// A point in world space, in metres, which
+    /// [`RagdollSet::move_grip`](crate::RagdollSet::move_grip) moves.
     Point(DVec3),
     /// A point of a moving object. The grip breaks if the object is gone.
     Object {
         /// Its [`Surface::object`](crate::Surface::object).
-        object: u64,
+        object: ObjectId,
         /// In its frame, in metres.
         point: Vec3,
     },
     /// A point of another ragdoll, which feels the pull too. The grip goes if that one ends.
     Part {
         /// Whose.
-        ragdoll: Ragdoll,
+        body: RagdollId,
         /// Which of its parts.
         part: usize,
         /// In that part's frame, in metres.
@@ -57,7 +38,7 @@ impl Plain for Anchor {
         match *self {
             Self::Point(point) => to.add((0_u8, point)),
             Self::Object { object, point } => to.add((1_u8, object, point)),
-            Self::Part { ragdoll, part, point } => to.add((2_u8, ragdoll, part, point)),
+            Self::Part { body, part, point } => to.add((2_u8, body, part, point)),
         }
     }
 
@@ -65,7 +46,7 @@ impl Plain for Anchor {
         Some(match from.read::<u8>()? {
             0 => Self::Point(from.read()?),
             1 => Self::Object { object: from.read()?, point: from.read()? },
-            2 => Self::Part { ragdoll: from.read()?, part: from.read()?, point: from.read()? },
+            2 => Self::Part { body: from.read()?, part: from.read()?, point: from.read()? },
             _ => return None,
         })
     }
@@ -89,7 +70,7 @@ pub struct Grip {
 plain!(Grip { part, point, anchor, break_force });
 
 impl Grip {
-    /// One that never breaks.
+    /// One that never breaks, on a `point` in the part's frame, in metres.
     pub fn new(part: usize, point: Vec3, anchor: Anchor) -> Self {
         Self { part, point, anchor, break_force: None }
     }
@@ -116,7 +97,7 @@ impl Grip {
         match anchor {
             Anchor::Point(point) => check_place(format_args!("the anchor's `point`"), point),
             Anchor::Object { object, point } => {
-                ensure!(object != 0, "the anchor's `object` is zero, which names no object");
+                ensure!(object != ObjectId::NONE, "the anchor's `object` names no object");
                 near("the anchor's `point`", point, 1e5)
             }
             Anchor::Part { part, point, .. } => {
@@ -125,192 +106,4 @@ impl Grip {
             }
         }
     }
-}
-
-/// A grip at work.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hold {
-    pub grip: Grip,
-    /// Of an [`Anchor::Point`].
-    pub(super) course: Course,
-    /// Where the anchor is at the end of the step, and its velocity in it.
-    pub(super) goal: DVec3,
-    velocity: Vec3,
-    /// How far from the anchor the point may be just now, once it has taken hold.
-    slack: Option<Vec3>,
-    /// How fast that shrinks, in m/s.
-    reel: f32,
-    /// In newtons, averaged.
-    pub force: Vec3,
-    pub broken: bool,
-}
-
-plain!(Hold { grip, course, goal, velocity, slack, reel, force, broken });
-
-/// A point of a body.
-struct End<'a> {
-    body: &'a mut Body<f32>,
-    arm: Vec3,
-}
-
-impl<'a> End<'a> {
-    /// For a `point` in the frame of `part`.
-    fn new(model: &Model, part: usize, point: Vec3, body: &'a mut Body<f32>) -> Self {
-        let drawing = model.layout.drawings.get(&model.constants, part);
-        let local = drawing.to_part.rotate((point - Vec3::from(drawing.centre)).into());
-        Self { arm: body.outward(local).into(), body }
-    }
-
-    /// Where it will be after this substep.
-    fn next(&self) -> Vec3 {
-        Vec3::from(self.body.centre + self.body.next.at(self.arm.into())) + self.arm
-    }
-
-    fn turn(&self, impulse: Vec3) -> Vec3 {
-        self.body.response(self.arm.cross(impulse).into()).into()
-    }
-
-    /// How far an impulse moves it.
-    fn give(&self, impulse: Vec3) -> Vec3 {
-        impulse * self.body.inverse_mass + self.turn(impulse).cross(self.arm)
-    }
-
-    fn push(&mut self, impulse: Vec3) {
-        let turn = self.turn(impulse);
-        self.body.next.shift += (impulse * self.body.inverse_mass).into();
-        self.body.next.turn += turn.into();
-    }
-}
-
-impl Hold {
-    pub fn new(grip: Grip) -> Self {
-        let goal = if let Anchor::Point(point) = grip.anchor { point } else { DVec3::ZERO };
-        let (course, velocity, force) = (Course::at(goal), Vec3::ZERO, Vec3::ZERO);
-        Self { grip, course, goal, velocity, slack: None, reel: 0.0, force, broken: false }
-    }
-
-    /// Moves its anchor, which is a point.
-    pub fn move_to(&mut self, point: DVec3) {
-        self.grip.anchor = Anchor::Point(point);
-        self.course.set(point);
-    }
-
-    /// The ragdoll that it is anchored to.
-    pub fn partner(&self) -> Option<(Ragdoll, usize)> {
-        if let Anchor::Part { ragdoll, part, .. } = self.grip.anchor {
-            Some((ragdoll, part))
-        } else {
-            None
-        }
-    }
-
-    /// Whether its anchor is not where the last step left it.
-    pub fn is_left_behind(&self, environment: &Environment<'_>) -> bool {
-        self.anchor(environment).is_none_or(|(goal, _)| goal.distance(self.goal) > 1e-4)
-    }
-
-    pub(super) fn is_moving(&self) -> bool {
-        self.velocity.length() > 1e-3
-    }
-
-    pub(super) fn shift_origin(&mut self, by: DVec3) {
-        self.course.transport(|point| point - by, Quat::IDENTITY);
-        self.goal -= by;
-        if let Anchor::Point(point) = &mut self.grip.anchor {
-            *point -= by;
-        }
-    }
-
-    /// Where its anchor is at the end of the step, and its velocity, unless it is gone.
-    fn anchor(&self, environment: &Environment<'_>) -> Option<(DVec3, Vec3)> {
-        Some(match self.grip.anchor {
-            Anchor::Point(_) => (self.course.after(environment.end as f32), self.course.velocity()),
-            Anchor::Object { object, point } => {
-                let motion = environment.scenery.motion(object)?.after(environment.end);
-                let goal = motion.to_world(point.as_dvec3());
-                (goal, motion.velocity_at(goal))
-            }
-            Anchor::Part { .. } => (self.goal, Vec3::ZERO),
-        })
-    }
-
-    /// Gets ready for a step of `time`, in which the anchor goes on from where it was.
-    pub(super) fn aim(&mut self, time: f32, environment: &Environment<'_>) {
-        let Some((goal, velocity)) = self.anchor(environment) else { return self.broken = true };
-        let travel = (goal - std::mem::replace(&mut self.goal, goal)).as_vec3();
-        self.velocity = if self.slack.is_some() { travel / time } else { velocity };
-    }
-
-    /// Acts for one substep, unless its anchor is another ragdoll.
-    pub(super) fn pull(
-        &mut self,
-        rig: &Rig,
-        origin: DVec3,
-        bodies: &mut [Body<f32>],
-        moment: Moment,
-    ) {
-        if self.partner().is_some() {
-            return;
-        }
-        let Grip { part, point, .. } = self.grip;
-        let mut end = End::new(&rig.0.model, part, point, &mut bodies[part]);
-        let anchor =
-            (self.goal - origin).as_vec3() + self.velocity * (moment.start + moment.length);
-        let gap =
-            if rig.desc().flat { (anchor - end.next()).with_z(0.0) } else { anchor - end.next() };
-        let impulse = self.close(gap, |it| end.give(it), rig.0.model.mass, moment.length);
-        end.push(impulse);
-    }
-
-    /// The impulse that closes a `gap` in a substep of `time`, where `give` says what one does.
-    fn close(&mut self, gap: Vec3, give: impl Fn(Vec3) -> Vec3, mass: f32, time: f32) -> Vec3 {
-        let [x, y, z] = Vec3::AXES.map(give);
-        let volume = x.dot(y.cross(z));
-        if self.broken || volume <= 0.0 {
-            return Vec3::ZERO;
-        }
-        let slack = self.slack.unwrap_or(gap);
-        let length = slack.length();
-        self.reel =
-            (self.reel + REEL_ACCELERATION * time).min(REEL_RATE * length + 0.1).min(FASTEST_REEL);
-        let slack = slack.clamp_length_max((length - self.reel * time).max(0.0));
-        let error = gap - slack;
-        let needed =
-            Vec3::new(error.dot(y.cross(z)), error.dot(z.cross(x)), error.dot(x.cross(y))) / volume;
-        let most = self
-            .grip
-            .break_force
-            .map_or(STRONGEST * mass, |force| 1.5 * force)
-            .min(HARSHEST * mass);
-        let share = (most * time * time / (needed.length() + 1e-30)).min(1.0);
-        self.slack = Some(kept(slack + error * (1.0 - share)));
-        let impulse = kept(needed * share);
-        self.force =
-            kept(self.force + (impulse / (time * time) - self.force) * (time / AVERAGING).min(1.0));
-        self.broken = self.grip.break_force.is_some_and(|force| self.force.length() > force);
-        impulse
-    }
-}
-
-/// Acts for one substep of `time` on the grip with this `number`, between the body of one figure that it holds
-/// and the body of the `other` that it is anchored to.
-pub(crate) fn hold_together(
-    (one, other): (&mut Figure, &Figure),
-    number: usize,
-    [own, others]: [&mut Body<f32>; 2],
-    time: f32,
-) {
-    let (model, apart) = (&one.rig.0.model, (other.origin - one.origin).as_vec3());
-    let Some(hold) = one.life.get_mut().and_then(|life| life.holds[number].as_mut()) else {
-        return;
-    };
-    let Anchor::Part { part, point, .. } = hold.grip.anchor else { return };
-    let mut held = End::new(model, hold.grip.part, hold.grip.point, own);
-    let mut anchor = End::new(other.model(), part, point, others);
-    let gap = apart + anchor.next() - held.next();
-    let gap = if one.rig.desc().flat && other.rig.desc().flat { gap.with_z(0.0) } else { gap };
-    let mass = model.mass.max(other.model().mass);
-    let impulse = hold.close(gap, |it| held.give(it) + anchor.give(it), mass, time);
-    held.push(impulse);
-    anchor.push(-impulse);
 }

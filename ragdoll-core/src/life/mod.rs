@@ -1,32 +1,30 @@
 //! What acts on a figure beside gravity and scenery: muscles, reflexes, grips and water.
 //!
-//! All of it pushes on the solver's rigid bodies in the middle of a substep, one figure at a time. A figure
-//! that has none of it is never looked at, and keeps its bits whatever shares its pack.
+//! This is their state, and their forces on the solver's rigid bodies. `stepping::living` applies them.
 
 mod course;
 mod grip;
+mod hold;
 mod muscle;
 mod reflex;
+mod sinew;
 mod tone;
 mod water;
 mod wilt;
 
 pub(crate) use course::Course;
 pub use grip::{Anchor, Grip};
-pub(crate) use grip::{Hold, hold_together};
-pub(crate) use tone::Sinew;
+pub(crate) use hold::Hold;
+pub(crate) use sinew::Sinew;
 pub use tone::{Muscles, Tone};
+pub(crate) use water::BODY_DENSITY;
 pub use water::Water;
-pub(crate) use water::{find_water, floats, watch_water};
 
-use crate::events::{Event, EventKind};
+use crate::frame::Frame;
 use crate::limits::MAX_GRIPS;
 use crate::math;
-use crate::pose::Frame;
 use crate::rig::Model;
 use crate::save::{Reader, Saved, Sink, saved};
-use crate::solver::Body;
-use crate::stepping::{Environment, Figure, Notes};
 use glam::{DVec3, Quat, Vec3};
 use reflex::Reflex;
 
@@ -45,14 +43,14 @@ pub(crate) struct Life {
     /// Of the target pose's root.
     pub course: Course,
     /// Where that is at the end of the step.
-    goal: DVec3,
+    pub goal: DVec3,
     /// Whether the target is a pose of bones, which the drawn bones then keep to.
     pub boned: bool,
     /// The speed that recent hits add up to, in m/s.
     stagger: f32,
     /// Whether its root has been reported as too far from the target's.
-    astray: bool,
-    reflex: Reflex,
+    pub astray: bool,
+    pub reflex: Reflex,
     /// How far it has sagged as its tone fades, 0 to 1.
     wilt: f32,
     pub holds: [Option<Hold>; MAX_GRIPS],
@@ -61,7 +59,7 @@ pub(crate) struct Life {
     /// Its [`Options::pile`](crate::Options::pile).
     pub pile: u32,
     /// In this step: whether any muscle works, and the parts that are wholly animated, as bits.
-    toned: bool,
+    pub toned: bool,
     pub animated: u64,
 }
 
@@ -152,13 +150,6 @@ pub(crate) struct Moment {
     pub start: f32,
 }
 
-impl Moment {
-    /// The one with this `number`, from 1, in a figure's next slice.
-    pub fn of(figure: &Figure, length: f32, number: u32) -> Self {
-        Self { length, start: (number - 1) as f32 * length - figure.time_left }
-    }
-}
-
 impl Life {
     /// Goes limp and lets go, with the pose of `parts` about `origin` as its target.
     pub fn reset(&mut self, model: &Model, origin: DVec3, parts: &[Frame]) {
@@ -234,65 +225,8 @@ impl Life {
     }
 }
 
-/// Gets a figure's life ready for a step of `time`.
-pub(crate) fn prepare(figure: &mut Figure, time: f32, environment: &Environment<'_>) {
-    let mut living = std::mem::take(&mut figure.life);
-    if let Some(life) = living.get_mut() {
-        let was = life.animated;
-        life.aim(environment.end as f32);
-        life.sag(&figure.rig, environment.gravity.normalize_or_zero(), time);
-        life.brace(figure, time, environment);
-        life.toned = life.sinews.iter().any(|sinew| sinew.effort > 0.0);
-        // A part that was animated has been passing through scenery.
-        figure.displaced |= was & !life.animated != 0;
-        life.keep_up(figure, time);
-        life.holds.iter_mut().flatten().for_each(|hold| hold.aim(time, environment));
-    }
-    figure.life = living;
-}
-
-/// Pushes on a figure's `bodies` for one substep.
-pub(crate) fn act(
-    figure: &mut Figure,
-    bodies: &mut [Body<f32>],
-    moment: Moment,
-    environment: &Environment<'_>,
-) {
-    water::buoy(figure, bodies, moment.length, environment);
-    let (rig, origin) = (&figure.rig, figure.origin);
-    let Some(life) = figure.life.get_mut() else { return };
-    if life.toned {
-        life.flex(&rig.0.model, origin, bodies, moment);
-    }
-    for hold in life.holds.iter_mut().flatten() {
-        hold.pull(rig, origin, bodies, moment);
-    }
-}
-
-/// Reports what became of a figure's life in a slice.
-pub(crate) fn report(figure: &mut Figure, notes: &mut Notes) {
-    let (root, handle, model) = (figure.root(), figure.handle, &figure.rig.0.model);
-    let Some(life) = figure.life.get_mut() else { return };
-    for (hold, number) in life.holds.iter_mut().zip(0..) {
-        if let Some(broken) = hold.take_if(|hold| hold.broken) {
-            let point =
-                if let Anchor::Part { .. } = broken.grip.anchor { root } else { broken.goal };
-            let event = Event::new(handle, EventKind::GripBroke, point);
-            notes.add(Event { part: broken.grip.part, user_id: number, ..event });
-        }
-    }
-    if figure.time_left == 0.0 {
-        let allowed = if life.astray { 0.25 } else { 0.5 } * model.standing_height;
-        let astray = life.follows(model) && root.distance(life.goal) > allowed.into();
-        if astray && !life.astray {
-            let event = Event::new(handle, EventKind::KnockedDown, root);
-            notes.add(Event { part: model.topology.root, ..event });
-        }
-        life.astray = astray;
-    }
-}
-
-/// A vector that is fit to be kept: finite, and with no negative zero, which depends on a pack's other lanes.
+/// A vector that is fit to be kept: finite, and with no negative zero, which depends on a pack's
+/// other lanes.
 fn kept(vector: Vec3) -> Vec3 {
     if vector.is_finite() { vector + Vec3::ZERO } else { Vec3::ZERO }
 }

@@ -1,18 +1,18 @@
 //! Turns joints toward their aims with equal and opposite torques, and leads the root.
 //!
-//! A muscle is a damped spring, sized for the whole limb that it moves. The part that it acts on is far
-//! lighter than that limb, and would be flung by the torque within one substep. So the torque builds up over a
-//! few substeps, and a small damper that is sized for the part keeps that from ringing.
+//! A muscle is a damped spring, sized for the whole limb that it moves. The part that it acts on is
+//! far lighter than that limb, and would be flung by the torque within one substep. So the torque
+//! builds up over a few substeps, and a small damper that is sized for the part keeps that from
+//! ringing.
 
-use super::tone::{Sinew, turn_between};
+use super::sinew::{Sinew, turn_between};
 use super::{Life, Moment, kept};
+use crate::frame::with_frames;
 use crate::lanes::{Q4, V3};
 use crate::limits::MAX_POSE_SPEED;
 use crate::math;
-use crate::pose::with_frames;
 use crate::rig::Model;
 use crate::solver::Body;
-use crate::stepping::Figure;
 use glam::{DVec3, Quat, Vec3};
 
 /// The natural frequency of a limb at full strength, in rad/s, and its damping ratio.
@@ -29,8 +29,8 @@ const ROOT_RATE: f32 = 40.0;
 const ANIMATED_ROOT: f32 = 500.0;
 
 impl Sinew {
-    /// The angular impulse of a substep of `time`, in N·m·s², for an `error` in radians and a `lag` in rad/s.
-    /// `moment` is the least that it can meet.
+    /// The angular impulse of a substep of `time`, in N·m·s², for an `error` in radians and a `lag`
+    /// in rad/s. `moment` is the least that it can meet.
     fn impulse(&mut self, [error, lag]: [Vec3; 2], limit: f32, moment: f32, time: f32) -> Vec3 {
         let frequency = FREQUENCY * self.effort;
         let stiffness =
@@ -55,13 +55,7 @@ impl Sinew {
 
 impl Life {
     /// Works every muscle for one substep.
-    pub(super) fn flex(
-        &mut self,
-        model: &Model,
-        origin: DVec3,
-        bodies: &mut [Body<f32>],
-        moment: Moment,
-    ) {
+    pub fn flex(&mut self, model: &Model, origin: DVec3, bodies: &mut [Body<f32>], moment: Moment) {
         with_frames(bodies.len(), |parts| {
             for (index, (part, body)) in parts.iter_mut().zip(&*bodies).enumerate() {
                 let to_part = model.layout.drawings.get(&model.constants, index).to_part;
@@ -125,23 +119,5 @@ impl Life {
         let wanted = (velocity + (error * ROOT_RATE).clamp_length_max(fastest)) * time;
         let change = wanted - Vec3::from(body.next.shift + body.last.turn.cross(arm.into()));
         body.next.shift += change.clamp_length_max(force * time * time * body.inverse_mass).into();
-    }
-
-    /// Takes a figure whose root is animated along with a target that has jumped, before a step of `time`.
-    pub(super) fn keep_up(&self, figure: &mut Figure, time: f32) {
-        let (root, velocity) = (figure.model().topology.root, self.course.velocity());
-        if self.animated >> root & 1 == 0 || figure.pinned.is_some() {
-            return;
-        }
-        let start = self.goal - (velocity * time).as_dvec3();
-        let own = Quat::from_array(figure.rotations()[root]);
-        let turn = math::normalize(math::compose(self.sinews[root].aim, own.conjugate()));
-        let near = 0.2 * figure.model().standing_height;
-        if figure.root().distance(start) > near.into() || turn.w.abs() < 0.85 {
-            figure.transport(start, turn);
-            figure.displace();
-            let change = velocity - figure.velocity();
-            figure.set_velocities(|_, own| own + change);
-        }
     }
 }

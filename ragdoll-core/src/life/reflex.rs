@@ -1,16 +1,6 @@
-//! A conscious body protects itself as it falls, with no animation.
-//!
-//! It only chooses aims and strengths for the muscles, so it is as internal as they are.
+//! When a falling body braces itself, and when it goes slack.
 
-use super::Life;
-use crate::desc::JointKind;
-use crate::math;
-use crate::rig::{Connection, Rig};
 use crate::save::plain;
-use crate::scenery::Cast;
-use crate::solver::Body;
-use crate::stepping::{Environment, Figure};
-use glam::{Quat, Vec3};
 
 /// The time that it takes to react, and to go slack, in seconds.
 const ONSET: f32 = 0.08;
@@ -20,13 +10,11 @@ const SLOW: f32 = 0.6;
 const DOWN_TIME: f32 = 0.3;
 /// A body that has gone slack braces again at this speed, in m/s.
 const ALARMING: f32 = 2.5;
-/// How far ahead it sees a wall coming, in seconds.
-const FORESIGHT: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Reflex {
+pub(crate) struct Reflex {
     /// How far it has taken over the muscles, 0 to 1.
-    level: f32,
+    pub level: f32,
     /// For how long it has been down, in seconds.
     down_for: f32,
 }
@@ -39,138 +27,15 @@ impl Reflex {
     }
 
     /// Follows a fall for `time`, with its trunk at `speed`. One that is not `free` to brace lets go.
-    fn watch(&mut self, figure: &Figure, speed: f32, free: bool, time: f32) {
-        let touching = figure.touching();
+    /// `landed` says whether more than its legs are on something, if any of it is.
+    pub fn watch(&mut self, speed: f32, landed: Option<bool>, free: bool, time: f32) {
         if speed > ALARMING {
             self.down_for = 0.0;
-        } else if speed < SLOW && (touching != 0 || figure.leaning || figure.pinned.is_some()) {
+        } else if let Some(landed) = landed.filter(|_| speed < SLOW) {
             // On its feet alone, it may be only starting to topple.
-            let landed = touching & !figure.model().legs != 0;
             self.down_for = (self.down_for + time * if landed { 1.0 } else { 0.15 }).min(1.0);
         }
         let change = if free && self.down_for < DOWN_TIME { 1.0 / ONSET } else { -1.0 / RELEASE };
         self.level = (self.level + change * time).clamp(0.0, 1.0);
-    }
-}
-
-/// Directions in world space.
-struct Danger {
-    /// Toward the surface that it will meet.
-    impact: Vec3,
-    /// Where its hands should go.
-    reach: Vec3,
-}
-
-impl Danger {
-    fn of(
-        figure: &Figure,
-        trunk: &Body<f32>,
-        velocity: Vec3,
-        environment: &Environment<'_>,
-    ) -> Self {
-        let (model, down) = (figure.model(), environment.gravity.normalize_or(Vec3::NEG_Y));
-        let root = Body::of(model, &figure.state, model.topology.root);
-        let spine = Vec3::from(trunk.centre - root.centre).normalize_or_zero();
-        let level = |way: Vec3| way - down * way.dot(down);
-        let heading = (level(velocity) * 0.7 + level(spine)).clamp_length_max(1.0);
-        let wall = velocity.try_normalize().and_then(|way| {
-            let from = figure.origin + Vec3::from(trunk.centre).as_dvec3();
-            let ray = Cast::ray(from, way, velocity.length() * FORESIGHT + 0.5 * model.reach);
-            let hit = environment.scenery.cast(&Cast { groups: figure.stopped_by, ..ray })?;
-            (hit.normal.dot(down) > -0.5).then_some(-hit.normal)
-        });
-        // While it is upright the ground is still to come round, and it reaches the way that it is going.
-        let upright = (-spine.dot(down)).max(0.0);
-        let toward = |ahead: f32| wall.unwrap_or((down + heading * ahead).normalize_or(down));
-        Self { impact: toward(2.0 * upright), reach: toward(0.3 + 1.5 * upright) }
-    }
-}
-
-/// Whether a joint is a shoulder: that of a limb with an elbow, and not of a leg.
-fn is_shoulder(rig: &Rig, joint: &Connection) -> bool {
-    let model = &rig.0.model;
-    let mut below = model.topology.joints.iter().filter(|other| other.parent == joint.child);
-    joint.parent == rig.torso()
-        && rig.branch(joint.child) & model.legs == 0
-        && below.next().is_some_and(|elbow| elbow.hinge)
-        && below.next().is_none()
-}
-
-/// `turn`, or only its share about the hinge of a part that is at `rotation`.
-fn allowed(joint: &Connection, rotation: Quat, turn: Vec3) -> Quat {
-    let axis = math::rotate(rotation, Vec3::X);
-    let turn = if joint.hinge { axis * turn.dot(axis) } else { turn };
-    math::compose(math::from_scaled_axis(turn), rotation)
-}
-
-/// A joint's aim, in its parent's frame, and its strength. Angles are in radians.
-fn guard(figure: &Figure, joint: &Connection, danger: &Danger) -> (Quat, f32) {
-    let (rig, model) = (&figure.rig, figure.model());
-    let neutral = Quat::from(model.layout.drawings.get(&model.constants, joint.child).neutral);
-    let inward = Quat::from_array(figure.rotations()[joint.parent]).conjugate();
-    let along = math::rotate(neutral, Vec3::Y);
-    let impact = math::rotate(inward, danger.impact);
-    let parts = &rig.desc().parts;
-    let at_rest = |way: Vec3| math::rotate(parts[joint.parent].rotation.conjugate(), way);
-    let backward = (-impact.dot(at_rest(Vec3::Z))).max(0.0);
-    // A share of the way from straight to the middle of a hinge's range.
-    let folded = |share: f32| {
-        let kind = rig.0.tree.joint_of[joint.child].map(|own| rig.desc().joints[own].kind);
-        let bend = if let Some(JointKind::Hinge { bend }) = kind { bend.middle() } else { 0.0 };
-        math::compose(neutral, math::from_scaled_axis(Vec3::X * (bend * share)))
-    };
-    let is_elbow = || {
-        model.topology.joints.iter().any(|own| own.child == joint.parent && is_shoulder(rig, own))
-    };
-    if model.legs >> joint.child & 1 == 1 {
-        // One who goes over backward sits down, which takes the height out of the fall.
-        let sit = 0.15 + 0.8 * backward;
-        let aim = if joint.hinge {
-            folded(sit)
-        } else {
-            allowed(joint, neutral, at_rest(Vec3::NEG_X) * sit)
-        };
-        (aim, 0.45)
-    } else if is_shoulder(rig, joint) {
-        let out = parts[joint.child].position - parts[joint.parent].position;
-        let out = at_rest(Vec3::X * out.x).normalize_or_zero();
-        let way = (math::rotate(inward, danger.reach) + out * 0.25).normalize_or(along);
-        let angle = libm::acosf(along.dot(way).clamp(-1.0, 1.0)).min(1.3);
-        (allowed(joint, neutral, along.cross(way).normalize_or_zero() * angle), 0.8)
-    } else if is_elbow() {
-        (folded(0.4), 0.9)
-    } else {
-        // The neck and the spine curl away from the impact.
-        let is_neck = rig.branch(joint.child).count_ones() == 1;
-        let (curl, strength) = if is_neck { (0.7, 1.0) } else { (0.15 + 0.4 * backward, 0.7) };
-        (allowed(joint, neutral, impact.cross(along) * curl), strength)
-    }
-}
-
-impl Life {
-    /// Lets the reflexes have their share of the muscles, for a step of `time`.
-    pub(super) fn brace(&mut self, figure: &Figure, time: f32, environment: &Environment<'_>) {
-        if !self.muscles.brace && !self.reflex.is_at_work() {
-            return;
-        }
-        let model = figure.model();
-        let trunk = Body::of(model, &figure.state, figure.rig.torso());
-        let carried = figure.carrier.map_or(Vec3::ZERO, |it| it.motion.velocity_at(figure.origin));
-        let velocity = Vec3::from(trunk.last.shift) - carried;
-        let free = self.muscles.brace && !self.is_held(model) && !figure.wet;
-        self.reflex.watch(figure, velocity.length() / model.scale.sqrt(), free, time);
-        let level = self.reflex.level;
-        if level == 0.0 {
-            return;
-        }
-        let danger = Danger::of(figure, &trunk, velocity, environment);
-        for joint in &model.topology.joints {
-            let ((aim, strength), sinew) =
-                (guard(figure, joint, &danger), &mut self.sinews[joint.child]);
-            let share = level / (level + sinew.effort * (1.0 - level));
-            sinew.aim = math::blend(sinew.aim, aim, share);
-            sinew.aim_spin *= 1.0 - share;
-            sinew.effort = sinew.effort.max(level * strength);
-        }
     }
 }

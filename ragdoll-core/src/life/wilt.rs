@@ -1,6 +1,7 @@
 //! A standing body whose tone fades away sags: it bows its head, and sinks on bending knees.
 //!
-//! Weakness alone would not do that. Straight legs need no muscle, so it would stand to the last and then drop.
+//! Weakness alone would not do that. Straight legs need no muscle, so it would stand to the last
+//! and then drop.
 
 use super::Life;
 use crate::desc::JointKind;
@@ -10,13 +11,15 @@ use glam::Vec3;
 
 /// The least time that it takes, in seconds. A quicker fade is a knockout.
 const QUICKEST: f32 = 1.0;
-/// At its deepest, in radians: each hip's bend, which is half a knee's, and the bow of the spine and the neck.
+/// At its deepest, in radians: each hip's bend, which is half a knee's, and the bow of the spine
+/// and the neck.
 const CROUCH: f32 = 1.15;
 const BOW: f32 = 0.6;
 
 impl Life {
-    /// Bends its aims for a step of `time`, and lowers its root along `down` to keep its feet on the ground.
-    pub(super) fn sag(&mut self, rig: &Rig, down: Vec3, time: f32) {
+    /// Bends its aims for a step of `time`, and lowers its root along `down` to keep its feet on
+    /// the ground.
+    pub fn sag(&mut self, rig: &Rig, down: Vec3, time: f32) {
         let (model, desc) = (&rig.0.model, rig.desc());
         let (fade, is_biped) =
             (self.sinews[model.topology.root].fade, model.legs.count_ones() == 4);

@@ -1,6 +1,7 @@
 //! How both ends name what carries a body: by a short key, made from its surface's user id.
 
 use super::update::KEY_BITS;
+use crate::handle::ObjectId;
 use crate::save::{plain, saved};
 use crate::scenery::{Checked, Motion};
 use glam::DVec3;
@@ -16,7 +17,7 @@ fn key(user_id: u64) -> u32 {
 }
 
 /// The one object with this key.
-fn find(wanted: u32, scenery: &Checked<'_>) -> Option<u64> {
+fn find(wanted: u32, scenery: &Checked<'_>) -> Option<ObjectId> {
     let (mut found, mut shared) = (None, false);
     scenery.scenery.objects(&mut |object, user_id| {
         if key(user_id) == wanted {
@@ -27,7 +28,7 @@ fn find(wanted: u32, scenery: &Checked<'_>) -> Option<u64> {
 }
 
 /// An object's key, or zero if it has none of its own.
-pub(crate) fn key_of(wanted: u64, scenery: &Checked<'_>) -> u32 {
+pub(crate) fn key_of(wanted: ObjectId, scenery: &Checked<'_>) -> u32 {
     let mut own = 0;
     scenery.scenery.objects(&mut |object, user_id| {
         if object == wanted {
@@ -46,7 +47,7 @@ pub(crate) struct Carriers {
 #[derive(Clone, Copy, Debug, Default)]
 struct Known {
     key: u32,
-    object: u64,
+    object: ObjectId,
     /// How it moved when it was last there, and the render time then.
     seen: Option<(Motion, f64)>,
     /// Whether it has been looked for in this frame.
@@ -57,7 +58,7 @@ saved!(Carriers { known });
 plain!(Known { key, object, seen, asked });
 
 impl Carriers {
-    /// Makes room for the carriers of one more replica.
+    /// Makes room for the carriers of this many `replicas`.
     pub fn reserve(&mut self, replicas: usize) {
         self.known.reserve((2 * replicas).clamp(8, 1024).saturating_sub(self.known.len()));
     }

@@ -4,9 +4,9 @@ use super::Update;
 use super::update::within_the_world;
 use crate::limits::MAX_SPEED;
 use crate::math;
-use crate::ragdolls::State;
 use crate::save::{plain, saved};
 use crate::scenery::Motion;
+use crate::state::State;
 use glam::{DVec3, Quat, Vec3};
 
 /// The most updates that are kept.
@@ -197,7 +197,8 @@ impl History {
     }
 }
 
-/// The point a `share` of the `way` along a cubic, given the ways before and after it at the same time scale.
+/// The point a `share` of the `way` along a cubic, given the ways before and after it at the same
+/// time scale.
 ///
 /// It overshoots neither end, so a landing is not drawn under the floor (Fritsch and Butland, *A Method for
 /// Constructing Local Monotone Piecewise Cubic Interpolants*, 1984).

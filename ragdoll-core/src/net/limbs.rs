@@ -4,9 +4,9 @@
 //! and every other part's in its parent's frame.
 
 use crate::desc::{JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
+use crate::frame::{Frame, with_frames};
 use crate::limits::MAX_PARTS;
 use crate::math;
-use crate::pose::{Frame, with_frames};
 use glam::{Quat, Vec3};
 use std::f32::consts::PI;
 

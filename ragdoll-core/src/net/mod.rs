@@ -12,6 +12,6 @@ mod update;
 pub(crate) use carriers::{Carriers, key_of};
 pub(crate) use history::{History, Moment};
 pub(crate) use limbs::Limbs;
-pub use sender::Sender;
 pub(crate) use sender::Stillness;
+pub use sender::{Sender, sender_from_words, sender_to_words};
 pub(crate) use update::{TICKS, Update};

@@ -1,15 +1,16 @@
 //! What a server remembers of what it has told one client about one ragdoll.
 
 use super::Update;
+use crate::frame::Frame;
+use crate::handle::ObjectId;
 use crate::math;
-use crate::pose::Frame;
 use glam::{DVec3, Vec3};
 
 /// A body at rest that has moved this far, in metres, is news.
 const NOTICED: f32 = 5e-4;
 
 /// What one client has been told about one ragdoll. The server keeps one for each such pair, and gives it
-/// to [`Ragdolls::write_update`](crate::Ragdolls::write_update). A new one has told nothing.
+/// to [`RagdollSet::write_update`](crate::RagdollSet::write_update). A new one has told nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sender {
     /// The bytes to spend on a moving body's limbs; its update takes 20 more. It may change at any time.
@@ -21,7 +22,7 @@ pub struct Sender {
     ticks: [u32; 2],
     acknowledged: bool,
     /// The object that last carried the body, and its key.
-    pub(crate) carrier: (u64, u32),
+    pub(crate) carrier: (ObjectId, u32),
 }
 
 /// Enough of a pose at rest to tell it from another.
@@ -57,47 +58,12 @@ impl Sender {
         Self { limb_bytes, ..Self::default() }
     }
 
-    /// Takes a receipt that [`Ragdolls::receive_update`](crate::Ragdolls::receive_update) gave the client.
-    /// One for an earlier rest, or one that was never given, is ignored.
+    /// Takes a receipt that [`RagdollSet::receive_update`](crate::RagdollSet::receive_update) gave
+    /// the client. One for an earlier rest, or one that was never given, is ignored.
     pub fn acknowledge(&mut self, receipt: u32) {
         let [first, latest] = self.ticks;
         self.acknowledged |=
             self.still.is_some() && receipt.wrapping_sub(first) <= latest.wrapping_sub(first);
-    }
-
-    /// All of it as numbers, for a host that cannot hold a Rust value. The first is `limb_bytes`.
-    pub fn to_bits(self) -> [u64; 9] {
-        let blank = Stillness { label: 0, root: DVec3::ZERO, limbs: Vec3::ZERO };
-        let Stillness { label, root, limbs } = self.still.unwrap_or(blank);
-        let pair = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
-        [
-            self.limb_bytes.into(),
-            pair(label, self.acknowledged.into()),
-            pair(self.ticks[0], self.ticks[1]),
-            self.carrier.0,
-            pair(self.carrier.1, limbs.x.to_bits()),
-            pair(limbs.y.to_bits(), limbs.z.to_bits()),
-            root.x.to_bits(),
-            root.y.to_bits(),
-            root.z.to_bits(),
-        ]
-    }
-
-    /// The sender that [`Sender::to_bits`] gave these for. Zeros give the default.
-    pub fn from_bits(bits: [u64; 9]) -> Self {
-        let (low, high) = (|n: usize| bits[n] as u32, |n: usize| (bits[n] >> 32) as u32);
-        let still = Stillness {
-            label: low(1),
-            root: [6, 7, 8].map(|n| f64::from_bits(bits[n])).into(),
-            limbs: [high(4), low(5), high(5)].map(f32::from_bits).into(),
-        };
-        Self {
-            limb_bytes: bits[0] as u8,
-            still: (still.label != 0).then_some(still),
-            ticks: [low(2), high(2)],
-            acknowledged: high(1) != 0,
-            carrier: (bits[3], low(4)),
-        }
     }
 
     /// Whether the client is known to have this pose.
@@ -112,5 +78,40 @@ impl Sender {
             (self.still, self.ticks[0], self.acknowledged) = (still, tick as u32, false);
         }
         self.ticks[1] = tick as u32;
+    }
+}
+
+/// A sender as numbers, for a host that cannot hold a Rust value. The first is `limb_bytes`.
+pub fn sender_to_words(sender: Sender) -> [u64; 9] {
+    let blank = Stillness { label: 0, root: DVec3::ZERO, limbs: Vec3::ZERO };
+    let Stillness { label, root, limbs } = sender.still.unwrap_or(blank);
+    let pair = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
+    [
+        sender.limb_bytes.into(),
+        pair(label, sender.acknowledged.into()),
+        pair(sender.ticks[0], sender.ticks[1]),
+        sender.carrier.0.to_bits(),
+        pair(sender.carrier.1, limbs.x.to_bits()),
+        pair(limbs.y.to_bits(), limbs.z.to_bits()),
+        root.x.to_bits(),
+        root.y.to_bits(),
+        root.z.to_bits(),
+    ]
+}
+
+/// The sender that [`sender_to_words`] gave these for. Zeros give the default.
+pub fn sender_from_words(bits: [u64; 9]) -> Sender {
+    let (low, high) = (|n: usize| bits[n] as u32, |n: usize| (bits[n] >> 32) as u32);
+    let still = Stillness {
+        label: low(1),
+        root: [6, 7, 8].map(|n| f64::from_bits(bits[n])).into(),
+        limbs: [high(4), low(5), high(5)].map(f32::from_bits).into(),
+    };
+    Sender {
+        limb_bytes: bits[0] as u8,
+        still: (still.label != 0).then_some(still),
+        ticks: [low(2), high(2)],
+        acknowledged: high(1) != 0,
+        carrier: (ObjectId::from_bits(bits[3]), low(4)),
     }
 }

@@ -3,11 +3,11 @@
 use super::bits::{Digits, Reader, Writer};
 use super::limbs::{Limbs, MOST_ANGLES, PRECISE_BITS};
 use crate::error::{Result, ensure};
+use crate::frame::Frame;
 use crate::limits::MAX_COORDINATE;
 use crate::math;
-use crate::pose::Frame;
-use crate::ragdolls::State;
 use crate::save::plain;
+use crate::state::State;
 use glam::{DVec3, Quat};
 use std::f32::consts::FRAC_1_SQRT_2;
 

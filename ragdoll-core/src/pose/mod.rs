@@ -1,10 +1,10 @@
-//! From a ragdoll's state to what a game draws.
+//! From the frames of a figure's parts to what a game draws, and from a pose of its bones back to those.
 
 mod bones;
-mod parts;
+mod bounds;
 mod sprawl;
 
-pub use bones::BoneSpace;
+pub use bones::RelativeTo;
 pub(crate) use bones::{Binding, SeededBones};
-pub(crate) use parts::{Frame, bounds, join, make_true, with_frames};
+pub(crate) use bounds::bounds;
 pub(crate) use sprawl::{Sprawl, Sprawls};

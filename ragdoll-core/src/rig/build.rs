@@ -8,9 +8,9 @@ use super::ordering::{batched_edges, spread_joints};
 use super::points::{Points, half_extent, locate};
 use super::validate::Tree;
 use crate::desc::{JointDesc, JointKind, RagdollDesc};
+use crate::frame::Frame;
 use crate::lanes::{MAX_WIDTH, Segment, V3};
 use crate::math;
-use crate::pose::Frame;
 use glam::{Quat, Vec3};
 use std::hash::{DefaultHasher, Hash, Hasher};
 

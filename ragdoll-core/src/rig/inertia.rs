@@ -2,9 +2,9 @@
 
 use super::layout::{EdgeWeights, Inertia};
 use super::points::{Points, locate};
+use crate::frame::Frame;
 use crate::lanes::V3;
 use crate::math;
-use crate::pose::Frame;
 use glam::Vec3;
 
 /// The body frame of `part` in model space, and what the solver needs to find it again.

@@ -2,38 +2,50 @@
 
 mod build;
 mod capsules;
+mod fingerprint;
 mod inertia;
+mod joining;
 mod layout;
 mod model;
 mod ordering;
+mod parts;
+mod plane;
 mod points;
 mod validate;
 
 pub(crate) use capsules::BOX_ROUNDING;
+pub(crate) use fingerprint::Fingerprints;
+pub(crate) use joining::{join, make_true};
 pub(crate) use layout::{
     Capsule, Connection, EdgeWeights, Extent, Grip, Inertia, Joint, Press, Report, Stretch,
 };
 pub(crate) use model::Model;
+pub use parts::Parts;
+pub(crate) use plane::{facing, flatten, pointing};
 
 use crate::desc::{RagdollDesc, Shape};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::math;
 use crate::pose::{Binding, Sprawls};
-use crate::save::Fingerprints;
+use crate::skeleton::{Ride, SkeletonDesc};
+use crate::space::{Conversion, Space};
 use glam::{Quat, Vec3};
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 use validate::Tree;
 
 /// An immutable figure. Cloning it is cheap, and any number of ragdolls and threads can share it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Rig(pub(crate) Arc<RigData>);
 
-#[derive(Debug)]
 pub(crate) struct RigData {
     pub desc: RagdollDesc,
     pub tree: Tree,
     pub model: Model,
     pub binding: Option<Binding>,
+    /// From the convention that its poses are in, and back to that unless it is the library's.
+    pub inward: Conversion,
+    pub outward: Option<Conversion>,
     /// Worked out the first time that a set may have to lay one of its ragdolls down.
     pub sprawls: OnceLock<Sprawls>,
     pub fingerprints: OnceLock<Fingerprints>,
@@ -46,7 +58,10 @@ impl Rig {
         let desc = &with_unit_rotations(desc.clone());
         let binding =
             desc.skeleton.as_ref().map(|skeleton| Binding::new(desc, skeleton)).transpose()?;
+        let space = desc.skeleton.as_ref().map(|skeleton| skeleton.space).unwrap_or_default();
         Ok(Self(Arc::new(RigData {
+            inward: space.inward(),
+            outward: (space != Space::default()).then(|| space.outward()),
             desc: desc.clone(),
             model: Model::new(desc, &tree),
             tree,
@@ -72,17 +87,23 @@ impl Rig {
         })
     }
 
+    pub(crate) fn check_part(&self, part: usize) -> Result<()> {
+        let count = self.part_count();
+        ensure!(part < count, "`part` is {part}, but the rig has {count} parts");
+        Ok(())
+    }
+
     /// What it was made from.
     pub fn desc(&self) -> &RagdollDesc {
         &self.0.desc
     }
 
-    /// How many matrices [`Ragdolls::read_matrices`](crate::Ragdolls::read_matrices) writes.
+    /// How many matrices [`RagdollSet::read_matrices`](crate::RagdollSet::read_matrices) writes.
     pub fn part_count(&self) -> usize {
         self.0.desc.parts.len()
     }
 
-    /// How many matrices [`Ragdolls::read_bones`](crate::Ragdolls::read_bones) writes.
+    /// How many matrices [`RagdollSet::read_bones`](crate::RagdollSet::read_bones) writes.
     pub fn bone_count(&self) -> usize {
         self.0.binding.as_ref().map_or(0, Binding::bone_count)
     }
@@ -92,16 +113,45 @@ impl Rig {
         Some(self.0.desc.joints[(*self.0.tree.joint_of.get(part)?)?].parent)
     }
 
-    /// A part and all that hang from it, as bits. Zero if there is no such part.
-    pub fn branch(&self, part: usize) -> u64 {
+    /// The index of the part with this name.
+    pub fn find_part(&self, name: &str) -> Option<usize> {
+        self.0.desc.find_part(name)
+    }
+
+    /// The part that moves a bone, to turn a hit on a bone's hitbox into an impulse. `None` if
+    /// there is no such bone.
+    pub fn part_of_bone(&self, mut bone: usize) -> Option<usize> {
+        let SkeletonDesc { skeleton, rides, .. } = self.0.desc.skeleton.as_ref()?;
+        loop {
+            bone = match (*rides.get(bone)?, skeleton.bones[bone].parent) {
+                (Ride::Part(part) | Ride::Between { part, .. }, _) => return Some(part),
+                (Ride::Bone(other), _) | (Ride::Parent, Some(other)) => other,
+                (Ride::Parent, None) => return Some(self.0.model.topology.root),
+            };
+        }
+    }
+
+    /// A part and all that hang from it. It is empty if there is no such part.
+    pub fn branch(&self, part: usize) -> Parts {
         let own = if part < self.part_count() { 1 << part } else { 0 };
         let joints = self.0.model.topology.joints.iter();
-        joints.fold(own, |bits, joint| bits | (bits >> joint.parent & 1) << joint.child)
+        Parts::from_bits(
+            joints.fold(own, |bits, joint| bits | (bits >> joint.parent & 1) << joint.child),
+        )
     }
 
     /// A part's centre of mass in its own frame, in metres. `None` if there is no such part.
     pub fn centre_of_mass(&self, part: usize) -> Option<Vec3> {
         self.0.model.centres.get(part).copied()
+    }
+}
+
+impl fmt::Debug for Rig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut rig = f.debug_struct("Rig");
+        rig.field("parts", &self.part_count())
+            .field("bones", &self.bone_count())
+            .finish_non_exhaustive()
     }
 }
 

@@ -38,3 +38,15 @@ pub(crate) struct Model {
     /// The height of its centre of mass above its lowest point at rest, in metres.
     pub standing_height: f32,
 }
+
+impl Model {
+    /// Whether it has more parts in its legs than two legs have.
+    pub fn has_many_legs(&self) -> bool {
+        self.legs.count_ones() > 4
+    }
+
+    /// Whether it has more than two legs, but too few to spread its weight as a spider's do.
+    pub fn has_few_legs_for_its_weight(&self) -> bool {
+        self.has_many_legs() && self.legs.count_ones() < 10
+    }
+}

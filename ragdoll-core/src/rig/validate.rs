@@ -2,7 +2,7 @@
 
 use crate::desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::error::{Result, ensure};
-use crate::limits::{MAX_PARTS, MAX_RIG_SIZE, MAX_SHAPES_PER_PART, MIN_SHAPE_SIZE, PART_MASS};
+use crate::limits::{MAX_PARTS, MAX_RIG_SIZE, MAX_SHAPES, MIN_SHAPE_SIZE, PART_MASS};
 use crate::math;
 use glam::Vec3;
 
@@ -35,7 +35,7 @@ pub(super) fn validate(desc: &RagdollDesc) -> Result<Tree> {
     }
     let tree = tree(desc)?;
     if desc.flat {
-        crate::flat::validate(desc)?;
+        super::plane::validate(desc)?;
     }
     Ok(tree)
 }
@@ -120,9 +120,9 @@ fn check_part(part: &PartDesc) -> Result<()> {
     turn(*rotation)?;
     ensure!(!shapes.is_empty(), "part `{name}` has no shape");
     ensure!(
-        shapes.len() <= MAX_SHAPES_PER_PART,
+        shapes.len() <= MAX_SHAPES,
         TooLarge,
-        "part `{name}` has {} shapes; the limit is {MAX_SHAPES_PER_PART}",
+        "part `{name}` has {} shapes; the limit is {MAX_SHAPES}",
         shapes.len()
     );
     shapes.iter().try_for_each(|shape| match *shape {

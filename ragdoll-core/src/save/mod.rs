@@ -4,14 +4,12 @@
 //! Neither compiles while a field is missing from the list.
 
 mod file;
-mod fingerprint;
 mod macros;
 mod reader;
 mod sink;
 mod values;
 
 pub use file::{Format, Sections};
-pub(crate) use fingerprint::Fingerprints;
 pub(crate) use macros::{plain, saved};
 pub use reader::{Reader, Rule};
 pub use sink::{Hasher, Sink};

@@ -1,10 +1,11 @@
 //! How numbers, vectors, options and lists are saved. Released states depend on every one of these.
 
 use super::{Plain, Reader, Saved, Sink, plain, shape};
-use crate::handle::Ragdoll;
+use crate::handle::{ObjectId, RagdollId};
 use crate::lanes::V3;
 use crate::math;
 use crate::scenery::{Bounds, Change, Motion};
+use crate::space::Space;
 use glam::{DVec3, Quat, Vec3};
 
 /// No double is larger, so that every one is finite as a float.
@@ -41,7 +42,8 @@ values! {
     f64: |it, to| to.double(it), |from| from.take().map(f64::from_le_bytes).filter(|it| it.abs() <= LARGEST);
     Quat: |it, to| to.add(it.to_array()),
         |from| from.read().map(Quat::from_array).filter(|&it| math::is_rotation(it));
-    Ragdoll: |it, to| to.add(it.to_bits()), |from| from.read().map(Ragdoll::from_bits);
+    RagdollId: |it, to| to.add(it.to_bits()), |from| from.read().map(RagdollId::from_bits);
+    ObjectId: |it, to| to.add(it.to_bits()), |from| from.read().map(ObjectId::from_bits);
     // These may be infinite.
     Bounds: |it, to| to.add([it.min.to_array(), it.max.to_array()]), |from| {
         let corners: [[u64; 3]; 2] = from.read()?;
@@ -55,6 +57,18 @@ plain!(DVec3 { x, y, z });
 plain!(V3<f32> { x, y, z });
 plain!(Motion { position, rotation, velocity in ..=1e4, spin in ..=1e4 });
 plain!(Change { object, bounds });
+
+impl Plain for Space {
+    const SHAPE: u64 = shape(&[("Space", 0)]);
+
+    fn write(&self, to: &mut impl Sink) {
+        to.add((self.up(), self.is_left_handed(), self.metres_per_unit()));
+    }
+
+    fn read(from: &mut Reader<'_>) -> Option<Self> {
+        Self::new(from.read()?, from.read()?, from.read()?).ok()
+    }
+}
 
 impl<T: Plain> Plain for Option<T> {
     const SHAPE: u64 = shape(&[("Option", T::SHAPE)]);

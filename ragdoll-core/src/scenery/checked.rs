@@ -1,6 +1,7 @@
 //! Asks a host's scenery, and trusts none of its answers.
 
 use super::{Cast, Hit, Motion, Scenery};
+use crate::handle::ObjectId;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
 use crate::math;
 use glam::DVec3;
@@ -36,12 +37,12 @@ impl<'a> Checked<'a> {
         self.expect(sound(probe, self.scenery.ground(probe)?))
     }
 
-    pub fn is_moving(&self, object: u64) -> bool {
+    pub fn is_moving(&self, object: ObjectId) -> bool {
         self.motion(object).is_some_and(|motion| motion.is_moving())
     }
 
-    pub fn motion(&self, object: u64) -> Option<Motion> {
-        let motion = (object != 0).then(|| self.scenery.motion(object))??;
+    pub fn motion(&self, object: ObjectId) -> Option<Motion> {
+        let motion = (object != ObjectId::NONE).then(|| self.scenery.motion(object))??;
         let sound = motion.position.abs().cmple(DVec3::splat(2.0 * MAX_COORDINATE)).all()
             && math::is_rotation(motion.rotation)
             && motion.velocity.length() <= MAX_SPEED

@@ -4,12 +4,16 @@ mod checked;
 mod floor;
 mod motion;
 mod nearby;
+mod pointers;
+mod surface;
 
 pub(crate) use checked::Checked;
 pub use floor::Floor;
 pub use motion::{Bounds, Change, Motion};
 pub use nearby::{Nearby, Piece};
+pub use surface::Surface;
 
+use crate::handle::ObjectId;
 use glam::{DVec3, Vec3};
 
 /// The level, as ragdolls see it. Positions are in world space, in metres.
@@ -36,13 +40,13 @@ pub trait Scenery {
     }
 
     /// Where the object with this [`Surface::object`] is, and how it moves. `None` if it is gone.
-    fn motion(&self, _object: u64) -> Option<Motion> {
+    fn motion(&self, _object: ObjectId) -> Option<Motion> {
         None
     }
 
-    /// Visits the [`Surface::object`] and [`Surface::user_id`] of every object that may carry a body. Only a
-    /// network needs it: the server and its clients know a carrier by its user id.
-    fn objects(&self, _visit: &mut dyn FnMut(u64, u64)) {}
+    /// Visits the [`Surface::object`] and [`Surface::user_id`] of every object that may carry a
+    /// body. Only a network needs it: the server and its clients know a carrier by its user id.
+    fn objects(&self, _visit: &mut dyn FnMut(ObjectId, u64)) {}
 
     /// Visits every object that has changed `since` this [`Scenery::revision`], or in the host's last
     /// tick if there are no revisions, and returns true. Settled bodies near them wake if they need to.
@@ -78,9 +82,9 @@ impl Scenery for () {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cast {
-    /// Where it starts.
+    /// Where it starts, in world space, in metres.
     pub origin: DVec3,
-    /// Of unit length.
+    /// Of unit length. A world's and a set's casts take any length but zero.
     pub direction: Vec3,
     /// How far it goes, in metres.
     pub distance: f32,
@@ -91,12 +95,12 @@ pub struct Cast {
 }
 
 impl Cast {
-    /// A ray that meets the groups in [`Surface::SCENERY`].
+    /// A ray that meets the groups in [`Surface::SCENERY`]. Lengths are in metres.
     pub fn ray(origin: DVec3, direction: Vec3, distance: f32) -> Self {
         Self { origin, direction, distance, radius: 0.0, groups: Surface::SCENERY }
     }
 
-    /// A swept ball that meets the groups in [`Surface::SCENERY`].
+    /// A swept ball that meets the groups in [`Surface::SCENERY`]. Lengths are in metres.
     pub fn ball(origin: DVec3, direction: Vec3, distance: f32, radius: f32) -> Self {
         Self { radius, ..Self::ray(origin, direction, distance) }
     }
@@ -115,46 +119,8 @@ pub struct Hit {
 }
 
 impl Hit {
-    /// A hit on `surface`.
+    /// A hit on `surface`, at a `distance` in metres.
     pub fn new(distance: f32, normal: Vec3, surface: Surface) -> Self {
         Self { distance, normal, surface }
-    }
-}
-
-/// What a piece of scenery is like to touch.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Surface {
-    /// Friction coefficient, 0.6 by default.
-    pub friction: f32,
-    /// Share of the closing speed that a bounce gives back, 0 to 1; 0 by default.
-    pub restitution: f32,
-    /// The collision groups that it is in, as bits; [`Surface::SCENERY`] by default.
-    pub groups: u32,
-    /// The host's own number for it.
-    pub user_id: u64,
-    /// The name that [`Scenery::motion`] knows its object by, or zero if it never moves.
-    pub object: u64,
-    /// Whether the game is told of the impulses that bodies give it; false by default.
-    pub report_pushes: bool,
-}
-
-impl Surface {
-    /// The group that stops ragdolls unless they are told otherwise.
-    pub const SCENERY: u32 = 1;
-    /// A group for living characters' capsules, which ragdolls pass through unless told otherwise.
-    pub const CHARACTERS: u32 = 2;
-}
-
-impl Default for Surface {
-    fn default() -> Self {
-        Self {
-            friction: 0.6,
-            restitution: 0.0,
-            groups: Self::SCENERY,
-            user_id: 0,
-            object: 0,
-            report_pushes: false,
-        }
     }
 }

@@ -1,14 +1,15 @@
 //! Scenery that moves or changes.
 
+use crate::handle::ObjectId;
 use crate::math;
 use glam::{DVec3, Quat, Vec3};
 
 /// A box along the world's axes, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
-    /// Its lowest corner.
+    /// Its lowest corner, in metres.
     pub min: DVec3,
-    /// Its highest corner.
+    /// Its highest corner, in metres.
     pub max: DVec3,
 }
 
@@ -38,7 +39,7 @@ pub struct Motion {
 }
 
 impl Motion {
-    /// A motion from its fields.
+    /// A motion from its fields: metres, m/s and rad/s.
     pub fn new(position: DVec3, rotation: Quat, velocity: Vec3, spin: Vec3) -> Self {
         Self { position, rotation, velocity, spin }
     }
@@ -73,8 +74,8 @@ impl Motion {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Change {
-    /// Its [`Surface::object`](super::Surface::object), or zero.
-    pub object: u64,
+    /// Its [`Surface::object`](super::Surface::object), if it has one.
+    pub object: ObjectId,
     /// Holds it as it was and as it is. If it is moving, it also holds where it will be one
     /// [`STEP`](crate::STEP) from now. It may be infinite. A jump may be two changes, one at each end.
     pub bounds: Bounds,
@@ -82,7 +83,7 @@ pub struct Change {
 
 impl Change {
     /// A change from its fields.
-    pub fn new(object: u64, bounds: Bounds) -> Self {
+    pub fn new(object: ObjectId, bounds: Bounds) -> Self {
         Self { object, bounds }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Surface;
 use glam::{DVec3, Quat, Vec3};
+use std::fmt;
 
 /// A convex piece of scenery, along the world's axes and **relative to [`Nearby::centre`]**, in
 /// metres.
@@ -12,28 +13,28 @@ pub enum Piece {
     Plane {
         /// Of unit length, out of the solid.
         normal: Vec3,
-        /// The plane's distance from the centre, along the normal.
+        /// The plane's distance from the centre, along the normal, in metres.
         offset: f32,
     },
     /// A triangle that stops bodies from both sides. Its winding does not matter, and it need not
     /// share vertices with its neighbours.
     Triangle([Vec3; 3]),
-    /// A solid cuboid.
+    /// A solid box.
     Box {
-        /// Its centre.
+        /// Its centre, in metres.
         position: Vec3,
         /// Its rotation about that centre.
         rotation: Quat,
-        /// Its full size along its own axes.
+        /// Its full size along its own axes, in metres.
         size: Vec3,
     },
     /// Every point within `radius` of a segment. A ball if its ends are the same.
     Capsule {
-        /// One end of the segment.
+        /// One end of the segment, in metres.
         from: Vec3,
-        /// The other end.
+        /// The other end, in metres.
         to: Vec3,
-        /// Half its thickness.
+        /// Half its thickness, in metres.
         radius: f32,
     },
 }
@@ -48,8 +49,8 @@ pub struct Nearby<'a> {
 }
 
 impl<'a> Nearby<'a> {
-    /// A box that passes each piece to `receive`. The library makes its own; this is for testing a
-    /// [`Scenery`](super::Scenery).
+    /// A box, in metres, that passes each piece to `receive`. The library makes its own; this is
+    /// for testing a [`Scenery`](super::Scenery).
     pub fn new(
         centre: DVec3,
         half_size: Vec3,
@@ -59,7 +60,7 @@ impl<'a> Nearby<'a> {
         Self { centre, half_size, groups, times: [0.0; 2], receive }
     }
 
-    /// The same box, for other [`Nearby::times`].
+    /// The same box, for other [`Nearby::times`], in seconds.
     pub fn during(self, times: [f32; 2]) -> Self {
         Self { times, ..self }
     }
@@ -70,7 +71,7 @@ impl<'a> Nearby<'a> {
         self.times
     }
 
-    /// The box's centre in world space.
+    /// The box's centre in world space, in metres.
     pub fn centre(&self) -> DVec3 {
         self.centre
     }
@@ -90,5 +91,13 @@ impl<'a> Nearby<'a> {
         if surface.groups & self.groups != 0 {
             pieces.into_iter().for_each(|piece| (self.receive)(surface, piece));
         }
+    }
+}
+
+impl fmt::Debug for Nearby<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut nearby = f.debug_struct("Nearby");
+        nearby.field("centre", &self.centre).field("half_size", &self.half_size);
+        nearby.field("groups", &self.groups).field("times", &self.times).finish_non_exhaustive()
     }
 }

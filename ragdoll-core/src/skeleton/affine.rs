@@ -1,9 +1,9 @@
 //! Bone matrices in scalar arithmetic, which gives the same bits in every build.
 
 use super::Transform;
+use crate::frame::Frame;
 use crate::limits::MAX_BONE_SCALE;
 use crate::math;
-use crate::pose::Frame;
 use glam::{Mat3, Mat4, Quat, Vec3};
 
 /// A bone's pose in some outer space. Uneven scales above it can shear it, or mirror it.

@@ -1,6 +1,7 @@
 //! How a character's bones are tied to its ragdoll's parts.
 
 use super::{Skeleton, Transform};
+use crate::space::Space;
 
 /// A skeleton, and which of its bones ride which part.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +12,8 @@ pub struct SkeletonDesc {
     /// Takes the skeleton's own space to the desc's model space. Its scale is in metres per
     /// skeleton unit.
     pub placement: Transform,
+    /// The convention in which its ragdolls are seeded and read. `placement` already allows for it.
+    pub space: Space,
     /// What moves each bone, in the skeleton's order. Every part needs a [`Ride::Part`] bone, and
     /// is seeded from the one nearest the skeleton's root.
     pub rides: Vec<Ride>,
@@ -25,8 +28,8 @@ pub struct SkeletonDesc {
 impl SkeletonDesc {
     /// A skeleton that is in model space already, with what moves each of its bones.
     pub fn new(skeleton: Skeleton, rides: Vec<Ride>) -> Self {
-        let placement = Transform::IDENTITY;
-        Self { skeleton, placement, rides, kind: None, roles: vec![], warnings: vec![] }
+        let (placement, space) = Default::default();
+        Self { skeleton, placement, space, rides, kind: None, roles: vec![], warnings: vec![] }
     }
 
     /// The index of the bone that has this role.
@@ -73,7 +76,7 @@ pub struct Role {
 }
 
 /// The kinds of body that can be fitted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BodyKind {
     /// Two arms, two legs and a head.

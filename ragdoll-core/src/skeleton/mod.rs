@@ -15,7 +15,7 @@ use glam::{Quat, Vec3};
 /// A bone's pose: scaled, then rotated, then moved.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
-    /// Where its origin is.
+    /// Where its origin is, in the skeleton's units.
     pub translation: Vec3,
     /// How it is turned.
     pub rotation: Quat,
@@ -27,6 +27,12 @@ impl Transform {
     /// Changes nothing.
     pub const IDENTITY: Self =
         Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
 }
 
 /// One bone of a [`Skeleton`].

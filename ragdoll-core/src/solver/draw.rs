@@ -6,7 +6,7 @@
 use super::body::Body;
 use super::contacts::Contacts;
 use super::orders::Contact;
-use crate::lanes::{Lanes, Q4, Record, V3};
+use crate::lanes::{Lanes, Q4, Record, V3, true_hinge};
 use crate::rig::Model;
 
 #[derive(Clone, Copy)]
@@ -60,14 +60,6 @@ pub(super) fn pose<F: Lanes>(
         held_shift = V3::select(is_part(pinned, index), body.centre - part.centre, held_shift);
     }
     V3::select(pinned.below(0.0), shift, held_shift)
-}
-
-/// `rotation` with everything but its turn about the X axis of `neutral` taken out.
-#[inline(always)]
-pub(crate) fn true_hinge<F: Lanes>(neutral: Q4<F>, rotation: Q4<F>) -> Q4<F> {
-    let bend = neutral.reversed().after(rotation);
-    let zero = bend.w.zero();
-    neutral.after(Q4 { v: V3 { x: bend.v.x, y: zero, z: zero }, w: bend.w.plus(1e-12) }).unit()
 }
 
 /// The lanes in which `part` is `index`.

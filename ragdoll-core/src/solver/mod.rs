@@ -19,8 +19,10 @@ mod points;
 pub(crate) use body::Body;
 pub(crate) use bump::Bump;
 pub(crate) use contacts::CONTACT_LEN;
-pub(crate) use draw::true_hinge;
 pub(crate) use links::hold_lengths;
 pub(crate) use orders::{Contact, ORDERS_LEN, Orders};
 pub(crate) use outline::trace;
 pub(crate) use pack::Pack;
+
+/// The length of the inner step, in seconds.
+pub const STEP: f64 = 1.0 / 60.0;

@@ -1,31 +1,29 @@
 //! Hosts whose units, up axis or handedness are not the library's.
 
+mod conversion;
 mod scenery;
 
+pub use conversion::Conversion;
+
 use crate::error::{Result, ensure};
-use crate::math;
-use crate::skeleton::{Skeleton, Transform};
-use glam::{DVec3, Mat3, Mat4, Quat, Vec3};
+use glam::Vec3;
 
 /// A host's convention. The library's own, which is the default, is metres, Y up and right-handed.
 ///
-/// Fit with [`Space::fit`], seed with [`Seed::in_space`](crate::Seed::in_space), and
-/// wrap the level in [`Space::scenery`]. Bones then stay as the host has them. Convert anything else with the
-/// methods here: each takes the host's to the library's, and those of [`Space::inverse`] go back.
+/// Give it to [`Fit::with_space`](crate::Fit::with_space), and that character is seeded and read in
+/// it. Give it to a world, or wrap your own level in [`Space::scenery`], and that stays as it is
+/// too. Whatever else crosses, such as an impulse or an event, is in the library's: convert it with
+/// [`Space::inward`] and [`Space::outward`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
-    /// Swaps and negates axes.
-    axes: Mat3,
-    /// The rotation in `axes`, after any mirroring of X.
-    turn: Quat,
-    /// -1 if `axes` mirrors, else 1.
-    hand: f32,
-    scale: f64,
+    up: Vec3,
+    left_handed: bool,
+    metres_per_unit: f64,
 }
 
 impl Default for Space {
     fn default() -> Self {
-        Self { axes: Mat3::IDENTITY, turn: Quat::IDENTITY, hand: 1.0, scale: 1.0 }
+        Self { up: Vec3::Y, left_handed: false, metres_per_unit: 1.0 }
     }
 }
 
@@ -41,93 +39,31 @@ impl Space {
             (1e-6..=1e6).contains(&metres_per_unit),
             "`metres_per_unit` is {metres_per_unit}; it must be from 1e-6 to 1e6"
         );
-        let hand = if left_handed { -1.0 } else { 1.0 };
-        let mirror = Vec3::new(hand, 1.0, 1.0);
-        let turn = if up.y < 0.0 {
-            Quat::from_xyzw(1.0, 0.0, 0.0, 0.0)
-        } else {
-            math::arc(up * mirror, Vec3::Y)
-        };
-        let [x, y, z] = Vec3::AXES.map(|axis| math::rotate(turn, axis * mirror).round());
-        Ok(Self { axes: Mat3::from_cols(x, y, z), turn, hand, scale: metres_per_unit })
+        Ok(Self { up, left_handed, metres_per_unit })
     }
 
-    /// The conversion from the library's convention to the host's.
-    pub fn inverse(&self) -> Self {
-        Self {
-            axes: self.axes.transpose(),
-            turn: self.mirrored(self.turn.conjugate()),
-            hand: self.hand,
-            scale: 1.0 / self.scale,
-        }
+    /// The host's up axis.
+    pub fn up(&self) -> Vec3 {
+        self.up
     }
 
-    /// Converts a length or a speed.
-    pub fn length(&self, length: f32) -> f32 {
-        (f64::from(length) * self.scale) as f32
+    /// Whether the host's axes are left-handed.
+    pub fn is_left_handed(&self) -> bool {
+        self.left_handed
     }
 
-    /// Converts a position.
-    pub fn point(&self, point: DVec3) -> DVec3 {
-        self.axes.as_dmat3() * point * self.scale
+    /// The length of the host's unit, in metres.
+    pub fn metres_per_unit(&self) -> f64 {
+        self.metres_per_unit
     }
 
-    /// Converts an offset, a velocity, an acceleration or an impulse.
-    pub fn vector(&self, vector: Vec3) -> Vec3 {
-        self.point(vector.as_dvec3()).as_vec3()
+    /// From the host's convention to the library's.
+    pub fn inward(&self) -> Conversion {
+        Conversion::new(self.up, self.left_handed, self.metres_per_unit)
     }
 
-    /// Converts a direction or a normal, and keeps its length.
-    pub fn direction(&self, direction: Vec3) -> Vec3 {
-        self.axes * direction
-    }
-
-    /// Converts an angular velocity.
-    pub fn spin(&self, spin: Vec3) -> Vec3 {
-        self.axes * spin * self.hand
-    }
-
-    /// Converts a turn in world space, or the rotation of a piece of scenery.
-    pub fn rotation(&self, rotation: Quat) -> Quat {
-        Quat::from_vec4(self.spin(rotation.xyz()).extend(rotation.w))
-    }
-
-    /// Converts the rotation of a character's entity. Its skeleton keeps the host's axes, so this is
-    /// not [`Space::rotation`].
-    pub fn entity_rotation(&self, rotation: Quat) -> Quat {
-        math::compose(self.turn, self.mirrored(rotation))
-    }
-
-    /// Converts a bone's world matrix.
-    pub fn bone(&self, matrix: Mat4) -> Mat4 {
-        Mat4::from_mat3(self.axes * self.scale as f32) * matrix
-    }
-
-    /// Converts a part's world matrix. It has no scale afterwards either, and where the handedness
-    /// differs its X axis is negated, so that it is still a rotation.
-    pub fn part(&self, matrix: Mat4) -> Mat4 {
-        let [x, y, z] = [matrix.x_axis * self.hand, matrix.y_axis, matrix.z_axis]
-            .map(|axis| self.direction(axis.truncate()));
-        Mat4::from_mat3_translation(Mat3::from_cols(x, y, z), self.vector(matrix.w_axis.truncate()))
-    }
-
-    /// What takes a skeleton's own space to metres and the right hand, without turning it.
-    pub(crate) fn skeleton_scale(&self) -> Vec3 {
-        Vec3::new(self.hand, 1.0, 1.0) * self.scale as f32
-    }
-
-    /// The same skeleton in a right-handed space, in its own units.
-    pub(crate) fn right_handed(&self, skeleton: &Skeleton) -> Skeleton {
-        let mut skeleton = skeleton.clone();
-        for Transform { translation, rotation, .. } in
-            skeleton.bones.iter_mut().map(|bone| &mut bone.rest)
-        {
-            (translation.x, *rotation) = (translation.x * self.hand, self.mirrored(*rotation));
-        }
-        skeleton
-    }
-
-    fn mirrored(&self, rotation: Quat) -> Quat {
-        Quat::from_xyzw(rotation.x, rotation.y * self.hand, rotation.z * self.hand, rotation.w)
+    /// From the library's convention to the host's.
+    pub fn outward(&self) -> Conversion {
+        self.inward().inverse()
     }
 }

@@ -1,15 +1,18 @@
 //! A host's level, seen in the library's convention.
 
-use super::Space;
+use super::{Conversion, Space};
+use crate::handle::ObjectId;
 use crate::scenery::{Bounds, Cast, Change, Hit, Motion, Nearby, Piece, Scenery, Surface};
 use glam::DVec3;
 
 impl Space {
     /// `scenery`, which is asked and answers in the host's convention, as ragdolls can be stepped against.
     pub fn scenery<'a, S: Scenery + ?Sized>(&self, scenery: &'a S) -> impl Scenery + use<'a, S> {
-        Converted { inward: *self, outward: self.inverse(), scenery }
+        Converted { inward: self.inward(), outward: self.outward(), scenery }
     }
+}
 
+impl Conversion {
     fn piece(&self, piece: Piece) -> Piece {
         match piece {
             Piece::Plane { normal, offset } => {
@@ -31,8 +34,8 @@ impl Space {
 }
 
 struct Converted<'a, S: ?Sized> {
-    inward: Space,
-    outward: Space,
+    inward: Conversion,
+    outward: Conversion,
     scenery: &'a S,
 }
 
@@ -72,7 +75,7 @@ impl<S: Scenery + ?Sized> Scenery for Converted<'_, S> {
         self.scenery.gather(&mut Nearby::new(centre, half_size, groups, &mut receive).during(times))
     }
 
-    fn motion(&self, object: u64) -> Option<Motion> {
+    fn motion(&self, object: ObjectId) -> Option<Motion> {
         let (Motion { position, rotation, velocity, spin }, space) =
             (self.scenery.motion(object)?, &self.inward);
         Some(Motion::new(
@@ -83,7 +86,7 @@ impl<S: Scenery + ?Sized> Scenery for Converted<'_, S> {
         ))
     }
 
-    fn objects(&self, visit: &mut dyn FnMut(u64, u64)) {
+    fn objects(&self, visit: &mut dyn FnMut(ObjectId, u64)) {
         self.scenery.objects(visit);
     }
 

@@ -4,12 +4,12 @@ use super::Quality;
 use super::piles::{MOST_SLIPS, Slip};
 use super::row::Row;
 use crate::collide::{Ghost, Region, Survey, Walls};
-use crate::handle::Ragdoll;
-use crate::life::Living;
+use crate::frame::{Frame, with_frames};
+use crate::handle::{ObjectId, RagdollId};
+use crate::life::{BODY_DENSITY, Living};
 use crate::limits::MAX_SPEED;
 use crate::math;
-use crate::pose::{Frame, with_frames};
-use crate::rig::{Grip, Model, Press, Report, Rig};
+use crate::rig::{self, Grip, Model, Press, Report, Rig};
 use crate::save::{plain, saved};
 use crate::scenery::{Motion, Surface};
 use crate::solver::Body;
@@ -19,7 +19,7 @@ use std::mem::take;
 /// The moving object that a figure rests on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Carrier {
-    pub object: u64,
+    pub object: ObjectId,
     /// At the end of the figure's step.
     pub motion: Motion,
     /// The friction coefficient between them.
@@ -33,7 +33,7 @@ pub(crate) struct Carrier {
 plain!(Carrier { object, motion, friction, aloft_for, owed in ..=1e4 });
 
 impl Carrier {
-    pub fn new(object: u64, motion: Motion, friction: f32) -> Self {
+    pub fn new(object: ObjectId, motion: Motion, friction: f32) -> Self {
         Self { object, motion, friction, aloft_for: 0.0, owed: Vec3::ZERO }
     }
 }
@@ -42,7 +42,7 @@ impl Carrier {
 type Blow = (u32, f32);
 
 pub(crate) struct Figure {
-    pub handle: Ragdoll,
+    pub handle: RagdollId,
     pub rig: Rig,
     /// Laid out as its rig's `Layout` says.
     pub state: Row,
@@ -62,6 +62,8 @@ pub(crate) struct Figure {
     /// 1, or more for a body that will not lie still. It multiplies its substeps, which cures jitter
     /// under a heavy load, and the friction in its joints, which ends a slow slide.
     pub effort: f32,
+    /// Whether it has been at one spot for so long that it should have come to rest.
+    pub lingering: bool,
     /// Whether it is still coming out of an illegal pose, which it must do gently.
     pub easing: bool,
     /// Whether it has had this step's mending.
@@ -70,6 +72,8 @@ pub(crate) struct Figure {
     pub mendings: u8,
     /// Whether some of it may be on the wrong side of a surface.
     pub tangled: bool,
+    /// While that is in doubt, where its root's centre last was on the right side, relative to the origin.
+    pub fair_root: Option<Vec3>,
     /// How much of the current step it has yet to be taken through, in seconds.
     pub time_left: f32,
     /// Of its fastest part when it was last looked at, relative to its carrier, in m/s.
@@ -102,9 +106,10 @@ pub(crate) struct Figure {
 
 saved!(Figure {
     state, origin, self_collision, stopped_by, pinned, buckle, topple, grip in 0.01..=1.0,
-    effort in 1.0..=16.0, easing, mended, mendings in 0..=u8::MAX - 1, tangled, time_left, speed in 0.0..=f32::MAX,
-    clock, drift in ..=MAX_SPEED, carrier, pull, displaced, ghost, redoing, walls, blows, leaning,
-    slips in ..=MOST_SLIPS, life, density in 0.01..=100.0, waters, wet;
+    effort in 1.0..=16.0, lingering, easing, mended, mendings in 0..=u8::MAX - 1, tangled,
+    fair_root, time_left, speed in 0.0..=f32::MAX, clock, drift in ..=MAX_SPEED, carrier, pull,
+    displaced, ghost, redoing, walls, blows, leaning, slips in ..=MOST_SLIPS, life,
+    density in 0.01..=100.0, waters, wet;
     skip handle, rig, region, quality
 });
 
@@ -124,7 +129,7 @@ impl Figure {
     fn in_memory(rig: &Rig, mut state: Row, blows: Vec<[Blow; 2]>, slips: Vec<Slip>) -> Self {
         state.shape(&rig.0.model);
         Self {
-            handle: Ragdoll::default(),
+            handle: RagdollId::default(),
             rig: rig.clone(),
             state,
             origin: DVec3::ZERO,
@@ -137,10 +142,12 @@ impl Figure {
             topple: Vec3::ZERO,
             grip: 1.0,
             effort: 1.0,
+            lingering: false,
             easing: false,
             mended: false,
             mendings: 0,
             tangled: false,
+            fair_root: None,
             time_left: 0.0,
             speed: 0.0,
             clock: 0.0,
@@ -155,7 +162,7 @@ impl Figure {
             leaning: false,
             slips,
             life: Living::default(),
-            density: crate::Options::default().density,
+            density: BODY_DENSITY,
             waters: 0,
             wet: false,
         }
@@ -239,7 +246,7 @@ impl Figure {
         }
         with_frames(parts.len(), |flat| {
             flat.copy_from_slice(parts);
-            crate::flat::flatten(self.model(), flat);
+            rig::flatten(self.model(), flat);
             self.place_exactly(origin.with_z(0.0), flat, velocity.with_z(0.0), Vec3::Z * spin.z);
         });
     }
@@ -267,8 +274,8 @@ impl Figure {
         (self.easing, self.tangled, self.effort) = (true, true, 1.0);
         (self.buckle, self.topple, self.grip) = (0.0, Vec3::ZERO, 1.0);
         (self.clock, self.drift, self.carrier) = (0.0, Vec3::ZERO, None);
-        (self.ghost, self.walls) = Default::default();
-        self.mendings = 0;
+        (self.ghost, self.walls, self.fair_root) = Default::default();
+        (self.mendings, self.lingering) = (0, false);
         self.slips.clear();
         self.blows.clear();
         self.blows.resize(parts.len(), [(0, f32::MIN); 2]);
@@ -283,6 +290,7 @@ impl Figure {
     /// Notes that it has been moved without being solved.
     pub fn displace(&mut self) {
         (self.carrier, self.tangled, self.displaced) = (None, true, true);
+        self.fair_root = None;
     }
 
     /// Moves the origin by `shift`, and the figure not at all. It must just have been surveyed, and be
@@ -291,6 +299,7 @@ impl Figure {
         self.translate(-shift);
         self.state.shift_outline(&self.rig.0.model, -shift);
         self.origin += shift.as_dvec3();
+        self.fair_root = self.fair_root.map(|fair| fair - shift);
     }
 
     /// Moves the figure by `shift`, and its origin not at all.
@@ -307,7 +316,7 @@ impl Figure {
     /// Turns the figure and its velocities about its drawn root, and puts that at `root`.
     pub fn transport(&mut self, root: DVec3, turn: Quat) {
         self.translate(-Vec3::from(self.report().root));
-        (self.origin, self.region) = (root, Region::default());
+        (self.origin, self.region, self.fair_root) = (root, Region::default(), None);
         let model = &self.rig.0.model;
         let (layout, state) = (&model.layout, &mut self.state[..]);
         let turned = |v| math::rotate(turn, Vec3::from(v)).into();

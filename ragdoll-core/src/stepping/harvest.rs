@@ -2,10 +2,9 @@
 
 use super::figure::Carrier;
 use super::job::Job;
-use super::{Environment, Figure, Notes};
+use super::{Environment, Figure, Notes, living};
 use crate::collide::{Found, Ghost};
 use crate::events::{Event, EventKind, Push};
-use crate::life;
 use glam::Vec3;
 
 /// A part reports a surface again after this long with no blow from it, in seconds.
@@ -107,8 +106,8 @@ pub(super) fn harvest(
         figure.translate(figure.drift * job.time);
     }
     if job.lively {
-        life::report(figure, notes);
-        life::watch_water(figure, environment, notes);
+        living::report(figure, notes);
+        living::watch_water(figure, environment, notes);
     }
 }
 
@@ -128,7 +127,8 @@ fn report_impact(
         return;
     }
     let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let surface = (mix(mix(hardest.material.object) ^ hardest.material.user_id) >> 32) as u32;
+    let surface =
+        (mix(mix(hardest.material.object.to_bits()) ^ hardest.material.user_id) >> 32) as u32;
     let blows = &mut figure.blows[hardest.part];
     if blows[1].0 == surface || blows[0].0 != surface {
         blows.swap(0, 1);
@@ -149,7 +149,7 @@ fn report_pushes(figure: &Figure, job: &Job, part: &[Found], notes: &mut Notes) 
             Vec3::from(figure.model().layout.presses.get(&figure.state, found.part).rubbed);
         let friction = rubbed * (found.contact().impulse / (total * job.orders().substep));
         let push = Push {
-            ragdoll: figure.handle,
+            body: figure.handle,
             object: found.material.object,
             user_id: found.material.user_id,
             point: figure.origin + found.point.as_dvec3(),

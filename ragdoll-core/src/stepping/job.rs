@@ -9,11 +9,10 @@ use super::look::Look;
 use super::{Environment, Figure};
 use crate::collide::Found;
 use crate::events::Event;
-use crate::flat;
 use crate::lanes::{Record, V3};
-use crate::ragdolls::STEP;
+use crate::rig;
 use crate::save::plain;
-use crate::solver::{ORDERS_LEN, Orders};
+use crate::solver::{ORDERS_LEN, Orders, STEP};
 use glam::{Quat, Vec3};
 use std::ops::Range;
 
@@ -39,12 +38,12 @@ const GIVE: f32 = 0.004;
 
 /// How finely a ragdoll is solved. At every level its drawn pose keeps its lengths, and it stays out of
 /// walls; a lower one is cheaper, and lets joints go farther past their limits in a blow.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Quality {
-    /// For specks in the distance: under half the substeps, and its parts pass through each other.
+    /// For specks in the distance: 40% of the substeps, and its parts pass through each other.
     Low,
-    /// For the middle distance: about two thirds of the substeps.
+    /// For the middle distance: 60% of the substeps.
     Medium,
     /// The default.
     #[default]
@@ -195,7 +194,7 @@ fn standing_orders(figure: &Figure) -> Orders<f32> {
     let root = || Quat::from_array(figure.rotations()[figure.model().topology.root]);
     Orders {
         pinned: figure.pinned_part(),
-        facing: if figure.rig.desc().flat { flat::facing(root()) } else { 0.0 },
+        facing: if figure.rig.desc().flat { rig::facing(root()) } else { 0.0 },
         plane: -figure.origin.z as f32,
         ..Orders::default()
     }
@@ -215,7 +214,7 @@ pub(super) fn substep_rate(
     // A flat figure cannot roll out from under a load, so its joints take all of it.
     let fineness = if flat { 2.0 } else { 1.0 };
     // Four slender legs under a heavy trunk bend past their stops at the usual rate.
-    let burdened = flat || (5..10).contains(&figure.model().legs.count_ones());
+    let burdened = flat || figure.model().has_few_legs_for_its_weight();
     let calm = if supported || figure.pinned.is_some() {
         let brisk = figure.speed > BRISK * scale && figure.pinned.is_none();
         let usual = if brisk { SLIDING_SUBSTEPS } else { SUPPORTED_SUBSTEPS };

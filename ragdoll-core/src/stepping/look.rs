@@ -7,11 +7,12 @@
 
 use super::{Environment, Figure};
 use crate::collide::{
-    Collider, Found, Ghost, Horizon, Lent, Mover, Outlook, Rays, Request, Subject, Survey,
+    BURIED, Collider, Found, Ghost, Horizon, Lent, Mover, Outlook, Rays, Request, Subject, Survey,
 };
+use crate::handle::ObjectId;
 use crate::lanes::Lanes;
-use crate::ragdolls::STEP;
 use crate::scenery::Bounds;
+use crate::solver::STEP;
 use glam::Vec3;
 
 /// The farthest that a figure goes in one slice: in the open, among faces, and at an edge.
@@ -25,8 +26,6 @@ const LEGAL_DEPTH: f32 = 0.003;
 const LEGAL_STRAIN: f32 = 0.015;
 /// A neighbour slower than this, in m/s, wakes a frozen figure only once it has moved into it.
 const CRAWL: f32 = 0.02;
-/// A depth that no slow body reaches by itself.
-const BURIED: f32 = 0.03;
 
 /// A pose that this many steps have not mended is one that the rig cannot leave.
 const MOST_MENDINGS: u8 = 120;
@@ -40,7 +39,7 @@ pub(crate) enum Threat {
     None,
     /// All that it lies on is one object, which has started to move.
     Leaving {
-        object: u64,
+        object: ObjectId,
         friction: f32,
     },
     /// It meets something that does not move with it.
@@ -136,12 +135,16 @@ impl<F: Lanes> Scout<F> {
             None => survey.speed,
         };
         figure.tangled = outlook.tangled;
+        figure.fair_root = outlook.fair_root.filter(|_| animated == 0);
         if !outlook.haunted && !figure.redoing {
             figure.ghost = Ghost::default();
         }
         // A body that finds itself deep in something that it did not fall into is let out gently.
         let unhurried = figure.speed < 2.0 && speed == own_speed && outlook.depth > BURIED * scale;
+        // So is one in a gap that is too narrow for it, whose two sides would throw it about for ever.
+        let wedged = figure.lingering && speed == own_speed && outlook.depth > LEGAL_DEPTH * scale;
         figure.easing |= unhurried
+            || wedged
             || (std::mem::take(&mut figure.displaced) && outlook.depth > 2.0 * LEGAL_DEPTH * scale);
         let illegal = outlook.tangled
             || outlook.depth > LEGAL_DEPTH * scale
@@ -210,6 +213,7 @@ impl<F: Lanes> Scout<F> {
             survey,
             horizon,
             ghost: figure.ghost,
+            fair_root: figure.fair_root,
         };
         let outlook = if gathered {
             self.collider.collide(&subject, pool.around(&figure.region), &mut self.found)

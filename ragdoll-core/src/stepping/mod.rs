@@ -13,6 +13,7 @@ mod row;
 
 pub(crate) use figure::{Carrier, Figure};
 pub use job::Quality;
+pub(crate) use living::{find_water, floats, prepare as prepare_life};
 pub(crate) use look::Threat;
 pub(crate) use notes::Notes;
 pub(crate) use piles::{Piles, touching_margin};

@@ -4,7 +4,7 @@
 //! figures were packed, or shared between threads.
 
 use crate::events::{Event, EventKind, Log, Push};
-use crate::handle::Ragdoll;
+use crate::handle::{ObjectId, RagdollId};
 use glam::DVec3;
 
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(crate) struct Notes {
     /// Each with the number of slices that it is the sum of.
     pushes: Vec<(Push, u32)>,
     /// Whose slice, at what time on its clock, gave the last push, and to what.
-    last_push: Option<(Ragdoll, f32, u64, u64)>,
+    last_push: Option<(RagdollId, f32, ObjectId, u64)>,
     /// How many have been offered, kept or not.
     event_count: u32,
     push_count: u32,
@@ -31,8 +31,7 @@ impl Notes {
     }
 
     pub fn add(&mut self, event: Event) {
-        let place =
-            self.events.partition_point(|other| other.ragdoll.index() <= event.ragdoll.index());
+        let place = self.events.partition_point(|other| other.body.index() <= event.body.index());
         self.events.insert(place, event);
         self.events.truncate(self.room);
         self.event_count = self.event_count.saturating_add(1);
@@ -40,13 +39,12 @@ impl Notes {
 
     /// Adds a push that a figure gave at the time `clock`, to any that it has given the same object.
     pub fn add_push(&mut self, push: Push, clock: f32) {
-        let giver = Some((push.ragdoll, clock, push.object, push.user_id));
+        let giver = Some((push.body, clock, push.object, push.user_id));
         let slices = u32::from(std::mem::replace(&mut self.last_push, giver) != giver);
         self.push_count = self.push_count.saturating_add(slices);
-        let place =
-            self.pushes.partition_point(|other| other.0.ragdoll.index() <= push.ragdoll.index());
+        let place = self.pushes.partition_point(|other| other.0.body.index() <= push.body.index());
         let own = self.pushes[..place].iter_mut().rev();
-        let mut own = own.take_while(|(other, _)| other.ragdoll == push.ragdoll);
+        let mut own = own.take_while(|(other, _)| other.body == push.body);
         if let Some((sum, count)) = own.find(|(other, _)| other.is_on_same(&push)) {
             sum.add(&push);
             *count += slices;
@@ -58,15 +56,14 @@ impl Notes {
 
     /// Notes `count` bad answers given to a ragdoll at `point`.
     #[inline]
-    pub fn add_bad_answers(&mut self, ragdoll: Ragdoll, point: DVec3, count: u32) {
+    pub fn add_bad_answers(&mut self, body: RagdollId, point: DVec3, count: u32) {
         if count > 0 {
             self.bad_answers = self.bad_answers.saturating_add(count);
-            let end = self.events.partition_point(|other| other.ragdoll.index() <= ragdoll.index());
-            let mut own =
-                self.events[..end].iter().rev().take_while(|event| event.ragdoll == ragdoll);
+            let end = self.events.partition_point(|other| other.body.index() <= body.index());
+            let mut own = self.events[..end].iter().rev().take_while(|event| event.body == body);
             if !own.any(|event| event.kind == EventKind::BadScenery) {
                 // It is in the count of bad answers, so it is not counted again if it is lost.
-                self.events.insert(end, Event::new(ragdoll, EventKind::BadScenery, point));
+                self.events.insert(end, Event::new(body, EventKind::BadScenery, point));
                 self.events.truncate(self.room);
             }
         }
@@ -83,8 +80,7 @@ impl Notes {
         }
         for _ in 0..room {
             let waiting = all.iter_mut().map(notes).filter(|it| it.handed[0] < it.events.len());
-            let Some(next) = waiting.min_by_key(|it| it.events[it.handed[0]].ragdoll.index())
-            else {
+            let Some(next) = waiting.min_by_key(|it| it.events[it.handed[0]].body.index()) else {
                 break;
             };
             let event = next.events[next.handed[0]];
@@ -98,8 +94,7 @@ impl Notes {
         }
         for _ in 0..room {
             let waiting = all.iter_mut().map(notes).filter(|it| it.handed[1] < it.pushes.len());
-            let Some(next) = waiting.min_by_key(|it| it.pushes[it.handed[1]].0.ragdoll.index())
-            else {
+            let Some(next) = waiting.min_by_key(|it| it.pushes[it.handed[1]].0.body.index()) else {
                 break;
             };
             let (push, slices) = next.pushes[next.handed[1]];

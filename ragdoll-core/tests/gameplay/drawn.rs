@@ -1,13 +1,15 @@
 //! Figures to ask about, and distances to them worked out from their matrices alone.
 
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, vec3};
-use ragdoll_core::{Floor, Ragdoll, RagdollDesc, Ragdolls, Rig, STEP, Scenery, Seed, Shape, State};
+use ragdoll_core::{
+    Floor, RagdollDesc, RagdollId, RagdollSet, Rig, STEP, Scenery, Seed, Shape, State,
+};
 
 pub const FAR: DVec3 = DVec3::new(100_000.3, 2000.0, -100_000.7);
 
 /// The mannequin, with a slanted pack on its back, a box for a head and a ball in one hand.
 pub fn laden() -> RagdollDesc {
-    let mut desc = RagdollDesc::mannequin();
+    let mut desc = RagdollDesc::humanoid();
     let [torso, head, hand] = ["torso", "head", "forearm_l"].map(|n| desc.find_part(n).unwrap());
     let cuboid = |size, position, axis| Shape::Box {
         size,
@@ -22,20 +24,20 @@ pub fn laden() -> RagdollDesc {
     desc
 }
 
-pub fn add(ragdolls: &mut Ragdolls, desc: &RagdollDesc, seed: Seed<'_>) -> Ragdoll {
+pub fn add(ragdolls: &mut RagdollSet, desc: &RagdollDesc, seed: Seed<'_>) -> RagdollId {
     let body = ragdolls.create(&Rig::new(desc).unwrap()).unwrap();
     ragdolls.seed(body, &seed).unwrap();
     body
 }
 
-pub fn alone(desc: &RagdollDesc, seed: Seed<'_>) -> (Ragdolls, Ragdoll) {
-    let mut ragdolls = Ragdolls::default();
+pub fn alone(desc: &RagdollDesc, seed: Seed<'_>) -> (RagdollSet, RagdollId) {
+    let mut ragdolls = RagdollSet::default();
     let body = add(&mut ragdolls, desc, seed);
     (ragdolls, body)
 }
 
 /// A laden figure thrown from `place`, part of the way through a step.
-pub fn tumbling(place: DVec3, spin: Vec3, steps: u32) -> (Ragdolls, Ragdoll) {
+pub fn tumbling(place: DVec3, spin: Vec3, steps: u32) -> (RagdollSet, RagdollId) {
     let seed = Seed::default().with_position(place + DVec3::Y * 0.2).with_spin(spin);
     let (mut ragdolls, body) = alone(&laden(), seed.with_velocity(vec3(6.0, 1.0, 2.0)));
     for dt in (0..steps).map(|_| STEP).chain([0.4 * STEP]) {
@@ -44,7 +46,7 @@ pub fn tumbling(place: DVec3, spin: Vec3, steps: u32) -> (Ragdolls, Ragdoll) {
     (ragdolls, body)
 }
 
-pub fn settle(ragdolls: &mut Ragdolls, body: Ragdoll, scenery: &dyn Scenery) {
+pub fn settle(ragdolls: &mut RagdollSet, body: RagdollId, scenery: &dyn Scenery) {
     for _ in 0..600 {
         ragdolls.step(STEP, scenery).unwrap();
     }
@@ -60,7 +62,7 @@ pub struct Drawn {
 }
 
 impl Drawn {
-    pub fn new(ragdolls: &Ragdolls, body: Ragdoll) -> Self {
+    pub fn new(ragdolls: &RagdollSet, body: RagdollId) -> Self {
         let desc = ragdolls.rig(body).unwrap().desc().clone();
         let root = ragdolls.position(body).unwrap();
         let mut matrices = vec![Mat4::NAN; desc.parts.len()];

@@ -1,11 +1,11 @@
 use crate::drawn::{Drawn, FAR, alone, settle, tumbling};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, vec3};
 use ragdoll_core::{
-    AngleRange, DebugLine, Floor, JointDesc, JointKind, LineKind, PartDesc, Ragdoll, RagdollDesc,
-    Ragdolls, STEP, Seed, Settings, Shape, Show,
+    AngleRange, DebugLine, Floor, JointDesc, JointKind, LineKind, PartDesc, RagdollDesc, RagdollId,
+    RagdollSet, STEP, Seed, Settings, Shape, Show,
 };
 
-fn lines(ragdolls: &Ragdolls, body: Ragdoll, kind: LineKind) -> Vec<DebugLine> {
+fn lines(ragdolls: &RagdollSet, body: RagdollId, kind: LineKind) -> Vec<DebugLine> {
     let (mut show, mut lines) = (Show::default(), vec![]);
     [show.shapes, show.limits, show.contacts] =
         [LineKind::Shape, LineKind::Limit, LineKind::Contact].map(|shown| shown == kind);
@@ -53,7 +53,7 @@ fn pressed(kind: JointKind, arm: Vec3, force: impl Fn(Quat) -> Vec3, length: f64
     (settings.gravity, settings.drag, settings.settle) = (Vec3::ZERO, 3.0, false);
     ragdolls.set_settings(&settings).unwrap();
     ragdolls.pin(body, 0).unwrap();
-    let rod = |ragdolls: &Ragdolls| Quat::from_mat4(&Drawn::new(ragdolls, body).matrices[1]);
+    let rod = |ragdolls: &RagdollSet| Quat::from_mat4(&Drawn::new(ragdolls, body).matrices[1]);
     for _ in 0..180 {
         let turn = rod(&ragdolls);
         for (point, sign) in [(turn * arm, 1.0), (Vec3::ZERO, -1.0)] {

@@ -29,7 +29,7 @@ fn a_body_on_a_thin_deck_under_a_bridge_knows_its_facing_and_its_deck() {
     for (pitch, face_up) in [(-FRAC_PI_2, true), (FRAC_PI_2, false)] {
         let turn = Quat::from_rotation_y(1.0) * Quat::from_rotation_x(pitch);
         let seed = Seed::default().with_position(FAR + DVec3::Y * 0.2).with_rotation(turn);
-        let (mut ragdolls, body) = alone(&RagdollDesc::mannequin(), seed);
+        let (mut ragdolls, body) = alone(&RagdollDesc::humanoid(), seed);
         settle(&mut ragdolls, body, &Floor(FAR.y));
 
         let lying = ragdolls.lying(body, &Decks(vec![FAR.y - 3.0, FAR.y, FAR.y + 0.3])).unwrap();
@@ -51,7 +51,7 @@ fn the_turn_is_the_drawn_torso_s_between_steps() {
 fn the_torso_is_the_heaviest_part_however_it_rests() {
     let turn = Quat::from_scaled_axis(vec3(-1.0, 0.4, 0.2));
     for heaviest in ["pelvis", "thigh_l"] {
-        let mut desc = RagdollDesc::mannequin();
+        let mut desc = RagdollDesc::humanoid();
         let part = desc.find_part(heaviest).unwrap();
         desc.parts[part].mass = 40.0;
         let (mut ragdolls, body) = alone(&desc, Seed::default().with_rotation(turn));
@@ -78,7 +78,7 @@ fn a_root_whose_origin_is_under_its_shape_still_finds_its_deck() {
 #[test]
 fn up_is_against_gravity() {
     let seed = Seed::default().with_rotation(Quat::from_rotation_x(-0.1));
-    let (mut ragdolls, body) = alone(&RagdollDesc::mannequin(), seed);
+    let (mut ragdolls, body) = alone(&RagdollDesc::humanoid(), seed);
     for (gravity, up, face_up) in
         [(Vec3::NEG_Z, Vec3::Z, true), (Vec3::Z, Vec3::NEG_Z, false), (Vec3::ZERO, Vec3::Y, true)]
     {
@@ -94,7 +94,7 @@ fn up_is_against_gravity() {
 
 #[test]
 fn what_does_not_stop_a_body_is_not_its_ground() {
-    let (mut ragdolls, body) = alone(&RagdollDesc::mannequin(), Seed::default());
+    let (mut ragdolls, body) = alone(&RagdollDesc::humanoid(), Seed::default());
     let mut options = Options::default();
     options.stopped_by = Surface::CHARACTERS;
     ragdolls.set_options(body, &options).unwrap();
@@ -103,7 +103,7 @@ fn what_does_not_stop_a_body_is_not_its_ground() {
 
 #[test]
 fn a_bad_answer_gives_no_ground() {
-    let (ragdolls, body) = alone(&RagdollDesc::mannequin(), Seed::default());
+    let (ragdolls, body) = alone(&RagdollDesc::humanoid(), Seed::default());
     let distances = [f32::NAN, f32::INFINITY, -1.0].map(|distance| Says(distance, Vec3::X));
     let normals = [Vec3::NAN, Vec3::INFINITY, Vec3::ZERO].map(|normal| Says(1.0, normal));
     for host in distances.iter().chain(&normals) {

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3};
 use ragdoll_core::{
-    Cast, ErrorKind, Floor, PartDesc, PartHit, Ragdoll, RagdollDesc, Ragdolls, Rig, Seed, Shape,
+    Cast, ErrorKind, Floor, PartDesc, PartHit, RagdollDesc, RagdollId, RagdollSet, Rig, Seed, Shape,
 };
 
 /// In metres.
@@ -39,7 +39,7 @@ proptest! {
             }
             let Some(hit) = hit else { continue };
             let gap = drawn.part_gap(hit.part, at(hit.distance));
-            prop_assert!(hit.ragdoll == body && hit.normal.is_normalized() && gap < radius + CLOSE);
+            prop_assert!(hit.body == body && hit.normal.is_normalized() && gap < radius + CLOSE);
             if hit.distance > 0.0 {
                 prop_assert!(gap > radius - CLOSE && drawn.part_gap(hit.part, hit.point).abs() < CLOSE);
                 let centre = hit.point + (hit.normal * radius).as_dvec3();
@@ -71,9 +71,9 @@ proptest! {
 }
 
 /// Figures that stand 2 m apart along Z, nearest first, which is not the order of their handles.
-fn queue() -> (Ragdolls, Vec<Ragdoll>) {
-    let (mut ragdolls, desc) = (Ragdolls::default(), RagdollDesc::mannequin());
-    let mut bodies = vec![PartHit::default().ragdoll; 23];
+fn queue() -> (RagdollSet, Vec<RagdollId>) {
+    let (mut ragdolls, desc) = (RagdollSet::default(), RagdollDesc::humanoid());
+    let mut bodies = vec![PartHit::default().body; 23];
     for place in (0..23).map(|made| (made * 7 + 11) % 23) {
         let seed = Seed::default().with_position(DVec3::Z * 2.0 * (place + 1) as f64);
         bodies[place] = add(&mut ragdolls, &desc, seed);
@@ -90,7 +90,7 @@ fn a_shot_hits_the_first_in_a_queue_if_it_reaches() {
     assert_eq!(ragdolls.cast(&Cast::ray(CHEST, Vec3::NEG_Z, f32::INFINITY)), Ok(None));
     for (place, &body) in bodies.iter().enumerate() {
         let hit = ragdolls.cast(&Cast::ray(CHEST, Vec3::Z, f32::INFINITY)).unwrap().unwrap();
-        assert_eq!((hit.ragdoll, hit.part), (body, 1));
+        assert_eq!((hit.body, hit.part), (body, 1));
         assert!((hit.distance - (2.0 * place as f32 + 1.87)).abs() < CLOSE);
         assert!(hit.normal.abs_diff_eq(Vec3::NEG_Z, 1e-4));
         ragdolls.destroy(body).unwrap();
@@ -103,7 +103,7 @@ fn a_short_buffer_keeps_the_nearest_and_the_count_tells_of_the_rest() {
     for room in 0..25 {
         let mut hits = vec![PartHit::default(); room];
         assert_eq!(ragdolls.overlap(CHEST, 40.0, &mut hits), Ok(20));
-        let found: Vec<_> = hits.iter().take(20).map(|hit| hit.ragdoll).collect();
+        let found: Vec<_> = hits.iter().take(20).map(|hit| hit.body).collect();
         assert_eq!(found, bodies[..room.min(20)]);
     }
 }
@@ -118,7 +118,7 @@ fn a_shot_from_100_km_lands_on_the_skin() {
 #[test]
 fn rays_along_an_axis_meet_a_capsule_s_cap_and_a_box_s_face() {
     let down = Cast::ray(DVec3::Y * 3.0, Vec3::NEG_Y, 9.0);
-    for (desc, top) in [(RagdollDesc::mannequin(), 1.78), (laden(), 1.76)] {
+    for (desc, top) in [(RagdollDesc::humanoid(), 1.78), (laden(), 1.76)] {
         let hit = alone(&desc, Seed::default()).0.cast(&down).unwrap().unwrap();
         assert!(hit.point.distance(DVec3::Y * top) < f64::from(CLOSE));
         assert!(hit.normal.abs_diff_eq(Vec3::Y, 1e-4));
@@ -151,12 +151,12 @@ fn the_far_corner_of_a_long_plank_is_found() {
 
 #[test]
 fn only_active_and_settled_bodies_are_found() {
-    let mut ragdolls = Ragdolls::default();
-    let found = |ragdolls: &Ragdolls| {
+    let mut ragdolls = RagdollSet::default();
+    let found = |ragdolls: &RagdollSet| {
         let swept = ragdolls.cast(&Cast::ball(DVec3::Y * 9.0, Vec3::NEG_Y, 9.0, 3.0)).unwrap();
         (swept.is_some(), ragdolls.overlap(DVec3::ZERO, 3.0, &mut []).unwrap())
     };
-    let body = ragdolls.create(&Rig::new(&RagdollDesc::mannequin()).unwrap()).unwrap();
+    let body = ragdolls.create(&Rig::new(&RagdollDesc::humanoid()).unwrap()).unwrap();
     assert_eq!(found(&ragdolls), (false, 0));
     ragdolls.seed(body, &Seed::default()).unwrap();
     assert_eq!(found(&ragdolls), (true, 1));

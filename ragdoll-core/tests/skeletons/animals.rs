@@ -9,11 +9,15 @@ use ragdoll_core::{BodyKind, Fit, JointKind, RagdollDesc, Ride, Seed, State, Tra
 const LEGS: [&str; 4] = ["fl", "fr", "bl", "br"];
 
 fn fit(animal: &Character) -> RagdollDesc {
-    Fit::new(&animal.skeleton).with_skin(&animal.skin).quadruped().unwrap()
+    Fit::new(&animal.skeleton)
+        .with_skin(&animal.skin)
+        .with_kind(BodyKind::Quadruped)
+        .desc()
+        .unwrap()
 }
 
 fn horses() -> [RagdollDesc; 3] {
-    [RagdollDesc::horse(), fit(&zoo::pony()), fit(&zoo::cow())]
+    [RagdollDesc::quadruped(), fit(&zoo::pony()), fit(&zoo::cow())]
 }
 
 /// How far `child` has turned about its X axis from where it rests on `parent`, in degrees.
@@ -149,7 +153,7 @@ fn an_animal_ends_on_its_side_even_if_shoved_along_its_spine() {
 
 #[test]
 fn an_animal_whose_legs_sprawl_stays_on_its_belly() {
-    let mut lizard = RagdollDesc::horse();
+    let mut lizard = RagdollDesc::quadruped();
     for part in lizard.parts.iter_mut().filter(|part| part.name.contains("leg")) {
         part.position.x *= 7.0;
     }
@@ -168,7 +172,8 @@ fn a_dogs_hind_leg_folds_at_its_hock() {
 #[test]
 fn a_hind_hinge_that_is_mapped_to_a_stifle_stops_where_the_leg_is_straight() {
     let (dog, map) = (zoo::dog(), [("lower_leg_bl", "Back2.L"), ("lower_leg_br", "Back2.R")]);
-    let desc = Fit::new(&dog.skeleton).with_bone_map(&map).quadruped().unwrap();
+    let desc =
+        Fit::new(&dog.skeleton).with_bone_map(&map).with_kind(BodyKind::Quadruped).desc().unwrap();
     assert_eq!(desc.skeleton.as_ref().unwrap().role("lower_leg_bl"), Some(dog.bone("Back2.L")));
     let knee = desc.joints.iter().find(|joint| joint.name == "knee_bl").unwrap();
     let JointKind::Hinge { bend } = knee.kind else { panic!("{knee:?}") };
@@ -251,7 +256,11 @@ fn an_animal_with_one_bone_for_its_trunk_and_no_neck_has_fewer_parts() {
         (bone.parent, bone.rest.translation) = (None, Vec3::ZERO);
         bone.name = "unused".into();
     }
-    let desc = Fit::new(&cow.skeleton).with_bone_map(&[("head", "Head")]).quadruped().unwrap();
+    let desc = Fit::new(&cow.skeleton)
+        .with_bone_map(&[("head", "Head")])
+        .with_kind(BodyKind::Quadruped)
+        .desc()
+        .unwrap();
     assert_eq!((desc.find_part("chest"), desc.find_part("neck")), (None, None));
     assert!((desc.mass() - 500.0).abs() < 0.01);
     run_watching_the_knees(&mut standing(&desc), 120);

@@ -1,8 +1,9 @@
 //! Bones that are partly animated and partly limp.
 
-use crate::character::conventions;
-use crate::stage::{Stage, fit, origin};
-use ragdoll_core::{Floor, Seed, Tone};
+use crate::character::{Character, conventions};
+use crate::stage::{Stage, assert_all_same, fit, origin};
+use ragdoll_core::glam::Vec3;
+use ragdoll_core::{Floor, RagdollDesc, Seed, Tone};
 
 #[test]
 fn animated_bones_keep_to_the_clip_while_an_arm_hangs() {
@@ -30,4 +31,34 @@ fn animated_bones_keep_to_the_clip_while_an_arm_hangs() {
             assert!(one.min(other) < 1e-3 && (frame < 120 || one.max(other) > 0.1), "{name}");
         }
     }
+}
+
+#[test]
+fn every_bone_names_the_part_that_moves_it() {
+    let character = Character::new();
+    let rig = Stage::new(&fit(&character, 1.0)).rig;
+    for (bone, part) in [
+        ("calf_l", "calf_l"),
+        ("index_02_l", "forearm_l"),
+        ("weapon", "forearm_r"),
+        ("ik_foot_r", "calf_r"),
+        ("root", "pelvis"),
+    ] {
+        assert_eq!(
+            rig.part_of_bone(character.bone(bone)),
+            Some(rig.find_part(part).unwrap()),
+            "{bone}"
+        );
+    }
+    assert_eq!(rig.part_of_bone(rig.bone_count()), None);
+}
+
+#[test]
+fn a_built_in_figure_with_a_bone_for_each_part_draws_its_bones_as_its_parts() {
+    let mut desc = RagdollDesc::quadruped();
+    let rest = desc.set_skeleton_from_parts().skeleton.rest_pose();
+    let mut stage = Stage::new(&desc);
+    stage.seed(Seed::from_pose(&rest).with_velocity(Vec3::X));
+    stage.run(60);
+    assert_all_same(&stage.bones(), &stage.parts(), "after a second");
 }

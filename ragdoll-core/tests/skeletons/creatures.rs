@@ -5,10 +5,10 @@ use crate::stage::{Stage, assert_all_same, assert_same};
 use crate::zoo::{self, Row, assert_lies_on_the_floor};
 use proptest::prelude::*;
 use ragdoll_core::glam::{Mat4, Quat, Vec3, vec3};
-use ragdoll_core::{Bone, Fit, JointKind, RagdollDesc, Seed, Skeleton, Space, Transform};
+use ragdoll_core::{BodyKind, Bone, Fit, JointKind, RagdollDesc, Seed, Skeleton, Space, Transform};
 
 fn fit(animal: &Character) -> RagdollDesc {
-    Fit::new(&animal.skeleton).with_skin(&animal.skin).creature().unwrap()
+    Fit::new(&animal.skeleton).with_skin(&animal.skin).with_kind(BodyKind::Creature).desc().unwrap()
 }
 
 fn snake(bones: usize) -> Character {
@@ -46,7 +46,7 @@ fn a_bird_gets_hinged_legs_and_wings_and_no_part_for_an_eye_or_a_handle() {
         assert_eq!(is_hinge, joint.name.contains('2'), "{}", joint.name);
     }
     assert!((desc.mass() - 70.0).abs() < 1e-3 && desc.parts[0].mass > 35.0);
-    let bare = RagdollDesc::creature(&bird().skeleton).unwrap();
+    let bare = Fit::new(&bird().skeleton).with_kind(BodyKind::Creature).desc().unwrap();
     assert_eq!(bare.parts[0].name, "Body");
     assert!(bare.parts.iter().all(|part| !part.name.contains("Pole")));
 }
@@ -56,7 +56,11 @@ fn a_creature_from_a_z_up_host_stands_as_it_does_in_any_other() {
     let rotation = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
     let turned = bird().under(Transform { rotation, ..Transform::IDENTITY });
     let host = Space::new(Vec3::Z, false, 1.0).unwrap();
-    let desc = host.fit(&Fit::new(&turned.skeleton).with_skin(&turned.skin), |it| it.creature());
+    let desc = Fit::new(&turned.skeleton)
+        .with_skin(&turned.skin)
+        .with_space(host)
+        .with_kind(BodyKind::Creature)
+        .desc();
     let (desc, usual) = (desc.unwrap(), fit(&bird()));
     assert_eq!(desc.parts.len(), usual.parts.len());
     for (part, usual) in desc.parts.iter().zip(&usual.parts) {

@@ -3,7 +3,7 @@
 use crate::character::{Character, HEIGHT, conventions, matrix};
 use crate::stage::{Stage, assert_all_same, assert_same, fit, origin};
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, vec3};
-use ragdoll_core::{RagdollDesc, Seed, State, Transform};
+use ragdoll_core::{BodyKind, Fit, Seed, State, Transform};
 
 fn thrown(pose: &[Transform]) -> Seed<'_> {
     let seed = Seed::from_pose(pose).with_position(DVec3::Y * 0.5);
@@ -122,7 +122,7 @@ fn every_convention_falls_the_same_way() {
     let falls = conventions().into_iter().map(|(name, character, scale)| {
         let mut stage = Stage::new(&fit(&character, scale));
         let pose = character.skeleton.rest_pose();
-        stage.seed(thrown(&pose).standing_at(&stage.rig, DVec3::Y, Quat::IDENTITY));
+        stage.seed(thrown(&pose).standing_at(DVec3::Y, Quat::IDENTITY));
         stage.run(6);
         (name, stage.parts())
     });
@@ -135,7 +135,7 @@ fn every_convention_falls_the_same_way() {
 fn a_fallen_body_of_any_size_lies_on_the_floor_neither_in_it_nor_above_it() {
     let character = Character::new();
     let pose = character.crouch();
-    let bare = RagdollDesc::humanoid(&character.skeleton).unwrap();
+    let bare = Fit::new(&character.skeleton).with_kind(BodyKind::Humanoid).desc().unwrap();
     let fitted = [0.25, 1.0, 3.0].map(|scale| (fit(&character, scale), scale));
     for (desc, scale) in fitted.into_iter().chain([(bare, 1.0)]) {
         let mut stage = Stage::new(&desc);

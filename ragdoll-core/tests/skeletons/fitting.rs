@@ -13,12 +13,12 @@ fn with_rest(turns: &[(&str, [f32; 3])]) -> RagdollDesc {
     let mut character = Character::new();
     let pose = character.posed(turns);
     character.skeleton.bones.iter_mut().zip(pose).for_each(|(bone, rest)| bone.rest = rest);
-    RagdollDesc::humanoid(&character.skeleton).unwrap()
+    Fit::new(&character.skeleton).with_kind(BodyKind::Humanoid).desc().unwrap()
 }
 
 #[test]
 fn parts_masses_and_limits_are_the_mannequins_in_any_rest_pose() {
-    let mannequin = RagdollDesc::mannequin();
+    let mannequin = RagdollDesc::humanoid();
     let running = [
         ("spine_01", [15.0, 10.0, 0.0]),
         ("upperarm_*", [0.0, 20.0, -70.0]),
@@ -55,7 +55,8 @@ fn roles_are_found_in_any_letter_case_and_with_either_separator() {
     for style in styles {
         let mut skeleton = plain.skeleton.clone();
         skeleton.bones.iter_mut().for_each(|bone| bone.name = style(&bone.name));
-        let found = RagdollDesc::humanoid(&skeleton).unwrap().skeleton.unwrap();
+        let found =
+            Fit::new(&skeleton).with_kind(BodyKind::Humanoid).desc().unwrap().skeleton.unwrap();
         assert_eq!((found.kind, found.warnings.len()), (Some(BodyKind::Humanoid), 0));
         for (role, bone) in [
             ("head", "head"),
@@ -133,7 +134,9 @@ fn spines_of_one_to_five_bones_and_no_neck_all_fit() {
         *character.bone_mut("spine_03") = ragdoll_core::Bone::new("spine_03", Some(below), rest);
         character.bone_mut("head").parent = Some(character.bone("spine_03"));
         character.bone_mut("head").rest.translation.y = 0.25;
-        let stage = Stage::new(&RagdollDesc::humanoid(&character.skeleton).unwrap());
+        let stage = Stage::new(
+            &Fit::new(&character.skeleton).with_kind(BodyKind::Humanoid).desc().unwrap(),
+        );
         let rest = character.matrices(&character.skeleton.rest_pose());
         assert_all_same(&stage.bones(), &rest, &format!("{extra} more"));
         assert!((1.0..1.31).contains(&origin(stage.part("torso")).y));
@@ -162,7 +165,11 @@ fn scaling_a_desc_scales_its_parts_shapes_and_bones_but_not_its_mass() {
 
 #[test]
 fn the_mass_that_is_asked_for_is_shared_as_usual() {
-    let desc = Fit::new(&Character::new().skeleton).with_mass(110.0).humanoid().unwrap();
+    let desc = Fit::new(&Character::new().skeleton)
+        .with_mass(110.0)
+        .with_kind(BodyKind::Humanoid)
+        .desc()
+        .unwrap();
     assert!((desc.mass() - 110.0).abs() < 1e-3);
     assert!((desc.parts[0].mass - 22.0).abs() < 1e-3);
 }

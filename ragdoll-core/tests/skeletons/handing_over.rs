@@ -3,7 +3,9 @@
 use crate::character::{Character, conventions, matrix};
 use crate::stage::{Stage, assert_all_same, assert_same, fit, origin};
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, dvec3, vec3};
-use ragdoll_core::{BoneSpace, EventKind, Floor, Ragdolls, Seed, Settings, Transform, blend_poses};
+use ragdoll_core::{
+    EventKind, Floor, RagdollSet, RelativeTo, Seed, Settings, Transform, blend_poses,
+};
 use std::f32::consts::FRAC_PI_2;
 
 fn floating(character: &Character) -> Stage {
@@ -36,8 +38,8 @@ fn running(character: &Character, time: f32) -> Vec<Transform> {
     character.posed(&[("thigh_l", [swing, 0.0, 0.0]), ("thigh_r", [-swing, 0.0, 0.0])])
 }
 
-fn teleports(ragdolls: &Ragdolls) -> usize {
-    ragdolls.events().iter().filter(|event| event.kind == EventKind::Teleported).count()
+fn teleports(ragdolls: &RagdollSet) -> usize {
+    ragdolls.events().iter().filter(|event| event.kind == EventKind::SeedJumped).count()
 }
 
 #[test]
@@ -52,7 +54,7 @@ fn a_runner_keeps_its_speed_however_far_apart_its_poses_are() {
             &before,
             there,
             Quat::IDENTITY,
-            seconds,
+            seconds.into(),
         ));
         let speed = velocity(&mut stage).z;
         assert!((speed - 5.0).abs() <= 0.05, "{speed} m/s from poses {seconds} s apart");
@@ -128,7 +130,7 @@ fn a_bad_previous_pose_is_refused_by_name_and_changes_nothing() {
     }
 }
 
-fn read(stage: &Stage, position: DVec3, rotation: Quat, space: BoneSpace) -> Vec<Transform> {
+fn read(stage: &Stage, position: DVec3, rotation: Quat, space: RelativeTo) -> Vec<Transform> {
     let mut pose = vec![Transform::IDENTITY; stage.rig.bone_count()];
     stage.ragdolls.read_pose(stage.body, position, rotation, space, &mut pose).unwrap();
     pose
@@ -153,7 +155,7 @@ fn local_and_model_poses_put_the_bones_where_the_world_matrices_do() {
         let pose = character.crouch();
         stage.seed(
             Seed::from_pose(&pose)
-                .standing_at(&stage.rig, DVec3::Y * 0.3, Quat::IDENTITY)
+                .standing_at(DVec3::Y * 0.3, Quat::IDENTITY)
                 .with_velocity(vec3(1.0, 1.0, 3.0)),
         );
         let (position, rotation) = (dvec3(2.0, 0.5, -1.0), Quat::from_rotation_y(1.0));
@@ -161,8 +163,8 @@ fn local_and_model_poses_put_the_bones_where_the_world_matrices_do() {
             stage.run(frames);
             let (world, outer) = (stage.bones(), entity(position, rotation, scale));
             let (local, model) = (
-                read(&stage, position, rotation, BoneSpace::Local),
-                read(&stage, position, rotation, BoneSpace::Model),
+                read(&stage, position, rotation, RelativeTo::Parent),
+                read(&stage, position, rotation, RelativeTo::Entity),
             );
             let composed = character.matrices(&local);
             for bone in body_bones(&character) {
@@ -221,7 +223,7 @@ fn a_body_gets_up_from_its_back_its_front_and_its_side_with_no_jump() {
             let fallen = stage.bones();
 
             let up =
-                stage.ragdolls.get_up(stage.body, &Floor(DECK), [&clips[0], &clips[1]]).unwrap();
+                stage.ragdolls.plan_get_up(stage.body, &Floor(DECK), &clips[0], &clips[1]).unwrap();
             assert_eq!(up.face_up, face_up, "{what}");
             assert!((up.position.y - DECK).abs() < 0.01, "{what}: the root is at {}", up.position);
             let (outer, clip) =
@@ -245,7 +247,7 @@ fn a_body_gets_up_from_its_back_its_front_and_its_side_with_no_jump() {
             assert!(apart < 0.05, "{what}: the pelvises are {apart} m apart");
 
             let (from, mut pose) =
-                (read(&stage, up.position, up.rotation, BoneSpace::Local), rest.clone());
+                (read(&stage, up.position, up.rotation, RelativeTo::Parent), rest.clone());
             let mut last = fallen.clone();
             for step in 0..=20 {
                 blend_poses(&from, clip, step as f32 / 20.0, &mut pose).unwrap();
@@ -283,7 +285,7 @@ fn a_body_with_no_clip_stands_up_the_way_that_it_would_sit_up() {
     for (pitch, facing) in [(-FRAC_PI_2, Vec3::X), (FRAC_PI_2, Vec3::X)] {
         let lie = Quat::from_rotation_y(FRAC_PI_2) * Quat::from_rotation_x(pitch);
         stage.seed(Seed::from_pose(&rest).with_position(DVec3::Y * 0.2).with_rotation(lie));
-        let up = stage.ragdolls.get_up(stage.body, &Floor(0.0), [&rest, &rest]).unwrap();
+        let up = stage.ragdolls.plan_get_up(stage.body, &Floor(0.0), &rest, &rest).unwrap();
         assert!(up.heading.dot(facing) > 0.999, "pitched {pitch}: it faces {}", up.heading);
         assert!(
             up.position.distance(stage.ragdolls.position(stage.body).unwrap().with_y(0.0)) < 0.05

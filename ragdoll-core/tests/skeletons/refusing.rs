@@ -4,7 +4,9 @@ use crate::character::Character;
 use crate::stage::{Stage, fit};
 use ragdoll_core::glam::{Quat, Vec3};
 use ragdoll_core::limits::MAX_BONES;
-use ragdoll_core::{ErrorKind, Fit, RagdollDesc, Result, Ride, Rig, Seed, SkeletonDesc, Transform};
+use ragdoll_core::{
+    BodyKind, ErrorKind, Fit, RagdollDesc, Result, Ride, Rig, Seed, SkeletonDesc, Transform,
+};
 
 /// A way to spoil something, and what the error must then say.
 type Fault<T> = (fn(&mut T), &'static str);
@@ -32,29 +34,47 @@ fn a_bad_character_is_refused_by_name() {
     for (spoil, words) in faults {
         let mut character = Character::new();
         spoil(&mut character);
-        assert_says(Fit::new(&character.skeleton).with_skin(&character.skin).humanoid(), words);
+        assert_says(
+            Fit::new(&character.skeleton)
+                .with_skin(&character.skin)
+                .with_kind(BodyKind::Humanoid)
+                .desc(),
+            words,
+        );
     }
 }
 
 #[test]
 fn a_bad_mass_or_scale_is_refused_and_changes_nothing() {
     let skeleton = Character::new().skeleton;
-    let mut desc = RagdollDesc::mannequin();
+    let mut desc = RagdollDesc::humanoid();
     for bad in [0.0, -1.0, f32::NAN, f32::INFINITY] {
-        assert_says(Fit::new(&skeleton).with_mass(bad).humanoid(), "`mass`");
-        assert_says(Fit::new(&skeleton).with_scale(bad).humanoid(), "`scale`");
+        assert_says(
+            Fit::new(&skeleton).with_mass(bad).with_kind(BodyKind::Humanoid).desc(),
+            "`mass`",
+        );
+        assert_says(
+            Fit::new(&skeleton).with_scale(bad).with_kind(BodyKind::Humanoid).desc(),
+            "`scale`",
+        );
         assert_says(desc.set_mass(bad), "`mass`");
         assert_says(desc.scale(bad), "`factor`");
     }
-    assert_eq!(desc, RagdollDesc::mannequin());
-    assert_says(Fit::new(&skeleton).with_scale(100.0).humanoid(), "0.01 for centimetres");
+    assert_eq!(desc, RagdollDesc::humanoid());
+    assert_says(
+        Fit::new(&skeleton).with_scale(100.0).with_kind(BodyKind::Humanoid).desc(),
+        "0.01 for centimetres",
+    );
 }
 
 #[test]
 fn too_many_bones_are_refused() {
     let mut skeleton = Character::new().skeleton;
     skeleton.bones.resize(MAX_BONES + 1, skeleton.bones[0].clone());
-    assert_eq!(RagdollDesc::humanoid(&skeleton).unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(
+        Fit::new(&skeleton).with_kind(BodyKind::Humanoid).desc().unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
 }
 
 #[test]
@@ -69,7 +89,8 @@ fn a_badly_edited_binding_is_refused_by_name() {
         (|it| it.placement.rotation = Quat::NAN, "`placement`: `rotation`"),
     ];
     for (spoil, words) in faults {
-        let mut desc = RagdollDesc::humanoid(&Character::new().skeleton).unwrap();
+        let mut desc =
+            Fit::new(&Character::new().skeleton).with_kind(BodyKind::Humanoid).desc().unwrap();
         spoil(desc.skeleton.as_mut().unwrap());
         assert_says(Rig::new(&desc), words);
     }

@@ -142,10 +142,13 @@ fn a_preset_that_does_not_fit_names_the_missing_roles_in_order() {
         without(families::mixamo(), &["LeftUpLeg", "LeftLeg", "LeftFoot", "LeftToe", "Head"]);
     let deer = families::animals().remove(0).1.skeleton;
     for (result, words) in [
-        (RagdollDesc::humanoid(&lame), "no bone fits `head`, `thigh_l`."),
-        (RagdollDesc::humanoid(&deer), "no bone fits `upper_arm_l`, `upper_arm_r`."),
+        (Fit::new(&lame).with_kind(BodyKind::Humanoid).desc(), "no bone fits `head`, `thigh_l`."),
         (
-            RagdollDesc::quadruped(&families::mixamo().skeleton),
+            Fit::new(&deer).with_kind(BodyKind::Humanoid).desc(),
+            "no bone fits `upper_arm_l`, `upper_arm_r`.",
+        ),
+        (
+            Fit::new(&families::mixamo().skeleton).with_kind(BodyKind::Quadruped).desc(),
             "fits `upper_leg_fl`, `lower_leg_fl`",
         ),
     ] {

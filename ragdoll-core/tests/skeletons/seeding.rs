@@ -5,7 +5,7 @@ use crate::stage::{Stage, assert_all_same, fit, origin};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, dvec3, vec3};
-use ragdoll_core::{RagdollDesc, Seed};
+use ragdoll_core::{BodyKind, Fit, Seed};
 
 #[test]
 fn a_crouch_reads_back_where_the_game_drew_it_in_every_convention() {
@@ -29,7 +29,7 @@ fn a_pose_can_be_stood_on_the_ground_facing_a_given_way() {
         stage.seed(Seed::default().with_position(position).with_rotation(rotation));
         let (parts, bones) = (stage.parts(), stage.bones());
         let pose = character.skeleton.rest_pose();
-        stage.seed(Seed::from_pose(&pose).standing_at(&stage.rig, position, rotation));
+        stage.seed(Seed::from_pose(&pose).standing_at(position, rotation));
         assert_all_same(&stage.parts(), &parts, name);
         assert_all_same(&stage.bones(), &bones, name);
     }
@@ -99,7 +99,7 @@ proptest! {
         changes in prop::collection::vec((vector(-2.0..2.0), vector(-0.03..0.03), vector(0.8..1.25)), 64),
     ) {
         let character = Character::new();
-        let mut stage = Stage::new(&RagdollDesc::humanoid(&character.skeleton).unwrap());
+        let mut stage = Stage::new(&Fit::new(&character.skeleton).with_kind(BodyKind::Humanoid).desc().unwrap());
         let mut pose = character.skeleton.rest_pose();
         for (bone, (turn, shift, scale)) in pose.iter_mut().zip(changes) {
             bone.rotation = Quat::from_scaled_axis(turn);

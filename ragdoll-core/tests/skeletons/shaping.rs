@@ -3,7 +3,7 @@
 use crate::character::{Character, HEIGHT};
 use crate::stage::fit;
 use ragdoll_core::glam::{Vec3, vec3};
-use ragdoll_core::{RagdollDesc, Shape, SkinVertex};
+use ragdoll_core::{BodyKind, Fit, RagdollDesc, Shape, SkinVertex};
 
 /// Every capsule in model space.
 fn capsules(desc: &RagdollDesc) -> Vec<(Vec3, Vec3, f32)> {
@@ -46,7 +46,10 @@ fn assert_snug(character: &Character, desc: &RagdollDesc) {
 fn shapes_hug_an_ordinary_person_with_or_without_the_skin() {
     let character = Character::new();
     assert_snug(&character, &fit(&character, 1.0));
-    assert_snug(&character, &RagdollDesc::humanoid(&character.skeleton).unwrap());
+    assert_snug(
+        &character,
+        &Fit::new(&character.skeleton).with_kind(BodyKind::Humanoid).desc().unwrap(),
+    );
 }
 
 #[test]
@@ -91,7 +94,10 @@ fn stray_vertices_a_sword_and_a_prop_do_not_swell_the_shapes() {
 #[test]
 fn the_figure_stands_on_its_soles_and_has_no_gap_at_any_joint() {
     let character = Character::new();
-    for desc in [fit(&character, 1.0), RagdollDesc::humanoid(&character.skeleton).unwrap()] {
+    for desc in [
+        fit(&character, 1.0),
+        Fit::new(&character.skeleton).with_kind(BodyKind::Humanoid).desc().unwrap(),
+    ] {
         let capsules = capsules(&desc);
         let lowest = capsules.iter().map(|it| it.0.y.min(it.1.y) - it.2).fold(f32::MAX, f32::min);
         assert!((-1e-5..0.005).contains(&lowest), "{lowest}");

@@ -2,22 +2,27 @@
 
 use crate::character::Character;
 use ragdoll_core::glam::{Mat4, Vec3};
-use ragdoll_core::{Fit, Floor, Ragdoll, RagdollDesc, Ragdolls, Rig, Seed};
+use ragdoll_core::{BodyKind, Fit, Floor, RagdollDesc, RagdollId, RagdollSet, Rig, Seed};
 
 pub fn fit(character: &Character, scale: f32) -> RagdollDesc {
-    Fit::new(&character.skeleton).with_skin(&character.skin).with_scale(scale).humanoid().unwrap()
+    Fit::new(&character.skeleton)
+        .with_skin(&character.skin)
+        .with_scale(scale)
+        .with_kind(BodyKind::Humanoid)
+        .desc()
+        .unwrap()
 }
 
 pub struct Stage {
     pub rig: Rig,
-    pub ragdolls: Ragdolls,
-    pub body: Ragdoll,
+    pub ragdolls: RagdollSet,
+    pub body: RagdollId,
 }
 
 impl Stage {
     pub fn new(desc: &RagdollDesc) -> Self {
         let rig = Rig::new(desc).unwrap();
-        let mut ragdolls = Ragdolls::default();
+        let mut ragdolls = RagdollSet::default();
         let body = ragdolls.create(&rig).unwrap();
         Self { rig, ragdolls, body }
     }

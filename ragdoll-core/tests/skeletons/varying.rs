@@ -4,7 +4,7 @@ use crate::builds::{self, builds};
 use crate::character::{Character, HEIGHT, conventions};
 use crate::stage::{Stage, assert_all_same, assert_same, fit, origin};
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, vec3};
-use ragdoll_core::{Bone, RagdollDesc, Seed, Shape, State, Transform};
+use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Seed, Shape, State, Transform};
 
 fn thrown(heading: usize) -> Seed<'static> {
     let turn = Quat::from_rotation_y(heading as f32 * 0.8);
@@ -32,7 +32,10 @@ fn knee_bend(character: &Character, stage: &Stage) -> f32 {
 #[test]
 fn every_build_gets_its_parts_and_its_mass_with_or_without_a_skin() {
     for (name, character, parts) in builds() {
-        for desc in [fit(&character, 1.0), RagdollDesc::humanoid(&character.skeleton).unwrap()] {
+        for desc in [
+            fit(&character, 1.0),
+            Fit::new(&character.skeleton).with_kind(BodyKind::Humanoid).desc().unwrap(),
+        ] {
             assert_eq!((desc.parts.len(), desc.joints.len()), (parts, parts - 1), "{name}");
             assert!((desc.mass() - 70.0).abs() < 1e-3, "{name} weighs {}", desc.mass());
             let mut stage = Stage::new(&desc);
@@ -92,7 +95,7 @@ fn capsules_are_added_only_where_the_skin_needs_them() {
 #[test]
 fn a_huge_head_takes_more_of_the_mass() {
     let head = |character| fit(&character, 1.0).parts[2].mass;
-    assert_eq!(head(Character::new()), RagdollDesc::mannequin().parts[2].mass);
+    assert_eq!(head(Character::new()), RagdollDesc::humanoid().parts[2].mass);
     assert!((14.0..25.0).contains(&head(builds::block_head())));
 }
 

@@ -101,7 +101,7 @@ pub fn assert_lies_on_the_floor(animal: &Character, desc: &RagdollDesc) {
     let height = animal.skin.iter().map(|vertex| vertex.position.y).fold(0.0, f32::max);
     for shove in [vec3(3.0, 1.0, 0.0), vec3(-1.0, 2.0, 3.0), vec3(1.0, 0.0, -3.0)] {
         let mut stage = Stage::new(desc);
-        let seed = Seed::from_pose(&rest).standing_at(&stage.rig, DVec3::ZERO, Quat::IDENTITY);
+        let seed = Seed::from_pose(&rest).standing_at(DVec3::ZERO, Quat::IDENTITY);
         stage.seed(seed.with_velocity(shove));
         stage.run(600);
         assert_eq!(stage.ragdolls.state(stage.body).unwrap(), State::Settled, "{shove}");

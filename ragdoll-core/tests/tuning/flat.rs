@@ -93,19 +93,19 @@ fn the_seeded_pose_reads_back_far_from_the_origin() {
 fn every_bone_keeps_the_velocity_that_it_was_seeded_with() {
     let poses = tilted(0.0, 500.0);
     let turning = |pose: &FlatPose| FlatVelocity {
-        linear: (pose.position - poses[0].position).perp().as_vec2() * 2.0,
-        angular: 2.0,
+        velocity: (pose.position - poses[0].position).perp().as_vec2() * 2.0,
+        spin: 2.0,
     };
     let mut velocities: Vec<_> = poses.iter().map(turning).collect();
-    velocities[6].angular += 5.0;
+    velocities[6].spin += 5.0;
     let seed = FlatSeed::new(&poses).with_velocities(&velocities).with_velocity(vec2(300.0, 0.0));
     let mut stage = Stage::new(&seed);
     stage.run(1, &());
     for ((now, before), velocity) in stage.poses().iter().zip(&poses).zip(&velocities) {
         let linear = ((now.position - before.position) / STEP).as_vec2() - vec2(300.0, 10.0);
-        assert!(linear.distance(velocity.linear) < 15.0, "{linear} {velocity:?}");
-        let angular = wrapped(now.angle - before.angle) / STEP as f32;
-        assert!((angular - velocity.angular).abs() < 0.5, "{angular} {velocity:?}");
+        assert!(linear.distance(velocity.velocity) < 15.0, "{linear} {velocity:?}");
+        let spin = wrapped(now.angle - before.angle) / STEP as f32;
+        assert!((spin - velocity.spin).abs() < 0.5, "{spin} {velocity:?}");
     }
 }
 
@@ -175,7 +175,7 @@ fn one_disc_and_a_long_rope_come_to_rest() {
 fn fall_together(simd: Simd, flags: &[bool]) -> Option<Vec<Vec<[u32; 16]>>> {
     let mut settings = Settings::default();
     settings.simd = simd;
-    let (mut set, room) = (Ragdolls::new(&settings).ok()?, room());
+    let (mut set, room) = (RagdollSet::new(&settings).ok()?, room());
     let mut desc = RagdollDesc::from_flat_bones(&character::bones(), pixels()).unwrap();
     let mut bodies = vec![];
     for (index, &flat) in flags.iter().enumerate() {

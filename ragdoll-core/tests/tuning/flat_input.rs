@@ -49,11 +49,11 @@ fn a_bad_seed_read_or_line_changes_nothing() {
     let mut poses = tilted(0.0, 0.0);
     let mut stage = Stage::new(&FlatSeed::new(&poses));
     let (before, body) = (stage.poses(), stage.body);
-    let solid = stage.set.create(&Rig::new(&RagdollDesc::mannequin()).unwrap()).unwrap();
+    let solid = stage.set.create(&Rig::new(&RagdollDesc::humanoid()).unwrap()).unwrap();
     assert_names(stage.set.seed_flat(solid, &FlatSeed::new(&poses), pixels()), &["flat"]);
     assert_names(stage.set.seed_flat(body, &FlatSeed::new(&poses[1..]), pixels()), &["10 poses"]);
     assert_names(stage.set.read_flat(body, pixels(), &mut poses[1..]), &["10 poses"]);
-    let fast = [FlatVelocity { angular: f32::NAN, ..FlatVelocity::ZERO }; 11];
+    let fast = [FlatVelocity { spin: f32::NAN, ..FlatVelocity::ZERO }; 11];
     let seed = FlatSeed::new(&poses).with_velocities(&fast);
     assert_names(stage.set.seed_flat(body, &seed, pixels()), &["hips", "velocity"]);
     poses[2].angle = f32::INFINITY;

@@ -31,8 +31,8 @@ pub fn wrapped(angle: f32) -> f32 {
 }
 
 pub struct Stage {
-    pub set: Ragdolls,
-    pub body: Ragdoll,
+    pub set: RagdollSet,
+    pub body: RagdollId,
     pub bones: Vec<FlatBone>,
     pub space: FlatSpace,
 }
@@ -43,7 +43,7 @@ impl Stage {
     }
 
     pub fn of(bones: Vec<FlatBone>, space: FlatSpace, seed: &FlatSeed<'_>) -> Self {
-        let mut set = Ragdolls::default();
+        let mut set = RagdollSet::default();
         let rig = Rig::new(&RagdollDesc::from_flat_bones(&bones, space).unwrap()).unwrap();
         let body = set.create(&rig).unwrap();
         set.seed_flat(body, seed, space).unwrap();

@@ -11,7 +11,7 @@ fn ranges(desc: &mut RagdollDesc, joint: &str) -> Vec<[f32; 2]> {
 }
 
 fn scaled(factor: f32) -> RagdollDesc {
-    let mut desc = RagdollDesc::mannequin();
+    let mut desc = RagdollDesc::humanoid();
     desc.scale_limits(factor).unwrap();
     Rig::new(&desc).unwrap();
     desc
@@ -23,7 +23,7 @@ fn scaling_multiplies_cones_twists_and_bends_but_not_straight_stops() {
     assert_eq!(ranges(desc, "spine"), [[-5.0, 8.0], [-5.0, 5.0], [-6.0, 6.0]]);
     assert_eq!(ranges(desc, "knee_l"), [[-3.0, 28.0]]);
     assert_eq!(ranges(desc, "elbow_r"), [[-29.0, 3.0]]);
-    assert_eq!(scaled(1.0), RagdollDesc::mannequin());
+    assert_eq!(scaled(1.0), RagdollDesc::humanoid());
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn a_rod_on_an_unnamed_round_cone_leans_as_far_in_every_direction() {
         desc.scale_limits(factor).unwrap();
         let mut settings = Settings::default();
         settings.gravity = Vec3::new(way.cos(), 0.0, way.sin()) * 10.0;
-        let mut set = Ragdolls::new(&settings).unwrap();
+        let mut set = RagdollSet::new(&settings).unwrap();
         let body = set.create(&Rig::new(&desc).unwrap()).unwrap();
         set.seed(body, &Seed::default()).unwrap();
         set.pin(body, 0).unwrap();

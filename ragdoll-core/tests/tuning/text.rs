@@ -22,7 +22,7 @@ fn assert_reads_back(desc: &RagdollDesc) {
 /// The lamp with a bone for each of four `names`, and every kind of ride.
 fn with_skeleton(names: &[String], numbers: &[f32]) -> RagdollDesc {
     let mut text = lamp().replace("\nend", "\nskeleton kind=creature\nrole head bone=@2\n");
-    text += "bone rides=base parent=@3\nbone follows=@0 parent=@0\nbone\n";
+    text += "bone rides=base parent=@3\nbone rides_bone=@0 parent=@0\nbone\n";
     text += "bone rides=arm toward=shade bend=0.25 twist=0.5\nend";
     let mut desc = RagdollDesc::from_text(&text).unwrap();
     let skeleton = desc.skeleton.as_mut().unwrap();
@@ -43,12 +43,12 @@ fn with_skeleton(names: &[String], numbers: &[f32]) -> RagdollDesc {
 #[test]
 fn built_in_and_flat_descs_read_back_to_the_bit() {
     let flat = RagdollDesc::from_flat_bones(&character::bones(), pixels()).unwrap();
-    [RagdollDesc::mannequin(), RagdollDesc::horse(), flat].iter().for_each(assert_reads_back);
+    [RagdollDesc::humanoid(), RagdollDesc::quadruped(), flat].iter().for_each(assert_reads_back);
 }
 
 #[test]
 fn a_limit_is_edited_in_whole_degrees() {
-    let mut desc = RagdollDesc::mannequin();
+    let mut desc = RagdollDesc::humanoid();
     let line = "hinge knee_l parent=thigh_l child=calf_l bend=-3,";
     let text = desc.to_text().replace(&format!("{line}140 "), &format!("{line}90 limited=false "));
     let knee = desc.joint_mut("knee_l").unwrap();

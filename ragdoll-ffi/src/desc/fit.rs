@@ -1,7 +1,7 @@
 //! Fitting a desc to a character, and what the fit found.
 
 use super::skeleton::{self, RagdollBone, present};
-use super::{RagdollDesc, find};
+use super::{KINDS, RAGDOLL_BODY_NONE, RagdollBodyKind, RagdollDesc, find};
 use crate::check::{self, Def, answer, given};
 use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus, Result};
@@ -40,14 +40,18 @@ pub struct RagdollFit {
     pub skin_count: usize,
     /// In kilograms, or zero for the kind of body's default.
     pub mass: f32,
-    /// Metres per skeleton unit; 1 by default. Poses are still given in the skeleton's units.
+    /// The world's units per skeleton unit; 1 by default. It is 0.01 for a skeleton in centimetres
+    /// and a world in metres. Poses are still given in the skeleton's units.
     pub scale: f32,
-    /// The convention of `bones` and `skin`, or NULL. `scale` multiplies its unit.
+    /// The convention of `bones` and `skin`, or NULL for the library's. Ragdolls of the rig are seeded and
+    /// read in it.
     pub space: *const RagdollSpace,
     /// Roles to override, or NULL. The others are still found.
     pub bone_map: *const RagdollBoneMapEntry,
     /// How many entries `bone_map` has.
     pub bone_map_count: usize,
+    /// The kind of body to insist on. With `RAGDOLL_BODY_NONE`, the default, it is found.
+    pub kind: RagdollBodyKind,
 }
 
 impl Default for RagdollFit {
@@ -64,6 +68,7 @@ impl Default for RagdollFit {
             space: ptr::null(),
             bone_map: ptr::null(),
             bone_map_count: 0,
+            kind: RAGDOLL_BODY_NONE,
         }
     }
 }
@@ -86,11 +91,8 @@ pub struct RagdollBoneMapEntry {
     pub bone: *const c_char,
 }
 
-/// Fits one `kind` of body. `fit` must be null or a def whose arrays are as long as it says.
-unsafe fn fit_as(
-    fit: *const RagdollFit,
-    kind: fn(&Fit<'_>) -> ragdoll_core::Result<ragdoll_core::RagdollDesc>,
-) -> Result<Box<RagdollDesc>> {
+/// `fit` must be null or a def whose arrays are as long as it says.
+unsafe fn fitted(fit: *const RagdollFit) -> Result<Box<RagdollDesc>> {
     // SAFETY: the contract is the same.
     let (skeleton, skin, entries, space, def) = unsafe {
         let def = check::def(fit, "fit")?;
@@ -109,11 +111,15 @@ unsafe fn fit_as(
     let skin: Vec<SkinVertex> = skin.iter().map(|&vertex| vertex.into()).collect();
     let fit = Fit::new(&skeleton).with_skin(&skin).with_scale(def.scale).with_bone_map(&bone_map);
     let fit = if def.mass == 0.0 { fit } else { fit.with_mass(def.mass) };
-    Ok(RagdollDesc::boxed(space.map_or_else(|| kind(&fit), |space| space.fit(&fit, kind))?))
+    let kind = KINDS
+        .get(def.kind as usize)
+        .ok_or_else(|| check::unknown(def.kind, "kind", "RAGDOLL_BODY"))?;
+    let fit = kind.map_or(fit, |kind| fit.with_kind(kind));
+    Ok(RagdollDesc::boxed(fit.with_space(space.unwrap_or_default()).desc()?))
 }
 
 /// Finds what kind of body a skeleton is, and fits that. One that is neither a humanoid nor a
-/// quadruped is a creature.
+/// quadruped is a creature. If the fit insists on a kind, an error names the roles that no bone fits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_create_fitted(
     fit: *const RagdollFit,
@@ -121,40 +127,7 @@ pub unsafe extern "C" fn ragdoll_desc_create_fitted(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
-    answer(desc, "desc", error, || unsafe { fit_as(fit, |fit| fit.desc()) })
-}
-
-/// Fits the mannequin's parts and joints, 70 kg by default. An error names the roles that no bone fits.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_desc_create_humanoid(
-    fit: *const RagdollFit,
-    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
-    answer(desc, "desc", error, || unsafe { fit_as(fit, |fit| fit.humanoid()) })
-}
-
-/// Fits a body on four legs, 500 kg by default. An error names the roles that no bone fits.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_desc_create_quadruped(
-    fit: *const RagdollFit,
-    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
-    answer(desc, "desc", error, || unsafe { fit_as(fit, |fit| fit.quadruped()) })
-}
-
-/// Fits parts to any tree of bones.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_desc_create_creature(
-    fit: *const RagdollFit,
-    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    // SAFETY: `fit` is null or a def, and its arrays are as long as it says.
-    answer(desc, "desc", error, || unsafe { fit_as(fit, |fit| fit.creature()) })
+    answer(desc, "desc", error, || unsafe { fitted(fit) })
 }
 
 /// Reads one of the bones that the fit recognised.

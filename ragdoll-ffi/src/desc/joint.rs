@@ -20,13 +20,13 @@ pub const RAGDOLL_JOINT_HINGE: RagdollJointKind = 1;
 /// The angles that a joint can take about one axis, in radians, within 170 degrees either way.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct RagdollRange {
+pub struct RagdollAngleRange {
     /// The lowest.
     pub min: f32,
     /// The highest.
     pub max: f32,
 }
-mirror!(RagdollRange, AngleRange, min, max);
+mirror!(RagdollAngleRange, AngleRange, min, max);
 
 /// Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes of
 /// the child's frame in the neutral pose. Every range is 45 degrees each way by default.
@@ -43,13 +43,13 @@ pub struct RagdollJoint {
     /// A ball by default.
     pub kind: RagdollJointKind,
     /// A ball's turn about X: positive takes +Y toward +Z.
-    pub swing_x: RagdollRange,
+    pub swing_x: RagdollAngleRange,
     /// A ball's turn about Z: positive takes +Y toward -X.
-    pub swing_z: RagdollRange,
+    pub swing_z: RagdollAngleRange,
     /// A ball's turn about Y.
-    pub twist: RagdollRange,
+    pub twist: RagdollAngleRange,
     /// A hinge's turn about X: positive takes +Y toward +Z.
-    pub bend: RagdollRange,
+    pub bend: RagdollAngleRange,
     /// Whether the ranges are enforced; true by default. A hinge without them is still a hinge.
     pub limited: Flag,
     /// Whether `neutral` is given. If not, the angles are zero in the rest pose.
@@ -125,7 +125,7 @@ pub unsafe extern "C" fn ragdoll_desc_add_joint(
     })
 }
 
-/// Reads a joint.
+/// Reads a joint. An unnamed one's name is empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_get_joint(
     desc: Option<&RagdollDesc>,

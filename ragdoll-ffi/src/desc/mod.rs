@@ -7,7 +7,7 @@ pub mod skeleton;
 pub mod text;
 
 use crate::check::{self, Def, answer, given, guard};
-use crate::rig::RagdollRig;
+use crate::space::RagdollSpace;
 use crate::status::{Failure, RagdollError, RagdollStatus, Result};
 use crate::values::{Flag, RagdollTransform};
 use ragdoll_core::{BodyKind, RagdollDesc as Data};
@@ -62,7 +62,7 @@ fn push<T>(list: &mut Vec<T>, item: T, limit: usize, things: &str) -> Result<u32
 /// What a desc was fitted as: one of `RAGDOLL_BODY_...`.
 pub type RagdollBodyKind = u32;
 
-/// It was not fitted to a skeleton.
+/// It was not fitted to a skeleton. In a fit, any kind will do.
 pub const RAGDOLL_BODY_NONE: RagdollBodyKind = 0;
 /// Two arms, two legs and a head.
 pub const RAGDOLL_BODY_HUMANOID: RagdollBodyKind = 1;
@@ -70,6 +70,10 @@ pub const RAGDOLL_BODY_HUMANOID: RagdollBodyKind = 1;
 pub const RAGDOLL_BODY_QUADRUPED: RagdollBodyKind = 2;
 /// Any other tree of bones.
 pub const RAGDOLL_BODY_CREATURE: RagdollBodyKind = 3;
+
+/// In the order of the constants.
+const KINDS: [Option<BodyKind>; 4] =
+    [None, Some(BodyKind::Humanoid), Some(BodyKind::Quadruped), Some(BodyKind::Creature)];
 
 /// A summary of a desc.
 #[repr(C)]
@@ -95,8 +99,10 @@ pub struct RagdollDescInfo {
     pub friction: f32,
     /// Share of the closing speed that a bounce gives back.
     pub restitution: f32,
-    /// Takes the skeleton's own space to model space.
+    /// Takes the skeleton's own space to model space, in metres.
     pub placement: RagdollTransform,
+    /// The convention in which its ragdolls are seeded and read.
+    pub space: RagdollSpace,
     /// Whether its parts can stop each other.
     pub self_collision: Flag,
     /// Whether it is held in the world's plane Z = 0.
@@ -112,24 +118,24 @@ pub extern "C" fn ragdoll_desc_create(
     answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::default())))
 }
 
-/// Makes the built-in 70 kg figure, which has no skeleton. Its 11 parts are `pelvis`, `torso`, `head`,
+/// Makes the built-in 70 kg humanoid, which has no skeleton. Its 11 parts are `pelvis`, `torso`, `head`,
 /// then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
 #[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_desc_create_mannequin(
+pub extern "C" fn ragdoll_desc_create_humanoid(
     desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::mannequin())))
+    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::humanoid())))
 }
 
 /// Makes the built-in 500 kg quadruped, which has no skeleton. Its 13 parts are `pelvis`, `chest`,
 /// `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`, `_fr`, `_bl` and `_br`, then `tail`.
 #[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_desc_create_horse(
+pub extern "C" fn ragdoll_desc_create_quadruped(
     desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::horse())))
+    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::quadruped())))
 }
 
 /// Makes a copy of another desc.
@@ -142,16 +148,6 @@ pub extern "C" fn ragdoll_desc_create_copy(
     answer(desc, "desc", error, || {
         Ok(RagdollDesc::boxed(given(original, "original")?.data.clone()))
     })
-}
-
-/// Makes a copy of the desc that a rig was made from.
-#[unsafe(no_mangle)]
-pub extern "C" fn ragdoll_desc_create_from_rig(
-    rig: Option<&RagdollRig>,
-    desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
-    error: Option<&mut MaybeUninit<RagdollError>>,
-) -> RagdollStatus {
-    answer(desc, "desc", error, || Ok(RagdollDesc::boxed(given(rig, "rig")?.0.desc().clone())))
 }
 
 /// Frees a desc. Rigs made from it keep working.
@@ -185,13 +181,9 @@ pub unsafe extern "C" fn ragdoll_desc_get_info(
             value.role_count = fitted.roles.len() as u32;
             value.warning_count = fitted.warnings.len() as u32;
             value.placement = fitted.placement.into();
-            value.kind = match fitted.kind {
-                None => RAGDOLL_BODY_NONE,
-                Some(BodyKind::Humanoid) => RAGDOLL_BODY_HUMANOID,
-                Some(BodyKind::Quadruped) => RAGDOLL_BODY_QUADRUPED,
-                Some(BodyKind::Creature) => RAGDOLL_BODY_CREATURE,
-                Some(other) => return Err(check::not_in_c(other)),
-            };
+            value.space = fitted.space.into();
+            let kind = KINDS.iter().position(|&kind| kind == fitted.kind);
+            value.kind = kind.ok_or_else(|| check::not_in_c(fitted.kind))? as u32;
         }
         // SAFETY: `info` is null or a def.
         unsafe { check::fill(info, "info", value) }

@@ -1,8 +1,8 @@
 //! A desc's parts and their shapes.
 
-use super::{RagdollDesc, find, push};
+use super::{RagdollDesc, push};
 use crate::check::{self, Def, answer, given, guard, require};
-use crate::status::{RagdollError, RagdollStatus, Result};
+use crate::status::{Failure, RagdollError, RagdollStatus, Result};
 use crate::values::{RAGDOLL_MAX_PARTS, RAGDOLL_MAX_SHAPES, RagdollQuat, RagdollVec3};
 use ragdoll_core::{PartDesc, Shape};
 use std::ffi::c_char;
@@ -13,7 +13,7 @@ pub type RagdollShapeKind = u32;
 
 /// Every point within `radius` of the segment between `from` and `to`. A ball if they are the same.
 pub const RAGDOLL_SHAPE_CAPSULE: RagdollShapeKind = 0;
-/// A cuboid, given by `size`, `position` and `rotation`.
+/// A box, given by `size`, `position` and `rotation`.
 pub const RAGDOLL_SHAPE_BOX: RagdollShapeKind = 1;
 
 /// A solid in its part's frame, in metres. The fields of other kinds are ignored.
@@ -79,7 +79,7 @@ pub struct RagdollPart {
     pub name: *const c_char,
     /// In kilograms; 1 by default.
     pub mass: f32,
-    /// The origin of its frame at rest, in model space.
+    /// The origin of its frame at rest, in model space, in metres.
     pub position: RagdollVec3,
     /// The rotation of its frame at rest, in model space.
     pub rotation: RagdollQuat,
@@ -195,7 +195,21 @@ pub unsafe extern "C" fn ragdoll_desc_find_part(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     // SAFETY: `name` is null or text.
-    answer(index, "index", error, || unsafe {
-        find(desc, name, "part", |data, name| data.find_part(name))
+    answer(index, "index", error, || unsafe { find_part(&given(desc, "desc")?.data, name) })
+}
+
+/// Looks up a name, which must be null or text.
+pub(crate) unsafe fn find_part(
+    desc: &ragdoll_core::RagdollDesc,
+    name: *const c_char,
+) -> Result<u32> {
+    // SAFETY: the contract is the same.
+    let name = unsafe { check::text(name, "name") }?;
+    desc.find_part(name).map(|index| index as u32).ok_or_else(|| {
+        let names: Vec<_> = desc.parts.iter().map(|part| part.name.as_str()).collect();
+        Failure::invalid(format!(
+            "there is no part named `{name}`; use one of {}",
+            names.join(", ")
+        ))
     })
 }

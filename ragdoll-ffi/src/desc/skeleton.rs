@@ -2,6 +2,7 @@
 
 use super::{RagdollDesc, find};
 use crate::check::{self, answer, given, guard};
+use crate::space::{self, RagdollSpace};
 use crate::status::{Failure, RagdollError, RagdollStatus, Result};
 use crate::values::{RAGDOLL_MAX_BONES, RAGDOLL_NONE, RagdollTransform, index_or_none};
 use ragdoll_core::{Bone, Ride, Skeleton, SkeletonDesc};
@@ -92,9 +93,10 @@ pub(super) fn present<T>(skeleton: Option<T>) -> Result<T> {
     skeleton.ok_or_else(|| Failure::invalid("the desc has no skeleton".into()))
 }
 
-/// Gives a desc a skeleton by hand, in place of any that it had. `bones` and `rides` both have `count`
-/// elements; zero takes the skeleton away. `placement` takes the skeleton's own space to model space,
-/// and may be NULL if they are the same.
+/// Gives a desc a skeleton by hand, in place of any that it had. `bones` and `rides` both have
+/// `count` elements; zero takes the skeleton away. `placement` takes the skeleton's own space to
+/// model space, and may be NULL if they are the same. `space` is the convention in which its
+/// ragdolls are seeded and read, or NULL; `placement` must allow for it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_set_skeleton(
     desc: Option<&mut RagdollDesc>,
@@ -102,6 +104,7 @@ pub unsafe extern "C" fn ragdoll_desc_set_skeleton(
     rides: *const RagdollRide,
     count: usize,
     placement: Option<&RagdollTransform>,
+    space: Option<&RagdollSpace>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
@@ -112,12 +115,26 @@ pub unsafe extern "C" fn ragdoll_desc_set_skeleton(
         let rides = rides.iter().map(RagdollRide::convert).collect::<Result<_>>()?;
         let mut skeleton = SkeletonDesc::new(bones, rides);
         skeleton.placement = placement.copied().unwrap_or_default().into();
+        skeleton.space = space::read(space)?.unwrap_or_default();
         given(desc, "desc")?.data.skeleton = (count > 0).then_some(skeleton);
         Ok(())
     })
 }
 
-/// Reads a bone.
+/// Gives a desc a bone for each part, with that part's name and frame, in place of any skeleton
+/// that it had. A built-in figure can then be posed, animated and got up like any other character.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_set_skeleton_from_parts(
+    desc: Option<&mut RagdollDesc>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        given(desc, "desc")?.data.set_skeleton_from_parts();
+        Ok(())
+    })
+}
+
+/// Reads a bone. An unnamed one's name is empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_get_bone(
     desc: Option<&RagdollDesc>,

@@ -1,9 +1,9 @@
 //! Making, seeding and reading a 2D figure.
 
 use super::{RagdollFlatSpace, read_space};
-use crate::body::RagdollId;
 use crate::check::{self, Def, answer, given, guard};
-use crate::desc::{RagdollDesc, joint::RagdollRange};
+use crate::desc::{RagdollDesc, joint::RagdollAngleRange};
+use crate::handles::RagdollId;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::*;
@@ -28,11 +28,11 @@ mirror!(RagdollFlatPose, FlatPose, position, angle);
 #[derive(Clone, Copy)]
 pub struct RagdollFlatVelocity {
     /// Of its joint, in pixels per second.
-    pub linear: RagdollVec2,
+    pub velocity: RagdollVec2,
     /// How fast its angle grows, in rad/s.
-    pub angular: f32,
+    pub spin: f32,
 }
-mirror!(RagdollFlatVelocity, FlatVelocity, linear, angular);
+mirror!(RagdollFlatVelocity, FlatVelocity, velocity, spin);
 
 /// One bone of a 2D character at rest.
 #[repr(C)]
@@ -50,7 +50,7 @@ pub struct RagdollFlatBone {
     /// Whether `limits` applies. If not, it turns freely.
     pub limited: Flag,
     /// How far it can turn against its parent, from the rest pose.
-    pub limits: RagdollRange,
+    pub limits: RagdollAngleRange,
 }
 
 /// How a 2D fall begins.
@@ -62,7 +62,7 @@ pub struct RagdollFlatSeed {
     pub poses: *const RagdollFlatPose,
     /// The velocity that each bone had, or NULL.
     pub velocities: *const RagdollFlatVelocity,
-    /// How many `poses` there are, and `velocities` if any.
+    /// How many `poses` there are, and `velocities` if any: one for each bone.
     pub count: usize,
     /// Added to every bone's velocity, in pixels per second.
     pub velocity: RagdollVec2,
@@ -92,7 +92,7 @@ fn padded<T: Default>(values: &[impl Copy + Into<T>]) -> [T; RAGDOLL_MAX_PARTS] 
 /// Makes a flat figure with one part for each of `bones`, in their order, and 70 kg shared out by
 /// area. Its parts pass through each other.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ragdoll_desc_create_flat(
+pub unsafe extern "C" fn ragdoll_desc_create_from_flat_bones(
     bones: *const RagdollFlatBone,
     count: usize,
     space: Option<&RagdollFlatSpace>,
@@ -120,8 +120,8 @@ pub unsafe extern "C" fn ragdoll_desc_create_flat(
 pub unsafe extern "C" fn ragdoll_seed_flat(
     set: Option<&mut RagdollSet>,
     body: RagdollId,
-    space: Option<&RagdollFlatSpace>,
     seed: *const RagdollFlatSeed,
+    space: Option<&RagdollFlatSpace>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
@@ -141,8 +141,9 @@ pub unsafe extern "C" fn ragdoll_seed_flat(
     })
 }
 
-/// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Angles are from
-/// -pi to pi.
+/// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Positions are
+/// in pixels, and angles in radians from -pi to pi. `capacity` must be at least the rig's number of
+/// parts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_flat(
     set: Option<&RagdollSet>,

@@ -4,8 +4,8 @@ use super::{RagdollFlatSpace, read_space};
 use crate::check::{self, answer, given, guard};
 use crate::scenery::RagdollScenery;
 use crate::status::{Failure, RagdollError, RagdollStatus};
+use crate::surface::RagdollSurface;
 use crate::values::RagdollDVec2;
-use crate::world::RagdollSurface;
 use ragdoll_core::FlatScenery;
 use ragdoll_core::limits::MAX_FLAT_SEGMENTS;
 use std::any::Any;
@@ -20,8 +20,9 @@ pub extern "C" fn ragdoll_scenery_create_flat(
     answer(scenery, "scenery", error, || Ok(Box::new(RagdollScenery::new(FlatScenery::default()))))
 }
 
-/// Adds a still line through `points`, which stops bodies from both sides. Repeat the first point to
-/// close it. `surface` may be NULL for the default. A level holds up to 65536 segments.
+/// Adds a still line through `points`, in pixels, which stops bodies from both sides. Repeat the
+/// first point to close it. `surface` may be NULL for the default. A level holds up to 65536
+/// segments.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_scenery_add_line(
     scenery: Option<&mut RagdollScenery>,

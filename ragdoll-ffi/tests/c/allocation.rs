@@ -1,7 +1,7 @@
 //! The boundary adds no allocation to a frame.
 
 use ragdoll::status::{RAGDOLL_OK, RagdollStatus};
-use ragdoll::{body::*, desc::*, events::*, game::*, read::*, rig::*, scenery::*, set::*};
+use ragdoll::{body::*, desc::*, events::*, game::*, read::*, rig::*, scenery::*, seed::*, set::*};
 use std::mem::MaybeUninit;
 
 fn made<T>(create: impl FnOnce(Option<&mut MaybeUninit<T>>) -> RagdollStatus) -> T {
@@ -13,7 +13,7 @@ fn made<T>(create: impl FnOnce(Option<&mut MaybeUninit<T>>) -> RagdollStatus) ->
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    let desc = made(|out| ragdoll_desc_create_mannequin(out, None));
+    let desc = made(|out| ragdoll_desc_create_humanoid(out, None));
     let rig = made(|out| ragdoll_rig_create(Some(&desc), out, None));
     let floor = made(|out| ragdoll_scenery_create_floor(0.0, out, None));
     // SAFETY: the settings may be null.

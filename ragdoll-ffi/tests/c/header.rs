@@ -4,7 +4,7 @@ use crate::{layout, workspace};
 use std::fs;
 
 const LAYOUTS: &str = "include/ragdoll_layout.h";
-const REWRITE: &str = "RAGDOLL_WRITE_HEADER=1 cargo test -p ragdoll-ffi header";
+const REWRITE: &str = "RAGDOLL_WRITE_HEADER=1 cargo test --workspace --test c the_header";
 
 #[test]
 fn the_header_is_what_cbindgen_makes_of_the_source() {

@@ -5,6 +5,8 @@ mod header;
 mod layout;
 #[cfg(unix)]
 mod programs;
+#[cfg(unix)]
+mod released;
 
 use std::path::Path;
 

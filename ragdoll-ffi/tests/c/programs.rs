@@ -11,13 +11,19 @@ fn succeed(command: &mut Command) {
 }
 
 fn run(name: &str) {
+    build_and_run(name, "include", &workspace().join(format!("examples-c/{name}.c")));
+}
+
+/// `headers` is a folder of the workspace.
+pub fn build_and_run(name: &str, headers: &str, source: &Path) {
     let test = env::current_exe().unwrap();
     let libraries = test.parent().unwrap().display();
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     succeed(
         Command::new(env::var_os("CC").unwrap_or("cc".into()))
             .current_dir(workspace())
-            .args(["-std=c99", "-pedantic-errors", "-Iinclude", &format!("examples-c/{name}.c")])
+            .args(["-std=c99", "-pedantic-errors", "-I", headers])
+            .arg(source)
             .args([format!("-L{libraries}"), format!("-Wl,-rpath,{libraries}")])
             .args(["-lragdoll", "-lm", "-lpthread", "-o"])
             .arg(&program),
@@ -29,6 +35,11 @@ fn run(name: &str) {
 #[test]
 fn the_first_program_drops_a_figure_on_the_floor() {
     run("fall");
+}
+
+#[test]
+fn the_manuals_samples_work() {
+    run("manual");
 }
 
 #[test]

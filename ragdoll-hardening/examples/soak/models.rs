@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
-use ragdoll_cli::testing::{read_mesh, read_rig};
+use ragdoll_cli::__private::{read_mesh, read_rig};
 use ragdoll_core::{BodyKind, RagdollDesc, Rig, Surface};
-use ragdoll_world::{Geometry, Pose, World};
+use ragdoll_world::{Geometry, Placement, World};
 use std::path::Path;
 
 pub struct Level {
@@ -40,8 +40,8 @@ impl Models {
         paths.sort();
 
         let mut models = Self::default();
-        models.rigs.push(("humanoid".into(), Rig::new(&RagdollDesc::mannequin())?));
-        models.rigs.push(("quadruped".into(), Rig::new(&RagdollDesc::horse())?.scaled(0.5)?));
+        models.rigs.push(("humanoid".into(), Rig::new(&RagdollDesc::humanoid())?));
+        models.rigs.push(("quadruped".into(), Rig::new(&RagdollDesc::quadruped())?.scaled(0.5)?));
         for path in paths {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             if !name.starts_with("level_") && !name.starts_with("car_") {
@@ -55,7 +55,7 @@ impl Models {
                 continue;
             }
             let mut world = World::default();
-            world.add(&geometry, Pose::IDENTITY, Surface::default())?;
+            world.add(&geometry, Placement::IDENTITY, Surface::default())?;
             let bottom = vertices.iter().map(|vertex| vertex.y).fold(f32::MAX, f32::min).into();
             models.levels.push(Level { name, world, vertices, bottom });
         }

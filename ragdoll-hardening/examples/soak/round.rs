@@ -3,10 +3,10 @@
 use crate::models::{Level, Models};
 use crate::watch::{Outcome, Watch};
 use glam::{DVec3, Quat, Vec3, vec3};
-use ragdoll_core::{Cast, EventKind, Ragdolls, Result, Scenery, Seed, Surface};
+use ragdoll_core::{Cast, EventKind, RagdollSet, Result, Scenery, Seed, Surface};
 use ragdoll_replay::Dice;
 use ragdoll_workload::Random;
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 
 /// They share two rigs, since the solver is fastest with many of a kind.
 pub const FIGURES: usize = 100;
@@ -46,7 +46,7 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
         }
     };
 
-    let (mut set, mut world, mut watches) = (Ragdolls::default(), level.world.clone(), vec![]);
+    let (mut set, mut world, mut watches) = (RagdollSet::default(), level.world.clone(), vec![]);
     let (piles, rate) = (dice.below(8) == 0, [60.0, 60.0, 30.0, 75.0][dice.below(4)]);
     let rigs = [(); 2].map(|()| &models.rigs[dice.below(models.rigs.len())]);
     for index in 0..FIGURES {
@@ -58,7 +58,7 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
         // A tilted figure turns about its middle, so that its trunk stays in the clear.
         let lift = if turn == upright { Vec3::ZERO } else { Vec3::Y * ROOM - turn * Vec3::Y * 0.7 };
         let start = Seed::default()
-            .standing_at(rig, place + lift.as_dvec3(), turn)
+            .standing_at(place + lift.as_dvec3(), turn)
             .with_velocity(random.vector([1.0, 4.0, 4.0, 15.0][dice.below(4)]))
             .with_spin(random.vector(4.0));
         let body = set.create(rig)?;
@@ -73,8 +73,9 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
     let heading = Quat::from_rotation_y(random.between(-3.2, 3.2));
     let velocity = heading * vec3(0.0, 0.0, random.between(4.0, 40.0));
     let arrival = f64::from(random.between(0.6, 2.5));
-    let car_at =
-        |time: f64| Pose::new(spot + velocity.as_dvec3() * (time.min(CALM) - arrival), heading);
+    let car_at = |time: f64| {
+        Placement::new(spot + velocity.as_dvec3() * (time.min(CALM) - arrival), heading)
+    };
     let (body, parks) = (&models.cars[dice.below(models.cars.len())], dice.below(2) == 0);
     let car = (dice.below(2) == 0).then(|| world.add(body, car_at(0.0), Surface::default()));
     let mut car = car.transpose()?;
@@ -96,7 +97,7 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
         set.step(1.0 / rate, &world)?;
         for (index, watch) in watches.iter_mut().enumerate() {
             let crushes = set.events().iter().filter(|event| event.kind == EventKind::Crushed);
-            watch.was_crushed |= crushes.into_iter().any(|event| event.ragdoll == watch.body);
+            watch.was_crushed |= crushes.into_iter().any(|event| event.body == watch.body);
             watch.look(&mut set, level, time)?;
             if traced == Some(index) && watch.is_moving(&set) {
                 println!("{time:.3} s: {:.3}", watch.place);

@@ -3,7 +3,7 @@
 use crate::models::Level;
 use glam::{DVec3, Mat4};
 use ragdoll_core::limits::MAX_PARTS;
-use ragdoll_core::{Cast, Ragdoll, Ragdolls, Result, Scenery, State};
+use ragdoll_core::{Cast, RagdollId, RagdollSet, Result, Scenery, State};
 use ragdoll_hardening::is_finite;
 
 /// How long a trunk may be on the far side of a face, in seconds.
@@ -33,7 +33,7 @@ impl Outcome {
 }
 
 pub struct Watch<'a> {
-    pub body: Ragdoll,
+    pub body: RagdollId,
     name: &'a str,
     /// The centre of its root part.
     pub place: DVec3,
@@ -48,7 +48,7 @@ pub struct Watch<'a> {
 }
 
 /// The centre of the root part, if every part is finite.
-fn root(set: &Ragdolls, body: Ragdoll) -> Result<Option<DVec3>> {
+fn root(set: &RagdollSet, body: RagdollId) -> Result<Option<DVec3>> {
     let (rig, mut room) = (set.rig(body)?, [Mat4::ZERO; MAX_PARTS]);
     let parts = &mut room[..rig.part_count()];
     set.read_matrices(body, parts)?;
@@ -72,19 +72,19 @@ fn are_joined(level: &Level, from: DVec3, to: DVec3) -> bool {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(set: &Ragdolls, body: Ragdoll, name: &'a str) -> Result<Self> {
+    pub fn new(set: &RagdollSet, body: RagdollId, name: &'a str) -> Result<Self> {
         let (place, verdict) = (root(set, body)?.unwrap_or(DVec3::NAN), None);
         let fair = (place, 0.0);
         Ok(Self { body, name, place, fair, speed: 0.0, time: 0.0, was_crushed: false, verdict })
     }
 
-    pub fn is_moving(&self, set: &Ragdolls) -> bool {
+    pub fn is_moving(&self, set: &RagdollSet) -> bool {
         set.state(self.body) == Ok(State::Active)
             || (self.verdict.is_none() && self.fair.1 < self.time)
     }
 
     /// Follows it through a frame, and destroys it if its outcome is known.
-    pub fn look(&mut self, set: &mut Ragdolls, level: &Level, time: f64) -> Result<()> {
+    pub fn look(&mut self, set: &mut RagdollSet, level: &Level, time: f64) -> Result<()> {
         if self.verdict.is_some() {
             return Ok(());
         }
@@ -107,7 +107,7 @@ impl<'a> Watch<'a> {
     }
 
     /// At the end of the round, with words to find it by.
-    pub fn outcome(&self, set: &Ragdolls) -> (Outcome, String) {
+    pub fn outcome(&self, set: &RagdollSet) -> (Outcome, String) {
         let outcome = self.verdict.unwrap_or_else(|| match set.state(self.body) {
             _ if !is_finite(set, self.body) => Outcome::NotFinite,
             Ok(State::Settled) => Outcome::Settled,

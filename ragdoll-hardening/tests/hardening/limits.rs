@@ -1,10 +1,11 @@
 //! The library refuses input just beyond each stated limit, and names the limit.
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
+use ragdoll_core::Fit;
 use ragdoll_core::limits::*;
 use ragdoll_core::*;
 use ragdoll_world::limits::*;
-use ragdoll_world::{Geometry, Pose};
+use ragdoll_world::{Geometry, Placement};
 
 #[track_caller]
 fn assert_refused<T>(result: Result<T>, limit: impl ToString) {
@@ -15,15 +16,15 @@ fn assert_refused<T>(result: Result<T>, limit: impl ToString) {
 #[test]
 fn a_character_beyond_a_limit_is_refused() {
     let changed = |change: fn(&mut RagdollDesc)| {
-        let mut desc = RagdollDesc::mannequin();
+        let mut desc = RagdollDesc::humanoid();
         change(&mut desc);
         Rig::new(&desc)
     };
     assert_refused(changed(|it| it.parts.resize(MAX_PARTS + 1, it.parts[0].clone())), MAX_PARTS);
     let shapes = |it: &mut RagdollDesc| {
-        it.parts[0].shapes = vec![it.parts[0].shapes[0]; MAX_SHAPES_PER_PART + 1];
+        it.parts[0].shapes = vec![it.parts[0].shapes[0]; MAX_SHAPES + 1];
     };
-    assert_refused(changed(shapes), MAX_SHAPES_PER_PART);
+    assert_refused(changed(shapes), MAX_SHAPES);
     assert_refused(changed(|it| it.parts[0].mass = 1.1 * PART_MASS.end()), "mass");
     assert_refused(changed(|it| it.parts[0].position.x = 1.1 * MAX_RIG_SIZE), MAX_RIG_SIZE);
 
@@ -38,8 +39,8 @@ fn a_character_beyond_a_limit_is_refused() {
 
 #[test]
 fn a_fall_beyond_a_limit_is_refused() {
-    let mut set = Ragdolls::default();
-    let body = set.create(&Rig::new(&RagdollDesc::mannequin()).unwrap()).unwrap();
+    let mut set = RagdollSet::default();
+    let body = set.create(&Rig::new(&RagdollDesc::humanoid()).unwrap()).unwrap();
     let seeds = |share: f32| {
         [
             (Seed::default().with_velocity(Vec3::X * MAX_SPEED * share), "1000"),
@@ -68,7 +69,8 @@ fn scenery_beyond_a_limit_is_refused() {
     let side = MAX_HEIGHTFIELD_SIDE + 1;
     let field = Geometry::heightfield(&vec![0.0; 2 * side], side, 2, Vec2::ONE);
     assert_refused(field, MAX_HEIGHTFIELD_SIDE);
-    let children = vec![(Pose::IDENTITY, Geometry::ball(1.0).unwrap()); MAX_COMPOUND_CHILDREN + 1];
+    let children =
+        vec![(Placement::IDENTITY, Geometry::ball(1.0).unwrap()); MAX_COMPOUND_CHILDREN + 1];
     assert_refused(Geometry::compound(&children), MAX_COMPOUND_CHILDREN);
     let line: Vec<_> = (0..MAX_FLAT_SEGMENTS + 2).map(|x| DVec2::X * x as f64).collect();
     let space = FlatSpace::new(1.0, false).unwrap();

@@ -2,7 +2,7 @@
 
 use crate::{CAST, played, reseal};
 use ragdoll_core::glam::Mat4;
-use ragdoll_core::{ErrorKind, Ragdolls, STEP, Scenery};
+use ragdoll_core::{ErrorKind, RagdollSet, STEP, Scenery};
 use ragdoll_replay::{Dice, Game, Script};
 use ragdoll_world::World;
 
@@ -59,7 +59,7 @@ pub fn tamper(bytes: &[u8], dice: &mut Dice) -> Vec<u8> {
     bytes
 }
 
-fn assert_finite(ragdolls: &Ragdolls, game: &Game<'_>, round: usize) {
+fn assert_finite(ragdolls: &RagdollSet, game: &Game<'_>, round: usize) {
     for &body in &game.bodies {
         let Ok(rig) = ragdolls.rig(body) else { continue };
         let mut matrices = vec![Mat4::ZERO; rig.part_count() + rig.bone_count()];
@@ -76,8 +76,8 @@ fn nonsense_with_a_true_checksum_is_refused_or_does_no_harm() {
     for (script, frames) in [(Script::Piles, 16), (Script::Crowd, 50), (Script::Rays, 300)] {
         let (game, mut dice) = (played(script, frames), Dice(frames.into()));
         let saved = game.save();
-        let lasting = crate::releases::from_another_release(&saved.ragdolls);
-        let (mut ragdolls, mut refused) = (Ragdolls::default(), 0);
+        let lasting = crate::migration::from_another_release(&saved.ragdolls);
+        let (mut ragdolls, mut refused) = (RagdollSet::default(), 0);
         for round in 0..rounds {
             let bytes = if round % 5 == 0 { &lasting } else { &saved.ragdolls };
             let before = ragdolls.state_hash();

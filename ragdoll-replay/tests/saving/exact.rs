@@ -2,7 +2,7 @@
 
 use crate::{CAST, film, played};
 use ragdoll_core::glam::Vec3;
-use ragdoll_core::{ErrorKind, Ragdolls, Restored, STEP, Simd, State};
+use ragdoll_core::{ErrorKind, RagdollSet, Restored, STEP, Simd, State};
 use ragdoll_replay::{Dice, Game, SavedGame, Script};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -148,14 +148,14 @@ fn the_hash_shows_a_difference_before_it_can_be_seen() {
 
 #[test]
 fn handles_come_back_and_later_ones_go_stale() {
-    let (mut ragdolls, mut bytes) = (Ragdolls::default(), vec![]);
+    let (mut ragdolls, mut bytes) = (RagdollSet::default(), vec![]);
     let [gone, kept] = [3, 0].map(|rig| ragdolls.create(&CAST.rigs[rig]).unwrap());
     ragdolls.destroy(gone).unwrap();
     ragdolls.save(&mut bytes);
     let later = ragdolls.create(&CAST.rigs[1]).unwrap();
     ragdolls.destroy(kept).unwrap();
 
-    for set in [&mut Ragdolls::default(), &mut ragdolls] {
+    for set in [&mut RagdollSet::default(), &mut ragdolls] {
         // The rig of a destroyed ragdoll is not needed.
         assert_eq!(set.restore(&bytes, [&CAST.rigs[0]]), Ok(Restored::Exact));
         assert_eq!(set.state(kept), Ok(State::Unseeded));

@@ -2,7 +2,8 @@
 
 mod damage;
 mod exact;
-mod releases;
+mod migration;
+mod released;
 mod replicas;
 
 use ragdoll_core::Simd;
@@ -30,7 +31,7 @@ fn film(game: &mut Game<'_>, frames: u32) -> Vec<[u64; 4]> {
 
 /// Gives altered bytes the checksum that they need.
 fn reseal(bytes: &mut [u8]) {
-    use ragdoll_core::save::{Hasher, Sink};
+    use ragdoll_core::__private::{Hasher, Sink};
     let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
     *checksum = Hasher::of(|to| to.put(body)).to_le_bytes();
 }

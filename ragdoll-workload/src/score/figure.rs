@@ -105,7 +105,7 @@ pub(super) fn convex(shape: &Shape) -> Convex {
             axes: DMat3::from_quat(rotation.as_dquat().normalize()),
             half: size.as_dvec3() / 2.0,
         },
-        shape => unimplemented!("scoring {shape:?}"),
+        shape => unreachable!("scoring {shape:?}"),
     }
 }
 

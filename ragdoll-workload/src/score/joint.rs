@@ -67,7 +67,7 @@ impl Joint {
                 })
             }
             JointKind::Ball { .. } => 0.0,
-            kind => unimplemented!("scoring {kind:?}"),
+            kind => unreachable!("scoring {kind:?}"),
         }
     }
 

@@ -16,7 +16,7 @@ fn about(axis: DVec3, degrees: f64) -> DQuat {
 }
 
 fn excess_degrees(part: &str, turn: DQuat) -> f64 {
-    let figure = Figure::new(&RagdollDesc::mannequin());
+    let figure = Figure::new(&RagdollDesc::humanoid());
     let posture = Posture::new(&figure, &figure.posed(&[(part, turn)]));
     posture.excesses().map(|(_, excess)| excess.to_degrees()).fold(0.0, f64::max)
 }
@@ -66,7 +66,7 @@ fn excess_is_measured_to_the_nearest_point_of_an_oval_rim() {
 #[test]
 fn limits_per_axis_agree_with_an_oval_on_its_axes_and_are_roomier_between_them() {
     let excess = |cone, axis: DVec3, degrees| {
-        let figure = Figure::new(&RagdollDesc::mannequin()).with_cone(cone);
+        let figure = Figure::new(&RagdollDesc::humanoid()).with_cone(cone);
         let lean = DQuat::from_scaled_axis(dvec3(-50.0, 0.0, -10.0).map(f64::to_radians));
         let turn = lean * about(axis.normalize(), degrees);
         let posture = Posture::new(&figure, &figure.posed(&[("thigh_l", turn)]));
@@ -82,7 +82,7 @@ fn limits_per_axis_agree_with_an_oval_on_its_axes_and_are_roomier_between_them()
 
 #[test]
 fn a_moved_part_shows_as_a_gap_and_an_overlap() {
-    let figure = Figure::new(&RagdollDesc::mannequin());
+    let figure = Figure::new(&RagdollDesc::humanoid());
     let mut matrices = figure.posed(&[]);
     matrices[figure.part("calf_l")].w_axis.x -= 0.17;
     let posture = Posture::new(&figure, &matrices);

@@ -5,7 +5,7 @@ use crate::stage::lying_at;
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, dvec3};
 use ragdoll_core::{STEP, Seed, Settings, Viewer};
 use ragdoll_workload::{Engine, Host, Launch, Level, Run, Scene};
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -89,15 +89,15 @@ fn a_game_with_a_truck_a_pile_followers_and_a_cap_allocates_nothing_once_warm() 
         settings.max_active = 12;
         let mut run = Run::new(&scene, &settings).unwrap();
         run.host = host;
-        let truck = add_vehicle(&mut run.world, &truck(), Build::Mesh, Pose::at(DVec3::Y));
+        let truck = add_vehicle(&mut run.world, &truck(), Build::Mesh, Placement::at(DVec3::Y));
         let mut play = || {
-            run.world.set_pose(truck, Pose::at(DVec3::Y)).unwrap();
+            run.world.place(truck, Placement::at(DVec3::Y)).unwrap();
             for (&body, launch) in run.bodies.iter().zip(&scene.launches) {
                 run.ragdolls.seed(body, &launch.place(Seed::default())).unwrap();
             }
             let mut frame = |step: u32| {
                 let time = f64::from(step) * STEP;
-                let pose = Pose::new(dvec3(0.0, 1.0, time * time), Quat::IDENTITY);
+                let pose = Placement::new(dvec3(0.0, 1.0, time * time), Quat::IDENTITY);
                 run.world.move_to(truck, pose, STEP).unwrap();
                 run.ragdolls
                     .set_viewers(&[Viewer::at(pose.position).looking(Vec3::Z, 2.0)])

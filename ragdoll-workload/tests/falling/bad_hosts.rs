@@ -3,7 +3,9 @@
 use crate::expect::{Expect, WORST_DEPTH};
 use crate::stage::{Stage, clearance, largest, steps, velocity};
 use ragdoll_core::glam::{DVec3, Quat, Vec3};
-use ragdoll_core::{Cast, EventKind, Floor, Hit, Motion, Nearby, Piece, STEP, Scenery, Surface};
+use ragdoll_core::{
+    Cast, EventKind, Floor, Hit, Motion, Nearby, ObjectId, Piece, STEP, Scenery, Surface,
+};
 use ragdoll_workload::{Launch, Level, Worst};
 use std::cell::Cell;
 
@@ -33,7 +35,7 @@ impl Scenery for Faulty {
         let mut hit = Floor(0.0).cast(cast)?;
         match self.fault {
             Fault::Hit(spoil) if self.spoils() => spoil(&mut hit),
-            Fault::Motion(_) => hit.surface.object = 1,
+            Fault::Motion(_) => hit.surface.object = ObjectId::from_bits(1),
             _ => {}
         }
         Some(hit)
@@ -47,7 +49,7 @@ impl Scenery for Faulty {
         Floor(0.0).gather(nearby)
     }
 
-    fn motion(&self, _: u64) -> Option<Motion> {
+    fn motion(&self, _: ObjectId) -> Option<Motion> {
         let mut motion = Motion::new(DVec3::ZERO, Quat::IDENTITY, Vec3::ZERO, Vec3::ZERO);
         match self.fault {
             Fault::Motion(spoil) if self.spoils() => spoil(&mut motion),

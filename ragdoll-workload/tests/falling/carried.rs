@@ -6,13 +6,13 @@ use crate::stage::{RATES, Stage, clearance, lying, lying_at};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3};
 use ragdoll_core::{EventKind, STEP, State};
 use ragdoll_workload::{Host, Launch, Level, Scene, Solid, Worst};
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 
 const CRUISES_AT: f64 = 20.0 / 3.0;
 const BRAKES_AT: f64 = 14.0;
 
 /// Reaches 20 m/s at 3 m/s², takes 100 m of a bend 100 m in radius, and brakes at 9 m/s².
-fn journey(time: f64) -> Pose {
+fn journey(time: f64) -> Placement {
     let braking = (time - BRAKES_AT).clamp(0.0, 20.0 / 9.0);
     let distance = 1.5 * time.min(CRUISES_AT).powi(2)
         + 20.0 * (time.clamp(CRUISES_AT, BRAKES_AT) - CRUISES_AT)
@@ -21,7 +21,7 @@ fn journey(time: f64) -> Pose {
     let (sin, cos) = heading.sin_cos();
     let bend = dvec3(100.0 * (1.0 - cos), 1.0, distance.min(80.0) + 100.0 * sin);
     let after = dvec3(sin, 0.0, cos) * (distance - 180.0).max(0.0);
-    Pose::new(bend + after, Quat::from_rotation_y(heading as f32))
+    Placement::new(bend + after, Quat::from_rotation_y(heading as f32))
 }
 
 /// A body at rest in the back of a truck that is about to set off.
@@ -96,20 +96,20 @@ fn a_body_settles_on_a_moving_truck_and_slides_forward_when_it_brakes_hard() {
     }
 }
 
-type Path = fn(f64) -> Pose;
+type Path = fn(f64) -> Placement;
 
 const PLATFORMS: [(&str, Path); 4] = [
-    ("gliding", |time| Pose::at(dvec3(3.0, 0.0, 4.0) * time)),
-    ("turning", |time| Pose::new(DVec3::ZERO, Quat::from_rotation_y((0.2 * time) as f32))),
+    ("gliding", |time| Placement::at(dvec3(3.0, 0.0, 4.0) * time)),
+    ("turning", |time| Placement::new(DVec3::ZERO, Quat::from_rotation_y((0.2 * time) as f32))),
     ("boat", |time| {
         let (pitch, roll) = (0.09 * (1.2 * time).sin(), 0.05 * (0.8 * time).sin());
         let rotation = Quat::from_rotation_x(pitch as f32) * Quat::from_rotation_z(roll as f32);
-        Pose::new(dvec3(0.0, 0.3 * time.sin(), 3.0 * time), rotation)
+        Placement::new(dvec3(0.0, 0.3 * time.sin(), 3.0 * time), rotation)
     }),
     ("helicopter", |time| {
         let flown = time - 2.5 * (1.0 - (-time / 2.5).exp());
         let nose_down = Quat::from_rotation_x(0.1 * (1.0 - (-time).exp()) as f32);
-        Pose::new(dvec3(0.0, 5.0, 4.0) * flown, nose_down)
+        Placement::new(dvec3(0.0, 5.0, 4.0) * flown, nose_down)
     }),
 ];
 
@@ -191,7 +191,7 @@ fn a_rider_wakes_and_slides_off_when_its_vehicle_tips() {
         let tip = |time: f64| Quat::from_rotation_x((10.0 * time.min(6.0)).to_radians() as f32);
         let scene = Scene::new(Level::floor(), [lying(4.15)]);
         let mut drive = Drive::new(&scene, &deck(4.0), variant, move |time| {
-            Pose::new(DVec3::Y * 4.0, tip(time))
+            Placement::new(DVec3::Y * 4.0, tip(time))
         });
         drive.stage.settle();
         drive.until(1.5);
@@ -216,7 +216,7 @@ fn a_rider_is_swept_off_by_a_low_bridge() {
         let launch = Launch { velocity: Vec3::Z * 5.0, ..lying(0.15) };
         let scene = Scene::new(Level(vec![beam]), [launch]);
         let mut drive =
-            Drive::new(&scene, &deck(8.0), variant, |time| Pose::at(DVec3::Z * 5.0 * time));
+            Drive::new(&scene, &deck(8.0), variant, |time| Placement::at(DVec3::Z * 5.0 * time));
         drive.until(5.0);
         expect.equal(format_args!("{variant}: settled before it"), drive.stage.is_settled(), true);
         let mut beyond = Worst::default();
@@ -239,7 +239,7 @@ fn a_hold_keeps_a_body_in_through_a_whole_roll() {
         let roll = |time: f64| Quat::from_rotation_z((90.0 * time.min(4.0)).to_radians() as f32);
         let scene = Scene::new(Level::default(), [lying(0.15)]);
         let mut drive = Drive::new(&scene, &hold, variant, move |time| {
-            Pose::new(DVec3::Z * time * time, roll(time))
+            Placement::new(DVec3::Z * time * time, roll(time))
         });
         drive.stage.settle();
         let (mut outside, mut highest) = (Worst::default(), 0.0f64);
@@ -261,8 +261,9 @@ fn a_pile_settles_on_a_moving_truck_and_rides_it_at_no_cost() {
     for variant in variants() {
         let mut scene = Scene::pile(Level::floor(), 3, DVec3::Y);
         scene.launches.iter_mut().for_each(|launch| launch.velocity = Vec3::Z * 15.0);
-        let mut drive =
-            Drive::new(&scene, &truck(), variant, |time| Pose::at(dvec3(0.0, 1.0, 15.0 * time)));
+        let mut drive = Drive::new(&scene, &truck(), variant, |time| {
+            Placement::at(dvec3(0.0, 1.0, 15.0 * time))
+        });
         drive.until(8.0);
         expect.equal(
             format_args!("{variant}: settled"),
@@ -290,7 +291,7 @@ fn a_pile_settles_on_a_moving_truck_and_rides_it_at_no_cost() {
 
 #[test]
 fn a_rider_sleeps_against_a_side_that_is_an_object_of_its_own() {
-    let path = |time: f64| Pose::at(DVec3::Z * 8.0 * time);
+    let path = |time: f64| Placement::at(DVec3::Z * 8.0 * time);
     let launch = Launch { velocity: Vec3::new(3.0, 0.0, 8.0), ..lying(0.15) };
     let scene = Scene::new(Level::default(), [launch]);
     let mut drive = Drive::new(&scene, &deck(6.0), Variant(Build::Boxes, 60.0), path);
@@ -312,7 +313,7 @@ fn a_crate_that_appears_in_a_settled_body_does_not_throw_it() {
     let mut stage = Stage::one(Level::floor(), lying(0.2));
     let rest = stage.settle().centre_of_mass().y;
     let crate_ = [(Vec3::new(3.0, 0.2, 3.0), DVec3::Y * 0.1)];
-    add_vehicle(&mut stage.run.world, &crate_, Build::Boxes, Pose::IDENTITY);
+    add_vehicle(&mut stage.run.world, &crate_, Build::Boxes, Placement::IDENTITY);
     let highest = stage.film(2.0).iter().map(|pose| pose.centre_of_mass().y).fold(0.0, f64::max);
     assert!(highest < rest + 0.2 + 0.05, "it rose from {rest} m to {highest} m");
     let lowest = clearance(&stage.settle());

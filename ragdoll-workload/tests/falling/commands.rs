@@ -6,7 +6,7 @@ use crate::stage::{RATES, Stage, clearance, largest, lying, lying_at, velocity, 
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{Bounds, EventKind, STEP, Settings, State, Viewer};
 use ragdoll_workload::{Launch, Level, Random, Scene, Solid, Worst};
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 use std::f32::consts::FRAC_PI_2;
 
 #[test]
@@ -153,12 +153,13 @@ fn shifting_the_origin_wakes_no_body_on_the_ground_or_on_a_vehicle() {
         let rider = Launch { velocity: vec3(0.0, 0.0, 5.0), ..lying(1.15) };
         let scene = Scene::new(Level::floor(), [rider, lying_at(dvec3(20.0, 0.15, 0.0))]);
         let path = |time: f64| dvec3(0.0, 1.0, 5.0 * time);
-        let mut drive = Drive::new(&scene, &deck(4.0), variant, move |time| Pose::at(path(time)));
+        let mut drive =
+            Drive::new(&scene, &deck(4.0), variant, move |time| Placement::at(path(time)));
         drive.until(5.0 + STEP / 2.0);
         let before = [drive.aboard(0), drive.stage.posture_of(1)];
         drive.stage.log.clear();
         shift(&mut drive.stage);
-        drive.path = Box::new(move |time| Pose::at(path(time) - SHIFT));
+        drive.path = Box::new(move |time| Placement::at(path(time) - SHIFT));
         drive.until(6.0);
         let after = [drive.aboard(0), drive.stage.posture_from(1, -SHIFT, Quat::IDENTITY)];
         for index in 0..2 {

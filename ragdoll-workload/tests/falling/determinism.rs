@@ -3,7 +3,7 @@
 use crate::stage::bits;
 use crate::trees::random_tree;
 use ragdoll_core::glam::{DVec3, Mat4, Vec3};
-use ragdoll_core::{ErrorKind, RagdollDesc, Ragdolls, Rig, STEP, Seed, Settings, Simd, State};
+use ragdoll_core::{ErrorKind, RagdollDesc, RagdollSet, Rig, STEP, Seed, Settings, Simd, State};
 use ragdoll_workload::{Launch, Scene};
 use ragdoll_world::World;
 
@@ -22,7 +22,7 @@ struct Crowd {
 impl Crowd {
     fn new() -> Self {
         let scene = Scene::street(FIGURES);
-        let descs = [RagdollDesc::mannequin(), random_tree(1, true), random_tree(2, true)];
+        let descs = [RagdollDesc::humanoid(), random_tree(1, true), random_tree(2, true)];
         let rigs = descs.map(|desc| Rig::new(&desc).unwrap());
         let member = |(index, &launch): (usize, &Launch)| {
             let rig = (index % 7).saturating_sub(4);
@@ -39,7 +39,7 @@ impl Crowd {
     fn play(&self, simd: Simd, order: &[usize], stagger: usize) -> Option<Vec<Record>> {
         let mut settings = Settings::default();
         settings.simd = simd;
-        let mut ragdolls = match Ragdolls::new(&settings) {
+        let mut ragdolls = match RagdollSet::new(&settings) {
             Err(error) if error.kind() == ErrorKind::Unsupported => return None,
             ragdolls => ragdolls.unwrap(),
         };

@@ -2,9 +2,9 @@
 
 use crate::stage::{RATES, Stage};
 use ragdoll_core::glam::{DVec3, Vec3, dvec3, vec3};
-use ragdoll_core::{Settings, Surface};
+use ragdoll_core::{ObjectId, Settings, Surface};
 use ragdoll_workload::{Level, Posture, Ruler, Scene, Solid};
-use ragdoll_world::{Geometry, ObjectId, Pose, World};
+use ragdoll_world::{Geometry, Placement, World};
 
 /// The user id of every vehicle.
 pub const VEHICLE: u64 = 0xCA5_0000_0001;
@@ -59,8 +59,8 @@ fn mesh(blocks: &[Block]) -> Geometry {
 }
 
 /// Adds an object that has the user id [`VEHICLE`] and reports pushes.
-pub fn add_vehicle(world: &mut World, blocks: &[Block], build: Build, pose: Pose) -> ObjectId {
-    let child = |&(size, centre): &Block| (Pose::at(centre), Geometry::cuboid(size).unwrap());
+pub fn add_vehicle(world: &mut World, blocks: &[Block], build: Build, pose: Placement) -> ObjectId {
+    let child = |&(size, centre): &Block| (Placement::at(centre), Geometry::box_of(size).unwrap());
     let geometry = match build {
         Build::Boxes => Geometry::compound(&blocks.iter().map(child).collect::<Vec<_>>()).unwrap(),
         Build::Mesh => mesh(blocks),
@@ -76,7 +76,7 @@ pub struct Drive {
     /// Along the path, in seconds. Stepping the stage itself leaves the vehicle standing.
     pub time: f64,
     pub dt: f64,
-    pub path: Box<dyn Fn(f64) -> Pose>,
+    pub path: Box<dyn Fn(f64) -> Placement>,
     /// The vehicle, in its own frame.
     pub ruler: Ruler,
 }
@@ -86,7 +86,7 @@ impl Drive {
         scene: &Scene,
         blocks: &[Block],
         Variant(build, fps): Variant,
-        path: impl Fn(f64) -> Pose + 'static,
+        path: impl Fn(f64) -> Placement + 'static,
     ) -> Self {
         let mut stage = Stage::new(scene, &Settings::default());
         let vehicle = add_vehicle(&mut stage.run.world, blocks, build, path(0.0));
@@ -111,7 +111,7 @@ impl Drive {
 
     /// A figure's pose in the vehicle's frame.
     pub fn aboard(&self, figure: usize) -> Posture<'static> {
-        let Pose { position, rotation } = (self.path)(self.time);
+        let Placement { position, rotation } = (self.path)(self.time);
         self.stage.posture_from(figure, position, rotation)
     }
 

@@ -7,11 +7,11 @@ use ragdoll_core::EventKind::{Ended, Impact, Settled, Woke};
 use ragdoll_core::glam::{DVec3, Quat, Vec3};
 use ragdoll_core::{STEP, Settings, State};
 use ragdoll_workload::{Launch, Level, Scene, never_settling};
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 
 fn over_a_deck(launch: Launch, build: Build) -> Stage {
     let mut stage = Stage::one(Level::default(), launch);
-    add_vehicle(&mut stage.run.world, &deck(20.0), build, Pose::IDENTITY);
+    add_vehicle(&mut stage.run.world, &deck(20.0), build, Placement::IDENTITY);
     stage
 }
 
@@ -82,7 +82,7 @@ fn the_same_events_are_read_once_each_at_any_frame_rate() {
             stage.call(0.0);
         }
         assert_eq!([0, 1, 2, 3].map(|index| stage.count(index, Settled)), [1; 4], "{fps} fps");
-        let events = stage.log.iter().map(|(_, at)| (at.ragdoll, at.kind, at.part, at.speed));
+        let events = stage.log.iter().map(|(_, at)| (at.body, at.kind, at.part, at.speed));
         events.collect::<Vec<_>>()
     });
     assert_eq!(slow, even, "30 and 60 fps");
@@ -116,7 +116,7 @@ fn events_and_pushes_that_do_not_fit_are_counted_and_change_no_fall() {
         let mut settings = Settings::default();
         settings.max_events = room;
         let mut stage = Stage::new(&scene, &settings);
-        add_vehicle(&mut stage.run.world, &deck(20.0), Build::Boxes, Pose::IDENTITY);
+        add_vehicle(&mut stage.run.world, &deck(20.0), Build::Boxes, Placement::IDENTITY);
         stage
     });
     let (mut expect, mut most) = (Expect::default(), [0, 0]);

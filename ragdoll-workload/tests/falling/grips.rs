@@ -6,7 +6,7 @@ use crate::stage::{MASS, RATES, Stage, lying_at, steps, weightless};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{Anchor, EventKind, Grip, STEP, Settings, State, Surface};
 use ragdoll_workload::{Launch, Level, Posture, Scene, Solid};
-use ragdoll_world::{Geometry, Pose};
+use ragdoll_world::{Geometry, Placement};
 
 const FOREARM: usize = 4;
 const WRIST: Vec3 = vec3(0.0, 0.32, 0.0);
@@ -125,12 +125,12 @@ fn a_hanging_body_settles_survives_an_origin_shift_and_wakes_when_its_hook_moves
 fn a_body_is_towed_by_a_vehicle_until_that_is_gone() {
     let mut stage = Stage::one(Level::floor(), lying_at(DVec3::Y * 0.14));
     let place = |time: f64| dvec3(2.0 + time * time, 0.6, 0.0);
-    let block = Geometry::cuboid(Vec3::ONE).unwrap();
-    let truck = stage.run.world.add(&block, Pose::at(place(0.0)), Surface::default()).unwrap();
-    let hook = Anchor::Object { object: truck.to_bits(), point: Vec3::X * -0.8 };
+    let block = Geometry::box_of(Vec3::ONE).unwrap();
+    let truck = stage.run.world.add(&block, Placement::at(place(0.0)), Surface::default()).unwrap();
+    let hook = Anchor::Object { object: truck, point: Vec3::X * -0.8 };
     grip(&mut stage, Grip::new(FOREARM, WRIST, hook));
     for _ in 0..steps(5.0) {
-        stage.run.world.move_to(truck, Pose::at(place(stage.time + STEP)), STEP).unwrap();
+        stage.run.world.move_to(truck, Placement::at(place(stage.time + STEP)), STEP).unwrap();
         stage.call(STEP);
     }
     assert!(wrist(&stage.posture()).distance(place(stage.time) - DVec3::X * 0.8) < 0.02);
@@ -142,7 +142,7 @@ fn a_body_is_towed_by_a_vehicle_until_that_is_gone() {
 fn hand_in_hand(level: Level, settings: &Settings) -> Stage {
     let mut stage =
         Stage::new(&Scene::new(level, [0.0, 1.3].map(|x| Launch::at(DVec3::X * x))), settings);
-    let other = Anchor::Part { ragdoll: stage.run.bodies[1], part: 8, point: WRIST };
+    let other = Anchor::Part { body: stage.run.bodies[1], part: 8, point: WRIST };
     grip(&mut stage, Grip::new(FOREARM, WRIST, other));
     stage
 }
@@ -171,4 +171,21 @@ fn bodies_hand_in_hand_settle_and_wake_together_and_part_when_one_is_destroyed()
     stage.run.ragdolls.destroy(stage.run.bodies[1]).unwrap();
     assert_eq!(force(&stage), None);
     stage.settle();
+}
+
+#[test]
+fn bodies_that_swing_hand_in_hand_from_a_hook_are_not_frozen_in_mid_air() {
+    let mut stage = hand_in_hand(Level::default(), &Settings::default());
+    stage.change_settings(|settings| settings.drag = 0.0);
+    let hook = Grip::new(2, Vec3::Y * 0.2, Anchor::Point(DVec3::Y * 1.7));
+    stage.run.ragdolls.set_grip(stage.body, 1, Some(hook)).unwrap();
+    stage.advance(12.0);
+    stage.hit("torso", DVec3::Z * 60.0, None);
+    let mut before = stage.step();
+    while !stage.is_settled() && stage.time < 30.0 {
+        let (now, is_last) = (stage.step(), stage.is_settled());
+        let speed = now.farthest_move(&before).1 / STEP;
+        assert!(!is_last || speed < 0.05, "it froze at {speed} m/s");
+        before = now;
+    }
 }

@@ -62,3 +62,12 @@ fn a_yanked_forearm_drags_the_body_and_nothing_stretches() {
         expect.within(what("share of the momentum kept"), kept, 0.97..=1.01);
     }
 }
+
+#[test]
+fn a_blow_at_a_point_far_from_the_body_does_not_lever_it_into_the_air() {
+    let mut stage = Stage::one(Level::floor(), Launch::default());
+    stage.hit("torso", DVec3::Z * 60.0, Some(DVec3::Y * -100.0));
+    let film = stage.film(2.0);
+    let highest = film.iter().map(|pose| pose.centre_of_mass().y).fold(0.0, f64::max);
+    assert!(highest < film[0].centre_of_mass().y + 0.1, "it rose to {highest} m");
+}

@@ -2,11 +2,12 @@
 
 use crate::drive::{Block, Build, add_vehicle};
 use crate::stage::{LONG, Stage, steps};
+use ragdoll_core::__private::{sender_from_words, sender_to_words};
 use ragdoll_core::glam::{DVec3, Mat4};
 use ragdoll_core::limits::MAX_UPDATE_BYTES;
-use ragdoll_core::{Ragdoll, Ragdolls, Rig, STEP, Sender, Settings, State};
+use ragdoll_core::{ObjectId, RagdollId, RagdollSet, Rig, STEP, Sender, Settings, State};
 use ragdoll_workload::{Figure, Posture, Random, Scene};
-use ragdoll_world::{ObjectId, Pose, World};
+use ragdoll_world::{Placement, World};
 
 /// The server sends on one frame in this many: 15 times a second.
 pub const EVERY: usize = 4;
@@ -17,14 +18,14 @@ pub const LAG: usize = 6 + 2 * EVERY;
 
 /// One ragdoll in a set of its own.
 pub struct Client {
-    pub ragdolls: Ragdolls,
-    pub body: Ragdoll,
+    pub ragdolls: RagdollSet,
+    pub body: RagdollId,
     pub figure: &'static Figure,
 }
 
 impl Client {
     pub fn new(scene: &Scene) -> Self {
-        let mut ragdolls = Ragdolls::default();
+        let mut ragdolls = RagdollSet::default();
         let body = ragdolls.create(&Rig::new(&scene.desc).unwrap()).unwrap();
         Self { ragdolls, body, figure: Box::leak(Box::new(Figure::new(&scene.desc))) }
     }
@@ -66,7 +67,7 @@ pub fn lossy(loss: f32, seed: u32) -> Fate {
 
 struct Vehicle {
     blocks: Vec<Block>,
-    path: Box<dyn Fn(f64) -> Pose>,
+    path: Box<dyn Fn(f64) -> Placement>,
     on_server: ObjectId,
     on_client: Option<ObjectId>,
 }
@@ -104,7 +105,11 @@ impl Link {
     }
 
     /// Adds a vehicle to the server alone.
-    pub fn drive(&mut self, blocks: Vec<Block>, path: impl Fn(f64) -> Pose + 'static) -> ObjectId {
+    pub fn drive(
+        &mut self,
+        blocks: Vec<Block>,
+        path: impl Fn(f64) -> Placement + 'static,
+    ) -> ObjectId {
         let on_server = add_vehicle(&mut self.server.run.world, &blocks, Build::Boxes, path(0.0));
         self.vehicle = Some(Vehicle { blocks, path: Box::new(path), on_server, on_client: None });
         on_server
@@ -138,7 +143,7 @@ impl Link {
         }
         let (state, mut sent) = (self.server.run.ragdolls.state(self.server.body).unwrap(), vec![]);
         if self.truth.len() % EVERY == 1 {
-            self.sender = Sender::from_bits(self.sender.to_bits());
+            self.sender = sender_from_words(sender_to_words(self.sender));
             sent = update(&self.server, 0, &mut self.sender, self.epoch + now);
         }
         if !sent.is_empty() {

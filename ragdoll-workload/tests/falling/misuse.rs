@@ -4,7 +4,7 @@ use crate::stage::{Stage, largest};
 use ragdoll_core::ErrorKind::{self, Invalid, ShortBuffer, StaleHandle, TooLarge};
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3};
 use ragdoll_core::{Bounds, Viewer, limits::MAX_VIEWERS};
-use ragdoll_core::{Options, Ragdoll, Ragdolls, Result, Seed, Settings, State, Transform};
+use ragdoll_core::{Options, RagdollId, RagdollSet, Result, Seed, Settings, State, Transform};
 use ragdoll_workload::{Posture, Scene};
 
 fn in_mid_fall() -> Stage {
@@ -18,7 +18,7 @@ fn in_mid_fall() -> Stage {
 fn refused(
     kinds: &[ErrorKind],
     word: &str,
-    call: impl FnOnce(&mut Ragdolls, Ragdoll) -> Result<()>,
+    call: impl FnOnce(&mut RagdollSet, RagdollId) -> Result<()>,
 ) {
     let (mut stage, mut untouched) = (in_mid_fall(), in_mid_fall());
     let error = call(&mut stage.run.ragdolls, stage.body).expect_err("the call was accepted");
@@ -151,7 +151,7 @@ fn bad_settings_are_refused() {
         ("follow_limit", changed(|settings| settings.follow_limit = -1.0)),
     ] {
         refused(&[Invalid], word, |ragdolls, _| ragdolls.set_settings(&settings));
-        refused(&[Invalid], word, |_, _| Ragdolls::new(&settings).map(drop));
+        refused(&[Invalid], word, |_, _| RagdollSet::new(&settings).map(drop));
     }
 }
 
@@ -173,7 +173,7 @@ fn a_stale_handle_is_refused_everywhere_even_when_its_slot_is_reused() {
     set.destroy(old).unwrap();
     let new = set.create(&rig).unwrap();
     let mut matrices = [Mat4::ZERO; 11];
-    for body in [old, Ragdoll::from_bits(0), Ragdoll::from_bits(u64::MAX)] {
+    for body in [old, RagdollId::from_bits(0), RagdollId::from_bits(u64::MAX)] {
         let outcomes = [
             ("rig", set.rig(body).map(drop)),
             ("options", set.options(body).map(drop)),

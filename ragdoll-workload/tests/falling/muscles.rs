@@ -4,16 +4,17 @@ use crate::allocation::allocations;
 use crate::expect::Expect;
 use crate::stage::{RATES, Stage, lying, steps, weightless};
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, vec3};
-use ragdoll_core::{EventKind, Muscles, RagdollDesc, STEP, Seed, Settings, State, Tone, Viewer};
+use ragdoll_core::{
+    EventKind, Muscles, Parts, RagdollDesc, STEP, Seed, Settings, State, Tone, Viewer,
+};
 use ragdoll_workload::{Launch, Level, Posture, Scene};
 
-const ALL: u64 = u64::MAX;
 /// Of the runner, in m/s.
 const SPEED: f64 = 4.0;
 
 /// The humanoid's parts in a run of three steps a second, on the spot.
 pub fn running(time: f64) -> Vec<Mat4> {
-    let (desc, phase) = (RagdollDesc::mannequin(), (time * std::f64::consts::TAU * 1.5) as f32);
+    let (desc, phase) = (RagdollDesc::humanoid(), (time * std::f64::consts::TAU * 1.5) as f32);
     let pitch = |degrees: f32| Quat::from_rotation_x(degrees.to_radians());
     let mut turns = [Quat::from_rotation_y(0.12 * phase.sin()); 11];
     turns[1] = pitch(8.0) * Quat::from_rotation_y(-0.15 * phase.sin());
@@ -36,7 +37,7 @@ pub fn running(time: f64) -> Vec<Mat4> {
     (0..11).map(frame).map(|(turn, place)| Mat4::from_rotation_translation(turn, place)).collect()
 }
 
-pub fn set_tone(stage: &mut Stage, parts: u64, tone: Tone, seconds: f32) {
+pub fn set_tone(stage: &mut Stage, parts: Parts, tone: Tone, seconds: f32) {
     stage.run.ragdolls.set_tone(stage.body, parts, tone, seconds).unwrap();
 }
 
@@ -48,7 +49,7 @@ pub fn change_muscles(stage: &mut Stage, change: impl FnOnce(&mut Muscles)) {
 
 fn standing(tone: Tone) -> Stage {
     let mut stage = Stage::one(Level::floor(), Launch::at(DVec3::ZERO));
-    set_tone(&mut stage, ALL, tone, 0.0);
+    set_tone(&mut stage, Parts::ALL, tone, 0.0);
     stage
 }
 
@@ -56,7 +57,7 @@ fn runner(tone: Tone) -> Stage {
     let mut stage = Stage::one(Level::floor(), Launch::at(DVec3::ZERO));
     let launch = Launch { velocity: Vec3::Z * SPEED as f32, ..Launch::at(DVec3::ZERO) };
     stage.seed(launch, &running(0.0));
-    set_tone(&mut stage, ALL, tone, 0.0);
+    set_tone(&mut stage, Parts::ALL, tone, 0.0);
     stage
 }
 
@@ -75,7 +76,7 @@ fn tip(posture: &Posture<'_>, part: usize) -> DVec3 {
     2.0 * posture.centre(part) - posture.origin(part)
 }
 
-fn limb(stage: &Stage, name: &str) -> u64 {
+fn limb(stage: &Stage, name: &str) -> Parts {
     stage.run.ragdolls.rig(stage.body).unwrap().branch(stage.figure.part(name))
 }
 
@@ -183,7 +184,7 @@ fn a_root_too_weak_to_follow_reports_a_knockdown() {
 fn muscles_in_free_fall_leave_the_centre_of_mass_on_its_path() {
     let launch = Launch { velocity: vec3(2.0, 5.0, 0.0), ..Launch::at(DVec3::ZERO) };
     let [mut limp, mut toned] = [(); 2].map(|()| Stage::one(Level::default(), launch));
-    set_tone(&mut toned, ALL, Tone::of(1.0), 0.0);
+    set_tone(&mut toned, Parts::ALL, Tone::of(1.0), 0.0);
     let (mut apart, mut busiest) = (0.0_f64, 0.0_f64);
     for _ in 0..steps(2.0) {
         let ([_, own], other) = (stride(&mut toned, STEP), limp.step());
@@ -197,7 +198,7 @@ fn muscles_in_free_fall_leave_the_centre_of_mass_on_its_path() {
 
     let mut adrift =
         Stage::new(&Scene::new(Level::default(), [Launch::at(DVec3::ZERO)]), &weightless());
-    set_tone(&mut adrift, ALL, Tone::of(1.0), 0.0);
+    set_tone(&mut adrift, Parts::ALL, Tone::of(1.0), 0.0);
     let start = adrift.posture().centre_of_mass();
     (0..steps(5.0)).for_each(|_| _ = stride(&mut adrift, STEP));
     let moved = adrift.posture().centre_of_mass().distance(start);
@@ -211,7 +212,7 @@ fn a_muscle_holds_no_more_than_its_torque() {
         let mut stage = standing(Tone::ANIMATED);
         let (mut tone, before) = (Tone::of(1.0), stage.posture());
         tone.max_torque = Some(torque);
-        set_tone(&mut stage, 1 << 3, tone, 0.0);
+        set_tone(&mut stage, Parts::only(3), tone, 0.0);
         before.turn(3).angle_between(stage.advance(2.0).turn(3)).to_degrees()
     };
     assert!(sag(12.0) < 3.0 && sag(2.0) > 20.0, "{}° and {}°", sag(12.0), sag(2.0));
@@ -223,7 +224,7 @@ fn a_sleeper_sinks_later_than_one_who_drops_and_then_settles() {
         let mut stage = standing(Tone::of(1.0));
         change_muscles(&mut stage, |muscles| muscles.root_force = 1500.0);
         stage.advance(0.5);
-        set_tone(&mut stage, ALL, Tone::LIMP, fade);
+        set_tone(&mut stage, Parts::ALL, Tone::LIMP, fade);
         let time = stage.film(5.0).iter().take_while(|it| it.origin(0).y > 0.4).count();
         assert!(stage.settle().origin(2).y < 0.4);
         time as f64 * STEP
@@ -236,7 +237,7 @@ fn a_sleeper_sags_gently_before_it_falls() {
     let mut stage = standing(Tone::of(1.0));
     change_muscles(&mut stage, |muscles| muscles.root_force = 1500.0);
     let before = stage.advance(0.5);
-    set_tone(&mut stage, ALL, Tone::LIMP, 3.0);
+    set_tone(&mut stage, Parts::ALL, Tone::LIMP, 3.0);
     let film = stage.film(1.5);
     let sunk = |from: &Posture<'_>, to: &Posture<'_>| from.centre(2).y - to.centre(2).y;
     assert!(sunk(&before, &stage.posture()) > 0.12, "{} m", sunk(&before, &stage.posture()));
@@ -249,7 +250,7 @@ fn a_toned_body_keeps_its_shape_through_a_fall_and_settles() {
     for launch in Scene::flat(12).launches {
         let mut stage = Stage::one(Level::floor(), launch);
         let before = stage.posture();
-        set_tone(&mut stage, ALL, Tone::of(1.0), 0.0);
+        set_tone(&mut stage, Parts::ALL, Tone::of(1.0), 0.0);
         let after = stage.settle();
         let bent = (1..11).map(|part| before.turn(part).angle_between(after.turn(part)));
         expect.within("the worst joint, degrees", bent.fold(0.0, f64::max).to_degrees(), ..15.0);
@@ -260,7 +261,7 @@ fn a_toned_body_keeps_its_shape_through_a_fall_and_settles() {
 fn a_limp_body_keeps_its_bits_beside_a_toned_one() {
     let scene = Scene::flat(5);
     let [mut plain, mut mixed] = [(); 2].map(|()| Stage::new(&scene, &Settings::default()));
-    mixed.run.ragdolls.set_tone(mixed.run.bodies[2], ALL, Tone::of(0.7), 0.0).unwrap();
+    mixed.run.ragdolls.set_tone(mixed.run.bodies[2], Parts::ALL, Tone::of(0.7), 0.0).unwrap();
     change_muscles(&mut mixed, |muscles| muscles.recovery = 1.0);
     plain.advance(2.0);
     mixed.advance(2.0);
@@ -299,7 +300,7 @@ fn animating_on_every_frame_allocates_nothing() {
             let seed =
                 Seed::from_parts(pose).with_position(DVec3::Z * SPEED * STEP * f64::from(frame));
             stage.run.ragdolls.animate(stage.body, &seed).unwrap();
-            set_tone(&mut stage, ALL, Tone::of(frame as f32 / 121.0), 0.0);
+            set_tone(&mut stage, Parts::ALL, Tone::of(frame as f32 / 121.0), 0.0);
             stage.run.call(STEP).unwrap();
         }
     });
@@ -313,8 +314,9 @@ fn senseless_tones_are_refused_by_name_and_change_nothing() {
     let (hash, mut muscles) = (ragdolls.state_hash(), Muscles::default());
     muscles.root_force = f32::NAN;
     for (result, name) in [
-        (ragdolls.set_tone(body, ALL, Tone::of(1.5), 0.0), "`strength`"),
-        (ragdolls.set_tone(body, ALL, Tone::LIMP, -1.0), "`seconds`"),
+        (ragdolls.set_tone(body, Parts::ALL, Tone::of(1.5), 0.0), "`strength`"),
+        (ragdolls.set_tone(body, Parts::ALL, Tone::LIMP, -1.0), "`fade`"),
+        (ragdolls.set_tone(body, Parts::only(11), Tone::LIMP, 0.0), "`parts`"),
         (ragdolls.set_muscles(body, &muscles), "`root_force`"),
         (ragdolls.animate(body, &Seed::from_parts(&[])), "matrices"),
     ] {

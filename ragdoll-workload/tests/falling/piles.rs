@@ -4,9 +4,9 @@ use crate::drive::{Build, add_vehicle, deck};
 use crate::expect::{Expect, REST_DEPTH};
 use crate::stage::{Stage, bits, clearance, largest, lying, lying_at, steps, velocity, weightless};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3};
-use ragdoll_core::{ErrorKind, EventKind, Ragdolls, STEP, Seed, Settings, Simd, State};
+use ragdoll_core::{ErrorKind, EventKind, RagdollSet, STEP, Seed, Settings, Simd, State};
 use ragdoll_workload::{Launch, Level, Random, Scene, Worst};
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 
 fn pile(figures: usize) -> Stage {
     Stage::new(&Scene::pile(Level::floor(), figures, DVec3::ZERO), &Settings::default())
@@ -119,7 +119,7 @@ fn a_pile_has_the_same_bits_with_every_instruction_set_and_beside_any_crowd() {
     let record = |simd, crowd: usize| {
         let mut settings = Settings::default();
         settings.simd = simd;
-        if Ragdolls::new(&settings).is_err_and(|error| error.kind() == ErrorKind::Unsupported) {
+        if RagdollSet::new(&settings).is_err_and(|error| error.kind() == ErrorKind::Unsupported) {
             return vec![];
         }
         let mut scene = Scene::flat(crowd);
@@ -147,7 +147,7 @@ fn a_pile_wakes_within_two_steps_and_falls_when_its_crate_is_removed() {
     for build in [Build::Boxes, Build::Mesh] {
         let top = DVec3::Y * 1.5;
         let mut stage = Stage::new(&Scene::pile(Level::floor(), 3, top), &Settings::default());
-        let support = add_vehicle(&mut stage.run.world, &deck(3.0), build, Pose::at(top));
+        let support = add_vehicle(&mut stage.run.world, &deck(3.0), build, Placement::at(top));
         stage.settle_all();
         let before = [0, 1, 2].map(|index| stage.posture_of(index).centre_of_mass().y);
         stage.log.clear();

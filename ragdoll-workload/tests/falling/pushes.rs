@@ -5,15 +5,15 @@ use crate::expect::Expect;
 use crate::stage::{LONG, MASS, Stage, lying, lying_at, velocity, weightless};
 use ragdoll_core::glam::{DVec3, Vec3, dvec3, vec3};
 use ragdoll_workload::{Launch, Level, Scene};
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 
 /// The sum of the pushes until `end`, and of their moments about `pivot`.
 fn pushed(drive: &mut Drive, end: f64, pivot: DVec3) -> (DVec3, DVec3) {
     let (mut impulse, mut moment) = (DVec3::ZERO, DVec3::ZERO);
     drive.watch_until(end, |drive| {
         for push in drive.stage.run.ragdolls.pushes() {
-            let right = (drive.stage.body, drive.vehicle.to_bits(), VEHICLE);
-            assert_eq!((push.ragdoll, push.object, push.user_id), right, "at {} s", drive.time);
+            let right = (drive.stage.body, drive.vehicle, VEHICLE);
+            assert_eq!((push.body, push.object, push.user_id), right, "at {} s", drive.time);
             impulse += push.impulse.as_dvec3();
             moment += (push.point - pivot).cross(push.impulse.as_dvec3())
                 + push.angular_impulse.as_dvec3();
@@ -33,7 +33,7 @@ fn pushes_add_up_to_the_momentum_that_the_body_lost() {
         ] {
             let scene = Scene::new(Level::default(), [Launch { velocity: thrown, ..lying(1.0) }]);
             let mut drive = Drive::new(&scene, &deck(40.0), variant, move |time| {
-                Pose::at(deck_velocity * time)
+                Placement::at(deck_velocity * time)
             });
             drive.stage.change_settings(|settings| *settings = weightless());
             let (early, _) = pushed(&mut drive, 2.0, DVec3::ZERO);
@@ -54,7 +54,7 @@ fn a_body_at_rest_presses_with_its_weight_through_its_centre_of_mass() {
     let mut expect = Expect::default();
     for variant in variants() {
         let scene = Scene::new(Level::default(), [lying_at(dvec3(2.0, 0.15, -1.0))]);
-        let mut drive = Drive::new(&scene, &deck(10.0), variant, |_| Pose::IDENTITY);
+        let mut drive = Drive::new(&scene, &deck(10.0), variant, |_| Placement::IDENTITY);
         drive.stage.change_settings(|settings| settings.settle = false);
         drive.until(3.0);
         let centre = drive.stage.posture().centre_of_mass();

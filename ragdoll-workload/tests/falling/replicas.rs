@@ -7,7 +7,7 @@ use crate::stage::{Stage, lying_at, steps};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{Cast, EventKind, STEP, Seed, Sender, Settings, State, Surface};
 use ragdoll_workload::{Launch, Level, Posture, Random, Scene, Solid};
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 
 pub fn off_a_wall(seed: u32) -> Scene {
     let wall = Solid::block(vec3(10.0, 4.0, 0.6), dvec3(0.0, 2.0, 0.0));
@@ -16,12 +16,12 @@ pub fn off_a_wall(seed: u32) -> Scene {
 }
 
 /// It rolls, heaves and turns at 8 m/s, and a body lies 30 m from its middle.
-fn ship(time: f64) -> Pose {
+fn ship(time: f64) -> Placement {
     let (time, speed) = (time.max(0.0), (time / 4.0).clamp(0.0, 1.0));
     let turn = Quat::from_rotation_y((0.03 * time * speed) as f32)
         * Quat::from_rotation_z((0.02 * speed * (0.6 * time).sin()) as f32);
     let ahead = if time < 4.0 { time * time } else { 8.0 * time - 16.0 };
-    Pose::new(dvec3(0.0, 0.3 * speed * (0.5 * time).sin(), ahead), turn)
+    Placement::new(dvec3(0.0, 0.3 * speed * (0.5 * time).sin(), ahead), turn)
 }
 
 pub fn on_a_ship() -> Link {
@@ -151,7 +151,7 @@ fn a_late_joiner_draws_nothing_until_it_has_the_ship_and_then_is_right_and_never
     for _ in 0..steps(80.0) {
         assert_whole(&link.frame().unwrap());
         assert!(link.error() < 0.001 && link.client.state() == State::Settled, "{}", link.error());
-        let Pose { position, rotation } = ship(link.render_time());
+        let Placement { position, rotation } = ship(link.render_time());
         let root = link.client.ragdolls.position(link.client.body).unwrap();
         let aboard = rotation.as_dquat().normalize().inverse() * (root - position);
         assert!(place.get_or_insert(aboard).distance(aboard) < 1e-4);
@@ -163,7 +163,7 @@ fn a_late_joiner_draws_nothing_until_it_has_the_ship_and_then_is_right_and_never
 fn a_body_that_falls_into_a_fast_truck_and_is_blown_out_takes_28_bytes_and_stays_close() {
     let launch = Launch { velocity: Vec3::Z * 20.0, ..Launch::at(DVec3::Y * 2.0) };
     let mut link = Link::new(&Scene::new(Level::floor(), [launch]), lossy(0.0, 0));
-    link.drive(truck(), |time| Pose::at(dvec3(0.0, 1.0, 20.0 * time)));
+    link.drive(truck(), |time| Placement::at(dvec3(0.0, 1.0, 20.0 * time)));
     link.show_vehicle();
     link.play(LAG as f64 * STEP);
     for frame in 0..steps(8.0) {
@@ -187,7 +187,7 @@ fn a_body_that_falls_into_a_fast_truck_and_is_blown_out_takes_28_bytes_and_stays
 fn a_body_that_settled_on_a_parked_truck_goes_with_it_and_is_silent_again() {
     let mut link =
         Link::new(&Scene::new(Level::floor(), [lying_at(DVec3::Y * 1.3)]), lossy(0.0, 0));
-    link.drive(truck(), |time| Pose::at(dvec3(0.0, 1.0, 0.5 * (time - 3.0).max(0.0).powi(2))));
+    link.drive(truck(), |time| Placement::at(dvec3(0.0, 1.0, 0.5 * (time - 3.0).max(0.0).powi(2))));
     link.show_vehicle();
     link.play(4.0);
     assert_eq!(link.traffic(4.0), 0);
@@ -198,7 +198,7 @@ fn a_body_that_settled_on_a_parked_truck_goes_with_it_and_is_silent_again() {
 fn a_rider_on_a_carrier_with_no_user_id_is_sent_in_the_world_and_still_keeps_up() {
     let mut link =
         Link::new(&Scene::new(Level::floor(), [lying_at(DVec3::Y * 1.3)]), lossy(0.0, 0));
-    let id = link.drive(truck(), |time| Pose::at(dvec3(0.0, 1.0, 0.5 * time * time)));
+    let id = link.drive(truck(), |time| Placement::at(dvec3(0.0, 1.0, 0.5 * time * time)));
     link.server.run.world.set_surface(id, Surface::default()).unwrap();
     link.play(4.0);
     assert!(link.server.is_settled());

@@ -1,10 +1,11 @@
 //! Collapsing, lying still, settling and waking.
 
 use crate::expect::{Expect, REST_DEPTH};
-use crate::stage::{Stage, clearance, lying, steps, velocity, weightless, with_gravity};
+use crate::stage::{LONG, Stage, clearance, lying, steps, velocity, weightless, with_gravity};
 use ragdoll_core::glam::{DQuat, DVec3, Quat, Vec3, dvec3};
-use ragdoll_core::{STEP, Seed, Settings, State};
-use ragdoll_workload::{Launch, Level, Samples, Scene, Worst, never_settling};
+use ragdoll_core::{EventKind, Floor, STEP, Seed, Settings, State};
+use ragdoll_workload::{Launch, Level, Samples, Scene, Solid, Worst, never_settling};
+use std::f32::consts::FRAC_PI_2;
 
 fn lies_still(level: Level, around: DVec3) {
     const FIGURES: usize = 200;
@@ -73,6 +74,42 @@ fn a_body_does_not_settle_at_the_top_of_a_throw_even_on_the_moon() {
             settles_on_the_floor(&mut Stage::new(&scene, &with_gravity(gravity)));
         }
     }
+}
+
+#[test]
+fn a_body_pinched_in_a_gap_that_is_too_narrow_for_it_comes_to_rest() {
+    for gap in [0.14, 0.22] {
+        let roof = [(0.0, gap, -99.0), (0.0, gap, 99.0), (90.0, 0.0, 99.0), (90.0, 0.0, -99.0)];
+        let level = Level::floor().with(Solid::Sheet(roof.map(Vec3::from)));
+        let head_first = Quat::from_rotation_y(-FRAC_PI_2) * lying(0.0).rotation;
+        let pinch = |n: f64| Launch::turned(dvec3(0.02 * n - 0.53, 0.09, n), head_first);
+        let launches = (0..48).map(f64::from).map(pinch);
+        let mut stage = Stage::new(&Scene::new(level, launches), &Settings::default());
+        stage.advance(12.0);
+        assert_eq!(stage.all_in(State::Active), [0; 0], "in a gap of {gap} m");
+    }
+}
+
+#[test]
+fn a_body_that_is_kept_restless_at_one_spot_settles_all_the_same() {
+    let mut stage = Stage::one(Level::default(), lying(0.2));
+    let ragdolls = &mut stage.run.ragdolls;
+    let shudders = (0..steps(LONG)).position(|step| {
+        ragdolls.step(STEP, &Floor(0.05 * (step / 12 % 2) as f64)).unwrap();
+        ragdolls.events().iter().any(|event| event.kind == EventKind::Settled)
+    });
+    assert!((steps(8.0)..steps(LONG)).contains(&shudders.expect("it never settled")));
+}
+
+#[test]
+fn a_slow_slide_on_ice_is_not_taken_for_rest() {
+    let launch = Launch { velocity: Vec3::X * 0.15, ..lying(0.14) };
+    let mut scene = Scene::new(Level::floor(), [launch]);
+    scene.desc.friction = 0.0;
+    let mut stage = Stage::new(&scene, &Settings::default());
+    stage.change_settings(|settings| settings.drag = 0.0);
+    let slid = stage.advance(20.0).centre_of_mass().x;
+    assert!(slid > 2.9 && !stage.is_settled(), "it stopped after {slid} m");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::stage::{Stage, clearance, lying, play};
 use ragdoll_core::Surface;
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_workload::{Launch, Level, Scene, Solid, Terrain, Worst};
-use ragdoll_world::{Geometry, Pose};
+use ragdoll_world::{Geometry, Placement};
 
 #[test]
 fn a_body_slides_over_seams_as_it_does_over_a_plane() {
@@ -90,8 +90,8 @@ fn a_body_is_stopped_only_by_the_groups_that_it_is_told() {
         let mut stage = Stage::one(Level::floor(), lying(1.5));
         let mut surface = Surface::default();
         surface.groups = groups;
-        let table = Geometry::cuboid(vec3(6.0, 0.4, 6.0)).unwrap();
-        stage.run.world.add(&table, Pose::at(DVec3::Y * 0.8), surface).unwrap();
+        let table = Geometry::box_of(vec3(6.0, 0.4, 6.0)).unwrap();
+        stage.run.world.add(&table, Placement::at(DVec3::Y * 0.8), surface).unwrap();
         if let Some(stopped_by) = stopped_by {
             stage.change_options(|options| options.stopped_by = stopped_by);
         }

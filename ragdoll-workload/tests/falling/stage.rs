@@ -1,7 +1,7 @@
 //! A scene that a test steps and looks at.
 
 use ragdoll_core::glam::{DQuat, DVec3, Mat4, Quat, Vec3};
-use ragdoll_core::{Event, EventKind, Options, Ragdoll, STEP, Seed, Settings, State};
+use ragdoll_core::{Event, EventKind, Options, RagdollId, STEP, Seed, Settings, State};
 use ragdoll_workload::{Engine, Figure, Launch, Level, Place, Posture, Quality, Run, Scene};
 
 /// Longer than any fall should take to settle, in seconds.
@@ -60,7 +60,7 @@ pub fn play(scene: &Scene, watch: impl FnMut(Place<'_>, &Posture<'_>)) -> Qualit
 /// Methods that name no figure act on the first.
 pub struct Stage {
     pub run: Run,
-    pub body: Ragdoll,
+    pub body: RagdollId,
     /// Leaked, so that a posture can be kept while the stage moves on.
     pub figure: &'static Figure,
     /// The sum of every `dt` so far.
@@ -110,7 +110,7 @@ impl Stage {
 
     /// The logged events of one kind for one figure.
     pub fn events(&self, figure: usize, kind: EventKind) -> Vec<(f64, Event)> {
-        let wanted = |event: &Event| event.kind == kind && event.ragdoll == self.run.bodies[figure];
+        let wanted = |event: &Event| event.kind == kind && event.body == self.run.bodies[figure];
         self.log.iter().copied().filter(|(_, event)| wanted(event)).collect()
     }
 

@@ -6,7 +6,7 @@ use crate::stage::{RATES, largest, lying, lying_at, velocity};
 use ragdoll_core::glam::{DVec3, Quat, dvec3, vec3};
 use ragdoll_core::{EventKind, STEP};
 use ragdoll_workload::{Launch, Level, Ruler, Scene, Solid, Worst};
-use ragdoll_world::Pose;
+use ragdoll_world::Placement;
 use std::collections::BTreeSet;
 
 /// Its origin is the middle of its front lower edge.
@@ -16,7 +16,7 @@ const CAR: Block = (vec3(1.8, 1.4, 4.2), dvec3(0.0, 0.7, -2.1));
 fn run_down(expect: &mut Expect, variant: Variant, speed: f64, settled: bool) -> BTreeSet<usize> {
     let what = format!("{speed} m/s, {variant}, {}", if settled { "settled" } else { "standing" });
     let scene = Scene::new(Level::floor(), [if settled { lying(0.15) } else { Launch::default() }]);
-    let path = move |time: f64| Pose::at(dvec3(0.0, 0.02, speed * (time - 0.137)));
+    let path = move |time: f64| Placement::at(dvec3(0.0, 0.02, speed * (time - 0.137)));
     let mut drive = Drive::new(&scene, &[CAR], variant, path);
     if settled {
         drive.stage.settle();
@@ -28,7 +28,8 @@ fn run_down(expect: &mut Expect, variant: Variant, speed: f64, settled: bool) ->
             let place = format_args!("{} at {:.3} s", drive.stage.figure.name(part), drive.time);
             let within = CAR.0.as_dvec3() / 2.0 - (aboard.centre(part) - CAR.1).abs();
             inside.add(within.min_element(), place);
-            // A pose between two steps is a blend, which cuts the corner of a limb that whirls round in one.
+            // A pose between two steps is a blend, which cuts the corner of a limb that whirls
+            // round in one.
             let steps = drive.time / STEP;
             if (steps - steps.round()).abs() < 1e-6 {
                 under.add(-pose.centre(part).y, place);
@@ -95,7 +96,7 @@ fn a_car_that_passes_close_by_leaves_a_settled_body_as_it_lies() {
     let mut expect = Expect::default();
     for variant in variants() {
         let scene = Scene::new(Level::floor(), [lying(0.15)]);
-        let path = |time: f64| Pose::at(dvec3(2.0, 0.02, 14.0 * time - 5.0));
+        let path = |time: f64| Placement::at(dvec3(2.0, 0.02, 14.0 * time - 5.0));
         let mut drive = Drive::new(&scene, &[CAR], variant, path);
         let before = drive.stage.settle();
         drive.until(2.0);
@@ -111,7 +112,12 @@ fn a_car_that_passes_close_by_leaves_a_settled_body_as_it_lies() {
 
 /// A car that moves at `speed` crushes the body and is clear of it by 4 s. `beyond` measures how far
 /// a point is through the level.
-fn survives_crushing(scene: &Scene, speed: f64, path: fn(f64) -> Pose, beyond: fn(DVec3) -> f64) {
+fn survives_crushing(
+    scene: &Scene,
+    speed: f64,
+    path: fn(f64) -> Placement,
+    beyond: fn(DVec3) -> f64,
+) {
     let mut expect = Expect::default();
     for variant in variants() {
         let wide = (CAR.0.with_x(4.0), CAR.1);
@@ -150,7 +156,7 @@ fn press(time: f64) -> f64 {
 
 #[test]
 fn a_body_under_a_car_that_comes_down_stays_whole_and_on_the_road() {
-    let path = |time| Pose::at(dvec3(0.0, 0.05 + press(time), 2.1));
+    let path = |time| Placement::at(dvec3(0.0, 0.05 + press(time), 2.1));
     survives_crushing(&Scene::new(Level::floor(), [lying(0.15)]), 1.0, path, |at| -at.y);
 }
 
@@ -158,7 +164,7 @@ fn a_body_under_a_car_that_comes_down_stays_whole_and_on_the_road() {
 fn a_body_that_is_run_over_stays_whole_and_on_the_road() {
     // Nose up, so that the underside closes from 50 cm to 4 cm.
     let path =
-        |time: f64| Pose::new(dvec3(0.0, 0.5, 5.0 * time - 2.0), Quat::from_rotation_x(-0.11));
+        |time: f64| Placement::new(dvec3(0.0, 0.5, 5.0 * time - 2.0), Quat::from_rotation_x(-0.11));
     survives_crushing(&Scene::new(Level::floor(), [lying(0.15)]), 5.0, path, |at| -at.y);
 }
 
@@ -166,7 +172,7 @@ fn a_body_that_is_run_over_stays_whole_and_on_the_road() {
 fn a_body_crushed_against_a_thin_wall_stays_whole_and_on_its_side() {
     let path = |time| {
         let facing_the_wall = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
-        Pose::new(dvec3(-0.08 - 2.0 * press(time), 0.02, 0.0), facing_the_wall)
+        Placement::new(dvec3(-0.08 - 2.0 * press(time), 0.02, 0.0), facing_the_wall)
     };
     for wall in [Solid::wall(), Solid::sheet_wall()] {
         let scene = Scene::new(Level::floor().with(wall), [lying_at(dvec3(-0.9, 0.15, 0.0))]);

@@ -82,7 +82,8 @@ fn flipping_at_any_moment_of_a_fall_moves_nothing_much_faster_than_the_fall_does
         let mut drawn = 0.0_f64;
         for round in 0..8 {
             let frames = film(&mut link, 0.05 + 0.07 * f64::from(seed));
-            // Once a cosmetic body has been handed over, it is a fall of its own, whose limbs whip differently.
+            // Once a cosmetic body has been handed over, it is a fall of its own, whose limbs whip
+            // differently.
             let told = if round % 2 == 1 { &frames[..4] } else { &frames[..] };
             drawn = drawn.max(fastest(told));
             flip(&mut link, round % 2 == 1);

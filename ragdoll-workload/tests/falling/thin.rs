@@ -130,7 +130,7 @@ fn throw_at_pole(desc: &RagdollDesc, pole: bool, phase: f64) -> (Vec<DVec3>, f64
 
 #[test]
 fn a_pole_stops_a_forearm_thrown_at_30_metres_a_second() {
-    let whole = RagdollDesc::mannequin();
+    let whole = RagdollDesc::humanoid();
     let mut lone = RagdollDesc::default();
     lone.parts.push(whole.parts[whole.find_part("forearm_l").unwrap()].clone());
     let mut expect = Expect::default();

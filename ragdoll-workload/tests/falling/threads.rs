@@ -4,7 +4,7 @@ use crate::stage::bits;
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3};
 use ragdoll_core::{Event, EventKind, Jobs, Push, STEP, Settings, Stats, Surface};
 use ragdoll_workload::{Run, Scene};
-use ragdoll_world::{Geometry, Pose};
+use ragdoll_world::{Geometry, Placement};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Starts a thread for each job, and counts them.
@@ -43,9 +43,9 @@ fn play(threads: u32, max_events: u32, jobs: &dyn Jobs) -> Vec<Frame> {
     let Run { mut ragdolls, mut world, bodies, .. } = Run::new(&scene, &settings).unwrap();
     let mut surface = Surface::default();
     surface.report_pushes = true;
-    let at = |time: f64| Pose::new(DVec3::new(-20.0 + 6.0 * time, 0.5, -20.0), Quat::IDENTITY);
+    let at = |time: f64| Placement::new(DVec3::new(-20.0 + 6.0 * time, 0.5, -20.0), Quat::IDENTITY);
     let blade =
-        world.add(&Geometry::cuboid(Vec3::new(1.0, 1.5, 70.0)).unwrap(), at(0.0), surface).unwrap();
+        world.add(&Geometry::box_of(Vec3::new(1.0, 1.5, 70.0)).unwrap(), at(0.0), surface).unwrap();
     let mut matrices = vec![Mat4::NAN; 11 * bodies.len()];
     let frame = |step: usize| {
         world.move_to(blade, at(step as f64 * STEP), STEP).unwrap();

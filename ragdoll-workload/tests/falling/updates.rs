@@ -96,10 +96,10 @@ fn chain() -> RagdollDesc {
 
 #[test]
 fn any_rig_is_sent_and_more_bytes_bring_it_closer() {
-    let mut lone = RagdollDesc::mannequin();
+    let mut lone = RagdollDesc::humanoid();
     lone.parts.truncate(1);
     lone.joints.clear();
-    let descs = [RagdollDesc::horse(), chain(), lone].into_iter();
+    let descs = [RagdollDesc::quadruped(), chain(), lone].into_iter();
     for (number, desc) in descs.chain((0..8).map(|seed| random_tree(seed, true))).enumerate() {
         let mut scene = Scene { desc, ..Scene::flat(2) };
         scene.launches.iter_mut().for_each(|launch| launch.position.y += 1.0);
@@ -197,7 +197,7 @@ fn every_truncation_an_extra_byte_and_an_unknown_version_are_errors_that_change_
 #[test]
 fn a_different_rig_is_an_error_and_one_that_has_been_through_a_file_is_not() {
     let (scene, updates) = samples();
-    let [mut taller, mut stiffer] = [(); 2].map(|()| RagdollDesc::mannequin());
+    let [mut taller, mut stiffer] = [(); 2].map(|()| RagdollDesc::humanoid());
     taller.scale(1.05).unwrap();
     stiffer.joint_mut("knee_l").unwrap().kind =
         JointKind::Hinge { bend: AngleRange::degrees(-3.0, 130.0) };
@@ -206,7 +206,7 @@ fn a_different_rig_is_an_error_and_one_that_has_been_through_a_file_is_not() {
         let show = |desc: &RagdollDesc| {
             Client::new(&Scene { desc: desc.clone(), ..scene.clone() }).show(&bytes)
         };
-        for desc in [&taller, &stiffer, &RagdollDesc::horse()] {
+        for desc in [&taller, &stiffer, &RagdollDesc::quadruped()] {
             assert!(show(desc).unwrap_err().to_string().contains("different rig"));
         }
         show(&saved).unwrap();

@@ -4,10 +4,11 @@ use super::tree::{Tree, round_outward};
 use super::{Geometry, Shape, check_count, check_point};
 use crate::digest::Digest;
 use crate::limits::MAX_COMPOUND_CHILDREN;
-use crate::pose::{Frame, Pose};
+use crate::placement::{Frame, Placement};
 use crate::query::Region;
 use glam::DVec3;
-use ragdoll_core::{Result, ensure};
+use ragdoll_core::__private::ensure;
+use ragdoll_core::Result;
 
 pub(super) struct Compound {
     /// None of these is a compound, so that no depth of nesting can exhaust the stack.
@@ -16,11 +17,11 @@ pub(super) struct Compound {
 }
 
 impl Compound {
-    pub fn new(given: &[(Pose, Geometry)]) -> Result<Self> {
+    pub fn new(given: &[(Placement, Geometry)]) -> Result<Self> {
         ensure!(!given.is_empty(), "compound: it has no children");
         let mut children = Vec::new();
-        for (index, (pose, child)) in given.iter().enumerate() {
-            let frame = Frame::new(*pose, format_args!("compound: child {index}"))?;
+        for (index, (placement, child)) in given.iter().enumerate() {
+            let frame = Frame::new(*placement, format_args!("compound: child {index}"))?;
             ensure!(
                 child.bounds().is_some(),
                 "compound: child {index} is a plane, which has no end; add it to the world by itself"

@@ -5,7 +5,8 @@ use crate::digest::Digest;
 use crate::limits::{MAX_HEIGHTFIELD_SIDE, MAX_SIZE};
 use crate::query::Region;
 use glam::{DVec2, DVec3, Vec2};
-use ragdoll_core::{Result, ensure};
+use ragdoll_core::__private::ensure;
+use ragdoll_core::Result;
 
 pub(super) struct Heightfield {
     heights: Vec<f32>,

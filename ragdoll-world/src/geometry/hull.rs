@@ -6,7 +6,8 @@
 use super::{check_count, check_point};
 use crate::limits::MAX_HULL_POINTS;
 use glam::Vec3;
-use ragdoll_core::{Result, ensure};
+use ragdoll_core::__private::ensure;
+use ragdoll_core::Result;
 use std::collections::BTreeMap;
 
 /// The largest coordinate on the grid. A triple product of differences then fits in an `i128`.

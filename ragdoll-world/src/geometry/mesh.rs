@@ -7,7 +7,8 @@ use crate::limits::{MAX_MESH_TRIANGLES, MAX_MESH_VERTICES};
 use crate::query::{Region, has_area};
 use glam::{DVec3, Vec3};
 use parry3d::bounding_volume::Aabb;
-use ragdoll_core::{Result, ensure};
+use ragdoll_core::__private::ensure;
+use ragdoll_core::Result;
 
 pub(super) struct Mesh {
     triangles: Vec<[Vec3; 3]>,

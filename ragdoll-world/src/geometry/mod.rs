@@ -8,28 +8,30 @@ mod tree;
 
 pub(crate) use tree::round_outward;
 
-use crate::Pose;
+use crate::Placement;
 use crate::digest::Digest;
 use crate::limits::{MAX_SIZE, MIN_SIZE};
-use crate::pose::Frame;
+use crate::placement::Frame;
 use crate::query::{Convex, Region};
 use compound::Compound;
 use glam::{DVec3, Vec2, Vec3};
 use heightfield::Heightfield;
 use mesh::Mesh;
-use ragdoll_core::{Result, ensure};
+use ragdoll_core::__private::ensure;
+use ragdoll_core::Result;
 use std::fmt;
 use std::sync::Arc;
 
-/// A validated shape, in metres, in a space of its own. It never changes, and clones share it.
+/// A validated shape, in a frame of its own. Lengths are in metres, or in the unit of the
+/// [world](crate::World::new) that it is added to. It never changes, and clones share it.
 ///
-/// Planes, cuboids, balls and capsules are solid. Hulls, meshes and heightfields are surfaces that
+/// Planes, boxes, balls and capsules are solid. Hulls, meshes and heightfields are surfaces that
 /// stop bodies and casts from both sides.
 #[derive(Clone)]
 pub struct Geometry(Arc<(Shape, Digest)>);
 
 enum Shape {
-    Plane,
+    Plane { normal: DVec3 },
     Cuboid { half: DVec3 },
     Capsule { from: DVec3, to: DVec3, radius: f64 },
     Mesh(Mesh),
@@ -38,26 +40,28 @@ enum Shape {
 }
 
 impl Geometry {
-    /// Everything below y = 0.
-    pub fn plane() -> Self {
-        Self::new(Shape::Plane)
+    /// Everything behind the plane through the origin that faces along `normal`. For a floor, that is up.
+    pub fn plane(normal: Vec3) -> Result<Self> {
+        let unit = normal.as_dvec3().normalize_or_zero();
+        ensure!(unit != DVec3::ZERO, "plane: `normal` is {normal}; it must be finite and not zero");
+        Ok(Self::new(Shape::Plane { normal: unit }))
     }
 
-    /// A box of this full size, centred on the origin.
-    pub fn cuboid(size: Vec3) -> Result<Self> {
+    /// A box of this full size in metres, centred on the origin.
+    pub fn box_of(size: Vec3) -> Result<Self> {
         for (side, axis) in size.to_array().into_iter().zip(["x", "y", "z"]) {
-            check_size(side, format_args!("cuboid: `size.{axis}`"))?;
+            check_size(side, format_args!("box: `size.{axis}`"))?;
         }
         Ok(Self::new(Shape::Cuboid { half: size.as_dvec3() * 0.5 }))
     }
 
-    /// A ball centred on the origin.
+    /// A ball centred on the origin, of this `radius` in metres.
     pub fn ball(radius: f32) -> Result<Self> {
         check_size(radius, format_args!("ball: `radius`"))?;
         Self::capsule(Vec3::ZERO, Vec3::ZERO, radius)
     }
 
-    /// Every point within `radius` of the segment between `from` and `to`.
+    /// Every point within `radius` of the segment between `from` and `to`, in metres.
     pub fn capsule(from: Vec3, to: Vec3, radius: f32) -> Result<Self> {
         check_point(from, format_args!("capsule: `from`"))?;
         check_point(to, format_args!("capsule: `to`"))?;
@@ -66,32 +70,35 @@ impl Geometry {
         Ok(Self::new(Shape::Capsule { from, to, radius }))
     }
 
-    /// The smallest convex shape around `points`. They may lie in one plane, but not on one line.
+    /// The smallest convex shape around `points`, in metres. They may lie in one plane, but not on
+    /// one line.
     pub fn convex_hull(points: &[Vec3]) -> Result<Self> {
         Self::mesh(points, &hull::triangles(points)?)
     }
 
-    /// Triangles, each given by three indices into `vertices`. The mesh need not be closed, welded or
-    /// consistently wound. Triangles that have no area, or repeat another, are dropped.
+    /// Triangles, each given by three indices into `vertices`, in metres. The mesh need not be
+    /// closed, welded or consistently wound. Triangles that have no area, or repeat another, are
+    /// dropped.
     pub fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self> {
         Ok(Self::new(Shape::Mesh(Mesh::new(vertices, triangles)?)))
     }
 
-    /// Terrain. `heights[row * columns + column]` is the y of the point at x = `column * cell.x` and
-    /// z = `row * cell.y`. Each cell is split along the diagonal from its lowest x and z.
+    /// Terrain, in metres, which rises along its own Y. `heights[row * columns + column]` is the y
+    /// of the point at x = `column * cell.x` and z = `row * cell.y`. Each cell is split along the
+    /// diagonal from its lowest x and z.
     pub fn heightfield(heights: &[f32], columns: usize, rows: usize, cell: Vec2) -> Result<Self> {
         Ok(Self::new(Shape::Heightfield(Heightfield::new(heights, columns, rows, cell)?)))
     }
 
     /// Several geometries that are placed and moved as one. Any but a plane can be a child.
-    pub fn compound(children: &[(Pose, Geometry)]) -> Result<Self> {
+    pub fn compound(children: &[(Placement, Geometry)]) -> Result<Self> {
         Ok(Self::new(Shape::Compound(Compound::new(children)?)))
     }
 
     fn new(shape: Shape) -> Self {
         let digest = Digest::of(shape.name());
         let digest = match &shape {
-            Shape::Plane => digest,
+            Shape::Plane { normal } => digest.floats(normal.to_array()),
             Shape::Cuboid { half } => digest.floats(half.to_array()),
             Shape::Capsule { from, to, radius } => {
                 digest.floats(from.to_array()).floats(to.to_array()).floats([*radius])
@@ -114,7 +121,7 @@ impl Geometry {
     /// The lowest and highest corner. A plane has none.
     pub(crate) fn bounds(&self) -> Option<[DVec3; 2]> {
         Some(match self.shape() {
-            Shape::Plane => return None,
+            Shape::Plane { .. } => return None,
             &Shape::Cuboid { half } => [-half, half],
             &Shape::Capsule { from, to, radius } => [from.min(to) - radius, from.max(to) + radius],
             Shape::Mesh(mesh) => mesh.bounds(),
@@ -136,8 +143,8 @@ impl Geometry {
         match self.shape() {
             Shape::Mesh(mesh) => mesh.visit(&region.inside(frame), &mut triangle),
             Shape::Heightfield(field) => field.visit(&region.inside(frame), &mut triangle),
-            Shape::Plane => {
-                let normal = frame.axes.y_axis;
+            &Shape::Plane { normal } => {
+                let normal = frame.axes * normal;
                 visit(&Convex::Plane { normal, offset: normal.dot(frame.origin) });
             }
             &Shape::Cuboid { half } => visit(&Convex::Cuboid { frame: *frame, half }),
@@ -154,8 +161,8 @@ impl Geometry {
 impl Shape {
     fn name(&self) -> &'static str {
         match self {
-            Self::Plane => "plane",
-            Self::Cuboid { .. } => "cuboid",
+            Self::Plane { .. } => "plane",
+            Self::Cuboid { .. } => "box",
             Self::Capsule { .. } => "capsule",
             Self::Mesh(_) => "mesh",
             Self::Heightfield(_) => "heightfield",

@@ -1,6 +1,6 @@
 //! The convex pieces that every geometry comes apart into, and distances to them.
 
-use crate::pose::Frame;
+use crate::placement::Frame;
 use glam::{DVec3, Vec3};
 
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@
 //! it are cut down first, since f32 places a corner 1 km away only to 0.06 mm.
 
 use super::convex::{Convex, from_segment, has_area};
-use crate::pose::Frame;
+use crate::placement::Frame;
 use glam::{DVec3, Vec3A};
 use ragdoll_core::Piece;
 
@@ -15,8 +15,9 @@ const FAR: f64 = 32.0;
 /// How many metres beyond the box the cut is made.
 const MARGIN: f64 = 4.0;
 
+/// A `metre` is that many of the world's units.
 #[inline(always)]
-pub(crate) fn hand_over(convex: &Convex, half: DVec3, emit: &mut impl FnMut(Piece)) {
+pub(crate) fn hand_over(convex: &Convex, half: DVec3, metre: f64, emit: &mut impl FnMut(Piece)) {
     match *convex {
         Convex::Triangle([a, b, c]) => {
             // Rounding keeps order, so testing in f32, which is faster, drops nothing in the box.
@@ -26,10 +27,10 @@ pub(crate) fn hand_over(convex: &Convex, half: DVec3, emit: &mut impl FnMut(Piec
                 return;
             }
             let beyond = high.max(-low) - half_size;
-            if beyond.cmple(Vec3A::splat(CLOSE)).all() {
+            if beyond.cmple(Vec3A::splat(CLOSE * metre as f32)).all() {
                 emit(Piece::Triangle([p.into(), q.into(), r.into()]));
             } else {
-                large_triangle([a, b, c], beyond.max_element().into(), half, emit);
+                large_triangle([a, b, c], beyond.max_element().into(), half, metre, emit);
             }
         }
         Convex::Plane { normal, offset } => {
@@ -38,16 +39,22 @@ pub(crate) fn hand_over(convex: &Convex, half: DVec3, emit: &mut impl FnMut(Piec
             }
         }
         Convex::Cuboid { ref frame, half: own } => {
-            cuboid(frame, own, half).into_iter().for_each(emit)
+            cuboid(frame, own, half, metre).into_iter().for_each(emit)
         }
         Convex::Capsule { from, to, radius } => {
-            capsule(from, to, radius, half).into_iter().for_each(emit)
+            capsule(from, to, radius, half, metre).into_iter().for_each(emit)
         }
     }
 }
 
 #[inline(never)]
-fn large_triangle(corners: [DVec3; 3], beyond: f64, half: DVec3, emit: &mut impl FnMut(Piece)) {
+fn large_triangle(
+    corners: [DVec3; 3],
+    beyond: f64,
+    half: DVec3,
+    metre: f64,
+    emit: &mut impl FnMut(Piece),
+) {
     let [a, b, c] = corners;
     let separates = |axis: DVec3| {
         let along = DVec3::new(axis.dot(a), axis.dot(b), axis.dot(c));
@@ -59,9 +66,9 @@ fn large_triangle(corners: [DVec3; 3], beyond: f64, half: DVec3, emit: &mut impl
     }
     let mut polygon = Polygon { corners: [a; Polygon::ROOM], count: 3 };
     polygon.corners[..3].copy_from_slice(&corners);
-    if beyond > FAR {
+    if beyond > FAR * metre {
         for axis in DVec3::AXES {
-            let limit = axis.dot(half) + MARGIN;
+            let limit = axis.dot(half) + MARGIN * metre;
             polygon = polygon.behind(axis, limit).behind(-axis, limit);
         }
     }
@@ -104,7 +111,7 @@ impl Polygon {
     }
 }
 
-fn cuboid(frame: &Frame, own: DVec3, half: DVec3) -> Option<Piece> {
+fn cuboid(frame: &Frame, own: DVec3, half: DVec3, metre: f64) -> Option<Piece> {
     let back = frame.axes.transpose();
     let (centre, reach) = (back * -frame.origin, back.abs() * half);
     let apart =
@@ -113,7 +120,8 @@ fn cuboid(frame: &Frame, own: DVec3, half: DVec3) -> Option<Piece> {
         return None;
     }
     // Cutting well away keeps the new faces from becoming the nearest way out for a sunken body.
-    let (low, high) = ((-own).max(centre - reach - FAR), own.min(centre + reach + FAR));
+    let (low, high) =
+        ((-own).max(centre - reach - FAR * metre), own.min(centre + reach + FAR * metre));
     Some(Piece::Box {
         position: frame.point((low + high) * 0.5).as_vec3(),
         rotation: frame.rotation.as_quat(),
@@ -121,15 +129,15 @@ fn cuboid(frame: &Frame, own: DVec3, half: DVec3) -> Option<Piece> {
     })
 }
 
-fn capsule(mut from: DVec3, mut to: DVec3, radius: f64, half: DVec3) -> Option<Piece> {
+fn capsule(mut from: DVec3, mut to: DVec3, radius: f64, half: DVec3, metre: f64) -> Option<Piece> {
     let nearest = -from_segment(from, to, DVec3::ZERO);
     let reach = radius + half.length();
     if nearest.length() > reach || (from.min(to).max(-from.max(to)) - half).max_element() > radius {
         return None;
     }
     for end in [&mut from, &mut to] {
-        if end.distance(nearest) > reach + FAR {
-            *end = nearest + (*end - nearest).normalize() * (reach + MARGIN);
+        if end.distance(nearest) > reach + FAR * metre {
+            *end = nearest + (*end - nearest).normalize() * (reach + MARGIN * metre);
         }
     }
     Some(Piece::Capsule { from: from.as_vec3(), to: to.as_vec3(), radius: radius as f32 })

@@ -1,6 +1,6 @@
 //! The space that a query looks in.
 
-use crate::pose::Frame;
+use crate::placement::Frame;
 use glam::DVec3;
 use std::cell::Cell;
 

@@ -38,6 +38,8 @@ pub(crate) struct Sweep<'a> {
     radius: f64,
     distance: f64,
     is_probe: bool,
+    /// In the world's units.
+    metre: f64,
     /// How far pieces are still worth offering.
     reach: &'a Cell<f64>,
     rests: [Gap; MAX_RESTS],
@@ -50,6 +52,7 @@ impl Sweep<'_> {
     pub fn run(
         cast: &Cast,
         is_probe: bool,
+        metre: f64,
         search: impl Fn(&mut Sweep<'_>, &Region<'_>),
     ) -> Option<Hit> {
         let direction = cast.direction.as_dvec3().try_normalize()?;
@@ -63,13 +66,15 @@ impl Sweep<'_> {
         let distance = f64::from(cast.distance).min(4.0 * MAX_COORDINATE);
         let reach = &Cell::new(distance);
         let path = Some(Path::new(direction, reach));
-        let region = Region { centre: DVec3::ZERO, half: DVec3::splat(radius + 2.0 * TOUCH), path };
+        let region =
+            Region { centre: DVec3::ZERO, half: DVec3::splat(radius + 2.0 * TOUCH * metre), path };
         let rests = [Gap { distance: 0.0, normal: DVec3::ZERO }; MAX_RESTS];
         let mut sweep = Sweep {
             direction,
             radius,
             distance,
             is_probe,
+            metre,
             reach,
             rests,
             rest_count: 0,
@@ -94,13 +99,13 @@ impl Sweep<'_> {
             return;
         }
         let mut gap = convex.gap(DVec3::ZERO);
-        let (travel, start_gap, normal) = if gap.distance <= self.radius + TOUCH {
-            if let (&Convex::Triangle(corners), true) = (convex, gap.distance <= TOUCH) {
+        let (travel, start_gap, normal) = if gap.distance <= self.radius + self.touch() {
+            if let (&Convex::Triangle(corners), true) = (convex, gap.distance <= self.touch()) {
                 // On a two-sided surface, a probe is above it and any other cast is in front.
                 let probed = convex.face(DVec3::ZERO, self.direction).normal;
                 gap.normal = if self.is_probe { probed } else { front(corners) };
             }
-            let can_rest = gap.distance >= -TOUCH && self.rest_count < MAX_RESTS;
+            let can_rest = gap.distance >= -self.touch() && self.rest_count < MAX_RESTS;
             if !can_rest && !self.closes_on(gap.normal) {
                 return;
             }
@@ -112,9 +117,13 @@ impl Sweep<'_> {
         let contact =
             Contact { travel, start_gap, normal, convex: *convex, surface: *surface, rank };
         if self.first.as_ref().is_none_or(|first| self.precedes(&contact, first)) {
-            self.reach.set((travel + TOUCH).min(self.distance));
+            self.reach.set((travel + self.touch()).min(self.distance));
             self.first = Some(contact);
         }
+    }
+
+    fn touch(&self) -> f64 {
+        TOUCH * self.metre
     }
 
     fn closes_on(&self, normal: DVec3) -> bool {
@@ -126,10 +135,13 @@ impl Sweep<'_> {
         let height = |point: DVec3| plane.normal.dot(point) + plane.distance;
         match (convex.summit(plane.normal), convex) {
             (Some(summit), _) => {
-                height(summit) <= 2.0 * TOUCH + ALONG * summit.length().min(self.distance).min(20.0)
+                height(summit)
+                    <= 2.0 * self.touch()
+                        + ALONG * summit.length().min(self.distance).min(20.0 * self.metre)
             }
             (None, &Convex::Plane { normal, offset }) => {
-                normal.distance(plane.normal) <= ALONG && height(normal * offset) <= 2.0 * TOUCH
+                normal.distance(plane.normal) <= ALONG
+                    && height(normal * offset) <= 2.0 * self.touch()
             }
             (None, _) => false,
         }
@@ -137,20 +149,20 @@ impl Sweep<'_> {
 
     /// How far the cast goes before it touches `convex`, and the normal there.
     fn approach(&self, convex: &Convex, mut gap: Gap) -> Option<(f64, DVec3)> {
-        let (radius, mut travel) = (self.radius.max(TOUCH), 0.0);
+        let (radius, mut travel) = (self.radius.max(self.touch()), 0.0);
         // A graze only halves what is left on each round; anything else takes a few.
         for _ in 0..100 {
             let (left, closing) = (gap.distance - radius, -gap.normal.dot(self.direction));
-            if left <= 1e-10 + 1e-15 * travel {
+            if left <= 1e-10 * self.metre + 1e-15 * travel {
                 break;
             }
-            if left > closing * (self.reach.get() + TOUCH - travel) {
+            if left > closing * (self.reach.get() + self.touch() - travel) {
                 return None;
             }
             travel += left / closing;
             gap = convex.gap(self.direction * travel);
         }
-        if self.radius < TOUCH {
+        if self.radius < self.touch() {
             gap = convex.face(self.direction * travel, self.direction);
             let closing = -gap.normal.dot(self.direction);
             if closing < 1e-9 {
@@ -158,13 +170,13 @@ impl Sweep<'_> {
             }
             travel = (travel + (gap.distance - self.radius) / closing).max(0.0);
         }
-        (travel <= self.distance + TOUCH).then_some((travel.min(self.distance), gap.normal))
+        (travel <= self.distance + self.touch()).then_some((travel.min(self.distance), gap.normal))
     }
 
     fn precedes(&self, new: &Contact, old: &Contact) -> bool {
         let key = |contact: &Contact| contact.start_gap.map_or((1, contact.travel), |gap| (0, gap));
         let (new_key, old_key) = (key(new), key(old));
-        if new_key.0 == old_key.0 && (new_key.1 - old_key.1).abs() <= TOUCH {
+        if new_key.0 == old_key.0 && (new_key.1 - old_key.1).abs() <= self.touch() {
             // At a seam, the true surface is the one that hides its neighbour.
             let covers = |a: &Contact, b: &Contact| {
                 let distance =

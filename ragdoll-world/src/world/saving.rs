@@ -1,21 +1,22 @@
 //! Saves and restores a world, all but its geometries. Fields are only ever added at the end of a section.
 
-use super::{ObjectId, Slot, World, check_surface};
+use super::{Slot, World, check_surface, handle, slot_of};
 use crate::Geometry;
 use crate::digest::Digest;
 use crate::limits::MAX_OBJECTS;
 use crate::log::Log;
 use crate::object::Object;
 use crate::pace::{Pace, Speeds};
-use crate::pose::Frame;
+use crate::placement::Frame;
 use glam::{DQuat, DVec3};
-use ragdoll_core::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
-use ragdoll_core::save::{Format, Reader, Saved, Sections, Sink};
-use ragdoll_core::{Error, ErrorKind, Result, STEP, Surface, ensure};
+use ragdoll_core::__private::{Format, Reader, Saved, Sections, Sink, ensure};
+use ragdoll_core::limits::MAX_COORDINATE;
+use ragdoll_core::{Error, ErrorKind, ObjectId, Result, STEP, Space, Surface};
 use std::mem::swap;
 
 const FORMAT: Format = Format { magic: *b"RAGWORLD", version: 1, name: "world" };
 
+const SPACE: &[u8; 4] = b"SPAC";
 const HANDLES: &[u8; 4] = b"HAND";
 const CHANGES: &[u8; 4] = b"CHNG";
 /// One for every object, in the order of their slots.
@@ -24,6 +25,7 @@ const OBJECT: &[u8; 4] = b"OBJT";
 /// Where a state is loaded and checked. It is kept, so that the next restore allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Spare {
+    space: Space,
     slots: Vec<Slot>,
     free: Vec<u32>,
     sorted: Vec<u32>,
@@ -34,12 +36,14 @@ pub(super) struct Spare {
 }
 
 impl World {
-    /// Replaces `bytes` with the world's state: every object's handle, pose, velocity and surface, and
-    /// the recent changes. A geometry is only named, by a hash. It allocates only if `bytes` has too
-    /// little room.
+    /// Replaces `bytes` with the world's state: its space, every object's handle, placement,
+    /// velocity and surface, and the recent changes. A geometry is only named, by a hash. It
+    /// allocates only if `bytes` has too little room.
     pub fn save(&self, bytes: &mut Vec<u8>) {
-        let Self { slots, free, log, history, index: _, speeds: _, movers: _, spare: _ } = self;
+        let Self { space, slots, free, log, history, index: _, speeds: _, movers: _, spare: _ } =
+            self;
         FORMAT.write(bytes, |to| {
+            to.section(SPACE, |to| to.add(*space));
             to.section(HANDLES, |to| {
                 to.list(slots.iter().map(|slot| (slot.generation, slot.object.is_some())));
                 free.save(to);
@@ -76,7 +80,8 @@ impl World {
     }
 
     fn adopt_spare(&mut self) {
-        let Self { slots, free, log, history, index, speeds, movers, spare } = self;
+        let Self { space, slots, free, log, history, index, speeds, movers, spare } = self;
+        *space = spare.space;
         swap(slots, &mut spare.slots);
         swap(free, &mut spare.free);
         swap(log, &mut spare.log);
@@ -92,7 +97,7 @@ impl World {
                 index.remove(slot as u32);
             }
             if let Some(new) = new.filter(|new| new.has_moved || !kept) {
-                index.place(slot as u32, new.swept(STEP));
+                index.place(slot as u32, new.swept(STEP), 1.0 / space.metres_per_unit());
                 speeds.replace(0.0, new.top_speed());
                 *movers += usize::from(new.has_moved);
             }
@@ -102,6 +107,7 @@ impl World {
 
 impl Spare {
     fn load(&mut self, sections: Sections<'_>, present: &[Slot]) -> Result<()> {
+        self.space = sections.read(SPACE, |from| from.field("space"))?;
         sections.read(CHANGES, |from| {
             self.history = Digest(from.read()?);
             self.log.load(from)
@@ -122,7 +128,7 @@ impl Spare {
         let mut records = sections.all(OBJECT);
         for place in 0..self.sorted.len() {
             let slot = self.sorted[place];
-            let id = ObjectId { slot, generation: self.slots[slot as usize].generation };
+            let id = handle(slot, self.slots[slot as usize].generation);
             let missing =
                 || invalid(format!("the saved world is damaged: object {slot} is missing"));
             let object = self.read_object(id, &mut records.next().ok_or_else(missing)?)?;
@@ -142,18 +148,19 @@ impl Spare {
 
     fn read_object(&self, id: ObjectId, from: &mut Reader<'_>) -> Result<Object> {
         let (digest, frame, pace, surface, logged, has_moved) =
-            from.within(format_args!("object {}", id.slot), |from| {
+            from.within(format_args!("object {}", slot_of(id)), |from| {
                 let (digest, frame) = (from.field::<u64>("geometry")?, read_frame(from)?);
                 let (velocity, spin) = from.field("velocity")?;
                 let pace = Pace { velocity, spin };
                 let mut surface = Surface::default();
                 (surface.friction, surface.restitution, surface.groups) = from.field("surface")?;
                 (surface.user_id, surface.report_pushes) = from.field("surface")?;
-                surface.object = id.to_bits();
+                surface.object = id;
                 let (logged, has_moved): (Option<u64>, bool) = from.read()?;
-                let possible =
-                    pace.velocity.length() <= MAX_SPEED && pace.spin.length() <= MAX_SPIN;
-                from.require(possible && (has_moved || pace.is_still()), "velocity")?;
+                from.require(
+                    pace.is_possible(self.space) && (has_moved || pace.is_still()),
+                    "velocity",
+                )?;
                 from.require(logged < Some(self.log.end()), "logged")?;
                 Some((digest, frame, pace, surface, logged, has_moved))
             })?;
@@ -162,7 +169,7 @@ impl Spare {
         let found = found.map_err(|_| {
             invalid(format!(
                 "the geometry of saved object {:#x}, with `user_id` {}, is neither given nor in the world",
-                surface.object, surface.user_id
+                id.to_bits(), surface.user_id
             ))
         })?;
         let geometry = self.geometries[found].clone();
@@ -181,10 +188,10 @@ fn write_object(object: &Object, to: &mut impl Sink) {
 }
 
 fn read_frame(from: &mut Reader<'_>) -> Option<Frame> {
-    let (origin, rotation): (DVec3, _) = from.field("pose")?;
+    let (origin, rotation): (DVec3, _) = from.field("placement")?;
     let rotation = DQuat::from_array(rotation);
     let is_unit = (rotation.length_squared() - 1.0).abs() < 1e-9;
-    from.require(is_unit && origin.abs().max_element() <= MAX_COORDINATE, "pose")?;
+    from.require(is_unit && origin.abs().max_element() <= MAX_COORDINATE, "placement")?;
     Some(Frame::from_parts(origin, rotation))
 }
 

@@ -5,15 +5,15 @@ use glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use parry3d::query::PointQuery;
 use parry3d::shape::{Capsule, Cuboid, Triangle};
 use ragdoll_core::{Cast, Floor, Piece, Scenery, Surface};
-use ragdoll_world::{Geometry, Pose, World};
+use ragdoll_world::{Geometry, Placement, World};
 
 /// Level floors, at y = 0 over 0..8 in x and z, that are made in different ways.
 fn floors() -> Vec<Geometry> {
-    let tile = Geometry::cuboid(Vec3::ONE).unwrap();
-    let place = |i: i32| Pose::at(dvec3(f64::from(i % 8) + 0.5, -0.5, f64::from(i / 8) + 0.5));
+    let tile = Geometry::box_of(Vec3::ONE).unwrap();
+    let place = |i: i32| Placement::at(dvec3(f64::from(i % 8) + 0.5, -0.5, f64::from(i / 8) + 0.5));
     let tiles: Vec<_> = (0..64).map(|i| (place(i), tile.clone())).collect();
     let (mesh, field) = (grid_mesh(32, 0.25, |_, _| 0.0), grid_field(32, 0.25, |_, _| 0.0));
-    vec![Geometry::plane(), mesh, field, Geometry::compound(&tiles).unwrap()]
+    vec![Geometry::plane(Vec3::Y).unwrap(), mesh, field, Geometry::compound(&tiles).unwrap()]
 }
 
 /// parry's distance from `point` to the nearest of the pieces.
@@ -69,8 +69,8 @@ fn rays_at_shared_edges_and_corners_do_not_leak() {
     let mut random = Random(2);
     let points = grid_points(16, 0.3, rolling);
     for ground in [grid_mesh(16, 0.3, rolling), grid_field(16, 0.3, rolling)] {
-        let Pose { position, rotation } = random.pose(100_000.0);
-        let world = world_of([(Pose::new(position, rotation), ground)]);
+        let Placement { position, rotation } = random.pose(100_000.0);
+        let world = world_of([(Placement::new(position, rotation), ground)]);
         for corner in (1..15).flat_map(|z| (1..15).map(move |x| z * 17 + x)) {
             for other in [corner, corner + 1, corner + 17, corner + 18] {
                 let target = rotation * points[corner].midpoint(points[other]);
@@ -86,7 +86,7 @@ fn rays_at_shared_edges_and_corners_do_not_leak() {
 fn seams_give_the_floors_own_normal() {
     let mut random = Random(3);
     for floor in floors() {
-        let world = world_of([(Pose::IDENTITY, floor.clone())]);
+        let world = world_of([(Placement::IDENTITY, floor.clone())]);
         for round in 0..600 {
             let radius = [0.0, 0.1][round % 2];
             let target = vec3(4.0, radius, 4.0) + random.point(2.0).round().with_y(0.0);
@@ -102,13 +102,13 @@ fn seams_give_the_floors_own_normal() {
 #[test]
 fn a_ball_on_the_floor_slides_to_the_wall_or_leaves_but_cannot_sink() {
     let mut random = Random(4);
-    let wall = Geometry::cuboid(vec3(0.05, 4.0, 40.0)).unwrap();
+    let wall = Geometry::box_of(vec3(0.05, 4.0, 40.0)).unwrap();
     for floor in floors() {
         for tilt in [Quat::IDENTITY, Quat::from_rotation_z(0.35) * Quat::from_rotation_y(1.0)] {
             let place = |point: Vec3| (tilt * point).as_dvec3();
             let world = world_of([
-                (Pose::new(DVec3::ZERO, tilt), floor.clone()),
-                (Pose::new(place(Vec3::X * 7.025), tilt), wall.clone()),
+                (Placement::new(DVec3::ZERO, tilt), floor.clone()),
+                (Placement::new(place(Vec3::X * 7.025), tilt), wall.clone()),
             ]);
             for round in 0..120 {
                 let (radius, height) =
@@ -133,10 +133,12 @@ fn a_ball_on_the_floor_slides_to_the_wall_or_leaves_but_cannot_sink() {
 
 #[test]
 fn a_rolling_ball_is_stopped_by_a_one_millimetre_step() {
-    let step = Geometry::cuboid(vec3(1.0, 0.002, 9.0)).unwrap();
+    let step = Geometry::box_of(vec3(1.0, 0.002, 9.0)).unwrap();
     for floor in floors() {
-        let world =
-            world_of([(Pose::IDENTITY, floor), (Pose::at(dvec3(5.5, 0.0, 4.0)), step.clone())]);
+        let world = world_of([
+            (Placement::IDENTITY, floor),
+            (Placement::at(dvec3(5.5, 0.0, 4.0)), step.clone()),
+        ]);
         let hit = world.cast(&Cast::ball(dvec3(1.0, 0.1, 4.0), Vec3::X, 6.0, 0.1)).unwrap();
         assert!((hit.distance - (4.0 - (0.1f32.powi(2) - 0.099f32.powi(2)).sqrt())).abs() < 1e-4);
     }
@@ -147,9 +149,9 @@ fn the_probe_finds_the_deck_below_and_never_the_one_above() {
     let upside_down = Quat::from_rotation_x(std::f32::consts::PI);
     let deck = grid_mesh(1, 8.0, |_, _| 0.0);
     let world = world_of([
-        (Pose::IDENTITY, Geometry::plane()),
-        (Pose::at(dvec3(0.0, 3.0, 0.0)), deck.clone()),
-        (Pose::new(dvec3(0.0, 6.0, 8.0), upside_down), deck),
+        (Placement::IDENTITY, Geometry::plane(Vec3::Y).unwrap()),
+        (Placement::at(dvec3(0.0, 3.0, 0.0)), deck.clone()),
+        (Placement::new(dvec3(0.0, 6.0, 8.0), upside_down), deck),
     ]);
     for (from, deck) in [(1.0, 0.0), (2.999, 0.0), (3.0, 3.0), (5.9, 3.0), (6.0, 6.0), (50.0, 6.0)]
     {
@@ -162,7 +164,7 @@ fn the_probe_finds_the_deck_below_and_never_the_one_above() {
 
 #[test]
 fn a_probe_from_inside_a_solid_near_its_top_stops_at_once() {
-    let world = world_of([(Pose::IDENTITY, Geometry::cuboid(Vec3::splat(2.0)).unwrap())]);
+    let world = world_of([(Placement::IDENTITY, Geometry::box_of(Vec3::splat(2.0)).unwrap())]);
     let hit = world.ground(&Cast::ray(dvec3(0.0, 0.9, 0.0), Vec3::NEG_Y, 5.0)).unwrap();
     assert_eq!((hit.distance, hit.normal), (0.0, Vec3::Y));
     assert_eq!(world.cast(&Cast::ray(dvec3(0.0, 0.9, 0.0), Vec3::Y, 5.0)), None);
@@ -171,7 +173,7 @@ fn a_probe_from_inside_a_solid_near_its_top_stops_at_once() {
 #[test]
 fn a_plane_answers_as_the_built_in_floor_does() {
     let mut random = Random(6);
-    let world = world_of([(Pose::at(DVec3::Y), Geometry::plane())]);
+    let world = world_of([(Placement::at(DVec3::Y), Geometry::plane(Vec3::Y).unwrap())]);
     for _ in 0..500 {
         let radius = random.signed().max(0.0);
         let cast = Cast::ball(random.point(3.0).as_dvec3(), random.direction(), 4.0, radius);
@@ -186,7 +188,7 @@ fn a_persons_capsule_is_met_only_by_those_who_ask() {
     let (mut world, mut surface) = (World::default(), Surface::default());
     (surface.groups, surface.user_id) = (Surface::CHARACTERS, 7);
     surface.object =
-        world.add(&Geometry::ball(1.0).unwrap(), Pose::IDENTITY, surface).unwrap().to_bits();
+        world.add(&Geometry::ball(1.0).unwrap(), Placement::IDENTITY, surface).unwrap();
     let mut ray = Cast::ray(DVec3::X * 3.0, Vec3::NEG_X, 5.0);
     assert_eq!(world.cast(&ray), None);
     assert_eq!(pieces(&world, DVec3::ZERO, 2.0), []);
@@ -196,7 +198,7 @@ fn a_persons_capsule_is_met_only_by_those_who_ask() {
 
 #[test]
 fn a_senseless_cast_meets_nothing() {
-    let world = world_of(floors().into_iter().map(|floor| (Pose::IDENTITY, floor)));
+    let world = world_of(floors().into_iter().map(|floor| (Placement::IDENTITY, floor)));
     for cast in [
         Cast::ray(DVec3::NAN, Vec3::NEG_Y, 5.0),
         Cast::ray(DVec3::splat(1e300), Vec3::NEG_Y, f32::INFINITY),

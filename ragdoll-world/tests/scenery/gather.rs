@@ -4,7 +4,7 @@ use crate::casts::clearance;
 use crate::levels::*;
 use glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{Cast, Piece, Scenery};
-use ragdoll_world::{Geometry, Pose};
+use ragdoll_world::{Geometry, Placement};
 
 #[test]
 fn nothing_that_reaches_into_the_box_is_missed() {
@@ -33,8 +33,8 @@ fn nothing_that_reaches_into_the_box_is_missed() {
 #[test]
 fn a_level_100_km_out_gives_the_same_pieces() {
     let level = |at: DVec3| {
-        let pose = Pose::new(at, Quat::from_rotation_y(0.4));
-        let kinds = every_kind().into_iter().chain([Geometry::plane()]);
+        let pose = Placement::new(at, Quat::from_rotation_y(0.4));
+        let kinds = every_kind().into_iter().chain([Geometry::plane(Vec3::Y).unwrap()]);
         pieces(&world_of(kinds.map(|kind| (pose, kind))), at + 0.25, 1.5)
     };
     assert!(level(DVec3::ZERO).len() > 40);
@@ -44,7 +44,7 @@ fn a_level_100_km_out_gives_the_same_pieces() {
 #[test]
 fn a_triangle_kilometres_long_is_cut_to_size_and_stays_in_its_plane() {
     let corners = [vec3(-1e3, -250.0, -1e3), vec3(1e3, 250.0, -1e3), vec3(0.0, 0.0, 1e3)];
-    let world = world_of([(Pose::IDENTITY, Geometry::mesh(&corners, &[[0, 2, 1]]).unwrap())]);
+    let world = world_of([(Placement::IDENTITY, Geometry::mesh(&corners, &[[0, 2, 1]]).unwrap())]);
     let near = pieces(&world, dvec3(100.1, 100.1 / 4.0, 0.3), 1.0);
     for piece in &near {
         let Piece::Triangle(corners) = piece else { panic!("{piece:?}") };
@@ -59,10 +59,10 @@ fn a_triangle_kilometres_long_is_cut_to_size_and_stays_in_its_plane() {
 
 #[test]
 fn huge_solids_keep_their_precision() {
-    let slab = Geometry::cuboid(Vec3::splat(2e5)).unwrap();
+    let slab = Geometry::box_of(Vec3::splat(2e5)).unwrap();
     let pipe = Geometry::capsule(vec3(-1e5, 1e5, -1e5), vec3(1e5, 1e5, 1e5), 1e-3).unwrap();
     for (solid, top) in [(slab, 0.0), (pipe, 1e-3)] {
-        let world = world_of([(Pose::at(DVec3::Y * -1e5), solid)]);
+        let world = world_of([(Placement::at(DVec3::Y * -1e5), solid)]);
         let near = pieces(&world, dvec3(777.7, 0.3001, 777.7), 1.0);
         assert!((clearance(&near, Vec3::ZERO) - (0.3001 - top)).abs() < 1e-5, "{near:?}");
     }
@@ -70,7 +70,7 @@ fn huge_solids_keep_their_precision() {
 
 #[test]
 fn a_plane_is_handed_over_only_if_its_solid_reaches_the_box() {
-    let world = world_of([(Pose::IDENTITY, Geometry::plane())]);
+    let world = world_of([(Placement::IDENTITY, Geometry::plane(Vec3::Y).unwrap())]);
     assert_eq!(pieces(&world, DVec3::Y * 1.5, 1.0), []);
     for height in [0.5, -40.0] {
         let plane = Piece::Plane { normal: Vec3::Y, offset: -height };
@@ -81,8 +81,8 @@ fn a_plane_is_handed_over_only_if_its_solid_reaches_the_box() {
 #[test]
 fn queries_allocate_nothing_even_in_a_lopsided_level() {
     let mut random = Random(2);
-    let nested = (0..300).map(|i| (Pose::IDENTITY, Geometry::ball(1.05f32.powi(i)).unwrap()));
-    let kinds = every_kind().into_iter().map(|kind| (Pose::IDENTITY, kind));
+    let nested = (0..300).map(|i| (Placement::IDENTITY, Geometry::ball(1.05f32.powi(i)).unwrap()));
+    let kinds = every_kind().into_iter().map(|kind| (Placement::IDENTITY, kind));
     let world = world_of(nested.chain(kinds));
     let (mut found, mut hits) = (0, 0);
     let allocations = allocation_counter::measure(|| {

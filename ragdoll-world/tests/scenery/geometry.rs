@@ -3,23 +3,23 @@
 use crate::levels::*;
 use glam::{DVec3, Quat, Vec2, Vec3, dvec3, vec3};
 use ragdoll_core::{Cast, ErrorKind, Piece, Scenery};
-use ragdoll_world::{Geometry, Pose, limits};
+use ragdoll_world::{Geometry, Placement, limits};
 use std::collections::HashSet;
 
 const CORNERS: [Vec3; 3] = [Vec3::ZERO, Vec3::Z, Vec3::X];
 
 fn triangles(geometry: Geometry) -> Vec<[Vec3; 3]> {
     let corners = |piece| if let Piece::Triangle(corners) = piece { corners } else { panic!() };
-    let all = pieces(&world_of([(Pose::IDENTITY, geometry)]), DVec3::ZERO, 1e3);
+    let all = pieces(&world_of([(Placement::IDENTITY, geometry)]), DVec3::ZERO, 1e3);
     all.into_iter().map(corners).collect()
 }
 
 #[test]
 fn bad_input_is_refused_by_name() {
     let ball = Geometry::ball(1.0).unwrap();
-    let squashed = Pose::new(DVec3::ZERO, Quat::from_xyzw(0.0, 0.0, 0.0, 0.0));
+    let squashed = Placement::new(DVec3::ZERO, Quat::from_xyzw(0.0, 0.0, 0.0, 0.0));
     for (result, name) in [
-        (Geometry::cuboid(vec3(1.0, 0.0, 1.0)), "`size.y`"),
+        (Geometry::box_of(vec3(1.0, 0.0, 1.0)), "`size.y`"),
         (Geometry::ball(f32::NAN), "ball: `radius`"),
         (Geometry::capsule(Vec3::ZERO, Vec3::INFINITY, 1.0), "`to`"),
         (Geometry::capsule(Vec3::ZERO, Vec3::X, -1.0), "capsule: `radius`"),
@@ -36,7 +36,10 @@ fn bad_input_is_refused_by_name() {
         (Geometry::heightfield(&[0.0; 4], 2, 2, Vec2::X), "`cell` along z"),
         (Geometry::heightfield(&[0.0, 0.0, f32::NAN, 0.0], 2, 2, Vec2::ONE), "column 0, row 1"),
         (Geometry::compound(&[]), "no children"),
-        (Geometry::compound(&[(Pose::IDENTITY, Geometry::plane())]), "child 0 is a plane"),
+        (
+            Geometry::compound(&[(Placement::IDENTITY, Geometry::plane(Vec3::Y).unwrap())]),
+            "child 0 is a plane",
+        ),
         (Geometry::compound(&[(squashed, ball)]), "child 0: `rotation`"),
     ] {
         let error = result.unwrap_err();
@@ -47,7 +50,7 @@ fn bad_input_is_refused_by_name() {
 #[test]
 fn too_much_input_is_refused() {
     let doubled = (0..64).try_fold(Geometry::ball(1.0).unwrap(), |inner, _| {
-        Geometry::compound(&[(Pose::IDENTITY, inner.clone()), (Pose::IDENTITY, inner)])
+        Geometry::compound(&[(Placement::IDENTITY, inner.clone()), (Placement::IDENTITY, inner)])
     });
     let hull = Geometry::convex_hull(&vec![Vec3::ZERO; limits::MAX_HULL_POINTS + 1]);
     for result in [doubled, hull, Geometry::heightfield(&[], usize::MAX, 2, Vec2::ONE)] {
@@ -97,7 +100,7 @@ fn the_hull_of_a_lattice_keeps_only_its_corners() {
 #[test]
 fn a_heightfield_runs_along_x_and_then_along_z() {
     let field = Geometry::heightfield(&[0.0, 1.0, 2.0, 3.0, 4.0, 5.0], 3, 2, Vec2::new(2.0, 5.0));
-    let world = world_of([(Pose::IDENTITY, field.unwrap())]);
+    let world = world_of([(Placement::IDENTITY, field.unwrap())]);
     let height = |x, z| {
         world.ground(&Cast::ray(dvec3(x, 9.0, z), Vec3::NEG_Y, 20.0)).map(|hit| 9.0 - hit.distance)
     };
@@ -108,7 +111,7 @@ fn a_heightfield_runs_along_x_and_then_along_z() {
 #[test]
 fn nested_compounds_chain_their_poses() {
     let quarter = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
-    let step = Pose::new(DVec3::X, quarter);
+    let step = Placement::new(DVec3::X, quarter);
     let inner = Geometry::compound(&[(step, Geometry::ball(0.1).unwrap())]).unwrap();
     let world = world_of([(step, Geometry::compound(&[(step, inner)]).unwrap())]);
     let hit = world.ground(&Cast::ray(dvec3(0.0, 1.0, -1.0), Vec3::NEG_Y, 2.0)).unwrap();

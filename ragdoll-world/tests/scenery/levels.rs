@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Quat, Vec3};
 use ragdoll_core::{Nearby, Piece, Scenery, Surface};
-use ragdoll_world::{Geometry, Pose, World};
+use ragdoll_world::{Geometry, Placement, World};
 
 pub struct Random(pub u32);
 
@@ -21,8 +21,8 @@ impl Random {
         self.point(1.0).normalize()
     }
 
-    pub fn pose(&mut self, reach: f32) -> Pose {
-        Pose::new(self.point(reach).as_dvec3(), Quat::from_scaled_axis(self.point(3.0)))
+    pub fn pose(&mut self, reach: f32) -> Placement {
+        Placement::new(self.point(reach).as_dvec3(), Quat::from_scaled_axis(self.point(3.0)))
     }
 }
 
@@ -51,7 +51,7 @@ pub fn grid_field(cells: u32, cell: f32, height: impl Fn(f32, f32) -> f32) -> Ge
     Geometry::heightfield(&heights, side, side, [cell; 2].into()).unwrap()
 }
 
-pub fn world_of(objects: impl IntoIterator<Item = (Pose, Geometry)>) -> World {
+pub fn world_of(objects: impl IntoIterator<Item = (Placement, Geometry)>) -> World {
     let mut world = World::default();
     for (pose, geometry) in objects {
         world.add(&geometry, pose, Surface::default()).unwrap();
@@ -64,7 +64,7 @@ pub fn every_kind() -> Vec<Geometry> {
     let mut random = Random(5);
     let cloud: Vec<Vec3> = (0..30).map(|_| random.point(1.0)).collect();
     let mut kinds = vec![
-        Geometry::cuboid(Vec3::new(1.0, 0.05, 2.0)).unwrap(),
+        Geometry::box_of(Vec3::new(1.0, 0.05, 2.0)).unwrap(),
         Geometry::ball(0.7).unwrap(),
         Geometry::capsule(Vec3::X, Vec3::NEG_Y, 0.3).unwrap(),
         Geometry::convex_hull(&cloud).unwrap(),

@@ -6,3 +6,4 @@ mod geometry;
 mod levels;
 mod moving;
 mod objects;
+mod spaces;

@@ -7,6 +7,7 @@ use crate::desc::{JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{MAX_BONES, MAX_PARTS};
 use crate::skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform};
+use crate::space::Space;
 use glam::Vec3;
 
 #[derive(Default)]
@@ -158,8 +159,15 @@ impl Reader {
             let kind = kinds.into_iter().find(|kind| kind.name() == value.text);
             kind.ok_or(format!("it must be one of {}", kinds.map(BodyKind::name).join(", ")))
         })?;
+        let space = Space::new(
+            record.optional("up", Value::vector)?.unwrap_or(Vec3::Y),
+            record.optional("left_handed", Value::flag)?.unwrap_or(false),
+            record.optional("metres_per_unit", Value::number)?.unwrap_or(1.0),
+        );
+        let space = space.map_err(|error| record.error(error))?;
         let empty = SkeletonDesc::new(Skeleton::default(), vec![]);
-        self.desc.skeleton = Some(SkeletonDesc { kind, placement: transform(record)?, ..empty });
+        self.desc.skeleton =
+            Some(SkeletonDesc { kind, space, placement: transform(record)?, ..empty });
         Ok(())
     }
 
@@ -196,7 +204,7 @@ fn joint_kind(record: &mut Record<'_>) -> Result<JointKind> {
 fn ride(record: &mut Record<'_>, parts: &Names, bones: &Names) -> Result<Ride> {
     let a_part = |value: &Value| value.index(parts, "part");
     let Some(part) = record.optional("rides", a_part)? else {
-        let followed = record.optional("follows", |value| value.index(bones, "bone"))?;
+        let followed = record.optional("rides_bone", |value| value.index(bones, "bone"))?;
         return Ok(followed.map_or(Ride::Parent, Ride::Bone));
     };
     let Some(toward) = record.optional("toward", a_part)? else { return Ok(Ride::Part(part)) };

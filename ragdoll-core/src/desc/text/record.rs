@@ -6,6 +6,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::math;
 use glam::{Quat, Vec3};
 use std::fmt::Display;
+use std::str::FromStr;
 
 /// More than any record has.
 const MOST_FIELDS: usize = 16;
@@ -150,7 +151,7 @@ impl Value {
         items.next().is_none().then_some(list)
     }
 
-    pub fn number(&self) -> Parsed<f32> {
+    pub fn number<T: FromStr + Copy + Default + Into<f64>>(&self) -> Parsed<T> {
         self.list().map(|[number]| number).ok_or("it must be a finite number".into())
     }
 

@@ -4,6 +4,7 @@ use super::VERSION;
 use super::words::{self, Names, Word};
 use crate::desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::skeleton::{Ride, SkeletonDesc, Transform};
+use crate::space::Space;
 use glam::{Quat, Vec3};
 use std::fmt::{Display, Formatter, Result};
 
@@ -112,6 +113,11 @@ fn skeleton(f: &mut Formatter<'_>, desc: &SkeletonDesc, parts: &Names) -> Result
         "\n# The character's bones, in its own units, and the parts that they ride.\nskeleton",
     )?;
     desc.kind.iter().try_for_each(|kind| write!(f, " kind={}", kind.name()))?;
+    if desc.space != Space::default() {
+        numbers(f, "up", &desc.space.up().to_array())?;
+        let (left_handed, unit) = (desc.space.is_left_handed(), desc.space.metres_per_unit());
+        write!(f, " left_handed={left_handed} metres_per_unit={unit}")?;
+    }
     end_with_transform(f, &desc.placement)?;
     desc.warnings.iter().try_for_each(|warning| writeln!(f, "warning {}", Word(warning)))?;
     for role in &desc.roles {
@@ -127,7 +133,7 @@ fn skeleton(f: &mut Formatter<'_>, desc: &SkeletonDesc, parts: &Names) -> Result
                 let [part, toward] = [part, toward].map(|part| parts.reference(part));
                 write!(f, " rides={part} toward={toward} bend={bend} twist={twist}")?;
             }
-            Ride::Bone(bone) => write!(f, " follows={}", bones.reference(bone))?,
+            Ride::Bone(bone) => write!(f, " rides_bone={}", bones.reference(bone))?,
         }
         end_with_transform(f, &bone.rest)?;
     }

@@ -3,8 +3,8 @@
 use super::segments::Segment;
 use crate::desc::quadruped::{GIVE, cone};
 use crate::desc::{AngleRange, JointDesc, JointKind};
+use crate::frame::Frame;
 use crate::math;
-use crate::pose::Frame;
 use glam::Vec3;
 
 /// A limb that is bent by this many degrees at rest shows the axis of a hinge.

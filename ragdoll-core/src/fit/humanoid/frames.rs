@@ -3,8 +3,8 @@
 use super::marks::Marks;
 use super::roles::{Humanoid, UPPER_PARTS};
 use crate::desc::humanoid::{HEAD, PART_COUNT, PELVIS, TORSO, limb_frame};
+use crate::frame::Frame;
 use crate::math;
-use crate::pose::Frame;
 use glam::{Quat, Vec3};
 
 /// `marks` are in model space.

@@ -7,9 +7,9 @@ use crate::desc::Shape;
 use crate::desc::humanoid::{HEAD, PART_COUNT, PELVIS, TORSO};
 use crate::fit::pad::{self, Ball};
 use crate::fit::wrap::{Capsule, Cloud};
+use crate::frame::Frame;
 use crate::limits::MIN_SHAPE_SIZE;
 use crate::math;
-use crate::pose::Frame;
 use glam::{Vec3, vec3};
 
 pub(super) struct Shapes {

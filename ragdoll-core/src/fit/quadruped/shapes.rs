@@ -6,8 +6,8 @@ use crate::desc::quadruped::{CHEST, HEAD, LEGS, NECK, PART_COUNT, PELVIS, TAIL, 
 use crate::fit::flesh::{Flesh, Piece, with_seams};
 use crate::fit::wrap::{Capsule, Cloud};
 use crate::fit::{Fit, skin};
-use crate::limits::MAX_SHAPES_PER_PART;
-use crate::pose::Frame;
+use crate::frame::Frame;
+use crate::limits::MAX_SHAPES;
 use crate::skeleton::{Hierarchy, Ride, Transform};
 use glam::{Vec3, vec3};
 
@@ -77,9 +77,9 @@ impl<'a> Body<'a> {
             let (foot, fitted) = self.flesh.shapes(&Piece { frame: *frame, guess, skin });
             let is_own = leg.foot.is_some() && bare.contains(&(upper + 1));
             if fitted || (is_own && leg.points[2] != leg.points[3]) {
-                shapes.truncate(MAX_SHAPES_PER_PART - foot.len().min(2));
+                shapes.truncate(MAX_SHAPES - foot.len().min(2));
                 shapes.extend(foot);
-                shapes.truncate(MAX_SHAPES_PER_PART);
+                shapes.truncate(MAX_SHAPES);
             }
         }
         (parts, bare)

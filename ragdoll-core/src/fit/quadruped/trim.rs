@@ -3,7 +3,6 @@
 use crate::desc::{JointKind, PartDesc, RagdollDesc, Shape};
 use crate::fit::pad::{self, Ball};
 use crate::fit::wrap::{Capsule, Cloud};
-use crate::pose::Frame;
 
 /// `skins` has the skin of each part, in model space. `height` is the body's, in metres.
 pub(super) fn trim(desc: &mut RagdollDesc, skins: &[Vec<Cloud>], height: f32) {
@@ -18,7 +17,7 @@ pub(super) fn trim(desc: &mut RagdollDesc, skins: &[Vec<Cloud>], height: f32) {
 
 /// A part's capsules in model space.
 fn capsules(part: &PartDesc) -> Vec<Capsule> {
-    let frame = Frame { position: part.position, rotation: part.rotation };
+    let frame = part.frame();
     let placed = part.shapes.iter().filter_map(|shape| {
         let Shape::Capsule { from, to, radius } = *shape else { return None };
         Some(Capsule::new(frame.to_outer(from), frame.to_outer(to), radius))

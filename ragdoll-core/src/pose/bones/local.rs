@@ -1,19 +1,19 @@
 //! From every bone's matrix to the transforms that an animation system works in.
 
 use super::{Binding, SeededBones};
+use crate::frame::Frame;
 use crate::math;
-use crate::pose::Frame;
 use crate::skeleton::{Affine, Transform};
 use glam::{Mat3, Mat4, Quat, Vec3};
 
 /// What a bone's [`Transform`] is relative to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum BoneSpace {
+pub enum RelativeTo {
     /// Its parent.
-    Local,
+    Parent,
     /// The character's entity. Any shear from uneven scales above it is lost.
-    Model,
+    Entity,
 }
 
 /// Skeletons with up to this many bones are read with no allocation.
@@ -35,7 +35,7 @@ impl Binding {
         parts: &[Frame],
         seeded: &SeededBones,
         age: f32,
-        space: BoneSpace,
+        relative_to: RelativeTo,
         bones: &mut [Transform],
     ) {
         let (mut stack, mut heap) = ([Mat4::ZERO; ON_STACK], vec![]);
@@ -59,9 +59,9 @@ impl Binding {
             }
             // Children are measured from where the host will have this bone, so that no error piles up.
             matrices[bone] = (parent * local.into()).to_mat4();
-            bones[bone] = match space {
-                BoneSpace::Local => local,
-                BoneSpace::Model => {
+            bones[bone] = match relative_to {
+                RelativeTo::Parent => local,
+                RelativeTo::Entity => {
                     let placed = Affine::from(self.to_metres).localize(affine(matrices[bone]));
                     let Mat3 { x_axis, y_axis, z_axis } = placed.axes;
                     let scale = Vec3::new(

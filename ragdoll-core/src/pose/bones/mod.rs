@@ -7,7 +7,7 @@ mod local;
 mod read;
 mod seed;
 
-pub use local::BoneSpace;
+pub use local::RelativeTo;
 pub(crate) use read::SeededBones;
 
 use crate::desc::RagdollDesc;
@@ -141,7 +141,8 @@ impl Binding {
         let is_root = |part| desc.joints.iter().all(|joint| joint.child != part);
         let root = self.anchors.iter().find(|anchor| anchor.leads && is_root(anchor.part));
         let root = root.ok_or_else(|| Error::new(ErrorKind::Invalid, "no part is the root"))?.bone;
-        // The bones above the root's stay with the entity in a local pose, so their other children cannot follow them.
+        // The bones above the root's stay with the entity in a local pose, so their other children
+        // cannot follow them.
         let above: Vec<usize> = self
             .hierarchy
             .lineage(root)

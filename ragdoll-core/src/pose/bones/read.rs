@@ -1,8 +1,8 @@
 //! From the frames of the parts to the matrix of every bone.
 
 use super::{Anchor, Binding};
+use crate::frame::Frame;
 use crate::math::{self, compose_wide as compose, rotate_wide as rotate};
-use crate::pose::Frame;
 use crate::skeleton::{Affine, Transform};
 use glam::{Mat3A, Mat4, Quat, Vec3A};
 

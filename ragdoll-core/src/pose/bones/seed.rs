@@ -3,8 +3,8 @@
 use super::Binding;
 use crate::desc::{JointDesc, JointKind, RagdollDesc};
 use crate::error::Result;
+use crate::frame::Frame;
 use crate::math;
-use crate::pose::Frame;
 use crate::skeleton::Transform;
 use glam::{Quat, Vec3};
 

@@ -1,7 +1,7 @@
 //! Callbacks that answer with anything. The `user` of each is a `Caller` of its own.
 
 use super::caller::Caller;
-use super::values::Any;
+use super::values::{Any, maybe};
 use super::*;
 use std::ffi::c_void;
 
@@ -25,7 +25,11 @@ unsafe extern "C" fn cast(user: *mut c_void, _: &RagdollCast, hit: &mut RagdollH
     }
 }
 
-unsafe extern "C" fn motion(user: *mut c_void, _: u64, motion: &mut RagdollMotion) -> Flag {
+unsafe extern "C" fn motion(
+    user: *mut c_void,
+    _: RagdollObjectId,
+    motion: &mut RagdollMotion,
+) -> Flag {
     // SAFETY: `user` is a host's.
     *motion = unsafe { answer(user, |_| vec![]) };
     motion.found
@@ -90,8 +94,10 @@ impl Any for RagdollHost {
         user.objects.extend([1, 2].map(|bits| RagdollObjectId { bits }));
         c.hosts.push(user);
         let user = (&raw mut **c.hosts.last_mut().unwrap()).cast();
+        let space = maybe(c);
         let mut has = || c.dice.below(4) > 0;
         Self {
+            space,
             user,
             ground: has().then_some(cast as _),
             gather: has().then_some(gather as _),

@@ -10,9 +10,9 @@ use caller::Caller;
 use ragdoll::desc::{fit::*, joint::*, part::*, skeleton::*, text::*, *};
 use ragdoll::flat::{body::*, scenery::*, *};
 use ragdoll::{animation::*, body::*, debug::*, defaults::*, events::*, game::*, geometry::*};
-use ragdoll::{grips::*, muscles::*, water::*};
+use ragdoll::{grips::*, handles::*, muscles::*, surface::*, water::*};
 use ragdoll::{host::*, jobs::*, network::*, pieces::*, query::*, read::*, rig::*, save::*};
-use ragdoll::{scenery::*, set::*, space::*, status::*, values::*, world::*};
+use ragdoll::{scenery::*, seed::*, set::*, space::*, status::*, values::*, world::*};
 use ragdoll_hardening::CAST;
 use std::collections::BTreeSet;
 use std::ffi::CStr;
@@ -76,7 +76,7 @@ impl Caller {
         // SAFETY: the settings may be null.
         make(&mut c, &|c| unsafe { ragdoll_set_create(null(), c.made(), None) });
         make(&mut c, &|c| ragdoll_scenery_create_floor(-1.0, c.made(), None));
-        make(&mut c, &|c| ragdoll_world_create(c.made(), None));
+        make(&mut c, &|c| ragdoll_world_create(None, c.made(), None));
         make(&mut c, &|c| ragdoll_geometry_create_ball(0.5, c.made(), None));
         let cast: Vec<_> = CAST.all().collect();
         for _ in 0..3 {

@@ -91,13 +91,11 @@ const BODIES: &[Row] = rows! { c, false:
     ragdoll_get_bounds(_, _, _);
     ragdoll_get_length_error(_, _, _);
     ragdoll_get_lying(_, _, _, _);
-    ragdoll_get_up(_, _, _, _, [c.pose()], [c.pose()], _, _);
+    ragdoll_plan_get_up(_, _, _, [c.pose()], [c.pose()], _, _);
     ragdoll_is_replica(_, _, _);
     ragdoll_read_matrices(_, _, _, [c.matrices()], _, [c.stride]);
-    ragdoll_read_matrices_in_space(_, _, _, _, [c.matrices()], _, [c.stride]);
     ragdoll_read_bones(_, _, _, [c.matrices()], _, [c.stride]);
-    ragdoll_read_bones_in_space(_, _, _, _, [c.matrices()], _, [c.stride]);
-    ragdoll_read_pose(_, _, _, _, _, [c.constant(2)], [c.floats()], _);
+    ragdoll_read_pose(_, _, _, _, [c.constant(2)], [c.floats()], _);
     ragdoll_read_flat(_, _, _, [c.array_out()], _);
     ragdoll_debug_lines(_, _, _, [c.unless_wild(draw as _)], [null_mut()]);
     ragdoll_blend_poses([c.pose()], [c.pose()], _, _, [c.room(c.true_count())]);
@@ -110,6 +108,8 @@ const SETS: &[Row] = rows! { c, false:
     ragdoll_get_simd(_, _);
     ragdoll_get_stats(_, _);
     ragdoll_get_state_hash(_, _);
+    ragdoll_read_bodies(_, [c.array_out()], _, _);
+    ragdoll_read_water(_, [c.defs_out()], _, _);
     ragdoll_read_events(_, [c.defs_out()], _, _);
     ragdoll_read_pushes(_, [c.defs_out()], _, _);
     ragdoll_cast(_, _, _);
@@ -119,15 +119,12 @@ const SETS: &[Row] = rows! { c, false:
 
 const DESCS: &[Row] = rows! { c, false:
     ragdoll_desc_create([c.made()]);
-    ragdoll_desc_create_mannequin([c.made()]);
-    ragdoll_desc_create_horse([c.made()]);
+    ragdoll_desc_create_humanoid([c.made()]);
+    ragdoll_desc_create_quadruped([c.made()]);
     ragdoll_desc_create_copy(_, [c.made()]);
     ragdoll_desc_create_from_rig(_, [c.made()]);
     ragdoll_desc_create_fitted(_, [c.made()]);
-    ragdoll_desc_create_humanoid(_, [c.made()]);
-    ragdoll_desc_create_quadruped(_, [c.made()]);
-    ragdoll_desc_create_creature(_, [c.made()]);
-    ragdoll_desc_create_flat([c.flat_bones()], _, _, [c.made()]);
+    ragdoll_desc_create_from_flat_bones([c.flat_bones()], _, _, [c.made()]);
     ragdoll_desc_create_from_text([c.kept(TEXT)], _, [c.made()]);
     ragdoll_desc_write_text(_, [c.keep(TEXT)], _, [c.length(TEXT)]);
     ragdoll_desc_get_info(_, _);
@@ -149,7 +146,8 @@ const DESCS: &[Row] = rows! { c, false:
     ragdoll_desc_get_part(_, _, _);
     ragdoll_desc_set_part(_, _, _);
     ragdoll_desc_find_part(_, [text(c)], _);
-    ragdoll_desc_set_skeleton(_, [c.bones()], [c.several(c.true_count())], _, _);
+    ragdoll_desc_set_skeleton(_, [c.bones()], [c.several(c.true_count())], _, _, _);
+    ragdoll_desc_set_skeleton_from_parts(_);
     ragdoll_desc_get_bone(_, _, _);
     ragdoll_desc_find_bone(_, [text(c)], _);
     ragdoll_desc_get_ride(_, _, _);
@@ -159,13 +157,15 @@ const DESCS: &[Row] = rows! { c, false:
     ragdoll_rig_get_part_count(_, _);
     ragdoll_rig_get_bone_count(_, _);
     ragdoll_rig_get_branch(_, _, _);
+    ragdoll_rig_find_part(_, [text(c)], _);
+    ragdoll_rig_get_part_of_bone(_, _, _);
     ragdoll_rig_get_parent(_, _, _);
     ragdoll_rig_get_centre_of_mass(_, _, _);
 };
 
 const SCENERY: &[Row] = rows! { c, false:
-    ragdoll_geometry_create_plane([c.made()]);
-    ragdoll_geometry_create_cuboid(_, [c.made()]);
+    ragdoll_geometry_create_plane(_, [c.made()]);
+    ragdoll_geometry_create_box(_, [c.made()]);
     ragdoll_geometry_create_ball(_, [c.made()]);
     ragdoll_geometry_create_capsule(_, _, _, [c.made()]);
     ragdoll_geometry_create_convex_hull([c.several(9)], _, [c.made()]);
@@ -176,14 +176,13 @@ const SCENERY: &[Row] = rows! { c, false:
     ragdoll_scenery_create_flat([c.made()]);
     ragdoll_scenery_create_host(_, [c.made()]);
     ragdoll_scenery_add_line(_, [c.several(4)], _, _, _);
-    ragdoll_scenery_set_space(_, _);
     ragdoll_scenery_cast(_, _, _);
     ragdoll_scenery_ground(_, _, _);
     ragdoll_scenery_get_motion(_, _, _);
-    ragdoll_world_create([c.made()]);
-    ragdoll_world_set_space(_, _);
+    ragdoll_world_create(_, [c.made()]);
+    ragdoll_world_get_surface(_, _, _);
     ragdoll_world_remove(_, _);
-    ragdoll_world_set_pose(_, _, _);
+    ragdoll_world_place(_, _, _);
     ragdoll_world_set_surface(_, _, _);
     ragdoll_world_shift_origin(_, _);
     ragdoll_world_save(_, [c.keep(WORLD)], _, [c.length(WORLD)]);
@@ -197,9 +196,6 @@ const CONVERSIONS: &[Row] = rows! { c, false:
     ragdoll_convert_direction(_, [c.constant(2)], _, _);
     ragdoll_convert_spin(_, [c.constant(2)], _, _);
     ragdoll_convert_rotation(_, [c.constant(2)], _, _);
-    ragdoll_convert_entity_rotation(_, [c.constant(2)], _, _);
-    ragdoll_convert_bone(_, [c.constant(2)], [c.several(16)], [c.room(16)]);
-    ragdoll_convert_part(_, [c.constant(2)], [c.several(16)], [c.room(16)]);
     ragdoll_flat_point_to_world(_, _, _);
     ragdoll_flat_point_from_world(_, _, _);
     ragdoll_flat_vector_to_world(_, _, _);

@@ -104,7 +104,7 @@ fn or_any<T: Any>(c: &mut Caller, value: T) -> T {
 }
 
 /// A pointer that is null as often as not.
-fn maybe<T: Any + 'static>(c: &mut Caller) -> *const T {
+pub fn maybe<T: Any + 'static>(c: &mut Caller) -> *const T {
     if c.dice.below(2) == 0 { null() } else { c.lend_any() }
 }
 
@@ -126,7 +126,7 @@ any! { c:
     f32 => within(c, 0.05, 1.0);
     f64 => { let value = c.any(); wide(c, value) };
     u32 => c.constant(6);
-    u64 => if c.is_wild() { c.dice.0 } else { c.any::<RagdollObjectId>().bits };
+    u64 => if c.is_wild() { c.dice.0 } else { c.constant(6).into() };
     usize => c.count;
     RagdollQuat => rotation(c);
     RagdollId => c.any_body();
@@ -149,14 +149,14 @@ structs! { c:
     RagdollDVec2 { x: place(c), y: place(c) }
     RagdollDVec3 { x: place(c), y: place(c), z: place(c) }
     RagdollBounds { min, max }
-    RagdollRange { min: within(c, -1.0, 0.0), max }
-    RagdollPose { position, rotation }
-    RagdollChild { pose, geometry: c.object(false) }
+    RagdollAngleRange { min: within(c, -1.0, 0.0), max }
+    RagdollPlacement { position, rotation }
+    RagdollChild { placement, geometry: c.object(false) }
     RagdollTransform { translation, rotation, scale: Vec3::splat(within(c, 1.0, 1.0)).into() }
     RagdollSpace { up: { let up = c.pick(&Vec3::AXES); or_any(c, up.into()) }, left_handed, metres_per_unit }
     RagdollFlatSpace { pixels_per_metre, y_down }
     RagdollFlatPose { position, angle }
-    RagdollFlatVelocity { linear, angular }
+    RagdollFlatVelocity { velocity, spin }
     RagdollRide { kind: c.constant(4), target, toward, bend, twist }
     RagdollShape {
         kind: c.constant(2), from, to, radius, size: Vec3::new(c.any(), c.any(), c.any()).into(), position,
@@ -170,7 +170,7 @@ defs! { c:
     RagdollMuscles { brace, root_force: within(c, 0.0, 5000.0), recovery, knockdown_speed }
     RagdollGrip {
         part, point, anchor, break_force: within(c, 0.0, 9000.0), other_part,
-        object: if c.dice.below(4) == 0 { c.any() } else { 0 },
+        object: if c.dice.below(4) == 0 { c.any() } else { RagdollObjectId::default() },
         other: if c.dice.below(3) == 0 { c.any() } else { RagdollId::default() }
     }
     RagdollWater {
@@ -277,14 +277,14 @@ impl Any for Option<&RagdollScenery> {
 fn seed(c: &mut Caller) -> RagdollSeed {
     let mut seed = RagdollSeed::default().with_size(c.size_of::<RagdollSeed>());
     (seed.position, seed.rotation, seed.velocity, seed.spin) = (c.any(), c.any(), c.any(), c.any());
-    (seed.standing, seed.space) = (c.any(), maybe(c));
+    seed.standing = c.any();
     let way = c.dice.below(5);
     if way < 2 {
         (seed.bones, seed.bone_count) = (c.pose(), c.count);
     }
     if way == 0 {
         (seed.previous_bones, seed.previous_bone_count) = (c.pose(), c.count);
-        (seed.previous_position, seed.previous_rotation) = (c.any(), c.any());
+        (seed.previous_position, seed.previous_rotation) = (maybe(c), maybe(c));
         seed.previous_seconds = c.any();
     }
     if way == 2 {
@@ -305,6 +305,7 @@ fn fit(c: &mut Caller) -> RagdollFit {
     let mut fit = RagdollFit::default().with_size(c.size_of::<RagdollFit>());
     (fit.bones, fit.bone_count) = (c.bones(), c.count);
     (fit.mass, fit.scale, fit.space) = (within(c, 5.0, 90.0), within(c, 1.0, 1.0), maybe(c));
+    fit.kind = c.constant(4);
     let vertex = |_| RagdollSkinVertex { position: c.any(), bones: c.any(), weights: c.any() };
     let skin = (0..12).map(vertex).collect();
     if c.dice.below(2) == 0 {

@@ -1,0 +1,53 @@
+//! Does to a ragdoll what a scene says of its muscles and grips.
+
+use crate::scene::Holder;
+use crate::stage::{Actor, Stage, at};
+use anyhow::Result;
+use ragdoll_core::{Anchor, Grip, RagdollId, RagdollSet, State};
+
+impl Actor<'_> {
+    /// Makes the change of tone with this `number`.
+    pub fn tone(&self, ragdolls: &mut RagdollSet, body: RagdollId, number: usize) -> Result<()> {
+        let (toning, parts) = (&self.figure.living.tones[number], self.bindings.tones[number]);
+        at(
+            &toning.place,
+            ragdolls.set_tone(body, parts, toning.tone, toning.fade).map_err(Into::into),
+        )
+    }
+
+    /// Puts on the grip with this `number`. `bodies` gives the ragdoll of a figure.
+    pub fn grip(
+        &self,
+        (stage, ragdolls): (&Stage, &mut RagdollSet),
+        (body, number): (RagdollId, usize),
+        bodies: impl Fn(usize) -> RagdollId,
+    ) -> Result<()> {
+        let (own, [held, (part, point)]) =
+            (&self.figure.living.grips[number], self.bindings.grips[number]);
+        let anchor = match &own.holder {
+            Holder::Hand(track) => Anchor::Point(track.at(own.at).position),
+            Holder::Scenery(index, _) => Anchor::Object { object: stage.props[*index].id, point },
+            Holder::Figure(index, ..) if ragdolls.state(bodies(*index))? == State::Ended => {
+                return Ok(());
+            }
+            Holder::Figure(index, ..) => Anchor::Part { body: bodies(*index), part, point },
+        };
+        let mut grip = Grip::new(held.0, held.1, anchor);
+        grip.break_force = own.break_force;
+        at(&own.place, ragdolls.set_grip(body, number, Some(grip)).map_err(Into::into))
+    }
+
+    /// Moves its target pose and the hands that hold it to where they are at `time`.
+    pub fn lead(&self, ragdolls: &mut RagdollSet, body: RagdollId, time: f64) -> Result<()> {
+        let living = &self.figure.living;
+        for (number, grip) in living.grips.iter().enumerate() {
+            if let Holder::Hand(track) = &grip.holder {
+                ragdolls.move_grip(body, number, track.arriving(time).position)?;
+            }
+        }
+        if let Some(pose) = self.playing(time) {
+            ragdolls.animate(body, &self.placed(&pose))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,259 @@
+//! Steps a stage from its first frame to its last.
+
+mod level;
+mod link;
+mod living;
+mod rise;
+
+pub use level::Level;
+
+use crate::console::Progress;
+use crate::frame::{Frame, Snapshot};
+
+use crate::parallel;
+use crate::scene::{INSTANT, Living};
+use crate::stage::{Actor, Stage, at};
+use anyhow::Result;
+use glam::DVec3;
+use link::Link;
+use ragdoll_core::limits::MAX_EVENTS;
+use ragdoll_core::{Event, RagdollId, RagdollSet, Settings, State, Viewer};
+use rise::Rise;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// A longer frame, in seconds, takes several calls, since the library would take it for a hitch.
+const LONGEST_CALL: f64 = 0.1;
+/// Room for the events of one call, for each part.
+const EVENTS_PER_PART: usize = 4;
+/// Figure-frames between two meetings of the threads.
+const BATCH: usize = 4096;
+
+pub struct Simulation<'a> {
+    stage: &'a Stage<'a>,
+    crews: Vec<Crew<'a>>,
+}
+
+/// Something that the scene does to a figure.
+#[derive(Clone, Copy)]
+enum Cue {
+    /// The hit with this number.
+    Hit(usize),
+    /// The change of tone, or the grip, with this number.
+    Tone(usize),
+    Grip(usize),
+    LetGo(usize),
+    GetUp,
+}
+
+/// The figures of one thread.
+struct Crew<'a> {
+    ragdolls: RagdollSet,
+    bodies: Vec<(RagdollId, &'a Actor<'a>)>,
+    /// For each body that is getting up, or has.
+    rises: Vec<Option<Rise<'a>>>,
+    spare: RagdollSet,
+    /// The number in the scene of each body.
+    numbers: HashMap<RagdollId, usize>,
+    level: Level<'a>,
+    link: Option<Link<'a>>,
+    /// Every time at which a call must end, the soonest last, with the body and the cue if that
+    /// is ours. All crews stop at all of them, so that their clocks round alike.
+    stops: Vec<(f64, Option<(usize, Cue)>)>,
+    events: Vec<(usize, Event)>,
+    now: f64,
+    stepping: Duration,
+}
+
+impl<'a> Simulation<'a> {
+    pub fn new(stage: &'a Stage<'a>, settings: Settings, threads: usize) -> Result<Self> {
+        let count = stage.actors.len();
+        let share = if stage.scene.figures_interact() { count } else { count.div_ceil(threads) };
+        let crews = (0..count)
+            .step_by(share)
+            .map(|first| Crew::new(stage, settings, first..count.min(first + share)));
+        Ok(Self { stage, crews: crews.collect::<Result<_>>()? })
+    }
+
+    /// The instruction set in use, and the time that its steps took on all threads together.
+    pub fn cost(&self) -> (ragdoll_core::Simd, Duration) {
+        (self.crews[0].ragdolls.simd(), self.crews.iter().map(|crew| crew.stepping).sum())
+    }
+
+    /// Hands every frame to `take`, in order.
+    pub fn run(
+        &mut self,
+        with_bones: bool,
+        mut take: impl FnMut(Frame) -> Result<()>,
+    ) -> Result<()> {
+        let stage = self.stage;
+        let count = stage.scene.frame_count();
+        let mut progress = Progress::new("Simulating", count);
+        let batch = BATCH.div_ceil(stage.actors.len());
+        for first in (0..count).step_by(batch) {
+            let times =
+                (first..count.min(first + batch)).map(|frame| frame as f64 / stage.scene.fps);
+            let shares = parallel::map(&mut self.crews, |crew| {
+                let frames = times.clone().map(|time| crew.linked_frame(stage, time, with_bones));
+                frames.collect::<Result<Vec<_>>>().map(Vec::into_iter)
+            });
+            let mut shares = shares.into_iter().collect::<Result<Vec<_>>>()?;
+            for time in times {
+                let mut frame = Frame { time, figures: vec![], events: vec![] };
+                for share in shares.iter_mut().filter_map(Iterator::next) {
+                    frame.figures.extend(share.figures);
+                    frame.events.extend(share.events);
+                }
+                take(frame)?;
+                progress.advance(1);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Crew<'a> {
+    fn new(stage: &'a Stage<'a>, mut settings: Settings, ours: Range<usize>) -> Result<Self> {
+        let parts: usize = stage.actors[ours.clone()].iter().map(|a| a.rig.part_count()).sum();
+        settings.max_events =
+            MAX_EVENTS.min(settings.max_events + (EVENTS_PER_PART * parts) as u32);
+        let mut ragdolls = RagdollSet::new(&settings)?;
+        ragdolls.set_water(&stage.scene.waters)?;
+        let mut stops: Vec<_> = stage.scene.turning_points().map(|time| (time, None)).collect();
+        let mut bodies = vec![];
+        for (index, actor) in stage.actors.iter().enumerate() {
+            let slot = ours.contains(&index).then_some(bodies.len());
+            let hits = actor.figure.hits.iter().enumerate().map(|(n, hit)| (hit.at, Cue::Hit(n)));
+            let Living { muscles, tones, grips } = &actor.figure.living;
+            let tones = tones.iter().enumerate().map(|(n, tone)| (tone.at, Cue::Tone(n)));
+            let grips = grips.iter().enumerate().flat_map(|(n, grip)| {
+                [(grip.at, Cue::Grip(n))]
+                    .into_iter()
+                    .chain(grip.until.map(|at| (at, Cue::LetGo(n))))
+            });
+            let cues = tones
+                .chain(grips)
+                .chain(hits)
+                .chain(actor.figure.get_up.at.map(|at| (at, Cue::GetUp)));
+            stops.extend(cues.map(|(at, cue)| (at, slot.map(|slot| (slot, cue)))));
+            if slot.is_some() {
+                let body = ragdolls.create(&actor.rig)?;
+                ragdolls.set_options(body, &actor.figure.options)?;
+                at(&actor.figure.place, ragdolls.seed(body, &actor.seed()).map_err(Into::into))?;
+                ragdolls.set_muscles(body, muscles)?;
+                bodies.push((body, actor));
+            }
+        }
+        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+        stops.reverse();
+        Ok(Self {
+            link: stage.scene.network.map(|it| Link::new(stage, it, ours.clone())).transpose()?,
+            numbers: bodies.iter().map(|entry| entry.0).zip(ours).collect(),
+            rises: bodies.iter().map(|_| None).collect(),
+            spare: RagdollSet::default(),
+            level: Level::new(stage, 0.0)?,
+            ragdolls,
+            bodies,
+            stops,
+            events: vec![],
+            now: 0.0,
+            stepping: Duration::ZERO,
+        })
+    }
+
+    /// The crew's share of the frame at `time`, with what a client draws of it.
+    fn linked_frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Frame> {
+        let Some(mut link) = self.link.take() else { return self.frame(stage, time, with_bones) };
+        while let Some(next) = link.due(time, stage.scene.fps) {
+            let frame = self.frame(stage, next, with_bones)?;
+            let bodies = self.bodies.iter().map(|entry| entry.0);
+            link.send(frame, (&self.ragdolls, &*self.level.world), bodies)?;
+        }
+        self.link.insert(link).draw(with_bones)
+    }
+
+    /// Runs on to `time`, and gives the crew's share of that frame.
+    fn frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Frame> {
+        self.take_cues(stage)?;
+        while self.now < time {
+            let stop = self.stops.last().map_or(time, |stop| stop.0);
+            let longest = self.now + LONGEST_CALL;
+            let next = if stop < longest + 2.0 * INSTANT { stop } else { longest };
+            self.call(stage, if next < time - INSTANT { next } else { time })?;
+            self.take_cues(stage)?;
+        }
+        let mut events = std::mem::take(&mut self.events);
+        events.sort_by_key(|event| event.0);
+        let figures =
+            self.bodies.iter().zip(&self.rises).map(|(&(body, actor), rise)| match rise {
+                Some(rise) => {
+                    at(&actor.figure.place, rise.snapshot(&mut self.spare, time, with_bones))
+                }
+                None => Snapshot::read(&self.ragdolls, body, with_bones),
+            });
+        Ok(Frame { time, figures: figures.collect::<Result<_>>()?, events })
+    }
+
+    fn take_cues(&mut self, stage: &Stage) -> Result<()> {
+        while let Some((_, target)) = self.stops.pop_if(|stop| stop.0 <= self.now + INSTANT) {
+            let Some((slot, cue)) = target else { continue };
+            let (body, actor) = self.bodies[slot];
+            if self.ragdolls.state(body)? == State::Ended {
+                continue;
+            }
+            match cue {
+                Cue::Hit(number) => {
+                    let (hit, part) = (&actor.figure.hits[number], actor.hit_parts[number]);
+                    let applied = self.ragdolls.apply_impulse(body, part, hit.impulse, hit.point);
+                    at(&hit.place, applied.map_err(Into::into))?;
+                }
+                Cue::Tone(number) => actor.tone(&mut self.ragdolls, body, number)?,
+                Cue::Grip(number) => {
+                    // Figures that a grip joins are all in one crew.
+                    let bodies = |figure: usize| self.bodies[figure].0;
+                    actor.grip((stage, &mut self.ragdolls), (body, number), bodies)?;
+                }
+                Cue::LetGo(number) => self.ragdolls.set_grip(body, number, None)?,
+                Cue::GetUp => {
+                    let (world, clips) =
+                        (&*self.level.world, actor.get_up_clips.each_ref().map(|c| &**c));
+                    let rise =
+                        Rise::begin(&mut self.ragdolls, (body, actor), world, clips, self.now);
+                    self.rises[slot] = Some(at(&actor.figure.place, rise)?);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// One tick of a game: it moves the scenery, the viewers and the capsules, and then steps.
+    fn call(&mut self, stage: &Stage, until: f64) -> Result<()> {
+        self.level.advance(self.now, until)?;
+        let viewers = stage.scene.viewers.iter().map(|viewer| {
+            let pose = viewer.track.arriving(until);
+            Viewer::at(pose.position)
+                .looking((pose.rotation * DVec3::Z).as_vec3(), viewer.half_angle)
+        });
+        self.ragdolls.set_viewers(&viewers.collect::<Vec<_>>())?;
+        for &(body, actor) in &self.bodies {
+            if self.ragdolls.state(body)? == State::Ended {
+                continue;
+            }
+            at(&actor.figure.place, actor.lead(&mut self.ragdolls, body, until))?;
+            if let Some(target) = stage.target(actor, until) {
+                at(
+                    &actor.figure.place,
+                    self.ragdolls.follow(body, Some(target)).map_err(Into::into),
+                )?;
+            }
+        }
+        let started = Instant::now();
+        self.ragdolls.step(until - self.now, &*self.level.world)?;
+        self.stepping += started.elapsed();
+        self.now = until;
+        let events = self.ragdolls.events().iter();
+        self.events.extend(events.map(|event| (self.numbers[&event.body], *event)));
+        Ok(())
+    }
+}

@@ -1,0 +1,45 @@
+//! Where a rigid thing is, in arithmetic that gives the same bits in every build.
+
+use crate::limits::MAX_PARTS;
+use crate::math;
+use glam::{Quat, Vec3};
+
+/// Where a part is and how it is turned.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Frame {
+    pub position: Vec3,
+    pub rotation: Quat,
+}
+
+impl Frame {
+    /// A point in this frame, in the space that the frame is in.
+    #[inline]
+    pub fn to_outer(self, local: Vec3) -> Vec3 {
+        self.position + math::rotate(self.rotation, local)
+    }
+
+    /// This frame turned about the origin of the space that it is in.
+    pub fn turned(self, turn: Quat) -> Self {
+        Self {
+            position: math::rotate(turn, self.position),
+            rotation: math::compose(turn, self.rotation),
+        }
+    }
+
+    /// The reverse of [`Frame::to_outer`].
+    pub fn to_local(self, outer: Vec3) -> Vec3 {
+        math::rotate(self.rotation.conjugate(), outer - self.position)
+    }
+}
+
+/// Lends `count` frames from the stack, at most two for each part that a rig can have.
+#[inline]
+pub(crate) fn with_frames<R>(count: usize, with: impl FnOnce(&mut [Frame]) -> R) -> R {
+    const BLANK: Frame = Frame { position: Vec3::ZERO, rotation: Quat::from_array([0.0; 4]) };
+    const FEW: usize = 32;
+    if count <= FEW {
+        with(&mut [BLANK; FEW][..count])
+    } else {
+        with(&mut [BLANK; 2 * MAX_PARTS][..count])
+    }
+}

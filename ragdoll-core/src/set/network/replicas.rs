@@ -1,0 +1,223 @@
+//! The client's end of a network: ragdolls that are posed from updates, and not solved.
+//!
+//! To the rest of the set a replica is an unseeded ragdoll, which costs nothing. Its figure is put in the
+//! drawn pose on each frame, so every read works as it is.
+
+use super::link::{Ease, Network, Replica, Shown};
+use super::sending::tick;
+use crate::error::{Result, ensure};
+use crate::events::{Event, EventKind};
+use crate::frame::with_frames;
+use crate::life::Tone;
+use crate::limits::MAX_PARTS;
+use crate::math;
+use crate::net::{History, Moment, Update};
+use crate::scenery::{Cast, Checked, Scenery};
+use crate::set::seed::Placed;
+use crate::set::seeding::keep_moving;
+use crate::set::{RagdollId, RagdollSet, Slot, State};
+use glam::{DVec3, Quat, Vec3};
+
+/// An update farther than this from the render time, in seconds, is refused. Its stamp wraps at 68 s.
+const WINDOW: f64 = 20.0;
+/// How long a replica takes to make up for a late update, in seconds.
+const CORRECTING: f32 = 0.2;
+/// How long one takes to come from where it was simulated: a second for each metre, within these.
+const TAKING_OVER: [f32; 2] = [0.5, 2.0];
+/// A simulated ragdoll is not given up for an update that is older than this, in seconds.
+const NEWS: f64 = 0.25;
+/// Unless that is of a body at rest, and for this long since the switch the server has sent no other.
+const SILENCE: f64 = 1.0;
+
+impl RagdollSet {
+    /// Gives a ragdoll an update that [`RagdollSet::write_update`] wrote for the same rig. Updates
+    /// may come late, twice, out of order or not at all. `time` is the render time, in the server's
+    /// seconds.
+    ///
+    /// If it is of a body at rest, this returns a receipt, which the game sends back for
+    /// [`Sender::acknowledge`](crate::Sender::acknowledge). It is an error if the bytes are too few
+    /// or too many, of an unknown version or another rig, or stamped over 20 s from `time`.
+    ///
+    /// Only a ragdoll's first update allocates.
+    pub fn receive_update(
+        &mut self,
+        body: RagdollId,
+        bytes: &[u8],
+        time: f64,
+    ) -> Result<Option<u32>> {
+        let index = self.index(body)?;
+        let limbs = self.limbs(index);
+        let (parts, root) = (limbs.part_count(), limbs.root);
+        let turns = &mut [Quat::IDENTITY; MAX_PARTS][..parts];
+        let update = Update::decode(limbs, bytes, tick(time)?, turns)?;
+        let gap = (update.time() - time).abs();
+        ensure!(
+            gap <= WINDOW,
+            "the update is stamped {gap:.1} s from `time`, which must be on the server's clock"
+        );
+        self.network.carriers.reserve(self.slots.len());
+        let replica = self.slots[index].link.replica.get_or_insert_with(|| {
+            let ease = Ease { root: Vec3::ZERO, turns: vec![Quat::IDENTITY; parts], left: 0.0 };
+            Box::new(Replica { history: History::new(parts, root), shown: None, ease })
+        });
+        let kept = replica.history.add(update, turns, time);
+        if !self.settings.server_side {
+            replica.history.mark_seen();
+        }
+        Ok((kept && update.state != State::Active).then_some(update.tick as u32))
+    }
+
+    /// Poses every ragdoll that has had updates, as it was on the server at the render `time`, in seconds.
+    /// Call it on each frame, after any step, with `scenery` as it is drawn for that same time.
+    ///
+    /// A ragdoll that was being simulated glides to the server's pose. One that was not stays
+    /// [`State::Unseeded`], and should not be drawn, until its pose and its carrier are known. This
+    /// does nothing while [`Settings::server_side`](crate::Settings::server_side) is off.
+    pub fn pose_replicas(&mut self, time: f64, scenery: &dyn Scenery) -> Result<()> {
+        tick(time)?;
+        if !self.settings.server_side {
+            return Ok(());
+        }
+        let scenery = Checked::new(scenery);
+        self.network.carriers.open();
+        self.network.since.get_or_insert(time);
+        for index in 0..self.slots.len() {
+            if let Some(mut replica) = self.slots[index].link.replica.take() {
+                replica.shown = self.pose_replica(index, &mut replica, time, &scenery);
+                replica.history.mark_seen();
+                self.slots[index].link.replica = Some(replica);
+            }
+        }
+        self.log.add_bad_answers(RagdollId::default(), DVec3::ZERO, scenery.take_bad_answers());
+        Ok(())
+    }
+
+    /// Whether a ragdoll is being posed from updates. If so, hits, pins, blasts and teleports pass it by;
+    /// seeding or ending it makes it the game's own again, until its next update.
+    pub fn is_replica(&self, body: RagdollId) -> Result<bool> {
+        Ok(self.slots[self.index(body)?].link.shown().is_some())
+    }
+
+    fn pose_replica(
+        &mut self,
+        index: usize,
+        Replica { history, shown, ease }: &mut Replica,
+        time: f64,
+        scenery: &Checked<'_>,
+    ) -> Option<Shown> {
+        let count = ease.turns.len();
+        let mut room = [[Quat::IDENTITY; MAX_PARTS]; 3];
+        let [turns, old_turns, new_turns] = room.each_mut().map(|turns| &mut turns[..count]);
+        let now = self.recall(index, history, [time; 2], true, scenery, turns)?;
+
+        let (mut was, mut elapsed) = (self.slots[index].state, 0.0);
+        if let Some(last) = *shown {
+            (was, elapsed) =
+                (last.state, if last.cut == now.cut { time - last.time } else { -1.0 });
+            // What the news has changed about the frame that was last drawn.
+            let mut then = |fresh, turns: &mut [Quat]| {
+                let moment = self.recall(index, history, [last.time, time], fresh, scenery, turns);
+                moment.filter(|moment| moment.cut == now.cut)
+            };
+            if history.has_fresh()
+                && let (Some(old), Some(new)) = (then(false, old_turns), then(true, new_turns))
+            {
+                ease.add((old.root, old_turns), (new.root, new_turns), CORRECTING);
+            }
+            ease.fade(if elapsed < 0.0 { f32::MAX } else { elapsed as f32 });
+        } else {
+            let simulated = matches!(was, State::Active | State::Settled);
+            let (resting, waited) = (now.state != State::Active, time - self.network.since?);
+            let holds =
+                now.fresh || now.age <= NEWS || (resting && now.latest && waited.abs() > SILENCE);
+            if (now.age < -1e-9 && !resting) || (simulated && !holds) {
+                return None;
+            }
+            ease.fade(f32::MAX);
+            if simulated {
+                let root = self.drawn_root(index);
+                self.with_drawn(index, root, |parts| self.limbs(index).to_turns(parts, old_turns));
+                let seconds =
+                    (root.distance(now.root) as f32).clamp(TAKING_OVER[0], TAKING_OVER[1]);
+                ease.add((root, old_turns), (now.root, turns), seconds);
+            }
+            self.set_state(index, State::Unseeded);
+            for sinew in
+                self.figures[index].life.get_mut().into_iter().flat_map(|it| &mut it.sinews)
+            {
+                sinew.set(Tone::LIMP, 0.0);
+            }
+        }
+
+        if ease.left > 0.0 {
+            for (turn, &offset) in turns.iter_mut().zip(&ease.turns) {
+                *turn = math::normalize(math::compose(offset, *turn));
+            }
+        }
+        with_frames(count, |parts| {
+            self.limbs(index).to_frames(turns, parts);
+            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
+            if elapsed != 0.0 || shown.is_none() {
+                slot.leave(figure, elapsed.max(0.0));
+            }
+            slot.age = (slot.age + elapsed.max(0.0) as f32).min(Slot::OLD);
+            figure.place(now.root + ease.root.as_dvec3(), parts, Vec3::ZERO, Vec3::ZERO);
+        });
+        let (figure, kind) = (&self.figures[index], EventKind::of_change(was, now.state));
+        kind.into_iter()
+            .for_each(|kind| self.log.add(Event::new(figure.handle, kind, figure.root())));
+        Some(Shown { time, state: now.state, cut: now.cut })
+    }
+
+    /// [`History::at`], with its guess taken as far as the scenery allows. That is as it is `now`.
+    fn recall(
+        &mut self,
+        index: usize,
+        history: &History,
+        [time, now]: [f64; 2],
+        fresh: bool,
+        scenery: &Checked<'_>,
+        turns: &mut [Quat],
+    ) -> Option<Moment> {
+        let Network { shift, carriers, .. } = &mut self.network;
+        let mut frame = |key| Some(carriers.frame(key, now, *shift, scenery)?.after(time - now));
+        let mut moment = history.at(time, fresh, &mut frame, turns)?;
+        if let Some(way) = moment.guess.try_normalize() {
+            let figure = &self.figures[index];
+            let (far, clearance) = (moment.guess.length(), 0.15 * figure.model().scale);
+            let ray = Cast::ray(moment.root, way, far + clearance);
+            let hit = scenery.cast(&Cast { groups: figure.stopped_by, ..ray });
+            moment.root +=
+                (way * hit.map_or(far, |hit| (hit.distance - clearance).max(0.0))).as_dvec3();
+        }
+        Some(moment)
+    }
+
+    /// Hands every replica to the solver, as it is drawn and moving as it was.
+    pub(crate) fn release_replicas(&mut self) {
+        self.network.since = None;
+        for index in 0..self.slots.len() {
+            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
+            let Some(shown) = slot.link.replica.as_mut().and_then(|replica| replica.shown.take())
+            else {
+                continue;
+            };
+            if shown.state == State::Ended {
+                slot.state = State::Ended;
+                continue;
+            }
+            if slot.span > 1e-5 {
+                slot.with_earlier_parts(figure, |figure, earlier| {
+                    let before = Placed { position: slot.earlier_root, ..Placed::default() };
+                    let seconds = slot.span as f32;
+                    keep_moving(figure, &Placed::default(), (&before, earlier), seconds);
+                });
+            }
+            slot.rest.reset(figure);
+            if shown.state == State::Settled {
+                self.log.add(Event::new(figure.handle, EventKind::Woke, figure.root()));
+            }
+            self.set_state(index, State::Active);
+        }
+    }
+}

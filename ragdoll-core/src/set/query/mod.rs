@@ -1,0 +1,191 @@
+//! Rays and spheres against the drawn parts.
+
+pub(super) mod debug;
+pub(super) mod lying;
+pub(super) mod solid;
+
+use super::{RagdollId, RagdollSet, State};
+use crate::desc::Shape;
+use crate::error::{Result, ensure};
+use crate::limits::MAX_COORDINATE;
+use crate::scenery::Cast;
+use glam::{DVec3, Vec3};
+use solid::{Placement, Ray};
+use std::cmp::Ordering;
+
+/// Where a query met a drawn part.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PartHit {
+    /// Whose part it is.
+    pub body: RagdollId,
+    /// Index into the desc's parts.
+    pub part: usize,
+    /// On the part's surface, in world space, in metres. If the query's origin or centre is inside
+    /// the part, it is that.
+    pub point: DVec3,
+    /// The unit normal out of the part, at the surface nearest to `point`.
+    pub normal: Vec3,
+    /// How far the cast went, or how far `point` is from the sphere's centre, in metres.
+    pub distance: f32,
+}
+
+impl Default for PartHit {
+    /// A blank to fill a buffer with. Its handle is stale.
+    fn default() -> Self {
+        let body = RagdollId::from_bits(0);
+        Self { body, part: 0, point: DVec3::ZERO, normal: Vec3::ZERO, distance: 0.0 }
+    }
+}
+
+impl RagdollSet {
+    /// The first drawn part that a ray or a swept ball meets, of any active or settled ragdoll.
+    ///
+    /// A cast that starts inside a part meets it at distance zero. Its distance may be infinite, its
+    /// groups are ignored, and scenery does not stop it.
+    pub fn cast(&self, cast: &Cast) -> Result<Option<PartHit>> {
+        let Cast { origin, direction, distance, radius, .. } = *cast;
+        check_ball("origin", origin, radius)?;
+        let unit = direction.as_dvec3().normalize_or_zero();
+        ensure!(unit != DVec3::ZERO, "`direction` is {direction}; it must be finite and not zero");
+        ensure!(distance >= 0.0, "`distance` is {distance}; it must be zero or more");
+
+        let ball = f64::from(radius);
+        let (mut first, mut limit) = (None, f64::from(distance).min(f64::MAX));
+        for (index, root, reach) in self.bounding_spheres() {
+            let skipped = solid::enter_ball(origin - root, unit, reach + ball);
+            if skipped > limit {
+                continue;
+            }
+            let ray = Ray { origin: origin - root + unit * skipped, direction: unit };
+            self.visit_shapes(index, root, |part, placement, shape| {
+                let within = placement.ray_within(ray);
+                let farther = solid::sweep(shape, within, ball);
+                if skipped + farther <= limit {
+                    limit = skipped + farther;
+                    let (gap, normal) =
+                        solid::gap(shape, within.origin + within.direction * farther);
+                    let (centre, normal) = (origin + unit * limit, placement.rotation * normal);
+                    first = Some(self.part_hit(index, part, centre, gap, normal, limit));
+                }
+            });
+        }
+        Ok(first)
+    }
+
+    /// Finds the active and settled ragdolls with a drawn part within `radius` of `centre`, both in
+    /// metres, and writes the nearest part of each, nearest first.
+    ///
+    /// Returns how many there are. If that is more than `hits` holds, it holds the nearest.
+    pub fn overlap(&self, centre: DVec3, radius: f32, hits: &mut [PartHit]) -> Result<usize> {
+        check_ball("centre", centre, radius)?;
+        let (radius, mut count) = (f64::from(radius), 0);
+        for (index, root, reach) in self.bounding_spheres() {
+            if root.distance_squared(centre) > (reach + radius) * (reach + radius) {
+                continue;
+            }
+            let (mut nearest, mut limit) = (None, radius);
+            self.visit_shapes(index, root, |part, placement, shape| {
+                let (gap, normal) = solid::gap(shape, placement.point_within(centre - root));
+                if gap <= limit {
+                    (nearest, limit) = (Some((part, placement.rotation * normal)), gap);
+                }
+            });
+            if let Some((part, normal)) = nearest {
+                let hit = self.part_hit(index, part, centre, limit, normal, limit.max(0.0));
+                keep_nearest(hits, count, hit);
+                count += 1;
+            }
+        }
+        let kept = count.min(hits.len());
+        hits[..kept].sort_unstable_by(by_distance);
+        Ok(count)
+    }
+
+    /// Each ragdoll that queries see, with the centre and radius of a sphere that holds it.
+    fn bounding_spheres(&self) -> impl Iterator<Item = (usize, DVec3, f64)> {
+        let seen = |&index: &usize| {
+            matches!(self.slots[index].drawn_state(), State::Active | State::Settled)
+        };
+        (0..self.slots.len()).filter(seen).map(|index| {
+            let reach = self.figures[index].model().reach;
+            // With room for the rounding of the drawn pose.
+            (index, self.drawn_root(index), f64::from(reach) * 1.001)
+        })
+    }
+
+    /// Visits every shape, with its part and where that is drawn relative to `root`.
+    fn visit_shapes(
+        &self,
+        index: usize,
+        root: DVec3,
+        mut visit: impl FnMut(usize, &Placement, &Shape),
+    ) {
+        let parts = &self.figures[index].rig.desc().parts;
+        self.with_drawn(index, root, |frames| {
+            for (part, frame) in frames.iter().enumerate() {
+                let placement = Placement::new(frame.position, frame.rotation);
+                parts[part].shapes.iter().for_each(|shape| visit(part, &placement, shape));
+            }
+        });
+    }
+
+    /// The hit on a part whose surface is `gap` from `centre`, against `normal`.
+    fn part_hit(
+        &self,
+        index: usize,
+        part: usize,
+        centre: DVec3,
+        gap: f64,
+        normal: DVec3,
+        distance: f64,
+    ) -> PartHit {
+        PartHit {
+            body: RagdollId::new(index, self.slots[index].generation),
+            part,
+            point: centre - normal * gap.max(0.0),
+            normal: normal.as_vec3(),
+            distance: distance as f32,
+        }
+    }
+}
+
+fn check_ball(name: &str, centre: DVec3, radius: f32) -> Result<()> {
+    ensure!(
+        centre.abs().cmple(DVec3::splat(4.0 * MAX_COORDINATE)).all(),
+        "`{name}` is {centre}; it must be within {MAX_COORDINATE:e} m of the world's origin"
+    );
+    ensure!(
+        (0.0..=MAX_COORDINATE).contains(&f64::from(radius)),
+        "`radius` is {radius}; it must be from 0 to {MAX_COORDINATE:e} m"
+    );
+    Ok(())
+}
+
+fn by_distance(a: &PartHit, b: &PartHit) -> Ordering {
+    a.distance.total_cmp(&b.distance).then(a.body.index().cmp(&b.body.index()))
+}
+
+/// Offers a hit after `offered` others. Once `hits` is full it is a heap with the farthest on top,
+/// so that a crowd in reach costs no more than sorting it would.
+fn keep_nearest(hits: &mut [PartHit], offered: usize, hit: PartHit) {
+    if offered < hits.len() {
+        hits[offered] = hit;
+        return;
+    }
+    if offered == hits.len() {
+        hits.sort_unstable_by(|a, b| by_distance(b, a));
+    }
+    if hits.first().is_none_or(|farthest| by_distance(&hit, farthest).is_gt()) {
+        return;
+    }
+    let mut hole = 0;
+    while let Some(child) = (2 * hole + 1..hits.len().min(2 * hole + 3))
+        .max_by(|&a, &b| by_distance(&hits[a], &hits[b]))
+        .filter(|&child| by_distance(&hits[child], &hit).is_gt())
+    {
+        hits[hole] = hits[child];
+        hole = child;
+    }
+    hits[hole] = hit;
+}

@@ -1,0 +1,145 @@
+//! Hands a fallen body back to animation.
+
+use super::read::room;
+use super::{RagdollId, RagdollSet};
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::frame::{Frame, with_frames};
+use crate::limits::check_place;
+use crate::math;
+use crate::pose::{Binding, RelativeTo};
+use crate::rig::Rig;
+use crate::scenery::Scenery;
+use crate::skeleton::Transform;
+use glam::{DVec3, Quat, Vec3};
+
+/// Where a character gets up: in metres, or in the [space](crate::Fit::with_space) of its rig.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GetUp {
+    /// Whether it lies on its back, and so takes the face-up clip.
+    pub face_up: bool,
+    /// Where to put its entity, in world space: on the ground, with the clip's pelvis over the
+    /// fallen one.
+    pub position: DVec3,
+    /// How to turn its entity: upright, with the clip lying along the fallen body.
+    pub rotation: Quat,
+    /// The level unit direction that it faces once it stands.
+    pub heading: Vec3,
+}
+
+fn binding(rig: &Rig) -> Result<&Binding> {
+    rig.0.binding.as_ref().ok_or_else(|| Error::new(ErrorKind::Invalid, "the rig has no skeleton"))
+}
+
+impl RagdollSet {
+    /// Writes every bone's transform, in the skeleton's own units, for a character whose entity is
+    /// at `position`, in metres or the rig's space, and turned by `rotation`. Its bones are then
+    /// where [`RagdollSet::read_bones`] has them in the world, but for those above the pelvis,
+    /// which stay with the entity.
+    ///
+    /// It allocates only for a skeleton of over 512 bones.
+    pub fn read_pose(
+        &self,
+        body: RagdollId,
+        position: DVec3,
+        rotation: Quat,
+        relative_to: RelativeTo,
+        bones: &mut [Transform],
+    ) -> Result<()> {
+        let index = self.index(body)?;
+        let rig = &self.figures[index].rig;
+        let position = rig.0.inward.point(position);
+        check_place(format_args!("`position`"), position)?;
+        ensure!(
+            math::is_rotation(rotation),
+            "`rotation` is {rotation}; it must be a unit quaternion"
+        );
+        let binding = binding(rig)?;
+        let bones = room(bones, "transforms", binding.bone_count(), "bones")?;
+        let back = math::normalize(rig.0.inward.entity_rotation(rotation)).conjugate();
+        self.with_drawn(index, position, |drawn| {
+            with_frames(drawn.len(), |parts| {
+                parts.iter_mut().zip(drawn).for_each(|(part, drawn)| *part = drawn.turned(back));
+                binding.write_pose(
+                    parts,
+                    &self.slots[index].bones,
+                    self.drawn_age(index),
+                    relative_to,
+                    bones,
+                );
+            })
+        });
+        Ok(())
+    }
+
+    /// Finds where a character should stand to get up from how it lies. `face_up` and `face_down`
+    /// are the first local poses of its two get-up clips. For a character that has none, give its
+    /// standing pose twice.
+    ///
+    /// Move its entity there, [`read_pose`](RagdollSet::read_pose) once, and
+    /// [`blend_poses`](crate::blend_poses) from that into the clip.
+    pub fn plan_get_up(
+        &self,
+        body: RagdollId,
+        scenery: &dyn Scenery,
+        face_up: &[Transform],
+        face_down: &[Transform],
+    ) -> Result<GetUp> {
+        let (lying, rig) = (self.lying(body, scenery)?, self.rig(body)?);
+        let (model, placement) = (
+            &rig.0.model,
+            rig.desc().skeleton.as_ref().map_or(Transform::IDENTITY, |it| it.placement),
+        );
+        let placement = Frame {
+            position: placement.translation,
+            rotation: math::normalize(placement.rotation),
+        };
+        // The clip's pelvis, and its torso's turn from the rest pose, in model space.
+        let (pelvis, torso) = with_frames(rig.part_count(), |parts| {
+            binding(rig)?
+                .parts_from_pose(if lying.face_up { face_up } else { face_down }, parts)?;
+            let torso = rig.torso();
+            let turn =
+                math::compose(parts[torso].rotation, rig.desc().parts[torso].rotation.conjugate());
+            Ok((
+                placement.to_outer(parts[model.topology.root].position),
+                math::compose(placement.rotation, turn),
+            ))
+        })?;
+
+        let up = -self.settings.gravity.normalize_or(Vec3::NEG_Y);
+        let upright = math::arc(Vec3::Y, up);
+        let stance =
+            math::compose(upright, yaw(torso, math::compose(upright.conjugate(), lying.rotation)));
+        let (root, bounds) = (self.position(body)?, self.bounds(body)?);
+        let lowest = (bounds.min - root).as_vec3() * up;
+        let lowest = lowest.min((bounds.max - root).as_vec3() * up).element_sum();
+        let rise = lying.ground.map_or(lowest, |ground| (ground - root).as_vec3().dot(up));
+        let offset = math::rotate(stance, placement.position - pelvis.with_y(0.0)) + up * rise;
+        let plan = GetUp {
+            face_up: lying.face_up,
+            position: root + offset.as_dvec3(),
+            rotation: math::normalize(math::compose(stance, placement.rotation)),
+            heading: math::rotate(stance, Vec3::Z),
+        };
+        Ok(rig.0.outward.map_or(plan, |outward| GetUp {
+            position: outward.point(plan.position),
+            rotation: outward.entity_rotation(plan.rotation),
+            heading: outward.direction(plan.heading),
+            ..plan
+        }))
+    }
+}
+
+/// The turn about Y that best takes one attitude of a body to another.
+fn yaw(from: Quat, to: Quat) -> Quat {
+    // Where both lie along the ground, their spines are matched, or else the ways that they face.
+    let matched = [Vec3::Y, Vec3::Z].into_iter().find_map(|axis| {
+        let [a, b] = [from, to].map(|attitude| math::rotate(attitude, axis).with_y(0.0));
+        (a.length().min(b.length()) > 0.5).then(|| libm::atan2f(a.cross(b).y, a.dot(b)))
+    });
+    let between = math::compose(to, from.conjugate());
+    math::from_scaled_axis(
+        Vec3::Y * matched.unwrap_or_else(|| 2.0 * libm::atan2f(between.y, between.w)),
+    )
+}

@@ -1,0 +1,137 @@
+//! The section that only the build that wrote it reads: every field that a later step depends on.
+
+use crate::collide::Pool;
+use crate::error::Result;
+use crate::handle::ObjectId;
+use crate::limits::{MAX_RAGDOLLS, MAX_RIG_SIZE};
+use crate::math;
+use crate::rig::Fingerprints;
+use crate::save::{Hasher, Reader, Saved, Sections, Sink, saved};
+use crate::set::{RagdollSet, STEP, Slot, State};
+use crate::stepping::Figure;
+use glam::{Quat, Vec3};
+
+const EXACT: &[u8; 4] = b"EXCT";
+
+/// Beyond any distance of a point from its figure's origin, in metres, and any speed of one, in m/s.
+const FARTHEST: f32 = 1e6;
+const FASTEST: f32 = 1e9;
+
+saved!(RagdollSet {
+    active, any_late, ahead in 0.0..=2.0 * STEP, next_lookout in 0..=MAX_RAGDOLLS, budget, followers,
+    reach in 0.0..=1e3 * MAX_RIG_SIZE, log, sleepers, network;
+    // In the lasting sections; saved one ragdoll at a time; the host's own; and working memory.
+    skip settings, revision, changes, free, waters,
+    figures, slots, pool,
+    simd, workers, spare,
+    piling, lively, chosen, order, scratch
+});
+
+impl RagdollSet {
+    /// Differs between two builds if the section may mean something else to them.
+    fn signature(&self) -> u64 {
+        Hasher::of(|to| {
+            to.put(env!("CARGO_PKG_VERSION").as_bytes());
+            to.add([Self::SHAPE, Slot::SHAPE, Figure::SHAPE, Pool::SHAPE]);
+            self.live().for_each(|index| to.add(Fingerprints::of(&self.figures[index].rig).model));
+        })
+    }
+
+    pub(super) fn write_exact(&self, to: &mut impl Sink) {
+        to.section(EXACT, |to| {
+            to.add(self.signature());
+            Saved::save(self, to);
+            for (slot, figure) in self.slots.iter().zip(&self.figures) {
+                slot.save(to);
+                if slot.is_live() {
+                    figure.save(to);
+                    self.pool.save(&figure.region, to);
+                }
+            }
+            self.sleepers.visit_oldest_first(|index| to.add(index));
+        });
+    }
+
+    /// For a set that has its slots, rigs and seeded bones. Returns false, and does nothing, if
+    /// another build wrote the section.
+    pub(super) fn read_exact(&mut self, sections: Sections<'_>) -> Result<bool> {
+        let Some(mut from) = sections.all(EXACT).next() else { return Ok(false) };
+        if from.read() != Some(self.signature()) {
+            return Ok(false);
+        }
+        from.within("the set", |from| self.load(from))?;
+        self.pool.end_tidying(0);
+        for index in 0..self.slots.len() {
+            from.within(format_args!("ragdoll {index}"), |from| self.read_ragdoll(index, from))?;
+        }
+        from.within("the set", |from| self.read_lists(from))?;
+        Ok(true)
+    }
+
+    fn read_ragdoll(&mut self, index: usize, from: &mut Reader<'_>) -> Option<()> {
+        let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
+        slot.load(from)?;
+        let aboard = |berth: usize| {
+            self.sleepers.berths.get(berth).is_some_and(|it| it.object != ObjectId::NONE)
+        };
+        let seated =
+            slot.ride.is_none_or(|ride| slot.state == State::Settled && aboard(ride.berth));
+        from.require(seated, "ride")?;
+        if !slot.is_live() {
+            slot.link.limbs.take();
+            return from
+                .require(slot.state == State::Unseeded && slot.link.replica.is_none(), "state");
+        }
+        Saved::load(figure, from)?;
+        figure.region = self.pool.load(from)?;
+
+        let parts = figure.rig.part_count();
+        from.require(is_sound(figure), "state")?;
+        from.require(figure.pinned.is_none_or(|part| part < parts), "pinned")?;
+        from.require(figure.life.get().is_none_or(|life| life.fits(parts)), "life")?;
+        from.require(figure.blows.len() == parts, "blows")?;
+        from.require(slot.earlier_rotations.len() == parts, "earlier_rotations")?;
+        from.require(slot.link.loaded(parts), "link")?;
+        slot.rest.reserve(figure);
+        Some(())
+    }
+
+    /// Checks the lists of ragdolls against their slots, and rebuilds what follows from them.
+    fn read_lists(&mut self, from: &mut Reader<'_>) -> Option<()> {
+        let Self { slots, figures, active, followers, sleepers, chosen: settled, order, .. } = self;
+        settled.clear();
+        while !from.is_empty() {
+            settled.push(from.read()?);
+        }
+        let mut lists =
+            |list: &[u32], test: fn(&Slot) -> bool| Self::lists(slots, list, order, test);
+        from.require(lists(active, |slot| slot.state == State::Active), "active")?;
+        from.require(lists(settled, |slot| slot.state == State::Settled), "sleepers")?;
+        from.require(lists(followers, |slot| slot.follow.listed), "followers")?;
+        from.require(sleepers.berths.len() <= slots.len(), "berths")?;
+        from.require(self.log.is_sound(), "log")?;
+
+        active.iter().enumerate().for_each(|(place, &index)| slots[index as usize].place = place);
+        sleepers.refill(
+            slots.len(),
+            settled.iter().map(|&index| index as usize).map(|index| {
+                (index, slots[index].ride.map(|ride| ride.berth), figures[index].root())
+            }),
+        );
+        let has_life =
+            |&index: &usize| slots[index].is_live() && figures[index].life.get().is_some();
+        self.lively.clear();
+        self.lively.extend((0..slots.len()).filter(has_life).map(|index| index as u32));
+        self.piling.count = slots.iter().filter(|slot| slot.options.pile != 0).count();
+        Some(())
+    }
+}
+
+/// Whether a figure's row of numbers can be drawn and stepped.
+fn is_sound(figure: &mut Figure) -> bool {
+    let within = |limit: f32| move |value: &f32| value.abs() <= limit;
+    figure.rotations().iter().all(|&rotation| math::is_rotation(Quat::from_array(rotation)))
+        && Vec3::from(figure.report().root).length() <= FARTHEST
+        && figure.positions().as_flattened().iter().all(within(FARTHEST))
+        && figure.velocities_mut().as_flattened().iter().all(within(FASTEST))
+}

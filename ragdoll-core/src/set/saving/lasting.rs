@@ -1,0 +1,226 @@
+//! The sections that every later release reads. Fields are only ever added at the end of one.
+
+use super::{Spare, motion};
+use crate::desc::RagdollDesc;
+use crate::error::{Error, ErrorKind, Result};
+use crate::frame::with_frames;
+use crate::handle::RagdollId;
+use crate::limits::MAX_RAGDOLLS;
+use crate::rig::{Fingerprints, Rig};
+use crate::save::{Reader, Saved, Sections, Sink};
+use crate::set::seed::SeedPose;
+use crate::set::seeding::read_parts;
+use crate::set::{Options, RagdollSet, Settings, Slot, State};
+use crate::skeleton::Transform;
+use crate::stepping::{Figure, Quality};
+use glam::{Quat, Vec3};
+use std::sync::Arc;
+
+const SETTINGS: &[u8; 4] = b"SETT";
+const SCENERY: &[u8; 4] = b"SCEN";
+const HANDLES: &[u8; 4] = b"HAND";
+pub(super) const VIEWERS: &[u8; 4] = b"VIEW";
+/// One of each for every ragdoll, in the order of their indices.
+const RIG: &[u8; 4] = b"RIGB";
+pub(super) const BODY: &[u8; 4] = b"BODY";
+
+/// By their numbers.
+pub(super) const STATES: [State; 4] =
+    [State::Unseeded, State::Active, State::Settled, State::Ended];
+pub(super) const QUALITIES: [Quality; 3] = [Quality::High, Quality::Medium, Quality::Low];
+
+impl RagdollSet {
+    pub(super) fn write_lasting(&self, to: &mut impl Sink) {
+        to.section(SETTINGS, |to| write_settings(&self.settings, to));
+        to.section(SCENERY, |to| {
+            to.add(self.revision);
+            self.changes.save(to);
+            to.add(self.network.shift);
+        });
+        to.section(HANDLES, |to| {
+            to.list(self.slots.iter().map(|slot| slot.generation));
+            self.free.save(to);
+        });
+        to.section(VIEWERS, |to| {
+            let viewers = self.budget.cones.iter().map(|cone| cone.viewer());
+            to.list(viewers.map(|it| (it.position, it.direction, it.half_angle)));
+        });
+        for index in self.live() {
+            to.section(RIG, |to| self.write_rig(index, to));
+            to.section(BODY, |to| self.write_body(index, to));
+        }
+    }
+
+    fn write_rig(&self, index: usize, to: &mut impl Sink) {
+        let rig = &self.figures[index].rig;
+        let pose = self.slots[index].bones.given().filter(|_| rig.bone_count() > 0);
+        to.add(Fingerprints::of(rig).desc);
+        to.list(pose.unwrap_or_default().iter().map(|it| (it.translation, it.rotation, it.scale)));
+    }
+
+    fn write_body(&self, index: usize, to: &mut impl Sink) {
+        let (slot, figure) = (&self.slots[index], &self.figures[index]);
+        let Options { self_collision, stopped_by, pile, priority, quality, density } = slot.options;
+        // A replica migrates as a ragdoll of the game's own, until its next update.
+        let state = slot.drawn_state();
+        to.add(STATES.iter().take_while(|&&own| own != state).count() as u8);
+        to.add((self_collision, stopped_by, pile, priority));
+        to.add(QUALITIES.iter().take_while(|&&own| own != quality).count() as u8);
+        to.add((figure.pinned, slot.follow.target, self.drawn_age(index), figure.leaning));
+        let ride = slot.ride.map(|ride| (&self.sleepers.berths[ride.berth], ride.friction));
+        to.add(ride.map(|(berth, friction)| (berth.object, berth.now, friction)));
+        to.add(self.solved_root(index));
+        (0..figure.rig.part_count()).for_each(|part| to.add(self.solved_rotation(index, part)));
+        if state == State::Active {
+            motion::visit_parts(figure, |velocity, spin| to.add((velocity, spin)));
+        }
+        to.add((slot.link.cuts, density));
+    }
+
+    /// Whether `list` holds, once each, just the slots that pass `test`.
+    pub(super) fn lists(
+        slots: &[Slot],
+        list: &[u32],
+        scratch: &mut Vec<u32>,
+        test: impl Fn(&Slot) -> bool,
+    ) -> bool {
+        scratch.clear();
+        scratch.extend(list);
+        scratch.sort_unstable();
+        let wanted = (0..slots.len() as u32).filter(|&index| test(&slots[index as usize]));
+        wanted.eq(scratch.iter().copied())
+    }
+}
+
+fn write_settings(settings: &Settings, to: &mut impl Sink) {
+    let Settings {
+        gravity,
+        drag,
+        settle,
+        max_steps,
+        simd: _,
+        max_active,
+        max_events,
+        impact_speed,
+        follow_limit,
+        server_side,
+        threads: _,
+        quality_distance,
+    } = *settings;
+    to.add((gravity, drag, settle));
+    to.add([max_steps, max_active, max_events]);
+    to.add([impact_speed, follow_limit]);
+    to.add((server_side, quality_distance));
+}
+
+fn read_settings(from: &mut Reader<'_>) -> Option<Settings> {
+    let (gravity, drag, settle) = from.read()?;
+    let [max_steps, max_active, max_events] = from.read()?;
+    // These may be infinite.
+    let [impact_speed, follow_limit] = from.read::<[u32; 2]>()?.map(f32::from_bits);
+    let (server_side, quality_distance) = from.read()?;
+    Some(Settings {
+        gravity,
+        drag,
+        settle,
+        max_steps,
+        simd: Default::default(),
+        max_active,
+        max_events,
+        impact_speed,
+        follow_limit,
+        server_side,
+        threads: 1,
+        quality_distance: f32::from_bits(quality_distance),
+    })
+}
+
+impl Spare {
+    /// Reads what both an exact restore and a migration need: the settings, the scenery's revision, and
+    /// every slot's generation, rig and seeded bones.
+    pub(super) fn read_lasting(&mut self, sections: Sections<'_>) -> Result<()> {
+        let set = &mut self.set;
+        set.settings = sections.read(SETTINGS, read_settings)?;
+        set.settings.validate()?;
+        set.read_water(sections)?;
+        set.log.set_room(set.settings.max_events as usize);
+        sections.read(SCENERY, |from| {
+            set.revision = from.field("revision")?;
+            set.changes.load(from)?;
+            set.network.shift.load(from)
+        })?;
+        sections.read(HANDLES, |from| {
+            let count = from.count().filter(|&count| count <= MAX_RAGDOLLS)?;
+            set.slots.resize_with(count, Slot::default);
+            set.slots.iter_mut().try_for_each(|slot| slot.generation.load(from))?;
+            set.free.load(from)?;
+            let is_free = |slot: &Slot| !slot.is_live() && slot.generation != 0;
+            from.require(RagdollSet::lists(&set.slots, &set.free, &mut set.order, is_free), "free")
+        })?;
+
+        set.figures.truncate(set.slots.len());
+        let mut records = sections.all(RIG);
+        for index in 0..self.set.slots.len() {
+            if self.set.slots[index].is_live() {
+                self.read_rig(index, &mut records.next().ok_or_else(|| missing(index))?)?;
+            } else if index == self.set.figures.len() {
+                // Any rig will do for a slot that is not in use.
+                let rig = match self.set.figures.first() {
+                    Some(figure) => figure.rig.clone(),
+                    None => Rig::new(&RagdollDesc::humanoid())?,
+                };
+                self.set.figures.push(Figure::new(&rig));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_rig(&mut self, index: usize, from: &mut Reader<'_>) -> Result<()> {
+        let Self { set, rigs, pose } = self;
+        let slot = &mut set.slots[index];
+        let handle = RagdollId::new(index, slot.generation);
+        let fingerprint: u64 = from.within(format_args!("ragdoll {index}"), |from| {
+            let fingerprint = from.field("rig")?;
+            pose.clear();
+            for _ in 0..from.count()? {
+                let (translation, rotation, scale): (Vec3, Quat, Vec3) = from.field("bones")?;
+                pose.push(Transform { translation, rotation, scale });
+            }
+            Some(fingerprint)
+        })?;
+        let Ok(found) = rigs.binary_search_by_key(&fingerprint, |&(own, _)| own) else {
+            let (bits, count) = (handle.to_bits(), rigs.len());
+            let message = format!(
+                "the rig of saved ragdoll {bits:#x} is not among the {count} given; it must be made from an equal desc"
+            );
+            return Err(Error::new(ErrorKind::Invalid, message));
+        };
+        let (rig, given) = (&rigs[found].1, (!pose.is_empty()).then_some(&pose[..]));
+
+        // In a rollback, the slot has mostly held this very ragdoll before.
+        let same_rig = set.figures.get(index).is_some_and(|it| Arc::ptr_eq(&it.rig.0, &rig.0));
+        match set.figures.get_mut(index) {
+            Some(figure) => figure.renew(rig),
+            None => set.figures.push(Figure::new(rig)),
+        }
+        set.figures[index].handle = handle;
+        if !same_rig {
+            slot.link.limbs.take();
+        }
+        if same_rig && slot.bones.is_from(given) {
+            return Ok(());
+        }
+        with_frames(rig.part_count(), |parts| {
+            read_parts(rig, given.map_or(SeedPose::Rest, SeedPose::Bones), parts)?;
+            rig.0.binding.iter().for_each(|it| it.remember(given, parts, &mut slot.bones));
+            Ok(())
+        })
+    }
+}
+
+pub(super) fn missing(index: usize) -> Error {
+    Error::new(
+        ErrorKind::Invalid,
+        format!("the saved state is damaged: ragdoll {index} is missing"),
+    )
+}

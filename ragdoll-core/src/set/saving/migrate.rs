@@ -1,0 +1,98 @@
+//! Rebuilds a set that another release saved, from what a game could see of it.
+
+use super::lasting::{BODY, QUALITIES, STATES, VIEWERS, missing};
+use super::motion;
+use crate::error::Result;
+use crate::events::Log;
+use crate::frame::with_frames;
+use crate::handle::ObjectId;
+use crate::rig;
+use crate::save::{Reader, Saved, Sections};
+use crate::scenery::Motion;
+use crate::set::{Options, RagdollSet, State, Viewer};
+use crate::stepping::Carrier;
+use glam::{DVec3, Vec3};
+
+/// Beyond any velocity in m/s, or spin in rad/s, that a part has.
+const WILDEST: f32 = 1e9;
+
+impl RagdollSet {
+    /// For a new set that has its slots, rigs and seeded bones, and nothing else.
+    pub(super) fn migrate(&mut self, sections: Sections<'_>) -> Result<()> {
+        let mut viewers: Vec<(DVec3, Vec3, f32)> = vec![];
+        sections.read(VIEWERS, |from| viewers.load(from))?;
+        let viewer = |(position, direction, half)| Viewer::at(position).looking(direction, half);
+        self.set_viewers(&viewers.into_iter().map(viewer).collect::<Vec<_>>())?;
+
+        self.sleepers.reserve(self.slots.len());
+        let mut records = sections.all(BODY);
+        for index in self.live().collect::<Vec<_>>() {
+            let mut from = records.next().ok_or_else(|| missing(index))?;
+            from.within(format_args!("ragdoll {index}"), |from| self.migrate_body(index, from))?;
+        }
+        self.migrate_lives(sections)?;
+        // None of that is news to the game.
+        self.log = Log::default();
+        self.log.set_room(self.settings.max_events as usize);
+        (self.log.stats.active, self.log.stats.settled) =
+            (self.active.len() as u32, self.sleepers.count);
+        Ok(())
+    }
+
+    fn migrate_body(&mut self, index: usize, from: &mut Reader<'_>) -> Option<()> {
+        let state = *STATES.get(usize::from(from.field::<u8>("state")?))?;
+        let (self_collision, stopped_by, pile, priority) = from.field("options")?;
+        let quality = *QUALITIES.get(usize::from(from.field::<u8>("quality")?))?;
+        let mut options =
+            Options { self_collision, stopped_by, pile, priority, quality, ..Options::default() };
+        let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
+        let leaning;
+        (figure.pinned, slot.follow.target, slot.age, leaning) = from.read()?;
+        let count = figure.rig.part_count();
+        from.require(figure.pinned.is_none_or(|part| part < count), "pinned")?;
+        let ride: Option<(ObjectId, Motion, f32)> = from.field("ride")?;
+        from.require(ride.is_none_or(|(object, ..)| object != ObjectId::NONE), "ride")?;
+        let root = from.field("root")?;
+        with_frames(count, |parts| {
+            for part in parts.iter_mut() {
+                part.rotation = from.field("rotations")?;
+            }
+            rig::join(figure.model(), Vec3::ZERO, parts);
+            figure.place(root, parts, Vec3::ZERO, Vec3::ZERO);
+            for part in parts.iter().enumerate().filter(|_| state == State::Active) {
+                let (velocity, spin): (Vec3, Vec3) = from.field("velocities")?;
+                from.require(velocity.length() + spin.length() <= WILDEST, "velocities")?;
+                motion::set_part(figure, part, (velocity, spin));
+            }
+            Some(())
+        })?;
+        slot.link.cuts = from.field("cuts")?;
+        if !from.is_empty() {
+            options.density = from.field("density")?;
+            from.require((0.01..=100.0).contains(&options.density), "density")?;
+        }
+        slot.leave(figure, 0.0);
+        slot.rest.reset(figure);
+        self.reach = self.reach.max(figure.model().reach);
+
+        self.put_options(index, &options);
+        self.set_state(index, state);
+        let figure = &mut self.figures[index];
+        figure.leaning = leaning;
+        if state == State::Settled {
+            figure.carrier =
+                ride.map(|(object, now, friction)| Carrier::new(object, now, friction));
+            let (gravity, root) = (self.settings.gravity, figure.root());
+            match &figure.carrier {
+                Some(carrier) => {
+                    let seat = (root, -gravity.normalize_or_zero());
+                    let ride =
+                        self.sleepers.add_rider(index, seat, carrier, carrier.motion, gravity);
+                    self.slots[index].ride = Some(ride);
+                }
+                None => self.sleepers.add_on_level(index, root),
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Saves and restores a whole set.
+//!
+//! A saved set has two layers. The `lasting` sections say what a game can see, in a form that never
+//! changes. The `exact` section is the rest of this build's state, field for field. Another build cannot
+//! read that, and `migrate`s from the lasting sections alone.
+
+mod exact;
+mod lasting;
+mod living;
+mod migrate;
+mod motion;
+
+use super::RagdollSet;
+use crate::error::Result;
+use crate::rig::{Fingerprints, Rig};
+use crate::save::{Format, Hasher, Sections, Sink};
+use crate::skeleton::Transform;
+use std::mem::swap;
+
+const FORMAT: Format = Format { magic: *b"RAGDOLLS", version: 1, name: "set of ragdolls" };
+
+/// How faithfully a state was restored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Restored {
+    /// The same calls will give the same bits as they would have.
+    Exact,
+    /// Another release saved it. Handles, poses, velocities, states and options are as they were, but
+    /// falls go on as this release has them.
+    Migrated,
+}
+
+/// Where a state is loaded and checked before it replaces the one in use. It is kept, so that the next
+/// restore allocates nothing.
+#[derive(Default)]
+pub(super) struct Spare {
+    set: RagdollSet,
+    /// The host's, by fingerprint.
+    rigs: Vec<(u64, Rig)>,
+    pose: Vec<Transform>,
+}
+
+impl RagdollSet {
+    /// Replaces `bytes` with the whole state of the set: everything but its rigs, the scenery, and the
+    /// settings `simd` and `threads`. It allocates only if `bytes` has too little room.
+    pub fn save(&self, bytes: &mut Vec<u8>) {
+        FORMAT.write(bytes, |to| self.write_sections(to));
+    }
+
+    /// A hash of all that [`RagdollSet::save`] writes. Two sets of one release that have had the same
+    /// calls agree on it, on any processor. It is not cryptographic.
+    pub fn state_hash(&self) -> u64 {
+        Hasher::of(|to| self.write_sections(to))
+    }
+
+    /// Becomes the set that [`RagdollSet::save`] wrote, in this or any earlier release. Its handles
+    /// are valid again, and any handle made since must be forgotten.
+    ///
+    /// `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
+    /// Put the scenery back as it was before the next step. The set keeps a second copy of its memory
+    /// from then on, so that restoring a state like the last allocates nothing.
+    pub fn restore<'a>(
+        &mut self,
+        bytes: &[u8],
+        rigs: impl IntoIterator<Item = &'a Rig>,
+    ) -> Result<Restored> {
+        self.restore_with(bytes, &mut rigs.into_iter())
+    }
+
+    fn restore_with(
+        &mut self,
+        bytes: &[u8],
+        rigs: &mut dyn Iterator<Item = &Rig>,
+    ) -> Result<Restored> {
+        let sections = FORMAT.open(bytes)?;
+        let mut spare = self.spare.take().unwrap_or_default();
+        spare.rigs.extend(rigs.map(|rig| (Fingerprints::of(rig).desc, rig.clone())));
+        spare.rigs.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
+        let restored = spare.load(sections)?;
+        spare.rigs.clear();
+
+        let set = &mut spare.set;
+        (set.settings.simd, set.simd) = (self.settings.simd, self.simd);
+        set.settings.threads = self.settings.threads;
+        swap(&mut set.workers, &mut self.workers);
+        let room = set.settings.max_events as usize;
+        set.workers.iter_mut().for_each(|worker| worker.notes.set_room(room));
+        swap(set, self);
+        (0..self.slots.len()).for_each(|index| self.reserve(index));
+        self.spare = Some(spare);
+        Ok(restored)
+    }
+
+    fn write_sections(&self, to: &mut impl Sink) {
+        self.write_lasting(to);
+        self.write_living(to);
+        self.write_exact(to);
+    }
+}
+
+impl Spare {
+    fn load(&mut self, sections: Sections<'_>) -> Result<Restored> {
+        self.read_lasting(sections)?;
+        if self.set.read_exact(sections)? {
+            return Ok(Restored::Exact);
+        }
+        self.set = RagdollSet::default();
+        self.read_lasting(sections)?;
+        self.set.migrate(sections)?;
+        Ok(Restored::Migrated)
+    }
+}

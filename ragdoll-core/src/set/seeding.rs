@@ -1,0 +1,155 @@
+//! Starts a fall.
+
+use super::follow::Follow;
+use super::seed::{Placed, SeedPose};
+use super::{RagdollId, RagdollSet, Seed, State};
+use crate::error::{Error, Result, ensure};
+use crate::events::{Event, EventKind};
+use crate::frame::{Frame, with_frames};
+use crate::limits::{MAX_COORDINATE, MAX_POSE_SPEED};
+use crate::math;
+use crate::rig::{self, Rig};
+use crate::stepping::Figure;
+use glam::{Mat4, Vec3};
+
+/// The fastest that a limb is taken to have moved from its root between two poses, in m/s at the size of a
+/// human. Faster is a cut from one clip to another.
+const FASTEST_LIMB: f32 = 30.0;
+
+impl RagdollSet {
+    /// Starts a fall, whatever the ragdoll was doing. Its options stay; its pin, its follow target,
+    /// its tone and its grips go.
+    ///
+    /// A pose that is outside its limits, inside itself or inside the scenery is mended gently.
+    pub fn seed(&mut self, body: RagdollId, seed: &Seed<'_>) -> Result<()> {
+        let index = self.index(body)?;
+        self.pose(index, seed)?;
+        self.slots[index].link.close();
+        self.slots[index].link.cut();
+        self.set_state(index, State::Unseeded);
+        self.set_state(index, State::Active);
+        Ok(())
+    }
+
+    /// Puts a ragdoll in the seed's pose, without making it active.
+    pub(super) fn pose(&mut self, index: usize, seed: &Seed<'_>) -> Result<()> {
+        let (now, before) = seed.resolve(&self.figures[index].rig)?;
+        let count = self.figures[index].rig.part_count();
+        with_frames(2 * count, |frames| {
+            let (parts, earlier) = frames.split_at_mut(count);
+            read_parts(&self.figures[index].rig, now.pose, parts)?;
+            if let Some((before, _)) = before {
+                read_parts(&self.figures[index].rig, before.pose, earlier).map_err(|error| {
+                    Error::new(error.kind(), format!("the previous pose: {error}"))
+                })?;
+            }
+            self.rouse_neighbours(index);
+            self.let_go(index);
+            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
+            if let Some(binding) = &figure.rig.0.binding {
+                let bones = if let SeedPose::Bones(bones) = now.pose { Some(bones) } else { None };
+                binding.remember(bones, parts, &mut slot.bones);
+            }
+            parts.iter_mut().for_each(|part| *part = part.turned(now.rotation));
+            let (velocity, spin) = seed.motion(&figure.rig);
+            figure.place(now.position, parts, velocity, spin);
+            if before.is_some_and(|(before, seconds)| {
+                !keep_moving(figure, &now, (&before, earlier), seconds)
+            }) {
+                self.log.add(Event::new(figure.handle, EventKind::SeedJumped, figure.root()));
+            }
+            (figure.pinned, figure.wet, slot.age) = (None, false, 0.0);
+            if let Some(life) = figure.life.get_mut() {
+                life.reset(&figure.rig.0.model, now.position, parts);
+            }
+            slot.leave(figure, 0.0);
+            slot.rest.reset(figure);
+            slot.follow = Follow::listed(slot.follow.listed);
+            Ok(())
+        })
+    }
+
+    /// The last resort for a state that is no longer finite: starts again, still, from the step before.
+    pub(super) fn restore_earlier_pose(&mut self, index: usize) {
+        let (figure, slot) = (&mut self.figures[index], &self.slots[index]);
+        slot.with_earlier_parts(figure, |figure, parts| {
+            figure.place(slot.earlier_root, parts, Vec3::ZERO, Vec3::ZERO);
+        });
+    }
+}
+
+/// Adds to each point of a figure that has just been placed the velocity that brought it from the `earlier`
+/// parts in `seconds`. Returns false if its root came too far, in which case only its limbs move.
+pub(super) fn keep_moving(
+    figure: &mut Figure,
+    now: &Placed<'_>,
+    (before, earlier): (&Placed<'_>, &[Frame]),
+    seconds: f32,
+) -> bool {
+    let rig = figure.rig.clone();
+    let model = &rig.0.model;
+    let root = earlier[model.topology.root].position;
+    let travel = (figure.root() - before.position).as_vec3() - math::rotate(before.rotation, root);
+    let walked = travel.length() <= MAX_POSE_SPEED * seconds;
+    let (travel, turn) =
+        if walked { (travel, before.rotation) } else { (Vec3::ZERO, now.rotation) };
+    let swing = |figure: &Figure, point: usize| {
+        let was = earlier[model.topology.owners[point]]
+            .to_outer(model.layout.places.get(&model.constants, point).into());
+        Vec3::from(figure.positions()[point]) - math::rotate(turn, was - root)
+    };
+    let points = 0..model.topology.point_count;
+    let widest =
+        points.clone().fold(0.0, |widest: f32, point| widest.max(swing(figure, point).length()));
+    let share = (FASTEST_LIMB * model.scale.max(1.0) * seconds / widest).min(1.0);
+    for point in points {
+        let velocity = (travel + swing(figure, point) * share) / seconds;
+        let own = &mut figure.velocities_mut()[point];
+        *own = (Vec3::from(*own) + velocity).into();
+    }
+    figure.speed += (travel.length() + widest * share) / seconds;
+    walked
+}
+
+/// Writes the parts' frames that a seed asks for, joined and with their hinges true.
+pub(super) fn read_parts(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> Result<()> {
+    let desc = rig.desc();
+    match pose {
+        SeedPose::Rest => {
+            for (frame, part) in parts.iter_mut().zip(&desc.parts) {
+                *frame = part.frame();
+            }
+        }
+        SeedPose::Parts(matrices) | SeedPose::HostParts(matrices) => {
+            let inward = matches!(pose, SeedPose::HostParts(_)).then_some(&rig.0.inward);
+            let (given, needed) = (matrices.len(), parts.len());
+            ensure!(
+                given == needed,
+                "the seed has {given} matrices, but the rig has {needed} parts"
+            );
+            for ((frame, matrix), part) in parts.iter_mut().zip(matrices).zip(&desc.parts) {
+                *frame = frame_of(&inward.map_or(*matrix, |it| it.part(*matrix)), &part.name)?;
+            }
+        }
+        SeedPose::Bones(bones) => match &rig.0.binding {
+            Some(binding) => binding.parts_from_pose(bones, parts)?,
+            None => {
+                ensure!(false, "the seed is a pose of bones, but the rig has no skeleton");
+            }
+        },
+    }
+    rig::make_true(&rig.0.model, parts);
+    Ok(())
+}
+
+fn frame_of(matrix: &Mat4, name: &str) -> Result<Frame> {
+    let (x, y, position) =
+        (matrix.x_axis.truncate(), matrix.y_axis.truncate(), matrix.w_axis.truncate());
+    ensure!(
+        matrix.is_finite()
+            && x.cross(y).try_normalize().is_some()
+            && f64::from(position.length()) <= MAX_COORDINATE,
+        "the seed's matrix for part `{name}` is not finite, or has no X or Y axis"
+    );
+    Ok(Frame { position, rotation: math::from_y_and_x(y, x) })
+}
