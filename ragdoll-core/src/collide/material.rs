@@ -30,6 +30,11 @@ impl Material {
         let Surface { user_id, object, report_pushes, .. } = *surface;
         Self { friction, restitution, user_id, object, report_pushes, mover: None }
     }
+
+    /// Its object if that moves, and otherwise none.
+    pub fn moving_object(&self) -> ObjectId {
+        self.mover.map_or(ObjectId::NONE, |_| self.object)
+    }
 }
 
 /// How an object near a figure moves.

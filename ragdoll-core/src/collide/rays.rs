@@ -16,7 +16,7 @@ const ALIKE: f32 = 0.95;
 /// The most that two still surfaces may press an end into each other, in metres.
 const SQUEEZE: f32 = 0.01;
 
-/// The normal and the moving object, or zero, of the walls that a figure was last near.
+/// The normal and the moving object, or none, of the walls that a figure was last near.
 pub(crate) type Walls = [Option<(Vec3, ObjectId)>; 3];
 
 /// Where a figure is, to the scenery.
@@ -60,10 +60,7 @@ impl Rays<'_> {
             run(Pass::Ahead(object), found);
         }
         for met in &found[grounded..] {
-            let (normal, object) = (
-                Vec3::from(met.contact().normal),
-                met.material.mover.map_or(ObjectId::NONE, |_| met.material.object),
-            );
+            let (normal, object) = (Vec3::from(met.contact().normal), met.material.moving_object());
             let known = walls
                 .iter()
                 .flatten()
@@ -134,7 +131,7 @@ impl Rays<'_> {
                     self.scenery.cast(&cast)
                 };
                 let Some(face) = hit.map(|hit| self.face(&cast, hit)) else { continue };
-                let moving = face.material.mover.map_or(ObjectId::NONE, |_| face.material.object);
+                let moving = face.material.moving_object();
                 let ghostly =
                     subject.ghost.is(face.material.object) && subject.ghost.parts >> part & 1 == 1;
                 outlook.haunted |= ghostly;

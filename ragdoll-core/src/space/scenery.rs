@@ -8,7 +8,8 @@ use glam::DVec3;
 impl Space {
     /// `scenery`, which is asked and answers in the host's convention, as ragdolls can be stepped against.
     pub fn scenery<'a, S: Scenery + ?Sized>(&self, scenery: &'a S) -> impl Scenery + use<'a, S> {
-        Converted { inward: self.inward(), outward: self.outward(), scenery }
+        let inward = self.inward();
+        Converted { inward, outward: inward.inverse(), scenery }
     }
 }
 

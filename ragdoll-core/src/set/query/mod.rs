@@ -33,7 +33,7 @@ pub struct PartHit {
 impl Default for PartHit {
     /// A blank to fill a buffer with. Its handle is stale.
     fn default() -> Self {
-        let body = RagdollId::from_bits(0);
+        let body = RagdollId::default();
         Self { body, part: 0, point: DVec3::ZERO, normal: Vec3::ZERO, distance: 0.0 }
     }
 }
@@ -141,7 +141,7 @@ impl RagdollSet {
         distance: f64,
     ) -> PartHit {
         PartHit {
-            body: RagdollId::new(index, self.slots[index].generation),
+            body: self.figures[index].handle,
             part,
             point: centre - normal * gap.max(0.0),
             normal: normal.as_vec3(),

@@ -13,7 +13,7 @@ const LEAST_PRESSING: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Berth {
-    /// Zero if no one rides it.
+    /// [`ObjectId::NONE`] if no one rides it.
     pub object: ObjectId,
     /// At the host's time.
     pub now: Motion,
