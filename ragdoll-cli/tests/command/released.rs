@@ -24,7 +24,7 @@ fn keys(value: &Value, path: &str, found: &mut BTreeSet<String>) {
 fn each_releases_scene_and_flags_run_and_give_its_keys() {
     let frozen = std::env::var("RAGDOLL_FREEZE").ok();
     for release in RELEASES {
-        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../compat").join(release);
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("../dev/compat").join(release);
         let (folder, mut model) = (Folder::new(), hero());
         model.animate(
             "Step",

@@ -14,7 +14,7 @@ fn header(folder: &str) -> String {
 #[test]
 fn each_releases_program_runs_with_its_own_header_and_with_todays() {
     for release in RELEASES {
-        let folder = format!("compat/{release}");
+        let folder = format!("dev/compat/{release}");
         let source = workspace().join(&folder).join("game.c");
         build_and_run(&format!("built-{release}"), &folder, &source);
         build_and_run(&format!("rebuilt-{release}"), "include", &source);
@@ -25,7 +25,7 @@ fn each_releases_program_runs_with_its_own_header_and_with_todays() {
 fn each_releases_structs_keep_their_layouts() {
     for release in RELEASES {
         let [old, new] =
-            [&format!("compat/{release}"), "include"].map(|it| layout::of_header(&header(it)));
+            [&format!("dev/compat/{release}"), "include"].map(|it| layout::of_header(&header(it)));
         assert_eq!(layout::breaks(&old, &new), [""; 0], "release {release}");
     }
 }
@@ -35,7 +35,7 @@ fn each_releases_structs_keep_their_layouts() {
 #[test]
 fn each_releases_constants_and_functions_are_as_they_were() {
     for release in RELEASES {
-        let old = header(&format!("compat/{release}"));
+        let old = header(&format!("dev/compat/{release}"));
         let functions =
             old.split("#endif // __cplusplus").nth(1).unwrap().split("#ifdef").next().unwrap();
         let mut source = format!("#include <ragdoll.h>\n{functions}");

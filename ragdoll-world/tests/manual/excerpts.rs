@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const PAGES: &[&str] = &[".", "docs", "playground", "playground/binding", "ragdoll-bench"];
+const PAGES: &[&str] = &[".", "docs", "playground", "playground/binding", "dev/bench"];
 
 /// Each language of a sample, the ending of its files, and the folders of those that CI builds.
 const PROGRAMS: &[(&str, &str, &[&str])] = &[

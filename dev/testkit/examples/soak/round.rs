@@ -1,0 +1,120 @@
+//! One round: a crowd is thrown about a spot in a level, and may be run over and blown up.
+
+use crate::models::{Level, Models};
+use crate::watch::{Outcome, Watch};
+use glam::{DVec3, Quat, Vec3, vec3};
+use ragdoll_core::{Cast, EventKind, RagdollSet, Result, Scenery, Seed, Surface};
+use ragdoll_testkit::replay::Dice;
+use ragdoll_testkit::workload::Random;
+use ragdoll_world::Placement;
+
+/// They share two rigs, since the solver is fastest with many of a kind.
+pub const FIGURES: usize = 100;
+/// How many of them collide with each other, in a round with a pile.
+const PILED: usize = 8;
+/// In seconds. By then the car has stopped or gone, and the blast is over.
+const CALM: f64 = 3.0;
+/// In seconds. A figure that is active then has never settled.
+const END: f64 = 30.0;
+/// A figure starts in a ball of this radius, in metres, that has no scenery just under it.
+const ROOM: f32 = 1.0;
+
+/// A point on the top of the level, within `reach` metres of `near` on the map.
+fn ground(
+    level: &Level,
+    near: DVec3,
+    reach: f32,
+    radius: f32,
+    random: &mut Random,
+) -> Option<DVec3> {
+    (0..20).find_map(|_| {
+        let from = near + random.vector(reach).with_y(200.0).as_dvec3();
+        let hit = level.world.cast(&Cast::ball(from, Vec3::NEG_Y, 400.0, radius))?;
+        Some(from - DVec3::Y * f64::from(hit.distance + radius))
+    })
+}
+
+/// What became of each figure. Faults are printed, and so is the path of the `traced` figure.
+pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Outcome>> {
+    let dice = &mut Dice(seed.into());
+    let random = &mut Random(dice.below(u32::MAX as usize) as u32);
+    let level = &models.levels[dice.below(models.levels.len())];
+    let spot = loop {
+        let vertex = level.vertices[dice.below(level.vertices.len())].as_dvec3();
+        if let Some(spot) = ground(level, vertex, 6.0, 0.0, random) {
+            break spot;
+        }
+    };
+
+    let (mut set, mut world, mut watches) = (RagdollSet::default(), level.world.clone(), vec![]);
+    let (piles, rate) = (dice.below(8) == 0, [60.0, 60.0, 30.0, 75.0][dice.below(4)]);
+    let rigs = [(); 2].map(|()| &models.rigs[dice.below(models.rigs.len())]);
+    for index in 0..FIGURES {
+        let ((name, rig), reach) =
+            (rigs[dice.below(2)], if index < FIGURES / 2 { 2.0 } else { 7.0 });
+        let place = ground(level, spot, reach, ROOM, random).unwrap_or(spot + DVec3::Y * 20.0);
+        let upright = Quat::from_rotation_y(random.between(-3.2, 3.2));
+        let turn = if dice.below(2) == 0 { upright } else { random.attitude() };
+        // A tilted figure turns about its middle, so that its trunk stays in the clear.
+        let lift = if turn == upright { Vec3::ZERO } else { Vec3::Y * ROOM - turn * Vec3::Y * 0.7 };
+        let start = Seed::default()
+            .standing_at(place + lift.as_dvec3(), turn)
+            .with_velocity(random.vector([1.0, 4.0, 4.0, 15.0][dice.below(4)]))
+            .with_spin(random.vector(4.0));
+        let body = set.create(rig)?;
+        set.seed(body, &start)?;
+        let mut options = set.options(body)?;
+        options.pile = (piles && index < PILED).into();
+        set.set_options(body, &options)?;
+        watches.push(Watch::new(&set, body, name)?);
+    }
+
+    // The car keeps its height and its line, so it also drives bodies into walls and hills.
+    let heading = Quat::from_rotation_y(random.between(-3.2, 3.2));
+    let velocity = heading * vec3(0.0, 0.0, random.between(4.0, 40.0));
+    let arrival = f64::from(random.between(0.6, 2.5));
+    let car_at = |time: f64| {
+        Placement::new(spot + velocity.as_dvec3() * (time.min(CALM) - arrival), heading)
+    };
+    let (body, parks) = (&models.cars[dice.below(models.cars.len())], dice.below(2) == 0);
+    let car = (dice.below(2) == 0).then(|| world.add(body, car_at(0.0), Surface::default()));
+    let mut car = car.transpose()?;
+    let mut blast = (dice.below(2) == 0).then(|| f64::from(random.between(0.1, CALM as f32)));
+    let what = [(car.is_some(), ", car"), (blast.is_some(), ", blast"), (piles, ", pile")];
+    let what: String = what.iter().filter(|it| it.0).map(|it| it.1).collect();
+
+    for frame in 1.. {
+        let time = f64::from(frame) / rate;
+        if let Some(id) = car.take_if(|_| time > CALM && !parks) {
+            world.remove(id)?;
+        }
+        if let Some(id) = car {
+            world.move_to(id, car_at(time), 1.0 / rate)?;
+        }
+        if blast.take_if(|at| *at <= time).is_some() {
+            set.blast(spot + random.vector(2.0).as_dvec3(), 10.0, random.between(5.0, 30.0))?;
+        }
+        set.step(1.0 / rate, &world)?;
+        for (index, watch) in watches.iter_mut().enumerate() {
+            let crushes = set.events().iter().filter(|event| event.kind == EventKind::Crushed);
+            watch.was_crushed |= crushes.into_iter().any(|event| event.body == watch.body);
+            watch.look(&mut set, level, time)?;
+            if traced == Some(index) && watch.is_moving(&set) {
+                println!("{time:.3} s: {:.3}", watch.place);
+            }
+        }
+        if time > END || (time > CALM + 0.1 && !watches.iter().any(|watch| watch.is_moving(&set))) {
+            break;
+        }
+    }
+
+    let report = |(index, watch): (usize, &Watch<'_>)| {
+        let (outcome, story) = watch.outcome(&set);
+        if outcome.is_fault() {
+            let (words, level) = (outcome.words(), &level.name);
+            println!("{words}: --seed {seed} --figure {index} ({level}, {rate} Hz{what}): {story}");
+        }
+        outcome
+    };
+    Ok(watches.iter().enumerate().map(report).collect())
+}
