@@ -57,7 +57,7 @@
 #define RAGDOLL_GROUP_CHARACTERS 2
 
 // The version of this header: major * 1000000 + minor * 1000 + patch.
-#define RAGDOLL_VERSION 1000
+#define RAGDOLL_VERSION 2000
 
 // The most boxes of water in one set.
 #define RAGDOLL_MAX_WATERS 32

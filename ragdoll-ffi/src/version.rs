@@ -5,7 +5,7 @@ use crate::status::{RagdollError, RagdollStatus};
 use std::mem::MaybeUninit;
 
 /// The version of this header: major * 1000000 + minor * 1000 + patch.
-pub const RAGDOLL_VERSION: u32 = 1000;
+pub const RAGDOLL_VERSION: u32 = 2000;
 
 const fn number(text: &str) -> u32 {
     let Ok(number) = u32::from_str_radix(text, 10) else { panic!("a version is numbers") };
