@@ -26,16 +26,19 @@
 
 #![forbid(unsafe_code)]
 
+mod actuation;
+mod behaviour;
 mod collide;
 mod desc;
+mod environment;
 mod error;
 mod events;
+mod figure;
 mod fit;
 mod flat;
 mod frame;
 mod handle;
 mod lanes;
-mod life;
 pub mod limits;
 mod math;
 mod net;
@@ -45,36 +48,39 @@ mod save;
 mod scenery;
 mod set;
 mod skeleton;
+mod sleep;
 mod solver;
 mod space;
 mod state;
-mod stepping;
+mod step;
+mod store;
 
 pub use glam;
 
+pub use actuation::{Anchor, Grip, Muscles, Tone};
 pub use desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 pub use error::{Error, ErrorKind, Result};
 pub use events::{Event, EventKind, Push, Stats};
+pub use figure::{Options, Quality};
 pub use fit::{Fit, SkinVertex};
 pub use flat::{FlatBone, FlatPose, FlatScenery, FlatSeed, FlatSpace, FlatVelocity};
 pub use handle::{ObjectId, RagdollId};
 pub use lanes::Simd;
-pub use life::{Anchor, Grip, Muscles, Tone, Water};
 pub use net::Sender;
 pub use pose::RelativeTo;
 pub use rig::{Parts, Rig};
-pub use scenery::{Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface};
-#[cfg(feature = "rayon")]
-pub use set::Rayon;
-pub use set::{
-    DebugLine, GetUp, Jobs, LineKind, Lying, Options, PartHit, RagdollSet, Restored, Seed,
-    Settings, Show, Viewer,
+pub use scenery::{
+    Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface, Water,
 };
+pub use set::{DebugLine, GetUp, LineKind, Lying, PartHit, RagdollSet, Restored, Seed, Show};
 pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform, blend_poses};
 pub use solver::STEP;
 pub use space::{Conversion, Space};
 pub use state::State;
-pub use stepping::Quality;
+pub use step::Jobs;
+#[cfg(feature = "rayon")]
+pub use step::Rayon;
+pub use store::{Settings, Viewer};
 
 /// What this project's own crates share. It is no part of the API, and may change in any release.
 #[doc(hidden)]

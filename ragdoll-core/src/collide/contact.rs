@@ -2,6 +2,7 @@
 
 use super::material::Material;
 use super::survey::Survey;
+use crate::handle::ObjectId;
 use crate::lanes::{Lanes, Record, V3};
 use crate::rig::Model;
 use crate::solver::{CONTACT_LEN, Contact};
@@ -24,30 +25,30 @@ pub(crate) struct Face {
 /// One contact, ready to be moved into a lane.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
-pub(crate) struct Found {
+pub(crate) struct ContactPoint {
     pub row: [f32; CONTACT_LEN],
     pub part: usize,
     /// Which of the rig's capsules, and how far along it.
-    pub(super) feeler: u32,
+    pub(super) world_capsule: u32,
     pub(super) t: f32,
     pub point: Vec3,
     pub material: Material,
 }
 
-impl Found {
+impl ContactPoint {
     /// The row of a contact that never touches.
     pub const NOTHING: [f32; CONTACT_LEN] = [0.0; CONTACT_LEN];
 
     #[inline(always)]
-    pub(super) fn new(model: &Model, feeler: usize, t: f32, face: &Face) -> Self {
-        let ((part, capsule), material) = (model.feelers[feeler], face.material);
+    pub(super) fn new(model: &Model, world_capsule: usize, t: f32, face: &Face) -> Self {
+        let ((part, capsule), material) = (model.world_capsules[world_capsule], face.material);
         let mut row = Self::NOTHING;
         Contact {
             centre: capsule.from + capsule.along * t,
             radius: capsule.radius,
             normal: face.normal.into(),
             offset: face.normal.dot(face.point) + capsule.radius,
-            leeway: f32::MAX,
+            allowed_depth: f32::MAX,
             friction: (model.friction * material.friction).sqrt(),
             restitution: model.restitution.greater(material.restitution),
             velocity: face.velocity.into(),
@@ -55,7 +56,7 @@ impl Found {
             closing: 0.0,
         }
         .write(&mut row);
-        Self { row, part, feeler: feeler as u32, t, point: face.point, material }
+        Self { row, part, world_capsule: world_capsule as u32, t, point: face.point, material }
     }
 
     pub fn contact(&self) -> Contact<f32> {
@@ -89,6 +90,9 @@ impl Horizon {
     }
 }
 
+/// The normal and the moving object, or none, of the walls that a figure was last near.
+pub(crate) type Walls = [Option<(Vec3, ObjectId)>; 3];
+
 /// What the contacts say of the slice to come.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outlook {
@@ -105,7 +109,9 @@ pub(crate) struct Outlook {
     /// Whether its planes are guesses from rays, which can appear already deep inside it.
     pub coarse: bool,
     /// Whether its ghost is still near the parts that it passes through.
-    pub haunted: bool,
+    pub near_ignored: bool,
+    /// If its planes come from rays, the walls that it is near.
+    pub walls: Walls,
 }
 
 /// Whether a ball with this `gap` is near enough to a plane to need a contact, and the blow that it may

@@ -1,6 +1,5 @@
 //! Capsules, in lanes, against the face of one triangle. Its sharp edges are obstacles of their own.
 
-use super::solids::is_above;
 use super::survey::Block;
 use crate::lanes::{Lanes, Segment, V3};
 use crate::save::plain;
@@ -139,4 +138,10 @@ impl Facet {
         let inside = least(self.place(segment.at(t)).margins).above(-1e-4);
         (crosses & inside, t, V3::splat(t, self.normal) * from.side())
     }
+}
+
+/// Whether a ball whose centre is `height` above a face rests on it or is clear of it.
+#[inline(always)]
+pub(super) fn is_above<F: Lanes>(height: F, radius: F) -> F::Mask {
+    height.gt(radius.times(0.9))
 }

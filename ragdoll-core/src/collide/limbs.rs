@@ -2,7 +2,7 @@
 
 use crate::lanes::{Lanes, Segment, V3};
 use crate::rig::{Capsule, Model};
-use crate::solver::{Body, Bump};
+use crate::solver::{Body, PairContact};
 
 /// One of the capsules that other figures meet, relative to its figure's origin.
 #[derive(Clone, Copy)]
@@ -18,9 +18,11 @@ pub(crate) struct Limb {
 impl Limb {
     /// Appends a figure's limbs.
     pub fn of(model: &Model, state: &[f32], limbs: &mut Vec<Self>) {
-        limbs.extend(model.topology.bumpers.iter().enumerate().map(|(index, &part)| {
-            let (capsule, body) =
-                (model.layout.bumpers.get(&model.constants, index), Body::of(model, state, part));
+        limbs.extend(model.topology.self_capsules.iter().enumerate().map(|(index, &part)| {
+            let (capsule, body) = (
+                model.layout.self_capsules.get(&model.constants, index),
+                Body::of(model, state, part),
+            );
             let (from, along) = (body.outward(capsule.from), body.outward(capsule.along));
             let velocities = [body.last.at(from), body.last.at(from + along)];
             Self {
@@ -45,7 +47,7 @@ pub(crate) fn meet(
     apart: V3<f32>,
     time: f32,
     margin: f32,
-    mut met: impl FnMut([usize; 2], Bump, f32),
+    mut met: impl FnMut([usize; 2], PairContact, f32),
 ) {
     for (i, one) in firsts.iter().enumerate() {
         let mut axis = one.axis;
@@ -76,14 +78,14 @@ pub(crate) fn meet(
                 let parts = [one.part, other.part];
                 met(
                     [i, j],
-                    Bump {
+                    PairContact {
                         parts,
                         points,
                         radii,
                         apart,
                         normal,
                         friction: 0.0,
-                        leeway: f32::MAX,
+                        allowed_depth: f32::MAX,
                         slip: V3::default(),
                     },
                     speed,

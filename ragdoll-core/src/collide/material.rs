@@ -59,15 +59,15 @@ impl Mover {
 
 /// An object that passes through some of a figure's parts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Ghost {
+pub(crate) struct IgnoredCollider {
     pub object: ObjectId,
     /// As bits. With none, there is no ghost.
     pub parts: u64,
 }
 
-plain!(Ghost { object, parts });
+plain!(IgnoredCollider { object, parts });
 
-impl Ghost {
+impl IgnoredCollider {
     pub fn is(&self, object: ObjectId) -> bool {
         self.parts != 0 && self.object == object
     }

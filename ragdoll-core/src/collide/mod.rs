@@ -5,6 +5,7 @@
 
 mod contact;
 mod facet;
+mod grid;
 mod limbs;
 mod material;
 mod obstacle;
@@ -12,64 +13,28 @@ mod pool;
 mod rays;
 mod seams;
 mod solids;
+mod subject;
 mod survey;
 mod sweep;
 mod touches;
 mod untangle;
+mod wide_contact;
 
-pub(crate) use contact::{BURIED, Found, Horizon, Outlook};
+pub(crate) use contact::{BURIED, ContactPoint, Horizon, Outlook, Walls};
+pub(crate) use grid::{CELL, Grid, Lists};
 pub(crate) use limbs::{Limb, meet};
-pub(crate) use material::{Ghost, Mover};
+pub(crate) use material::{IgnoredCollider, Mover};
 pub(crate) use pool::{Lent, Pool, Region, Request};
-pub(crate) use rays::{Rays, Walls};
+pub(crate) use rays::Rays;
+pub(crate) use subject::{Around, Subject};
 pub(crate) use survey::Survey;
 
 use crate::lanes::{Lanes, V3};
-use crate::rig::Model;
-use contact::{Face, assess};
+use contact::assess;
 use glam::Vec3;
-use obstacle::{Form, Obstacle};
 use survey::Block;
 use sweep::Sweep;
 use touches::{LAYERS, Touches};
-
-/// One figure, about to take a slice.
-pub(crate) struct Subject<'a> {
-    pub model: &'a Model,
-    pub state: &'a [f32],
-    pub outline: &'a [f32],
-    pub survey: &'a Survey,
-    pub horizon: Horizon,
-    pub ghost: Ghost,
-    /// From the [`Outlook`] of its last slice.
-    pub fair_root: Option<Vec3>,
-}
-
-/// What was gathered around it.
-#[derive(Clone, Copy)]
-pub(crate) struct Around<'a> {
-    pub obstacles: &'a [Obstacle],
-    pub movers: &'a [Mover],
-}
-
-impl Around<'_> {
-    /// Whether any obstacle in the box has edges or moves, so that its planes are not true for long.
-    pub fn is_cluttered(&self, (min, max): (Vec3, Vec3)) -> bool {
-        let has_edges = |obstacle: &Obstacle| {
-            !matches!(obstacle.form, Form::Plane(_)) && obstacle.overlaps(min, max)
-        };
-        !self.movers.is_empty() || self.obstacles.iter().any(has_edges)
-    }
-
-    #[inline(always)]
-    fn face(&self, obstacle: usize, normal: Vec3, point: Vec3) -> Face {
-        let material = self.obstacles[obstacle].material;
-        let velocity = material
-            .mover
-            .map_or(Vec3::ZERO, |mover| self.movers[usize::from(mover)].velocity_at(point));
-        Face { normal, point, velocity, material }
-    }
-}
 
 pub(crate) struct Collider<F: Lanes> {
     zero: F,
@@ -86,14 +51,14 @@ impl<F: Lanes> Collider<F> {
         &mut self,
         subject: &Subject<'_>,
         around: Around<'_>,
-        found: &mut Vec<Found>,
+        found: &mut Vec<ContactPoint>,
     ) -> Outlook {
         let first = found.len();
         let mut outlook = Outlook::default();
         self.zero.enter(
             #[inline(always)]
             || {
-                for first in (0..subject.model.feelers.len()).step_by(F::WIDTH) {
+                for first in (0..subject.model.world_capsules.len()).step_by(F::WIDTH) {
                     self.collide_block(first, subject, around, found, &mut outlook);
                 }
             },
@@ -112,14 +77,14 @@ impl<F: Lanes> Collider<F> {
         first: usize,
         subject: &Subject<'_>,
         around: Around<'_>,
-        found: &mut Vec<Found>,
+        found: &mut Vec<ContactPoint>,
         outlook: &mut Outlook,
     ) {
         let zero = self.zero;
         let block = &Block::new(zero, subject.model, subject.outline, first);
         self.touches.find(&Sweep::new(block, first, subject, around.movers), around);
         outlook.tangled |= self.touches.pierced;
-        outlook.haunted |= self.touches.haunted;
+        outlook.near_ignored |= self.touches.near_ignored;
         if self.touches.kept.is_empty() {
             return;
         }
@@ -154,7 +119,7 @@ impl<F: Lanes> Collider<F> {
         // with no branch, since no processor could guess which are wanted.
         let (mut list, mut count) = ([[0_u8; 2]; 256], 0_u8);
         let kept = &self.touches.kept[..];
-        for lane in 0..F::WIDTH.min(subject.model.feelers.len() - first) {
+        for lane in 0..F::WIDTH.min(subject.model.world_capsules.len() - first) {
             for (layer, wanted) in wanted.iter().take(kept.len()).enumerate() {
                 list[usize::from(count)] = [lane as u8, layer as u8];
                 count += (wanted >> lane & 1) as u8;
@@ -165,7 +130,12 @@ impl<F: Lanes> Collider<F> {
             let (normal, point) =
                 (touch.parting.normal.lane(lane), touch.parting.witness.lane(lane));
             let face = around.face(touch.obstacle.lanes()[lane] as u32 as usize, normal, point);
-            found.push(Found::new(subject.model, first + lane, touch.t.lanes()[lane], &face));
+            found.push(ContactPoint::new(
+                subject.model,
+                first + lane,
+                touch.t.lanes()[lane],
+                &face,
+            ));
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Each end of each capsule probes the ground, looks where it is going, and looks toward every wall that
 //! the figure knows of. So a wall that one end meets stops them all, and still holds a body at rest.
 
-use super::contact::{Face, Found, Outlook, assess};
+use super::contact::{ContactPoint, Face, Outlook, Walls, assess};
 use super::material::{Material, Mover};
 use super::survey::stretches;
 use super::{Subject, untangle};
@@ -15,9 +15,6 @@ use glam::{DVec3, Vec3};
 const ALIKE: f32 = 0.95;
 /// The most that two still surfaces may press an end into each other, in metres.
 const SQUEEZE: f32 = 0.01;
-
-/// The normal and the moving object, or none, of the walls that a figure was last near.
-pub(crate) type Walls = [Option<(Vec3, ObjectId)>; 3];
 
 /// Where a figure is, to the scenery.
 pub(crate) struct Rays<'a> {
@@ -42,16 +39,17 @@ enum Pass {
 }
 
 impl Rays<'_> {
-    /// Appends the subject's contacts, and brings its `walls` up to date.
+    /// Appends the subject's contacts, given the `walls` that it was last near.
     pub fn collide(
         &self,
         subject: &Subject<'_>,
-        walls: &mut Walls,
-        found: &mut Vec<Found>,
+        mut walls: Walls,
+        found: &mut Vec<ContactPoint>,
     ) -> Outlook {
         let (first, mut outlook) = (found.len(), Outlook { coarse: true, ..Outlook::default() });
-        let mut run =
-            |pass, found: &mut Vec<Found>| self.run(pass, subject, (found, first), &mut outlook);
+        let mut run = |pass, found: &mut Vec<ContactPoint>| {
+            self.run(pass, subject, (found, first), &mut outlook)
+        };
         run(Pass::Ground, found);
         let grounded = found.len();
         for object in
@@ -71,10 +69,10 @@ impl Rays<'_> {
                 walls[0] = Some((normal, object));
             }
         }
-        for wall in walls {
+        for wall in &mut walls {
             *wall = wall.filter(|&(normal, object)| run(Pass::Wall(normal, object), found));
         }
-        outlook.haunted |= self.movers.iter().any(|mover| subject.ghost.is(mover.object));
+        outlook.near_ignored |= self.movers.iter().any(|mover| subject.ignored.is(mover.object));
         let entry = |from: Vec3, to: Vec3| {
             let cast = self.ray(from, (to - from).try_normalize()?, from.distance(to));
             let face = self.face(&cast, self.scenery.cast(&cast)?);
@@ -84,7 +82,7 @@ impl Rays<'_> {
             || subject.survey.speed > 2.0
             || outlook.depth > 0.01 * subject.model.scale;
         outlook.tangled = doubtful && untangle::untangle(subject, None, entry, found, first);
-        outlook
+        Outlook { walls, ..outlook }
     }
 
     /// Casts one ray from each end. Returns whether any met something near.
@@ -92,7 +90,7 @@ impl Rays<'_> {
         &self,
         pass: Pass,
         subject: &Subject<'_>,
-        (found, first): (&mut Vec<Found>, usize),
+        (found, first): (&mut Vec<ContactPoint>, usize),
         outlook: &mut Outlook,
     ) -> bool {
         let (model, horizon) = (subject.model, &subject.horizon);
@@ -104,8 +102,8 @@ impl Rays<'_> {
         let now = self.scenery.motion(object).unwrap_or_default();
         let then = now.after(self.time);
         let mut any = false;
-        for (feeler, &(part, capsule)) in model.feelers.iter().enumerate() {
-            let stretch = stretches(0.0, model, subject.outline, feeler);
+        for (world_capsule, &(part, capsule)) in model.world_capsules.iter().enumerate() {
+            let stretch = stretches(0.0, model, subject.outline, world_capsule);
             for (t, velocity) in [(0.0, stretch.first), (1.0, stretch.last)] {
                 let (centre, velocity) =
                     (Vec3::from(stretch.start + stretch.along * t), Vec3::from(velocity));
@@ -132,24 +130,24 @@ impl Rays<'_> {
                 };
                 let Some(face) = hit.map(|hit| self.face(&cast, hit)) else { continue };
                 let moving = face.material.moving_object();
-                let ghostly =
-                    subject.ghost.is(face.material.object) && subject.ghost.parts >> part & 1 == 1;
-                outlook.haunted |= ghostly;
-                if ghostly || (moving != object && !matches!(pass, Pass::Ground)) {
+                let ignoring = subject.ignored.is(face.material.object)
+                    && subject.ignored.parts >> part & 1 == 1;
+                outlook.near_ignored |= ignoring;
+                if ignoring || (moving != object && !matches!(pass, Pass::Ground)) {
                     continue;
                 }
                 let gap = face.normal.dot(centre - face.point) - capsule.radius;
                 let velocities = [velocity, subject.survey.velocity]
                     .map(|velocity| (velocity - face.velocity).into());
                 let (near, blow) = assess(gap, face.normal.into(), velocities, horizon);
-                let same = |other: &Found| {
-                    (other.feeler as usize, other.t) == (feeler, t)
+                let same = |other: &ContactPoint| {
+                    (other.world_capsule as usize, other.t) == (world_capsule, t)
                         && face.normal.dot(other.contact().normal.into()) > ALIKE
                 };
                 // An end can slide under a ledge that no ray met. The ground must then not give way.
-                let leaves_no_room = |other: &Found| {
+                let leaves_no_room = |other: &ContactPoint| {
                     let normal = Vec3::from(other.contact().normal);
-                    (other.feeler as usize, other.t) == (feeler, t)
+                    (other.world_capsule as usize, other.t) == (world_capsule, t)
                         && normal.dot(face.normal) < -0.5
                         && gap + normal.dot(centre - other.point) - capsule.radius
                             < -SQUEEZE * model.scale
@@ -162,7 +160,7 @@ impl Rays<'_> {
                         same(other) || (moving == ObjectId::NONE && leaves_no_room(other))
                     })
                 {
-                    found.push(Found::new(model, feeler, t, &face));
+                    found.push(ContactPoint::new(model, world_capsule, t, &face));
                     outlook.impact_speed = outlook.impact_speed.max(blow);
                     outlook.depth = outlook.depth.max(-gap);
                 }

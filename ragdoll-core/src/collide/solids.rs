@@ -1,5 +1,6 @@
 //! Balls and segments, in lanes, against one convex piece of scenery.
 
+use super::facet::is_above;
 use super::obstacle::{Cuboid, Plane, Rod};
 use crate::lanes::{Lanes, Segment, V3};
 use glam::Vec3;
@@ -39,12 +40,6 @@ pub(super) trait Solid {
         let zero = segment.start.x.zero();
         (zero.above(0.0), zero, V3::all(zero))
     }
-}
-
-/// Whether a ball whose centre is `height` above a face rests on it or is clear of it.
-#[inline(always)]
-pub(super) fn is_above<F: Lanes>(height: F, radius: F) -> F::Mask {
-    height.gt(radius.times(0.9))
 }
 
 impl Solid for Plane {

@@ -53,7 +53,7 @@ pub(super) fn stretches<F: Lanes>(
 ) -> Stretch<F> {
     let mut fields = [zero; Stretch::<f32>::LEN];
     for (index, field) in fields.iter_mut().enumerate() {
-        *field = zero.load(&outline[index * model.feelers.len() + first..]);
+        *field = zero.load(&outline[index * model.world_capsules.len() + first..]);
     }
     Stretch::read(&fields)
 }
@@ -62,12 +62,12 @@ impl<F: Lanes> Block<F> {
     /// The capsules from the `first` on.
     #[inline(always)]
     pub fn new(zero: F, model: &Model, outline: &[f32], first: usize) -> Self {
-        let (feelers, lane) = (&model.feeler_lanes[first / MAX_WIDTH], first % MAX_WIDTH);
+        let (world_capsules, lane) = (&model.capsule_lanes[first / MAX_WIDTH], first % MAX_WIDTH);
         let (stretch, kind) =
-            (stretches(zero, model, outline, first), zero.load(&feelers.kind[lane..]));
+            (stretches(zero, model, outline, first), zero.load(&world_capsules.kind[lane..]));
         Self {
             axis: Segment::new(stretch.start, stretch.along),
-            radius: zero.load(&feelers.radius[lane..]),
+            radius: zero.load(&world_capsules.radius[lane..]),
             velocities: [stretch.first, stretch.last],
             real: kind.above(0.5),
             ends: kind.above(1.5),

@@ -2,10 +2,10 @@
 
 use super::Subject;
 use super::facet::{Facet, Over};
-use super::material::{Ghost, Mover};
+use super::material::{IgnoredCollider, Mover};
 use super::solids::{Ball, Parting, Solid};
 use super::survey::Block;
-use super::touches::{List, NONE, Touch};
+use super::wide_contact::{List, NONE, WideContact};
 use crate::lanes::{Lanes, V3};
 use glam::Vec3;
 
@@ -19,16 +19,16 @@ pub(super) struct Sweep<'a, F: Lanes> {
     pub bounds: (V3<F>, V3<F>),
     /// The box that every obstacle worth testing reaches into.
     pub within: (Vec3, Vec3),
-    pub ghost: Ghost,
+    pub ignored: IgnoredCollider,
     /// The lanes that the ghost passes through.
-    pub ghosted: F::Mask,
+    pub ignoring: F::Mask,
 }
 
 impl<'a, F: Lanes> Sweep<'a, F> {
     /// `block` holds the subject's capsules from the `first` on.
     #[inline(always)]
     pub fn new(block: &'a Block<F>, first: usize, subject: &Subject<'_>, movers: &[Mover]) -> Self {
-        let Subject { model, survey, horizon, ghost, .. } = *subject;
+        let Subject { model, survey, horizon, ignored, .. } = *subject;
         let (min, max) = horizon.bounds(survey);
         let fastest = |most: f32, mover: &Mover| {
             most.max(mover.velocity.length() + mover.spin.length() * max.max(-min).length())
@@ -36,10 +36,12 @@ impl<'a, F: Lanes> Sweep<'a, F> {
         let approach = movers.iter().fold(0.0, fastest) * horizon.time;
         let time = block.radius.splat(horizon.time);
         let speed = block.velocities[0].square().greater(block.velocities[1].square()).sqrt();
-        let mut ghosted = time.zero();
-        if ghost.parts != 0 {
-            for (lane, &(part, _)) in ghosted.lanes_mut().iter_mut().zip(&model.feelers[first..]) {
-                *lane = (ghost.parts >> part & 1) as f32;
+        let mut ignoring = time.zero();
+        if ignored.parts != 0 {
+            for (lane, &(part, _)) in
+                ignoring.lanes_mut().iter_mut().zip(&model.world_capsules[first..])
+            {
+                *lane = (ignored.parts >> part & 1) as f32;
             }
         }
         let reach = (speed * time).plus(horizon.margin + approach);
@@ -49,8 +51,8 @@ impl<'a, F: Lanes> Sweep<'a, F> {
             reach,
             bounds: block.bounds(reach),
             within: (min - approach, max + approach),
-            ghost,
-            ghosted: ghosted.above(0.5),
+            ignored,
+            ignoring: ignoring.above(0.5),
         }
     }
 
@@ -69,7 +71,7 @@ impl<'a, F: Lanes> Sweep<'a, F> {
         let witness = over.above - plane * facet.height(over.above);
         let parting = Parting { normal: plane * over.height.side(), witness, face: near };
         let (gap, obstacle) = (F::select(near, gap, t.splat(NONE)), t.splat(obstacle as f32));
-        list.offer(Touch { parting, gap, t, obstacle }, F::any(near));
+        list.offer(WideContact { parting, gap, t, obstacle }, F::any(near));
     }
 
     #[inline(always)]
@@ -93,6 +95,6 @@ impl<'a, F: Lanes> Sweep<'a, F> {
         let gap = parting.normal.dot(centre - parting.witness) - ball.radius;
         let near = lanes & gap.lt(self.reach);
         let (gap, obstacle) = (F::select(near, gap, t.splat(NONE)), t.splat(obstacle as f32));
-        list.offer(Touch { parting, gap, t, obstacle }, F::any(near));
+        list.offer(WideContact { parting, gap, t, obstacle }, F::any(near));
     }
 }

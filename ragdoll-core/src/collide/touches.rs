@@ -6,100 +6,14 @@
 use super::Around;
 use super::facet::Facet;
 use super::obstacle::Form;
-use super::solids::{Parting, Solid};
+use super::solids::Solid;
 use super::sweep::Sweep;
+use super::wide_contact::{List, ON_PLANE, WideContact};
 use crate::lanes::{Lanes, Segment, V3};
 use glam::Vec3A;
 
 /// The most planes kept for each end of a capsule, and for its length.
 pub(super) const LAYERS: usize = 3;
-/// The gap of a touch in the lanes that it does not apply to.
-pub(super) const NONE: f32 = 1e30;
-/// A witness this near to a plane, in metres, counts as on it.
-const ON_PLANE: f32 = 5e-4;
-
-#[derive(Clone, Copy)]
-pub(super) struct Touch<F: Lanes> {
-    pub parting: Parting<F>,
-    pub gap: F,
-    /// How far along the capsule.
-    pub t: F,
-    /// Index among the figure's obstacles.
-    pub obstacle: F,
-}
-
-impl<F: Lanes> Touch<F> {
-    #[inline(always)]
-    fn none(zero: F) -> Self {
-        let parting =
-            Parting { normal: V3::all(zero), witness: V3::all(zero), face: zero.above(0.0) };
-        Self { parting, gap: zero.splat(NONE), t: zero, obstacle: zero }
-    }
-
-    #[inline(always)]
-    fn applies(&self) -> F::Mask {
-        self.gap.below(NONE)
-    }
-
-    #[inline(always)]
-    fn drop_in(&mut self, lanes: F::Mask) {
-        self.gap = F::select(lanes, self.gap.splat(NONE), self.gap);
-    }
-
-    #[inline(always)]
-    fn height_of(&self, point: V3<F>) -> F {
-        self.parting.normal.dot(point - self.parting.witness)
-    }
-
-    #[inline(always)]
-    fn hides(&self, other: &Self) -> F::Mask {
-        self.applies() & self.height_of(other.parting.witness).below(ON_PLANE)
-    }
-
-    #[inline(always)]
-    fn take_if_nearer(&mut self, other: &Self) {
-        let nearer = other.gap.lt(self.gap);
-        let (own, others) = (self.parting, other.parting);
-        *self = Self {
-            parting: Parting {
-                normal: V3::select(nearer, others.normal, own.normal),
-                witness: V3::select(nearer, others.witness, own.witness),
-                face: (nearer & others.face) | (!nearer & own.face),
-            },
-            gap: F::select(nearer, other.gap, self.gap),
-            t: F::select(nearer, other.t, self.t),
-            obstacle: F::select(nearer, other.obstacle, self.obstacle),
-        };
-    }
-}
-
-/// Touches that apply to some lane.
-pub(super) struct List<F: Lanes> {
-    room: Vec<Touch<F>>,
-    len: usize,
-}
-
-impl<F: Lanes> List<F> {
-    /// Keeps `touch` if it is `wanted`. There is no branch on that, since no processor could guess it.
-    #[inline(always)]
-    pub fn offer(&mut self, touch: Touch<F>, wanted: bool) {
-        if self.len == self.room.len() {
-            self.grow();
-        }
-        self.room[self.len] = touch;
-        self.len += usize::from(wanted);
-    }
-
-    #[cold]
-    fn grow(&mut self) {
-        self.room.extend_from_within(..);
-    }
-
-    #[inline(always)]
-    fn touches(&mut self) -> &mut [Touch<F>] {
-        &mut self.room[..self.len]
-    }
-}
 
 /// Obstacles that are sifted at a time.
 const SIFT: usize = 64;
@@ -108,25 +22,25 @@ pub(super) struct Touches<F: Lanes> {
     /// At the start of each capsule, at its end, and between.
     lists: [List<F>; 3],
     /// What [`Touches::find`] kept.
-    pub kept: Vec<Touch<F>>,
+    pub kept: Vec<WideContact<F>>,
     /// Whether the axis of a capsule goes through a face.
     pub pierced: bool,
     /// Whether the ghost is near a capsule that it passes through.
-    pub haunted: bool,
+    pub near_ignored: bool,
 }
 
 impl<F: Lanes> Touches<F> {
     pub fn new(zero: F) -> Self {
         let list = |capacity| {
             let mut room = Vec::with_capacity(capacity);
-            room.push(zero.enter(|| Touch::none(zero)));
+            room.push(zero.enter(|| WideContact::none(zero)));
             List { room, len: 0 }
         };
         Self {
             lists: [64, 64, 128].map(list),
             kept: Vec::with_capacity(3 * LAYERS),
             pierced: false,
-            haunted: false,
+            near_ignored: false,
         }
     }
 
@@ -134,7 +48,7 @@ impl<F: Lanes> Touches<F> {
     pub fn find(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>) {
         self.lists.iter_mut().for_each(|list| list.len = 0);
         self.kept.clear();
-        (self.pierced, self.haunted) = (false, false);
+        (self.pierced, self.near_ignored) = (false, false);
         let within = [sweep.within.0, sweep.within.1].map(Vec3A::from);
         for (run, obstacles) in around.obstacles.chunks(SIFT).enumerate() {
             let mut overlapping = 0;
@@ -165,9 +79,9 @@ impl<F: Lanes> Touches<F> {
         let apart =
             (min - V3::splat(min.x, obstacle.max)).greater(V3::splat(min.x, obstacle.min) - max);
         let mut near = sweep.block.real & apart.largest().below(0.0);
-        if sweep.ghost.is(obstacle.material.object) {
-            self.haunted |= F::any(near & sweep.ghosted);
-            near = near & !sweep.ghosted;
+        if sweep.ignored.is(obstacle.material.object) {
+            self.near_ignored |= F::any(near & sweep.ignoring);
+            near = near & !sweep.ignoring;
         }
         let (relative, mut sweep) = (&mut None, *sweep);
         if let Some(mover) = obstacle.material.mover {
@@ -240,15 +154,15 @@ impl<F: Lanes> Touches<F> {
 
     /// Keeps the nearest touches of a list that do not hide each other, and returns the very nearest.
     #[inline(always)]
-    fn keep_nearest(&mut self, list: usize, like: F) -> Touch<F> {
-        let (mut first, touches) = (Touch::none(like.zero()), self.lists[list].touches());
+    fn keep_nearest(&mut self, list: usize, like: F) -> WideContact<F> {
+        let (mut first, touches) = (WideContact::none(like.zero()), self.lists[list].touches());
         if let [only] = touches {
             first.take_if_nearer(only);
             self.kept.extend(F::any(first.applies()).then_some(first));
             return first;
         }
         for layer in 0..LAYERS {
-            let mut nearest = Touch::none(like.zero());
+            let mut nearest = WideContact::none(like.zero());
             for touch in &*touches {
                 nearest.take_if_nearer(touch);
             }
@@ -278,7 +192,7 @@ impl<F: Lanes> Touches<F> {
 
     /// Drops what lies behind a face that neither end of the capsule can get through.
     #[inline(always)]
-    fn drop_covered(&mut self, sweep: &Sweep<'_, F>, nearest: &[Touch<F>; 2]) {
+    fn drop_covered(&mut self, sweep: &Sweep<'_, F>, nearest: &[WideContact<F>; 2]) {
         for end in 0..2 {
             let (own, other) = (&nearest[end], &nearest[1 - end]);
             let far_gap = own.height_of(sweep.block.axis.at(sweep.time.splat(1.0 - end as f32)))

@@ -5,7 +5,7 @@
 //! face's plane to come back through. The walk starts where the root last was on the right side, since
 //! a gap that is too narrow can squeeze the root itself through a face.
 
-use super::contact::{Face, Found, Outlook};
+use super::contact::{ContactPoint, Face, Outlook};
 use super::obstacle::Form;
 use super::solids::{Ball, Solid};
 use super::{Around, Subject};
@@ -35,7 +35,7 @@ impl Reached {
 pub(super) fn among_obstacles(
     subject: &Subject<'_>,
     around: Around<'_>,
-    found: &mut Vec<Found>,
+    found: &mut Vec<ContactPoint>,
     first: usize,
     outlook: &mut Outlook,
 ) {
@@ -48,7 +48,7 @@ pub(super) fn among_obstacles(
             .obstacles
             .iter()
             .enumerate()
-            .filter(|(_, obstacle)| !subject.ghost.is(obstacle.material.object))
+            .filter(|(_, obstacle)| !subject.ignored.is(obstacle.material.object))
     };
     let centre = Body::of(subject.model, subject.state, subject.model.topology.root).centre;
     let buried = solid().find_map(|(index, obstacle)| {
@@ -88,7 +88,7 @@ pub(super) fn untangle(
     &Subject { model, state, .. }: &Subject<'_>,
     root_exit: Option<Face>,
     entry: impl Fn(Vec3, Vec3) -> Option<Face>,
-    found: &mut Vec<Found>,
+    found: &mut Vec<ContactPoint>,
     first: usize,
 ) -> bool {
     let centre = |part| Vec3::from(Body::of(model, state, part).centre);
@@ -103,21 +103,22 @@ pub(super) fn untangle(
     }
 
     let (mut tangled, last) = (false, found.len());
-    for (feeler, &(part, capsule)) in model.feelers.iter().enumerate() {
+    for (world_capsule, &(part, capsule)) in model.world_capsules.iter().enumerate() {
         let body = Body::of(model, state, part);
         for t in [0.0, 1.0] {
             let end = body.centre + body.outward(capsule.from + capsule.along * t);
             let Some(exit) = centres[part].go_to(end.into(), &entry).exit else { continue };
             tangled = true;
-            for wrong in
-                found[first..last].iter_mut().filter(|found| found.feeler as usize == feeler)
+            for wrong in found[first..last]
+                .iter_mut()
+                .filter(|found| found.world_capsule as usize == world_capsule)
             {
                 let agreement = exit.normal.dot(wrong.contact().normal.into());
                 if (wrong.t == t && agreement < -0.3) || (wrong.t > 0.0 && wrong.t < 1.0) {
-                    wrong.row = Found::NOTHING;
+                    wrong.row = ContactPoint::NOTHING;
                 }
             }
-            found.push(Found::new(model, feeler, t, &exit));
+            found.push(ContactPoint::new(model, world_capsule, t, &exit));
         }
     }
     tangled

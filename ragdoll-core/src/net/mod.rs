@@ -6,6 +6,7 @@ mod bits;
 mod carriers;
 mod history;
 mod limbs;
+pub(crate) mod replica;
 mod sender;
 mod update;
 

@@ -1,9 +1,10 @@
 //! Works out everything that the solver needs from a valid desc.
 
+use super::anatomy::Anatomy;
 use super::capsules::{self, Rod};
 use super::inertia::body_frame;
 use super::layout::{Capsule, Connection, Drawing, Inertia, Joint, Layout, Link, Rivet, Topology};
-use super::model::{Feelers, Model};
+use super::model::{CapsuleLanes, Model};
 use super::ordering::{batched_edges, spread_joints};
 use super::points::{Points, half_extent, locate};
 use super::validate::Tree;
@@ -41,8 +42,9 @@ impl Model {
 impl Builder<'_> {
     fn build(&self) -> Model {
         let desc = self.desc;
-        let (bumpers, feelers) = (self.rods(capsules::filling), self.rods(capsules::outline));
-        let topology = self.topology(&bumpers, &feelers);
+        let (self_capsules, world_capsules) =
+            (self.rods(capsules::filling), self.rods(capsules::outline));
+        let topology = self.topology(&self_capsules, &world_capsules);
         let layout = Layout::new(&topology);
         let mut hasher = DefaultHasher::new();
         let [low, high] = [(); 2].map(|()| {
@@ -64,12 +66,14 @@ impl Builder<'_> {
             restitution: desc.restitution,
             ..Model::default()
         };
-        (model.legs, model.standing_height) = self.stance();
+        let heights =
+            self.bodies.iter().map(|(frame, inertia)| (frame.position.y, inertia.inverse_mass));
+        model.anatomy = Anatomy::new(desc, self.tree, heights);
         self.write_parts(&mut model);
         self.write_links(&mut model);
         self.write_joints(&mut model);
-        self.write_bumpers(&mut model, &bumpers);
-        self.write_feelers(&mut model, &feelers);
+        self.write_self_capsules(&mut model, &self_capsules);
+        self.write_world_capsules(&mut model, &world_capsules);
         model
     }
 
@@ -102,13 +106,17 @@ impl Builder<'_> {
         Capsule { from: from.into(), along: (to - from).into(), radius: rod.radius }
     }
 
-    fn topology(&self, bumpers: &[(usize, Rod)], feelers: &[(usize, Rod)]) -> Topology {
+    fn topology(
+        &self,
+        self_capsules: &[(usize, Rod)],
+        world_capsules: &[(usize, Rod)],
+    ) -> Topology {
         let triangles: Vec<_> = self.points.triangles.iter().map(|triangle| triangle.0).collect();
         let hangs_from =
             |a: usize, b: usize| self.joint_of(a).is_some_and(|joint| joint.parent == b);
         let mut pairs = vec![];
-        for (i, &(a, _)) in bumpers.iter().enumerate() {
-            let others = bumpers.iter().enumerate().skip(i + 1);
+        for (i, &(a, _)) in self_capsules.iter().enumerate() {
+            let others = self_capsules.iter().enumerate().skip(i + 1);
             pairs.extend(
                 others.filter(|(_, (b, _))| a != *b && !hangs_from(*b, a)).map(|(j, _)| [i, j]),
             );
@@ -128,40 +136,10 @@ impl Builder<'_> {
             root: self.tree.order[0],
             turns: spread_joints(&joints),
             joints,
-            feelers: feelers.iter().map(|feeler| feeler.0).collect(),
-            bumpers: bumpers.iter().map(|bumper| bumper.0).collect(),
+            world_capsules: world_capsules.iter().map(|world_capsule| world_capsule.0).collect(),
+            self_capsules: self_capsules.iter().map(|self_capsule| self_capsule.0).collect(),
             pairs,
         }
-    }
-
-    /// The parts from each one that reaches the ground up to the first that branches, and the height
-    /// of the centre of mass.
-    fn stance(&self) -> (u64, f32) {
-        let parts = &self.desc.parts;
-        let lowest = |part: usize| {
-            let up = math::rotate(parts[part].rotation.conjugate(), Vec3::Y);
-            let bottoms = parts[part]
-                .shapes
-                .iter()
-                .map(|shape| shape.centre().dot(up) - shape.half_extent(up));
-            parts[part].position.y + bottoms.fold(f32::MAX, f32::min)
-        };
-        let ground = (0..parts.len()).map(lowest).fold(f32::MAX, f32::min);
-        let weights = self
-            .bodies
-            .iter()
-            .map(|(frame, inertia)| (frame.position.y - ground) / inertia.inverse_mass);
-        let height = weights.sum::<f32>() / self.mass;
-        let branches =
-            |part: usize| self.desc.joints.iter().filter(|joint| joint.parent == part).count() > 1;
-        let mut legs = 0;
-        for mut part in (0..parts.len()).filter(|&part| lowest(part) < ground + 0.2 * height) {
-            while let Some(joint) = self.joint_of(part).filter(|_| !branches(part)) {
-                legs |= 1 << part;
-                part = joint.parent;
-            }
-        }
-        (legs, height)
     }
 
     fn reach(&self) -> f32 {
@@ -269,7 +247,7 @@ impl Builder<'_> {
                 friction: joint.friction_torque.unwrap_or(JOINT_FRICTION * lighter * model.scale),
                 least_moment: 1.0
                     / (parent.1.inverse_moment.largest() + child.1.inverse_moment.largest()),
-                buckle: self.buckle(joint, model.legs),
+                buckle: self.buckle(joint, model.anatomy.leg_parts),
             };
             model.layout.joints.set(&mut model.constants, index, record);
         }
@@ -291,31 +269,41 @@ impl Builder<'_> {
         }
     }
 
-    fn write_bumpers(&self, model: &mut Model, bumpers: &[(usize, Rod)]) {
-        for (index, bumper) in bumpers.iter().enumerate() {
-            model.layout.bumpers.set(&mut model.constants, index, self.in_body_frame(bumper));
+    fn write_self_capsules(&self, model: &mut Model, self_capsules: &[(usize, Rod)]) {
+        for (index, self_capsule) in self_capsules.iter().enumerate() {
+            model.layout.self_capsules.set(
+                &mut model.constants,
+                index,
+                self.in_body_frame(self_capsule),
+            );
         }
         for (index, pair) in model.topology.pairs.iter().enumerate() {
-            let [a, b] = pair.map(|bumper| {
-                let (part, rod) = bumpers[bumper];
+            let [a, b] = pair.map(|self_capsule| {
+                let (part, rod) = self_capsules[self_capsule];
                 let [from, to] = [rod.from, rod.to].map(|end| self.frame(part).to_outer(end));
                 Segment::<f32>::new(from.into(), (to - from).into())
             });
             let (s, t) = a.closest(&b, 1e-6);
-            let touching = bumpers[pair[0]].1.radius + bumpers[pair[1]].1.radius;
+            let touching = self_capsules[pair[0]].1.radius + self_capsules[pair[1]].1.radius;
             // Parts that overlap at rest keep that leeway, and more, so that their joints can move.
             let overlap = (touching - (a.at(s) - b.at(t)).length()).max(0.0);
             model.layout.clearances.set(&mut model.constants, index, touching - 1.5 * overlap);
         }
     }
 
-    fn write_feelers(&self, model: &mut Model, rods: &[(usize, Rod)]) {
-        model.feelers = rods.iter().map(|rod| (rod.0, self.in_body_frame(rod))).collect();
-        model.feeler_lanes.resize_with(rods.len().div_ceil(MAX_WIDTH), Feelers::default);
+    fn write_world_capsules(&self, model: &mut Model, rods: &[(usize, Rod)]) {
+        model.world_capsules = rods.iter().map(|rod| (rod.0, self.in_body_frame(rod))).collect();
+        model.capsule_lanes.resize_with(rods.len().div_ceil(MAX_WIDTH), CapsuleLanes::default);
         for (index, (_, rod)) in rods.iter().enumerate() {
-            model.layout.feelers.set(&mut model.constants, index, model.feelers[index].1);
-            let (feelers, lane) = (&mut model.feeler_lanes[index / MAX_WIDTH], index % MAX_WIDTH);
-            (feelers.radius[lane], feelers.kind[lane]) = (rod.radius, 1.0 + f32::from(rod.ends));
+            model.layout.world_capsules.set(
+                &mut model.constants,
+                index,
+                model.world_capsules[index].1,
+            );
+            let (world_capsules, lane) =
+                (&mut model.capsule_lanes[index / MAX_WIDTH], index % MAX_WIDTH);
+            (world_capsules.radius[lane], world_capsules.kind[lane]) =
+                (rod.radius, 1.0 + f32::from(rod.ends));
         }
     }
 }

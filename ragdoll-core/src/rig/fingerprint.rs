@@ -1,6 +1,6 @@
 //! Tells rigs apart.
 
-use super::Rig;
+use super::Model;
 use crate::desc::{JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::save::{Hasher, Sink};
 use crate::skeleton::{Bone, Ride, SkeletonDesc, Transform};
@@ -15,14 +15,14 @@ pub(crate) struct Fingerprints {
 }
 
 impl Fingerprints {
-    pub fn of(rig: &Rig) -> Self {
-        *rig.0.fingerprints.get_or_init(|| Self {
-            desc: Hasher::of(|to| add_desc(&rig.0.desc, to)),
+    pub(super) fn new(desc: &RagdollDesc, model: &Model) -> Self {
+        Self {
+            desc: Hasher::of(|to| add_desc(desc, to)),
             model: Hasher::of(|to| {
-                to.add(rig.0.model.layout.state_len);
-                to.list(rig.0.model.constants.iter().copied());
+                to.add(model.layout.state_len);
+                to.list(model.constants.iter().copied());
             }),
-        })
+        }
     }
 }
 

@@ -24,9 +24,9 @@ pub(crate) struct Topology {
     /// The joints in the order that they are solved, with those that share a part far apart.
     pub turns: Vec<usize>,
     /// The part of each capsule that meets scenery, parents first.
-    pub feelers: Vec<usize>,
+    pub world_capsules: Vec<usize>,
     /// The part of each capsule that other parts collide with.
-    pub bumpers: Vec<usize>,
+    pub self_capsules: Vec<usize>,
     /// Bumpers that stop each other.
     pub pairs: Vec<[usize; 2]>,
 }
@@ -125,7 +125,7 @@ record! {
 
 record! {
     /// What a part remembers of touching scenery.
-    struct Grip {
+    struct FrictionState {
         /// The sliding and the turning that friction has yet to undo.
         slip: V3<F>,
         turn: V3<F>,
@@ -188,8 +188,8 @@ pub(crate) struct Layout {
     pub links: Table<Link<f32>>,
     pub rivets: Table<Rivet<f32>>,
     pub joints: Table<Joint<f32>>,
-    pub bumpers: Table<Capsule<f32>>,
-    pub feelers: Table<Capsule<f32>>,
+    pub self_capsules: Table<Capsule<f32>>,
+    pub world_capsules: Table<Capsule<f32>>,
     /// How near each pair's axes may come.
     pub clearances: Table<f32>,
     pub drawings: Table<Drawing<f32>>,
@@ -201,7 +201,7 @@ pub(crate) struct Layout {
     pub positions: Table<V3<f32>>,
     /// In m/s; inside a pack, in metres per substep.
     pub velocities: Table<V3<f32>>,
-    pub grips: Table<Grip<f32>>,
+    pub frictions: Table<FrictionState<f32>>,
     /// The turning that each joint's friction has yet to undo.
     pub drifts: Table<V3<f32>>,
     /// The end of what a step reads. The rest it only writes.
@@ -221,21 +221,21 @@ impl Layout {
         let (parts, joints, points) =
             (topology.triangles.len(), topology.joints.len(), topology.point_count);
         let (constants, state) = (&mut 0, &mut 0);
-        let bumpers = Table::append(constants, topology.bumpers.len());
-        let feelers = topology.feelers.len();
-        let outline = &mut (feelers * Stretch::<f32>::LEN);
-        let last_lane = *outline + feelers.next_multiple_of(MAX_WIDTH) - feelers;
+        let self_capsules = Table::append(constants, topology.self_capsules.len());
+        let world_capsules = topology.world_capsules.len();
+        let outline = &mut (world_capsules * Stretch::<f32>::LEN);
+        let last_lane = *outline + world_capsules.next_multiple_of(MAX_WIDTH) - world_capsules;
         Self {
             inertias: Table::append(constants, parts),
             links: Table::append(constants, topology.links.len()),
             rivets: Table::append(constants, topology.rivets.len()),
             joints: Table::append(constants, joints),
-            bumpers,
+            self_capsules,
             // They are the same capsules, unless there are boxes.
-            feelers: if topology.feelers == topology.bumpers {
-                bumpers
+            world_capsules: if topology.world_capsules == topology.self_capsules {
+                self_capsules
             } else {
-                Table::append(constants, feelers)
+                Table::append(constants, world_capsules)
             },
             clearances: Table::append(constants, topology.pairs.len()),
             drawings: Table::append(constants, parts),
@@ -243,7 +243,7 @@ impl Layout {
             constants_len: constants.next_multiple_of(MAX_WIDTH),
             positions: Table::append(state, points),
             velocities: Table::append(state, points),
-            grips: Table::append(state, parts),
+            frictions: Table::append(state, parts),
             drifts: Table::append(state, joints),
             carried_len: state.next_multiple_of(MAX_WIDTH),
             presses: Table::append(state, parts),

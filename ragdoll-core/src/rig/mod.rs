@@ -1,5 +1,6 @@
 //! A validated desc, laid out for the solver and shared by every ragdoll made from it.
 
+mod anatomy;
 mod build;
 mod capsules;
 mod fingerprint;
@@ -14,10 +15,9 @@ mod points;
 mod validate;
 
 pub(crate) use capsules::BOX_ROUNDING;
-pub(crate) use fingerprint::Fingerprints;
 pub(crate) use joining::{join, make_true};
 pub(crate) use layout::{
-    Capsule, Connection, EdgeWeights, Extent, Grip, Inertia, Joint, Press, Report, Stretch,
+    Capsule, Connection, EdgeWeights, Extent, FrictionState, Inertia, Joint, Press, Report, Stretch,
 };
 pub(crate) use model::Model;
 pub use parts::Parts;
@@ -29,6 +29,7 @@ use crate::math;
 use crate::pose::{Binding, Sprawls};
 use crate::skeleton::{Ride, SkeletonDesc};
 use crate::space::{Conversion, Space};
+use fingerprint::Fingerprints;
 use glam::{Quat, Vec3};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -79,12 +80,8 @@ impl Rig {
         Self::new(&desc)
     }
 
-    /// Its heaviest part, and of equals the root or else the first.
-    pub(crate) fn torso(&self) -> usize {
-        let parts = &self.0.desc.parts;
-        (0..parts.len()).fold(self.0.model.topology.root, |a, b| {
-            if parts[b].mass > parts[a].mass { b } else { a }
-        })
+    pub(crate) fn fingerprints(&self) -> Fingerprints {
+        *self.0.fingerprints.get_or_init(|| Fingerprints::new(&self.0.desc, &self.0.model))
     }
 
     pub(crate) fn check_part(&self, part: usize) -> Result<()> {

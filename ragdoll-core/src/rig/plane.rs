@@ -4,8 +4,6 @@
 //! point along -Z has been turned over, and is its own mirror image.
 
 use super::{Model, join};
-use crate::desc::{JointKind, RagdollDesc};
-use crate::error::{Result, ensure};
 use crate::frame::Frame;
 use crate::math;
 use glam::{Quat, Vec3};
@@ -28,31 +26,4 @@ pub(crate) fn flatten(model: &Model, parts: &mut [Frame]) {
         part.rotation = pointing(math::rotate(part.rotation, Vec3::Y), mirrored);
     }
     join(model, root.position.with_z(0.0), parts);
-}
-
-/// Checks that a desc which is otherwise valid lies in the plane, and can move in it.
-pub(super) fn validate(desc: &RagdollDesc) -> Result<()> {
-    let faces_z =
-        |rotation| math::rotate(math::normalize(rotation), Vec3::X).distance(Vec3::Z) < 1e-3;
-    for part in &desc.parts {
-        let name = &part.name;
-        ensure!(
-            faces_z(part.rotation),
-            "part `{name}`: in a flat desc, `rotation` must take its X axis to +Z"
-        );
-        ensure!(
-            part.shapes
-                .iter()
-                .all(|shape| shape.centre().x.abs().max(part.position.z.abs()) < 1e-4),
-            "part `{name}`: in a flat desc, its `position` and its shapes' centres must be at Z = 0"
-        );
-    }
-    for joint in &desc.joints {
-        ensure!(
-            matches!(joint.kind, JointKind::Hinge { .. }) && joint.neutral.is_none_or(faces_z),
-            "the joint of part `{}`: in a flat desc, it must be a hinge about +Z",
-            desc.parts[joint.child].name
-        );
-    }
-    Ok(())
 }

@@ -35,7 +35,7 @@ pub(super) fn validate(desc: &RagdollDesc) -> Result<Tree> {
     }
     let tree = tree(desc)?;
     if desc.flat {
-        super::plane::validate(desc)?;
+        validate_flat(desc)?;
     }
     Ok(tree)
 }
@@ -169,4 +169,31 @@ fn check_joint(joint: &JointDesc, label: &str) -> Result<()> {
         }
         JointKind::Hinge { bend } => range("bend", bend),
     }
+}
+
+/// Checks that a desc which is otherwise valid lies in the plane, and can move in it.
+fn validate_flat(desc: &RagdollDesc) -> Result<()> {
+    let faces_z =
+        |rotation| math::rotate(math::normalize(rotation), Vec3::X).distance(Vec3::Z) < 1e-3;
+    for part in &desc.parts {
+        let name = &part.name;
+        ensure!(
+            faces_z(part.rotation),
+            "part `{name}`: in a flat desc, `rotation` must take its X axis to +Z"
+        );
+        ensure!(
+            part.shapes
+                .iter()
+                .all(|shape| shape.centre().x.abs().max(part.position.z.abs()) < 1e-4),
+            "part `{name}`: in a flat desc, its `position` and its shapes' centres must be at Z = 0"
+        );
+    }
+    for joint in &desc.joints {
+        ensure!(
+            matches!(joint.kind, JointKind::Hinge { .. }) && joint.neutral.is_none_or(faces_z),
+            "the joint of part `{}`: in a flat desc, it must be a hinge about +Z",
+            desc.parts[joint.child].name
+        );
+    }
+    Ok(())
 }

@@ -6,12 +6,14 @@ mod motion;
 mod nearby;
 mod pointers;
 mod surface;
+mod water;
 
 pub(crate) use checked::Checked;
 pub use floor::Floor;
 pub use motion::{Bounds, Change, Motion};
 pub use nearby::{Nearby, Piece};
 pub use surface::Surface;
+pub use water::Water;
 
 use crate::handle::ObjectId;
 use glam::{DVec3, Vec3};

@@ -1,9 +1,13 @@
 //! What a game does to one ragdoll.
 
-use super::{Options, RagdollId, RagdollSet, State};
+use super::RagdollSet;
+use crate::behaviour::follow::NEW_TARGET;
 use crate::collide::Region;
 use crate::error::{Result, ensure};
+use crate::figure::Options;
+use crate::handle::RagdollId;
 use crate::limits::check_place;
+use crate::state::State;
 use glam::{DVec3, Vec3};
 
 impl RagdollSet {
@@ -20,8 +24,8 @@ impl RagdollSet {
         if self.is_replica(body)? {
             return Ok(());
         }
-        let index = self.falling(body)?;
-        let rig = &self.figures[index].rig;
+        let index = self.store.falling(body)?;
+        let rig = &self.store.figures[index].rig;
         rig.check_part(part)?;
         let centre = rig.centre_of_mass(part).unwrap_or_default();
         ensure!(impulse.length().is_finite(), "`impulse` is {impulse}; it must be finite");
@@ -29,13 +33,14 @@ impl RagdollSet {
             None => Vec3::ZERO,
             Some(point) => {
                 check_place(format_args!("`point`"), point)?;
-                self.with_drawn(index, point, |parts| -parts[part].to_outer(centre))
-                    .clamp_length_max(self.figures[index].model().reach)
+                self.store
+                    .with_drawn(index, point, |parts| -parts[part].to_outer(centre))
+                    .clamp_length_max(self.store.figures[index].model().reach)
             }
         };
-        self.rouse(index);
-        self.figures[index].strike(part, impulse, arm, &mut self.scratch);
-        self.flinch(index, part, impulse / self.figures[index].model().mass);
+        self.store.wake_up(index);
+        self.store.figures[index].strike(part, impulse, arm, &mut self.scratch);
+        self.flinch(index, part, impulse / self.store.figures[index].model().mass);
         Ok(())
     }
 
@@ -44,34 +49,54 @@ impl RagdollSet {
         if self.is_replica(body)? {
             return Ok(());
         }
-        let index = self.falling(body)?;
-        self.figures[index].rig.check_part(part)?;
-        self.figures[index].pinned = Some(part);
-        self.rouse(index);
+        let index = self.store.falling(body)?;
+        self.store.figures[index].rig.check_part(part)?;
+        self.store.figures[index].controls.pinned = Some(part);
+        self.store.wake_up(index);
         Ok(())
     }
 
     /// Lets go of the part that [`RagdollSet::pin`] held, if any, and wakes the ragdoll.
     pub fn unpin(&mut self, body: RagdollId) -> Result<()> {
-        let index = self.index(body)?;
-        self.figures[index].pinned = None;
-        self.rouse(index);
+        let index = self.store.index(body)?;
+        self.store.figures[index].controls.pinned = None;
+        self.store.wake_up(index);
+        Ok(())
+    }
+
+    /// Gives a ragdoll a `target` to follow, or none: its capsule's position in world space, in metres, at
+    /// the end of the coming step. Seeding clears it.
+    ///
+    /// The whole body drifts until its root is over or under the target, more firmly as it slows.
+    /// It ends if the target is beyond [`Settings::follow_limit`](crate::Settings::follow_limit),
+    /// and gives up with [`EventKind::Missed`](crate::EventKind::Missed) if scenery is in the way.
+    pub fn follow(&mut self, body: RagdollId, target: Option<DVec3>) -> Result<()> {
+        let index = self.store.index(body)?;
+        target.map_or(Ok(()), |target| check_place(format_args!("`target`"), target))?;
+        let follow = &mut self.store.slots[index].follow;
+        follow.target = target;
+        follow.missed = follow
+            .missed
+            .filter(|missed| target.is_some_and(|target| target.distance(*missed) < NEW_TARGET));
+        if !std::mem::replace(&mut follow.listed, true) {
+            self.store.followers.push(index as u32);
+        }
         Ok(())
     }
 
     /// Makes a settled ragdoll active again, and an active one wait afresh before it settles.
     pub fn wake(&mut self, body: RagdollId) -> Result<()> {
-        self.index(body).map(|index| self.rouse(index))
+        self.store.index(body).map(|index| self.store.wake_up(index))
     }
 
     /// A ragdoll's options.
     pub fn options(&self, body: RagdollId) -> Result<Options> {
-        Ok(self.slots[self.index(body)?].options)
+        Ok(self.store.figures[self.store.index(body)?].options)
     }
 
     /// Changes a ragdoll's options. It wakes if what it collides with, or its density, is different.
     pub fn set_options(&mut self, body: RagdollId, options: &Options) -> Result<()> {
-        let index = self.index(body)?;
+        let index = self.store.index(body)?;
         ensure!(
             options.priority.is_finite(),
             "`priority` is {}; it must be finite",
@@ -84,10 +109,11 @@ impl RagdollSet {
         );
         let before = self.put_options(index, options);
         if (Options { priority: options.priority, ..before }) != *options {
-            let figure = &mut self.figures[index];
-            (figure.region, figure.easing, figure.tangled) = (Region::default(), true, true);
+            let figure = &mut self.store.figures[index];
+            (figure.region, figure.recovery.easing, figure.recovery.tangled) =
+                (Region::default(), true, true);
 
-            self.rouse(index);
+            self.store.wake_up(index);
             self.reserve(index);
         }
         Ok(())
@@ -95,31 +121,17 @@ impl RagdollSet {
 
     /// Stops simulating a ragdoll. It keeps its last pose, and can be seeded again.
     pub fn end(&mut self, body: RagdollId) -> Result<()> {
-        let index = self.index(body)?;
-        self.slots[index].link.close();
-        self.set_state(index, State::Ended);
+        let index = self.store.index(body)?;
+        self.store.slots[index].replication.close();
+        self.store.set_state(index, State::Ended);
         Ok(())
     }
 
     /// Returns the options that it had.
     pub(super) fn put_options(&mut self, index: usize, options: &Options) -> Options {
-        let (figure, before) =
-            (&mut self.figures[index], std::mem::replace(&mut self.slots[index].options, *options));
-        (figure.self_collision, figure.stopped_by) = (options.self_collision, options.stopped_by);
-        figure.density = options.density;
-        self.piling.count =
-            self.piling.count + usize::from(options.pile != 0) - usize::from(before.pile != 0);
+        let before = std::mem::replace(&mut self.store.figures[index].options, *options);
+        self.store.piling =
+            self.store.piling + usize::from(options.pile != 0) - usize::from(before.pile != 0);
         before
-    }
-
-    /// The index of a ragdoll that is active or settled.
-    pub(super) fn falling(&self, body: RagdollId) -> Result<usize> {
-        let index = self.index(body)?;
-        let state = self.slots[index].state;
-        ensure!(
-            matches!(state, State::Active | State::Settled),
-            "the ragdoll is {state:?}; seed it first"
-        );
-        Ok(index)
     }
 }

@@ -1,13 +1,14 @@
 //! Seeding and reading in a 2D game's terms.
 
 use super::read::room;
-use super::{RagdollId, RagdollSet, Seed};
+use super::{RagdollSet, Seed};
 use crate::error::{Result, ensure};
+use crate::figure::Figure;
 use crate::flat::{FlatPose, FlatSeed, FlatSpace, FlatVelocity};
+use crate::handle::RagdollId;
 use crate::limits::{MAX_PARTS, MAX_SPEED, MAX_SPIN};
 use crate::math;
 use crate::rig;
-use crate::stepping::Figure;
 use glam::{Mat4, Vec3};
 
 impl RagdollSet {
@@ -19,7 +20,7 @@ impl RagdollSet {
         space: FlatSpace,
     ) -> Result<()> {
         let index = self.flat_index(body)?;
-        let figure = &self.figures[index];
+        let figure = &self.store.figures[index];
         let parts = &figure.rig.desc().parts;
         let count = parts.len();
         let velocities = seed.velocities.unwrap_or(&[FlatVelocity::ZERO; MAX_PARTS][..count]);
@@ -47,7 +48,7 @@ impl RagdollSet {
         }
         let root = space.point_to_world(seed.poses[figure.model().topology.root].position);
         self.seed(body, &Seed::from_parts(&matrices[..count]).with_position(root).native())?;
-        set_motions(&mut self.figures[index], &motions);
+        set_motions(&mut self.store.figures[index], &motions);
         Ok(())
     }
 
@@ -60,9 +61,9 @@ impl RagdollSet {
         poses: &mut [FlatPose],
     ) -> Result<()> {
         let index = self.flat_index(body)?;
-        let poses = room(poses, "poses", self.figures[index].rig.part_count(), "bones")?;
-        let root = self.drawn_root(index);
-        self.with_drawn(index, root, |parts| {
+        let poses = room(poses, "poses", self.store.figures[index].rig.part_count(), "bones")?;
+        let root = self.store.drawn_root(index);
+        self.store.with_drawn(index, root, |parts| {
             for (pose, part) in poses.iter_mut().zip(parts) {
                 let way = math::rotate(part.rotation, Vec3::Y);
                 pose.position = space.point_from_world(root + part.position.as_dvec3());
@@ -73,8 +74,8 @@ impl RagdollSet {
     }
 
     fn flat_index(&self, body: RagdollId) -> Result<usize> {
-        let index = self.index(body)?;
-        ensure!(self.figures[index].rig.desc().flat, "the ragdoll's rig is not `flat`");
+        let index = self.store.index(body)?;
+        ensure!(self.store.figures[index].rig.desc().flat, "the ragdoll's rig is not `flat`");
         Ok(index)
     }
 }
@@ -89,6 +90,6 @@ fn set_motions(figure: &mut Figure, motions: &[(Vec3, Vec3)]) {
         let (linear, spin) = motions[part];
         let velocity = linear + spin.cross(arm);
         figure.velocities_mut()[point] = velocity.into();
-        figure.speed = figure.speed.max(velocity.length());
+        figure.progress.speed = figure.progress.speed.max(velocity.length());
     }
 }

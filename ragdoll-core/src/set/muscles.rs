@@ -2,11 +2,13 @@
 
 use super::seed::SeedPose;
 use super::seeding::read_parts;
-use super::{RagdollId, RagdollSet, Seed};
+use super::{RagdollSet, Seed};
+use crate::actuation::{Actuation, Muscles, Tone};
 use crate::error::{Result, ensure};
 use crate::events::{Event, EventKind};
-use crate::frame::with_frames;
-use crate::life::{Muscles, Tone};
+use crate::frame::{Frame, with_frames};
+use crate::handle::RagdollId;
+use crate::limits::MAX_PARTS;
 use crate::rig::{self, Parts};
 use glam::Vec3;
 
@@ -20,17 +22,17 @@ impl RagdollSet {
         if self.is_replica(body)? {
             return Ok(());
         }
-        let index = self.falling(body)?;
-        let (now, _) = pose.resolve(&self.figures[index].rig)?;
-        with_frames(self.figures[index].rig.part_count(), |parts| {
-            read_parts(&self.figures[index].rig, now.pose, parts)?;
-            self.enliven(index);
-            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
-            let Some(life) = figure.life.get_mut() else { return Ok(()) };
-            life.boned = false;
+        let index = self.store.falling(body)?;
+        let (now, _) = pose.resolve(&self.store.figures[index].rig)?;
+        with_frames(self.store.figures[index].rig.part_count(), |parts| {
+            read_parts(&self.store.figures[index].rig, now.pose, parts)?;
+            self.actuate(index);
+            let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
+            let Some(actuation) = figure.actuation.get_mut() else { return Ok(()) };
+            actuation.boned = false;
             if let (Some(binding), SeedPose::Bones(bones)) = (&figure.rig.0.binding, now.pose) {
                 binding.remember(Some(bones), parts, &mut slot.bones);
-                life.boned = true;
+                actuation.boned = true;
             }
             parts.iter_mut().for_each(|part| *part = part.turned(now.rotation));
             if figure.rig.desc().flat {
@@ -38,9 +40,9 @@ impl RagdollSet {
             }
             let origin =
                 if figure.rig.desc().flat { now.position.with_z(0.0) } else { now.position };
-            life.aim_at(&figure.rig.0.model, origin, parts);
-            if life.has_new_target() {
-                self.rouse(index);
+            actuation.aim_at(&figure.rig.0.model, origin, parts);
+            if actuation.has_new_target() {
+                self.store.wake_up(index);
             }
             Ok(())
         })
@@ -52,55 +54,93 @@ impl RagdollSet {
         if self.is_replica(body)? {
             return Ok(());
         }
-        let index = self.falling(body)?;
+        let index = self.store.falling(body)?;
         tone.validate()?;
         ensure!((0.0..=3600.0).contains(&fade), "`fade` is {fade}; it must be from 0 to 3600 s");
-        let count = self.figures[index].rig.part_count();
+        let count = self.store.figures[index].rig.part_count();
         ensure!(
             (0..count).any(|part| parts.contains(part)),
             "`parts` has none of the rig's {count} parts"
         );
-        if tone == Tone::LIMP && self.figures[index].life.get().is_none() {
+        if tone == Tone::LIMP && self.store.figures[index].actuation.get().is_none() {
             return Ok(());
         }
-        let sinews = self.enliven(index).sinews.iter_mut().zip(0..);
-        let chosen = sinews.filter(|&(_, part)| parts.contains(part));
-        if chosen.fold(false, |any, (sinew, _)| any | sinew.set(tone, fade)) {
-            self.rouse(index);
+        let motors = self.actuate(index).motors.iter_mut().zip(0..);
+        let chosen = motors.filter(|&(_, part)| parts.contains(part));
+        if chosen.fold(false, |any, (motor, _)| any | motor.set(tone, fade)) {
+            self.store.wake_up(index);
         }
         Ok(())
     }
 
     /// A part's tone, as far as it has faded.
     pub fn tone(&self, body: RagdollId, part: usize) -> Result<Tone> {
-        let figure = &self.figures[self.index(body)?];
+        let figure = &self.store.figures[self.store.index(body)?];
         figure.rig.check_part(part)?;
-        Ok(figure.life.get().map_or(Tone::LIMP, |life| life.sinews[part].tone()))
+        Ok(figure.actuation.get().map_or(Tone::LIMP, |actuation| actuation.motors[part].tone()))
     }
 
     /// What applies to all of a ragdoll's muscles.
     pub fn muscles(&self, body: RagdollId) -> Result<Muscles> {
-        Ok(self.figures[self.index(body)?].life.get().map(|life| life.muscles).unwrap_or_default())
+        Ok(self.store.figures[self.store.index(body)?]
+            .actuation
+            .get()
+            .map(|actuation| actuation.muscles)
+            .unwrap_or_default())
     }
 
     /// Changes that, and wakes the ragdoll if it is different. It stays when the ragdoll is seeded.
     pub fn set_muscles(&mut self, body: RagdollId, muscles: &Muscles) -> Result<()> {
-        let index = self.index(body)?;
+        let index = self.store.index(body)?;
         muscles.validate()?;
         if self.muscles(body)? != *muscles {
-            self.enliven(index).muscles = *muscles;
-            self.rouse(index);
+            self.actuate(index).muscles = *muscles;
+            self.store.wake_up(index);
         }
         Ok(())
     }
 
+    /// A ragdoll's actuation. If it has none, it gets a limp one whose target is its pose, which allocates.
+    pub(super) fn actuate(&mut self, index: usize) -> &mut Actuation {
+        if self.store.figures[index].actuation.get().is_none() {
+            let (root, mut parts) = (self.store.drawn_root(index), [Frame::default(); MAX_PARTS]);
+            let parts = &mut parts[..self.store.figures[index].rig.part_count()];
+            self.store.with_drawn(index, root, |drawn| parts.copy_from_slice(drawn));
+            let figure = &mut self.store.figures[index];
+            let actuation = figure.actuation.start();
+            actuation.string(&figure.rig);
+            actuation.reset(&figure.rig.0.model, root, parts);
+            let place = self.store.actuated.partition_point(|&other| (other as usize) < index);
+            self.store.actuated.insert(place, index as u32);
+            self.reserve(index);
+        }
+        self.store.figures[index].actuation.memory()
+    }
+
+    /// Takes away the actuation of a ragdoll that is being destroyed.
+    pub(super) fn end_actuation(&mut self, index: usize) {
+        self.store.figures[index].actuation.end();
+        if let Ok(place) = self.store.actuated.binary_search(&(index as u32)) {
+            self.store.actuated.remove(place);
+        }
+    }
+
     /// Makes a toned ragdoll flinch from a hit on `part` that would change its `velocity` by this much.
     pub(super) fn flinch(&mut self, index: usize, part: usize, velocity: Vec3) {
-        let (root, figure) = (self.drawn_root(index), &mut self.figures[index]);
+        let (root, figure) = (self.store.drawn_root(index), &mut self.store.figures[index]);
         let speed = velocity.length().min(crate::limits::MAX_SPEED);
-        if figure.life.get_mut().is_some_and(|life| life.take_hit(&figure.rig, part, speed)) {
+        if figure
+            .actuation
+            .get_mut()
+            .is_some_and(|actuation| actuation.take_hit(&figure.rig, part, speed))
+        {
             let event = Event::new(figure.handle, EventKind::KnockedDown, root);
-            self.log.add(Event { part, normal: velocity.normalize_or_zero(), speed, ..event });
+            self.store.log.add(Event {
+                part,
+                normal: velocity.normalize_or_zero(),
+                speed,
+                ..event
+            });
         }
     }
 }

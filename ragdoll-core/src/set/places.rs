@@ -1,10 +1,12 @@
 //! What a game does by place: to every ragdoll in an area, or to move one or all of them.
 
-use super::{RagdollId, RagdollSet, State};
+use super::RagdollSet;
 use crate::error::{Result, ensure};
+use crate::handle::RagdollId;
 use crate::limits::{MAX_SPEED, check_place};
 use crate::math;
 use crate::scenery::Bounds;
+use crate::state::State;
 use glam::{DVec3, Quat};
 
 impl RagdollSet {
@@ -18,20 +20,20 @@ impl RagdollSet {
             "`radius` is {radius}; it must be finite and above zero"
         );
         ensure!(speed.abs() <= MAX_SPEED, "`speed` is {speed}; it must be within {MAX_SPEED} m/s");
-        for index in 0..self.slots.len() {
+        for index in 0..self.store.slots.len() {
             let near = |bounds: Bounds| {
                 centre.clamp(bounds.min, bounds.max).distance(centre) < radius.into()
             };
             if self.is_within(index, near) {
-                self.rouse(index);
-                let figure = &mut self.figures[index];
-                let before = figure.life.get().map(|_| figure.velocity());
+                self.store.wake_up(index);
+                let figure = &mut self.store.figures[index];
+                let before = figure.actuation.get().map(|_| figure.velocity());
                 figure.set_velocities(|point, own| {
                     let away = (point - centre).as_vec3();
                     own + away.normalize_or_zero()
                         * (speed * (1.0 - away.length() / radius).max(0.0))
                 });
-                figure.speed += speed.abs();
+                figure.progress.speed += speed.abs();
                 if let Some(before) = before {
                     let (root, change) = (figure.model().topology.root, figure.velocity() - before);
                     self.flinch(index, root, change);
@@ -45,9 +47,9 @@ impl RagdollSet {
     pub fn wake_in(&mut self, bounds: &Bounds) -> Result<()> {
         let Bounds { min, max } = *bounds;
         ensure!(min.cmple(max).all(), "`bounds` is {min} to {max}; it must run from low to high");
-        for index in 0..self.slots.len() {
+        for index in 0..self.store.slots.len() {
             if self.is_within(index, |own| own.overlaps(bounds)) {
-                self.rouse(index);
+                self.store.wake_up(index);
             }
         }
         Ok(())
@@ -55,9 +57,12 @@ impl RagdollSet {
 
     /// Whether a ragdoll is active or settled, with bounds that pass `test`.
     fn is_within(&self, index: usize, test: impl Fn(Bounds) -> bool) -> bool {
-        matches!(self.slots[index].state, State::Active | State::Settled)
-            && test(Bounds::around(self.drawn_root(index), self.figures[index].model().reach))
-            && test(self.drawn_bounds(index, 0.0))
+        matches!(self.store.slots[index].state, State::Active | State::Settled)
+            && test(Bounds::around(
+                self.store.drawn_root(index),
+                self.store.figures[index].model().reach,
+            ))
+            && test(self.store.drawn_bounds(index, 0.0))
     }
 
     /// Puts a ragdoll's root at `position`, in metres, turns the body and its velocities about
@@ -67,26 +72,26 @@ impl RagdollSet {
         if self.is_replica(body)? {
             return Ok(());
         }
-        let index = self.falling(body)?;
+        let index = self.store.falling(body)?;
         check_place(format_args!("`position`"), position)?;
         ensure!(math::is_rotation(turn), "`turn` is {turn}; it must be a unit quaternion");
-        self.rouse_neighbours(index);
-        self.let_go(index);
-        let resting = self.slots[index].state == State::Settled;
-        self.rouse(index);
-        let (drawn, turn) = (self.drawn_root(index), math::normalize(turn));
+        self.store.wake_neighbours(index);
+        self.store.let_go(index);
+        let resting = self.store.slots[index].state == State::Settled;
+        self.store.wake_up(index);
+        let (drawn, turn) = (self.store.drawn_root(index), math::normalize(turn));
         let moved =
             |point: DVec3| position + math::rotate(turn, (point - drawn).as_vec3()).as_dvec3();
-        let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
+        let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
         figure.transport(moved(figure.root()), turn);
         if resting {
             figure.velocities_mut().fill([0.0; 3]);
         }
         figure.displace();
-        if let Some(life) = figure.life.get_mut() {
-            life.transport(&figure.rig.0.model, moved, turn);
+        if let Some(actuation) = figure.actuation.get_mut() {
+            actuation.transport(&figure.rig.0.model, moved, turn);
         }
-        slot.link.cut();
+        slot.replication.cut();
         slot.earlier_root = moved(slot.earlier_root);
         slot.earlier_rotations
             .iter_mut()
@@ -99,31 +104,35 @@ impl RagdollSet {
     /// events too, and disturbs nothing. Shift the scenery by as much before the next step.
     pub fn shift_origin(&mut self, by: DVec3) -> Result<()> {
         check_place(format_args!("`by`"), by)?;
-        for (index, (figure, slot)) in self.figures.iter_mut().zip(&mut self.slots).enumerate() {
+        for (index, (figure, slot)) in
+            self.store.figures.iter_mut().zip(&mut self.store.slots).enumerate()
+        {
             figure.origin -= by;
             slot.earlier_root -= by;
-            figure.carrier.iter_mut().for_each(|carrier| carrier.motion.position -= by);
+            figure.support.carrier.iter_mut().for_each(|carrier| carrier.motion.position -= by);
             slot.follow
                 .target
                 .iter_mut()
                 .chain(&mut slot.follow.missed)
                 .for_each(|target| *target -= by);
             slot.rest.shift_origin(by);
-            figure.life.get_mut().into_iter().for_each(|life| life.shift_origin(by));
-            if slot.state == State::Settled && slot.ride.is_none() {
-                self.sleepers.remove(index, None);
-                self.sleepers.add_on_level(index, figure.root());
+            figure.actuation.get_mut().into_iter().for_each(|actuation| actuation.shift_origin(by));
+            if slot.state == State::Settled && slot.seat.is_none() {
+                self.store.sleepers.remove(index, None);
+                self.store.sleepers.add_on_level(index, figure.root());
             }
         }
-        self.sleepers.berths.iter_mut().for_each(|berth| berth.now.position -= by);
-        self.budget.cones.iter_mut().for_each(|cone| cone.position -= by);
+        self.store.sleepers.frames.iter_mut().for_each(|frame| frame.now.position -= by);
+        self.store.budget.cones.iter_mut().for_each(|cone| cone.position -= by);
         let waters = self.waters.iter_mut().map(|water| &mut water.bounds);
-        for bounds in self.changes.iter_mut().map(|change| &mut change.bounds).chain(waters) {
+        for bounds in
+            self.pipeline.scenery.changes.iter_mut().map(|change| &mut change.bounds).chain(waters)
+        {
             *bounds = Bounds { min: bounds.min - by, max: bounds.max - by };
         }
         self.network.shift += by;
         self.network.carriers.shift_origin(by);
-        self.log.shift_origin(by);
+        self.store.log.shift_origin(by);
         Ok(())
     }
 }

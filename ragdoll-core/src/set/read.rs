@@ -1,16 +1,15 @@
 //! What a game draws.
 
-use super::{RagdollId, RagdollSet, State};
+use super::RagdollSet;
+use crate::actuation::Actuation;
 use crate::error::{Result, ensure};
-use crate::frame::{Frame, with_frames};
+use crate::handle::RagdollId;
 use crate::lanes::prefetch;
-use crate::life::Life;
 use crate::limits::MAX_COORDINATE;
 use crate::math;
-use crate::pose;
-use crate::rig::{self, Rig};
+use crate::rig::Rig;
 use crate::scenery::Bounds;
-use glam::{DVec3, Mat4, Quat, Vec3};
+use glam::{DVec3, Mat4, Quat};
 
 impl RagdollSet {
     /// Writes every part's world matrix, in the desc's order. Positions are in metres, or in the
@@ -30,8 +29,8 @@ impl RagdollSet {
         origin: DVec3,
         matrices: &mut [Mat4],
     ) -> Result<()> {
-        let index = self.index(body)?;
-        let rig = &self.figures[index].rig;
+        let index = self.store.index(body)?;
+        let rig = &self.store.figures[index].rig;
         let matrices = room(matrices, "matrices", rig.part_count(), "parts")?;
         self.write_parts(index, inner_origin(rig, origin)?, matrices);
         if let Some(outward) = &rig.0.outward {
@@ -41,25 +40,27 @@ impl RagdollSet {
     }
 
     fn write_parts(&self, index: usize, origin: DVec3, matrices: &mut [Mat4]) {
-        let model = self.figures[index].model();
-        let share = self.share(index);
+        let model = self.store.figures[index].model();
+        let share = self.store.share(index);
         // A game reads its crowd in order.
-        if let Some(later) = self.figures.get(index + 3) {
+        if let Some(later) = self.store.figures.get(index + 3) {
             prefetch(later.rotations());
         }
-        if self.figures[index].life.get().is_some_and(Life::is_shown) {
-            self.with_drawn(index, origin, |parts| {
+        if self.store.figures[index].actuation.get().is_some_and(Actuation::is_shown) {
+            self.store.with_drawn(index, origin, |parts| {
                 for (matrix, part) in matrices.iter_mut().zip(parts) {
                     *matrix = math::to_matrix(part.rotation);
                 }
             });
-        } else if share == 1.0 && self.slots[index].ride.is_none() {
-            for (matrix, &rotation) in matrices.iter_mut().zip(self.figures[index].rotations()) {
+        } else if share == 1.0 && self.store.slots[index].seat.is_none() {
+            for (matrix, &rotation) in
+                matrices.iter_mut().zip(self.store.figures[index].rotations())
+            {
                 *matrix = math::to_matrix(Quat::from_array(rotation));
             }
         } else {
             for (part, matrix) in matrices.iter_mut().enumerate() {
-                *matrix = math::to_matrix(self.drawn_rotation(index, part, share));
+                *matrix = math::to_matrix(self.store.drawn_rotation(index, part, share));
             }
         }
         // Summed apart from the root's position, so that rounding does not pile up along a limb.
@@ -71,7 +72,7 @@ impl RagdollSet {
                 + parent.y_axis * origin.y
                 + parent.z_axis * origin.z;
         }
-        let root = (self.drawn_root(index) - origin).as_vec3().extend(0.0);
+        let root = (self.store.drawn_root(index) - origin).as_vec3().extend(0.0);
         matrices.iter_mut().for_each(|matrix| matrix.w_axis += root);
     }
 
@@ -88,13 +89,13 @@ impl RagdollSet {
         origin: DVec3,
         bones: &mut [Mat4],
     ) -> Result<()> {
-        let index = self.index(body)?;
-        let (rig, slot) = (&self.figures[index].rig, &self.slots[index]);
+        let index = self.store.index(body)?;
+        let (rig, slot) = (&self.store.figures[index].rig, &self.store.slots[index]);
         let bones = room(bones, "matrices", rig.bone_count(), "bones")?;
         let origin = inner_origin(rig, origin)?;
         if let Some(binding) = &rig.0.binding {
-            let age = self.drawn_age(index);
-            self.with_drawn(index, origin, |parts| {
+            let age = self.store.drawn_age(index);
+            self.store.with_drawn(index, origin, |parts| {
                 binding.write_matrices(parts, &slot.bones, age, bones)
             });
         }
@@ -106,119 +107,18 @@ impl RagdollSet {
 
     /// The origin of the root part, in world space, in metres.
     pub fn position(&self, body: RagdollId) -> Result<DVec3> {
-        Ok(self.drawn_root(self.index(body)?))
+        Ok(self.store.drawn_root(self.store.index(body)?))
     }
 
     /// The least box that holds every drawn part, in metres.
     pub fn bounds(&self, body: RagdollId) -> Result<Bounds> {
-        Ok(self.drawn_bounds(self.index(body)?, 0.0))
-    }
-
-    /// The least box that holds every drawn part, grown by `margin`.
-    pub(super) fn drawn_bounds(&self, index: usize, margin: f32) -> Bounds {
-        let root = self.drawn_root(index);
-        let (min, max) = self
-            .with_drawn(index, root, |parts| pose::bounds(self.figures[index].rig.desc(), parts));
-        Bounds { min: root + (min - margin).as_dvec3(), max: root + (max + margin).as_dvec3() }
-    }
-
-    /// Visits where scenery pushed each drawn part in the last step, its normal, and its force in newtons.
-    pub(super) fn drawn_contacts(&self, index: usize, mut visit: impl FnMut(DVec3, Vec3, f32)) {
-        let (figure, root) = (&self.figures[index], self.drawn_root(index));
-        self.with_drawn(index, root, |parts| {
-            for (part, frame) in
-                parts.iter().enumerate().filter(|&(part, _)| figure.load(part) > 0.0)
-            {
-                let since = math::compose(
-                    frame.rotation,
-                    Quat::from_array(figure.rotations()[part]).conjugate(),
-                );
-                let centre =
-                    figure.model().layout.drawings.get(&figure.model().constants, part).centre;
-                let (arm, normal) = figure.press(part);
-                let point = frame.to_outer(centre.into()) + math::rotate(since, arm);
-                visit(
-                    root + point.as_dvec3(),
-                    math::rotate(since, normal).normalize_or_zero(),
-                    figure.load(part),
-                );
-            }
-        });
+        Ok(self.store.drawn_bounds(self.store.index(body)?, 0.0))
     }
 
     /// The worst error in the distances between the solver's points, in metres. It is a measure of
     /// how hard the solver is pressed; the drawn pose never shows it.
     pub fn length_error(&self, body: RagdollId) -> Result<f32> {
-        Ok(self.figures[self.index(body)?].report().length_error)
-    }
-
-    /// How far the host's time is from a ragdoll's earlier pose to its latest, 0 to 1.
-    fn share(&self, index: usize) -> f32 {
-        let slot = &self.slots[index];
-        let moving = slot.state == State::Active && self.ahead > 0.0 && slot.span > 0.0;
-        if moving { (1.0 - self.ahead / slot.span).max(0.0) as f32 } else { 1.0 }
-    }
-
-    /// Seconds from the seed to the host's time, up to one.
-    pub(super) fn drawn_age(&self, index: usize) -> f32 {
-        let slot = &self.slots[index];
-        (slot.age - (1.0 - self.share(index)) * slot.span as f32).clamp(0.0, 1.0)
-    }
-
-    pub(super) fn drawn_root(&self, index: usize) -> DVec3 {
-        let (figure, solved) = (&self.figures[index], self.solved_root(index));
-        figure.life.get().map_or(solved, |life| life.shown_root(figure.model(), solved))
-    }
-
-    /// [`RagdollSet::drawn_root`], before any animation is blended in.
-    pub(super) fn solved_root(&self, index: usize) -> DVec3 {
-        if let Some(ride) = &self.slots[index].ride {
-            return self.sleepers.berths[ride.berth].now.to_world(ride.root);
-        }
-        let latest = self.figures[index].root();
-        latest + (self.slots[index].earlier_root - latest) * f64::from(1.0 - self.share(index))
-    }
-
-    /// A part's rotation at the host's time, before any animation is blended in.
-    pub(super) fn solved_rotation(&self, index: usize, part: usize) -> Quat {
-        self.drawn_rotation(index, part, self.share(index))
-    }
-
-    #[inline]
-    fn drawn_rotation(&self, index: usize, part: usize, share: f32) -> Quat {
-        let latest = Quat::from_array(self.figures[index].rotations()[part]);
-        if let Some(ride) = &self.slots[index].ride {
-            let since = math::compose(
-                self.sleepers.berths[ride.berth].now.rotation,
-                ride.rotation.conjugate(),
-            );
-            math::normalize(math::compose(since, latest))
-        } else if share < 1.0 {
-            math::blend(self.slots[index].earlier_rotations[part], latest, share)
-        } else {
-            latest
-        }
-    }
-
-    /// Calls `with` on the drawn parts, relative to `origin`.
-    pub(super) fn with_drawn<R>(
-        &self,
-        index: usize,
-        origin: DVec3,
-        with: impl FnOnce(&[Frame]) -> R,
-    ) -> R {
-        let (figure, share) = (&self.figures[index], self.share(index));
-        with_frames(figure.rig.part_count(), |parts| {
-            for (part, frame) in parts.iter_mut().enumerate() {
-                frame.rotation = self.drawn_rotation(index, part, share);
-            }
-            let root: Vec3 = (self.drawn_root(index) - origin).as_vec3();
-            match figure.life.get().filter(|life| life.is_shown()) {
-                Some(life) => life.show(figure.model(), root, parts),
-                None => rig::join(figure.model(), root, parts),
-            }
-            with(parts)
-        })
+        Ok(self.store.figures[self.store.index(body)?].report().length_error)
     }
 }
 

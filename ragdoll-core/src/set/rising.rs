@@ -1,9 +1,10 @@
 //! Hands a fallen body back to animation.
 
+use super::RagdollSet;
 use super::read::room;
-use super::{RagdollId, RagdollSet};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::frame::{Frame, with_frames};
+use crate::handle::RagdollId;
 use crate::limits::check_place;
 use crate::math;
 use crate::pose::{Binding, RelativeTo};
@@ -46,8 +47,8 @@ impl RagdollSet {
         relative_to: RelativeTo,
         bones: &mut [Transform],
     ) -> Result<()> {
-        let index = self.index(body)?;
-        let rig = &self.figures[index].rig;
+        let index = self.store.index(body)?;
+        let rig = &self.store.figures[index].rig;
         let position = rig.0.inward.point(position);
         check_place(format_args!("`position`"), position)?;
         ensure!(
@@ -57,13 +58,13 @@ impl RagdollSet {
         let binding = binding(rig)?;
         let bones = room(bones, "transforms", binding.bone_count(), "bones")?;
         let back = math::normalize(rig.0.inward.entity_rotation(rotation)).conjugate();
-        self.with_drawn(index, position, |drawn| {
+        self.store.with_drawn(index, position, |drawn| {
             with_frames(drawn.len(), |parts| {
                 parts.iter_mut().zip(drawn).for_each(|(part, drawn)| *part = drawn.turned(back));
                 binding.write_pose(
                     parts,
-                    &self.slots[index].bones,
-                    self.drawn_age(index),
+                    &self.store.slots[index].bones,
+                    self.store.drawn_age(index),
                     relative_to,
                     bones,
                 );
@@ -98,7 +99,7 @@ impl RagdollSet {
         let (pelvis, torso) = with_frames(rig.part_count(), |parts| {
             binding(rig)?
                 .parts_from_pose(if lying.face_up { face_up } else { face_down }, parts)?;
-            let torso = rig.torso();
+            let torso = rig.0.model.anatomy.torso;
             let turn =
                 math::compose(parts[torso].rotation, rig.desc().parts[torso].rotation.conjugate());
             Ok((
@@ -107,7 +108,7 @@ impl RagdollSet {
             ))
         })?;
 
-        let up = -self.settings.gravity.normalize_or(Vec3::NEG_Y);
+        let up = -self.store.settings.gravity.normalize_or(Vec3::NEG_Y);
         let upright = math::arc(Vec3::Y, up);
         let stance =
             math::compose(upright, yaw(torso, math::compose(upright.conjugate(), lying.rotation)));

@@ -1,15 +1,17 @@
 //! Starts a fall.
 
-use super::follow::Follow;
 use super::seed::{Placed, SeedPose};
-use super::{RagdollId, RagdollSet, Seed, State};
+use super::{RagdollSet, Seed};
+use crate::behaviour::follow::Follow;
 use crate::error::{Error, Result, ensure};
 use crate::events::{Event, EventKind};
+use crate::figure::Figure;
 use crate::frame::{Frame, with_frames};
+use crate::handle::RagdollId;
 use crate::limits::{MAX_COORDINATE, MAX_POSE_SPEED};
 use crate::math;
 use crate::rig::{self, Rig};
-use crate::stepping::Figure;
+use crate::state::State;
 use glam::{Mat4, Vec3};
 
 /// The fastest that a limb is taken to have moved from its root between two poses, in m/s at the size of a
@@ -22,30 +24,30 @@ impl RagdollSet {
     ///
     /// A pose that is outside its limits, inside itself or inside the scenery is mended gently.
     pub fn seed(&mut self, body: RagdollId, seed: &Seed<'_>) -> Result<()> {
-        let index = self.index(body)?;
+        let index = self.store.index(body)?;
         self.pose(index, seed)?;
-        self.slots[index].link.close();
-        self.slots[index].link.cut();
-        self.set_state(index, State::Unseeded);
-        self.set_state(index, State::Active);
+        self.store.slots[index].replication.close();
+        self.store.slots[index].replication.cut();
+        self.store.set_state(index, State::Unseeded);
+        self.store.set_state(index, State::Active);
         Ok(())
     }
 
     /// Puts a ragdoll in the seed's pose, without making it active.
     pub(super) fn pose(&mut self, index: usize, seed: &Seed<'_>) -> Result<()> {
-        let (now, before) = seed.resolve(&self.figures[index].rig)?;
-        let count = self.figures[index].rig.part_count();
+        let (now, before) = seed.resolve(&self.store.figures[index].rig)?;
+        let count = self.store.figures[index].rig.part_count();
         with_frames(2 * count, |frames| {
             let (parts, earlier) = frames.split_at_mut(count);
-            read_parts(&self.figures[index].rig, now.pose, parts)?;
+            read_parts(&self.store.figures[index].rig, now.pose, parts)?;
             if let Some((before, _)) = before {
-                read_parts(&self.figures[index].rig, before.pose, earlier).map_err(|error| {
-                    Error::new(error.kind(), format!("the previous pose: {error}"))
-                })?;
+                read_parts(&self.store.figures[index].rig, before.pose, earlier).map_err(
+                    |error| Error::new(error.kind(), format!("the previous pose: {error}")),
+                )?;
             }
-            self.rouse_neighbours(index);
-            self.let_go(index);
-            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
+            self.store.wake_neighbours(index);
+            self.store.let_go(index);
+            let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
             if let Some(binding) = &figure.rig.0.binding {
                 let bones = if let SeedPose::Bones(bones) = now.pose { Some(bones) } else { None };
                 binding.remember(bones, parts, &mut slot.bones);
@@ -56,25 +58,17 @@ impl RagdollSet {
             if before.is_some_and(|(before, seconds)| {
                 !keep_moving(figure, &now, (&before, earlier), seconds)
             }) {
-                self.log.add(Event::new(figure.handle, EventKind::SeedJumped, figure.root()));
+                self.store.log.add(Event::new(figure.handle, EventKind::SeedJumped, figure.root()));
             }
-            (figure.pinned, figure.wet, slot.age) = (None, false, 0.0);
-            if let Some(life) = figure.life.get_mut() {
-                life.reset(&figure.rig.0.model, now.position, parts);
+            (figure.controls.pinned, figure.immersion.wet, slot.age) = (None, false, 0.0);
+            if let Some(actuation) = figure.actuation.get_mut() {
+                actuation.reset(&figure.rig.0.model, now.position, parts);
             }
             slot.leave(figure, 0.0);
-            slot.rest.reset(figure);
+            slot.begin_fall(figure);
             slot.follow = Follow::listed(slot.follow.listed);
             Ok(())
         })
-    }
-
-    /// The last resort for a state that is no longer finite: starts again, still, from the step before.
-    pub(super) fn restore_earlier_pose(&mut self, index: usize) {
-        let (figure, slot) = (&mut self.figures[index], &self.slots[index]);
-        slot.with_earlier_parts(figure, |figure, parts| {
-            figure.place(slot.earlier_root, parts, Vec3::ZERO, Vec3::ZERO);
-        });
     }
 }
 
@@ -107,7 +101,7 @@ pub(super) fn keep_moving(
         let own = &mut figure.velocities_mut()[point];
         *own = (Vec3::from(*own) + velocity).into();
     }
-    figure.speed += (travel.length() + widest * share) / seconds;
+    figure.progress.speed += (travel.length() + widest * share) / seconds;
     walked
 }
 

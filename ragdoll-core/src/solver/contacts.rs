@@ -4,9 +4,9 @@
 //! remember belongs to the part and contacts need no identity from step to step.
 
 use super::body::Body;
-use super::orders::{Contact, MEMORY, Tempo};
+use super::params::{Contact, MEMORY, SubstepParams};
 use crate::lanes::{Lanes, MAX_WIDTH, Record, V3};
-use crate::rig::{BOX_ROUNDING, Grip, Model, Press};
+use crate::rig::{BOX_ROUNDING, FrictionState, Model, Press};
 use std::ops::Range;
 
 /// The room that one contact takes in a row.
@@ -109,8 +109,8 @@ impl<F: Lanes> Contacts<F> {
 
     /// Stops each ball at its plane.
     #[inline(always)]
-    pub(super) fn stop(&mut self, bodies: &mut [Body<F>], tempo: &Tempo<F>) {
-        let zero = tempo.time.zero();
+    pub(super) fn solve(&mut self, bodies: &mut [Body<F>], substep_params: &SubstepParams<F>) {
+        let zero = substep_params.time.zero();
         for &[index, part] in &self.order {
             let (row, body) = (&mut self.rows[index], &mut bodies[part]);
             let mut contact = Contact::read(row);
@@ -119,18 +119,19 @@ impl<F: Lanes> Contacts<F> {
             let depth = contact.offset - normal.dot(body.centre + centre);
             let mut advance = zero;
             if self.moving {
-                advance = normal.dot(contact.velocity) * tempo.time;
+                advance = normal.dot(contact.velocity) * substep_params.time;
                 contact.offset = contact.offset + advance;
             }
-            contact.leeway = (contact.leeway.lesser(depth) - tempo.depth_recovery).at_least(0.0);
+            contact.allowed_depth =
+                (contact.allowed_depth.lesser(depth) - substep_params.depth_recovery).at_least(0.0);
             let lever = centre.cross(normal);
             let closing = advance - normal.dot(body.next.shift) - lever.dot(body.next.turn);
-            let error = depth - contact.leeway + closing;
+            let error = depth - contact.allowed_depth + closing;
             let touches = error.above(0.0);
             let mut impulse = zero;
             if F::any(touches) {
                 let rebound = (closing + closing * contact.restitution)
-                    .only(closing.gt(tempo.bounce) & contact.restitution.above(0.0));
+                    .only(closing.gt(substep_params.bounce) & contact.restitution.above(0.0));
                 let (unit, give) = body.yielding(normal, lever);
                 impulse = (error.greater(rebound) / give.plus(1e-12)).only(touches);
                 body.push(&unit, impulse);
@@ -148,30 +149,30 @@ impl<F: Lanes> Contacts<F> {
 
     /// Applies friction to each part that was stopped.
     #[inline(always)]
-    pub(super) fn rub(
+    pub(super) fn solve_friction(
         &mut self,
         model: &Model,
         state: &mut [F],
         bodies: &mut [Body<F>],
-        tempo: &Tempo<F>,
+        substep_params: &SubstepParams<F>,
     ) {
-        let (grips, presses) = (model.layout.grips, model.layout.presses);
-        self.pressed = self.find_patches(model, state, bodies, tempo);
+        let (frictions, presses) = (model.layout.frictions, model.layout.presses);
+        self.pressed = self.find_patches(model, state, bodies, substep_params);
         let count = self.pressed;
         for patch in &self.patches[..count] {
-            let mut grip = grips.get(state, patch.part);
+            let mut grip = frictions.get(state, patch.part);
             let rubbing = patch.slide(&mut bodies[patch.part], &mut grip);
-            grips.set(state, patch.part, grip);
+            frictions.set(state, patch.part, grip);
             if self.watched {
                 let press = presses.get(state, patch.part);
-                let rubbed = press.rubbed + rubbing * tempo.watched;
+                let rubbed = press.rubbed + rubbing * substep_params.watched;
                 presses.set(state, patch.part, Press { rubbed, ..press });
             }
         }
         for patch in &self.patches[..count] {
-            let mut grip = grips.get(state, patch.part);
-            patch.roll(&mut bodies[patch.part], &mut grip, tempo);
-            grips.set(state, patch.part, grip);
+            let mut grip = frictions.get(state, patch.part);
+            patch.roll(&mut bodies[patch.part], &mut grip, substep_params);
+            frictions.set(state, patch.part, grip);
         }
     }
 
@@ -194,9 +195,9 @@ impl<F: Lanes> Contacts<F> {
         model: &Model,
         state: &mut [F],
         bodies: &[Body<F>],
-        tempo: &Tempo<F>,
+        substep_params: &SubstepParams<F>,
     ) -> usize {
-        let (zero, mut count) = (tempo.time.zero(), 0);
+        let (zero, mut count) = (substep_params.time.zero(), 0);
         let none = V3::all(zero);
         for (part, (range, body)) in self.ranges.iter().zip(bodies).enumerate() {
             let (touches, mut total) = (&self.touches[range.clone()], zero);
@@ -204,7 +205,11 @@ impl<F: Lanes> Contacts<F> {
                 total = total + touch.impulse;
             }
             if !F::any(total.above(0.0)) {
-                model.layout.grips.set(state, part, Grip { slip: none, turn: none, load: zero });
+                model.layout.frictions.set(
+                    state,
+                    part,
+                    FrictionState { slip: none, turn: none, load: zero },
+                );
                 continue;
             }
             let share = total.plus(1e-25).inverse();
@@ -220,7 +225,7 @@ impl<F: Lanes> Contacts<F> {
                 friction = friction + rubbing;
                 radius = radius + contact.radius.plus(-BOX_ROUNDING).at_least(0.0) * rubbing;
                 if self.moving {
-                    carried += contact.velocity * (impulse * tempo.time);
+                    carried += contact.velocity * (impulse * substep_params.time);
                 }
             }
             let (arm, normal, carried) = (arm * share, normal * share, carried * share);
@@ -239,7 +244,7 @@ impl<F: Lanes> Contacts<F> {
 impl<F: Lanes> Patch<F> {
     /// Returns the impulse.
     #[inline(always)]
-    fn slide(&self, body: &mut Body<F>, grip: &mut Grip<F>) -> V3<F> {
+    fn slide(&self, body: &mut Body<F>, grip: &mut FrictionState<F>) -> V3<F> {
         let (arm, loaded) = (self.arm, self.total.above(0.0));
         let slip = (grip.slip + body.last.at(arm) - self.carried).only(grip.load.above(0.0));
         let moving = body.next.at(arm) - self.carried;
@@ -258,11 +263,17 @@ impl<F: Lanes> Patch<F> {
     }
 
     #[inline(always)]
-    fn roll(&self, body: &mut Body<F>, grip: &mut Grip<F>, tempo: &Tempo<F>) {
+    fn roll(
+        &self,
+        body: &mut Body<F>,
+        grip: &mut FrictionState<F>,
+        substep_params: &SubstepParams<F>,
+    ) {
         let (normal, one) = (self.normal, self.total.splat(1.0));
-        let coming = body.next.turn - tempo.carried_turn;
-        let turning =
-            (grip.turn + body.last.turn - tempo.carried_turn).only(grip.load.above(0.0)) + coming;
+        let coming = body.next.turn - substep_params.carried_turn;
+        let turning = (grip.turn + body.last.turn - substep_params.carried_turn)
+            .only(grip.load.above(0.0))
+            + coming;
         let spin = turning.dot(normal);
         let roll = turning - normal * spin;
         let allowed = self.most_roll / roll.length();
@@ -273,6 +284,6 @@ impl<F: Lanes> Patch<F> {
             normal * (spin.within(self.most_spin) * moment) + roll * (allowed.lesser(one) * moment);
         body.next.turn -= body.response(undo);
         grip.turn = (kept - coming).only(self.total.above(0.0));
-        grip.load = self.total / tempo.square_time;
+        grip.load = self.total / substep_params.square_time;
     }
 }

@@ -5,7 +5,7 @@
 
 use super::body::Body;
 use super::contacts::Contacts;
-use super::orders::Contact;
+use super::params::Contact;
 use crate::lanes::{Lanes, Q4, Record, V3, true_hinge};
 use crate::rig::Model;
 
@@ -86,7 +86,7 @@ pub(super) fn lift<F: Lanes>(
         for (row, depth) in rows[range.clone()].iter().zip(&mut depths[range.clone()]) {
             let contact = Contact::read(row);
             let centre = part.centre + body.rotate(contact.centre) + shift;
-            *depth = contact.offset - contact.leeway - contact.normal.dot(centre);
+            *depth = contact.offset - contact.allowed_depth - contact.normal.dot(centre);
             lift += contact.normal * (*depth - contact.normal.dot(lift)).at_least(0.0);
         }
     }

@@ -4,7 +4,7 @@
 //! the child's Y axis, which is the tangent of half the swing.
 
 use super::body::Body;
-use super::orders::{MEMORY, Tempo};
+use super::params::{MEMORY, SubstepParams};
 use crate::lanes::{Lanes, V3};
 use crate::rig::{Joint, Model};
 
@@ -17,7 +17,7 @@ struct Stop<F> {
     excess: F,
     /// How far past the limit it is allowed to be just now. A joint that starts a slice outside its
     /// range is brought back at a set speed, instead of being flung back.
-    leeway: F,
+    allowed_depth: F,
 }
 
 /// A hinge has only the first, which is its bend.
@@ -37,15 +37,15 @@ impl<F: Lanes> Joints<F> {
     }
 
     pub fn shape(&mut self, zero: F, count: usize) {
-        let stop = Stop { axis: V3::all(zero), excess: zero, leeway: zero };
+        let stop = Stop { axis: V3::all(zero), excess: zero, allowed_depth: zero };
         self.stops.resize(count, Stops { twist: stop, swing: stop });
     }
 
     #[inline(always)]
     pub fn begin(&mut self, model: &Model, zero: F) {
         for (stops, joint) in self.stops.iter_mut().zip(&model.topology.joints) {
-            stops.twist.leeway = zero.splat(f32::MAX);
-            stops.swing.leeway = if joint.hinge { zero } else { stops.twist.leeway };
+            stops.twist.allowed_depth = zero.splat(f32::MAX);
+            stops.swing.allowed_depth = if joint.hinge { zero } else { stops.twist.allowed_depth };
         }
     }
 
@@ -54,7 +54,7 @@ impl<F: Lanes> Joints<F> {
     pub fn strain(&self, zero: F) -> F {
         let mut worst = zero;
         for stops in &self.stops {
-            worst = worst.greater(stops.twist.leeway.greater(stops.swing.leeway));
+            worst = worst.greater(stops.twist.allowed_depth.greater(stops.swing.allowed_depth));
         }
         worst
     }
@@ -66,7 +66,7 @@ impl<F: Lanes> Joints<F> {
         model: &Model,
         constants: &[F],
         bodies: &[Body<F>],
-        tempo: &Tempo<F>,
+        substep_params: &SubstepParams<F>,
     ) {
         for (index, (connection, stops)) in
             model.topology.joints.iter().zip(&mut self.stops).enumerate()
@@ -78,9 +78,14 @@ impl<F: Lanes> Joints<F> {
             if connection.hinge {
                 let sin = x.dot(middle.cross(y));
                 let excess = past_range(&joint, middle.dot(y), sin);
-                stops.twist.set(x * sin.side(), excess * joint.limited, tempo);
+                stops.twist.set(x * sin.side(), excess * joint.limited, substep_params);
             } else {
-                stops.measure_ball(&joint, [parent.outward(joint.middle_x), middle], [x, y], tempo);
+                stops.measure_ball(
+                    &joint,
+                    [parent.outward(joint.middle_x), middle],
+                    [x, y],
+                    substep_params,
+                );
             }
         }
     }
@@ -88,12 +93,12 @@ impl<F: Lanes> Joints<F> {
     /// Resists turning. A joint's drift is the turn that earlier substeps failed to undo: without that
     /// memory a joint under load would creep.
     #[inline(always)]
-    pub fn rub(
+    pub fn solve_friction(
         &self,
         model: &Model,
         (constants, state): (&[F], &mut [F]),
         bodies: &mut [Body<F>],
-        tempo: &Tempo<F>,
+        substep_params: &SubstepParams<F>,
     ) {
         for &index in &model.topology.turns {
             let connection = model.topology.joints[index];
@@ -103,7 +108,7 @@ impl<F: Lanes> Joints<F> {
                 continue;
             };
             let joint = model.layout.joints.get(constants, index);
-            let most = joint.friction * tempo.rubbing / joint.least_moment;
+            let most = joint.friction * substep_params.rubbing / joint.least_moment;
             let turning = child.next.turn - parent.next.turn;
             let undo = model.layout.drifts.get(state, index)
                 + (child.last.turn - parent.last.turn)
@@ -111,12 +116,16 @@ impl<F: Lanes> Joints<F> {
             let (kept, impulse) = if connection.hinge {
                 let axis = child.outward(joint.child_x);
                 let angle = undo.dot(axis);
-                let size = joint.buckle * tempo.buckle - angle.within(most) * joint.least_moment;
+                let size =
+                    joint.buckle * substep_params.buckle - angle.within(most) * joint.least_moment;
                 (axis * angle.within(most.times(MEMORY)), axis * size)
             } else {
                 let (share, one) = (most / undo.length(), most.splat(1.0));
                 let rubbing = undo * (share.lesser(one) * joint.least_moment);
-                (undo * share.times(MEMORY).lesser(one), tempo.topple * joint.buckle - rubbing)
+                (
+                    undo * share.times(MEMORY).lesser(one),
+                    substep_params.topple * joint.buckle - rubbing,
+                )
             };
             model.layout.drifts.set(state, index, kept - turning);
             child.next.turn += child.response(impulse);
@@ -126,7 +135,7 @@ impl<F: Lanes> Joints<F> {
 
     /// Stops each at its limits.
     #[inline(always)]
-    pub fn stop(&self, model: &Model, constants: &[F], bodies: &mut [Body<F>]) {
+    pub fn solve(&self, model: &Model, constants: &[F], bodies: &mut [Body<F>]) {
         for swings in [false, true] {
             for &index in &model.topology.turns {
                 let (connection, stops) = (model.topology.joints[index], &self.stops[index]);
@@ -146,9 +155,10 @@ impl<F: Lanes> Joints<F> {
 
 impl<F: Lanes> Stop<F> {
     #[inline(always)]
-    fn set(&mut self, axis: V3<F>, excess: F, tempo: &Tempo<F>) {
-        let leeway = (self.leeway.lesser(excess) - tempo.angle_recovery).at_least(0.0);
-        *self = Self { axis, excess: excess - leeway, leeway };
+    fn set(&mut self, axis: V3<F>, excess: F, substep_params: &SubstepParams<F>) {
+        let allowed_depth =
+            (self.allowed_depth.lesser(excess) - substep_params.angle_recovery).at_least(0.0);
+        *self = Self { axis, excess: excess - allowed_depth, allowed_depth };
     }
 
     #[inline(always)]
@@ -172,7 +182,7 @@ impl<F: Lanes> Stops<F> {
         joint: &Joint<F>,
         [mx, my]: [V3<F>; 2],
         [x, y]: [V3<F>; 2],
-        tempo: &Tempo<F>,
+        substep_params: &SubstepParams<F>,
     ) {
         // The middle's X and Z axes, carried along by the swing.
         let mz = mx.cross(my);
@@ -189,13 +199,13 @@ impl<F: Lanes> Stops<F> {
 
         let sin = -x.dot(swung_z);
         let excess = past_range(joint, x.dot(swung_x), sin);
-        self.twist.set(halfway * sin.side(), excess * joint.limited, tempo);
+        self.twist.set(halfway * sin.side(), excess * joint.limited, substep_params);
 
         let axis = (swung_x * out_x + swung_z * out_z) * flatness;
         self.swing.set(
             axis,
             size.plus(-1.0) * size * (closeness * joint.limited) * flatness,
-            tempo,
+            substep_params,
         );
     }
 }

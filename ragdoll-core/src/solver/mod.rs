@@ -4,25 +4,25 @@
 //! leaves the processor waiting, and it can overlap only the rounds of a short loop.
 
 mod body;
-mod bump;
 mod contacts;
 mod draw;
 mod joints;
 mod links;
-mod orders;
 mod outline;
 mod pack;
-mod pairs;
+mod pair_contact;
+mod params;
 mod plane;
 mod points;
+mod self_contacts;
 
 pub(crate) use body::Body;
-pub(crate) use bump::Bump;
 pub(crate) use contacts::CONTACT_LEN;
 pub(crate) use links::hold_lengths;
-pub(crate) use orders::{Contact, ORDERS_LEN, Orders};
 pub(crate) use outline::trace;
 pub(crate) use pack::Pack;
+pub(crate) use pair_contact::PairContact;
+pub(crate) use params::{Contact, PARAMS_LEN, SliceParams};
 
 /// The length of the inner step, in seconds.
 pub const STEP: f64 = 1.0 / 60.0;

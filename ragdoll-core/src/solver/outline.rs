@@ -15,7 +15,7 @@ pub(crate) fn trace<F: Lanes>(
     bodies: &[Body<F>],
     outline: &mut [F],
 ) {
-    let (zero, count) = (constants[0].zero(), model.topology.feelers.len());
+    let (zero, count) = (constants[0].zero(), model.topology.world_capsules.len());
     let mut extent = Extent {
         min: V3::all(zero.splat(f32::MAX)),
         max: V3::all(zero.splat(f32::MIN)),
@@ -24,8 +24,8 @@ pub(crate) fn trace<F: Lanes>(
         inner_speed: zero,
         spin: zero,
     };
-    for (index, &part) in model.topology.feelers.iter().enumerate() {
-        let (capsule, body) = (model.layout.feelers.get(constants, index), &bodies[part]);
+    for (index, &part) in model.topology.world_capsules.iter().enumerate() {
+        let (capsule, body) = (model.layout.world_capsules.get(constants, index), &bodies[part]);
         let (from, along) = (body.outward(capsule.from), body.outward(capsule.along));
         let start = body.centre + from;
         let (first, last) = (body.last.at(from), body.last.at(from + along));

@@ -4,9 +4,9 @@ use super::body::Body;
 use super::contacts::Contacts;
 use super::draw::{self, Drawn};
 use super::joints::Joints;
-use super::orders::{ORDERS_LEN, Orders, PROGRESS_LEN, Tempo};
-use super::pairs::{self, Pairs};
+use super::params::{PARAMS_LEN, PROGRESS_LEN, SliceParams, SubstepParams};
 use super::points::Points;
+use super::self_contacts::{self, SelfContacts};
 use super::{links, outline, plane};
 use crate::lanes::{Lanes, Record, V3};
 use crate::rig::{Model, Report};
@@ -27,8 +27,8 @@ pub(crate) struct Pack<F> {
     /// What the velocities were, for the lanes that are mending.
     velocities: Vec<F>,
     pub bodies: Vec<Body<F>>,
-    orders: Orders<F>,
-    tempo: Tempo<F>,
+    params: SliceParams<F>,
+    substep_params: SubstepParams<F>,
     /// The most that any lane takes.
     pub substeps: u32,
     /// Bit `n - 1` is set if a lane takes `n`.
@@ -37,7 +37,7 @@ pub(crate) struct Pack<F> {
     giving: bool,
     pinned: bool,
     joints: Joints<F>,
-    pairs: Pairs<F>,
+    pairs: SelfContacts<F>,
     drawn: Vec<Drawn<F>>,
     depths: Vec<F>,
 }
@@ -54,11 +54,11 @@ macro_rules! stage {
 
 impl<F: Lanes> Pack<F> {
     pub fn new(zero: F) -> Self {
-        let orders = Orders::read(&[zero; ORDERS_LEN]);
+        let params = SliceParams::read(&[zero; PARAMS_LEN]);
         Self {
             zero,
-            orders,
-            tempo: Tempo::new(&orders, Vec3::ZERO, 0.0),
+            params,
+            substep_params: SubstepParams::new(&params, Vec3::ZERO, 0.0),
             substeps: 0,
             endings: 0,
             giving: false,
@@ -71,7 +71,7 @@ impl<F: Lanes> Pack<F> {
             velocities: vec![],
             bodies: vec![],
             joints: Joints::new(),
-            pairs: Pairs::new(),
+            pairs: SelfContacts::new(),
             drawn: vec![],
             depths: vec![],
         }
@@ -90,38 +90,38 @@ impl<F: Lanes> Pack<F> {
         self.joints.shape(zero, model.topology.joints.len());
         self.pairs.shape(zero, model);
         self.contacts.shape(zero, parts);
-        let contacts = 6 * model.feelers.len().min(64);
+        let contacts = 6 * model.world_capsules.len().min(64);
         self.contacts.reserve(contacts);
         self.depths.reserve(contacts.saturating_sub(self.depths.len()));
         let changing = contacts * PROGRESS_LEN + model.layout.state_len;
         self.finished.reserve(changing.saturating_sub(self.finished.len()));
     }
 
-    /// Makes ready to carry out `orders`, once the rows are filled.
+    /// Makes ready to carry out `params`, once the rows are filled.
     #[inline(always)]
-    pub fn begin(&mut self, model: &Model, orders: Orders<F>, gravity: Vec3, drag: f32) {
-        let (layout, mending) = (&model.layout, orders.mending.above(0.5));
+    pub fn begin(&mut self, model: &Model, params: SliceParams<F>, gravity: Vec3, drag: f32) {
+        let (layout, mending) = (&model.layout, params.mending.above(0.5));
         self.joints.begin(model, self.zero);
-        self.contacts.begin(self.zero, F::any(orders.watched.above(0.5)));
+        self.contacts.begin(self.zero, F::any(params.watched.above(0.5)));
         let velocities = &mut self.state[layout.velocities.start()..][..self.velocities.len()];
         if F::any(mending) {
             self.velocities.copy_from_slice(velocities);
         }
         for velocity in velocities {
-            *velocity = *velocity * orders.substep.only(!mending);
+            *velocity = *velocity * params.substep.only(!mending);
         }
         self.state[layout.presses.start()..layout.report.start()].fill(self.zero);
-        (self.orders, self.tempo) = (orders, Tempo::new(&orders, gravity, drag));
+        (self.params, self.substep_params) = (params, SubstepParams::new(&params, gravity, drag));
         self.endings =
-            orders.substeps.lanes().iter().fold(0, |all, &own| all | 1 << (own as u8 - 1));
+            params.substeps.lanes().iter().fold(0, |all, &own| all | 1 << (own as u8 - 1));
         self.substeps = self.endings.ilog2() + 1;
-        self.giving = F::any(orders.give.below(f32::MAX));
-        self.pinned = F::any(orders.pinned.above(-0.5));
+        self.giving = F::any(params.give.below(f32::MAX));
+        self.pinned = F::any(params.pinned.above(-0.5));
     }
 
     /// The first half of a substep, counted from 1. After it, other figures may push on `bodies`.
     pub fn open_substep(&mut self, model: &Model, substep: u32) {
-        let refresh = substep % pairs::REFRESH == 1;
+        let refresh = substep % self_contacts::REFRESH == 1;
         stage!(self, self.place_bodies(model));
         if refresh && substep > 1 && self.giving {
             self.draw(model);
@@ -131,13 +131,21 @@ impl<F: Lanes> Pack<F> {
             stage!(self, self.find_pairs(model, substep));
         }
         stage!(self, self.hold_joints(model));
-        stage!(self, self.pairs.part(&mut self.bodies, &self.tempo));
+        stage!(self, self.pairs.part(&mut self.bodies, &self.substep_params));
     }
 
     /// The second half. Each lane takes its own number of substeps, and after the last all are drawn.
     pub fn close_substep(&mut self, model: &Model, substep: u32) {
-        stage!(self, self.contacts.stop(&mut self.bodies, &self.tempo));
-        stage!(self, self.contacts.rub(model, &mut self.state, &mut self.bodies, &self.tempo));
+        stage!(self, self.contacts.solve(&mut self.bodies, &self.substep_params));
+        stage!(
+            self,
+            self.contacts.solve_friction(
+                model,
+                &mut self.state,
+                &mut self.bodies,
+                &self.substep_params
+            )
+        );
         stage!(self, self.move_points(model));
         if self.endings >> (substep - 1) & 1 == 1 {
             stage!(self, self.set_aside(model, substep));
@@ -150,7 +158,7 @@ impl<F: Lanes> Pack<F> {
 
     /// Poses the parts from the bodies, and returns the root's origin and how far it is squeezed.
     fn draw(&mut self, model: &Model) -> (V3<F>, F) {
-        let Orders { pinned, give, .. } = self.orders;
+        let SliceParams { pinned, give, .. } = self.params;
         stage!(self, {
             let constants = &self.constants[..];
             let shift = draw::pose(model, constants, &self.bodies, pinned, &mut self.drawn);
@@ -179,39 +187,44 @@ impl<F: Lanes> Pack<F> {
     /// Gives each body the move that it would make if nothing held it.
     #[inline(always)]
     fn move_bodies(&mut self, model: &Model) {
-        let (points, tempo) = (Points::new(model, &mut self.state), &self.tempo);
+        let (points, substep_params) = (Points::new(model, &mut self.state), &self.substep_params);
         let mut inertias = model.layout.inertias.all(&self.constants);
         for (body, &[a, b, c]) in self.bodies.iter_mut().zip(&model.topology.triangles) {
             let Some(inertia) = inertias.next() else { break };
             body.set_moving(&inertia, [points.by(a), points.by(b), points.by(c)]);
             body.weigh(&inertia);
-            body.next.shift = body.last.shift * tempo.glide + tempo.fall;
-            body.next.turn = body.last.turn * tempo.glide;
+            body.next.shift = body.last.shift * substep_params.glide + substep_params.fall;
+            body.next.turn = body.last.turn * substep_params.glide;
         }
         if self.pinned {
             for (index, body) in self.bodies.iter_mut().enumerate() {
-                body.hold(draw::is_part(self.orders.pinned, index));
+                body.hold(draw::is_part(self.params.pinned, index));
             }
         }
     }
 
     #[inline(always)]
     fn find_pairs(&mut self, model: &Model, substep: u32) {
-        let orders = &self.orders;
-        let left = orders
+        let params = &self.params;
+        let left = params
             .substeps
             .plus(1.0 - substep as f32)
-            .lesser(self.zero.splat(pairs::REFRESH as f32));
-        let margin = orders.self_margin.only(left.above(0.0));
+            .lesser(self.zero.splat(self_contacts::REFRESH as f32));
+        let margin = params.self_margin.only(left.above(0.0));
         self.pairs.find(model, &self.constants, &self.bodies, left, margin);
     }
 
     #[inline(always)]
     fn hold_joints(&mut self, model: &Model) {
         let (constants, bodies) = (&self.constants[..], &mut self.bodies[..]);
-        self.joints.measure(model, constants, bodies, &self.tempo);
-        self.joints.rub(model, (constants, &mut self.state), bodies, &self.tempo);
-        self.joints.stop(model, constants, bodies);
+        self.joints.measure(model, constants, bodies, &self.substep_params);
+        self.joints.solve_friction(
+            model,
+            (constants, &mut self.state),
+            bodies,
+            &self.substep_params,
+        );
+        self.joints.solve(model, constants, bodies);
     }
 
     /// Hands the bodies' changes to their points, holds the lengths, and takes the Verlet step.
@@ -228,11 +241,11 @@ impl<F: Lanes> Pack<F> {
             }
         }
         links::hold_lengths(model, &self.constants, &mut self.state);
-        plane::hold(model, &self.constants, &mut self.state, &self.orders);
+        plane::hold(model, &self.constants, &mut self.state, &self.params);
         let mut points = Points::new(model, &mut self.state);
         if self.pinned {
             for (index, corners) in model.topology.triangles.iter().enumerate() {
-                let free = !draw::is_part(self.orders.pinned, index);
+                let free = !draw::is_part(self.params.pinned, index);
                 for &point in corners {
                     points.set_by(point, points.by(point).only(free));
                 }
@@ -255,7 +268,7 @@ impl<F: Lanes> Pack<F> {
         let room = state.len() + PROGRESS_LEN * self.contacts.rows.len();
         self.finished.resize(room.max(self.finished.len()), self.zero);
         let (kept_state, kept_rows) = self.finished.split_at_mut(state.len());
-        let (earlier, last) = (self.orders.substeps.below(done as f32), done == self.substeps);
+        let (earlier, last) = (self.params.substeps.below(done as f32), done == self.substeps);
         merge(earlier, kept_state, state, last);
         for (kept, row) in kept_rows.chunks_exact_mut(PROGRESS_LEN).zip(&mut self.contacts.rows) {
             merge(earlier, kept, row, last);
@@ -264,8 +277,8 @@ impl<F: Lanes> Pack<F> {
 
     #[inline(always)]
     fn report(&mut self, model: &Model) {
-        let (orders, layout) = (&self.orders, &model.layout);
-        let (mending, rate) = (orders.mending.above(0.5), orders.substep.inverse());
+        let (params, layout) = (&self.params, &model.layout);
+        let (mending, rate) = (params.mending.above(0.5), params.substep.inverse());
         for (velocity, &kept) in
             self.state[layout.velocities.start()..].iter_mut().zip(&self.velocities)
         {

@@ -4,14 +4,19 @@
 //! other. No part can then tilt, since every one but the root hangs on a hinge, and the root's triangle
 //! lies in the plane.
 
-use super::orders::Orders;
+use super::params::SliceParams;
 use crate::lanes::{Lanes, V3};
 use crate::rig::Model;
 
 /// Corrects the moves of the flat lanes. `state`'s velocities are the moves of this substep.
 #[inline(always)]
-pub(super) fn hold<F: Lanes>(model: &Model, constants: &[F], state: &mut [F], orders: &Orders<F>) {
-    let flat = orders.facing.abs().above(0.5);
+pub(super) fn hold<F: Lanes>(
+    model: &Model,
+    constants: &[F],
+    state: &mut [F],
+    params: &SliceParams<F>,
+) {
+    let flat = params.facing.abs().above(0.5);
     if !F::any(flat) {
         return;
     }
@@ -28,7 +33,7 @@ pub(super) fn hold<F: Lanes>(model: &Model, constants: &[F], state: &mut [F], or
         }
     }
     for point in 0..topology.point_count {
-        let depth = orders.plane + model.layout.places.get(constants, point).x * orders.facing;
+        let depth = params.plane + model.layout.places.get(constants, point).x * params.facing;
         let own = moves.get(state, point);
         let z = F::select(flat, depth - positions.get(state, point).z, own.z);
         moves.set(state, point, V3 { z, ..own });

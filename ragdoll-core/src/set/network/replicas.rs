@@ -3,19 +3,22 @@
 //! To the rest of the set a replica is an unseeded ragdoll, which costs nothing. Its figure is put in the
 //! drawn pose on each frame, so every read works as it is.
 
-use super::link::{Ease, Network, Replica, Shown};
 use super::sending::tick;
+use crate::actuation::Tone;
 use crate::error::{Result, ensure};
 use crate::events::{Event, EventKind};
 use crate::frame::with_frames;
-use crate::life::Tone;
+use crate::handle::RagdollId;
 use crate::limits::MAX_PARTS;
 use crate::math;
+use crate::net::replica::{Ease, Network, Replica, Shown};
 use crate::net::{History, Moment, Update};
 use crate::scenery::{Cast, Checked, Scenery};
+use crate::set::RagdollSet;
 use crate::set::seed::Placed;
 use crate::set::seeding::keep_moving;
-use crate::set::{RagdollId, RagdollSet, Slot, State};
+use crate::state::State;
+use crate::store::Slot;
 use glam::{DVec3, Quat, Vec3};
 
 /// An update farther than this from the render time, in seconds, is refused. Its stamp wraps at 68 s.
@@ -45,7 +48,7 @@ impl RagdollSet {
         bytes: &[u8],
         time: f64,
     ) -> Result<Option<u32>> {
-        let index = self.index(body)?;
+        let index = self.store.index(body)?;
         let limbs = self.limbs(index);
         let (parts, root) = (limbs.part_count(), limbs.root);
         let turns = &mut [Quat::IDENTITY; MAX_PARTS][..parts];
@@ -55,13 +58,13 @@ impl RagdollSet {
             gap <= WINDOW,
             "the update is stamped {gap:.1} s from `time`, which must be on the server's clock"
         );
-        self.network.carriers.reserve(self.slots.len());
-        let replica = self.slots[index].link.replica.get_or_insert_with(|| {
+        self.network.carriers.reserve(self.store.slots.len());
+        let replica = self.store.slots[index].replication.replica.get_or_insert_with(|| {
             let ease = Ease { root: Vec3::ZERO, turns: vec![Quat::IDENTITY; parts], left: 0.0 };
             Box::new(Replica { history: History::new(parts, root), shown: None, ease })
         });
         let kept = replica.history.add(update, turns, time);
-        if !self.settings.server_side {
+        if !self.store.settings.server_side {
             replica.history.mark_seen();
         }
         Ok((kept && update.state != State::Active).then_some(update.tick as u32))
@@ -75,27 +78,31 @@ impl RagdollSet {
     /// does nothing while [`Settings::server_side`](crate::Settings::server_side) is off.
     pub fn pose_replicas(&mut self, time: f64, scenery: &dyn Scenery) -> Result<()> {
         tick(time)?;
-        if !self.settings.server_side {
+        if !self.store.settings.server_side {
             return Ok(());
         }
         let scenery = Checked::new(scenery);
         self.network.carriers.open();
         self.network.since.get_or_insert(time);
-        for index in 0..self.slots.len() {
-            if let Some(mut replica) = self.slots[index].link.replica.take() {
+        for index in 0..self.store.slots.len() {
+            if let Some(mut replica) = self.store.slots[index].replication.replica.take() {
                 replica.shown = self.pose_replica(index, &mut replica, time, &scenery);
                 replica.history.mark_seen();
-                self.slots[index].link.replica = Some(replica);
+                self.store.slots[index].replication.replica = Some(replica);
             }
         }
-        self.log.add_bad_answers(RagdollId::default(), DVec3::ZERO, scenery.take_bad_answers());
+        self.store.log.add_bad_answers(
+            RagdollId::default(),
+            DVec3::ZERO,
+            scenery.take_bad_answers(),
+        );
         Ok(())
     }
 
     /// Whether a ragdoll is being posed from updates. If so, hits, pins, blasts and teleports pass it by;
     /// seeding or ending it makes it the game's own again, until its next update.
     pub fn is_replica(&self, body: RagdollId) -> Result<bool> {
-        Ok(self.slots[self.index(body)?].link.shown().is_some())
+        Ok(self.store.slots[self.store.index(body)?].replication.shown().is_some())
     }
 
     fn pose_replica(
@@ -110,7 +117,7 @@ impl RagdollSet {
         let [turns, old_turns, new_turns] = room.each_mut().map(|turns| &mut turns[..count]);
         let now = self.recall(index, history, [time; 2], true, scenery, turns)?;
 
-        let (mut was, mut elapsed) = (self.slots[index].state, 0.0);
+        let (mut was, mut elapsed) = (self.store.slots[index].state, 0.0);
         if let Some(last) = *shown {
             (was, elapsed) =
                 (last.state, if last.cut == now.cut { time - last.time } else { -1.0 });
@@ -135,17 +142,21 @@ impl RagdollSet {
             }
             ease.fade(f32::MAX);
             if simulated {
-                let root = self.drawn_root(index);
-                self.with_drawn(index, root, |parts| self.limbs(index).to_turns(parts, old_turns));
+                let root = self.store.drawn_root(index);
+                self.store
+                    .with_drawn(index, root, |parts| self.limbs(index).to_turns(parts, old_turns));
                 let seconds =
                     (root.distance(now.root) as f32).clamp(TAKING_OVER[0], TAKING_OVER[1]);
                 ease.add((root, old_turns), (now.root, turns), seconds);
             }
-            self.set_state(index, State::Unseeded);
-            for sinew in
-                self.figures[index].life.get_mut().into_iter().flat_map(|it| &mut it.sinews)
+            self.store.set_state(index, State::Unseeded);
+            for motor in self.store.figures[index]
+                .actuation
+                .get_mut()
+                .into_iter()
+                .flat_map(|it| &mut it.motors)
             {
-                sinew.set(Tone::LIMP, 0.0);
+                motor.set(Tone::LIMP, 0.0);
             }
         }
 
@@ -156,16 +167,16 @@ impl RagdollSet {
         }
         with_frames(count, |parts| {
             self.limbs(index).to_frames(turns, parts);
-            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
+            let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
             if elapsed != 0.0 || shown.is_none() {
                 slot.leave(figure, elapsed.max(0.0));
             }
             slot.age = (slot.age + elapsed.max(0.0) as f32).min(Slot::OLD);
             figure.place(now.root + ease.root.as_dvec3(), parts, Vec3::ZERO, Vec3::ZERO);
         });
-        let (figure, kind) = (&self.figures[index], EventKind::of_change(was, now.state));
+        let (figure, kind) = (&self.store.figures[index], EventKind::of_change(was, now.state));
         kind.into_iter()
-            .for_each(|kind| self.log.add(Event::new(figure.handle, kind, figure.root())));
+            .for_each(|kind| self.store.log.add(Event::new(figure.handle, kind, figure.root())));
         Some(Shown { time, state: now.state, cut: now.cut })
     }
 
@@ -183,10 +194,10 @@ impl RagdollSet {
         let mut frame = |key| Some(carriers.frame(key, now, *shift, scenery)?.after(time - now));
         let mut moment = history.at(time, fresh, &mut frame, turns)?;
         if let Some(way) = moment.guess.try_normalize() {
-            let figure = &self.figures[index];
+            let figure = &self.store.figures[index];
             let (far, clearance) = (moment.guess.length(), 0.15 * figure.model().scale);
             let ray = Cast::ray(moment.root, way, far + clearance);
-            let hit = scenery.cast(&Cast { groups: figure.stopped_by, ..ray });
+            let hit = scenery.cast(&Cast { groups: figure.options.stopped_by, ..ray });
             moment.root +=
                 (way * hit.map_or(far, |hit| (hit.distance - clearance).max(0.0))).as_dvec3();
         }
@@ -196,9 +207,10 @@ impl RagdollSet {
     /// Hands every replica to the solver, as it is drawn and moving as it was.
     pub(crate) fn release_replicas(&mut self) {
         self.network.since = None;
-        for index in 0..self.slots.len() {
-            let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
-            let Some(shown) = slot.link.replica.as_mut().and_then(|replica| replica.shown.take())
+        for index in 0..self.store.slots.len() {
+            let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
+            let Some(shown) =
+                slot.replication.replica.as_mut().and_then(|replica| replica.shown.take())
             else {
                 continue;
             };
@@ -213,11 +225,11 @@ impl RagdollSet {
                     keep_moving(figure, &Placed::default(), (&before, earlier), seconds);
                 });
             }
-            slot.rest.reset(figure);
+            slot.begin_fall(figure);
             if shown.state == State::Settled {
-                self.log.add(Event::new(figure.handle, EventKind::Woke, figure.root()));
+                self.store.log.add(Event::new(figure.handle, EventKind::Woke, figure.root()));
             }
-            self.set_state(index, State::Active);
+            self.store.set_state(index, State::Active);
         }
     }
 }

@@ -3,11 +3,13 @@
 use crate::error::{Result, ensure};
 use crate::frame::with_frames;
 use crate::handle::ObjectId;
+use crate::handle::RagdollId;
 use crate::limits::MAX_NETWORK_TIME;
 use crate::math;
 use crate::net::{self, Limbs, Sender, Stillness, TICKS, Update};
 use crate::scenery::{Checked, Motion, Scenery};
-use crate::set::{RagdollId, RagdollSet, State};
+use crate::set::RagdollSet;
+use crate::state::State;
 
 /// The tick nearest to `time`.
 pub(crate) fn tick(time: f64) -> Result<i64> {
@@ -36,9 +38,10 @@ impl RagdollSet {
         scenery: &dyn Scenery,
         buffer: &mut [u8],
     ) -> Result<usize> {
-        let (index, tick) = (self.index(body)?, tick(time)?);
-        let (slot, figure, mut told) = (&self.slots[index], &self.figures[index], *sender);
-        if !self.settings.server_side || slot.state == State::Unseeded {
+        let (index, tick) = (self.store.index(body)?, tick(time)?);
+        let (slot, figure, mut told) =
+            (&self.store.slots[index], &self.store.figures[index], *sender);
+        if !self.store.settings.server_side || slot.state == State::Unseeded {
             *sender = Sender::new(sender.limb_bytes);
             return Ok(0);
         }
@@ -55,7 +58,7 @@ impl RagdollSet {
         let adrift = named.is_none() && carrier.is_some_and(|(_, motion)| motion.is_moving());
         let state = if adrift { State::Active } else { slot.state };
 
-        let (root, early) = (self.drawn_root(index), tick as f64 / TICKS - time);
+        let (root, early) = (self.store.drawn_root(index), tick as f64 / TICKS - time);
         let velocity = match (slot.state, carrier) {
             (State::Active, _) => figure.velocity() - frame.velocity_at(root),
             (_, Some((_, motion))) if adrift => motion.velocity_at(root),
@@ -64,13 +67,13 @@ impl RagdollSet {
         let update = Update {
             tick,
             state,
-            cut: slot.link.cuts % 4,
+            cut: slot.replication.cuts % 4,
             carrier: named.map_or(0, |_| told.carrier.1),
             root: frame.to_local(root + velocity.as_dvec3() * early),
         };
         let length = with_frames(figure.rig.part_count(), |parts| {
             let back = math::normalize(frame.rotation).conjugate();
-            self.with_drawn(index, root, |drawn| {
+            self.store.with_drawn(index, root, |drawn| {
                 parts.iter_mut().zip(drawn).for_each(|(part, drawn)| *part = drawn.turned(back));
             });
             let still = (state != State::Active).then(|| Stillness::of(&update, parts));
@@ -87,18 +90,22 @@ impl RagdollSet {
     }
 
     pub(crate) fn limbs(&self, index: usize) -> &Limbs {
-        let make = || Box::new(Limbs::new(self.figures[index].rig.desc()));
-        self.slots[index].link.limbs.get_or_init(make)
+        let make = || Box::new(Limbs::new(self.store.figures[index].rig.desc()));
+        self.store.slots[index].replication.limbs.get_or_init(make)
     }
 
     /// The object that carries a ragdoll, and its motion at the host's time.
     fn carrier_now(&self, index: usize, scenery: &Checked<'_>) -> Option<(ObjectId, Motion)> {
-        let slot = &self.slots[index];
-        if let Some(ride) = &slot.ride {
-            let berth = &self.sleepers.berths[ride.berth];
-            return Some((berth.object, berth.now));
+        let slot = &self.store.slots[index];
+        if let Some(seat) = &slot.seat {
+            let frame = &self.store.sleepers.frames[seat.frame];
+            return Some((frame.object, frame.now));
         }
-        let object = self.figures[index].carrier.filter(|_| slot.state == State::Active)?.object;
+        let object = self.store.figures[index]
+            .support
+            .carrier
+            .filter(|_| slot.state == State::Active)?
+            .object;
         Some((object, scenery.motion(object)?))
     }
 }

@@ -4,8 +4,9 @@ use super::solid::box_edges;
 use crate::desc::{AngleRange, JointKind, Shape};
 use crate::error::Result;
 use crate::frame::Frame;
+use crate::handle::RagdollId;
 use crate::math;
-use crate::set::{RagdollId, RagdollSet};
+use crate::set::RagdollSet;
 use glam::{DVec3, Quat, Vec3};
 use std::f32::consts::{PI, TAU};
 
@@ -67,10 +68,11 @@ impl RagdollSet {
         show: Show,
         line: &mut dyn FnMut(DebugLine),
     ) -> Result<()> {
-        let index = self.index(body)?;
-        let (desc, model) = (self.figures[index].rig.desc(), self.figures[index].model());
-        let (root, spoke) = (self.drawn_root(index), SPOKE * model.scale);
-        self.with_drawn(index, root, |frames| {
+        let index = self.store.index(body)?;
+        let (desc, model) =
+            (self.store.figures[index].rig.desc(), self.store.figures[index].model());
+        let (root, spoke) = (self.store.drawn_root(index), SPOKE * model.scale);
+        self.store.with_drawn(index, root, |frames| {
             let mut pen = Pen { root, frame: Frame::default(), kind: LineKind::Shape, line };
             for (part, &frame) in desc.parts.iter().zip(frames).filter(|_| show.shapes) {
                 pen.frame = frame;
@@ -86,7 +88,7 @@ impl RagdollSet {
             }
         });
         if show.contacts {
-            self.drawn_contacts(index, |from, normal, load| {
+            self.store.drawn_contacts(index, |from, normal, load| {
                 let weights = (load / (model.mass * EARTH_GRAVITY)).min(1.0);
                 let to = from + (normal * spoke * (0.25 + 4.0 * weights)).as_dvec3();
                 line(DebugLine { from, to, kind: LineKind::Contact });

@@ -1,9 +1,10 @@
 //! How a body lies, for a get-up to start from.
 
 use crate::error::Result;
+use crate::handle::RagdollId;
 use crate::math;
 use crate::scenery::{Cast, Checked, Scenery};
-use crate::set::{RagdollId, RagdollSet};
+use crate::set::RagdollSet;
 use glam::{DVec3, Quat, Vec3};
 
 /// How far under the pelvis the ground is looked for, in metres.
@@ -29,21 +30,22 @@ pub struct Lying {
 impl RagdollSet {
     /// How a ragdoll lies as it is drawn, and the ground under it.
     pub fn lying(&self, body: RagdollId, scenery: &dyn Scenery) -> Result<Lying> {
-        let index = self.index(body)?;
-        let figure = &self.figures[index];
+        let index = self.store.index(body)?;
+        let figure = &self.store.figures[index];
         let (parts, pelvis) = (&figure.rig.desc().parts, figure.model().topology.root);
-        let torso = figure.rig.torso();
+        let torso = figure.rig.0.model.anatomy.torso;
 
         // The middle of a shape is clear of the ground, which a part's origin need not be.
-        let root = self.drawn_root(index);
-        let (turn, middle) = self.with_drawn(index, root, |frames| {
+        let root = self.store.drawn_root(index);
+        let (turn, middle) = self.store.with_drawn(index, root, |frames| {
             (frames[torso].rotation, frames[pelvis].to_outer(parts[pelvis].shapes[0].centre()))
         });
         let rotation = math::normalize(math::compose(turn, parts[torso].rotation.conjugate()));
 
-        let up = (-self.settings.gravity.as_dvec3()).normalize_or(DVec3::Y).as_vec3();
+        let up = (-self.store.settings.gravity.as_dvec3()).normalize_or(DVec3::Y).as_vec3();
         let origin = root + middle.as_dvec3();
-        let probe = Cast { groups: figure.stopped_by, ..Cast::ray(origin, -up, PROBE_DEPTH) };
+        let probe =
+            Cast { groups: figure.options.stopped_by, ..Cast::ray(origin, -up, PROBE_DEPTH) };
         let ground = Checked::new(scenery)
             .ground(&probe)
             .map(|hit| (origin - up.as_dvec3() * f64::from(hit.distance), hit.normal));

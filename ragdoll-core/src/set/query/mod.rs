@@ -4,11 +4,13 @@ pub(super) mod debug;
 pub(super) mod lying;
 pub(super) mod solid;
 
-use super::{RagdollId, RagdollSet, State};
+use super::RagdollSet;
 use crate::desc::Shape;
 use crate::error::{Result, ensure};
+use crate::handle::RagdollId;
 use crate::limits::MAX_COORDINATE;
 use crate::scenery::Cast;
+use crate::state::State;
 use glam::{DVec3, Vec3};
 use solid::{Placement, Ray};
 use std::cmp::Ordering;
@@ -105,12 +107,12 @@ impl RagdollSet {
     /// Each ragdoll that queries see, with the centre and radius of a sphere that holds it.
     fn bounding_spheres(&self) -> impl Iterator<Item = (usize, DVec3, f64)> {
         let seen = |&index: &usize| {
-            matches!(self.slots[index].drawn_state(), State::Active | State::Settled)
+            matches!(self.store.slots[index].drawn_state(), State::Active | State::Settled)
         };
-        (0..self.slots.len()).filter(seen).map(|index| {
-            let reach = self.figures[index].model().reach;
+        (0..self.store.slots.len()).filter(seen).map(|index| {
+            let reach = self.store.figures[index].model().reach;
             // With room for the rounding of the drawn pose.
-            (index, self.drawn_root(index), f64::from(reach) * 1.001)
+            (index, self.store.drawn_root(index), f64::from(reach) * 1.001)
         })
     }
 
@@ -121,8 +123,8 @@ impl RagdollSet {
         root: DVec3,
         mut visit: impl FnMut(usize, &Placement, &Shape),
     ) {
-        let parts = &self.figures[index].rig.desc().parts;
-        self.with_drawn(index, root, |frames| {
+        let parts = &self.store.figures[index].rig.desc().parts;
+        self.store.with_drawn(index, root, |frames| {
             for (part, frame) in frames.iter().enumerate() {
                 let placement = Placement::new(frame.position, frame.rotation);
                 parts[part].shapes.iter().for_each(|shape| visit(part, &placement, shape));
@@ -141,7 +143,7 @@ impl RagdollSet {
         distance: f64,
     ) -> PartHit {
         PartHit {
-            body: self.figures[index].handle,
+            body: self.store.figures[index].handle,
             part,
             point: centre - normal * gap.max(0.0),
             normal: normal.as_vec3(),

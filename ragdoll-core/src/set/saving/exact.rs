@@ -2,13 +2,13 @@
 
 use crate::collide::Pool;
 use crate::error::Result;
+use crate::figure::Figure;
 use crate::handle::ObjectId;
-use crate::limits::{MAX_RAGDOLLS, MAX_RIG_SIZE};
 use crate::math;
-use crate::rig::Fingerprints;
 use crate::save::{Hasher, Reader, Saved, Sections, Sink, saved};
-use crate::set::{RagdollSet, STEP, Slot, State};
-use crate::stepping::Figure;
+use crate::set::RagdollSet;
+use crate::state::State;
+use crate::store::{Slot, Store};
 use glam::{Quat, Vec3};
 
 const EXACT: &[u8; 4] = b"EXCT";
@@ -18,13 +18,9 @@ const FARTHEST: f32 = 1e6;
 const FASTEST: f32 = 1e9;
 
 saved!(RagdollSet {
-    active, any_late, ahead in 0.0..=2.0 * STEP, next_lookout in 0..=MAX_RAGDOLLS, budget, followers,
-    reach in 0.0..=1e3 * MAX_RIG_SIZE, log, sleepers, network;
-    // In the lasting sections; saved one ragdoll at a time; the host's own; and working memory.
-    skip settings, revision, changes, free, waters,
-    figures, slots, pool,
-    simd, workers, spare,
-    piling, lively, chosen, order, scratch
+    store, network;
+    // In the lasting sections, and working memory.
+    skip pipeline, free, waters, scratch, spare
 });
 
 impl RagdollSet {
@@ -33,7 +29,9 @@ impl RagdollSet {
         Hasher::of(|to| {
             to.put(env!("CARGO_PKG_VERSION").as_bytes());
             to.add([Self::SHAPE, Slot::SHAPE, Figure::SHAPE, Pool::SHAPE]);
-            self.live().for_each(|index| to.add(Fingerprints::of(&self.figures[index].rig).model));
+            self.store
+                .live()
+                .for_each(|index| to.add(self.store.figures[index].rig.fingerprints().model));
         })
     }
 
@@ -41,14 +39,14 @@ impl RagdollSet {
         to.section(EXACT, |to| {
             to.add(self.signature());
             Saved::save(self, to);
-            for (slot, figure) in self.slots.iter().zip(&self.figures) {
+            for (slot, figure) in self.store.slots.iter().zip(&self.store.figures) {
                 slot.save(to);
                 if slot.is_live() {
                     figure.save(to);
-                    self.pool.save(&figure.region, to);
+                    self.pipeline.scenery.pool.save(&figure.region, to);
                 }
             }
-            self.sleepers.visit_oldest_first(|index| to.add(index));
+            self.store.sleepers.visit_oldest_first(|index| to.add(index));
         });
     }
 
@@ -60,8 +58,8 @@ impl RagdollSet {
             return Ok(false);
         }
         from.within("the set", |from| self.load(from))?;
-        self.pool.end_tidying(0);
-        for index in 0..self.slots.len() {
+        self.pipeline.scenery.pool.end_tidying(0);
+        for index in 0..self.store.slots.len() {
             from.within(format_args!("ragdoll {index}"), |from| self.read_ragdoll(index, from))?;
         }
         from.within("the set", |from| self.read_lists(from))?;
@@ -69,36 +67,40 @@ impl RagdollSet {
     }
 
     fn read_ragdoll(&mut self, index: usize, from: &mut Reader<'_>) -> Option<()> {
-        let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
+        let (slot, figure) = (&mut self.store.slots[index], &mut self.store.figures[index]);
         slot.load(from)?;
-        let aboard = |berth: usize| {
-            self.sleepers.berths.get(berth).is_some_and(|it| it.object != ObjectId::NONE)
+        let aboard = |frame: usize| {
+            self.store.sleepers.frames.get(frame).is_some_and(|it| it.object != ObjectId::NONE)
         };
         let seated =
-            slot.ride.is_none_or(|ride| slot.state == State::Settled && aboard(ride.berth));
+            slot.seat.is_none_or(|seat| slot.state == State::Settled && aboard(seat.frame));
         from.require(seated, "ride")?;
         if !slot.is_live() {
-            slot.link.limbs.take();
-            return from
-                .require(slot.state == State::Unseeded && slot.link.replica.is_none(), "state");
+            slot.replication.limbs.take();
+            return from.require(
+                slot.state == State::Unseeded && slot.replication.replica.is_none(),
+                "state",
+            );
         }
         Saved::load(figure, from)?;
-        figure.region = self.pool.load(from)?;
+        figure.region = self.pipeline.scenery.pool.load(from)?;
 
         let parts = figure.rig.part_count();
         from.require(is_sound(figure), "state")?;
-        from.require(figure.pinned.is_none_or(|part| part < parts), "pinned")?;
-        from.require(figure.life.get().is_none_or(|life| life.fits(parts)), "life")?;
-        from.require(figure.blows.len() == parts, "blows")?;
+        from.require(figure.controls.pinned.is_none_or(|part| part < parts), "pinned")?;
+        from.require(figure.actuation.get().is_none_or(|actuation| actuation.fits(parts)), "life")?;
+        from.require(figure.impacts.len() == parts, "blows")?;
         from.require(slot.earlier_rotations.len() == parts, "earlier_rotations")?;
-        from.require(slot.link.loaded(parts), "link")?;
+        from.require(slot.replication.loaded(parts), "link")?;
         slot.rest.reserve(figure);
         Some(())
     }
 
     /// Checks the lists of ragdolls against their slots, and rebuilds what follows from them.
     fn read_lists(&mut self, from: &mut Reader<'_>) -> Option<()> {
-        let Self { slots, figures, active, followers, sleepers, chosen: settled, order, .. } = self;
+        let Store { slots, figures, active, followers, sleepers, order, log, actuated, .. } =
+            &mut self.store;
+        let settled = &mut self.pipeline.chosen;
         settled.clear();
         while !from.is_empty() {
             settled.push(from.read()?);
@@ -108,21 +110,22 @@ impl RagdollSet {
         from.require(lists(active, |slot| slot.state == State::Active), "active")?;
         from.require(lists(settled, |slot| slot.state == State::Settled), "sleepers")?;
         from.require(lists(followers, |slot| slot.follow.listed), "followers")?;
-        from.require(sleepers.berths.len() <= slots.len(), "berths")?;
-        from.require(self.log.is_sound(), "log")?;
+        from.require(sleepers.frames.len() <= slots.len(), "berths")?;
+        from.require(log.is_sound(), "log")?;
 
         active.iter().enumerate().for_each(|(place, &index)| slots[index as usize].place = place);
         sleepers.refill(
             slots.len(),
             settled.iter().map(|&index| index as usize).map(|index| {
-                (index, slots[index].ride.map(|ride| ride.berth), figures[index].root())
+                (index, slots[index].seat.map(|seat| seat.frame), figures[index].root())
             }),
         );
-        let has_life =
-            |&index: &usize| slots[index].is_live() && figures[index].life.get().is_some();
-        self.lively.clear();
-        self.lively.extend((0..slots.len()).filter(has_life).map(|index| index as u32));
-        self.piling.count = slots.iter().filter(|slot| slot.options.pile != 0).count();
+        let is_actuated =
+            |&index: &usize| slots[index].is_live() && figures[index].actuation.get().is_some();
+        actuated.clear();
+        actuated.extend((0..slots.len()).filter(is_actuated).map(|index| index as u32));
+        let piles = |&index: &usize| slots[index].is_live() && figures[index].options.pile != 0;
+        self.store.piling = (0..slots.len()).filter(piles).count();
         Some(())
     }
 }

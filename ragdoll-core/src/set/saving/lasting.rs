@@ -1,18 +1,23 @@
 //! The sections that every later release reads. Fields are only ever added at the end of one.
 
-use super::{Spare, motion};
+use super::motion;
 use crate::desc::RagdollDesc;
 use crate::error::{Error, ErrorKind, Result};
+use crate::figure::Options;
+use crate::figure::{Figure, Quality};
 use crate::frame::with_frames;
 use crate::handle::RagdollId;
 use crate::limits::MAX_RAGDOLLS;
-use crate::rig::{Fingerprints, Rig};
+use crate::rig::Rig;
 use crate::save::{Reader, Saved, Sections, Sink};
+use crate::set::RagdollSet;
 use crate::set::seed::SeedPose;
 use crate::set::seeding::read_parts;
-use crate::set::{Options, RagdollSet, Settings, Slot, State};
+use crate::set::spare::Spare;
 use crate::skeleton::Transform;
-use crate::stepping::{Figure, Quality};
+use crate::state::State;
+use crate::store::Settings;
+use crate::store::Slot;
 use glam::{Quat, Vec3};
 use std::sync::Arc;
 
@@ -31,50 +36,57 @@ pub(super) const QUALITIES: [Quality; 3] = [Quality::High, Quality::Medium, Qual
 
 impl RagdollSet {
     pub(super) fn write_lasting(&self, to: &mut impl Sink) {
-        to.section(SETTINGS, |to| write_settings(&self.settings, to));
+        to.section(SETTINGS, |to| write_settings(&self.store.settings, to));
         to.section(SCENERY, |to| {
-            to.add(self.revision);
-            self.changes.save(to);
+            to.add(self.pipeline.scenery.revision);
+            self.pipeline.scenery.changes.save(to);
             to.add(self.network.shift);
         });
         to.section(HANDLES, |to| {
-            to.list(self.slots.iter().map(|slot| slot.generation));
+            to.list(self.store.slots.iter().map(|slot| slot.generation));
             self.free.save(to);
         });
         to.section(VIEWERS, |to| {
-            let viewers = self.budget.cones.iter().map(|cone| cone.viewer());
+            let viewers = self.store.budget.cones.iter().map(|cone| cone.viewer());
             to.list(viewers.map(|it| (it.position, it.direction, it.half_angle)));
         });
-        for index in self.live() {
+        for index in self.store.live() {
             to.section(RIG, |to| self.write_rig(index, to));
             to.section(BODY, |to| self.write_body(index, to));
         }
     }
 
     fn write_rig(&self, index: usize, to: &mut impl Sink) {
-        let rig = &self.figures[index].rig;
-        let pose = self.slots[index].bones.given().filter(|_| rig.bone_count() > 0);
-        to.add(Fingerprints::of(rig).desc);
+        let rig = &self.store.figures[index].rig;
+        let pose = self.store.slots[index].bones.given().filter(|_| rig.bone_count() > 0);
+        to.add(rig.fingerprints().desc);
         to.list(pose.unwrap_or_default().iter().map(|it| (it.translation, it.rotation, it.scale)));
     }
 
     fn write_body(&self, index: usize, to: &mut impl Sink) {
-        let (slot, figure) = (&self.slots[index], &self.figures[index]);
-        let Options { self_collision, stopped_by, pile, priority, quality, density } = slot.options;
+        let (slot, figure) = (&self.store.slots[index], &self.store.figures[index]);
+        let Options { self_collision, stopped_by, pile, priority, quality, density } =
+            figure.options;
         // A replica migrates as a ragdoll of the game's own, until its next update.
         let state = slot.drawn_state();
         to.add(STATES.iter().take_while(|&&own| own != state).count() as u8);
         to.add((self_collision, stopped_by, pile, priority));
         to.add(QUALITIES.iter().take_while(|&&own| own != quality).count() as u8);
-        to.add((figure.pinned, slot.follow.target, self.drawn_age(index), figure.leaning));
-        let ride = slot.ride.map(|ride| (&self.sleepers.berths[ride.berth], ride.friction));
-        to.add(ride.map(|(berth, friction)| (berth.object, berth.now, friction)));
-        to.add(self.solved_root(index));
-        (0..figure.rig.part_count()).for_each(|part| to.add(self.solved_rotation(index, part)));
+        to.add((
+            figure.controls.pinned,
+            slot.follow.target,
+            self.store.drawn_age(index),
+            figure.support.piled,
+        ));
+        let seat = slot.seat.map(|seat| (&self.store.sleepers.frames[seat.frame], seat.friction));
+        to.add(seat.map(|(frame, friction)| (frame.object, frame.now, friction)));
+        to.add(self.store.solved_root(index));
+        (0..figure.rig.part_count())
+            .for_each(|part| to.add(self.store.solved_rotation(index, part)));
         if state == State::Active {
             motion::visit_parts(figure, |velocity, spin| to.add((velocity, spin)));
         }
-        to.add((slot.link.cuts, density));
+        to.add((slot.replication.cuts, density));
     }
 
     /// Whether `list` holds, once each, just the slots that pass `test`.
@@ -135,41 +147,44 @@ fn read_settings(from: &mut Reader<'_>) -> Option<Settings> {
     })
 }
 
-impl Spare {
+impl Spare<RagdollSet> {
     /// Reads what both an exact restore and a migration need: the settings, the scenery's revision, and
     /// every slot's generation, rig and seeded bones.
     pub(super) fn read_lasting(&mut self, sections: Sections<'_>) -> Result<()> {
         let set = &mut self.set;
-        set.settings = sections.read(SETTINGS, read_settings)?;
-        set.settings.validate()?;
+        set.store.settings = sections.read(SETTINGS, read_settings)?;
+        set.store.settings.validate()?;
         set.read_water(sections)?;
-        set.log.set_room(set.settings.max_events as usize);
+        set.store.log.set_room(set.store.settings.max_events as usize);
         sections.read(SCENERY, |from| {
-            set.revision = from.field("revision")?;
-            set.changes.load(from)?;
+            set.pipeline.scenery.revision = from.field("revision")?;
+            set.pipeline.scenery.changes.load(from)?;
             set.network.shift.load(from)
         })?;
         sections.read(HANDLES, |from| {
             let count = from.count().filter(|&count| count <= MAX_RAGDOLLS)?;
-            set.slots.resize_with(count, Slot::default);
-            set.slots.iter_mut().try_for_each(|slot| slot.generation.load(from))?;
+            set.store.slots.resize_with(count, Slot::default);
+            set.store.slots.iter_mut().try_for_each(|slot| slot.generation.load(from))?;
             set.free.load(from)?;
             let is_free = |slot: &Slot| !slot.is_live() && slot.generation != 0;
-            from.require(RagdollSet::lists(&set.slots, &set.free, &mut set.order, is_free), "free")
+            from.require(
+                RagdollSet::lists(&set.store.slots, &set.free, &mut set.store.order, is_free),
+                "free",
+            )
         })?;
 
-        set.figures.truncate(set.slots.len());
+        set.store.figures.truncate(set.store.slots.len());
         let mut records = sections.all(RIG);
-        for index in 0..self.set.slots.len() {
-            if self.set.slots[index].is_live() {
+        for index in 0..self.set.store.slots.len() {
+            if self.set.store.slots[index].is_live() {
                 self.read_rig(index, &mut records.next().ok_or_else(|| missing(index))?)?;
-            } else if index == self.set.figures.len() {
+            } else if index == self.set.store.figures.len() {
                 // Any rig will do for a slot that is not in use.
-                let rig = match self.set.figures.first() {
+                let rig = match self.set.store.figures.first() {
                     Some(figure) => figure.rig.clone(),
                     None => Rig::new(&RagdollDesc::humanoid())?,
                 };
-                self.set.figures.push(Figure::new(&rig));
+                self.set.store.figures.push(Figure::new(&rig));
             }
         }
         Ok(())
@@ -177,7 +192,7 @@ impl Spare {
 
     fn read_rig(&mut self, index: usize, from: &mut Reader<'_>) -> Result<()> {
         let Self { set, rigs, pose } = self;
-        let slot = &mut set.slots[index];
+        let slot = &mut set.store.slots[index];
         let handle = RagdollId::new(index, slot.generation);
         let fingerprint: u64 = from.within(format_args!("ragdoll {index}"), |from| {
             let fingerprint = from.field("rig")?;
@@ -198,14 +213,15 @@ impl Spare {
         let (rig, given) = (&rigs[found].1, (!pose.is_empty()).then_some(&pose[..]));
 
         // In a rollback, the slot has mostly held this very ragdoll before.
-        let same_rig = set.figures.get(index).is_some_and(|it| Arc::ptr_eq(&it.rig.0, &rig.0));
-        match set.figures.get_mut(index) {
+        let same_rig =
+            set.store.figures.get(index).is_some_and(|it| Arc::ptr_eq(&it.rig.0, &rig.0));
+        match set.store.figures.get_mut(index) {
             Some(figure) => figure.renew(rig),
-            None => set.figures.push(Figure::new(rig)),
+            None => set.store.figures.push(Figure::new(rig)),
         }
-        set.figures[index].handle = handle;
+        set.store.figures[index].handle = handle;
         if !same_rig {
-            slot.link.limbs.take();
+            slot.replication.limbs.take();
         }
         if same_rig && slot.bones.is_from(given) {
             return Ok(());

@@ -4,13 +4,16 @@ use super::lasting::{BODY, QUALITIES, STATES, VIEWERS, missing};
 use super::motion;
 use crate::error::Result;
 use crate::events::Log;
+use crate::figure::Carrier;
+use crate::figure::Options;
 use crate::frame::with_frames;
 use crate::handle::ObjectId;
 use crate::rig;
 use crate::save::{Reader, Saved, Sections};
 use crate::scenery::Motion;
-use crate::set::{Options, RagdollSet, State, Viewer};
-use crate::stepping::Carrier;
+use crate::set::RagdollSet;
+use crate::state::State;
+use crate::store::Viewer;
 use glam::{DVec3, Vec3};
 
 /// Beyond any velocity in m/s, or spin in rad/s, that a part has.
@@ -24,18 +27,18 @@ impl RagdollSet {
         let viewer = |(position, direction, half)| Viewer::at(position).looking(direction, half);
         self.set_viewers(&viewers.into_iter().map(viewer).collect::<Vec<_>>())?;
 
-        self.sleepers.reserve(self.slots.len());
+        self.store.sleepers.reserve(self.store.slots.len());
         let mut records = sections.all(BODY);
-        for index in self.live().collect::<Vec<_>>() {
+        for index in self.store.live().collect::<Vec<_>>() {
             let mut from = records.next().ok_or_else(|| missing(index))?;
             from.within(format_args!("ragdoll {index}"), |from| self.migrate_body(index, from))?;
         }
-        self.migrate_lives(sections)?;
+        self.migrate_actuations(sections)?;
         // None of that is news to the game.
-        self.log = Log::default();
-        self.log.set_room(self.settings.max_events as usize);
-        (self.log.stats.active, self.log.stats.settled) =
-            (self.active.len() as u32, self.sleepers.count);
+        self.store.log = Log::default();
+        self.store.log.set_room(self.store.settings.max_events as usize);
+        (self.store.log.stats.active, self.store.log.stats.settled) =
+            (self.store.active.len() as u32, self.store.sleepers.count);
         Ok(())
     }
 
@@ -45,13 +48,13 @@ impl RagdollSet {
         let quality = *QUALITIES.get(usize::from(from.field::<u8>("quality")?))?;
         let mut options =
             Options { self_collision, stopped_by, pile, priority, quality, ..Options::default() };
-        let (slot, figure) = (&mut self.slots[index], &mut self.figures[index]);
+        let (slot, figure) = (&mut self.store.slots[index], &mut self.store.figures[index]);
         let leaning;
-        (figure.pinned, slot.follow.target, slot.age, leaning) = from.read()?;
+        (figure.controls.pinned, slot.follow.target, slot.age, leaning) = from.read()?;
         let count = figure.rig.part_count();
-        from.require(figure.pinned.is_none_or(|part| part < count), "pinned")?;
-        let ride: Option<(ObjectId, Motion, f32)> = from.field("ride")?;
-        from.require(ride.is_none_or(|(object, ..)| object != ObjectId::NONE), "ride")?;
+        from.require(figure.controls.pinned.is_none_or(|part| part < count), "pinned")?;
+        let seat: Option<(ObjectId, Motion, f32)> = from.field("ride")?;
+        from.require(seat.is_none_or(|(object, ..)| object != ObjectId::NONE), "ride")?;
         let root = from.field("root")?;
         with_frames(count, |parts| {
             for part in parts.iter_mut() {
@@ -66,31 +69,36 @@ impl RagdollSet {
             }
             Some(())
         })?;
-        slot.link.cuts = from.field("cuts")?;
+        slot.replication.cuts = from.field("cuts")?;
         if !from.is_empty() {
             options.density = from.field("density")?;
             from.require((0.01..=100.0).contains(&options.density), "density")?;
         }
         slot.leave(figure, 0.0);
-        slot.rest.reset(figure);
-        self.reach = self.reach.max(figure.model().reach);
+        slot.begin_fall(figure);
+        self.store.reach = self.store.reach.max(figure.model().reach);
 
         self.put_options(index, &options);
-        self.set_state(index, state);
-        let figure = &mut self.figures[index];
-        figure.leaning = leaning;
+        self.store.set_state(index, state);
+        let figure = &mut self.store.figures[index];
+        figure.support.piled = leaning;
         if state == State::Settled {
-            figure.carrier =
-                ride.map(|(object, now, friction)| Carrier::new(object, now, friction));
-            let (gravity, root) = (self.settings.gravity, figure.root());
-            match &figure.carrier {
+            figure.support.carrier =
+                seat.map(|(object, now, friction)| Carrier::new(object, now, friction));
+            let (gravity, root) = (self.store.settings.gravity, figure.root());
+            match &figure.support.carrier {
                 Some(carrier) => {
                     let seat = (root, -gravity.normalize_or_zero());
-                    let ride =
-                        self.sleepers.add_rider(index, seat, carrier, carrier.motion, gravity);
-                    self.slots[index].ride = Some(ride);
+                    let seat = self.store.sleepers.add_rider(
+                        index,
+                        seat,
+                        carrier,
+                        carrier.motion,
+                        gravity,
+                    );
+                    self.store.slots[index].seat = Some(seat);
                 }
-                None => self.sleepers.add_on_level(index, root),
+                None => self.store.sleepers.add_on_level(index, root),
             }
         }
         Some(())

@@ -4,17 +4,17 @@
 //! changes. The `exact` section is the rest of this build's state, field for field. Another build cannot
 //! read that, and `migrate`s from the lasting sections alone.
 
+mod actuation;
 mod exact;
 mod lasting;
-mod living;
 mod migrate;
 mod motion;
 
 use super::RagdollSet;
+use super::spare::Spare;
 use crate::error::Result;
-use crate::rig::{Fingerprints, Rig};
+use crate::rig::Rig;
 use crate::save::{Format, Hasher, Sections, Sink};
-use crate::skeleton::Transform;
 use std::mem::swap;
 
 const FORMAT: Format = Format { magic: *b"RAGDOLLS", version: 1, name: "set of ragdolls" };
@@ -28,16 +28,6 @@ pub enum Restored {
     /// Another release saved it. Handles, poses, velocities, states and options are as they were, but
     /// falls go on as this release has them.
     Migrated,
-}
-
-/// Where a state is loaded and checked before it replaces the one in use. It is kept, so that the next
-/// restore allocates nothing.
-#[derive(Default)]
-pub(super) struct Spare {
-    set: RagdollSet,
-    /// The host's, by fingerprint.
-    rigs: Vec<(u64, Rig)>,
-    pose: Vec<Transform>,
 }
 
 impl RagdollSet {
@@ -74,31 +64,30 @@ impl RagdollSet {
     ) -> Result<Restored> {
         let sections = FORMAT.open(bytes)?;
         let mut spare = self.spare.take().unwrap_or_default();
-        spare.rigs.extend(rigs.map(|rig| (Fingerprints::of(rig).desc, rig.clone())));
+        spare.rigs.extend(rigs.map(|rig| (rig.fingerprints().desc, rig.clone())));
         spare.rigs.sort_unstable_by_key(|&(fingerprint, _)| fingerprint);
         let restored = spare.load(sections)?;
         spare.rigs.clear();
 
         let set = &mut spare.set;
-        (set.settings.simd, set.simd) = (self.settings.simd, self.simd);
-        set.settings.threads = self.settings.threads;
-        swap(&mut set.workers, &mut self.workers);
-        let room = set.settings.max_events as usize;
-        set.workers.iter_mut().for_each(|worker| worker.notes.set_room(room));
+        set.store.settings.simd = self.store.settings.simd;
+        set.store.settings.threads = self.store.settings.threads;
+        swap(&mut set.pipeline.workers, &mut self.pipeline.workers);
+        set.pipeline.workers.set_room(set.store.settings.max_events as usize);
         swap(set, self);
-        (0..self.slots.len()).for_each(|index| self.reserve(index));
+        (0..self.store.slots.len()).for_each(|index| self.reserve(index));
         self.spare = Some(spare);
         Ok(restored)
     }
 
     fn write_sections(&self, to: &mut impl Sink) {
         self.write_lasting(to);
-        self.write_living(to);
+        self.write_actuations(to);
         self.write_exact(to);
     }
 }
 
-impl Spare {
+impl Spare<RagdollSet> {
     fn load(&mut self, sections: Sections<'_>) -> Result<Restored> {
         self.read_lasting(sections)?;
         if self.set.read_exact(sections)? {

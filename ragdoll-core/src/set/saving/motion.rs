@@ -1,8 +1,8 @@
 //! Between the velocities of the solver's points, and those of rigid parts.
 
+use crate::figure::Figure;
 use crate::frame::{Frame, with_frames};
 use crate::rig;
-use crate::stepping::Figure;
 use glam::{Quat, Vec3};
 
 /// Visits the velocity of each part's origin in m/s, and its spin in rad/s.
@@ -33,7 +33,7 @@ pub(super) fn set_part(figure: &mut Figure, (index, part): (usize, &Frame), moti
         if figure.model().topology.owners[point] == index {
             let own = velocity + spin.cross(Vec3::from(figure.positions()[point]) - part.position);
             figure.velocities_mut()[point] = own.into();
-            figure.speed = figure.speed.max(own.length());
+            figure.progress.speed = figure.progress.speed.max(own.length());
         }
     }
 }

@@ -1,0 +1,220 @@
+//! A figure's motors and attachments: their targets, and their forces on the solver's rigid bodies.
+
+mod attachment;
+mod grip;
+mod moment;
+mod motor;
+mod muscle;
+mod reflex;
+mod targets;
+mod tone;
+mod track;
+
+pub(crate) use attachment::Attachment;
+pub use grip::{Anchor, Grip};
+pub(crate) use moment::Moment;
+pub(crate) use motor::Motor;
+pub use tone::{Muscles, Tone};
+pub(crate) use track::Track;
+
+use crate::frame::Frame;
+use crate::limits::MAX_GRIPS;
+use crate::math;
+use crate::rig::Model;
+use crate::save::{Reader, Saved, Sink, saved};
+use glam::{DVec3, Quat};
+use reflex::Reflex;
+
+/// The fewest substeps in a whole step: with muscles at work, and with a grip.
+const TONED_SUBSTEPS: f32 = 12.0;
+const GRIPPED_SUBSTEPS: f32 = 16.0;
+/// Legs that are stronger than this are not made to give way.
+const STEADY_LEGS: f32 = 0.1;
+
+/// A figure's muscles and grips.
+#[derive(Debug, Default)]
+pub(crate) struct Actuation {
+    pub muscles: Muscles,
+    /// One for each part. The root's holds it to the world.
+    pub motors: Vec<Motor>,
+    /// Of the target pose's root.
+    pub track: Track,
+    /// Where that is at the end of the step.
+    pub goal: DVec3,
+    /// Whether the target is a pose of bones, which the drawn bones then keep to.
+    pub boned: bool,
+    /// The speed that recent hits add up to, in m/s.
+    stagger: f32,
+    /// Whether its root has been reported as too far from the target's.
+    pub astray: bool,
+    pub reflex: Reflex,
+    /// How far it has sagged as its tone fades, 0 to 1.
+    pub wilt: f32,
+    pub attachments: [Option<Attachment>; MAX_GRIPS],
+    /// Whether another ragdoll's grip is on it.
+    pub gripped: bool,
+    /// In this step: whether any muscle works, and the parts that are wholly animated, as bits.
+    pub toned: bool,
+    pub animated: u64,
+}
+
+saved!(Actuation {
+    muscles,
+    motors,
+    track,
+    goal,
+    boned,
+    stagger,
+    astray,
+    reflex,
+    wilt in 0.0..=1.0,
+    attachments,
+    gripped,
+    toned,
+    animated
+});
+
+/// A figure's [`Actuation`], if it has been given one. The memory outlives it.
+#[derive(Debug, Default)]
+pub(crate) struct MaybeActuation {
+    present: bool,
+    memory: Option<Box<Actuation>>,
+}
+
+impl MaybeActuation {
+    #[inline]
+    pub fn get(&self) -> Option<&Actuation> {
+        self.memory.as_deref().filter(|_| self.present)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self) -> Option<&mut Actuation> {
+        self.memory.as_deref_mut().filter(|_| self.present)
+    }
+
+    pub fn end(&mut self) {
+        self.present = false;
+    }
+
+    /// The one that it has, or last had.
+    pub fn memory(&mut self) -> &mut Actuation {
+        self.memory.get_or_insert_default()
+    }
+
+    /// A blank one, with no sinews.
+    pub fn start(&mut self) -> &mut Actuation {
+        self.present = true;
+        let actuation = self.memory();
+        let mut motors = std::mem::take(&mut actuation.motors);
+        motors.clear();
+        *actuation = Actuation { motors, ..Actuation::default() };
+        actuation
+    }
+
+    /// The fewest substeps that it needs in a whole step: none, if it does nothing.
+    #[inline]
+    pub fn substeps(&self) -> f32 {
+        match self.get() {
+            Some(actuation) if actuation.has_grips() => GRIPPED_SUBSTEPS,
+            Some(actuation) if actuation.toned => TONED_SUBSTEPS,
+            _ => 0.0,
+        }
+    }
+}
+
+impl Saved for MaybeActuation {
+    const SHAPE: u64 = Actuation::SHAPE;
+
+    fn save(&self, to: &mut impl Sink) {
+        to.add(self.present);
+        self.get().iter().for_each(|actuation| actuation.save(to));
+    }
+
+    fn load(&mut self, from: &mut Reader<'_>) -> Option<()> {
+        self.end();
+        if from.read()? { self.start().load(from) } else { Some(()) }
+    }
+}
+
+impl Actuation {
+    /// Goes limp and lets go, with the pose of `parts` about `origin` as its target.
+    pub fn reset(&mut self, model: &Model, origin: DVec3, parts: &[Frame]) {
+        let mut motors = std::mem::take(&mut self.motors);
+        motors.resize(parts.len(), Motor::default());
+        *self = Self { muscles: self.muscles, motors, ..Self::default() };
+        self.motors.iter_mut().for_each(Motor::slacken);
+        self.aim_at(model, origin, parts);
+        self.track = Track::at(self.track.position);
+        self.motors.iter_mut().for_each(|motor| motor.before = motor.target);
+    }
+
+    /// Whether one that has been loaded suits a figure of this many `parts`.
+    pub fn fits(&self, parts: usize) -> bool {
+        self.motors.len() == parts
+            && self.muscles.validate().is_ok()
+            && self
+                .attachments
+                .iter()
+                .flatten()
+                .all(|attachment| attachment.grip.validate(parts).is_ok())
+    }
+
+    pub fn has_grips(&self) -> bool {
+        self.gripped || self.attachments.iter().any(Option::is_some)
+    }
+
+    /// Whether its root follows the target's.
+    pub fn follows(&self, model: &Model) -> bool {
+        let root = &self.motors[model.topology.root];
+        root.animated > 0.0 || (root.strength > 0.0 && self.muscles.root_force > 0.0)
+    }
+
+    /// Whether something other than scenery keeps it where it is.
+    pub fn is_held(&self, model: &Model) -> bool {
+        self.has_grips() || self.follows(model)
+    }
+
+    /// Whether it is not to be slumped.
+    pub fn keeps_its_feet(&self, model: &Model) -> bool {
+        let mut legs = self
+            .motors
+            .iter()
+            .zip(0..)
+            .filter(|(_, part)| model.anatomy.leg_parts >> part & 1 == 1);
+        self.is_held(model) || legs.any(|(leg, _)| leg.strength.max(leg.animated) > STEADY_LEGS)
+    }
+
+    /// Whether it must not settle, however still it is.
+    pub fn is_busy(&self, model: &Model) -> bool {
+        self.follows(model)
+            || self.reflex.is_at_work()
+            || self.motors.iter().any(Motor::is_changing)
+            || self.attachments.iter().flatten().any(Attachment::is_moving)
+    }
+
+    /// Moves its fades and its targets on by the host's `dt`.
+    pub fn tick(&mut self, dt: f32) {
+        let interval = self.track.tick(dt);
+        for motor in &mut self.motors {
+            motor.tick(dt, interval, self.muscles.recovery);
+        }
+        self.stagger = (self.stagger - dt * self.muscles.knockdown_speed).max(0.0);
+        self.attachments.iter_mut().flatten().for_each(|attachment| _ = attachment.track.tick(dt));
+    }
+
+    /// Subtracts `by` from every position.
+    pub fn shift_origin(&mut self, by: DVec3) {
+        self.track.transport(|point| point - by, Quat::IDENTITY);
+        self.goal -= by;
+        self.attachments.iter_mut().flatten().for_each(|attachment| attachment.shift_origin(by));
+    }
+
+    /// Takes its target along with a body that is `moved` and turned.
+    pub fn transport(&mut self, model: &Model, moved: impl Fn(DVec3) -> DVec3, turn: Quat) {
+        self.track.transport(moved, turn);
+        let root = &mut self.motors[model.topology.root];
+        [root.target, root.before] =
+            [root.target, root.before].map(|own| math::normalize(math::compose(turn, own)));
+        root.spin = math::rotate(turn, root.spin);
+    }
+}

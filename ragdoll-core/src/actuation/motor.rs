@@ -1,0 +1,103 @@
+//! The muscle of each part: its target, and how its tone fades and flinches.
+
+use super::Tone;
+use crate::math;
+use crate::save::plain;
+use glam::{Quat, Vec3};
+
+/// The fastest that a target's joint is believed to turn, in rad/s. Faster is a cut between clips.
+const FASTEST_SPIN: f32 = 40.0;
+/// The time that a part takes to give way to a hit, in seconds.
+const FLINCH_ONSET: f32 = 0.04;
+
+/// One part's muscle. Rotations and spins are in its parent's frame, and the root's in the world's.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Motor {
+    /// The moment of inertia that it moves, in kg·m², and its default torque in N·m.
+    pub(super) inertia: f32,
+    pub(super) torque: f32,
+    /// As they are now, what they are fading to, and for how many more seconds.
+    pub strength: f32,
+    pub animated: f32,
+    pub wanted: Tone,
+    pub fade: f32,
+    /// What is left of a hit, and how far it has given way to that, 0 to 1.
+    pub shock: f32,
+    pub flinch: f32,
+    /// The host's latest, the one before, and the spin between them in rad/s.
+    pub target: Quat,
+    pub before: Quat,
+    pub(super) spin: Vec3,
+    /// For this step: where it is to be at the end, how that turns, and its strength.
+    pub aim: Quat,
+    pub aim_spin: Vec3,
+    pub activation: f32,
+    /// The torque that it has built up, in world space, in N·m.
+    pub(super) tension: Vec3,
+}
+
+plain!(Motor {
+    inertia, torque, strength in 0.0..=1.0, animated in 0.0..=1.0, wanted, fade in 0.0..=f32::MAX,
+    shock in 0.0..=1.0, flinch in 0.0..=1.0, target, before, spin in ..=2.0 * FASTEST_SPIN, aim, aim_spin,
+    activation, tension
+});
+
+impl Motor {
+    pub(super) fn slacken(&mut self) {
+        *self = Self { inertia: self.inertia, torque: self.torque, ..Self::default() };
+    }
+
+    pub fn tone(&self) -> Tone {
+        Tone { strength: self.strength, animated: self.animated, ..self.wanted }
+    }
+
+    /// Starts to fade to `tone`. Returns whether that is anything new.
+    pub fn set(&mut self, tone: Tone, seconds: f32) -> bool {
+        let new = std::mem::replace(&mut self.wanted, tone) != tone;
+        self.fade = if new { seconds } else { self.fade.min(seconds) };
+        if self.fade == 0.0 {
+            (self.strength, self.animated) = (tone.strength, tone.animated);
+        }
+        new
+    }
+
+    pub(super) fn is_changing(&self) -> bool {
+        self.fade > 0.0 || self.shock > 0.0
+    }
+
+    pub fn is_toned(&self) -> bool {
+        self.strength.max(self.animated) > 0.0
+    }
+
+    /// `interval` is the time since the target before, if there is a new one.
+    pub(super) fn tick(&mut self, dt: f32, interval: Option<f32>, recovery: f32) {
+        if self.fade > dt {
+            let toward =
+                |own: f32, end: f32| (own + (end - own) * (dt / self.fade)).clamp(0.0, 1.0);
+            self.strength = toward(self.strength, self.wanted.strength);
+            self.animated = toward(self.animated, self.wanted.animated);
+            self.fade -= dt;
+        } else {
+            self.set(self.wanted, 0.0);
+        }
+        self.shock = (self.shock - dt / recovery).max(0.0);
+        self.flinch = self.shock.min(self.flinch + dt / FLINCH_ONSET);
+        if let Some(interval) = interval {
+            let spin = turn_between(self.before, self.target) / interval;
+            self.spin = if spin.length() <= FASTEST_SPIN { spin } else { Vec3::ZERO };
+            self.before = self.target;
+        }
+    }
+
+    /// How far it is drawn as its target.
+    pub(super) fn shown(&self) -> f32 {
+        math::smoothstep(0.0, 1.0, self.animated) * (1.0 - math::smoothstep(0.0, 0.4, self.flinch))
+    }
+}
+
+/// The rotation vector that takes one rotation to another, the short way. It is exact for a small turn, and
+/// at most 4 radians long.
+pub(super) fn turn_between(from: Quat, to: Quat) -> Vec3 {
+    let turn = math::compose(to, from.conjugate());
+    turn.xyz() * (if turn.w < 0.0 { -4.0 } else { 4.0 } / (1.0 + turn.w.abs()))
+}

@@ -1,0 +1,132 @@
+//! The target pose of a whole figure: how it is set, flinched from, and shown.
+
+use super::Actuation;
+use super::motor::{Motor, turn_between};
+use crate::frame::Frame;
+use crate::math;
+use crate::rig::{self, Model, Rig};
+use glam::{DVec3, Quat, Vec3};
+
+/// A hit that would change the whole body's speed by this much, in m/s, gives a full flinch.
+const FULL_FLINCH: f32 = 0.08;
+
+/// The share of its strength that a part loses in a full flinch.
+const FLINCH_LOSS: f32 = 0.91;
+
+/// How much of a flinch the parts get that only hang from the one that was hit, and must not drop.
+const SYMPATHY: f32 = 0.55;
+
+impl Actuation {
+    /// Gives it a sinew for each part of `rig`.
+    pub fn string(&mut self, rig: &Rig) {
+        let (model, parts) = (&rig.0.model, &rig.desc().parts);
+        let size = model.anatomy.standing_height.max(0.3 * model.reach);
+        self.motors.extend(parts.iter().enumerate().map(|(part, joint)| {
+            // The second and the first moment of what is beyond the joint, and of the rest.
+            let (branch, mut moments) = (rig.branch(part).to_bits(), [[0.0; 2]; 2]);
+            for (index, other) in parts.iter().enumerate() {
+                let own = model.centres[index];
+                let arm = other.position + math::rotate(other.rotation, own) - joint.position;
+                let girth = 0.3 * other.shapes[0].reach();
+                let square = arm.length_squared() + girth * girth;
+                let side = &mut moments[usize::from(branch >> index & 1 == 0)];
+                *side = [side[0] + other.mass * square, side[1] + other.mass * square.sqrt()];
+            }
+            let is_lighter = part == model.topology.root || moments[0][0] < moments[1][0];
+            let [inertia, lever] = moments[usize::from(!is_lighter)];
+            // About a person's: 260 N·m at the hip, 120 at the shoulder and 60 at the elbow.
+            let torque = 15.0 * lever.sqrt() * (model.mass * size).sqrt();
+            Motor { inertia, torque, ..Motor::default() }
+        }));
+    }
+
+    /// Makes the pose of `parts` about `origin` its target.
+    pub fn aim_at(&mut self, model: &Model, origin: DVec3, parts: &[Frame]) {
+        let root = model.topology.root;
+        self.track.set(origin + parts[root].position.as_dvec3());
+        self.motors[root].target = math::normalize(parts[root].rotation);
+        for joint in &model.topology.joints {
+            let [parent, child] = [joint.parent, joint.child].map(|part| parts[part].rotation);
+            self.motors[joint.child].target =
+                math::normalize(math::compose(parent.conjugate(), child));
+        }
+    }
+
+    /// Whether its target has changed for a part that keeps to it.
+    pub fn has_new_target(&self) -> bool {
+        let moved = |motor: &Motor| turn_between(motor.before, motor.target).length() > 1e-5;
+        self.motors.iter().any(|motor| motor.is_toned() && moved(motor))
+    }
+
+    /// Works out what each muscle does in a step that ends `end` seconds from the host's time.
+    pub fn aim(&mut self, end: f32) {
+        let lead = self.track.lead(end);
+        (self.goal, self.animated) = (self.track.after(end), 0);
+        for (motor, part) in self.motors.iter_mut().zip(0..) {
+            motor.aim_spin = lead.map_or(Vec3::ZERO, |_| motor.spin);
+            let turn = math::from_scaled_axis(motor.spin * lead.unwrap_or(0.0));
+            motor.aim = math::normalize(math::compose(turn, motor.target));
+            let loss = FLINCH_LOSS * math::smoothstep(0.0, 0.8, motor.shock);
+            motor.activation = motor.strength.max(motor.animated) * (1.0 - loss);
+            self.animated |= u64::from(motor.shown() == 1.0) << part;
+        }
+    }
+
+    /// Flinches from a hit on `part` that would change the whole body's `speed` by this much, in
+    /// m/s. Returns whether it should go down.
+    pub fn take_hit(&mut self, rig: &Rig, part: usize, speed: f32) -> bool {
+        if !self.motors.iter().any(Motor::is_toned) {
+            return false;
+        }
+        let model = &rig.0.model;
+        let root = model.topology.root;
+        // What hangs from the part, and what it hangs from. Legs that were not hit stay planted.
+        let below = rig.branch(part).to_bits()
+            & if model.anatomy.leg_parts >> part & 1 == 0 { !model.anatomy.leg_parts } else { !0 };
+        let above = std::iter::successors(Some(part), |&own| rig.parent(own));
+        let mut above = above.fold(0_u64, |bits, own| bits | 1 << own);
+        if part == root {
+            above |= 1 << rig.0.model.anatomy.torso;
+        }
+        for (index, motor) in self.motors.iter_mut().enumerate() {
+            if (above | below) >> index & 1 == 1 && index != root {
+                let most = if above >> index & 1 == 1 { 1.0 } else { SYMPATHY.max(motor.shock) };
+                motor.shock = (motor.shock + speed / FULL_FLINCH).min(most);
+            }
+        }
+        let (before, limit) = (self.stagger, self.muscles.knockdown_speed);
+        // Well past the limit, so that the rest of a burst is not reported again.
+        self.stagger = if before + speed < limit { before + speed } else { 2.0 * limit };
+        before < limit && self.stagger >= limit
+    }
+
+    /// Whether any part is drawn other than as it was solved.
+    pub fn is_shown(&self) -> bool {
+        self.motors.iter().any(|motor| motor.animated > 0.0)
+    }
+
+    /// Where the root is drawn, if it was `solved` here.
+    pub fn shown_root(&self, model: &Model, solved: DVec3) -> DVec3 {
+        let left = 1.0 - self.motors[model.topology.root].shown();
+        if left == 1.0 { solved } else { self.track.position.lerp(solved, left.into()) }
+    }
+
+    /// Turns the solved `parts` toward the target, as far as each is animated, and joins them at `root`.
+    pub fn show(&self, model: &Model, root: Vec3, parts: &mut [Frame]) {
+        let shown = |part: usize, solved: Quat| {
+            math::blend(solved, self.motors[part].target, self.motors[part].shown())
+        };
+        for joint in model.topology.joints.iter().rev() {
+            let [parent, child] = [joint.parent, joint.child].map(|part| parts[part].rotation);
+            parts[joint.child].rotation =
+                shown(joint.child, math::compose(parent.conjugate(), child));
+        }
+        let first = model.topology.root;
+        parts[first].rotation = shown(first, parts[first].rotation);
+        for joint in &model.topology.joints {
+            let [parent, child] = [joint.parent, joint.child].map(|part| parts[part].rotation);
+            parts[joint.child].rotation = math::compose(parent, child);
+        }
+        rig::join(model, root, parts);
+    }
+}

@@ -1,0 +1,132 @@
+//! A conscious body protects itself as it falls, with no animation.
+//!
+//! It only chooses aims and strengths for the muscles, so it is as internal as they are.
+
+use crate::actuation::Actuation;
+use crate::desc::JointKind;
+use crate::environment::Environment;
+use crate::figure::Figure;
+use crate::math;
+use crate::rig::Connection;
+use crate::scenery::Cast;
+use crate::solver::Body;
+use glam::{Quat, Vec3};
+
+/// How far ahead it sees a wall coming, in seconds.
+const FORESIGHT: f32 = 0.4;
+
+/// Directions in world space.
+struct Danger {
+    /// Toward the surface that it will meet.
+    impact: Vec3,
+    /// Where its hands should go.
+    reach: Vec3,
+}
+
+impl Danger {
+    fn of(
+        figure: &Figure,
+        trunk: &Body<f32>,
+        velocity: Vec3,
+        environment: &Environment<'_>,
+    ) -> Self {
+        let (model, down) = (figure.model(), environment.gravity.normalize_or(Vec3::NEG_Y));
+        let root = Body::of(model, &figure.state, model.topology.root);
+        let spine = Vec3::from(trunk.centre - root.centre).normalize_or_zero();
+        let level = |way: Vec3| way - down * way.dot(down);
+        let heading = (level(velocity) * 0.7 + level(spine)).clamp_length_max(1.0);
+        let wall = velocity.try_normalize().and_then(|way| {
+            let from = figure.origin + Vec3::from(trunk.centre).as_dvec3();
+            let ray = Cast::ray(from, way, velocity.length() * FORESIGHT + 0.5 * model.reach);
+            let hit =
+                environment.scenery.cast(&Cast { groups: figure.options.stopped_by, ..ray })?;
+            (hit.normal.dot(down) > -0.5).then_some(-hit.normal)
+        });
+        // While it is upright the ground is still to come round, and it reaches the way that it is going.
+        let upright = (-spine.dot(down)).max(0.0);
+        let toward = |ahead: f32| wall.unwrap_or((down + heading * ahead).normalize_or(down));
+        Self { impact: toward(2.0 * upright), reach: toward(0.3 + 1.5 * upright) }
+    }
+}
+
+/// `turn`, or only its share about the hinge of a part that is at `rotation`.
+fn allowed(joint: &Connection, rotation: Quat, turn: Vec3) -> Quat {
+    let axis = math::rotate(rotation, Vec3::X);
+    let turn = if joint.hinge { axis * turn.dot(axis) } else { turn };
+    math::compose(math::from_scaled_axis(turn), rotation)
+}
+
+/// A joint's aim, in its parent's frame, and its strength. Angles are in radians.
+fn guard(figure: &Figure, joint: &Connection, danger: &Danger) -> (Quat, f32) {
+    let (rig, model) = (&figure.rig, figure.model());
+    let neutral = Quat::from(model.layout.drawings.get(&model.constants, joint.child).neutral);
+    let inward = Quat::from_array(figure.rotations()[joint.parent]).conjugate();
+    let along = math::rotate(neutral, Vec3::Y);
+    let impact = math::rotate(inward, danger.impact);
+    let parts = &rig.desc().parts;
+    let at_rest = |way: Vec3| math::rotate(parts[joint.parent].rotation.conjugate(), way);
+    let backward = (-impact.dot(at_rest(Vec3::Z))).max(0.0);
+    // A share of the way from straight to the middle of a hinge's range.
+    let folded = |share: f32| {
+        let kind = rig.0.tree.joint_of[joint.child].map(|own| rig.desc().joints[own].kind);
+        let bend = if let Some(JointKind::Hinge { bend }) = kind { bend.middle() } else { 0.0 };
+        math::compose(neutral, math::from_scaled_axis(Vec3::X * (bend * share)))
+    };
+    let is_upper_arm = |part: usize| model.anatomy.upper_arms.contains(part);
+    if model.anatomy.leg_parts >> joint.child & 1 == 1 {
+        // One who goes over backward sits down, which takes the height out of the fall.
+        let sit = 0.15 + 0.8 * backward;
+        let aim = if joint.hinge {
+            folded(sit)
+        } else {
+            allowed(joint, neutral, at_rest(Vec3::NEG_X) * sit)
+        };
+        (aim, 0.45)
+    } else if is_upper_arm(joint.child) {
+        let out = parts[joint.child].position - parts[joint.parent].position;
+        let out = at_rest(Vec3::X * out.x).normalize_or_zero();
+        let way = (math::rotate(inward, danger.reach) + out * 0.25).normalize_or(along);
+        let angle = libm::acosf(along.dot(way).clamp(-1.0, 1.0)).min(1.3);
+        (allowed(joint, neutral, along.cross(way).normalize_or_zero() * angle), 0.8)
+    } else if is_upper_arm(joint.parent) {
+        (folded(0.4), 0.9)
+    } else {
+        // The neck and the spine curl away from the impact.
+        let is_neck = rig.branch(joint.child).to_bits().count_ones() == 1;
+        let (curl, strength) = if is_neck { (0.7, 1.0) } else { (0.15 + 0.4 * backward, 0.7) };
+        (allowed(joint, neutral, impact.cross(along) * curl), strength)
+    }
+}
+
+/// Lets the reflexes have their share of the muscles, for a step of `time`.
+pub(super) fn brace(
+    actuation: &mut Actuation,
+    figure: &Figure,
+    time: f32,
+    environment: &Environment<'_>,
+) {
+    if !actuation.muscles.brace && !actuation.reflex.is_at_work() {
+        return;
+    }
+    let model = figure.model();
+    let trunk = Body::of(model, &figure.state, figure.rig.0.model.anatomy.torso);
+    let velocity = Vec3::from(trunk.last.shift) - figure.carrier_velocity();
+    let free = actuation.muscles.brace && !actuation.is_held(model) && !figure.immersion.wet;
+    let touching = figure.touching();
+    let supported = touching != 0 || figure.support.piled || figure.controls.pinned.is_some();
+    let landed = supported.then_some(touching & !model.anatomy.leg_parts != 0);
+    actuation.reflex.watch(velocity.length() / model.scale.sqrt(), landed, free, time);
+    let level = actuation.reflex.level;
+    if level == 0.0 {
+        return;
+    }
+    let danger = Danger::of(figure, &trunk, velocity, environment);
+    for joint in &model.topology.joints {
+        let ((aim, strength), motor) =
+            (guard(figure, joint, &danger), &mut actuation.motors[joint.child]);
+        let share = level / (level + motor.activation * (1.0 - level));
+        motor.aim = math::blend(motor.aim, aim, share);
+        motor.aim_spin *= 1.0 - share;
+        motor.activation = motor.activation.max(level * strength);
+    }
+}

@@ -1,0 +1,113 @@
+//! Drifts a ragdoll toward the capsule that the server keeps for it.
+//!
+//! The drift moves every point alike and is no part of their velocity, so it can neither stretch the body
+//! nor carry it past its target. Scenery still stops it.
+
+use crate::figure::Figure;
+use crate::save::plain;
+use glam::{DVec3, Vec3};
+
+/// The share of the distance that it closes per second, when it is flying and when it is still.
+const RATES: [f32; 2] = [1.0, 5.0];
+/// In m/s, and in m/s².
+const FASTEST: f32 = 4.0;
+const SLOWEST: f32 = 0.1;
+const ACCELERATION: f32 = 12.0;
+/// It stops this near to its target, in metres, and starts again this far from it.
+const ARRIVED: f32 = 0.005;
+pub(crate) const LEFT_BEHIND: f32 = 0.03;
+/// The same for a ragdoll that would not be solved.
+pub(crate) const LEFT_BEHIND_UNSEEN: f32 = 0.5;
+/// It gives up after getting nowhere for this long, in seconds, until the target has moved this far.
+const PATIENCE: f32 = 0.5;
+pub(crate) const NEW_TARGET: f64 = 0.25;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Follow {
+    pub target: Option<DVec3>,
+    /// The target that it gave up on.
+    pub missed: Option<DVec3>,
+    /// Whether it is among the ragdolls whose target has been set since the last step.
+    pub listed: bool,
+    /// The drift's speed, and the speed that it would like, in m/s.
+    pace: f32,
+    wanted: f32,
+    /// Its own speed along the drift as the step began, in m/s.
+    headway: f32,
+    stalled_for: f32,
+}
+
+plain!(Follow {
+    target, missed, listed, pace in 0.0..=FASTEST, wanted, headway, stalled_for
+});
+
+impl Follow {
+    /// With no target.
+    pub fn listed(listed: bool) -> Self {
+        Self { listed, ..Self::default() }
+    }
+
+    /// Whether it has got nowhere for so long that it should give up.
+    pub fn is_stalled(&self) -> bool {
+        self.stalled_for > PATIENCE
+    }
+
+    pub fn give_up(&mut self) {
+        (self.missed, self.stalled_for) = (self.target, 0.0);
+    }
+
+    /// The way across `up` from `root` to the target, unless there is none or it has been given up.
+    pub fn errand(&self, root: DVec3, up: Vec3) -> Option<Vec3> {
+        let way = (self.target.filter(|_| self.missed.is_none())? - root).as_vec3();
+        Some(way - up * way.dot(up))
+    }
+}
+
+/// Sets a ragdoll's drift for a step of `time` that starts `start` seconds from the host's time.
+pub(crate) fn steer(
+    figure: &mut Figure,
+    follow: &mut Follow,
+    gravity: Vec3,
+    start: f32,
+    time: f32,
+) {
+    figure.controls.drift = Vec3::ZERO;
+    if follow.target.is_none() || figure.controls.pinned.is_some() {
+        follow.pace = 0.0;
+        return;
+    }
+    let root = figure.root() - (figure.carrier_velocity() * start).as_dvec3();
+    let errand = follow.errand(root, -gravity.normalize_or_zero()).unwrap_or(Vec3::ZERO);
+    let distance = errand.length();
+    if distance <= if follow.pace > 0.0 { ARRIVED } else { 0.5 * LEFT_BEHIND } {
+        (follow.pace, follow.stalled_for) = (0.0, 0.0);
+        return;
+    }
+    let rate = RATES[0] + (RATES[1] - RATES[0]) / (1.0 + 0.5 * figure.progress.speed);
+    follow.wanted = (rate * distance).clamp(SLOWEST, FASTEST).min(distance / time);
+    follow.pace = follow.wanted.min(follow.pace + ACCELERATION * time);
+    figure.controls.drift = errand * (follow.pace / distance);
+    follow.headway = (figure.velocity() - figure.carrier_velocity()).dot(errand) / distance;
+}
+
+/// Takes stock of a drift that began with the root at `earlier_root`, `time` ago. Returns whether the
+/// figure should give up.
+pub(crate) fn review(
+    figure: &mut Figure,
+    follow: &mut Follow,
+    earlier_root: DVec3,
+    time: f32,
+) -> bool {
+    let Some(way) = figure.controls.drift.try_normalize() else { return false };
+    // What a wall takes comes out of the drift, or the body would be left moving away from the wall.
+    let headway = (figure.velocity() - figure.carrier_velocity()).dot(way);
+    let lost = (follow.headway.min(0.0) - headway).clamp(0.0, follow.pace);
+    figure.set_velocities(|_, own| own + way * lost);
+    follow.pace = (follow.pace - lost).max(1e-6);
+
+    let progress =
+        ((figure.root() - earlier_root).as_vec3() / time - figure.carrier_velocity()).dot(way);
+    let stalled = progress < 0.25 * follow.wanted.min(0.4) && figure.progress.speed < 1.5;
+    follow.stalled_for = (follow.stalled_for + if stalled { time } else { -time }).max(0.0);
+    follow.is_stalled()
+}

@@ -1,0 +1,46 @@
+//! A figure, and the scenery around it, as the narrow phase sees them.
+
+use super::contact::{Face, Horizon};
+use super::material::{IgnoredCollider, Mover};
+use super::obstacle::{Form, Obstacle};
+use super::survey::Survey;
+use crate::rig::Model;
+use glam::Vec3;
+
+/// One figure, about to take a slice.
+pub(crate) struct Subject<'a> {
+    pub model: &'a Model,
+    pub state: &'a [f32],
+    pub outline: &'a [f32],
+    pub survey: &'a Survey,
+    pub horizon: Horizon,
+    pub ignored: IgnoredCollider,
+    /// From the `Outlook` of its last slice.
+    pub fair_root: Option<Vec3>,
+}
+
+/// What was gathered around it.
+#[derive(Clone, Copy)]
+pub(crate) struct Around<'a> {
+    pub obstacles: &'a [Obstacle],
+    pub movers: &'a [Mover],
+}
+
+impl Around<'_> {
+    /// Whether any obstacle in the box has edges or moves, so that its planes are not true for long.
+    pub fn is_cluttered(&self, (min, max): (Vec3, Vec3)) -> bool {
+        let has_edges = |obstacle: &Obstacle| {
+            !matches!(obstacle.form, Form::Plane(_)) && obstacle.overlaps(min, max)
+        };
+        !self.movers.is_empty() || self.obstacles.iter().any(has_edges)
+    }
+
+    #[inline(always)]
+    pub(super) fn face(&self, obstacle: usize, normal: Vec3, point: Vec3) -> Face {
+        let material = self.obstacles[obstacle].material;
+        let velocity = material
+            .mover
+            .map_or(Vec3::ZERO, |mover| self.movers[usize::from(mover)].velocity_at(point));
+        Face { normal, point, velocity, material }
+    }
+}

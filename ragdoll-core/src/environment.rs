@@ -1,0 +1,28 @@
+//! What is the same for every figure in one step.
+
+use crate::scenery::{Change, Checked, Water};
+use glam::Vec3;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Environment<'a> {
+    /// In m/s².
+    pub gravity: Vec3,
+    /// In 1/s.
+    pub drag: f32,
+    /// The least that counts as an impact, in m/s.
+    pub impact_speed: f32,
+    pub scenery: &'a Checked<'a>,
+    /// What has changed in the scenery that no step has seen.
+    pub changes: &'a [Change],
+    pub waters: &'a [Water],
+    /// The length of the step, and when it ends from the host's time, in seconds.
+    pub duration: f64,
+    pub end: f64,
+}
+
+impl Environment<'_> {
+    /// When the step starts, in seconds from the host's time.
+    pub fn start(&self) -> f64 {
+        self.end - self.duration
+    }
+}

@@ -1,0 +1,353 @@
+//! One ragdoll as the solver knows it.
+
+mod controls;
+pub(crate) mod floating;
+mod impulse;
+mod options;
+mod recovery;
+mod row;
+mod support;
+
+pub use options::{Options, Quality};
+pub(crate) use support::{Carrier, MOST_SLIPS, Slip};
+
+use crate::actuation::MaybeActuation;
+use crate::collide::{Region, Survey};
+use crate::frame::{Frame, with_frames};
+use crate::handle::RagdollId;
+use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::math;
+use crate::rig::{self, FrictionState, Model, Press, Report, Rig};
+use crate::save::{plain, saved};
+use crate::solver::Body;
+use controls::Controls;
+use glam::{DVec3, Quat, Vec3};
+use recovery::Recovery;
+use row::Row;
+use std::mem::take;
+use support::Support;
+
+pub(crate) struct Figure {
+    pub handle: RagdollId,
+    pub rig: Rig,
+    pub options: Options,
+    /// Its points, laid out as its rig's `Layout` says.
+    pub state: Row,
+    /// What its points are relative to. It follows the figure, so that they stay small and exact.
+    pub origin: DVec3,
+    /// The scenery that has been gathered around that.
+    pub region: Region,
+    pub progress: Progress,
+    pub controls: Controls,
+    pub actuation: MaybeActuation,
+    pub support: Support,
+    pub recovery: Recovery,
+    pub immersion: Immersion,
+    /// The last two for each part.
+    pub impacts: Vec<[LastImpact; 2]>,
+}
+
+saved!(Figure {
+    options, state, origin, progress, controls, actuation, support, recovery, immersion, impacts;
+    skip handle, rig, region
+});
+
+/// How far a figure has come in its fall, and in the current step.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Progress {
+    /// Seconds solved since it was seeded.
+    pub clock: f32,
+    /// How much of the current step it has yet to be taken through, in seconds.
+    pub time_left: f32,
+    /// Of its fastest part as its last slice began, relative to its carrier, in m/s.
+    pub speed: f32,
+    /// For the current step.
+    pub quality: Quality,
+}
+
+plain!(Progress { clock, time_left, speed in 0.0..=f32::MAX, quality });
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Immersion {
+    /// The set's waters that the figure is near, as bits.
+    pub waters: u32,
+    /// Whether it is in one.
+    pub wet: bool,
+}
+
+plain!(Immersion { waters, wet });
+
+/// Keeps one blow from being reported twice.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LastImpact {
+    /// A hash of the object and the user id of the surface that hit the part.
+    pub surface: u32,
+    /// On the figure's clock, in seconds.
+    pub time: f32,
+}
+
+plain!(LastImpact { surface, time });
+
+impl Figure {
+    pub fn new(rig: &Rig) -> Self {
+        Self::in_row(rig, Row::default())
+    }
+
+    /// Becomes a new figure, in the same memory.
+    pub fn renew(&mut self, rig: &Rig) {
+        self.actuation.end();
+        *self = Self {
+            actuation: take(&mut self.actuation),
+            support: Support { slips: take(&mut self.support.slips), ..Support::default() },
+            impacts: take(&mut self.impacts),
+            ..Self::in_row(rig, take(&mut self.state))
+        };
+    }
+
+    fn in_row(rig: &Rig, mut state: Row) -> Self {
+        state.shape(&rig.0.model);
+        Self {
+            handle: RagdollId::default(),
+            rig: rig.clone(),
+            options: Options::default(),
+            state,
+            origin: DVec3::ZERO,
+            region: Region::default(),
+            progress: Progress::default(),
+            controls: Controls::default(),
+            actuation: MaybeActuation::default(),
+            support: Support::default(),
+            recovery: Recovery::default(),
+            immersion: Immersion::default(),
+            impacts: vec![],
+        }
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.rig.0.model
+    }
+
+    /// Brings the outline of its capsules up to date.
+    pub fn trace(&mut self) {
+        self.state.trace(&self.rig.0.model);
+    }
+
+    /// Where it is and how fast it moves, as of the last [`Figure::trace`].
+    pub fn survey(&self) -> Survey {
+        Survey::of(self.model(), self.state.outline())
+    }
+
+    /// The velocity of its carrier at its origin, in m/s.
+    pub fn carrier_velocity(&self) -> Vec3 {
+        self.support.carrier.map_or(Vec3::ZERO, |carrier| carrier.motion.velocity_at(self.origin))
+    }
+
+    /// Whether it is still falling, and nowhere near rest.
+    pub fn is_fast(&self) -> bool {
+        self.progress.speed > 5.0 * self.model().scale.max(1.0).sqrt()
+    }
+
+    /// What `time` counts as: everything happens more slowly to a giant, and in weak gravity.
+    pub fn felt(&self, time: f32, gravity: Vec3) -> f32 {
+        time * (gravity.length() / (9.81 * self.model().scale.max(1.0))).clamp(0.01, 1.0).sqrt()
+    }
+
+    /// Whether it has left the world.
+    pub fn is_lost(&self) -> bool {
+        !self.origin.abs().cmple(DVec3::splat(2.0 * MAX_COORDINATE)).all()
+    }
+
+    /// The part that is held, or -1.
+    pub fn pinned_part(&self) -> f32 {
+        self.controls.pinned.map_or(-1, |part| part as i32) as f32
+    }
+
+    pub fn report(&self) -> Report<f32> {
+        self.model().layout.report.get(&self.state, 0)
+    }
+
+    /// The drawn origin of its root part, in world space.
+    pub fn root(&self) -> DVec3 {
+        self.origin + Vec3::from(self.report().root).as_dvec3()
+    }
+
+    /// The drawn rotation of each part, as a quaternion.
+    pub fn rotations(&self) -> &[[f32; 4]] {
+        let model = self.model();
+        &self.state[model.layout.rotations.start()..].as_chunks().0
+            [..model.topology.triangles.len()]
+    }
+
+    /// The force with which scenery is pushing a part, in newtons.
+    pub fn load(&self, part: usize) -> f32 {
+        self.model().layout.frictions.get(&self.state, part).load
+    }
+
+    /// Where scenery is pushing a part, from the origin of its body frame, and along what normal.
+    pub fn press(&self, part: usize) -> (Vec3, Vec3) {
+        let Press { arm, normal, .. } = self.model().layout.presses.get(&self.state, part);
+        (arm.into(), normal.into())
+    }
+
+    /// Of its centre of mass, in m/s.
+    pub fn velocity(&self) -> Vec3 {
+        let momentum = |part| {
+            let body = Body::of(self.model(), &self.state, part);
+            Vec3::from(body.last.shift) / body.inverse_mass
+        };
+        let velocity = (0..self.rig.part_count()).map(momentum).sum::<Vec3>() / self.model().mass;
+        if self.rig.desc().flat { velocity.with_z(0.0) } else { velocity }
+    }
+
+    /// The parts that scenery is pushing on, as bits.
+    pub fn touching(&self) -> u64 {
+        let frictions =
+            self.model().layout.frictions.all(&self.state).zip(0..self.rig.part_count());
+        frictions.fold(0, |bits, (grip, part)| bits | u64::from(grip.load > 0.0) << part)
+    }
+
+    /// Every point's coordinates, relative to the origin.
+    pub fn positions(&self) -> &[[f32; 3]] {
+        let model = self.model();
+        &self.state[model.layout.positions.start()..].as_chunks().0[..model.topology.point_count]
+    }
+
+    pub fn velocities_mut(&mut self) -> &mut [[f32; 3]] {
+        let model = &self.rig.0.model;
+        &mut self.state[model.layout.velocities.start()..].as_chunks_mut().0
+            [..model.topology.point_count]
+    }
+
+    /// Starts afresh with the `parts` in place about `origin`, moving as one rigid body. A flat figure
+    /// is put in its plane.
+    pub fn place(&mut self, origin: DVec3, parts: &[Frame], velocity: Vec3, spin: Vec3) {
+        if !self.rig.desc().flat {
+            return self.place_exactly(origin, parts, velocity, spin);
+        }
+        with_frames(parts.len(), |flat| {
+            flat.copy_from_slice(parts);
+            rig::flatten(self.model(), flat);
+            self.place_exactly(origin.with_z(0.0), flat, velocity.with_z(0.0), Vec3::Z * spin.z);
+        });
+    }
+
+    fn place_exactly(&mut self, origin: DVec3, parts: &[Frame], velocity: Vec3, spin: Vec3) {
+        let model = &self.rig.0.model;
+        let root = parts[model.topology.root].position;
+        self.state.fill(0.0);
+        for (index, &part) in model.topology.owners.iter().enumerate() {
+            let local = model.layout.places.get(&model.constants, index).into();
+            let position =
+                Frame { position: parts[part].position - root, ..parts[part] }.to_outer(local);
+            model.layout.positions.set(&mut self.state, index, position.into());
+            model.layout.velocities.set(
+                &mut self.state,
+                index,
+                (velocity + spin.cross(position)).into(),
+            );
+        }
+        for (index, part) in parts.iter().enumerate() {
+            model.layout.rotations.set(&mut self.state, index, part.rotation.into());
+        }
+        self.origin = origin + root.as_dvec3();
+        self.region = Region::default();
+        (self.recovery.easing, self.recovery.tangled, self.controls.effort) = (true, true, 1.0);
+        (self.controls.buckle, self.controls.topple, self.controls.traction) =
+            (0.0, Vec3::ZERO, 1.0);
+        (self.progress.clock, self.controls.drift, self.support.carrier) = (0.0, Vec3::ZERO, None);
+        (self.recovery.ignored, self.support.walls, self.recovery.fair_root) = Default::default();
+        (self.recovery.depenetrations, self.recovery.lingering) = (0, false);
+        self.support.slips.clear();
+        self.impacts.clear();
+        self.impacts.resize(parts.len(), [LastImpact { surface: 0, time: f32::MIN }; 2]);
+        self.progress.speed = velocity.length() + spin.length();
+    }
+
+    /// Makes room for being in a pile.
+    pub fn reserve_slips(&mut self) {
+        self.support.slips.reserve(MOST_SLIPS.saturating_sub(self.support.slips.len()));
+    }
+
+    /// Notes that it has been moved without being solved.
+    pub fn displace(&mut self) {
+        (self.support.carrier, self.recovery.tangled, self.recovery.displaced) = (None, true, true);
+        self.recovery.fair_root = None;
+    }
+
+    /// Moves the origin by `shift`, and the figure not at all. It must just have been surveyed, and be
+    /// about to take a slice.
+    pub fn rebase(&mut self, shift: Vec3) {
+        self.translate(-shift);
+        self.state.shift_outline(&self.rig.0.model, -shift);
+        self.origin += shift.as_dvec3();
+        self.recovery.fair_root = self.recovery.fair_root.map(|fair| fair - shift);
+    }
+
+    /// Moves the figure by `shift`, and its origin not at all.
+    pub fn translate(&mut self, shift: Vec3) {
+        let (model, state) = (&self.rig.0.model, &mut self.state[..]);
+        let positions = state[model.layout.positions.start()..].as_chunks_mut().0;
+        for position in &mut positions[..model.topology.point_count] {
+            *position = (Vec3::from(*position) + shift).into();
+        }
+        let report = model.layout.report.get(state, 0);
+        model.layout.report.set(state, 0, Report { root: report.root + shift.into(), ..report });
+    }
+
+    /// Turns the figure and its velocities about its drawn root, and puts that at `root`.
+    pub fn transport(&mut self, root: DVec3, turn: Quat) {
+        self.translate(-Vec3::from(self.report().root));
+        (self.origin, self.region, self.recovery.fair_root) = (root, Region::default(), None);
+        let model = &self.rig.0.model;
+        let (layout, state) = (&model.layout, &mut self.state[..]);
+        let turned = |v| math::rotate(turn, Vec3::from(v)).into();
+        for index in 0..model.topology.point_count {
+            for table in [layout.positions, layout.velocities] {
+                let vector = turned(table.get(state, index));
+                table.set(state, index, vector);
+            }
+        }
+        for joint in 0..model.topology.joints.len() {
+            let drift = turned(layout.drifts.get(state, joint));
+            layout.drifts.set(state, joint, drift);
+        }
+        for part in 0..model.topology.triangles.len() {
+            let rotation =
+                math::normalize(math::compose(turn, layout.rotations.get(state, part).into()));
+            layout.rotations.set(state, part, rotation.into());
+            let grip = layout.frictions.get(state, part);
+            layout.frictions.set(
+                state,
+                part,
+                FrictionState { slip: turned(grip.slip), turn: turned(grip.turn), ..grip },
+            );
+            let press = layout.presses.get(state, part);
+            layout.presses.set(
+                state,
+                part,
+                Press { arm: turned(press.arm), normal: turned(press.normal), ..press },
+            );
+        }
+    }
+
+    /// Sets each point's velocity from its position in world space and the velocity that it has.
+    pub fn set_velocities(&mut self, velocity: impl Fn(DVec3, Vec3) -> Vec3) {
+        for index in 0..self.positions().len() {
+            let position = self.origin + Vec3::from(self.positions()[index]).as_dvec3();
+            let own = &mut self.velocities_mut()[index];
+            *own = velocity(position, (*own).into()).into();
+        }
+    }
+
+    /// Slows it to [`MAX_SPEED`], given its `speed`. Returns whether it was faster.
+    pub fn limit_speed(&mut self, speed: f32) -> bool {
+        let too_fast = speed > 1.01 * MAX_SPEED;
+        if too_fast {
+            self.velocities_mut()
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|value| *value *= MAX_SPEED / speed);
+        }
+        too_fast
+    }
+}

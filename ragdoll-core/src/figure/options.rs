@@ -1,0 +1,62 @@
+//! What a game chooses for one ragdoll.
+
+use crate::save::plain;
+use crate::scenery::Surface;
+
+/// That of a body by default, against fresh water's.
+const BODY_DENSITY: f32 = 0.95;
+
+/// What applies to one ragdoll.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether its parts stop each other, neighbours aside; true by default.
+    pub self_collision: bool,
+    /// The collision groups that stop it, as bits; [`Surface::SCENERY`] by default.
+    pub stopped_by: u32,
+    /// Two ragdolls collide, and pile up, if they share one of these bits; none by default.
+    pub pile: u32,
+    /// Over the cap, those with a higher one are kept, however far they are; zero by default.
+    pub priority: f32,
+    /// The most finely that it is solved; [`Quality::High`] by default.
+    pub quality: Quality,
+    /// Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
+    pub density: f32,
+}
+
+plain!(Options { self_collision, stopped_by, pile, priority, quality, density in 0.01..=100.0 });
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            self_collision: true,
+            stopped_by: Surface::SCENERY,
+            pile: 0,
+            priority: 0.0,
+            quality: Quality::High,
+            density: BODY_DENSITY,
+        }
+    }
+}
+
+/// How finely a ragdoll is solved. At every level its drawn pose keeps its lengths, and it stays out of
+/// walls; a lower one is cheaper, and lets joints go farther past their limits in a blow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Quality {
+    /// For specks in the distance: 40% of the substeps, and its parts pass through each other.
+    Low,
+    /// For the middle distance: 60% of the substeps.
+    Medium,
+    /// The default.
+    #[default]
+    High,
+}
+
+plain!(
+    enum Quality {
+        Low,
+        Medium,
+        High,
+    }
+);

@@ -1,0 +1,117 @@
+//! A figure's row of state, and the outline that follows from it.
+
+use crate::lanes::{MAX_WIDTH, prefetch};
+use crate::limits::MAX_PARTS;
+use crate::rig::Model;
+use crate::save::{Reader, Saved, Sink};
+use crate::solver::{Body, trace};
+use glam::Vec3;
+use std::ops::{Deref, DerefMut};
+
+/// Reads and writes as the state. Any write makes the outline stale.
+#[derive(Default)]
+pub(crate) struct Row {
+    values: Vec<f32>,
+    /// Where the state, the outline and the spare end of `values` start.
+    marks: [usize; 3],
+    traced: bool,
+}
+
+impl Row {
+    /// Takes the size that `model` needs, with any values.
+    pub fn shape(&mut self, model: &Model) {
+        let (state, outline) = (model.layout.state_len, model.layout.outline_len);
+        self.values.resize(state + outline + MAX_WIDTH - 1, 0.0);
+        // On a cache line, so that no vector straddles two.
+        let start = self.values.as_ptr().align_offset(MAX_WIDTH * size_of::<f32>()) % MAX_WIDTH;
+        (self.marks, self.traced) = ([start, start + state, start + state + outline], false);
+    }
+
+    /// The state and the outline together, for a pack to write.
+    pub fn solved(&mut self) -> &mut [f32] {
+        self.traced = true;
+        &mut self.values[self.marks[0]..self.marks[2]]
+    }
+
+    /// Brings the outline up to date.
+    #[inline]
+    pub fn trace(&mut self, model: &Model) {
+        if !self.traced {
+            self.trace_alone(model);
+        }
+    }
+
+    fn trace_alone(&mut self, model: &Model) {
+        const FEW: usize = 16;
+        let (parts, blank) = (model.topology.triangles.len(), Body::blank(0.0));
+        let (mut few, mut many);
+        let bodies = if parts <= FEW {
+            few = [blank; FEW];
+            &mut few[..parts]
+        } else {
+            many = [blank; MAX_PARTS];
+            &mut many[..parts]
+        };
+        for (part, body) in bodies.iter_mut().enumerate() {
+            body.follow(model, self, part);
+        }
+        trace(model, &model.constants, bodies, &mut self.values[self.marks[1]..self.marks[2]]);
+        self.traced = true;
+    }
+
+    /// Keeps the outline that it had before all its points were moved by `shift`, and moves that too.
+    /// It then differs from a fresh one by rounding, so this must be followed by a slice.
+    pub fn shift_outline(&mut self, model: &Model, shift: Vec3) {
+        let outline = &mut self.values[self.marks[1]..self.marks[2]];
+        for (starts, shift) in
+            outline.chunks_exact_mut(model.world_capsules.len()).zip(shift.to_array())
+        {
+            starts.iter_mut().for_each(|start| *start += shift);
+        }
+        let mut extent = model.layout.extent.get(outline, 0);
+        (extent.min, extent.max) = (extent.min + shift.into(), extent.max + shift.into());
+        model.layout.extent.set(outline, 0, extent);
+        self.traced = true;
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&self.values[self.marks[0]..self.marks[2]]);
+    }
+
+    /// As of the last [`Row::trace`].
+    pub fn outline(&self) -> &[f32] {
+        &self.values[self.marks[1]..self.marks[2]]
+    }
+}
+
+impl Deref for Row {
+    type Target = [f32];
+
+    #[inline]
+    fn deref(&self) -> &[f32] {
+        &self.values[self.marks[0]..self.marks[1]]
+    }
+}
+
+impl DerefMut for Row {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        self.traced = false;
+        &mut self.values[self.marks[0]..self.marks[1]]
+    }
+}
+
+/// The state alone, for a row that has been shaped.
+impl Saved for Row {
+    const SHAPE: u64 = <Vec<f32> as Saved>::SHAPE;
+
+    fn save(&self, to: &mut impl Sink) {
+        to.list(self.iter().copied());
+    }
+
+    fn load(&mut self, from: &mut Reader<'_>) -> Option<()> {
+        let count = from.count()?;
+        from.require(count == self.len(), "state")?;
+        self.iter_mut().try_for_each(|value| value.load(from))
+    }
+}

@@ -1,0 +1,107 @@
+//! A rig's limbs and roles, worked out once from the shape of its rest pose.
+
+use super::parts::Parts;
+use super::validate::Tree;
+use crate::desc::{JointKind, PartDesc, RagdollDesc};
+use crate::math;
+use glam::Vec3;
+
+/// A chain of parts from the trunk to the ground.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    /// The first part below the thigh that hangs on a hinge.
+    pub shank: Option<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Anatomy {
+    pub legs: Vec<Leg>,
+    /// Every part of those, as bits.
+    pub leg_parts: u64,
+    /// The parts that hang from the torso, end in an elbow, and are no legs.
+    pub upper_arms: Parts,
+    /// The heaviest part, and of equals the root or else the first.
+    pub torso: usize,
+    /// The first part after the root from which several hang, or else the root.
+    pub chest: usize,
+    /// The height of the centre of mass above the lowest point, in metres.
+    pub standing_height: f32,
+    /// Whether it has four knees, or three and a raised paw, and all under it. A lizard's and a
+    /// spider's are out to the sides.
+    pub is_upright_quadruped: bool,
+}
+
+impl Anatomy {
+    /// `centres` gives the height of each part's centre of mass, and its inverse mass.
+    pub fn new(desc: &RagdollDesc, tree: &Tree, centres: impl Iterator<Item = (f32, f32)>) -> Self {
+        let (parts, root) = (&desc.parts, tree.order[0]);
+        let joint = |part: usize| tree.joint_of[part].map(|joint| &desc.joints[joint]);
+        let is_hinged =
+            |part: usize| joint(part).is_some_and(|it| matches!(it.kind, JointKind::Hinge { .. }));
+        let mut children = vec![vec![]; parts.len()];
+        desc.joints.iter().for_each(|joint| children[joint.parent].push(joint.child));
+
+        let ground = parts.iter().map(lowest).fold(f32::MAX, f32::min);
+        let weight: f32 = centres.map(|(y, inverse_mass)| (y - ground) / inverse_mass).sum();
+        let standing_height = weight / parts.iter().map(|part| part.mass).sum::<f32>();
+
+        // A leg runs from a part that reaches the ground up to the first part that branches.
+        let mut leg_parts = 0_u64;
+        for &part in tree.order[1..].iter().rev().filter(|&&part| children[part].len() <= 1) {
+            let grounded = lowest(&parts[part]) < ground + 0.2 * standing_height;
+            let above_leg = children[part].iter().any(|child| leg_parts >> child & 1 == 1);
+            leg_parts |= u64::from(grounded || above_leg) << part;
+        }
+        let is_leg = |part: usize| leg_parts >> part & 1 == 1;
+        let chain =
+            |top| std::iter::successors(Some(top), |&it: &usize| children[it].first().copied());
+        let tops = desc.joints.iter().filter(|joint| is_leg(joint.child) && !is_leg(joint.parent));
+        let leg = |thigh| Leg { shank: chain(thigh).skip(1).find(|&it| is_hinged(it)) };
+
+        let heavier = |a: usize, b: usize| if parts[b].mass > parts[a].mass { b } else { a };
+        let torso = (0..parts.len()).fold(root, heavier);
+        let is_upper_arm = |&&part: &&usize| {
+            matches!(children[part][..], [it] if is_hinged(it)) && !chain(part).any(is_leg)
+        };
+        let upper_arms = children[torso].iter().filter(is_upper_arm);
+
+        let mut anatomy = Self {
+            legs: tops.map(|joint| leg(joint.child)).collect(),
+            leg_parts,
+            upper_arms: upper_arms.fold(Parts::default(), |all, &part| all | Parts::only(part)),
+            torso,
+            chest: *tree.order[1..].iter().find(|&&it| children[it].len() > 1).unwrap_or(&root),
+            standing_height,
+            is_upright_quadruped: false,
+        };
+        let is_under = |knee: usize| {
+            (parts[knee].position.x - parts[root].position.x).abs() < 0.9 * standing_height
+        };
+        anatomy.is_upright_quadruped = !desc.flat
+            && (3..=4).contains(&anatomy.knees().count())
+            && anatomy.knees().all(is_under);
+        anatomy
+    }
+
+    /// The shank of each leg that has one.
+    pub fn knees(&self) -> impl Iterator<Item = usize> {
+        self.legs.iter().filter_map(|leg| leg.shank)
+    }
+
+    /// Whether it has more legs than a biped.
+    pub fn has_many_legs(&self) -> bool {
+        self.legs.len() > 2
+    }
+
+    /// Whether it has more than two legs, but too few to spread its weight as a spider's do.
+    pub fn has_few_legs_for_its_weight(&self) -> bool {
+        (3..=4).contains(&self.legs.len())
+    }
+}
+
+/// The height of a part's lowest point at rest, in metres.
+fn lowest(part: &PartDesc) -> f32 {
+    let up = math::rotate(part.rotation.conjugate(), Vec3::Y);
+    let bottoms = part.shapes.iter().map(|shape| shape.centre().dot(up) - shape.half_extent(up));
+    part.position.y + bottoms.fold(f32::MAX, f32::min)
+}

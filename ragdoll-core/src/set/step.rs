@@ -1,0 +1,48 @@
+//! Moves a set on in time.
+
+use super::RagdollSet;
+use crate::error::{Result, ensure};
+use crate::scenery::Scenery;
+use crate::step::{Jobs, Threads};
+
+impl RagdollSet {
+    /// Moves time on by `dt` seconds, which may be anything from zero up. Reads then give the pose at
+    /// exactly that time, and `scenery` must be as it is then. Returns how many inner steps of
+    /// [`STEP`](crate::STEP) that took.
+    pub fn step(&mut self, dt: f64, scenery: &dyn Scenery) -> Result<u32> {
+        self.step_with(dt, scenery, None)
+    }
+
+    /// [`RagdollSet::step`], shared between as many as [`Settings::threads`](crate::Settings::threads) of
+    /// the host's `jobs`. Poses and events are the same to the bit, however many there are.
+    ///
+    /// A pile stays on one thread, and a step with only a few active ragdolls on the calling one.
+    pub fn step_on(
+        &mut self,
+        jobs: &dyn Jobs,
+        dt: f64,
+        scenery: &(dyn Scenery + Sync),
+    ) -> Result<u32> {
+        self.step_with(dt, scenery, Some(Threads { scenery, jobs }))
+    }
+
+    fn step_with(
+        &mut self,
+        dt: f64,
+        scenery: &dyn Scenery,
+        threads: Option<Threads<'_>>,
+    ) -> Result<u32> {
+        ensure!(
+            dt >= 0.0 && dt.is_finite(),
+            "`dt` is {dt}; it must be a finite number of seconds, zero or more"
+        );
+        self.store.log.open();
+        let (store, waters) = (&mut self.store, &self.waters);
+        let steps =
+            if dt > 0.0 { self.pipeline.run(store, dt, scenery, waters, threads) } else { 0 };
+        self.store.log.close();
+        (self.store.log.stats.active, self.store.log.stats.settled) =
+            (self.store.active.len() as u32, self.store.sleepers.count);
+        Ok(steps)
+    }
+}

@@ -1,0 +1,39 @@
+//! The set's water.
+
+use super::RagdollSet;
+use crate::error::{Result, ensure};
+use crate::figure::floating::find_water;
+use crate::limits::MAX_WATERS;
+use crate::scenery::Water;
+
+impl RagdollSet {
+    /// Says where there is water, in place of any given before, and wakes the ragdolls in whatever
+    /// has changed. Where boxes overlap, the one with the higher surface counts.
+    pub fn set_water(&mut self, waters: &[Water]) -> Result<()> {
+        let count = waters.len();
+        ensure!(
+            count <= MAX_WATERS,
+            TooLarge,
+            "there are {count} waters; the limit is {MAX_WATERS}"
+        );
+        waters.iter().enumerate().try_for_each(|(index, water)| water.validate(index))?;
+        if waters == self.waters {
+            return Ok(());
+        }
+        let mut own = std::mem::take(&mut self.waters);
+        let gone = own.iter().filter(|water| !waters.contains(water));
+        for water in gone.chain(waters.iter().filter(|water| !own.contains(water))) {
+            self.wake_in(&water.bounds)?;
+        }
+        own.clear();
+        own.extend(waters);
+        self.store.figures.iter_mut().for_each(|figure| find_water(figure, &own));
+        self.waters = own;
+        Ok(())
+    }
+
+    /// The water that [`RagdollSet::set_water`] gave.
+    pub fn water(&self) -> &[Water] {
+        &self.waters
+    }
+}

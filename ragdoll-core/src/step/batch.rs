@@ -1,0 +1,81 @@
+//! Some whole islands, which one thread takes through a step.
+
+use super::event_buffer::EventBuffer;
+use crate::collide::Lent;
+use crate::environment::Environment;
+use crate::figure::Figure;
+use crate::lanes::prefetch;
+use crate::store::{Cone, Settings, Slot};
+use std::ops::Range;
+
+/// Figures planned at a time: enough to fill packs with like needs, few enough to stay in cache. A
+/// batch holds more only to keep its last island whole.
+pub(super) const BATCH: usize = 256;
+
+/// Figures that touch, or that grips join. A lone figure is an island of one.
+#[derive(Clone, Debug)]
+pub(super) struct Island {
+    /// Where it is among the step's members, and its pairs among the step's.
+    pub members: Range<usize>,
+    pub pairs: Range<usize>,
+    pub outcome: Outcome,
+}
+
+/// What the step made of an island. The set acts on that afterwards, since more than the island is affected.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outcome {
+    pub at_rest: bool,
+    /// Whether a member has left the world, or cannot reach its follow target.
+    pub strayed: bool,
+}
+
+/// A ragdoll that is lent to a batch.
+pub(super) struct Member<'a> {
+    pub figure: &'a mut Figure,
+    pub slot: &'a mut Slot,
+    /// Its place among the step's members.
+    pub place: u32,
+}
+
+pub(super) struct Batch<'a, 'm> {
+    pub islands: &'a mut [Island],
+    /// The step's members from the place `first` on.
+    pub members: &'a mut [Member<'m>],
+    pub first: usize,
+    /// Every island's pairs of members that may meet, as places in that island.
+    pub pairs: &'a [[u32; 2]],
+    pub pool: Lent<'a>,
+    pub events: &'a mut EventBuffer,
+    pub settings: &'a Settings,
+    pub viewers: &'a [Cone],
+    pub environment: &'a Environment<'a>,
+    /// The members of the next batch that have yet to be fetched. A large crowd does not stay in the
+    /// cache from step to step.
+    pub upcoming: &'a [Member<'m>],
+}
+
+impl Island {
+    /// Where it is among the members of a batch that starts at the place `first`.
+    pub fn within(&self, first: usize) -> Range<usize> {
+        self.members.start - first..self.members.end - first
+    }
+}
+
+impl Batch<'_, '_> {
+    pub fn has_time_left(&self) -> bool {
+        self.members.iter().any(|member| member.figure.progress.time_left > 0.0)
+    }
+
+    /// Has the processor fetch one more member of the next batch, and the way to a later one.
+    pub fn prefetch(&mut self) {
+        let Some(Member { figure, slot, .. }) = self.upcoming.split_off_first() else { return };
+        if let Some(later) = self.upcoming.get(3) {
+            prefetch(std::slice::from_ref(later.figure));
+            prefetch(std::slice::from_ref(later.slot));
+        }
+        figure.state.prefetch();
+        slot.rest.prefetch();
+        prefetch(&slot.earlier_rotations);
+        prefetch(self.pool.around(&figure.region).obstacles);
+    }
+}

@@ -1,0 +1,29 @@
+//! The stage in which each figure's behaviours set its targets for the step.
+
+use super::batch::{Batch, Member};
+use crate::actuation::Motor;
+use crate::behaviour::{actuate, follow};
+use crate::figure::floating::find_water;
+use crate::store::quality_at;
+
+pub(super) fn run_behaviours(batch: &mut Batch<'_, '_>) {
+    let environment = batch.environment;
+    let (start, time) = (environment.start() as f32, environment.duration as f32);
+    for Member { figure, slot, .. } in batch.members.iter_mut() {
+        follow::steer(figure, &mut slot.follow, environment.gravity, start, time);
+        if !environment.waters.is_empty() {
+            find_water(figure, environment.waters);
+        }
+        if let Some(actuation) = figure.actuation.get() {
+            if actuation.boned && actuation.motors.iter().any(Motor::is_toned) {
+                // The bones fade back to the target's pose, and stay there.
+                slot.age = (slot.age.min(0.3) - time).max(0.0) - time;
+            }
+            actuate(figure, time, environment);
+        }
+        slot.leave(figure, environment.duration);
+        let allowed = quality_at(slot.earlier_root, batch.viewers, batch.settings.quality_distance);
+        figure.progress.quality = allowed.min(figure.options.quality);
+        (figure.progress.time_left, figure.recovery.depenetrated) = (time, false);
+    }
+}

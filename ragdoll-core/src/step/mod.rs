@@ -1,0 +1,107 @@
+//! The pipeline. [`Pipeline::step`] is one whole step, and each of its stages has a file here.
+
+mod actuators;
+mod batch;
+mod behave;
+mod budget;
+mod carry;
+mod clock;
+mod event_buffer;
+mod islands;
+mod jobs;
+mod narrow_phase;
+mod packing;
+mod pair_contacts;
+mod report;
+mod scenery_cache;
+mod sleep;
+mod slice;
+mod stages;
+mod wake;
+mod workers;
+
+pub use jobs::Jobs;
+#[cfg(feature = "rayon")]
+pub use jobs::Rayon;
+pub(crate) use jobs::Threads;
+
+use crate::environment::Environment;
+use crate::rig::Model;
+use crate::store::{Settings, Store};
+use islands::Islands;
+use scenery_cache::SceneryCache;
+use wake::Waker;
+use workers::Workers;
+
+#[derive(Clone, Copy, PartialEq)]
+enum StepKind {
+    Whole,
+    /// A short step that brings the ragdolls which became active between two steps to the solver's
+    /// time. Each is an island of its own, and no sleeper wakes.
+    CatchUp,
+}
+
+/// The working memory of a step, kept so that none allocates.
+pub(crate) struct Pipeline {
+    pub scenery: SceneryCache,
+    pub workers: Workers,
+    /// The ragdolls that are solved in this step.
+    pub chosen: Vec<u32>,
+    islands: Islands,
+}
+
+impl Pipeline {
+    fn step(
+        &mut self,
+        store: &mut Store,
+        kind: StepKind,
+        environment: &Environment<'_>,
+        threads: Option<Threads<'_>>,
+    ) {
+        self.wake(store, kind, environment);
+        self.form_islands(store, kind, environment);
+        let (islands, pool) = (&mut self.islands, &mut self.scenery.pool);
+        self.workers.for_each_batch(store, islands, pool, environment, threads, |stages, batch| {
+            behave::run_behaviours(batch);
+            while batch.has_time_left() {
+                stages.find_contacts(batch);
+                stages.solve(batch);
+                stages.report_events(batch);
+            }
+            sleep::test_rest(batch);
+        });
+        sleep::put_to_sleep(store, &self.islands, environment);
+    }
+
+    fn wake(&mut self, store: &mut Store, kind: StepKind, environment: &Environment<'_>) {
+        if kind == StepKind::Whole {
+            let (stages, pool) = (self.workers.stages(), &mut self.scenery.pool);
+            Waker { store, stages, pool }.wake(environment);
+        }
+        store.choose(&mut self.chosen, kind == StepKind::CatchUp, environment);
+    }
+
+    fn form_islands(&mut self, store: &mut Store, kind: StepKind, environment: &Environment<'_>) {
+        self.scenery.refresh(store, environment.changes);
+        let (piling, events) = (kind == StepKind::Whole, self.workers.events());
+        self.islands.form(store, &mut self.chosen, piling, environment, events);
+        store.log.stats.solved = store.log.stats.solved.saturating_add(self.chosen.len() as u32);
+    }
+
+    pub fn new(settings: &Settings) -> Self {
+        let scenery = SceneryCache { changes: Vec::with_capacity(64), ..SceneryCache::default() };
+        Self {
+            scenery,
+            workers: Workers::new(settings),
+            chosen: vec![],
+            islands: Islands::default(),
+        }
+    }
+
+    /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
+    pub fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
+        self.scenery.pool.reserve(figures);
+        self.islands.reserve(model, figures, piled);
+        self.workers.reserve(model, figures, piled);
+    }
+}

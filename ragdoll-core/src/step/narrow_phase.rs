@@ -1,0 +1,289 @@
+//! Finds one figure's contacts with scenery for the next slice of a step.
+//!
+//! A calm figure takes a step in one slice. One that is fast among edges, or near something that moves,
+//! takes shorter slices with fresh contacts for each.
+//!
+//! Lengths are in metres for a figure the size of a human, and are scaled for others.
+
+use super::slice::{EDGE_TRAVEL, Forecast, first_slice};
+use crate::collide::{
+    BURIED, Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Mover, Outlook, Rays, Region,
+    Request, Subject, Survey,
+};
+use crate::environment::Environment;
+use crate::figure::Figure;
+use crate::handle::ObjectId;
+use crate::lanes::Lanes;
+use crate::scenery::Bounds;
+use glam::Vec3;
+
+/// The farthest that a figure goes in one slice: in the open, and among faces.
+const OPEN_TRAVEL: f32 = 2.0;
+const FACE_TRAVEL: f32 = 0.25;
+
+/// A depth, and an angle in radians, beyond which a figure that is easing needs mending.
+const LEGAL_DEPTH: f32 = 0.003;
+const LEGAL_STRAIN: f32 = 0.015;
+/// A neighbour slower than this, in m/s, wakes a frozen figure only once it has moved into it.
+const CRAWL: f32 = 0.02;
+
+/// A pose that this many steps have not mended is one that the rig cannot leave.
+const MOST_MENDINGS: u8 = 120;
+
+/// The most moving objects that rays are cast for, beside a figure's carrier.
+const MOST_RAY_MOVERS: usize = 2;
+
+/// What is about to happen to a frozen figure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Threat {
+    None,
+    /// All that it lies on is one object, which has started to move.
+    Leaving {
+        object: ObjectId,
+        friction: f32,
+    },
+    /// It meets something that does not move with it.
+    Blow,
+}
+
+/// The space that a figure may sweep in its next slice.
+pub(super) struct Sweep {
+    survey: Survey,
+    horizon: Horizon,
+    /// When the slice starts, in seconds from the host's time.
+    start: f64,
+    /// Whether the scenery hands over pieces, and does not only answer rays.
+    gathered: bool,
+    /// Its speed against the level, and against whatever near it is fastest, in m/s.
+    own_speed: f32,
+    speed: f32,
+}
+
+/// Makes sure that the scenery which a figure may meet in its next slice is in the pool. To gather
+/// afresh, it moves the figure's origin, and the figure not at all.
+pub(super) fn gather_ahead(
+    figure: &mut Figure,
+    pool: &mut Lent<'_>,
+    environment: &Environment<'_>,
+) -> Sweep {
+    figure.trace();
+    if figure.limit_speed(figure.survey().speed) {
+        figure.trace();
+    }
+    let mut survey = figure.survey();
+    let (scale, gravity) = (figure.model().scale, environment.gravity.length());
+    let (time_left, suspicious, inner_speed) =
+        (figure.progress.time_left, figure.recovery.tangled, survey.inner_speed);
+    let start = environment.end - f64::from(time_left);
+    let horizon_for = |speed: f32, travel: f32| {
+        let time = first_slice(time_left, speed, travel);
+        let margin = 0.01 * scale + (speed.max(inner_speed) + gravity * time) * time;
+        Horizon { time, margin, suspicious }
+    };
+
+    let own_speed = survey.speed + figure.controls.drift.length();
+    let mut horizon = horizon_for(own_speed, OPEN_TRAVEL);
+    let (min, max) = horizon.bounds(&survey);
+    let mut gathered = true;
+    if !figure.region.holds(min, max) {
+        // With room for where it is going.
+        let ahead = (survey.velocity * 0.06).clamp_length_max(0.5 * scale);
+        figure.rebase((min + max) * 0.5 + ahead);
+        let half_size = (max - min) * 0.5 + ahead.abs() + 0.2 * scale;
+        (figure.region, gathered) =
+            gather(figure, pool, environment, half_size, start, horizon.time);
+        survey = figure.survey();
+    }
+    let against = |mover: &Mover| {
+        survey.velocity.distance(mover.velocity) + inner_speed + mover.spin.length() * scale
+    };
+    let around = pool.around(&figure.region);
+    let speed = around.movers.iter().map(against).fold(own_speed, f32::max);
+    let among_faces = horizon_for(speed, FACE_TRAVEL * scale);
+    if speed > own_speed
+        || (among_faces.time < horizon.time
+            && (!gathered || around.is_cluttered(horizon.bounds(&survey))))
+    {
+        horizon = among_faces;
+    }
+    Sweep { survey, horizon, start, gathered, own_speed, speed }
+}
+
+/// Has a figure remember what its `forecast` found, and decides whether its pose needs mending first.
+pub(super) fn update_recovery(figure: &mut Figure, sweep: &Sweep, forecast: &mut Forecast) {
+    let (Forecast { survey, outlook, .. }, scale) = (&*forecast, figure.model().scale);
+    figure.progress.speed = match &figure.support.carrier {
+        Some(_) => survey.velocity.distance(figure.carrier_velocity()) + survey.inner_speed,
+        None => survey.speed,
+    };
+    figure.support.walls = outlook.walls;
+    let (animated, strain) = (animated_parts(figure) != 0, figure.report().strain);
+    let recovery = &mut figure.recovery;
+    recovery.tangled = outlook.tangled;
+    recovery.fair_root = outlook.fair_root.filter(|_| !animated);
+    if !outlook.near_ignored && !recovery.redoing {
+        recovery.ignored = IgnoredCollider::default();
+    }
+    let (depth, among_still) = (outlook.depth, sweep.speed == sweep.own_speed);
+    // A body that finds itself deep in something that it did not fall into is let out gently.
+    let unhurried = figure.progress.speed < 2.0 && among_still && depth > BURIED * scale;
+    // So is one in a gap that is too narrow for it, whose two sides would throw it about for ever.
+    let wedged = recovery.lingering && among_still && depth > LEGAL_DEPTH * scale;
+    recovery.easing |= unhurried
+        || wedged
+        || (std::mem::take(&mut recovery.displaced) && depth > 2.0 * LEGAL_DEPTH * scale);
+    let illegal = outlook.tangled || depth > LEGAL_DEPTH * scale || strain > LEGAL_STRAIN;
+    recovery.easing &= (sweep.horizon.suspicious || illegal)
+        && recovery.depenetrations < MOST_MENDINGS
+        && !animated;
+    let needed = recovery.easing && illegal && !std::mem::replace(&mut recovery.depenetrated, true);
+    recovery.depenetrations =
+        if recovery.easing { recovery.depenetrations + u8::from(needed) } else { 0 };
+    forecast.depenetrating = needed;
+}
+
+/// The parts that pass through scenery, as bits.
+fn animated_parts(figure: &Figure) -> u64 {
+    figure.actuation.get().map_or(0, |actuation| actuation.animated)
+}
+
+pub(super) struct NarrowPhase<F: Lanes> {
+    collider: Collider<F>,
+    /// The contacts of every figure since this was cleared.
+    pub found: Vec<ContactPoint>,
+}
+
+impl<F: Lanes> NarrowPhase<F> {
+    pub fn new(zero: F) -> Self {
+        Self { collider: Collider::new(zero), found: vec![] }
+    }
+
+    /// Appends the contacts that a figure may make in its `sweep`.
+    pub fn find(
+        &mut self,
+        figure: &Figure,
+        sweep: &Sweep,
+        pool: &Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> Forecast {
+        let (first, animated) = (self.found.len(), animated_parts(figure));
+        let outlook = self.collide(figure, &figure.region, sweep, pool, environment);
+        if animated != 0 {
+            self.found.extract_if(first.., |found| animated >> found.part & 1 == 1).for_each(drop);
+        }
+        let time = if outlook.sharp {
+            first_slice(figure.progress.time_left, sweep.speed, EDGE_TRAVEL * figure.model().scale)
+        } else {
+            sweep.horizon.time
+        };
+        Forecast {
+            survey: sweep.survey,
+            outlook,
+            contacts: first..self.found.len(),
+            time,
+            depenetrating: false,
+        }
+    }
+
+    /// What a sleeper would meet in the `environment`'s time.
+    pub fn threat(
+        &mut self,
+        figure: &Figure,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> Threat {
+        let (survey, time) = (figure.survey(), environment.duration as f32);
+        let horizon = Horizon { time, margin: 0.002 * figure.model().scale, suspicious: false };
+        let ((min, max), start) = (horizon.bounds(&survey), environment.end - f64::from(time));
+        let (mut region, gathered) = gather(figure, pool, environment, max.max(-min), start, time);
+        let sweep = Sweep { survey, horizon, start, gathered, own_speed: 0.0, speed: 0.0 };
+        self.found.clear();
+        let Outlook { depth, .. } = self.collide(figure, &region, &sweep, pool, environment);
+        pool.forget(&mut region);
+        let foreign = |found: &&ContactPoint| match &figure.support.carrier {
+            Some(carrier) => found.material.object != carrier.object,
+            None => found.material.mover.is_some(),
+        };
+        let Some(met) = self.found.iter().find(foreign) else { return Threat::None };
+        let object = met.material.object;
+        let is_brisk = |found: &ContactPoint| {
+            survey.velocity.distance(found.contact().velocity.into()) > CRAWL
+        };
+        if figure.support.carrier.is_none()
+            && self.found.iter().all(|found| found.material.object == object)
+        {
+            Threat::Leaving { object, friction: met.contact().friction }
+        } else if self.found.iter().filter(foreign).any(is_brisk) || depth > LEGAL_DEPTH {
+            Threat::Blow
+        } else {
+            Threat::None
+        }
+    }
+
+    fn collide(
+        &mut self,
+        figure: &Figure,
+        region: &Region,
+        sweep: &Sweep,
+        pool: &Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> Outlook {
+        let subject = Subject {
+            model: figure.model(),
+            state: &figure.state,
+            outline: figure.state.outline(),
+            survey: &sweep.survey,
+            horizon: sweep.horizon,
+            ignored: figure.recovery.ignored,
+            fair_root: figure.recovery.fair_root,
+        };
+        let around = pool.around(region);
+        if sweep.gathered {
+            return self.collider.collide(&subject, around, &mut self.found);
+        }
+        let rays = Rays {
+            scenery: environment.scenery,
+            origin: figure.origin,
+            groups: figure.options.stopped_by,
+            down: environment.gravity.normalize_or_zero(),
+            time: sweep.start,
+            movers: around.movers,
+        };
+        rays.collide(&subject, figure.support.walls, &mut self.found)
+    }
+}
+
+/// Asks the scenery for the box around the figure's origin, for `time` from `start`. If it has only casts, this
+/// finds what moves there instead, and returns false.
+fn gather(
+    figure: &Figure,
+    pool: &mut Lent<'_>,
+    environment: &Environment<'_>,
+    half_size: Vec3,
+    start: f64,
+    time: f32,
+) -> (Region, bool) {
+    let request = Request {
+        centre: figure.origin,
+        half_size,
+        groups: figure.options.stopped_by,
+        times: [start as f32, start as f32 + time],
+    };
+    let (region, gathered) = pool.gather(environment.scenery, &request);
+    if !gathered {
+        let carrier = figure.support.carrier.map(|carrier| carrier.object);
+        let bounds = Bounds::around(figure.origin, half_size.max_element());
+        let changes = environment
+            .changes
+            .iter()
+            .filter(|change| Some(change.object) != carrier && change.bounds.overlaps(&bounds));
+        let movers =
+            carrier.into_iter().chain(changes.map(|change| change.object)).filter_map(|object| {
+                let motion =
+                    environment.scenery.motion(object).filter(|motion| motion.is_moving())?;
+                Some(Mover::new(object, &motion.after(start), figure.origin))
+            });
+        pool.movers().extend(movers.take(1 + MOST_RAY_MOVERS));
+    }
+    (region, gathered)
+}

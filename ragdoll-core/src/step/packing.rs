@@ -1,0 +1,222 @@
+//! Moves figures into the lanes of a pack, has it solved, and moves them out again.
+
+use super::batch::Member;
+use super::report;
+use super::slice::Slice;
+use crate::collide::ContactPoint;
+use crate::environment::Environment;
+use crate::lanes::{Lanes, MAX_WIDTH, Record, transpose};
+use crate::limits::MAX_PARTS;
+use crate::rig::{Model, Rig};
+use crate::solver::{CONTACT_LEN, Contact, PARAMS_LEN, Pack, SliceParams};
+use std::sync::Arc;
+
+pub(super) struct Packer<F> {
+    zero: F,
+    pub pack: Pack<F>,
+    /// The job in each lane that has one.
+    pub seats: Vec<u32>,
+    /// The rig whose constants are in each lane. The first gives the pack's topology.
+    loaded: [Option<Rig>; MAX_WIDTH],
+    /// For each of the pack's contacts, which found contact each lane has there.
+    sources: Vec<[u32; MAX_WIDTH]>,
+}
+
+impl<F: Lanes> Packer<F> {
+    pub fn new(zero: F) -> Self {
+        Self {
+            zero,
+            pack: Pack::new(zero),
+            seats: Vec::with_capacity(F::WIDTH),
+            loaded: Default::default(),
+            sources: vec![],
+        }
+    }
+
+    pub fn reserve(&mut self, model: &Model) {
+        self.pack.shape(model);
+        self.loaded = Default::default();
+        self.sources.clear();
+        self.sources.reserve(self.pack.contacts.rows.capacity());
+    }
+
+    /// `seats` index `slices` of one topology: at least one, and at most one for each lane.
+    pub fn load(
+        &mut self,
+        members: &[Member<'_>],
+        slices: &[Slice],
+        seats: &[u32],
+        found: &[ContactPoint],
+        environment: &Environment<'_>,
+    ) {
+        self.seats.clear();
+        self.seats.extend_from_slice(seats);
+        // Spare lanes repeat the first job, with no contacts.
+        let slices: [&Slice; MAX_WIDTH] =
+            std::array::from_fn(|lane| &slices[*seats.get(lane).unwrap_or(&seats[0]) as usize]);
+        let model = members[slices[0].member].figure.model();
+        if self.loaded[0]
+            .as_ref()
+            .is_none_or(|rig| rig.0.model.topology_hash != model.topology_hash)
+        {
+            self.pack.shape(model);
+        }
+        self.lay_out_contacts(&slices[..seats.len()], found);
+        self.zero.enter(
+            #[inline(always)]
+            || {
+                let params = self.fill(model, members, &slices, found);
+                self.pack.begin(model, params, environment.gravity, environment.drag);
+            },
+        );
+    }
+
+    pub fn open_substep(&mut self, substep: u32) {
+        if let Some(rig) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
+            self.pack.open_substep(&rig.0.model, substep);
+        }
+    }
+
+    pub fn close_substep(&mut self, substep: u32) {
+        if let Some(rig) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
+            self.pack.close_substep(&rig.0.model, substep);
+        }
+    }
+
+    /// Tells the contacts of jobs that hit or pushed something what they did, and voids the jobs that
+    /// crushed their figures.
+    pub fn judge(
+        &self,
+        members: &mut [Member<'_>],
+        slices: &mut [Slice],
+        found: &mut [ContactPoint],
+        environment: &Environment<'_>,
+    ) {
+        for (lane, &slice) in self.seats.iter().enumerate() {
+            let slice = &mut slices[slice as usize];
+            let hard =
+                self.pack.hardest.lanes()[lane] > environment.impact_speed * slice.params().substep;
+            slice.watched &= hard | slice.pushing;
+            if !slice.watched {
+                continue;
+            }
+            for (row, sources) in self.pack.contacts.rows.iter().zip(&self.sources) {
+                if let Some(found) = found.get_mut(sources[lane] as usize) {
+                    let Contact { impulse, closing, .. } = Contact::read(row);
+                    found.change(|own| {
+                        (own.impulse, own.closing) = (impulse.lanes()[lane], closing.lanes()[lane])
+                    });
+                }
+            }
+            let figure = &mut members[slice.member].figure;
+            let squeeze =
+                figure.model().layout.report.get(&self.pack.state, 0).squeeze.lanes()[lane];
+            report::judge(figure, slice, found, squeeze);
+        }
+    }
+
+    /// Writes the result of each job that is not void into its figure.
+    pub fn unload(&self, members: &mut [Member<'_>], slices: &[Slice]) {
+        // Rows can be borrowed together only in the order of their figures.
+        let mut places = [usize::MAX; MAX_WIDTH];
+        for (lane, &slice) in
+            self.seats.iter().enumerate().filter(|(_, slice)| !slices[**slice as usize].void)
+        {
+            places[lane] = slices[slice as usize].member * MAX_WIDTH + lane;
+        }
+        let mut rows: [Option<&mut [f32]>; MAX_WIDTH] = Default::default();
+        let (mut rest, mut passed) = (members.iter_mut(), 0);
+        for place in ranked(places).into_iter().take_while(|&place| place != usize::MAX) {
+            let (figure, lane) = (place / MAX_WIDTH, place % MAX_WIDTH);
+            rows[lane] = rest.nth(figure - passed).map(|member| member.figure.state.solved());
+            passed = figure + 1;
+        }
+        self.zero.enter(
+            #[inline(always)]
+            || transpose::scatter(&self.pack.state, &mut rows),
+        );
+    }
+
+    /// Gives each part as many contacts as the lane in which it has most.
+    fn lay_out_contacts(&mut self, slices: &[&Slice], found: &[ContactPoint]) {
+        let mut most = [0; MAX_PARTS];
+        for slice in slices {
+            let mut counts = [0_u16; MAX_PARTS];
+            for found in &found[slice.contacts.clone()] {
+                let part = found.part % MAX_PARTS;
+                counts[part] += 1;
+                most[part] = counts[part].max(most[part]);
+            }
+        }
+        let (mut starts, mut end) = ([0; MAX_PARTS], 0);
+        for ((range, start), most) in
+            self.pack.contacts.ranges.iter_mut().zip(&mut starts).zip(most)
+        {
+            *start = end;
+            end += most;
+            *range = usize::from(*start)..usize::from(end);
+        }
+        self.sources.clear();
+        self.sources.resize(end.into(), [u32::MAX; MAX_WIDTH]);
+        for (lane, slice) in slices.iter().enumerate().take(MAX_WIDTH) {
+            let mut next = starts;
+            for (found, index) in found[slice.contacts.clone()].iter().zip(slice.contacts.clone()) {
+                let slot = &mut next[found.part % MAX_PARTS];
+                self.sources[usize::from(*slot)][lane] = index as u32;
+                *slot += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fill(
+        &mut self,
+        model: &Model,
+        members: &[Member<'_>],
+        slices: &[&Slice; MAX_WIDTH],
+        found: &[ContactPoint],
+    ) -> SliceParams<F> {
+        let figure = |lane: usize| &*members[slices[lane].member].figure;
+        let is_loaded = |lane: usize| {
+            self.loaded[lane].as_ref().is_some_and(|rig| Arc::ptr_eq(&rig.0, &figure(lane).rig.0))
+        };
+        if !(0..F::WIDTH).all(is_loaded) {
+            transpose::gather(
+                &mut self.pack.constants,
+                &std::array::from_fn(|lane| &figure(lane).model().constants[..]),
+            );
+            (0..F::WIDTH).for_each(|lane| self.loaded[lane] = Some(figure(lane).rig.clone()));
+        }
+        let carried = &mut self.pack.state[..model.layout.carried_len];
+        transpose::gather(carried, &std::array::from_fn(|lane| &figure(lane).state[..]));
+
+        self.pack.contacts.rows.resize(self.sources.len(), [self.zero; CONTACT_LEN]);
+        for (wide, sources) in self.pack.contacts.rows.iter_mut().zip(&self.sources) {
+            let mut rows = [&ContactPoint::NOTHING[..]; MAX_WIDTH];
+            for (row, &source) in rows.iter_mut().zip(&sources[..F::WIDTH]) {
+                let own = found.get((source as usize).min(found.len().wrapping_sub(1)));
+                let own = own.map_or(&ContactPoint::NOTHING, |found| &found.row);
+                *row = std::hint::select_unpredictable(
+                    source == u32::MAX,
+                    &ContactPoint::NOTHING,
+                    own,
+                );
+            }
+            transpose::gather(wide, &rows);
+        }
+        let mut params = [self.zero; PARAMS_LEN];
+        transpose::gather(&mut params, &std::array::from_fn(|lane| &slices[lane].params[..]));
+        SliceParams::read(&params)
+    }
+}
+
+/// `values` in rising order, found with no branch. Only the greatest may be there more than once.
+fn ranked(values: [usize; MAX_WIDTH]) -> [usize; MAX_WIDTH] {
+    let (mut ranked, short) =
+        ([usize::MAX; MAX_WIDTH], values.map(|value| value as i32 & i32::MAX));
+    for (value, own) in values.into_iter().zip(short) {
+        let lower: u32 = short.iter().map(|&other| u32::from(other < own)).sum();
+        ranked[lower as usize % MAX_WIDTH] = value;
+    }
+    ranked
+}

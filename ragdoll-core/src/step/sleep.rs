@@ -1,0 +1,77 @@
+//! The last stage of a step: tests each island for rest, and puts those that pass to sleep.
+
+use super::batch::{Batch, Member, Outcome};
+use super::islands::Islands;
+use crate::behaviour::follow;
+use crate::environment::Environment;
+use crate::figure::floating::is_borne;
+use crate::store::{Slot, Store};
+use glam::Vec3;
+
+pub(super) fn test_rest(batch: &mut Batch<'_, '_>) {
+    for island in batch.islands.iter_mut() {
+        let members = &mut batch.members[island.within(batch.first)];
+        let strayed = finish_step(members, batch.environment);
+        let at_rest = is_at_rest(members, batch.environment) && batch.settings.settle;
+        island.outcome = Outcome { at_rest, strayed };
+    }
+}
+
+/// Takes stock of an island that has just moved. Returns whether a member has strayed.
+fn finish_step(members: &mut [Member<'_>], environment: &Environment<'_>) -> bool {
+    let (time, mut strayed) = (environment.duration as f32, false);
+    let mut carriers = members.iter().filter_map(|member| member.figure.support.carrier);
+    let carrier = carriers.find(|carrier| carrier.aloft_for == 0.0);
+    for Member { figure, slot, .. } in members {
+        if !figure.report().checksum.is_finite() {
+            // A state that is no longer finite starts again, still, from the step before.
+            slot.with_earlier_parts(figure, |figure, parts| {
+                figure.place(slot.earlier_root, parts, Vec3::ZERO, Vec3::ZERO);
+            });
+        }
+        strayed |=
+            follow::review(figure, &mut slot.follow, slot.earlier_root, time) | figure.is_lost();
+        if figure.support.piled && figure.touching() == 0 && carrier.is_some() {
+            figure.support.carrier = carrier;
+        }
+        slot.age = (slot.age + time).min(Slot::OLD);
+    }
+    strayed
+}
+
+/// An island rests as one: when all of it is still, and some of it is supported.
+fn is_at_rest(members: &mut [Member<'_>], environment: &Environment<'_>) -> bool {
+    let (gravity, time) = (environment.gravity, environment.duration as f32);
+    let (mut all_still, mut any_supported) = (true, false);
+    for Member { figure, slot, .. } in members {
+        if figure.actuation.get().is_some_and(|actuation| actuation.is_busy(figure.model())) {
+            slot.rest.disturb();
+        }
+        let slumping = slot.slump.steer(figure, gravity, time);
+        let still =
+            slot.rest.test(figure, slumping, gravity, time) && figure.controls.drift == Vec3::ZERO;
+        (figure.controls.effort, figure.recovery.lingering) =
+            (slot.rest.effort(), slot.rest.is_lingering());
+        all_still &= still && !figure.is_lost();
+        any_supported |= figure.touching() != 0
+            || figure.controls.pinned.is_some()
+            || (still && is_borne(figure, environment.waters));
+    }
+    all_still && any_supported
+}
+
+/// Acts on each island's outcome, in an order that no thread has any effect on.
+pub(super) fn put_to_sleep(store: &mut Store, islands: &Islands, environment: &Environment<'_>) {
+    for island in &islands.all {
+        let members = islands.members[island.members.clone()].iter().map(|&index| index as usize);
+        for index in members.clone().take_while(|_| island.outcome.strayed) {
+            if store.slots[index].follow.is_stalled() {
+                store.give_up_following(index);
+            }
+            store.end_if_lost(index);
+        }
+        if island.outcome.at_rest {
+            members.for_each(|index| store.settle(index, None, environment.scenery));
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! The stages that are compiled for each instruction set: finding contacts, solving, and reporting.
+//!
+//! A batch goes through them once for each slice of its step. An island takes its slices and its
+//! substeps together.
+
+use super::actuators::Actuators;
+use super::batch::{BATCH, Batch};
+use super::narrow_phase::{self, NarrowPhase, Threat};
+use super::packing::Packer;
+use super::pair_contacts::PairContacts;
+use super::report;
+use super::slice::{self, Forecast, Slice};
+use crate::collide::Lent;
+use crate::environment::Environment;
+use crate::figure::Figure;
+use crate::lanes::{Lanes, Program};
+use crate::rig::Model;
+use std::ops::Range;
+
+pub(super) trait Stages: Send + Sync {
+    /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
+    fn reserve(&mut self, model: &Model, figures: usize, piled: usize);
+
+    /// Plans the next slice of each island that has time left.
+    fn find_contacts(&mut self, batch: &mut Batch<'_, '_>);
+
+    /// Takes the figures through those slices.
+    fn solve(&mut self, batch: &mut Batch<'_, '_>);
+
+    /// Finishes the slices, and reports what happened in them.
+    fn report_events(&mut self, batch: &mut Batch<'_, '_>);
+
+    /// What a sleeper would meet in the `environment`'s time.
+    fn threat(
+        &mut self,
+        figure: &Figure,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> Threat;
+}
+
+pub(super) struct AnyStages;
+
+impl Program for AnyStages {
+    type Built = Box<dyn Stages>;
+
+    fn build<F: Lanes>(zero: F) -> Self::Built {
+        Box::new(LaneStages {
+            zero,
+            narrow_phase: NarrowPhase::new(zero),
+            forecasts: vec![],
+            pair_contacts: PairContacts::default(),
+            slices: Vec::with_capacity(BATCH),
+            keys: Vec::with_capacity(BATCH),
+            order: Vec::with_capacity(BATCH),
+            packers: vec![Packer::new(zero)],
+            actuators: Actuators::default(),
+            reserved: None,
+        })
+    }
+}
+
+struct LaneStages<F: Lanes> {
+    zero: F,
+    narrow_phase: NarrowPhase<F>,
+    /// For each member of the island that is being planned.
+    forecasts: Vec<Forecast>,
+    pair_contacts: PairContacts,
+    /// Island by island.
+    slices: Vec<Slice>,
+    keys: Vec<u64>,
+    /// Indices of the slices, with like ones together, and those of piles last.
+    order: Vec<u32>,
+    /// Lone figures use the first over and over. Piles need theirs all at once.
+    packers: Vec<Packer<F>>,
+    actuators: Actuators,
+    reserved: Option<Room>,
+}
+
+/// What room was last made for.
+#[derive(Clone, Copy, PartialEq)]
+struct Room {
+    topology: u128,
+    figures: usize,
+    piled: usize,
+}
+
+impl<F: Lanes> Stages for LaneStages<F> {
+    fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
+        let [figures, piled] = [figures, piled]
+            .map(|count| if count == 0 { 0 } else { count.next_power_of_two().min(BATCH) });
+        let wanted = Room { topology: model.topology_hash, figures, piled };
+        if self.reserved.replace(wanted) == Some(wanted) {
+            return;
+        }
+        self.narrow_phase.found.clear();
+        self.narrow_phase.found.reserve(model.world_capsules.len() * (2 * figures + 16));
+        self.forecasts.clear();
+        self.forecasts.reserve(piled.max(1));
+        self.slices.clear();
+        self.keys.clear();
+        self.order.clear();
+        self.slices.reserve(figures + piled);
+        self.keys.reserve(figures + piled);
+        self.order.reserve(figures + piled);
+        self.grow_packers(piled.div_ceil(F::WIDTH));
+        self.packers.iter_mut().for_each(|packer| packer.reserve(model));
+        self.actuators.reserve(model.topology.triangles.len(), piled);
+        self.pair_contacts.reserve(piled, model.topology.self_capsules.len());
+    }
+
+    fn find_contacts(&mut self, batch: &mut Batch<'_, '_>) {
+        self.narrow_phase.found.clear();
+        self.pair_contacts.clear();
+        self.slices.clear();
+        let environment = batch.environment;
+        for island in batch.islands.iter() {
+            let places = island.within(batch.first);
+            let members = &mut batch.members[places.clone()];
+            if members[0].figure.progress.time_left <= 0.0 {
+                continue;
+            }
+            self.forecasts.clear();
+            for figure in members.iter_mut().map(|member| &mut *member.figure) {
+                let sweep = narrow_phase::gather_ahead(figure, &mut batch.pool, environment);
+                let mut forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);
+                batch.pool.release(&mut figure.region);
+                narrow_phase::update_recovery(figure, &sweep, &mut forecast);
+                batch.events.add_bad_answers(figure, environment.scenery);
+                self.forecasts.push(forecast);
+            }
+            let pairs = &batch.pairs[island.pairs.clone()];
+            self.pair_contacts.find(members, pairs, &mut self.forecasts, self.slices.len());
+            let found = &mut self.narrow_phase.found;
+            slice::plan(
+                members,
+                places.start,
+                &self.forecasts,
+                found,
+                environment,
+                &mut self.slices,
+            );
+        }
+    }
+
+    fn solve(&mut self, batch: &mut Batch<'_, '_>) {
+        self.sort_slices();
+        let mut next = 0;
+        while next < self.order.len() {
+            // Packs that hold piles push on each other, so they take each substep together.
+            let coupled = self.slices[self.order[next] as usize].piled;
+            let mut count = 0;
+            while next < self.order.len() && (coupled || count == 0) {
+                let seats = self.next_pack(batch, next);
+                next = seats.end;
+                self.load_pack(batch, count, seats);
+                count += 1;
+            }
+            self.solve_packs(batch, count, coupled);
+        }
+    }
+
+    fn report_events(&mut self, batch: &mut Batch<'_, '_>) {
+        for slice in &self.slices {
+            let figure = &mut *batch.members[slice.member].figure;
+            report::finish_slice(
+                figure,
+                slice,
+                &self.narrow_phase.found,
+                batch.environment,
+                batch.events,
+            );
+        }
+    }
+
+    fn threat(
+        &mut self,
+        figure: &Figure,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> Threat {
+        self.narrow_phase.threat(figure, pool, environment)
+    }
+}
+
+impl<F: Lanes> LaneStages<F> {
+    fn sort_slices(&mut self) {
+        self.keys.clear();
+        self.keys.extend(self.slices.iter().zip(0..).map(|(slice, index)| slice.likeness | index));
+        self.keys.sort_unstable();
+        self.order.clear();
+        self.order.extend(self.keys.iter().map(|key| (key & slice::INDEX_BITS) as u32));
+    }
+
+    /// The stretch of `order` from `start` on that can share a pack.
+    fn next_pack(&self, batch: &Batch<'_, '_>, start: usize) -> Range<usize> {
+        let kind = |&slice: &u32| {
+            let slice = &self.slices[slice as usize];
+            (slice.piled, batch.members[slice.member].figure.model().topology_hash)
+        };
+        let first = kind(&self.order[start]);
+        let alike = self.order[start..].iter().take(F::WIDTH).take_while(|it| kind(it) == first);
+        start..start + alike.count()
+    }
+
+    fn grow_packers(&mut self, count: usize) {
+        while self.packers.len() < count {
+            self.packers.push(Packer::new(self.zero));
+        }
+    }
+
+    fn load_pack(&mut self, batch: &Batch<'_, '_>, pack: usize, seats: Range<usize>) {
+        self.grow_packers(pack + 1);
+        let seats = &self.order[seats];
+        for (lane, &slice) in seats.iter().enumerate() {
+            self.slices[slice as usize].seat = slice::Seat { pack, lane };
+        }
+        let found = &self.narrow_phase.found;
+        self.packers[pack].load(batch.members, &self.slices, seats, found, batch.environment);
+    }
+
+    /// Takes the first `count` packs through their substeps, and writes the results into the figures.
+    fn solve_packs(&mut self, batch: &mut Batch<'_, '_>, count: usize, coupled: bool) {
+        let (packers, slices) = (&mut self.packers[..count], &mut self.slices[..]);
+        let is_actuated =
+            |packer: &Packer<F>| packer.seats.iter().any(|&it| slices[it as usize].actuated);
+        let actuated = packers.iter().any(is_actuated);
+        if coupled {
+            self.actuators.find_couplings(batch.members, slices);
+        }
+        for substep in 1..=packers.iter().map(|packer| packer.pack.substeps).max().unwrap_or(0) {
+            (0..=F::WIDTH / 8).for_each(|_| batch.prefetch());
+            packers.iter_mut().for_each(|packer| packer.open_substep(substep));
+            for packer in packers.iter_mut().take_while(|_| actuated) {
+                self.actuators.act(packer, batch.members, slices, substep, batch.environment);
+            }
+            if coupled {
+                self.actuators.solve_couplings(packers, batch.members, slices, substep);
+                self.pair_contacts.solve(packers, slices, substep);
+            }
+            packers.iter_mut().for_each(|packer| packer.close_substep(substep));
+        }
+        for packer in packers.iter() {
+            packer.judge(batch.members, slices, &mut self.narrow_phase.found, batch.environment);
+        }
+        for island in slices.chunk_by_mut(|a, b| a.island == b.island).take_while(|_| coupled) {
+            let void = island.iter().any(|slice| slice.void);
+            island.iter_mut().for_each(|slice| slice.void = void);
+        }
+        packers.iter().for_each(|packer| packer.unload(batch.members, slices));
+        if coupled {
+            self.pair_contacts.remember(batch.members, slices);
+        }
+    }
+}

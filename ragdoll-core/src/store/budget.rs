@@ -1,0 +1,103 @@
+//! Viewers, and the rank that decides which ragdolls are solved under a cap.
+
+use crate::figure::Quality;
+use crate::limits::MAX_VIEWERS;
+use crate::save::{plain, saved};
+use glam::{DVec3, Vec3};
+use std::cmp::Ordering;
+use std::f32::consts::PI;
+
+/// A camera, or on a server a player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Viewer {
+    /// In world space, in metres.
+    pub position: DVec3,
+    /// Where it looks.
+    pub direction: Vec3,
+    /// From that direction to the corners of its view, in radians. At π it sees all round.
+    pub half_angle: f32,
+}
+
+impl Viewer {
+    /// One that sees all round, from a `position` in metres.
+    pub fn at(position: DVec3) -> Self {
+        Self { position, direction: Vec3::Z, half_angle: PI }
+    }
+
+    /// One that sees only a cone, whose `half_angle` is in radians.
+    pub fn looking(self, direction: Vec3, half_angle: f32) -> Self {
+        Self { direction, half_angle, ..self }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cone {
+    pub position: DVec3,
+    direction: Vec3,
+    sin: f32,
+    cos: f32,
+}
+
+plain!(Cone { position, direction, sin, cos });
+
+impl Cone {
+    pub fn of(viewer: &Viewer) -> Self {
+        let (sin, cos) = libm::sincosf(viewer.half_angle);
+        Self { position: viewer.position, direction: viewer.direction.normalize(), sin, cos }
+    }
+
+    pub fn viewer(&self) -> Viewer {
+        Viewer::at(self.position).looking(self.direction, libm::atan2f(self.sin.abs(), self.cos))
+    }
+
+    pub fn sees(&self, centre: DVec3, radius: f32) -> bool {
+        let offset = (centre - self.position).as_vec3();
+        let ahead = offset.dot(self.direction);
+        let aside = (offset - self.direction * ahead).length();
+        let behind_the_tip = ahead * self.cos + aside * self.sin < 0.0 && self.cos > 0.0;
+        if behind_the_tip {
+            offset.length() <= radius
+        } else {
+            aside * self.cos - ahead * self.sin <= radius || self.cos < -0.9999
+        }
+    }
+}
+
+/// The lower is kept: by priority, then by distance, then the newer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rank {
+    pub keys: [f32; 3],
+    pub index: u32,
+}
+
+plain!(Rank { keys, index });
+
+impl Rank {
+    pub fn compare(&self, other: &Self) -> Ordering {
+        self.keys
+            .partial_cmp(&other.keys)
+            .unwrap_or(Ordering::Equal)
+            .then(self.index.cmp(&other.index))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Budget {
+    pub cones: Vec<Cone>,
+    pub ranks: Vec<Rank>,
+    /// The last that was kept, while the cap is full.
+    pub cutoff: Option<Rank>,
+}
+
+saved!(Budget { cones in ..=MAX_VIEWERS, cutoff; skip ranks });
+
+/// The best quality for a ragdoll at `root`, given [`Settings::quality_distance`](crate::Settings).
+pub(crate) fn quality_at(root: DVec3, viewers: &[Cone], quality_distance: f32) -> Quality {
+    let distances = viewers.iter().map(|viewer| viewer.position.distance(root));
+    match distances.reduce(f64::min).unwrap_or(0.0) as f32 / quality_distance {
+        ..=1.0 => Quality::High,
+        ..=2.0 => Quality::Medium,
+        _ => Quality::Low,
+    }
+}

@@ -1,0 +1,114 @@
+//! The pose of a ragdoll at the host's time, which lies between two of the solver's.
+
+use super::Store;
+use crate::frame::{Frame, with_frames};
+use crate::scenery::Bounds;
+use crate::state::State;
+use crate::{math, pose, rig};
+use glam::{DVec3, Quat, Vec3};
+
+impl Store {
+    /// The least box that holds every drawn part, grown by `margin`.
+    pub fn drawn_bounds(&self, index: usize, margin: f32) -> Bounds {
+        let root = self.drawn_root(index);
+        let (min, max) = self
+            .with_drawn(index, root, |parts| pose::bounds(self.figures[index].rig.desc(), parts));
+        Bounds { min: root + (min - margin).as_dvec3(), max: root + (max + margin).as_dvec3() }
+    }
+
+    /// Visits where scenery pushed each drawn part in the last step, its normal, and its force in newtons.
+    pub fn drawn_contacts(&self, index: usize, mut visit: impl FnMut(DVec3, Vec3, f32)) {
+        let (figure, root) = (&self.figures[index], self.drawn_root(index));
+        self.with_drawn(index, root, |parts| {
+            for (part, frame) in
+                parts.iter().enumerate().filter(|&(part, _)| figure.load(part) > 0.0)
+            {
+                let since = math::compose(
+                    frame.rotation,
+                    Quat::from_array(figure.rotations()[part]).conjugate(),
+                );
+                let centre =
+                    figure.model().layout.drawings.get(&figure.model().constants, part).centre;
+                let (arm, normal) = figure.press(part);
+                let point = frame.to_outer(centre.into()) + math::rotate(since, arm);
+                visit(
+                    root + point.as_dvec3(),
+                    math::rotate(since, normal).normalize_or_zero(),
+                    figure.load(part),
+                );
+            }
+        });
+    }
+
+    /// How far the host's time is from a ragdoll's earlier pose to its latest, 0 to 1.
+    pub fn share(&self, index: usize) -> f32 {
+        let slot = &self.slots[index];
+        let moving = slot.state == State::Active && self.ahead > 0.0 && slot.span > 0.0;
+        if moving { (1.0 - self.ahead / slot.span).max(0.0) as f32 } else { 1.0 }
+    }
+
+    /// Seconds from the seed to the host's time, up to one.
+    pub fn drawn_age(&self, index: usize) -> f32 {
+        let slot = &self.slots[index];
+        (slot.age - (1.0 - self.share(index)) * slot.span as f32).clamp(0.0, 1.0)
+    }
+
+    pub fn drawn_root(&self, index: usize) -> DVec3 {
+        let (figure, solved) = (&self.figures[index], self.solved_root(index));
+        figure
+            .actuation
+            .get()
+            .map_or(solved, |actuation| actuation.shown_root(figure.model(), solved))
+    }
+
+    /// [`RagdollSet::drawn_root`], before any animation is blended in.
+    pub fn solved_root(&self, index: usize) -> DVec3 {
+        if let Some(seat) = &self.slots[index].seat {
+            return self.sleepers.frames[seat.frame].now.to_world(seat.root);
+        }
+        let latest = self.figures[index].root();
+        latest + (self.slots[index].earlier_root - latest) * f64::from(1.0 - self.share(index))
+    }
+
+    /// A part's rotation at the host's time, before any animation is blended in.
+    pub fn solved_rotation(&self, index: usize, part: usize) -> Quat {
+        self.drawn_rotation(index, part, self.share(index))
+    }
+
+    #[inline]
+    pub fn drawn_rotation(&self, index: usize, part: usize, share: f32) -> Quat {
+        let latest = Quat::from_array(self.figures[index].rotations()[part]);
+        if let Some(seat) = &self.slots[index].seat {
+            let since = math::compose(
+                self.sleepers.frames[seat.frame].now.rotation,
+                seat.rotation.conjugate(),
+            );
+            math::normalize(math::compose(since, latest))
+        } else if share < 1.0 {
+            math::blend(self.slots[index].earlier_rotations[part], latest, share)
+        } else {
+            latest
+        }
+    }
+
+    /// Calls `with` on the drawn parts, relative to `origin`.
+    pub fn with_drawn<R>(
+        &self,
+        index: usize,
+        origin: DVec3,
+        with: impl FnOnce(&[Frame]) -> R,
+    ) -> R {
+        let (figure, share) = (&self.figures[index], self.share(index));
+        with_frames(figure.rig.part_count(), |parts| {
+            for (part, frame) in parts.iter_mut().enumerate() {
+                frame.rotation = self.drawn_rotation(index, part, share);
+            }
+            let root: Vec3 = (self.drawn_root(index) - origin).as_vec3();
+            match figure.actuation.get().filter(|actuation| actuation.is_shown()) {
+                Some(actuation) => actuation.show(figure.model(), root, parts),
+                None => rig::join(figure.model(), root, parts),
+            }
+            with(parts)
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! What the set keeps about one ragdoll, beside what the solver does.
+
+use crate::behaviour::Slump;
+use crate::behaviour::follow::Follow;
+use crate::figure::Figure;
+use crate::frame::{Frame, with_frames};
+use crate::net::replica::Replication;
+use crate::pose::SeededBones;
+use crate::rig;
+use crate::save::saved;
+use crate::sleep::{Rest, Seat};
+use crate::state::State;
+use glam::{DVec3, Quat, Vec3};
+
+#[derive(Default)]
+pub(crate) struct Slot {
+    /// Odd while the slot is in use.
+    pub generation: u32,
+    pub state: State,
+    /// Where it is in the list of active ragdolls, while it is active.
+    pub place: usize,
+    /// Whether it became active since the last step, and so stands at the host's time, not the solver's.
+    pub late: bool,
+    /// The drawn pose `span` seconds before the figure's own.
+    pub earlier_root: DVec3,
+    pub earlier_rotations: Vec<Quat>,
+    pub span: f64,
+    /// Seconds since the seed. It stops rising at [`Slot::OLD`], when the seeded pose has faded.
+    pub age: f32,
+    pub bones: SeededBones,
+    pub rest: Rest,
+    pub slump: Slump,
+    pub follow: Follow,
+    /// While it is settled on something that moves.
+    pub seat: Option<Seat>,
+    pub replication: Replication,
+}
+
+saved!(Slot {
+    state, late, earlier_root, earlier_rotations, span in 0.0..=f64::MAX, age, rest, slump, follow, seat,
+    replication;
+    skip generation, place, bones
+});
+
+impl Slot {
+    pub const OLD: f32 = 2.0;
+
+    /// Its state as the game sees it, which for a replica is the server's.
+    pub fn drawn_state(&self) -> State {
+        self.replication.shown().unwrap_or(self.state)
+    }
+
+    /// Forgets how its last fall went.
+    pub fn begin_fall(&mut self, figure: &Figure) {
+        self.rest.reset(figure);
+        self.slump = Slump::default();
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.generation % 2 == 1
+    }
+
+    /// Lends the figure's earlier parts, with their root at the origin.
+    pub fn with_earlier_parts(
+        &self,
+        figure: &mut Figure,
+        with: impl FnOnce(&mut Figure, &[Frame]),
+    ) {
+        with_frames(figure.rig.part_count(), |parts| {
+            for (part, &rotation) in parts.iter_mut().zip(&self.earlier_rotations) {
+                part.rotation = rotation;
+            }
+            rig::join(figure.model(), Vec3::ZERO, parts);
+            with(figure, parts);
+        });
+    }
+
+    /// Remembers the figure's pose as the one that it is about to move on from, for `span` seconds.
+    pub fn leave(&mut self, figure: &Figure, span: f64) {
+        self.span = span;
+        self.earlier_root = figure.root();
+        self.earlier_rotations.clear();
+        self.earlier_rotations
+            .extend(figure.rotations().iter().map(|&rotation| Quat::from_array(rotation)));
+    }
+}
