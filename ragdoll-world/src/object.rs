@@ -2,11 +2,13 @@
 
 use crate::Geometry;
 use crate::digest::Digest;
+use crate::limits::MAX_FRICTION;
 use crate::pace::Pace;
 use crate::placement::Frame;
 use crate::query::{Convex, Region, hand_over};
 use glam::DVec3;
-use ragdoll_core::{Bounds, Nearby, STEP, Surface};
+use ragdoll_core::__private::ensure;
+use ragdoll_core::{Bounds, Nearby, Result, STEP, Surface};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
@@ -77,4 +79,16 @@ impl Object {
             .floats(pace.velocity.to_array())
             .floats(pace.spin.to_array())
     }
+}
+
+pub(crate) fn check_surface(&Surface { friction, restitution, .. }: &Surface) -> Result<()> {
+    ensure!(
+        (0.0..=MAX_FRICTION).contains(&friction),
+        "surface: `friction` is {friction}; it must be from 0 to {MAX_FRICTION}"
+    );
+    ensure!(
+        (0.0..=1.0).contains(&restitution),
+        "surface: `restitution` is {restitution}; it must be from 0 to 1"
+    );
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Terrain on a regular grid. Its triangles are made as they are asked for.
 
-use super::{check_count, check_size};
+use super::check::{check_count, check_size};
 use crate::digest::Digest;
 use crate::limits::{MAX_HEIGHTFIELD_SIDE, MAX_SIZE};
 use crate::query::Region;

@@ -3,7 +3,7 @@
 //! Points are put on an integer grid, where every side-of-plane test is exact. Repeated and coplanar
 //! points therefore need no tolerances, and every platform finds the same triangles.
 
-use super::{check_count, check_point};
+use super::check::{check_count, check_point};
 use crate::limits::MAX_HULL_POINTS;
 use glam::Vec3;
 use ragdoll_core::__private::ensure;

@@ -1,7 +1,7 @@
 //! Triangle meshes.
 
+use super::check::{check_count, check_point};
 use super::tree::Tree;
-use super::{check_count, check_point};
 use crate::digest::Digest;
 use crate::limits::{MAX_MESH_TRIANGLES, MAX_MESH_VERTICES};
 use crate::query::{Region, has_area};

@@ -1,5 +1,6 @@
 //! The shapes that scenery is made of.
 
+mod check;
 mod compound;
 mod heightfield;
 mod hull;
@@ -10,9 +11,10 @@ pub(crate) use tree::round_outward;
 
 use crate::Placement;
 use crate::digest::Digest;
-use crate::limits::{MAX_SIZE, MIN_SIZE};
+use crate::limits::MAX_COMPOUND_CHILDREN;
 use crate::placement::Frame;
 use crate::query::{Convex, Region};
+use check::{check_count, check_point, check_size};
 use compound::Compound;
 use glam::{DVec3, Vec2, Vec3};
 use heightfield::Heightfield;
@@ -31,12 +33,21 @@ use std::sync::Arc;
 pub struct Geometry(Arc<(Shape, Digest)>);
 
 enum Shape {
-    Plane { normal: DVec3 },
-    Cuboid { half: DVec3 },
-    Capsule { from: DVec3, to: DVec3, radius: f64 },
+    Plane {
+        normal: DVec3,
+    },
+    Cuboid {
+        half: DVec3,
+    },
+    Capsule {
+        from: DVec3,
+        to: DVec3,
+        radius: f64,
+    },
     Mesh(Mesh),
     Heightfield(Heightfield),
-    Compound(Compound),
+    /// No child is a compound, so that no depth of nesting can exhaust the stack.
+    Compound(Compound<Geometry>),
 }
 
 impl Geometry {
@@ -92,7 +103,8 @@ impl Geometry {
 
     /// Several geometries that are placed and moved as one. Any but a plane can be a child.
     pub fn compound(children: &[(Placement, Geometry)]) -> Result<Self> {
-        Ok(Self::new(Shape::Compound(Compound::new(children)?)))
+        let compound = Compound::new(&leaves(children)?, |leaf| leaf.bounds().unwrap_or_default());
+        Ok(Self::new(Shape::Compound(compound)))
     }
 
     fn new(shape: Shape) -> Self {
@@ -105,7 +117,10 @@ impl Geometry {
             }
             Shape::Mesh(mesh) => mesh.digest(digest),
             Shape::Heightfield(field) => field.digest(digest),
-            Shape::Compound(compound) => compound.digest(digest),
+            Shape::Compound(compound) => compound
+                .children()
+                .iter()
+                .fold(digest, |sum, (frame, child)| frame.digest(sum).word(child.digest().0)),
         };
         Self(Arc::new((shape, digest)))
     }
@@ -177,23 +192,26 @@ impl fmt::Debug for Geometry {
     }
 }
 
-fn check_size(size: f32, name: fmt::Arguments<'_>) -> Result<()> {
-    ensure!(
-        (MIN_SIZE..=MAX_SIZE).contains(&size),
-        "{name} is {size}; it must be from {MIN_SIZE} to {MAX_SIZE:e} m"
-    );
-    Ok(())
-}
-
-fn check_point(point: Vec3, name: fmt::Arguments<'_>) -> Result<()> {
-    ensure!(
-        point.abs().cmple(Vec3::splat(MAX_SIZE)).all(),
-        "{name} is {point}; it must be finite and within {MAX_SIZE:e} m"
-    );
-    Ok(())
-}
-
-fn check_count(count: usize, limit: usize, shape: &str, things: &str) -> Result<()> {
-    ensure!(count <= limit, TooLarge, "{shape}: {count} {things} are over the limit of {limit}");
-    Ok(())
+/// Checks a compound's children, and replaces each that is a compound by its own.
+fn leaves(given: &[(Placement, Geometry)]) -> Result<Vec<(Frame, Geometry)>> {
+    ensure!(!given.is_empty(), "compound: it has no children");
+    let mut children = Vec::new();
+    for (index, (placement, child)) in given.iter().enumerate() {
+        let frame = Frame::new(*placement, format_args!("compound: child {index}"))?;
+        ensure!(
+            child.bounds().is_some(),
+            "compound: child {index} is a plane, which has no end; add it to the world by itself"
+        );
+        for corner in child.bounds().into_iter().flat_map(|bounds| frame.bounds(bounds)) {
+            check_point(corner.as_vec3(), format_args!("compound: a corner of child {index}"))?;
+        }
+        match child.shape() {
+            Shape::Compound(inner) => children.extend(
+                inner.children().iter().map(|(local, leaf)| (frame.place(local), leaf.clone())),
+            ),
+            _ => children.push((frame, child.clone())),
+        }
+        check_count(children.len(), MAX_COMPOUND_CHILDREN, "compound", "children")?;
+    }
+    Ok(children)
 }

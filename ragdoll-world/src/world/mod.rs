@@ -1,13 +1,15 @@
 //! A level: geometries, each with a placement and a surface.
 
 mod answers;
+mod format;
 mod saving;
+mod slot;
 
 use crate::digest::Digest;
 use crate::index::Index;
-use crate::limits::{MAX_FRICTION, MAX_OBJECTS};
+use crate::limits::MAX_OBJECTS;
 use crate::log::{Log, union};
-use crate::object::Object;
+use crate::object::{Object, check_surface};
 use crate::pace::{Pace, Speeds};
 use crate::placement::Frame;
 use crate::{Geometry, Placement};
@@ -15,21 +17,8 @@ use glam::DVec3;
 use ragdoll_core::__private::ensure;
 use ragdoll_core::limits::MAX_COORDINATE;
 use ragdoll_core::{Change, Error, ErrorKind, ObjectId, Result, STEP, Space, Surface};
+use slot::{Slot, handle, slot_of};
 use std::fmt;
-
-fn handle(slot: u32, generation: u32) -> ObjectId {
-    ObjectId::from_bits(u64::from(generation) << 32 | u64::from(slot))
-}
-
-fn slot_of(id: ObjectId) -> u32 {
-    id.to_bits() as u32
-}
-
-#[derive(Clone, Debug, Default)]
-struct Slot {
-    generation: u32,
-    object: Option<Object>,
-}
 
 /// [`Scenery`](ragdoll_core::Scenery) made of [`Geometry`]. Queries allocate nothing, and may run
 /// on many threads at once.
@@ -48,7 +37,7 @@ pub struct World {
     movers: usize,
     /// Of every change so far, so that two worlds agree on it only if they were built alike.
     history: Digest,
-    spare: saving::Spare,
+    spare: format::Spare,
 }
 
 impl fmt::Debug for World {
@@ -221,16 +210,4 @@ impl World {
 fn stale() -> Error {
     let message = "the object's handle is null, or it has been removed from the world";
     Error::new(ErrorKind::StaleHandle, message)
-}
-
-fn check_surface(&Surface { friction, restitution, .. }: &Surface) -> Result<()> {
-    ensure!(
-        (0.0..=MAX_FRICTION).contains(&friction),
-        "surface: `friction` is {friction}; it must be from 0 to {MAX_FRICTION}"
-    );
-    ensure!(
-        (0.0..=1.0).contains(&restitution),
-        "surface: `restitution` is {restitution}; it must be from 0 to 1"
-    );
-    Ok(())
 }
