@@ -12,7 +12,7 @@ mod values;
 pub use file::{Format, Sections};
 pub(crate) use macros::{plain, saved};
 pub use reader::{Reader, Rule};
-pub use sink::{Hasher, Sink};
+pub use sink::Hasher;
 
 /// State that is loaded in place, so that its memory is used again.
 pub trait Saved {
@@ -32,6 +32,61 @@ pub trait Plain: Sized {
     fn write(&self, to: &mut impl Sink);
     /// `None` if the bytes run out, or make no sense.
     fn read(from: &mut Reader<'_>) -> Option<Self>;
+}
+
+/// Takes little-endian values.
+pub trait Sink: Sized {
+    /// Appends bytes.
+    fn put(&mut self, bytes: &[u8]);
+
+    /// Appends a section, which `fill` writes the contents of.
+    fn section(&mut self, tag: &[u8; 4], fill: impl FnOnce(&mut Self));
+
+    /// Appends a float.
+    #[inline]
+    fn single(&mut self, value: f32) {
+        self.put(&value.to_le_bytes());
+    }
+
+    /// Appends a double.
+    #[inline]
+    fn double(&mut self, value: f64) {
+        self.put(&value.to_le_bytes());
+    }
+
+    /// Appends any value.
+    #[inline]
+    fn add(&mut self, value: impl Plain) {
+        value.write(self);
+    }
+
+    /// Appends a list: its length, and then its items.
+    #[inline]
+    fn list<T: Plain>(&mut self, items: impl ExactSizeIterator<Item = T>) {
+        self.add(items.len());
+        items.for_each(|item| self.add(item));
+    }
+}
+
+impl Reader<'_> {
+    /// The next value.
+    #[inline]
+    pub fn read<T: Plain>(&mut self) -> Option<T> {
+        T::read(self)
+    }
+
+    /// The next value, which an error calls `name`.
+    #[inline]
+    pub fn field<T: Plain>(&mut self, name: &'static str) -> Option<T> {
+        let value = T::read(self);
+        self.require(value.is_some(), name)?;
+        value
+    }
+
+    /// The length of a list, which is at most the number of bytes left.
+    pub fn count(&mut self) -> Option<usize> {
+        self.read().filter(|&count| count <= self.len())
+    }
 }
 
 impl<T: Plain> Saved for T {

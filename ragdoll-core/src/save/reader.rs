@@ -1,6 +1,5 @@
 //! Takes values from bytes that may be anything.
 
-use super::Plain;
 use crate::error::{Error, ErrorKind, Result};
 use glam::Vec3;
 use std::fmt::Display;
@@ -25,28 +24,14 @@ impl<'a> Reader<'a> {
         Some(*head)
     }
 
+    /// How many bytes are left.
+    pub(super) fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// Whether all of it has been read.
     pub fn is_empty(&self) -> bool {
         self.bytes.is_empty()
-    }
-
-    /// The next value.
-    #[inline]
-    pub fn read<T: Plain>(&mut self) -> Option<T> {
-        T::read(self)
-    }
-
-    /// The next value, which an error calls `name`.
-    #[inline]
-    pub fn field<T: Plain>(&mut self, name: &'static str) -> Option<T> {
-        let value = T::read(self);
-        self.require(value.is_some(), name)?;
-        value
-    }
-
-    /// The length of a list, which is at most the number of bytes left.
-    pub fn count(&mut self) -> Option<usize> {
-        self.read().filter(|&count| count <= self.bytes.len())
     }
 
     /// Blames the field `name` unless it is `sound`.

@@ -1,42 +1,8 @@
 //! Where saved values go: into bytes, or into a hash.
 
-use super::Plain;
+use super::Sink;
 use std::hash::Hasher as _;
 use twox_hash::XxHash64;
-
-/// Takes little-endian values.
-pub trait Sink: Sized {
-    /// Appends bytes.
-    fn put(&mut self, bytes: &[u8]);
-
-    /// Appends a section, which `fill` writes the contents of.
-    fn section(&mut self, tag: &[u8; 4], fill: impl FnOnce(&mut Self));
-
-    /// Appends a float.
-    #[inline]
-    fn single(&mut self, value: f32) {
-        self.put(&value.to_le_bytes());
-    }
-
-    /// Appends a double.
-    #[inline]
-    fn double(&mut self, value: f64) {
-        self.put(&value.to_le_bytes());
-    }
-
-    /// Appends any value.
-    #[inline]
-    fn add(&mut self, value: impl Plain) {
-        value.write(self);
-    }
-
-    /// Appends a list: its length, and then its items.
-    #[inline]
-    fn list<T: Plain>(&mut self, items: impl ExactSizeIterator<Item = T>) {
-        self.add(items.len());
-        items.for_each(|item| self.add(item));
-    }
-}
 
 impl Sink for Vec<u8> {
     #[inline]

@@ -4,6 +4,7 @@ use super::{Affine, Skeleton, Transform};
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_BONE_OFFSET, MAX_BONE_SCALE, MAX_BONES};
 use crate::math;
+use glam::Vec3;
 
 /// A skeleton whose bones form trees.
 #[derive(Debug)]
@@ -117,6 +118,19 @@ impl Hierarchy {
             placed[bone] =
                 self.parent(bone).map_or(outer, |parent| placed[parent]) * pose[bone].into();
         }
+    }
+
+    /// Every bone's origin, in the space that `outer` leads to.
+    pub fn origins(&self, pose: &[Transform], outer: Transform) -> Vec<Vec3> {
+        let mut placed = vec![];
+        self.place_all(pose, outer.into(), &mut placed);
+        placed.iter().map(|bone| bone.origin).collect()
+    }
+
+    /// A bone's name in lower case, without an exporter's namespace.
+    pub fn plain_name(&self, bone: usize) -> String {
+        let name = &self.skeleton.bones[bone].name;
+        name.rsplit([':', '|']).next().unwrap_or(name).to_ascii_lowercase()
     }
 
     /// One bone of a checked `pose`, in the space that `outer` leads to. It must not be collapsed.

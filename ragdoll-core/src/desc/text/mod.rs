@@ -9,9 +9,6 @@ use super::RagdollDesc;
 use crate::error::{Result, ensure};
 use crate::limits::MAX_RIG_TEXT;
 
-/// The version that is written, and the newest that is read.
-const VERSION: u32 = 1;
-
 impl RagdollDesc {
     /// The whole desc as a rig file, with angles in degrees. [`RagdollDesc::from_text`] gives back a
     /// valid desc to the bit.

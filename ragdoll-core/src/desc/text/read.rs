@@ -1,8 +1,8 @@
 //! Builds a desc from a rig file's records.
 
-use super::VERSION;
 use super::record::{Record, Value, excerpt};
 use super::words::Names;
+use super::write::VERSION;
 use crate::desc::{JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{MAX_BONES, MAX_PARTS};

@@ -1,12 +1,14 @@
 //! Writes a desc as a rig file.
 
-use super::VERSION;
 use super::words::{self, Names, Word};
 use crate::desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::skeleton::{Ride, SkeletonDesc, Transform};
 use crate::space::Space;
 use glam::{Quat, Vec3};
 use std::fmt::{Display, Formatter, Result};
+
+/// The version that is written, and the newest that is read.
+pub(super) const VERSION: u32 = 1;
 
 pub(super) struct File<'a>(pub &'a RagdollDesc);
 

@@ -1,10 +1,10 @@
-//! Tries pairs of limbs as the fore and hind limbs of each kind of body, and keeps the likeliest.
+//! Two pairs of limbs read as a body: how it stands, which side is its left, and its limbs' roles.
 
+use super::Found;
 use super::joints::Limbs;
-use super::pairs::{self, Pair};
+use super::pairs::Pair;
 use super::tree::{Tree, best, likeness};
 use super::words::{Girdle, Word};
-use super::{Found, trunk};
 use crate::skeleton::BodyKind;
 use glam::Vec3;
 
@@ -22,33 +22,8 @@ pub(super) struct Body<'a> {
     pub across: Vec3,
 }
 
-/// What the shape says, if it has four limbs that stand as a person's or an animal's do. With more
-/// legs than that it is a creature.
-pub(super) fn find(tree: &Tree) -> Option<Found> {
-    let pairs = pairs::find(tree);
-    let mut bodies = vec![];
-    for kind in [BodyKind::Humanoid, BodyKind::Quadruped] {
-        let read = if kind == BodyKind::Humanoid { Limbs::of_person } else { Limbs::of_animal };
-        let limbs: Vec<Limbs<'_>> = pairs.iter().map(|pair| read(tree, pair)).collect();
-        for &fore in &limbs {
-            bodies.extend(limbs.iter().filter_map(|&hind| Body::new(tree, kind, fore, hind)));
-        }
-    }
-    let longest = bodies.iter().map(|body| body.hind.length()).fold(0.0, f32::max);
-    let headed = bodies.iter().map(|body| (body, trunk::head(body)));
-    let headed = headed.filter(|(body, head)| body.is_named() || body.is_balanced(*head));
-    let (body, head) = best(headed, |(body, head)| body.score(*head, longest))?;
-    if body.has_more_legs(&pairs) {
-        return Some(Found::new(BodyKind::Creature));
-    }
-    let mut found = Found::new(body.kind);
-    trunk::add_roles(body, head, &mut found);
-    body.add_limbs(head, &mut found);
-    Some(found)
-}
-
 impl<'a> Body<'a> {
-    fn new(tree: &'a Tree, kind: BodyKind, fore: Limbs<'a>, hind: Limbs<'a>) -> Option<Self> {
+    pub fn new(tree: &'a Tree, kind: BodyKind, fore: Limbs<'a>, hind: Limbs<'a>) -> Option<Self> {
         let holds = |a: Limbs<'_>, b: Limbs<'_>| a.pair.holds(tree, b.pair.roots()[0]);
         let trunk = fore.root() - hind.root();
         let (axis, length) = (trunk.try_normalize()?, trunk.length());
@@ -64,13 +39,13 @@ impl<'a> Body<'a> {
         (square && in_scale && stands && !holds(fore, hind) && !holds(hind, fore)).then_some(body)
     }
 
-    fn is_named(&self) -> bool {
+    pub fn is_named(&self) -> bool {
         [self.fore, self.hind].iter().all(|it| it.pair.name(self.tree, it.upper).side.is_some())
     }
 
     /// Whether it is roughly even about its midline, as a body is in any standing pose and a bush
     /// of bones is not.
-    fn is_balanced(&self, head: Option<usize>) -> bool {
+    pub fn is_balanced(&self, head: Option<usize>) -> bool {
         let aside = |at: Vec3| (at - self.hind.root()).dot(self.across).abs();
         let is_even = |limbs: Limbs<'_>| {
             let (pair, length) = (limbs.pair, limbs.length());
@@ -111,24 +86,6 @@ impl<'a> Body<'a> {
         if drop - 0.02 * normal.y > 0.0 { -normal } else { normal }
     }
 
-    fn score(&self, head: Option<usize>, longest: f32) -> f32 {
-        let Self { tree, fore, hind, .. } = *self;
-        let size = (hind.length() + fore.length().min(hind.length())) / longest;
-        let named = fore.pair.named_as(tree, Girdle::Fore) + hind.pair.named_as(tree, Girdle::Hind);
-        let build = [fore, hind].map(|limbs| {
-            let bare = if tree.is_bare(limbs.pair.roots()[0]) { 2.0 } else { 0.0 };
-            let jointed = if limbs.lower.is_some() { 0.3 } else { 0.0 };
-            let digits =
-                limbs.pair.links.get(limbs.end).map_or(0, |end| tree[end[0]].children.len());
-            2.0 * limbs.pair.bulk(tree).min(0.2) + jointed - bare + 0.05 * digits.min(5) as f32
-        });
-        // Most rigs are rooted at the hips.
-        let [chest, pelvis] = self.girdles();
-        let rooted = if chest != pelvis && tree.holds(pelvis, chest) { 0.3 } else { 0.0 };
-        let head = head.map_or(0.0, |head| 1.0 + trunk::headness(self, head));
-        1.5 * size + 0.6 * named + build[0] + build[1] + rooted + head
-    }
-
     /// The nodes that the fore and the hind limbs hang from.
     pub fn girdles(&self) -> [usize; 2] {
         [self.fore, self.hind]
@@ -140,7 +97,7 @@ impl<'a> Body<'a> {
     }
 
     /// Whether another pair comes down to the plane that these four limbs end on.
-    fn has_more_legs(&self, pairs: &[Pair]) -> bool {
+    pub fn has_more_legs(&self, pairs: &[Pair]) -> bool {
         let tips = [self.fore.pair.tips(), self.hind.pair.tips()].concat();
         let [front, back] = [tips[0].midpoint(tips[1]), tips[2].midpoint(tips[3])];
         let up = (front - back).cross(self.across).normalize_or_zero();
@@ -183,7 +140,7 @@ impl<'a> Body<'a> {
         25.0 * toes.dot(forward) / hind.length() + hints.clamp(-0.6, 0.6) + 0.05 * forward.z
     }
 
-    fn add_limbs(&self, head: Option<usize>, found: &mut Found) {
+    pub fn add_limbs(&self, head: Option<usize>, found: &mut Found) {
         let Self { tree, fore, hind, .. } = *self;
         let turn = fore.across().dot(self.across).signum();
         let named = [turn * fore.pair.named_left(tree), hind.pair.named_left(tree)];

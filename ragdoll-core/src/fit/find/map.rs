@@ -1,6 +1,7 @@
 //! The user's own choice of bones for roles.
 
-use super::{Found, PRESETS, roles};
+use super::Found;
+use super::roles::{self, PRESETS};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::skeleton::{BodyKind, Skeleton};
 

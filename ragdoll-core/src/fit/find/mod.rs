@@ -2,61 +2,31 @@
 //!
 //! Shape leads, and names are evidence. The `tree` holds what is known of each bone, with the
 //! `words` of its name. `pairs` finds the chains that mirror each other, and `joints` their elbows
-//! and knees. `body` tries them as arms and legs, and `trunk` finds the rest. Where the shape tells
-//! nothing, `named` goes by names alone. The user's `map` has the last word.
+//! and knees. `shaped` tries them as the arms and legs of a `body`, and `trunk` finds the rest. Where
+//! the shape tells nothing, `named` goes by names alone. The user's `map` has the last word.
 
 mod body;
+mod found;
 mod joints;
 mod map;
 mod named;
 mod pairs;
 mod roles;
+mod shaped;
 mod tree;
 mod trunk;
 mod words;
 
-use super::{Fit, origins};
+use super::Fit;
 use crate::error::{Result, ensure};
-use crate::skeleton::{BodyKind, Hierarchy, Role, Transform};
+use crate::skeleton::{BodyKind, Hierarchy, Transform};
 use map::BoneMap;
+use roles::PRESETS;
 use tree::Tree;
 use words::{Name, Word};
 
+pub(super) use found::Found;
 pub(super) use roles::HUMAN_LIMBS;
-
-/// The kinds that have roles to fill.
-const PRESETS: [BodyKind; 2] = [BodyKind::Humanoid, BodyKind::Quadruped];
-
-/// A kind of body, and the bones that have its roles.
-#[derive(Clone, Debug)]
-pub(super) struct Found {
-    pub kind: BodyKind,
-    pub roles: Vec<Role>,
-    /// What had to be guessed.
-    pub warnings: Vec<String>,
-}
-
-impl Found {
-    fn new(kind: BodyKind) -> Self {
-        Self { kind, roles: vec![], warnings: vec![] }
-    }
-
-    /// The bone that has this role.
-    pub fn role(&self, name: &str) -> Option<usize> {
-        self.roles.iter().find(|role| role.name == name).map(|role| role.bone)
-    }
-
-    fn set(&mut self, name: &str, bone: Option<usize>) {
-        self.roles.retain(|role| role.name != name);
-        self.roles.extend(bone.map(|bone| Role { name: name.into(), bone }));
-    }
-
-    /// The roles that it needs and lacks, quoted.
-    fn missing(&self) -> Vec<String> {
-        let missing = roles::needed(self.kind).filter(|role| self.role(role).is_none());
-        missing.map(|role| format!("`{role}`")).collect()
-    }
-}
 
 /// Finds the roles of `kind`, or of whichever kind fits. `pose` is the checked rest pose.
 pub(super) fn find(
@@ -74,11 +44,11 @@ pub(super) fn find(
     }
     // A mapped bone is read as if it were named for its role, which steers the rest of its limb.
     map.entries.iter().for_each(|&(role, bone)| names[bone] = Name::read(role));
-    let joints = origins(hierarchy, pose, Transform::IDENTITY);
+    let joints = hierarchy.origins(pose, Transform::IDENTITY);
     let tree = Tree::new(hierarchy, &joints, &names, fit.skin);
     // The skin may cover only a little of the body, when the rest is rigid pieces.
-    let skinless = || body::find(&Tree::new(hierarchy, &joints, &names, &[]));
-    let finder = Finder { shaped: body::find(&tree).or_else(skinless), tree, map };
+    let skinless = || shaped::find(&Tree::new(hierarchy, &joints, &names, &[]));
+    let finder = Finder { shaped: shaped::find(&tree).or_else(skinless), tree, map };
     let Some(kind) = kind else { return Ok(finder.any()) };
     let found = finder.as_kind(kind);
     let missing = found.missing();

@@ -2,6 +2,9 @@
 
 use crate::skeleton::BodyKind;
 
+/// The kinds that have roles to fill.
+pub(super) const PRESETS: [BodyKind; 2] = [BodyKind::Humanoid, BodyKind::Quadruped];
+
 /// A humanoid's [`limbs`].
 pub(in crate::fit) const HUMAN_LIMBS: [[&str; 3]; 4] = [
     ["upper_arm_l", "forearm_l", "hand_l"],

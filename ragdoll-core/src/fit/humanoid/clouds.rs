@@ -61,7 +61,7 @@ impl Clouds {
 fn loose_bones(hierarchy: &Hierarchy, rides: &[Ride]) -> Vec<bool> {
     let mut loose = vec![false; hierarchy.len()];
     for &bone in &hierarchy.order {
-        let name = super::plain_name(hierarchy, bone);
+        let name = hierarchy.plain_name(bone);
         loose[bone] = matches!(rides[bone], Ride::Parent | Ride::Bone(_))
             && (LOOSE.iter().any(|word| name.contains(word))
                 || hierarchy.parent(bone).is_some_and(|parent| loose[parent]));

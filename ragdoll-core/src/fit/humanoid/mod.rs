@@ -103,9 +103,3 @@ fn remove_part(desc: &mut RagdollDesc, rides: &mut [Ride], gone: usize) {
         }
     }
 }
-
-/// A bone's name in lower case, without an exporter's namespace.
-fn plain_name(hierarchy: &Hierarchy, bone: usize) -> String {
-    let name = &hierarchy.skeleton.bones[bone].name;
-    name.rsplit([':', '|']).next().unwrap_or(name).to_ascii_lowercase()
-}

@@ -50,7 +50,7 @@ pub(super) fn tie(
         } else if vertices > 0.0 {
             nearest(&spans, sum / vertices, 0.15 * height)
         } else {
-            let named = named_limbs(&super::plain_name(hierarchy, bone));
+            let named = named_limbs(&hierarchy.plain_name(bone));
             let by_name = || nearest(&tips[named?], origin, f32::MAX);
             nearest(&tips, origin, 0.02 * height).or_else(by_name)
         };

@@ -12,7 +12,7 @@ mod stance;
 mod trim;
 
 use super::find::Found;
-use super::{Fit, flesh, origins};
+use super::{Fit, flesh};
 use crate::desc::RagdollDesc;
 use crate::desc::quadruped::{self, CHEST, NECK};
 use crate::error::Result;
@@ -32,9 +32,9 @@ pub(super) fn build(
     for role in &found.roles {
         hierarchy.place_solid(pose, to_metres.into(), role.bone)?;
     }
-    let mut anatomy = Anatomy::new(fit, hierarchy, &origins(hierarchy, pose, to_metres), found)?;
+    let mut anatomy = Anatomy::new(fit, hierarchy, &hierarchy.origins(pose, to_metres), found)?;
     let placement = stance::find(fit, &mut anatomy, &mut warnings);
-    anatomy.place(placement, origins(hierarchy, pose, placement));
+    anatomy.place(placement, hierarchy.origins(pose, placement));
     hocks::find(fit, hierarchy, &mut anatomy);
 
     let is_solid = |bone| hierarchy.place_solid(pose, to_metres.into(), bone).is_ok();

@@ -1,6 +1,6 @@
 //! From every bone's matrix to the transforms that an animation system works in.
 
-use super::{Binding, SeededBones};
+use super::{Binding, Hold, SeededBones};
 use crate::frame::Frame;
 use crate::math;
 use crate::skeleton::{Affine, Transform};
@@ -18,15 +18,6 @@ pub enum RelativeTo {
 
 /// Skeletons with up to this many bones are read with no allocation.
 const ON_STACK: usize = 512;
-
-/// How a bone's local transform comes about.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Hold {
-    /// It is as it was seeded, and so the bone follows its parent.
-    Seeded,
-    /// It is whatever puts the bone where the ragdoll has it.
-    Placed,
-}
 
 impl Binding {
     /// Writes every bone in the skeleton's own units. `parts` are relative to the character's entity.

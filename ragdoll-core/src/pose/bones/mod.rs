@@ -3,6 +3,7 @@
 //! A bone that rides a part is an *anchor*. Every other bone is a *passenger*, which keeps its
 //! seeded matrix relative to one anchor.
 
+mod limb;
 mod local;
 mod read;
 mod seed;
@@ -16,8 +17,7 @@ use crate::limits::{MAX_BONE_OFFSET, MAX_BONE_SCALE};
 use crate::math;
 use crate::skeleton::{Affine, Hierarchy, Ride, SkeletonDesc, Transform};
 use glam::{Quat, Vec3, Vec3A};
-use local::Hold;
-use seed::Limb;
+use limb::Limb;
 
 /// A validated [`SkeletonDesc`]. Parts are in the desc's order.
 #[derive(Debug)]
@@ -67,6 +67,15 @@ struct Passenger {
     bone: usize,
     /// The bone of the anchor that carries it.
     carrier: usize,
+}
+
+/// How a bone's local transform comes about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Hold {
+    /// It is as it was seeded, and so the bone follows its parent.
+    Seeded,
+    /// It is whatever puts the bone where the ragdoll has it.
+    Placed,
 }
 
 impl Binding {

@@ -1,0 +1,93 @@
+//! What a fit is given: a skeleton, its skin, and the user's choices.
+
+use super::skin::{self, SkinVertex};
+use crate::error::{Result, ensure};
+use crate::limits::MAX_BONE_SCALE;
+use crate::skeleton::{BodyKind, Hierarchy, Skeleton, Transform};
+use crate::space::Space;
+use glam::Vec3;
+
+/// Makes a [`RagdollDesc`] for a character.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Fit<'a> {
+    pub(super) skeleton: &'a Skeleton,
+    pub(super) skin: &'a [SkinVertex],
+    pub(super) mass: Option<f32>,
+    pub(super) scale: f32,
+    pub(super) bone_map: &'a [(&'a str, &'a str)],
+    pub(super) kind: Option<BodyKind>,
+    pub(super) space: Space,
+    /// The host's up axis, for a body whose shape does not show its own.
+    pub(super) up: Vec3,
+}
+
+impl<'a> Fit<'a> {
+    /// For this skeleton, which may stand along any axis and face any way.
+    pub fn new(skeleton: &'a Skeleton) -> Self {
+        let (kind, space) = Default::default();
+        Self {
+            skeleton,
+            skin: &[],
+            mass: None,
+            scale: 1.0,
+            bone_map: &[],
+            kind,
+            space,
+            up: Vec3::Y,
+        }
+    }
+
+    /// Fits the shapes to these vertices. Without any, they come from human proportions.
+    pub fn with_skin(self, skin: &'a [SkinVertex]) -> Self {
+        Self { skin, ..self }
+    }
+
+    /// Overrides roles. Each entry is a role, such as `forearm_l`, and a bone's name, or `#N` for
+    /// the bone with index N. The other roles are still found.
+    pub fn with_bone_map(self, bone_map: &'a [(&'a str, &'a str)]) -> Self {
+        Self { bone_map, ..self }
+    }
+
+    /// Sets the total mass, in kilograms. A humanoid's default is 70, and a quadruped's 500.
+    pub fn with_mass(self, mass: f32) -> Self {
+        Self { mass: Some(mass), ..self }
+    }
+
+    /// Sets the world's units per skeleton unit, 1 by default: 0.01 for a skeleton in centimetres
+    /// and a world in metres. Poses are still given in the skeleton's units, and the bones' world
+    /// matrices include this scale.
+    pub fn with_scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Insists on one kind of body. A skeleton that is not one is refused, with the roles that no
+    /// bone fits.
+    pub fn with_kind(self, kind: BodyKind) -> Self {
+        Self { kind: Some(kind), ..self }
+    }
+
+    /// Says that the skeleton and the skin are in a host's convention. The fit's own scale
+    /// multiplies its unit. Ragdolls of the rig are then seeded and read in that convention too.
+    pub fn with_space(self, space: Space) -> Self {
+        Self { space, ..self }
+    }
+
+    /// Whether the bone map gives this role.
+    pub(super) fn maps(&self, role: &str) -> bool {
+        self.bone_map.iter().any(|entry| entry.0 == role)
+    }
+
+    pub(super) fn validate(&self) -> Result<(Hierarchy, Vec<Transform>)> {
+        let (scale, least) = (self.scale, 1.0 / MAX_BONE_SCALE);
+        ensure!(
+            (least..=MAX_BONE_SCALE).contains(&scale),
+            "`scale` is {scale}; it must be from {least:e} to {MAX_BONE_SCALE:e} metres per unit"
+        );
+        let hierarchy = Hierarchy::new(self.skeleton)?;
+        let pose = self.skeleton.rest_pose();
+        hierarchy.check_pose(&pose, scale)?;
+        skin::validate(self.skin, hierarchy.len(), scale)?;
+        Ok((hierarchy, pose))
+    }
+}
