@@ -1,6 +1,7 @@
 //! Finding and reading the user's files.
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::UTF_8;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
@@ -22,22 +23,10 @@ pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
 /// The whole of a scene file or a rig file: UTF-8, or UTF-16 that begins with its mark.
 pub fn read_text(path: &Path, most: u64) -> Result<String> {
     let bytes = read_up_to(path, most)?;
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, []) = rest.as_chunks() else { return None };
-        char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
-    };
-    let text: Option<String> = match &bytes[..] {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => str::from_utf8(without_bom(&bytes)).ok().map(String::from),
-    };
-    let text = text.filter(|text| !text.contains('\0'));
-    let text = text.context("this is not UTF-8 text; save it as UTF-8")?;
+    let (text, _, is_malformed) = UTF_8.decode(&bytes);
+    // UTF-16 with no mark can pass for UTF-8 that is full of zeros.
+    ensure!(!is_malformed && !text.contains('\0'), "this is not UTF-8 text; save it as UTF-8");
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-pub fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// The file that `written` names from within the file `from`. If there is none of just that name, it

@@ -1,6 +1,7 @@
 //! A glTF document being built: its JSON and its one buffer.
 
 use anyhow::{Context, Result};
+use gltf::binary::{Glb, Header};
 use gltf::json::accessor::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
 use serde_json::{Value, json};
 use std::io::Write;
@@ -89,15 +90,10 @@ impl Document {
         self.json["asset"]["generator"] = generator.into();
         self.json["scene"] = 0.into();
         self.json["buffers"] = json!([{"byteLength": self.binary.len()}]);
-        let mut text = serde_json::to_vec(&self.json)?;
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let length = u32::try_from(28 + text.len() + self.binary.len());
+        let text = serde_json::to_vec(&self.json)?;
+        let length = u32::try_from(28 + text.len().next_multiple_of(4) + self.binary.len());
         let length = length.ok().context("a GLB holds at most 4 GiB")?;
-        out.write_all(&[*b"glTF", 2u32.to_le_bytes(), length.to_le_bytes()].concat())?;
-        for (kind, chunk) in [(b"JSON", &text), (b"BIN\0", &self.binary)] {
-            out.write_all(&[(chunk.len() as u32).to_le_bytes(), *kind].concat())?;
-            out.write_all(chunk)?;
-        }
-        Ok(())
+        let header = Header { magic: *b"glTF", version: 2, length };
+        Ok(Glb { header, json: text.into(), bin: Some(self.binary.into()) }.to_writer(out)?)
     }
 }

@@ -1,9 +1,10 @@
 //! The bytes of a `.glb`, or of a `.gltf` and its side files.
 
-use crate::files::{read_up_to, resolve, without_bom};
+use crate::files::{read_up_to, resolve};
 use crate::limits;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
+use encoding_rs::{Encoding, UTF_8};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::borrow::Cow;
@@ -66,9 +67,14 @@ impl Container {
 }
 
 /// The JSON, and the binary chunk if there is one.
+///
+/// The `gltf` crate's reader overflows on a header whose length is under 12, and refuses whole files
+/// that overstate it or end in a chunk of an application's own.
 fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if !bytes.starts_with(b"glTF") {
-        let text = without_bom(bytes);
+        // glTF is always UTF-8.
+        let mark = Encoding::for_bom(bytes).filter(|&(encoding, _)| encoding == UTF_8);
+        let text = &bytes[mark.map_or(0, |(_, length)| length)..];
         let is_pointer = text.starts_with(b"version https://git-lfs");
         ensure!(!is_pointer, "this is a Git LFS pointer, not the model; run `git lfs pull`");
         ensure!(text.trim_ascii_start().starts_with(b"{"), "this is not a glTF file; {CONVERT}");
