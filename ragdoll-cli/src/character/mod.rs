@@ -6,11 +6,11 @@ mod rigging;
 
 use crate::import::{Clip, Model};
 use crate::mesh::Mesh;
-use crate::scene::{Figure, ModelName, Rigging, Size};
+use crate::scene::{Figure, Kind, ModelName, Rigging, Size};
 use anyhow::{Context, Result, bail};
 use glam::{Mat3, Mat4, Vec3};
 use ragdoll_core::{BodyKind, RagdollDesc, Rig, Shape, Skeleton, SkinVertex};
-use rigging::Plan;
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 pub struct Character {
@@ -30,6 +30,16 @@ pub struct Character {
 pub enum Source {
     BuiltIn,
     File { model: Box<Model>, node_of_bone: Vec<usize>, skin: Vec<SkinVertex> },
+}
+
+/// Where its desc comes from.
+enum Plan {
+    Given(Box<RagdollDesc>),
+    /// `bone_map` takes a role to the index of its bone.
+    Fitted {
+        kind: Option<Kind>,
+        bone_map: BTreeMap<String, usize>,
+    },
 }
 
 impl Character {

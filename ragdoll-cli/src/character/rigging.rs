@@ -1,22 +1,12 @@
 //! Where a character's desc comes from: a fit that the user may steer, or a rig file.
 
-use super::{Character, Source};
+use super::{Character, Plan, Source};
 use crate::files::read_text;
 use crate::scene::{Kind, Rigging};
 use anyhow::{Context, Result, bail, ensure};
 use ragdoll_core::limits::MAX_RIG_TEXT;
 use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Rig, Space};
-use std::collections::BTreeMap;
 use std::path::Path;
-
-pub enum Plan {
-    Given(Box<RagdollDesc>),
-    /// `bone_map` takes a role to the index of its bone.
-    Fitted {
-        kind: Option<Kind>,
-        bone_map: BTreeMap<String, usize>,
-    },
-}
 
 impl Character {
     pub(super) fn rigged(mut self, rigging: &Rigging) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! The GIF: one palette, and only the pixels that change from frame to frame.
 
-use super::{Film, Look};
+use super::film::{Film, Look};
 use crate::console::Progress;
 use anyhow::Result;
 use color_quant::NeuQuant;

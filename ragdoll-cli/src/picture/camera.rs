@@ -1,51 +1,14 @@
 //! A camera that follows the figures. It knows the whole run, so it moves smoothly without lagging.
 
 use super::company::company;
-use super::{ASPECT, viewpoint};
-use crate::character::balls;
+use super::outline::{Ball, enclose, outline};
+use super::shot::{FILL, LENS, Shot};
+use super::viewpoint;
 use crate::frame::Frame;
 use crate::stage::Stage;
 use anyhow::Result;
-use glam::{Mat3, Vec2, Vec3};
+use glam::Vec3;
 use std::ops::{Add, Mul, Sub};
-
-/// The tangents of half the field of view, across and up.
-pub const LENS: Vec2 = Vec2::new(0.3 * ASPECT, 0.3);
-/// The share of the picture's height or width that the figures fill.
-const FILL: f32 = 0.8;
-/// Figures that start farther than this from the first, in metres, are not followed.
-const CROWD_RADIUS: f64 = 200.0;
-
-/// A centre and a radius.
-pub type Ball = (Vec3, f32);
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Shot {
-    pub target: Vec3,
-    /// The direction from the target to the eye.
-    pub back: Vec3,
-    pub distance: f32,
-    /// Holds every figure that is followed.
-    pub subject: Ball,
-}
-
-impl Shot {
-    pub fn eye(&self) -> Vec3 {
-        self.target + self.back * self.distance
-    }
-
-    /// Its columns are the picture's right, its up, and the direction of view.
-    pub fn axes(&self) -> Mat3 {
-        let right = Vec3::Y.cross(self.back).normalize_or(Vec3::X);
-        Mat3::from_cols(right, self.back.cross(right), -self.back)
-    }
-
-    /// The distance at which the ball is just in view.
-    pub fn distance_for(&self, (centre, radius): Ball) -> f32 {
-        let local = self.axes().transpose() * (centre - self.target);
-        ((local.truncate().abs() + radius) / (LENS * FILL)).max_element() - local.z
-    }
-}
 
 /// A shot for each frame.
 pub fn follow(stage: &Stage, frames: &[Frame]) -> Result<Vec<Shot>> {
@@ -93,29 +56,6 @@ fn last_stand(subjects: &[Ball]) -> (usize, Ball) {
     let from_here = |frame: usize| enclose(subjects[frame..].iter().copied());
     let first = frames.partition_point(|&frame| from_here(frame).1 > largest);
     (first, from_here(first))
-}
-
-/// Balls that outline the parts of the figures that are followed.
-pub fn outline<'a>(stage: &'a Stage, frame: &'a Frame) -> impl Iterator<Item = Ball> + 'a {
-    let all = stage.actors.iter().zip(&frame.figures);
-    let followed = all.filter(|(a, _)| a.figure.position.distance(stage.origin()) < CROWD_RADIUS);
-    followed.flat_map(move |(actor, figure)| {
-        let offset = (figure.origin - stage.origin()).as_vec3();
-        actor.rig.desc().parts.iter().zip(&figure.parts).flat_map(move |(part, matrix)| {
-            let balls = part.shapes.iter().flat_map(balls);
-            balls.map(move |(centre, radius)| (offset + matrix.transform_point3(centre), radius))
-        })
-    })
-}
-
-/// A ball that holds them all.
-pub fn enclose(balls: impl Iterator<Item = Ball>) -> Ball {
-    let balls: Vec<Ball> = balls.collect();
-    let low = balls.iter().fold(Vec3::MAX, |low, (centre, radius)| low.min(centre - radius));
-    let high = balls.iter().fold(Vec3::MIN, |high, (centre, radius)| high.max(centre + radius));
-    let middle = low.midpoint(high);
-    let reach = balls.iter().map(|(centre, radius)| centre.distance(middle) + radius);
-    (middle, reach.fold(0.0, f32::max))
 }
 
 /// A Gaussian blur of this width, in frames. The ends carry on as they were going, so they stay put.

@@ -1,6 +1,6 @@
 //! What the camera keeps in view beside the figures: moving scenery near them, and their targets.
 
-use super::camera::Ball;
+use super::outline::Ball;
 use crate::stage::Stage;
 use glam::{BVec3, Vec3};
 

@@ -1,8 +1,10 @@
 //! A rig's shapes and limits, drawn over its mesh from four sides.
 
-use super::camera::{LENS, Shot, outline};
-use super::sheet::{label, write_tiles};
-use super::{Film, Look, Side, render};
+use super::film::{Film, Look, Side};
+use super::outline::outline;
+use super::render;
+use super::shot::{LENS, Shot};
+use super::tiles::{label, write_tiles};
 use crate::frame::Frame;
 use crate::stage::Stage;
 use anyhow::Result;

@@ -1,8 +1,10 @@
 //! One picture: finds the triangle that each sample sees, then shades each once per pixel.
 
-use super::camera::LENS;
+use super::film::{Film, Look, Side};
+use super::posed::Posed;
 use super::shade::{Lighting, Spot, sky};
-use super::{ASPECT, Film, Look, Posed, Side, raster, water};
+use super::shot::{ASPECT, LENS};
+use super::{raster, water};
 use crate::mesh::{Material, srgb};
 use glam::{Mat3, Quat, Vec2, Vec3, Vec4, vec2};
 use image::{Rgb, RgbImage};

@@ -1,8 +1,10 @@
 //! The colour of a point: sun, sky, shadows, the floor's grid and the haze.
 
-use super::camera::{Ball, Shot, outline};
+use super::film::{Film, Look};
+use super::outline::{Ball, outline};
+use super::posed::Posed;
 use super::shadow::ShadowMap;
-use super::{Film, Look, Posed};
+use super::shot::Shot;
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec3};
 
 const SUN: Vec3 = vec3(0.66, 0.61, 0.52);

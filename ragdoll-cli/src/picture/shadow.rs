@@ -1,7 +1,8 @@
 //! What the sun sees of a ball of space.
 
-use super::camera::Ball;
-use super::{Posed, raster};
+use super::outline::Ball;
+use super::posed::Posed;
+use super::raster;
 use glam::{Mat3, Vec3, vec3};
 
 pub struct ShadowMap {

@@ -1,7 +1,8 @@
 //! Chooses the side to watch from: the cheapest path through time over a dome of directions, where
 //! being blocked by the level costs most, then turning, then an unflattering angle.
 
-use super::camera::{Ball, LENS, outline};
+use super::outline::{Ball, outline};
+use super::shot::LENS;
 use crate::frame::Frame;
 use crate::simulate::Level;
 use crate::stage::Stage;

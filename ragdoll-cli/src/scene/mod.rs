@@ -2,26 +2,26 @@
 
 mod clips;
 mod file;
+mod kind;
 mod living;
 mod motion;
 mod read;
 mod track;
 mod values;
 
+pub use kind::Kind;
 pub use living::{Gripping, Holder, Living};
 pub use track::{INSTANT, Track};
 
 use glam::{DVec3, Quat, Vec3, vec3};
-use ragdoll_core::{BodyKind, Options, Settings, Surface, Water};
+use ragdoll_core::{Options, Settings, Surface, Water};
 use ragdoll_world::Placement;
 use std::path::{Path, PathBuf};
 use track::Waypoint;
+use values::Place;
 
 /// In metres.
 const HUMAN_HEIGHT: f32 = 1.8;
-
-/// The file and line that something came from, to begin a message with.
-pub type Place = String;
 
 pub struct Scene {
     pub seconds: f64,
@@ -97,24 +97,6 @@ pub struct Rigging {
     pub bone_map: Vec<(String, String)>,
     /// A saved rig, to use in place of a fit.
     pub file: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Humanoid,
-    Quadruped,
-    Creature,
-}
-
-impl From<Kind> for BodyKind {
-    fn from(kind: Kind) -> Self {
-        match kind {
-            Kind::Humanoid => Self::Humanoid,
-            Kind::Quadruped => Self::Quadruped,
-            Kind::Creature => Self::Creature,
-        }
-    }
 }
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,5 @@
 //! Checks one value of a scene file, and finds its line.
 
-use super::Place;
 use super::file::{Key, Vector};
 use super::track::about;
 use crate::files::resolve;
@@ -13,6 +12,9 @@ use toml::Spanned;
 /// For a Windows path that the format has taken for escapes.
 pub const BACKSLASHES: &str =
     "a backslash in double quotes is an escape; put a path in 'single quotes', or write it with /";
+
+/// The file and line that something came from, to begin a message with.
+pub type Place = String;
 
 pub struct Reader<'a> {
     pub path: &'a Path,

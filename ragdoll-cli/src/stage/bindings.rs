@@ -1,7 +1,7 @@
 //! A scene's muscles and grips, with their names looked up.
 
-use super::{Actor, Stage, at, find_part};
-use crate::scene::{Gripping, Holder};
+use super::lookup::{at, find_part};
+use crate::scene::{Gripping, Holder, Scene};
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use ragdoll_core::{Parts, Rig, Shape};
@@ -31,9 +31,9 @@ fn spot(rig: &Rig, name: &str, point: Option<Vec3>) -> Result<(usize, Vec3)> {
 }
 
 impl Bindings {
-    /// For the actor with this `number`.
-    pub fn new(stage: &Stage, number: usize) -> Result<Self> {
-        let (Actor { figure, rig, .. }, mut bindings) = (&stage.actors[number], Self::default());
+    /// For the figure with this `number`. There is one of `rigs` for each figure.
+    pub fn new(scene: &Scene, rigs: &[Rig], number: usize) -> Result<Self> {
+        let (figure, rig, mut bindings) = (&scene.figures[number], &rigs[number], Self::default());
         for toning in &figure.living.tones {
             let part = toning.part.as_deref().map(|name| find_part(rig, Some(name))).transpose();
             bindings
@@ -44,7 +44,7 @@ impl Bindings {
             let other = match &grip.holder {
                 Holder::Hand(_) => Default::default(),
                 &Holder::Scenery(index, point) => {
-                    let count = stage.props.len();
+                    let count = scene.scenery.len();
                     ensure!(
                         index < count,
                         "`scenery` is {index}, but there are {count}, counted from 0"
@@ -52,10 +52,10 @@ impl Bindings {
                     (index, point)
                 }
                 Holder::Figure(index, part, point) => {
-                    let other = stage.actors.get(*index).filter(|_| *index != number);
+                    let other = rigs.get(*index).filter(|_| *index != number);
                     let fault =
                         || format!("`figure` is {index}; it must be another, counted from 0");
-                    spot(&other.with_context(fault)?.rig, part, *point)?
+                    spot(other.with_context(fault)?, part, *point)?
                 }
             };
             Ok([spot(rig, &grip.part, grip.point)?, other])

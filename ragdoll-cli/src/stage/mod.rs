@@ -1,6 +1,9 @@
 //! A scene with its files loaded and its rigs fitted, ready to simulate and to draw.
 
 mod bindings;
+mod lookup;
+
+pub use lookup::at;
 
 use crate::character::{Character, top};
 use crate::console::warn;
@@ -10,6 +13,7 @@ use crate::scene::{self, ClipName, Form, ModelName, Rigging, Scene, Size};
 use anyhow::{Context, Result, ensure};
 use bindings::Bindings;
 use glam::{DVec3, Quat, Vec3};
+use lookup::find_part;
 use ragdoll_core::{ObjectId, Rig, Seed, Transform};
 use ragdoll_world::{Geometry, World};
 use std::collections::hash_map::Entry;
@@ -85,8 +89,9 @@ impl<'a> Stage<'a> {
             }
             stage.actors.push(actor);
         }
-        for number in 0..stage.actors.len() {
-            stage.actors[number].bindings = Bindings::new(&stage, number)?;
+        let rigs: Vec<Rig> = stage.actors.iter().map(|actor| actor.rig.clone()).collect();
+        for (number, actor) in stage.actors.iter_mut().enumerate() {
+            actor.bindings = Bindings::new(scene, &rigs, number)?;
         }
         Ok(stage)
     }
@@ -159,23 +164,6 @@ impl Actor<'_> {
         let (clip, start) = self.clip.as_ref().filter(|_| !self.figure.living.tones.is_empty())?;
         Some(clip.pose((start.min(clip.end()) + time) % clip.end().max(CLIP_GAP)))
     }
-}
-
-/// Begins an error with the place in the scene file, if there is one.
-pub fn at<T>(place: &str, result: Result<T>) -> Result<T> {
-    if place.is_empty() { result } else { result.with_context(|| place.to_owned()) }
-}
-
-pub fn find_part(rig: &Rig, name: Option<&str>) -> Result<usize> {
-    let parts = &rig.desc().parts;
-    let found = match name {
-        Some(name) => rig.desc().find_part(name),
-        None => (0..parts.len()).max_by(|&a, &b| parts[a].mass.total_cmp(&parts[b].mass)),
-    };
-    found.with_context(|| {
-        let names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
-        format!("there is no `part` \"{}\"; use one of {}", name.unwrap_or(""), names.join(", "))
-    })
 }
 
 /// Reads each file, and fits each rig, once.
