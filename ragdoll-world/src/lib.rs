@@ -18,6 +18,7 @@
 #![forbid(unsafe_code)]
 
 mod digest;
+mod from_parry;
 mod geometry;
 mod index;
 pub mod limits;
@@ -29,5 +30,7 @@ mod query;
 mod world;
 
 pub use geometry::Geometry;
+/// The version of parry whose shapes and poses this crate takes.
+pub use parry3d;
 pub use placement::Placement;
 pub use world::World;

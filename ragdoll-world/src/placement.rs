@@ -6,7 +6,7 @@ use ragdoll_core::__private::ensure;
 use ragdoll_core::Result;
 use ragdoll_core::limits::MAX_COORDINATE;
 
-/// A rotation about a geometry's own origin, and then a move.
+/// A rotation about a geometry's own origin, and then a move. parry's `Pose` converts [`Into`] one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Placement {
     /// Where the geometry's origin goes, in metres or the [world's](crate::World::new) own space.

@@ -31,7 +31,7 @@ struct Hull {
 }
 
 /// The hull's triangles, anticlockwise from outside, as indices into `points`.
-pub(super) fn triangles(points: &[Vec3]) -> Result<Vec<[u32; 3]>> {
+pub(crate) fn triangles(points: &[Vec3]) -> Result<Vec<[u32; 3]>> {
     check_count(points.len(), MAX_HULL_POINTS, "convex hull", "points")?;
     let mut largest = f32::MIN_POSITIVE;
     for (index, &point) in points.iter().enumerate() {

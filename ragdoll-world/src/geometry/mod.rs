@@ -7,6 +7,8 @@ mod hull;
 mod mesh;
 mod tree;
 
+pub(crate) use check::{check_count, check_point, check_size};
+pub(crate) use hull::triangles as hull_triangles;
 pub(crate) use tree::round_outward;
 
 use crate::Placement;
@@ -14,7 +16,6 @@ use crate::digest::Digest;
 use crate::limits::MAX_COMPOUND_CHILDREN;
 use crate::placement::Frame;
 use crate::query::{Convex, Region};
-use check::{check_count, check_point, check_size};
 use compound::Compound;
 use glam::{DVec3, Vec2, Vec3};
 use heightfield::Heightfield;

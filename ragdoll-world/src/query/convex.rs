@@ -97,12 +97,12 @@ impl Convex {
 }
 
 /// The unit normal on the side from which the corners run anticlockwise.
-pub(super) fn front([a, b, c]: [DVec3; 3]) -> DVec3 {
+pub(crate) fn front([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a).normalize_or(DVec3::Y)
 }
 
 /// From the nearest point of a segment to `point`.
-pub(super) fn from_segment(from: DVec3, to: DVec3, point: DVec3) -> DVec3 {
+pub(crate) fn from_segment(from: DVec3, to: DVec3, point: DVec3) -> DVec3 {
     let (along, offset) = (to - from, point - from);
     offset - along * (offset.dot(along) / along.length_squared().max(1e-300)).clamp(0.0, 1.0)
 }

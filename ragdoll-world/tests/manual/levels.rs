@@ -19,6 +19,27 @@ impl Props {
 }
 
 #[test]
+fn a_level_of_parrys_shapes() -> Result<()> {
+    use ragdoll_world::parry3d::{math::Pose, shape::SharedShape};
+
+    let colliders = [
+        (SharedShape::halfspace(Vec3::Y), Pose::IDENTITY),
+        (SharedShape::cuboid(2.0, 0.1, 1.0), Pose::translation(0.0, 0.1, 2.0)),
+        (SharedShape::cylinder(0.45, 0.3), Pose::translation(3.0, 0.45, 0.0)),
+    ];
+    let mut world = World::default();
+    for (shape, pose) in &colliders {
+        world.add(&Geometry::from_parry(shape)?, pose.into(), Surface::default())?;
+    }
+
+    let height = |x, z| world.ground(&Cast::ray(dvec3(x, 2.0, z), Vec3::NEG_Y, 3.0)).unwrap();
+    for (hit, top) in [(height(0.0, 0.0), 0.0), (height(0.0, 2.0), 0.2), (height(3.0, 0.0), 0.9)] {
+        assert!((2.0 - hit.distance - top).abs() < 1e-5);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_level_and_a_truck() -> Result<()> {
     let Game { mut ragdolls, body, dt, .. } = game()?;
     let (vertices, triangles) = (TRIANGLE.map(|corner| corner.as_vec3()), [[0, 1, 2]]);

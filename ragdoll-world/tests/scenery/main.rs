@@ -6,4 +6,6 @@ mod geometry;
 mod levels;
 mod moving;
 mod objects;
+mod parry;
+mod parry_shapes;
 mod spaces;
