@@ -73,13 +73,16 @@ static void a_desc_reads_back_as_it_was_edited(void) {
   joint.name = "wrist";
   joint.kind = RAGDOLL_JOINT_BALL;
   joint.swing_z.max = joint.friction_torque = 0.25f;
-  joint.has_friction_torque = true;
+  joint.has_friction_torque = joint.has_damping = joint.has_end_damping = true;
+  joint.damping = 0.5f;
+  joint.end_damping = 4;
   joint.limited = false;
   TRY(ragdoll_desc_set_joint(desc, 0, &joint, &error));
   joint = ragdoll_default_joint();
   TRY(ragdoll_desc_find_joint(desc, "wrist", &index, &error));
   TRY(ragdoll_desc_get_joint(desc, index, &joint, &error));
   CHECK(joint.swing_z.max == 0.25f && joint.friction_torque == 0.25f && !joint.limited);
+  CHECK(joint.damping == 0.5f && joint.end_damping == 4 && !joint.has_hamstring_limit);
 
   RagdollBone bone;
   RagdollRide ride = {RAGDOLL_RIDE_BETWEEN, 1, 0, 0.5f, 0.25f}, read;

@@ -384,12 +384,26 @@ typedef struct RagdollJoint {
   bool limited;
   // Whether `neutral` is given. If not, the angles are zero in the rest pose.
   bool has_neutral;
-  // Whether `friction_torque` is given. If not, it is scaled from the lighter part's mass.
+  // Whether `friction_torque` is given. If not, it is scaled from the weight of the limb.
   bool has_friction_torque;
   // The child's rotation in model space when every angle is zero and the parent is at rest.
   struct RagdollQuat neutral;
   // Torque that resists turning this joint, in N m. Without some, a body rocks for ever.
   float friction_torque;
+  // Never read.
+  uint8_t reserved[4];
+  // Whether `damping` is given. If not, it is scaled from the limb.
+  bool has_damping;
+  // Whether `end_damping` is given. If not, it is scaled from the limb.
+  bool has_end_damping;
+  // Whether `hamstring_limit` is given. If not, a biped's knee has 80 degrees, and other joints none.
+  bool has_hamstring_limit;
+  // Torque that resists turning this joint, for each rad/s, in N m s.
+  float damping;
+  // The damping that is added at the end of its range, rising over the last fifth, in N m s.
+  float end_damping;
+  // For a knee: how far its thigh can lift forward while it is straight, in radians. Pi couples nothing.
+  float hamstring_limit;
 } RagdollJoint;
 
 // One of `RAGDOLL_SHAPE_...`.
@@ -689,6 +703,8 @@ typedef struct RagdollStats {
   uint32_t pushes_lost;
   // Answers from the scenery that could not be used.
   uint32_t bad_answers;
+  // Ragdolls that were settled by force, since they were jammed. On open ground there are none.
+  uint32_t forced;
 } RagdollStats;
 
 // A camera, or a player on a server. The default sees all round.

@@ -175,7 +175,7 @@ RAGDOLL_FIELD(RagdollHost, space, 72, 8);
 RAGDOLL_STRUCT(RagdollId, 8);
 RAGDOLL_FIELD(RagdollId, bits, 0, 8);
 
-RAGDOLL_STRUCT(RagdollJoint, 88);
+RAGDOLL_STRUCT(RagdollJoint, 104);
 RAGDOLL_FIELD(RagdollJoint, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollJoint, name, 8, 8);
 RAGDOLL_FIELD(RagdollJoint, parent, 16, 4);
@@ -190,6 +190,13 @@ RAGDOLL_FIELD(RagdollJoint, has_neutral, 61, 1);
 RAGDOLL_FIELD(RagdollJoint, has_friction_torque, 62, 1);
 RAGDOLL_FIELD(RagdollJoint, neutral, 64, 16);
 RAGDOLL_FIELD(RagdollJoint, friction_torque, 80, 4);
+RAGDOLL_FIELD(RagdollJoint, reserved, 84, 4);
+RAGDOLL_FIELD(RagdollJoint, has_damping, 88, 1);
+RAGDOLL_FIELD(RagdollJoint, has_end_damping, 89, 1);
+RAGDOLL_FIELD(RagdollJoint, has_hamstring_limit, 90, 1);
+RAGDOLL_FIELD(RagdollJoint, damping, 92, 4);
+RAGDOLL_FIELD(RagdollJoint, end_damping, 96, 4);
+RAGDOLL_FIELD(RagdollJoint, hamstring_limit, 100, 4);
 
 RAGDOLL_STRUCT(RagdollLying, 64);
 RAGDOLL_FIELD(RagdollLying, struct_size, 0, 4);
@@ -338,7 +345,7 @@ RAGDOLL_FIELD(RagdollSpace, up, 0, 12);
 RAGDOLL_FIELD(RagdollSpace, left_handed, 12, 1);
 RAGDOLL_FIELD(RagdollSpace, metres_per_unit, 16, 8);
 
-RAGDOLL_STRUCT(RagdollStats, 36);
+RAGDOLL_STRUCT(RagdollStats, 40);
 RAGDOLL_FIELD(RagdollStats, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollStats, active, 4, 4);
 RAGDOLL_FIELD(RagdollStats, settled, 8, 4);
@@ -348,6 +355,7 @@ RAGDOLL_FIELD(RagdollStats, events_lost, 20, 4);
 RAGDOLL_FIELD(RagdollStats, pushes, 24, 4);
 RAGDOLL_FIELD(RagdollStats, pushes_lost, 28, 4);
 RAGDOLL_FIELD(RagdollStats, bad_answers, 32, 4);
+RAGDOLL_FIELD(RagdollStats, forced, 36, 4);
 
 RAGDOLL_STRUCT(RagdollSurface, 40);
 RAGDOLL_FIELD(RagdollSurface, struct_size, 0, 4);

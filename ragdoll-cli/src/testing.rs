@@ -32,7 +32,7 @@ pub fn read_mesh(path: &Path) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
 }
 
 /// The rig of a glTF character, at the `height` in metres for its kind.
-pub fn read_rig(path: &Path, height: fn(BodyKind) -> f32) -> Result<Rig> {
+pub fn read_rig(path: &Path, height: impl Fn(BodyKind) -> f32) -> Result<Rig> {
     let mut figure = Figure { model: ModelName::File(path.into()), ..Figure::default() };
     let character = Character::load(&figure.model, &figure.rigging, false)?;
     figure.size = Some(Size::Height(height(kind(&character.rig(&figure)?))));

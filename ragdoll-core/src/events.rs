@@ -151,9 +151,12 @@ pub struct Stats {
     pub pushes_lost: u32,
     /// Answers from the scenery that the last call ignored.
     pub bad_answers: u32,
+    /// Ragdolls that the last call settled by force, since they were jammed: still moving after 8 s at one
+    /// spot. On open ground there are none.
+    pub forced: u32,
 }
 
-plain!(Stats { active, settled, solved, events_lost, pushes_lost, bad_answers });
+plain!(Stats { active, settled, solved, events_lost, pushes_lost, bad_answers, forced });
 
 /// Collects events and pushes in fixed room.
 #[derive(Debug, Default)]

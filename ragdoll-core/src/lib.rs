@@ -88,4 +88,5 @@ pub mod __private {
     pub use crate::error::ensure;
     pub use crate::net::{sender_from_words, sender_to_words};
     pub use crate::save::{Format, Hasher, Reader, Saved, Sections, Sink};
+    pub use crate::set::energy;
 }

@@ -139,6 +139,8 @@ pub struct RagdollStats {
     pub pushes_lost: u32,
     /// Answers from the scenery that could not be used.
     pub bad_answers: u32,
+    /// Ragdolls that were settled by force, since they were jammed. On open ground there are none.
+    pub forced: u32,
 }
 
 /// Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives their
@@ -184,8 +186,9 @@ pub unsafe extern "C" fn ragdoll_get_stats(
 ) -> RagdollStatus {
     guard(error, || {
         let ragdolls = &given(set, "set")?.ragdolls;
-        let Stats { active, settled, solved, events_lost, pushes_lost, bad_answers, .. } =
-            ragdolls.stats();
+        let Stats {
+            active, settled, solved, events_lost, pushes_lost, bad_answers, forced, ..
+        } = ragdolls.stats();
         let value = RagdollStats {
             struct_size: RagdollStats::SIZE,
             active,
@@ -196,6 +199,7 @@ pub unsafe extern "C" fn ragdoll_get_stats(
             pushes: ragdolls.pushes().len() as u32,
             pushes_lost,
             bad_answers,
+            forced,
         };
         // SAFETY: `stats` is null or a def.
         unsafe { check::fill(stats, "stats", value) }

@@ -56,7 +56,9 @@ fn one_figure_hangs_from_another_until_the_grip_breaks() {
 
 #[test]
 fn water_floats_a_figure_and_is_drawn() {
-    let figure = format!("seconds = 8\nfps = 2\n{FLOOR}{MANNEQUIN}position = [0, 4, 0]\n");
+    let figure = format!(
+        "seconds = 8\nfps = 2\n{FLOOR}{MANNEQUIN}position = [0, 4, 0]\nrotation = [20, 0, 0]\n"
+    );
     let pool = "[[water]]\nbox = [20, 3, 20]\nposition = [0, 1.5, 0]\n";
     let [light, heavy] = ["", "density = 1.3\n"].map(|key| trace(&format!("{figure}{key}{pool}")));
     assert_eq!(light.events("splash").len(), 1);

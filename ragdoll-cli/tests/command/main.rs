@@ -7,6 +7,7 @@ mod crowds;
 mod exports;
 mod fixture;
 mod limits;
+mod limp;
 mod living;
 mod manual;
 mod models;

@@ -3,14 +3,12 @@
 //! A grip is projected like any other constraint, but with a limit on its force. Whatever it cannot close
 //! becomes slack, which is reeled in at a gentle pace, so a grip never flings a body or tears it open.
 
-use super::moment::{Moment, kept};
 use super::track::Track;
 use super::{Anchor, Grip};
 use crate::handle::RagdollId;
-use crate::rig::{Model, Rig};
 use crate::save::plain;
-use crate::scenery::Checked;
-use crate::solver::Body;
+use crate::scenery::{Checked, Motion};
+use crate::solver::{Impulses, Law};
 use glam::{DVec3, Quat, Vec3};
 
 /// The most that an unbreakable grip accelerates what it holds by, in m/s².
@@ -25,15 +23,21 @@ const REEL_ACCELERATION: f32 = 10.0;
 const REEL_RATE: f32 = 6.0;
 const FASTEST_REEL: f32 = 10.0;
 
+/// A grip rubs as a hand round a wrist does, or a body would swing from it for minutes. Its torque is
+/// its force at this arm, in metres at the size of a human, and fades below this spin, in rad/s.
+const FRICTION_ARM: f32 = 0.027;
+const SLOWEST_RUB: f32 = 0.1;
+
 /// A grip at work.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attachment {
     pub grip: Grip,
     /// Of an [`Anchor::Point`].
     pub(super) track: Track,
-    /// Where the anchor is at the end of the step, and its velocity in it.
+    /// Where the anchor is at the end of the step, and its velocity and spin in it.
     pub goal: DVec3,
     velocity: Vec3,
+    spin: Vec3,
     /// How far from the anchor the point may be just now, once it has taken hold.
     slack: Option<Vec3>,
     /// How fast that shrinks, in m/s.
@@ -43,48 +47,23 @@ pub(crate) struct Attachment {
     pub broken: bool,
 }
 
-plain!(Attachment { grip, track, goal, velocity, slack, reel, force, broken });
-
-/// A point of a body.
-struct End<'a> {
-    body: &'a mut Body<f32>,
-    arm: Vec3,
-}
-
-impl<'a> End<'a> {
-    /// For a `point` in the frame of `part`.
-    fn new(model: &Model, part: usize, point: Vec3, body: &'a mut Body<f32>) -> Self {
-        let drawing = model.layout.drawings.get(&model.constants, part);
-        let local = drawing.to_part.rotate((point - Vec3::from(drawing.centre)).into());
-        Self { arm: body.outward(local).into(), body }
-    }
-
-    /// Where it will be after this substep.
-    fn next(&self) -> Vec3 {
-        Vec3::from(self.body.centre + self.body.next.at(self.arm.into())) + self.arm
-    }
-
-    fn turn(&self, impulse: Vec3) -> Vec3 {
-        self.body.response(self.arm.cross(impulse).into()).into()
-    }
-
-    /// How far an impulse moves it.
-    fn give(&self, impulse: Vec3) -> Vec3 {
-        impulse * self.body.inverse_mass + self.turn(impulse).cross(self.arm)
-    }
-
-    fn push(&mut self, impulse: Vec3) {
-        let turn = self.turn(impulse);
-        self.body.next.shift += (impulse * self.body.inverse_mass).into();
-        self.body.next.turn += turn.into();
-    }
-}
+plain!(Attachment { grip, track, goal, velocity, spin, slack, reel, force, broken });
 
 impl Attachment {
     pub fn new(grip: Grip) -> Self {
         let goal = if let Anchor::Point(point) = grip.anchor { point } else { DVec3::ZERO };
         let (track, velocity, force) = (Track::at(goal), Vec3::ZERO, Vec3::ZERO);
-        Self { grip, track, goal, velocity, slack: None, reel: 0.0, force, broken: false }
+        Self {
+            grip,
+            track,
+            goal,
+            velocity,
+            spin: Vec3::ZERO,
+            slack: None,
+            reel: 0.0,
+            force,
+            broken: false,
+        }
     }
 
     /// Moves its anchor, which is a point.
@@ -104,7 +83,7 @@ impl Attachment {
 
     /// Whether its anchor, at `end` seconds from the host's time, is not where the last step left it.
     pub fn is_left_behind(&self, scenery: &Checked<'_>, end: f64) -> bool {
-        self.anchor(scenery, end).is_none_or(|(goal, _)| goal.distance(self.goal) > 1e-4)
+        self.anchor(scenery, end).is_none_or(|anchor| anchor.position.distance(self.goal) > 1e-4)
     }
 
     pub(super) fn is_moving(&self) -> bool {
@@ -119,87 +98,71 @@ impl Attachment {
         }
     }
 
-    /// Where its anchor is at the end of the step, and its velocity, unless it is gone.
-    fn anchor(&self, scenery: &Checked<'_>, end: f64) -> Option<(DVec3, Vec3)> {
+    /// Where its anchor is at the end of the step and how it moves, unless it is gone.
+    fn anchor(&self, scenery: &Checked<'_>, end: f64) -> Option<Motion> {
+        let at = |position, velocity| Motion { position, velocity, ..Motion::default() };
         Some(match self.grip.anchor {
-            Anchor::Point(_) => (self.track.after(end as f32), self.track.velocity()),
+            Anchor::Point(_) => at(self.track.after(end as f32), self.track.velocity()),
             Anchor::Object { object, point } => {
                 let motion = scenery.motion(object)?.after(end);
-                let goal = motion.to_world(point.as_dvec3());
-                (goal, motion.velocity_at(goal))
+                let position = motion.to_world(point.as_dvec3());
+                Motion { position, velocity: motion.velocity_at(position), ..motion }
             }
-            Anchor::Part { .. } => (self.goal, Vec3::ZERO),
+            Anchor::Part { .. } => at(self.goal, Vec3::ZERO),
         })
     }
 
     /// Gets ready for a step of `time`, in which the anchor goes on from where it was.
     pub fn aim(&mut self, time: f32, scenery: &Checked<'_>, end: f64) {
-        let Some((goal, velocity)) = self.anchor(scenery, end) else { return self.broken = true };
+        let Some(Motion { position: goal, velocity, spin, .. }) = self.anchor(scenery, end) else {
+            return self.broken = true;
+        };
+        self.spin = spin;
         let travel = (goal - std::mem::replace(&mut self.goal, goal)).as_vec3();
         self.velocity = if self.slack.is_some() { travel / time } else { velocity };
     }
 
-    /// Acts for one substep, unless its anchor is another ragdoll.
-    pub fn pull(&mut self, rig: &Rig, origin: DVec3, bodies: &mut [Body<f32>], moment: Moment) {
-        if self.partner().is_some() {
-            return;
-        }
-        let Grip { part, point, .. } = self.grip;
-        let mut end = End::new(&rig.0.model, part, point, &mut bodies[part]);
-        let anchor =
-            (self.goal - origin).as_vec3() + self.velocity * (moment.start + moment.length);
-        let gap =
-            if rig.desc().flat { (anchor - end.next()).with_z(0.0) } else { anchor - end.next() };
-        let impulse = self.close(gap, |it| end.give(it), rig.0.model.mass, moment.length);
-        end.push(impulse);
+    /// Where an anchor that is no ragdoll is from `origin`, `time` seconds from the end of the step.
+    pub fn anchor_at(&self, origin: DVec3, time: f32) -> Vec3 {
+        (self.goal - origin).as_vec3() + self.velocity * time
     }
 
-    /// The impulse that closes a `gap` in a substep of `time`, where `give` says what one does.
-    fn close(&mut self, gap: Vec3, give: impl Fn(Vec3) -> Vec3, mass: f32, time: f32) -> Vec3 {
-        let [x, y, z] = Vec3::AXES.map(give);
-        let volume = x.dot(y.cross(z));
-        if self.broken || volume <= 0.0 {
-            return Vec3::ZERO;
-        }
+    /// Reels in some slack, and returns what closes the rest of a `gap` in a substep of `time`. It holds
+    /// this `mass`.
+    pub fn pull(&mut self, gap: Vec3, mass: f32, time: f32) -> Law {
         let slack = self.slack.unwrap_or(gap);
         let length = slack.length();
         self.reel =
             (self.reel + REEL_ACCELERATION * time).min(REEL_RATE * length + 0.1).min(FASTEST_REEL);
-        let slack = slack.clamp_length_max((length - self.reel * time).max(0.0));
-        let error = gap - slack;
-        let needed =
-            Vec3::new(error.dot(y.cross(z)), error.dot(z.cross(x)), error.dot(x.cross(y))) / volume;
+        let slack =
+            *self.slack.insert(slack.clamp_length_max((length - self.reel * time).max(0.0)));
         let most = self
             .grip
             .break_force
             .map_or(STRONGEST * mass, |force| 1.5 * force)
             .min(HARSHEST * mass);
-        let share = (most * time * time / (needed.length() + 1e-30)).min(1.0);
-        self.slack = Some(kept(slack + error * (1.0 - share)));
-        let impulse = kept(needed * share);
-        self.force =
-            kept(self.force + (impulse / (time * time) - self.force) * (time / AVERAGING).min(1.0));
-        self.broken = self.grip.break_force.is_some_and(|force| self.force.length() > force);
-        impulse
+        Law::Point { velocity: (gap - slack) / time, most: most * time }
     }
 
-    /// Acts for one substep of `time` between the body that it holds and the one that it is
-    /// anchored to, whose origin is `apart` from its own.
-    pub fn pull_together(
-        &mut self,
-        [rig, other]: [&Rig; 2],
-        apart: Vec3,
-        [own, others]: [&mut Body<f32>; 2],
-        time: f32,
-    ) {
-        let Anchor::Part { part, point, .. } = self.grip.anchor else { return };
-        let mut held = End::new(&rig.0.model, self.grip.part, self.grip.point, own);
-        let mut anchor = End::new(&other.0.model, part, point, others);
-        let gap = apart + anchor.next() - held.next();
-        let gap = if rig.desc().flat && other.desc().flat { gap.with_z(0.0) } else { gap };
-        let mass = rig.0.model.mass.max(other.0.model.mass);
-        let impulse = self.close(gap, |it| held.give(it) + anchor.give(it), mass, time);
-        held.push(impulse);
-        anchor.push(-impulse);
+    /// For a figure of this `scale`, in N·m.
+    pub fn friction_torque(&self, scale: f32) -> f32 {
+        FRICTION_ARM * scale * self.force.length()
+    }
+
+    /// What resists a part of a figure of this `scale` that is `turning` against its anchor, in a
+    /// substep of `time`.
+    pub fn friction(&self, turning: Vec3, scale: f32, time: f32) -> Law {
+        let torque = self.friction_torque(scale);
+        Law::Damper {
+            spin: self.spin,
+            stiffness: torque * time / (turning - self.spin).length().max(SLOWEST_RUB),
+        }
+    }
+
+    /// Takes stock of a substep of `time`.
+    pub fn review(&mut self, result: &Impulses, time: f32) {
+        self.slack = self.slack.map(|slack| slack + result.shortfall * time);
+        self.force += (result.impulse / time - self.force) * (time / AVERAGING).min(1.0);
+        self.broken = self.grip.break_force.is_some_and(|force| self.force.length() > force);
     }
 }

@@ -1,10 +1,8 @@
-//! A figure's motors and attachments: their targets, and their forces on the solver's rigid bodies.
+//! A figure's motors and attachments: what the game wants of them, and their targets for the solver.
 
 mod attachment;
 mod grip;
-mod moment;
 mod motor;
-mod muscle;
 mod reflex;
 mod targets;
 mod tone;
@@ -12,7 +10,6 @@ mod track;
 
 pub(crate) use attachment::Attachment;
 pub use grip::{Anchor, Grip};
-pub(crate) use moment::Moment;
 pub(crate) use motor::Motor;
 pub use tone::{Muscles, Tone};
 pub(crate) use track::Track;
@@ -25,9 +22,6 @@ use crate::save::{Reader, Saved, Sink, saved};
 use glam::{DVec3, Quat};
 use reflex::Reflex;
 
-/// The fewest substeps in a whole step: with muscles at work, and with a grip.
-const TONED_SUBSTEPS: f32 = 12.0;
-const GRIPPED_SUBSTEPS: f32 = 16.0;
 /// Legs that are stronger than this are not made to give way.
 const STEADY_LEGS: f32 = 0.1;
 
@@ -110,16 +104,6 @@ impl MaybeActuation {
         *actuation = Actuation { motors, ..Actuation::default() };
         actuation
     }
-
-    /// The fewest substeps that it needs in a whole step: none, if it does nothing.
-    #[inline]
-    pub fn substeps(&self) -> f32 {
-        match self.get() {
-            Some(actuation) if actuation.has_grips() => GRIPPED_SUBSTEPS,
-            Some(actuation) if actuation.toned => TONED_SUBSTEPS,
-            _ => 0.0,
-        }
-    }
 }
 
 impl Saved for MaybeActuation {
@@ -142,7 +126,7 @@ impl Actuation {
         let mut motors = std::mem::take(&mut self.motors);
         motors.resize(parts.len(), Motor::default());
         *self = Self { muscles: self.muscles, motors, ..Self::default() };
-        self.motors.iter_mut().for_each(Motor::slacken);
+        self.motors.fill(Motor::default());
         self.aim_at(model, origin, parts);
         self.track = Track::at(self.track.position);
         self.motors.iter_mut().for_each(|motor| motor.before = motor.target);

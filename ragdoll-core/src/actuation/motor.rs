@@ -13,9 +13,6 @@ const FLINCH_ONSET: f32 = 0.04;
 /// One part's muscle. Rotations and spins are in its parent's frame, and the root's in the world's.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Motor {
-    /// The moment of inertia that it moves, in kg·m², and its default torque in N·m.
-    pub(super) inertia: f32,
-    pub(super) torque: f32,
     /// As they are now, what they are fading to, and for how many more seconds.
     pub strength: f32,
     pub animated: f32,
@@ -32,21 +29,15 @@ pub(crate) struct Motor {
     pub aim: Quat,
     pub aim_spin: Vec3,
     pub activation: f32,
-    /// The torque that it has built up, in world space, in N·m.
-    pub(super) tension: Vec3,
 }
 
 plain!(Motor {
-    inertia, torque, strength in 0.0..=1.0, animated in 0.0..=1.0, wanted, fade in 0.0..=f32::MAX,
+    strength in 0.0..=1.0, animated in 0.0..=1.0, wanted, fade in 0.0..=f32::MAX,
     shock in 0.0..=1.0, flinch in 0.0..=1.0, target, before, spin in ..=2.0 * FASTEST_SPIN, aim, aim_spin,
-    activation, tension
+    activation
 });
 
 impl Motor {
-    pub(super) fn slacken(&mut self) {
-        *self = Self { inertia: self.inertia, torque: self.torque, ..Self::default() };
-    }
-
     pub fn tone(&self) -> Tone {
         Tone { strength: self.strength, animated: self.animated, ..self.wanted }
     }

@@ -5,6 +5,7 @@ use super::motor::{Motor, turn_between};
 use crate::frame::Frame;
 use crate::math;
 use crate::rig::{self, Model, Rig};
+use crate::solver::{MotorTarget, RootTarget};
 use glam::{DVec3, Quat, Vec3};
 
 /// A hit that would change the whole body's speed by this much, in m/s, gives a full flinch.
@@ -16,28 +17,46 @@ const FLINCH_LOSS: f32 = 0.91;
 /// How much of a flinch the parts get that only hang from the one that was hit, and must not drop.
 const SYMPATHY: f32 = 0.55;
 
+/// The natural frequency of a limb at full strength, in rad/s, and its damping ratio.
+const FREQUENCY: f32 = 32.0;
+const DAMPING: f32 = 0.8;
+/// The greatest acceleration of an animated root, in m/s².
+const ANIMATED_ROOT: f32 = 500.0;
+
 impl Actuation {
-    /// Gives it a sinew for each part of `rig`.
-    pub fn string(&mut self, rig: &Rig) {
-        let (model, parts) = (&rig.0.model, &rig.desc().parts);
-        let size = model.anatomy.standing_height.max(0.3 * model.reach);
-        self.motors.extend(parts.iter().enumerate().map(|(part, joint)| {
-            // The second and the first moment of what is beyond the joint, and of the rest.
-            let (branch, mut moments) = (rig.branch(part).to_bits(), [[0.0; 2]; 2]);
-            for (index, other) in parts.iter().enumerate() {
-                let own = model.centres[index];
-                let arm = other.position + math::rotate(other.rotation, own) - joint.position;
-                let girth = 0.3 * other.shapes[0].reach();
-                let square = arm.length_squared() + girth * girth;
-                let side = &mut moments[usize::from(branch >> index & 1 == 0)];
-                *side = [side[0] + other.mass * square, side[1] + other.mass * square.sqrt()];
-            }
-            let is_lighter = part == model.topology.root || moments[0][0] < moments[1][0];
-            let [inertia, lever] = moments[usize::from(!is_lighter)];
+    /// What the solver's motor on a `part` is to do in this step.
+    pub fn motor_target(&self, model: &Model, part: usize) -> MotorTarget<f32> {
+        let (motor, pendulum) = (&self.motors[part], model.pendulums[part]);
+        let torque = if part == model.topology.root {
+            0.5 * self.root_force(model) * model.anatomy.standing_height
+        } else {
             // About a person's: 260 N·m at the hip, 120 at the shoulder and 60 at the elbow.
-            let torque = 15.0 * lever.sqrt() * (model.mass * size).sqrt();
-            Motor { inertia, torque, ..Motor::default() }
-        }));
+            let size = model.anatomy.standing_height.max(0.3 * model.reach);
+            let usual = 15.0 * (pendulum.moment * model.mass * size).sqrt();
+            motor.activation * motor.wanted.max_torque.unwrap_or(usual)
+        };
+        let frequency = FREQUENCY * motor.activation;
+        MotorTarget {
+            aim: motor.aim.into(),
+            spin: motor.aim_spin.into(),
+            stiffness: pendulum.inertia * frequency * frequency,
+            damping: 2.0 * DAMPING * pendulum.inertia * frequency,
+            torque,
+        }
+    }
+
+    /// Where the solver is to lead the root of a figure with this `origin`.
+    pub fn root_target(&self, model: &Model, origin: DVec3) -> RootTarget<f32> {
+        let (position, velocity) =
+            ((self.goal - origin).as_vec3().into(), self.track.velocity().into());
+        RootTarget { position, velocity, force: self.root_force(model) }
+    }
+
+    /// In newtons.
+    fn root_force(&self, model: &Model) -> f32 {
+        let root = &self.motors[model.topology.root];
+        (root.strength * self.muscles.root_force)
+            .max(root.animated * root.animated * ANIMATED_ROOT * model.mass)
     }
 
     /// Makes the pose of `parts` about `origin` its target.

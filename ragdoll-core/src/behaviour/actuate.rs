@@ -17,7 +17,7 @@ pub(crate) fn actuate(figure: &mut Figure, time: f32, environment: &Environment<
         brace(actuation, figure, time, environment);
         actuation.toned = actuation.motors.iter().any(|motor| motor.activation > 0.0);
         // A part that was animated has been passing through scenery.
-        figure.recovery.displaced |= was & !actuation.animated != 0;
+        figure.recovery.tangled |= was & !actuation.animated != 0;
         keep_up(actuation, figure, time);
         actuation
             .attachments

@@ -32,11 +32,11 @@ impl Danger {
     ) -> Self {
         let (model, down) = (figure.model(), environment.gravity.normalize_or(Vec3::NEG_Y));
         let root = Body::of(model, &figure.state, model.topology.root);
-        let spine = Vec3::from(trunk.centre - root.centre).normalize_or_zero();
+        let spine = Vec3::from(trunk.centre() - root.centre()).normalize_or_zero();
         let level = |way: Vec3| way - down * way.dot(down);
         let heading = (level(velocity) * 0.7 + level(spine)).clamp_length_max(1.0);
         let wall = velocity.try_normalize().and_then(|way| {
-            let from = figure.origin + Vec3::from(trunk.centre).as_dvec3();
+            let from = figure.origin + Vec3::from(trunk.centre()).as_dvec3();
             let ray = Cast::ray(from, way, velocity.length() * FORESIGHT + 0.5 * model.reach);
             let hit =
                 environment.scenery.cast(&Cast { groups: figure.options.stopped_by, ..ray })?;
@@ -59,7 +59,7 @@ fn allowed(joint: &Connection, rotation: Quat, turn: Vec3) -> Quat {
 /// A joint's aim, in its parent's frame, and its strength. Angles are in radians.
 fn guard(figure: &Figure, joint: &Connection, danger: &Danger) -> (Quat, f32) {
     let (rig, model) = (&figure.rig, figure.model());
-    let neutral = Quat::from(model.layout.drawings.get(&model.constants, joint.child).neutral);
+    let neutral = Quat::from(model.layout.parts.get(&model.constants, joint.child).neutral);
     let inward = Quat::from_array(figure.rotations()[joint.parent]).conjugate();
     let along = math::rotate(neutral, Vec3::Y);
     let impact = math::rotate(inward, danger.impact);
@@ -110,7 +110,7 @@ pub(super) fn brace(
     }
     let model = figure.model();
     let trunk = Body::of(model, &figure.state, figure.rig.0.model.anatomy.torso);
-    let velocity = Vec3::from(trunk.last.shift) - figure.carrier_velocity();
+    let velocity = Vec3::from(trunk.velocity) - figure.carrier_velocity();
     let free = actuation.muscles.brace && !actuation.is_held(model) && !figure.immersion.wet;
     let touching = figure.touching();
     let supported = touching != 0 || figure.support.piled || figure.controls.pinned.is_some();

@@ -2,10 +2,9 @@
 
 mod actuate;
 mod brace;
+mod collapse;
 pub(crate) mod follow;
-mod keel;
-mod slump;
 mod wilt;
 
 pub(crate) use actuate::actuate;
-pub(crate) use slump::Slump;
+pub(crate) use collapse::Collapse;

@@ -48,7 +48,7 @@ impl ContactPoint {
             radius: capsule.radius,
             normal: face.normal.into(),
             offset: face.normal.dot(face.point) + capsule.radius,
-            allowed_depth: f32::MAX,
+            push: 0.0,
             friction: (model.friction * material.friction).sqrt(),
             restitution: model.restitution.greater(material.restitution),
             velocity: face.velocity.into(),
@@ -106,9 +106,7 @@ pub(crate) struct Outlook {
     pub tangled: bool,
     /// If that was in doubt, the last place that its root's centre came to without crossing a fixed face.
     pub fair_root: Option<Vec3>,
-    /// Whether its planes are guesses from rays, which can appear already deep inside it.
-    pub coarse: bool,
-    /// Whether its ghost is still near the parts that it passes through.
+    /// Whether its ignored collider is still near the parts that it passes through.
     pub near_ignored: bool,
     /// If its planes come from rays, the walls that it is near.
     pub walls: Walls,

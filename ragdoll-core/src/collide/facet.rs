@@ -18,9 +18,14 @@ pub(crate) struct Facet {
     /// The unit direction into the triangle from each edge, and that edge's offset along it.
     pub inward: [Vec3; 3],
     offsets: Vec3,
+    /// The direction of its longest edge, and its middle and half its length that way. Edges that fan
+    /// out meet far beyond a sharp tip, and this cuts them off.
+    lengthwise: Vec3,
+    middle: f32,
+    half_length: f32,
 }
 
-plain!(Facet { normal, offset, inward, offsets });
+plain!(Facet { normal, offset, inward, offsets, lengthwise, middle, half_length });
 
 /// Where a point is, to a facet.
 #[derive(Clone, Copy)]
@@ -28,6 +33,8 @@ pub(super) struct Place<F> {
     height: F,
     /// How far inside each edge.
     margins: V3<F>,
+    /// From its middle, lengthwise.
+    along: F,
 }
 
 /// A ball on a capsule's axis that is over the face.
@@ -52,7 +59,25 @@ impl Facet {
         let normal = (b - a).as_dvec3().cross((c - a).as_dvec3()).try_normalize()?.as_vec3();
         let inward = [b - a, c - b, a - c].map(|edge| normal.cross(edge).normalize_or_zero());
         let offsets = Vec3::new(inward[0].dot(a), inward[1].dot(b), inward[2].dot(c));
-        Some(Self { normal, offset: normal.dot(a), inward, offsets })
+        let longer = |one: [Vec3; 2], other: [Vec3; 2]| {
+            if other[0].distance_squared(other[1]) > one[0].distance_squared(one[1]) {
+                other
+            } else {
+                one
+            }
+        };
+        let [from, to] = longer(longer([a, b], [b, c]), [c, a]);
+        let (lengthwise, length) = (to - from).normalize_and_length();
+        let (middle, half_length) = (lengthwise.dot(from.midpoint(to)), 0.5 * length);
+        Some(Self {
+            normal,
+            offset: normal.dot(a),
+            inward,
+            offsets,
+            lengthwise,
+            middle,
+            half_length,
+        })
     }
 
     #[inline(always)]
@@ -60,7 +85,14 @@ impl Facet {
         Place {
             height: self.height(point),
             margins: point.along(self.inward) - V3::splat(point.x, self.offsets),
+            along: point.dot(V3::splat(point.x, self.lengthwise)).plus(-self.middle),
         }
+    }
+
+    /// How far a `place` is inside the face's outline.
+    #[inline(always)]
+    fn inside<F: Lanes>(&self, place: &Place<F>) -> F {
+        least(place.margins).lesser((-place.along.abs()).plus(self.half_length))
     }
 
     #[inline(always)]
@@ -92,11 +124,11 @@ impl Facet {
         time: F,
     ) -> Over<F> {
         let centre = if end == 0 { block.axis.start } else { block.axis.start + block.axis.along };
-        let (Place { height, margins }, travel) = (places[end], block.velocities[end] * time);
+        let (height, travel) = (places[end].height, block.velocities[end] * time);
         let fan = -height.abs().times(FAN).plus(1e-5);
-        let now = least(margins).gt(fan);
+        let now = self.inside(&places[end]).gt(fan);
         let soon = is_above(height.abs(), block.radius)
-            & least(margins + travel.along(self.inward)).gt(fan);
+            & self.inside(&self.place(centre + travel)).gt(fan);
         Over {
             lanes: now | soon,
             t: time.splat(end as f32),
@@ -107,11 +139,18 @@ impl Facet {
 
     /// Where each axis passes over an edge, if that is the lowest that it comes over the face.
     #[inline(always)]
-    pub(super) fn between<F: Lanes>(block: &Block<F>, [from, to]: &[Place<F>; 2]) -> Over<F> {
+    pub(super) fn between<F: Lanes>(
+        &self,
+        block: &Block<F>,
+        [from, to]: &[Place<F>; 2],
+    ) -> Over<F> {
         let fan = V3::all(block.radius.times(0.5 * FAN));
         let (a, b) = (from.margins + fan, to.margins + fan);
         let (mut enters, mut leaves) = (fan.x.zero(), fan.x.splat(1.0));
-        for (a, b) in [(a.x, b.x), (a.y, b.y), (a.z, b.z)] {
+        let tip = fan.x.plus(self.half_length);
+        let (ahead, behind) =
+            ((tip - from.along, tip - to.along), (tip + from.along, tip + to.along));
+        for (a, b) in [(a.x, b.x), (a.y, b.y), (a.z, b.z), ahead, behind] {
             let t = a.abs() / (a - b).abs().at_least(1e-20);
             let t_or_never = F::select(b.below(0.0), t.splat(2.0), t);
             enters = enters.greater(t_or_never.only(a.below(0.0)));
@@ -135,7 +174,7 @@ impl Facet {
         }
         let t = from.abs() / (from - to).abs().at_least(1e-20);
         // The slack closes cracks at shared edges.
-        let inside = least(self.place(segment.at(t)).margins).above(-1e-4);
+        let inside = self.inside(&self.place(segment.at(t))).above(-1e-4);
         (crosses & inside, t, V3::splat(t, self.normal) * from.side())
     }
 }

@@ -61,7 +61,7 @@ impl Mover {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct IgnoredCollider {
     pub object: ObjectId,
-    /// As bits. With none, there is no ghost.
+    /// As bits. With none, nothing is ignored.
     pub parts: u64,
 }
 

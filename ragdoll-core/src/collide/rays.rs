@@ -46,7 +46,7 @@ impl Rays<'_> {
         mut walls: Walls,
         found: &mut Vec<ContactPoint>,
     ) -> Outlook {
-        let (first, mut outlook) = (found.len(), Outlook { coarse: true, ..Outlook::default() });
+        let (first, mut outlook) = (found.len(), Outlook::default());
         let mut run = |pass, found: &mut Vec<ContactPoint>| {
             self.run(pass, subject, (found, first), &mut outlook)
         };
@@ -128,7 +128,7 @@ impl Rays<'_> {
                 } else {
                     self.scenery.cast(&cast)
                 };
-                let Some(face) = hit.map(|hit| self.face(&cast, hit)) else { continue };
+                let Some(mut face) = hit.map(|hit| self.face(&cast, hit)) else { continue };
                 let moving = face.material.moving_object();
                 let ignoring = subject.ignored.is(face.material.object)
                     && subject.ignored.parts >> part & 1 == 1;
@@ -136,7 +136,15 @@ impl Rays<'_> {
                 if ignoring || (moving != object && !matches!(pass, Pass::Ground)) {
                     continue;
                 }
-                let gap = face.normal.dot(centre - face.point) - capsule.radius;
+                let mut gap = face.normal.dot(centre - face.point) - capsule.radius;
+                if gap < 0.0
+                    && moving == ObjectId::NONE
+                    && !self.lies_under(&face, centre, capsule.radius)
+                {
+                    let proven = (face.point.distance(centre) - capsule.radius).min(0.0);
+                    face.point -= face.normal * (proven - gap);
+                    gap = proven;
+                }
                 let velocities = [velocity, subject.survey.velocity]
                     .map(|velocity| (velocity - face.velocity).into());
                 let (near, blow) = assess(gap, face.normal.into(), velocities, horizon);
@@ -167,6 +175,15 @@ impl Rays<'_> {
             }
         }
         any
+    }
+
+    /// Whether a `face` that a slanting ray met goes on as far as a ball. Beyond its edge, to be in its
+    /// plane is to be in nothing.
+    fn lies_under(&self, face: &Face, centre: Vec3, radius: f32) -> bool {
+        let height = face.normal.dot(centre - face.point);
+        let is_near = |hit: Hit| hit.distance < height + 0.02 * radius;
+        height > 0.999 * centre.distance(face.point)
+            || self.scenery.cast(&self.ray(centre, -face.normal, radius)).is_some_and(is_near)
     }
 
     fn ray(&self, from: Vec3, direction: Vec3, distance: f32) -> Cast {

@@ -20,7 +20,7 @@ pub(super) struct Sweep<'a, F: Lanes> {
     /// The box that every obstacle worth testing reaches into.
     pub within: (Vec3, Vec3),
     pub ignored: IgnoredCollider,
-    /// The lanes that the ghost passes through.
+    /// The lanes that the ignored collider passes through.
     pub ignoring: F::Mask,
 }
 

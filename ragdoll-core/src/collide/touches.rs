@@ -25,7 +25,7 @@ pub(super) struct Touches<F: Lanes> {
     pub kept: Vec<WideContact<F>>,
     /// Whether the axis of a capsule goes through a face.
     pub pierced: bool,
-    /// Whether the ghost is near a capsule that it passes through.
+    /// Whether the ignored collider is near a capsule that it passes through.
     pub near_ignored: bool,
 }
 
@@ -142,13 +142,7 @@ impl<F: Lanes> Touches<F> {
                 let over = facet.end(block, places, end, sweep.time);
                 sweep.touch_face(facet, index, &over, near & block.ends, &mut self.lists[end]);
             }
-            sweep.touch_face(
-                facet,
-                index,
-                &Facet::between(block, places),
-                near,
-                &mut self.lists[2],
-            );
+            sweep.touch_face(facet, index, &facet.between(block, places), near, &mut self.lists[2]);
         }
     }
 

@@ -50,7 +50,7 @@ pub(super) fn among_obstacles(
             .enumerate()
             .filter(|(_, obstacle)| !subject.ignored.is(obstacle.material.object))
     };
-    let centre = Body::of(subject.model, subject.state, subject.model.topology.root).centre;
+    let centre = Body::of(subject.model, subject.state, subject.model.topology.root).centre();
     let buried = solid().find_map(|(index, obstacle)| {
         let Form::Cuboid(cuboid) = &obstacle.form else { return None };
         let parting = cuboid.parting(&Ball { centre, heading: centre, radius: 0.0 });
@@ -91,22 +91,20 @@ pub(super) fn untangle(
     found: &mut Vec<ContactPoint>,
     first: usize,
 ) -> bool {
-    let centre = |part| Vec3::from(Body::of(model, state, part).centre);
+    let centre = |part| Vec3::from(Body::of(model, state, part).centre());
     let mut centres = [Reached::default(); MAX_PARTS];
     centres[model.topology.root] = Reached { point: centre(model.topology.root), exit: root_exit };
     for joint in &model.topology.joints {
-        let [a, b, _] = model.topology.triangles[joint.child]
-            .map(|point| Vec3::from(model.layout.positions.get(state, point)));
-        let pivot =
-            centres[joint.parent].go_to(if joint.hinge { (a + b) * 0.5 } else { a }, &entry);
-        centres[joint.child] = pivot.go_to(centre(joint.child), &entry);
+        let body = Body::of(model, state, joint.child);
+        let pivot = centres[joint.parent].go_to(body.origin.into(), &entry);
+        centres[joint.child] = pivot.go_to(body.centre().into(), &entry);
     }
 
     let (mut tangled, last) = (false, found.len());
     for (world_capsule, &(part, capsule)) in model.world_capsules.iter().enumerate() {
         let body = Body::of(model, state, part);
         for t in [0.0, 1.0] {
-            let end = body.centre + body.outward(capsule.from + capsule.along * t);
+            let end = body.origin + body.axes * (capsule.from + capsule.along * t);
             let Some(exit) = centres[part].go_to(end.into(), &entry).exit else { continue };
             tangled = true;
             for wrong in found[first..last]

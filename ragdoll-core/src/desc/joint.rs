@@ -20,8 +20,16 @@ pub struct JointDesc {
     /// Whether the ranges are enforced. A hinge without them is still a hinge.
     pub limited: bool,
     /// Torque that resists turning this joint, in N·m. Without some, a body rocks for ever.
-    /// `None` scales it from the mass of the lighter part.
+    /// `None` scales it from the weight of the limb.
     pub friction_torque: Option<f32>,
+    /// Torque that resists turning this joint, for each rad/s, in N·m·s. `None` scales it from the limb.
+    pub damping: Option<f32>,
+    /// How stiffly it resists turning into the end of its range: the damping that is added there, in
+    /// N·m·s, rising from none over the last fifth of the range. `None` scales it from the limb.
+    pub end_damping: Option<f32>,
+    /// For a knee: how far its thigh can lift forward while it is straight, in radians. A higher lift
+    /// bends it. `None` is 80° for a biped's knee. π, or `None` on any other joint, couples nothing.
+    pub hamstring_limit: Option<f32>,
 }
 
 impl JointDesc {
@@ -35,7 +43,19 @@ impl JointDesc {
             neutral: None,
             limited: true,
             friction_torque: None,
+            damping: None,
+            end_damping: None,
+            hamstring_limit: None,
         }
+    }
+
+    /// What resists turning it, with the names of the fields.
+    pub(crate) fn resistances(&self) -> [(&'static str, Option<f32>); 3] {
+        [
+            ("friction_torque", self.friction_torque),
+            ("damping", self.damping),
+            ("end_damping", self.end_damping),
+        ]
     }
 }
 

@@ -9,7 +9,7 @@ impl RagdollDesc {
         self.parts.iter().map(|part| part.mass).sum()
     }
 
-    /// Sets the total mass, in kilograms. Each part keeps its share, and any friction torque that
+    /// Sets the total mass, in kilograms. Each part keeps its share, and any friction or damping that
     /// was set by hand changes in proportion.
     pub fn set_mass(&mut self, mass: f32) -> Result<()> {
         ensure!(mass > 0.0 && mass.is_finite(), "`mass` is {mass}; it must be above 0 kg");
@@ -20,12 +20,12 @@ impl RagdollDesc {
             self.mass()
         );
         self.parts.iter_mut().for_each(|part| part.mass *= factor);
-        self.scale_torques(factor);
+        self.scale_torques(factor, factor);
         Ok(())
     }
 
     /// Multiplies every length by `factor`, about the model's origin, the skeleton's included.
-    /// Masses stay, and any friction torque that was set by hand changes in proportion.
+    /// Masses stay, and any friction or damping that was set by hand changes to suit.
     pub fn scale(&mut self, factor: f32) -> Result<()> {
         ensure!(
             factor > 0.0 && factor.is_finite(),
@@ -48,13 +48,15 @@ impl RagdollDesc {
             skeleton.placement.translation *= factor;
             skeleton.placement.scale *= factor;
         }
-        self.scale_torques(factor);
+        // A longer limb swings more slowly.
+        self.scale_torques(factor, factor * factor.sqrt());
         Ok(())
     }
 
-    fn scale_torques(&mut self, factor: f32) {
-        for torque in self.joints.iter_mut().filter_map(|joint| joint.friction_torque.as_mut()) {
-            *torque *= factor;
+    fn scale_torques(&mut self, friction: f32, damping: f32) {
+        for joint in &mut self.joints {
+            joint.friction_torque.iter_mut().for_each(|torque| *torque *= friction);
+            joint.damping.iter_mut().chain(&mut joint.end_damping).for_each(|it| *it *= damping);
         }
     }
 }

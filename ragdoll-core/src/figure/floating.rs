@@ -5,8 +5,9 @@
 
 use super::Figure;
 use crate::environment::Environment;
+use crate::lanes::Lanes;
 use crate::scenery::{Bounds, Water};
-use crate::solver::{Body, STEP};
+use crate::solver::{Pack, STEP};
 use glam::Vec3;
 
 /// The share of its speed that a slow part loses per second, and what it loses beside that to making waves.
@@ -36,45 +37,57 @@ fn deepest<'a>(figure: &Figure, at: Vec3, waters: &'a [Water]) -> Option<(&'a Wa
         .reduce(|a, b| if b.1 > a.1 { b } else { a })
 }
 
-/// Pushes on a figure's `bodies` for a substep of `time`.
-pub(crate) fn buoy(
+/// The share of a figure's weight that water leaves it, judged at its root.
+pub(crate) fn weight_left(figure: &Figure, waters: &[Water]) -> f32 {
+    match deepest(figure, figure.report().root.into(), waters) {
+        Some((water, depth)) if depth > 0.0 => {
+            (1.0 - water.density / figure.options.density).max(0.0)
+        }
+        _ => 1.0,
+    }
+}
+
+/// Pushes on the figure in a `lane` of a `pack`, before a substep of `time`.
+pub(crate) fn buoy<F: Lanes>(
     figure: &Figure,
-    bodies: &mut [Body<f32>],
+    pack: &mut Pack<F>,
+    lane: usize,
     time: f32,
     environment: &Environment<'_>,
 ) {
-    if figure.immersion.waters == 0 {
-        return;
-    }
-    let (model, torso) = (figure.model(), figure.rig.0.model.anatomy.torso);
-    let lungs = LUNGS * model.layout.drawings.get(&model.constants, torso).mass_share;
+    let (model, torso) = (figure.model(), figure.model().anatomy.torso);
+    let lungs = LUNGS * model.layout.parts.get(&model.constants, torso).mass_share;
     let mut last = usize::MAX;
     for (index, &part) in model.topology.self_capsules.iter().enumerate() {
-        let body = &mut bodies[part];
-        if std::mem::replace(&mut last, part) == part || body.inverse_mass == 0.0 {
+        if std::mem::replace(&mut last, part) == part {
             continue;
         }
+        let (body, own) = (pack.body(part, lane), model.layout.parts.get(&model.constants, part));
         let capsule = model.layout.self_capsules.get(&model.constants, index);
-        let along = Vec3::from(body.outward(capsule.along));
+        let (along, spin) = (Vec3::from(body.axes * capsule.along), Vec3::from(body.spin));
+        let spinning = Vec3::from(body.axes * (own.inertia * body.axes.project(body.spin)));
         let height = capsule.radius + 0.25 * along.y.abs();
         let volume = (1.0 + if part == torso { LUNGS } else { 0.0 })
             / ((1.0 + lungs) * figure.options.density);
         for arm in [along * 0.25, along * -0.25] {
-            let at = Vec3::from(body.centre) + arm;
+            let at = Vec3::from(body.centre()) + arm;
             let Some((water, depth)) = deepest(figure, at, environment.waters) else { continue };
             let sunk = crate::math::smoothstep(-height, height, depth);
-            let flow = water.current * time - Vec3::from(body.last.at(arm.into()));
+            let flow = water.current - (Vec3::from(body.velocity) + spin.cross(arm));
             let slowing = |rate: f32| {
-                let rate = water.drag * sunk * rate;
+                let rate = water.drag * sunk * rate * time;
                 0.5 * rate / (1.0 + rate)
             };
-            let share = slowing(VISCOUS * time + FORM * flow.length() / capsule.radius);
-            let waves = Vec3::Y * (flow.y * slowing(4.0 * WAVES * (1.0 - sunk) * time));
-            let lift = environment.gravity * (-0.5 * sunk * volume * water.density * time * time);
+            let share = slowing(VISCOUS + FORM * flow.length() / capsule.radius);
+            let waves = Vec3::Y * (flow.y * slowing(4.0 * WAVES * (1.0 - sunk)));
+            let lift = environment.gravity * (-0.5 * sunk * volume * water.density * time);
             let change = lift + flow * share + waves;
-            body.next.shift += change.into();
-            let couple = arm.cross(change) / body.inverse_mass;
-            body.next.turn += body.response(couple.into()) - body.last.turn * share;
+            pack.push(
+                part,
+                lane,
+                change.into(),
+                (arm.cross(change) * own.mass - spinning * share).into(),
+            );
         }
     }
 }

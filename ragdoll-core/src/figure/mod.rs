@@ -9,7 +9,7 @@ mod row;
 mod support;
 
 pub use options::{Options, Quality};
-pub(crate) use support::{Carrier, MOST_SLIPS, Slip};
+pub(crate) use support::{Carrier, MOST_LOADS, MOST_PAIR_FORCES, PairForce};
 
 use crate::actuation::MaybeActuation;
 use crate::collide::{Region, Survey};
@@ -17,7 +17,7 @@ use crate::frame::{Frame, with_frames};
 use crate::handle::RagdollId;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::math;
-use crate::rig::{self, FrictionState, Model, Press, Report, Rig};
+use crate::rig::{self, GapForce, JointTorques, Model, Patch, Report, Residual, Rig};
 use crate::save::{plain, saved};
 use crate::solver::Body;
 use controls::Controls;
@@ -98,7 +98,11 @@ impl Figure {
         self.actuation.end();
         *self = Self {
             actuation: take(&mut self.actuation),
-            support: Support { slips: take(&mut self.support.slips), ..Support::default() },
+            support: Support {
+                loads: take(&mut self.support.loads),
+                pair_forces: take(&mut self.support.pair_forces),
+                ..Support::default()
+            },
             impacts: take(&mut self.impacts),
             ..Self::in_row(rig, take(&mut self.state))
         };
@@ -142,11 +146,6 @@ impl Figure {
         self.support.carrier.map_or(Vec3::ZERO, |carrier| carrier.motion.velocity_at(self.origin))
     }
 
-    /// Whether it is still falling, and nowhere near rest.
-    pub fn is_fast(&self) -> bool {
-        self.progress.speed > 5.0 * self.model().scale.max(1.0).sqrt()
-    }
-
     /// What `time` counts as: everything happens more slowly to a giant, and in weak gravity.
     pub fn felt(&self, time: f32, gravity: Vec3) -> f32 {
         time * (gravity.length() / (9.81 * self.model().scale.max(1.0))).clamp(0.01, 1.0).sqrt()
@@ -178,31 +177,39 @@ impl Figure {
             [..model.topology.triangles.len()]
     }
 
-    /// The force with which scenery is pushing a part, in newtons.
-    pub fn load(&self, part: usize) -> f32 {
-        self.model().layout.frictions.get(&self.state, part).load
-    }
-
-    /// Where scenery is pushing a part, from the origin of its body frame, and along what normal.
-    pub fn press(&self, part: usize) -> (Vec3, Vec3) {
-        let Press { arm, normal, .. } = self.model().layout.presses.get(&self.state, part);
-        (arm.into(), normal.into())
-    }
-
     /// Of its centre of mass, in m/s.
     pub fn velocity(&self) -> Vec3 {
         let momentum = |part| {
             let body = Body::of(self.model(), &self.state, part);
-            Vec3::from(body.last.shift) / body.inverse_mass
+            Vec3::from(body.velocity) * self.rig.desc().parts[part].mass
         };
         let velocity = (0..self.rig.part_count()).map(momentum).sum::<Vec3>() / self.model().mass;
         if self.rig.desc().flat { velocity.with_z(0.0) } else { velocity }
     }
 
+    /// Kinetic and potential, in joules for each kilogram. Its velocities are those of the middle of its
+    /// last substep, so its height is taken there too.
+    pub fn energy(&self, gravity: Vec3) -> f64 {
+        let (model, lag) =
+            (self.model(), 0.5 * self.model().layout.carry.get(&self.state, 0).substep);
+        let of_part = |index| {
+            let (body, part) = (
+                Body::of(model, &self.state, index),
+                model.layout.parts.get(&model.constants, index),
+            );
+            let (spin, middle) =
+                (body.axes.project(body.spin), body.centre() - body.velocity * lag);
+            let kinetic =
+                0.5 * (part.mass * body.velocity.square() + spin.dot(part.inertia * spin));
+            f64::from(kinetic - part.mass * gravity.dot(middle.into()))
+        };
+        (0..self.rig.part_count()).map(of_part).sum::<f64>() / f64::from(model.mass)
+            - gravity.as_dvec3().dot(self.origin)
+    }
+
     /// The parts that scenery is pushing on, as bits.
     pub fn touching(&self) -> u64 {
-        let frictions =
-            self.model().layout.frictions.all(&self.state).zip(0..self.rig.part_count());
+        let frictions = self.model().layout.patches.all(&self.state).zip(0..self.rig.part_count());
         frictions.fold(0, |bits, (grip, part)| bits | u64::from(grip.load > 0.0) << part)
     }
 
@@ -216,6 +223,12 @@ impl Figure {
         let model = &self.rig.0.model;
         &mut self.state[model.layout.velocities.start()..].as_chunks_mut().0
             [..model.topology.point_count]
+    }
+
+    /// Takes away all its motion.
+    pub fn stop(&mut self) {
+        let layout = &self.rig.0.model.layout;
+        self.state[layout.velocities.start()..layout.patches.start()].fill(0.0);
     }
 
     /// Starts afresh with the `parts` in place about `origin`, moving as one rigid body. A flat figure
@@ -251,26 +264,33 @@ impl Figure {
         }
         self.origin = origin + root.as_dvec3();
         self.region = Region::default();
-        (self.recovery.easing, self.recovery.tangled, self.controls.effort) = (true, true, 1.0);
-        (self.controls.buckle, self.controls.topple, self.controls.traction) =
-            (0.0, Vec3::ZERO, 1.0);
-        (self.progress.clock, self.controls.drift, self.support.carrier) = (0.0, Vec3::ZERO, None);
-        (self.recovery.ignored, self.support.walls, self.recovery.fair_root) = Default::default();
-        (self.recovery.depenetrations, self.recovery.lingering) = (0, false);
-        self.support.slips.clear();
+        self.recovery = Recovery { tangled: true, ..Recovery::default() };
+        self.controls = Controls { pinned: self.controls.pinned, ..Controls::default() };
+        (self.progress.clock, self.support.carrier, self.support.walls) = Default::default();
+        self.support.pair_forces.clear();
+        self.support.loads.clear();
         self.impacts.clear();
         self.impacts.resize(parts.len(), [LastImpact { surface: 0, time: f32::MIN }; 2]);
         self.progress.speed = velocity.length() + spin.length();
     }
 
-    /// Makes room for being in a pile.
-    pub fn reserve_slips(&mut self) {
-        self.support.slips.reserve(MOST_SLIPS.saturating_sub(self.support.slips.len()));
+    /// The most contacts with scenery whose forces it remembers.
+    pub fn most_loads(&self) -> usize {
+        (8 + 2 * self.model().world_capsules.len()).min(MOST_LOADS)
+    }
+
+    /// Makes room for the forces that it remembers.
+    pub fn reserve_forces(&mut self) {
+        let (loads, pairs) =
+            (self.most_loads(), if self.options.pile == 0 { 0 } else { MOST_PAIR_FORCES });
+        let support = &mut self.support;
+        support.loads.reserve(loads.saturating_sub(support.loads.len()));
+        support.pair_forces.reserve(pairs.saturating_sub(support.pair_forces.len()));
     }
 
     /// Notes that it has been moved without being solved.
     pub fn displace(&mut self) {
-        (self.support.carrier, self.recovery.tangled, self.recovery.displaced) = (None, true, true);
+        (self.support.carrier, self.recovery.tangled) = (None, true);
         self.recovery.fair_root = None;
     }
 
@@ -307,26 +327,33 @@ impl Figure {
                 table.set(state, index, vector);
             }
         }
-        for joint in 0..model.topology.joints.len() {
-            let drift = turned(layout.drifts.get(state, joint));
-            layout.drifts.set(state, joint, drift);
+        for (index, _) in model.topology.joints.iter().enumerate().filter(|it| !it.1.hinge) {
+            let own = layout.torques.get(state, index);
+            layout.torques.set(
+                state,
+                index,
+                JointTorques { friction: turned(own.friction), ..own },
+            );
         }
         for part in 0..model.topology.triangles.len() {
             let rotation =
                 math::normalize(math::compose(turn, layout.rotations.get(state, part).into()));
             layout.rotations.set(state, part, rotation.into());
-            let grip = layout.frictions.get(state, part);
-            layout.frictions.set(
-                state,
-                part,
-                FrictionState { slip: turned(grip.slip), turn: turned(grip.turn), ..grip },
-            );
-            let press = layout.presses.get(state, part);
-            layout.presses.set(
-                state,
-                part,
-                Press { arm: turned(press.arm), normal: turned(press.normal), ..press },
-            );
+            let Residual { velocity, momentum } = layout.residuals.get(state, part);
+            let [velocity, momentum] = [velocity, momentum].map(turned);
+            layout.residuals.set(state, part, Residual { velocity, momentum });
+            let Patch { load, force, torque } = layout.patches.get(state, part);
+            let [force, torque] = [force, torque].map(turned);
+            layout.patches.set(state, part, Patch { load, force, torque });
+        }
+        for place in 0..model.topology.remembered_gaps() {
+            let own = layout.gap_forces.get(state, place);
+            if own.key > 0.0 {
+                layout.gap_forces.set(state, place, GapForce { force: turned(own.force), ..own });
+            }
+        }
+        for load in &mut self.support.loads {
+            load.normal = math::rotate(turn, load.normal);
         }
     }
 
@@ -343,10 +370,9 @@ impl Figure {
     pub fn limit_speed(&mut self, speed: f32) -> bool {
         let too_fast = speed > 1.01 * MAX_SPEED;
         if too_fast {
-            self.velocities_mut()
-                .as_flattened_mut()
-                .iter_mut()
-                .for_each(|value| *value *= MAX_SPEED / speed);
+            let layout = &self.rig.0.model.layout;
+            let motion = &mut self.state[layout.velocities.start()..layout.carry.start()];
+            motion.iter_mut().for_each(|value| *value *= MAX_SPEED / speed);
         }
         too_fast
     }

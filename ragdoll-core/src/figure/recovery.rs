@@ -6,15 +6,6 @@ use glam::Vec3;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Recovery {
-    /// Whether it has been at one spot for so long that it should have come to rest.
-    pub lingering: bool,
-    /// Whether it is still coming out of an illegal pose, which it must do gently.
-    pub easing: bool,
-    /// Whether it has had this step's depenetration, and in how many steps it has had one.
-    pub depenetrated: bool,
-    pub depenetrations: u8,
-    /// Whether it has been moved without being solved, and so may be inside something.
-    pub displaced: bool,
     /// Whether some of it may be on the wrong side of a surface.
     pub tangled: bool,
     /// While that is in doubt, where its root's centre last was on the right side, relative to the origin.
@@ -26,7 +17,4 @@ pub(crate) struct Recovery {
     pub redoing: bool,
 }
 
-plain!(Recovery {
-    lingering, easing, depenetrated, depenetrations in 0..=u8::MAX - 1, displaced, tangled, fair_root,
-    ignored, redoing
-});
+plain!(Recovery { tangled, fair_root, ignored, redoing });

@@ -1,10 +1,9 @@
 //! A figure's row of state, and the outline that follows from it.
 
 use crate::lanes::{MAX_WIDTH, prefetch};
-use crate::limits::MAX_PARTS;
 use crate::rig::Model;
 use crate::save::{Reader, Saved, Sink};
-use crate::solver::{Body, trace};
+use crate::solver::trace;
 use glam::Vec3;
 use std::ops::{Deref, DerefMut};
 
@@ -42,20 +41,9 @@ impl Row {
     }
 
     fn trace_alone(&mut self, model: &Model) {
-        const FEW: usize = 16;
-        let (parts, blank) = (model.topology.triangles.len(), Body::blank(0.0));
-        let (mut few, mut many);
-        let bodies = if parts <= FEW {
-            few = [blank; FEW];
-            &mut few[..parts]
-        } else {
-            many = [blank; MAX_PARTS];
-            &mut many[..parts]
-        };
-        for (part, body) in bodies.iter_mut().enumerate() {
-            body.follow(model, self, part);
-        }
-        trace(model, &model.constants, bodies, &mut self.values[self.marks[1]..self.marks[2]]);
+        let (state, outline) = self.values[..self.marks[2]].split_at_mut(self.marks[1]);
+        let state = &state[self.marks[0]..];
+        trace(model, &model.constants, state, outline);
         self.traced = true;
     }
 

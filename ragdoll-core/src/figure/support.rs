@@ -1,26 +1,27 @@
 //! What a figure rests on, and what it remembers of that from step to step.
 
-use crate::collide::Walls;
+use crate::collide::{Load, Walls};
 use crate::handle::ObjectId;
-use crate::lanes::V3;
 use crate::save::{plain, saved};
 use crate::scenery::Motion;
 use glam::Vec3;
 
-/// The most contacts with other figures whose friction one figure remembers.
-pub(crate) const MOST_SLIPS: usize = 32;
+/// The most contacts with scenery, and with other figures, whose forces one figure remembers.
+pub(crate) const MOST_LOADS: usize = 256;
+pub(crate) const MOST_PAIR_FORCES: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Support {
     pub carrier: Option<Carrier>,
     /// Whether its island holds other figures too.
     pub piled: bool,
-    pub slips: Vec<Slip>,
+    pub loads: Vec<Load>,
+    pub pair_forces: Vec<PairForce>,
     /// In scenery that answers only rays.
     pub walls: Walls,
 }
 
-saved!(Support { carrier, piled, slips in ..=MOST_SLIPS, walls });
+saved!(Support { carrier, piled, loads in ..=MOST_LOADS, pair_forces in ..=MOST_PAIR_FORCES, walls });
 
 /// The moving object that a figure rests on.
 #[derive(Clone, Copy, Debug)]
@@ -44,13 +45,14 @@ impl Carrier {
 
 plain!(Carrier { object, motion, friction, aloft_for, owed in ..=1e4 });
 
-/// What friction has yet to undo between a figure's capsule and one of a later figure.
+/// The last force between a figure's capsule and one of a later figure, which the next slice starts from.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Slip {
+pub(crate) struct PairForce {
     /// The index of that figure's handle.
     pub other: usize,
     pub limbs: [usize; 2],
-    pub slip: V3<f32>,
+    /// In newtons.
+    pub force: Vec3,
 }
 
-plain!(Slip { other, limbs, slip });
+plain!(PairForce { other, limbs, force });

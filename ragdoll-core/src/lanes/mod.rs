@@ -8,6 +8,7 @@
 //! of the [`Lanes::enter`] that it is called from.
 
 mod level;
+mod matrix;
 mod prefetch;
 pub(crate) mod record;
 mod segment;
@@ -18,8 +19,9 @@ mod wide;
 
 pub use level::Simd;
 pub(crate) use level::{Program, instantiate};
+pub(crate) use matrix::{Cholesky, M3, Symmetric};
 pub(crate) use prefetch::prefetch;
-pub(crate) use record::{Record, Table, record};
+pub(crate) use record::{Narrow, Record, Table, record};
 pub(crate) use segment::Segment;
 pub(crate) use vector::{Q4, V3, true_hinge};
 

@@ -11,6 +11,22 @@ pub(crate) trait Record<F>: Copy {
     const LEN: usize;
     fn read(row: &[F]) -> Self;
     fn write(self, row: &mut [F]);
+    /// With `value` in every field.
+    fn filled(value: F) -> Self;
+}
+
+/// A record over lanes, from which one lane can be taken.
+pub(crate) trait Narrow {
+    type One;
+    fn one(&self, lane: usize) -> Self::One;
+}
+
+impl<F: Lanes> Narrow for F {
+    type One = f32;
+    #[inline(always)]
+    fn one(&self, lane: usize) -> f32 {
+        self.lanes()[lane]
+    }
 }
 
 impl<F: Lanes> Record<F> for F {
@@ -22,6 +38,10 @@ impl<F: Lanes> Record<F> for F {
     #[inline(always)]
     fn write(self, row: &mut [F]) {
         row[0] = self;
+    }
+    #[inline(always)]
+    fn filled(value: F) -> Self {
+        value
     }
 }
 
@@ -51,6 +71,20 @@ macro_rules! record {
                     let (head, _rest) = _rest.split_at_mut(<$kind as $crate::lanes::Record<F>>::LEN);
                     <$kind as $crate::lanes::Record<F>>::write(self.$field, head);
                 )*
+            }
+
+            #[inline(always)]
+            fn filled(value: F) -> Self {
+                Self { $($field: <$kind as $crate::lanes::Record<F>>::filled(value),)* }
+            }
+        }
+
+        impl<F: $crate::lanes::Lanes> $crate::lanes::Narrow for $name<F> {
+            type One = $name<f32>;
+
+            #[inline(always)]
+            fn one(&self, lane: usize) -> $name<f32> {
+                $name { $($field: $crate::lanes::Narrow::one(&self.$field, lane),)* }
             }
         }
 

@@ -208,10 +208,26 @@ impl<F: Lanes> Q4<F> {
         Self { v: self.v * k, w: self.w * k }
     }
 
+    /// Turned further by a small rotation vector, and at unit length. A point then moves by exactly that
+    /// vector crossed with its mean position.
     #[inline(always)]
-    pub fn rotate(self, v: V3<F>) -> V3<F> {
-        let t = self.v.cross(v + v);
-        v + t * self.w + self.v.cross(t)
+    pub fn advanced(self, turn: V3<F>) -> Self {
+        let half = turn * self.w.splat(0.5);
+        Self { v: self.v + half * self.w + half.cross(self.v), w: self.w - half.dot(self.v) }.unit()
+    }
+
+    /// Where it takes the three axes.
+    #[inline(always)]
+    pub fn axes(self) -> [V3<F>; 3] {
+        let (v, twice) = (self.v, self.v + self.v);
+        let (square, turn) = (v.scaled(twice), twice * self.w);
+        let (yz, zx, xy) = (v.y * twice.z, v.z * twice.x, v.x * twice.y);
+        let one = self.w.splat(1.0);
+        [
+            V3 { x: one - square.y - square.z, y: xy + turn.z, z: zx - turn.y },
+            V3 { x: xy - turn.z, y: one - square.z - square.x, z: yz + turn.x },
+            V3 { x: zx + turn.y, y: yz - turn.x, z: one - square.x - square.y },
+        ]
     }
 }
 

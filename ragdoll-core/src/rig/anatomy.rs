@@ -22,8 +22,6 @@ pub(crate) struct Anatomy {
     pub upper_arms: Parts,
     /// The heaviest part, and of equals the root or else the first.
     pub torso: usize,
-    /// The first part after the root from which several hang, or else the root.
-    pub chest: usize,
     /// The height of the centre of mass above the lowest point, in metres.
     pub standing_height: f32,
     /// Whether it has four knees, or three and a raised paw, and all under it. A lizard's and a
@@ -32,8 +30,8 @@ pub(crate) struct Anatomy {
 }
 
 impl Anatomy {
-    /// `centres` gives the height of each part's centre of mass, and its inverse mass.
-    pub fn new(desc: &RagdollDesc, tree: &Tree, centres: impl Iterator<Item = (f32, f32)>) -> Self {
+    /// `centres` are the parts' centres of mass, each in its own frame.
+    pub fn new(desc: &RagdollDesc, tree: &Tree, centres: &[Vec3]) -> Self {
         let (parts, root) = (&desc.parts, tree.order[0]);
         let joint = |part: usize| tree.joint_of[part].map(|joint| &desc.joints[joint]);
         let is_hinged =
@@ -42,8 +40,10 @@ impl Anatomy {
         desc.joints.iter().for_each(|joint| children[joint.parent].push(joint.child));
 
         let ground = parts.iter().map(lowest).fold(f32::MAX, f32::min);
-        let weight: f32 = centres.map(|(y, inverse_mass)| (y - ground) / inverse_mass).sum();
-        let standing_height = weight / parts.iter().map(|part| part.mass).sum::<f32>();
+        let weight = |(part, &centre): (&PartDesc, &Vec3)| {
+            (part.frame().to_outer(centre).y - ground) * part.mass
+        };
+        let standing_height = parts.iter().zip(centres).map(weight).sum::<f32>() / desc.mass();
 
         // A leg runs from a part that reaches the ground up to the first part that branches.
         let mut leg_parts = 0_u64;
@@ -70,7 +70,6 @@ impl Anatomy {
             leg_parts,
             upper_arms: upper_arms.fold(Parts::default(), |all, &part| all | Parts::only(part)),
             torso,
-            chest: *tree.order[1..].iter().find(|&&it| children[it].len() > 1).unwrap_or(&root),
             standing_height,
             is_upright_quadruped: false,
         };
@@ -86,16 +85,6 @@ impl Anatomy {
     /// The shank of each leg that has one.
     pub fn knees(&self) -> impl Iterator<Item = usize> {
         self.legs.iter().filter_map(|leg| leg.shank)
-    }
-
-    /// Whether it has more legs than a biped.
-    pub fn has_many_legs(&self) -> bool {
-        self.legs.len() > 2
-    }
-
-    /// Whether it has more than two legs, but too few to spread its weight as a spider's do.
-    pub fn has_few_legs_for_its_weight(&self) -> bool {
-        (3..=4).contains(&self.legs.len())
     }
 }
 

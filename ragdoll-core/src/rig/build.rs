@@ -2,49 +2,55 @@
 
 use super::anatomy::Anatomy;
 use super::capsules::{self, Rod};
-use super::inertia::body_frame;
-use super::layout::{Capsule, Connection, Drawing, Inertia, Joint, Layout, Link, Rivet, Topology};
+use super::inertia::{Solid, pendulums};
+use super::joints::Joints;
+use super::layout::{Capsule, Connection, Layout, Part, Topology, Triangle};
 use super::model::{CapsuleLanes, Model};
-use super::ordering::{batched_edges, spread_joints};
-use super::points::{Points, half_extent, locate};
+use super::points::{Points, locate};
 use super::validate::Tree;
 use crate::desc::{JointDesc, JointKind, RagdollDesc};
 use crate::frame::Frame;
-use crate::lanes::{MAX_WIDTH, Segment, V3};
-use crate::math;
+use crate::lanes::{MAX_WIDTH, Segment};
+use crate::limits::MAX_PARTS;
 use glam::{Quat, Vec3};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The mass-weighted half thickness of the built-in humanoid, in metres.
 const HUMAN_THICKNESS: f32 = 0.095;
-
-/// A joint's default friction, in N·m per kg of the lighter part, at the size of a human.
-const JOINT_FRICTION: f32 = 0.3;
+/// A contact's stiffness, as a multiple of the figure's mass; and the most that `f32` can bear, as a
+/// multiple of its part's.
+const CONTACT_STIFFNESS: f32 = 4.0;
+const STIFFEST: f32 = 1000.0;
 
 struct Builder<'a> {
     desc: &'a RagdollDesc,
     tree: &'a Tree,
     points: Points,
-    bodies: Vec<(Frame, Inertia<f32>)>,
-    mass: f32,
+    solids: Vec<Solid>,
 }
 
 impl Model {
     /// `desc`'s rotations are at unit length.
     pub fn new(desc: &RagdollDesc, tree: &Tree) -> Self {
-        let points = Points::new(desc, tree);
-        let bodies = (0..desc.parts.len()).map(|part| body_frame(&points, part)).collect();
-        Builder { desc, tree, points, bodies, mass: desc.parts.iter().map(|part| part.mass).sum() }
-            .build()
+        let solids = desc.parts.iter().map(Solid::of).collect();
+        Builder { desc, tree, points: Points::new(desc, tree), solids }.build()
     }
+}
+
+fn capsule(&(_, rod): &(usize, Rod)) -> Capsule<f32> {
+    Capsule { from: rod.from.into(), along: (rod.to - rod.from).into(), radius: rod.radius }
 }
 
 impl Builder<'_> {
     fn build(&self) -> Model {
-        let desc = self.desc;
+        let Self { desc, tree, solids, .. } = self;
+        let centres: Vec<_> = solids.iter().map(|solid| solid.centre).collect();
+        let (anatomy, pendulums) =
+            (Anatomy::new(desc, tree, &centres), pendulums(desc, tree, solids));
+        let joints = Joints { desc, tree, solids, pendulums: &pendulums, anatomy: &anatomy };
         let (self_capsules, world_capsules) =
             (self.rods(capsules::filling), self.rods(capsules::outline));
-        let topology = self.topology(&self_capsules, &world_capsules);
+        let topology = self.topology(&joints, &self_capsules, &world_capsules);
         let layout = Layout::new(&topology);
         let mut hasher = DefaultHasher::new();
         let [low, high] = [(); 2].map(|()| {
@@ -59,26 +65,23 @@ impl Builder<'_> {
             topology_hash: low | high << 64,
             layout,
             constants: vec![0.0; layout.constants_len],
-            mass: self.mass,
+            centres,
+            mass: desc.mass(),
             reach: self.reach(),
-            scale: thickness / (self.mass * HUMAN_THICKNESS),
+            scale: thickness / (desc.mass() * HUMAN_THICKNESS),
             friction: desc.friction,
             restitution: desc.restitution,
             ..Model::default()
         };
-        let heights =
-            self.bodies.iter().map(|(frame, inertia)| (frame.position.y, inertia.inverse_mass));
-        model.anatomy = Anatomy::new(desc, self.tree, heights);
-        self.write_parts(&mut model);
-        self.write_links(&mut model);
-        self.write_joints(&mut model);
+        self.write_parts(&mut model, &joints);
+        self.write_joints(&mut model, &joints);
         self.write_self_capsules(&mut model, &self_capsules);
         self.write_world_capsules(&mut model, &world_capsules);
-        model
+        Model { anatomy, pendulums, ..model }
     }
 
     fn frame(&self, part: usize) -> Frame {
-        Frame { position: self.desc.parts[part].position, rotation: self.desc.parts[part].rotation }
+        self.desc.parts[part].frame()
     }
 
     fn joint_of(&self, part: usize) -> Option<&JointDesc> {
@@ -89,10 +92,6 @@ impl Builder<'_> {
         self.tree.order.iter().filter_map(|&part| self.joint_of(part))
     }
 
-    fn neutral(&self, joint: &JointDesc) -> Quat {
-        joint.neutral.unwrap_or(self.desc.parts[joint.child].rotation)
-    }
-
     fn rods(&self, of_shape: fn(&crate::desc::Shape) -> Vec<Rod>) -> Vec<(usize, Rod)> {
         let of_part = |&part: &usize| {
             self.desc.parts[part].shapes.iter().flat_map(of_shape).map(move |rod| (part, rod))
@@ -100,18 +99,12 @@ impl Builder<'_> {
         self.tree.order.iter().flat_map(of_part).collect()
     }
 
-    fn in_body_frame(&self, &(part, rod): &(usize, Rod)) -> Capsule<f32> {
-        let [from, to] = [rod.from, rod.to]
-            .map(|end| self.bodies[part].0.to_local(self.frame(part).to_outer(end)));
-        Capsule { from: from.into(), along: (to - from).into(), radius: rod.radius }
-    }
-
     fn topology(
         &self,
+        joints: &Joints<'_>,
         self_capsules: &[(usize, Rod)],
         world_capsules: &[(usize, Rod)],
     ) -> Topology {
-        let triangles: Vec<_> = self.points.triangles.iter().map(|triangle| triangle.0).collect();
         let hangs_from =
             |a: usize, b: usize| self.joint_of(a).is_some_and(|joint| joint.parent == b);
         let mut pairs = vec![];
@@ -126,18 +119,21 @@ impl Builder<'_> {
             child: joint.child,
             hinge: matches!(joint.kind, JointKind::Hinge { .. }),
         };
-        let joints: Vec<_> = self.joints().map(connection).collect();
+        let mut joint_of = vec![None; self.desc.parts.len()];
+        self.joints().enumerate().for_each(|(index, joint)| joint_of[joint.child] = Some(index));
+        let coupled = |knee: &JointDesc| {
+            Some([joint_of[joints.hamstring(knee)?.0.child]?, joint_of[knee.child]?])
+        };
         Topology {
-            point_count: self.points.masses.len(),
+            point_count: self.points.owners.len(),
             owners: self.points.owners.clone(),
-            links: batched_edges(self.tree.order.iter().map(|&part| triangles[part])),
-            triangles,
-            rivets: self.points.rivets.clone(),
+            triangles: self.points.triangles.clone(),
             root: self.tree.order[0],
-            turns: spread_joints(&joints),
-            joints,
-            world_capsules: world_capsules.iter().map(|world_capsule| world_capsule.0).collect(),
-            self_capsules: self_capsules.iter().map(|self_capsule| self_capsule.0).collect(),
+            joints: self.joints().map(connection).collect(),
+            hamstrings: self.joints().filter_map(coupled).collect(),
+            joint_of,
+            world_capsules: world_capsules.iter().map(|capsule| capsule.0).collect(),
+            self_capsules: self_capsules.iter().map(|capsule| capsule.0).collect(),
             pairs,
         }
     }
@@ -156,143 +152,73 @@ impl Builder<'_> {
         farthest
     }
 
-    fn write_parts(&self, model: &mut Model) {
-        for (part, &(body, inertia)) in self.bodies.iter().enumerate() {
-            let (frame, joint) = (self.frame(part), self.joint_of(part));
-            let parent = joint.map_or(frame, |joint| self.frame(joint.parent));
-            let neutral = joint.map_or(frame.rotation, |joint| self.neutral(joint));
-            let drawing = Drawing {
-                to_part: math::compose(body.rotation.conjugate(), frame.rotation).into(),
-                origin: parent.to_local(frame.position).into(),
-                neutral: math::compose(parent.rotation.conjugate(), neutral).into(),
-                centre: frame.to_local(body.position).into(),
-                mass_share: 1.0 / (inertia.inverse_mass * self.mass),
+    fn write_parts(&self, model: &mut Model, joints: &Joints<'_>) {
+        for (index, (solid, &corners)) in self.solids.iter().zip(&self.points.corners).enumerate() {
+            let (mass, joint) = (self.desc.parts[index].mass, self.joint_of(index));
+            let parent = self.frame(joint.map_or(index, |joint| joint.parent));
+            let part = Part {
+                mass,
+                mass_share: mass / model.mass,
+                centre: solid.centre.into(),
+                inertia: solid.inertia,
+                softest: 1.0 / solid.least_moment,
+                contact_stiffness: (CONTACT_STIFFNESS * model.mass).min(STIFFEST * mass),
+                origin: parent.to_local(self.frame(index).position).into(),
+                neutral: joint.map_or(Quat::IDENTITY, |joint| joints.neutral(joint)).into(),
             };
-            let (corners, shares) = self.points.triangles[part];
-            let corner = |i: usize| frame.to_local(self.points.positions[corners[i]]) * shares[i];
-            model.centres.push(corner(0) + corner(1) + corner(2));
-            model.layout.inertias.set(&mut model.constants, part, inertia);
-            model.layout.drawings.set(&mut model.constants, part, drawing);
-        }
-    }
-
-    fn write_links(&self, model: &mut Model) {
-        let Points { positions, masses, owners, .. } = &self.points;
-        for (index, (&position, &owner)) in positions.iter().zip(owners).enumerate() {
-            model.layout.places.set(
+            let (first, second) = (corners[1] - corners[0], corners[2] - corners[0]);
+            let [x, y, centre] =
+                [Vec3::X, Vec3::Y, solid.centre - corners[0]].map(|it| locate(corners, it).into());
+            let inverse_area = 1.0 / first.cross(second).length_squared();
+            let inverse_spread = 1.0 / (first.length_squared() + second.length_squared());
+            model.layout.parts.set(&mut model.constants, index, part);
+            model.layout.triangles.set(
                 &mut model.constants,
                 index,
-                self.frame(owner).to_local(position).into(),
+                Triangle { x, y, centre, inverse_area, inverse_spread },
             );
         }
-        for (index, &[a, b]) in model.topology.links.iter().enumerate() {
-            let both = masses[a] + masses[b];
-            let square_length = positions[a].distance_squared(positions[b]);
-            let link = Link { square_length, first: masses[b] / both, second: masses[a] / both };
-            model.layout.links.set(&mut model.constants, index, link);
-        }
-        for (index, &(point, part)) in model.topology.rivets.iter().enumerate() {
-            let corners = model.topology.triangles[part];
-            let [a, b, c] = corners.map(|corner| positions[corner]);
-            let (weights, height) = locate([a, b, c], positions[point]);
-            let inverse = Vec3::from(corners.map(|corner| 1.0 / masses[corner]));
-            let opposite =
-                Vec3::new(b.distance_squared(c), c.distance_squared(a), a.distance_squared(b));
-            let mass = 1.0
-                / (1.0 / masses[point]
-                    + inverse.dot(weights * weights + opposite * (height * height)));
-            let rivet = Rivet {
-                weights: weights.into(),
-                height,
-                own_response: mass / masses[point],
-                response: (inverse * mass).into(),
-            };
-            model.layout.rivets.set(&mut model.constants, index, rivet);
+        for (index, &place) in self.points.places.iter().enumerate() {
+            model.layout.places.set(&mut model.constants, index, place.into());
         }
     }
 
-    fn write_joints(&self, model: &mut Model) {
+    fn write_joints(&self, model: &mut Model, joints: &Joints<'_>) {
         for (index, joint) in self.joints().enumerate() {
-            let (parent, child) = (&self.bodies[joint.parent], &self.bodies[joint.child]);
-            let (lean, untwist, cone, range) = match joint.kind {
-                JointKind::Ball { swing_x, swing_z, twist } => {
-                    let lean = Vec3::new(swing_x.middle(), 0.0, swing_z.middle());
-                    (lean, -twist.middle(), [swing_x.half_width(), swing_z.half_width()], twist)
-                }
-                JointKind::Hinge { bend } => (Vec3::X * bend.middle(), 0.0, [1.0; 2], bend),
-            };
-            let middle = math::compose(self.neutral(joint), math::from_scaled_axis(lean));
-            let measured = math::compose(
-                self.desc.parts[joint.child].rotation,
-                math::from_scaled_axis(Vec3::Y * untwist),
-            );
-            let axis = |body: &Frame, frame: Quat, axis: Vec3| -> V3<f32> {
-                math::rotate(body.rotation.conjugate(), math::rotate(frame, axis)).into()
-            };
-            let [cone_x, cone_z] = cone
-                .map(|half: f32| libm::tanf(0.5 * half.max(0.005)))
-                .map(|tan| 1.0 / (tan * tan));
-            let (range_sin, range_cos) = libm::sincosf(range.half_width());
-            let lighter = self.desc.parts[joint.parent].mass.min(self.desc.parts[joint.child].mass);
-            let record = Joint {
-                middle_x: axis(&parent.0, middle, Vec3::X),
-                middle_y: axis(&parent.0, middle, Vec3::Y),
-                child_x: axis(&child.0, measured, Vec3::X),
-                child_y: axis(&child.0, measured, Vec3::Y),
-                cone_x,
-                cone_z,
-                range_cos,
-                range_sin,
-                limited: f32::from(joint.limited),
-                friction: joint.friction_torque.unwrap_or(JOINT_FRICTION * lighter * model.scale),
-                least_moment: 1.0
-                    / (parent.1.inverse_moment.largest() + child.1.inverse_moment.largest()),
-                buckle: self.buckle(joint, model.anatomy.leg_parts),
-            };
-            model.layout.joints.set(&mut model.constants, index, record);
+            model.layout.joints.set(&mut model.constants, index, joints.constants(joint));
         }
-    }
-
-    /// How strongly a joint gives way. Knees fold toward the middle of their range, the left more
-    /// than the right.
-    fn buckle(&self, joint: &JointDesc, legs: u64) -> f32 {
-        if legs >> joint.child & 1 == 0 {
-            return 0.0;
-        }
-        let part = &self.desc.parts[joint.child];
-        let weight_arm = self.mass * half_extent(part, Vec3::Y) / legs.count_ones() as f32;
-        match joint.kind {
-            JointKind::Hinge { bend } => {
-                weight_arm * bend.middle().signum() * if part.position.x > 0.0 { 1.0 } else { 0.5 }
-            }
-            JointKind::Ball { .. } => weight_arm,
+        for (index, (_, hamstring)) in
+            self.joints().filter_map(|knee| joints.hamstring(knee)).enumerate()
+        {
+            model.layout.hamstrings.set(&mut model.constants, index, hamstring);
         }
     }
 
     fn write_self_capsules(&self, model: &mut Model, self_capsules: &[(usize, Rod)]) {
         for (index, self_capsule) in self_capsules.iter().enumerate() {
-            model.layout.self_capsules.set(
-                &mut model.constants,
-                index,
-                self.in_body_frame(self_capsule),
-            );
+            model.layout.self_capsules.set(&mut model.constants, index, capsule(self_capsule));
         }
-        for (index, pair) in model.topology.pairs.iter().enumerate() {
+        let touching = |[a, b]: [usize; 2]| self_capsules[a].1.radius + self_capsules[b].1.radius;
+        let parts = |[a, b]: [usize; 2]| self_capsules[a].0 * MAX_PARTS + self_capsules[b].0;
+        let mut overlaps = vec![0.0_f32; MAX_PARTS * MAX_PARTS];
+        for &pair in &model.topology.pairs {
             let [a, b] = pair.map(|self_capsule| {
                 let (part, rod) = self_capsules[self_capsule];
                 let [from, to] = [rod.from, rod.to].map(|end| self.frame(part).to_outer(end));
                 Segment::<f32>::new(from.into(), (to - from).into())
             });
-            let (s, t) = a.closest(&b, 1e-6);
-            let touching = self_capsules[pair[0]].1.radius + self_capsules[pair[1]].1.radius;
-            // Parts that overlap at rest keep that leeway, and more, so that their joints can move.
-            let overlap = (touching - (a.at(s) - b.at(t)).length()).max(0.0);
-            model.layout.clearances.set(&mut model.constants, index, touching - 1.5 * overlap);
+            let ((s, t), deepest) = (a.closest(&b, 1e-6), &mut overlaps[parts(pair)]);
+            *deepest = deepest.max(touching(pair) - (a.at(s) - b.at(t)).length());
+        }
+        // Parts that overlap at rest keep that leeway, and more, so that their joints can move.
+        for (index, &pair) in model.topology.pairs.iter().enumerate() {
+            let clearance = touching(pair) - 1.5 * overlaps[parts(pair)];
+            model.layout.clearances.set(&mut model.constants, index, clearance);
         }
     }
 
     fn write_world_capsules(&self, model: &mut Model, rods: &[(usize, Rod)]) {
-        model.world_capsules = rods.iter().map(|rod| (rod.0, self.in_body_frame(rod))).collect();
+        model.world_capsules = rods.iter().map(|rod| (rod.0, capsule(rod))).collect();
         model.capsule_lanes.resize_with(rods.len().div_ceil(MAX_WIDTH), CapsuleLanes::default);
         for (index, (_, rod)) in rods.iter().enumerate() {
             model.layout.world_capsules.set(

@@ -47,7 +47,18 @@ fn add_part(PartDesc { name, mass, position, rotation, shapes }: &PartDesc, to: 
 }
 
 fn add_joint(joint: &JointDesc, to: &mut Hasher) {
-    let JointDesc { ref name, parent, child, kind, neutral, limited, friction_torque } = *joint;
+    let JointDesc {
+        ref name,
+        parent,
+        child,
+        kind,
+        neutral,
+        limited,
+        friction_torque,
+        damping,
+        end_damping,
+        hamstring_limit,
+    } = *joint;
     to.list(name.bytes());
     to.add(([parent, child], neutral, limited, friction_torque));
     let ranges: &[_] = match kind {
@@ -55,6 +66,10 @@ fn add_joint(joint: &JointDesc, to: &mut Hasher) {
         JointKind::Hinge { bend } => &[bend],
     };
     to.list(ranges.iter().map(|range| [range.min, range.max]));
+    let later = [damping, end_damping, hamstring_limit];
+    if later != [None; 3] {
+        to.add(later);
+    }
 }
 
 fn add_skeleton(desc: &SkeletonDesc, to: &mut Hasher) {

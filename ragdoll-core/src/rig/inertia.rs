@@ -1,51 +1,99 @@
-//! A part's body frame and mass properties, from its triangle of point masses.
+//! The mass properties of parts, as solids, and of the limbs that they make up.
 
-use super::layout::{EdgeWeights, Inertia};
-use super::points::{Points, locate};
-use crate::frame::Frame;
-use crate::lanes::V3;
+use super::validate::Tree;
+use crate::desc::{PartDesc, RagdollDesc, Shape};
+use crate::lanes::{M3, Q4, Symmetric};
 use crate::math;
 use glam::Vec3;
 
-/// The body frame of `part` in model space, and what the solver needs to find it again.
-///
-/// A point that several parts share is split evenly between their bodies, whichever part its mass came
-/// from. So a light arm that lands on its shoulder meets the ground with some of the trunk's weight.
-pub(super) fn body_frame(points: &Points, part: usize) -> (Frame, Inertia<f32>) {
-    let (corners, _) = points.triangles[part];
-    let sharers =
-        |corner| points.triangles.iter().filter(|(corners, _)| corners.contains(&corner)).count();
-    let ownership = Vec3::from(corners.map(|corner| 1.0 / sharers(corner) as f32));
-    let masses = ownership * Vec3::from(corners.map(|corner| points.masses[corner]));
-    let mass = masses.element_sum();
-    let shares = masses / mass;
-    let at = corners.map(|corner| points.positions[corner]);
-    let centre = at[0] + (at[1] - at[0]) * shares[1] + (at[2] - at[0]) * shares[2];
-    let spread = |a: Vec3, b: Vec3| -> f32 {
-        (0..3).map(|i| mass * shares[i] * (at[i] - centre).dot(a) * (at[i] - centre).dot(b)).sum()
-    };
+/// A part's mass is spread evenly through the volumes of its shapes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Solid {
+    /// In the part's frame.
+    pub centre: Vec3,
+    /// About that, in the part's frame, in kg·m².
+    pub inertia: Symmetric<f32>,
+    /// No more than its least moment of inertia.
+    pub least_moment: f32,
+}
 
-    let w = (at[1] - at[0]).cross(at[2] - at[0]).normalize();
-    let a = (at[1] - at[0]).normalize();
-    let b = w.cross(a);
-    let (sin, cos) =
-        libm::sincosf(0.5 * libm::atan2f(2.0 * spread(a, b), spread(a, a) - spread(b, b)));
-    let v = a * cos + b * sin;
-    let u = v.cross(w);
-    let (along_u, along_v) = (spread(u, u), spread(v, v));
+impl Solid {
+    pub fn of(part: &PartDesc) -> Self {
+        let (centre, volume) = (centroid(part), part.shapes.iter().map(Shape::volume).sum::<f32>());
+        let (mut inertia, mut least_moment) = (Symmetric::scalar(0.0), 0.0);
+        for shape in &part.shapes {
+            let (mass, (rotation, squares)) =
+                (part.mass * (shape.volume() / volume), gyration(shape));
+            let ([x, y, z], arm) = (Q4::from(rotation).axes(), shape.centre() - centre);
+            let own = Symmetric { diagonal: (squares * mass).into(), products: Vec3::ZERO.into() };
+            inertia +=
+                own.turned(&M3 { x, y, z }) + Symmetric::outer((arm * -mass).into(), arm.into());
+            inertia.raise(mass * arm.length_squared());
+            least_moment += mass * squares.min_element();
+        }
+        Self { centre, inertia, least_moment }
+    }
 
-    let weights = |axis: Vec3| {
-        let (weights, _) = locate([Vec3::ZERO, at[1] - at[0], at[2] - at[0]], axis);
-        EdgeWeights { first: weights.y, second: weights.z }
+    /// Its moment of inertia about its centre, averaged over its two stiffer axes.
+    fn swinging_moment(&self) -> f32 {
+        0.5 * (Vec3::from(self.inertia.diagonal).element_sum() - self.least_moment)
+    }
+}
+
+/// The centre of a part's volume, in its frame.
+pub(super) fn centroid(part: &PartDesc) -> Vec3 {
+    let volume: f32 = part.shapes.iter().map(Shape::volume).sum();
+    part.shapes.iter().map(|shape| shape.centre() * (shape.volume() / volume)).sum()
+}
+
+/// A shape's principal axes, and its squared radii of gyration about them.
+fn gyration(shape: &Shape) -> (glam::Quat, Vec3) {
+    match *shape {
+        Shape::Capsule { from, to, radius: r } => {
+            let length = from.distance(to);
+            let tube = length / (length + r * (4.0 / 3.0));
+            let along = r * r * (0.5 * tube + 0.4 * (1.0 - tube));
+            let caps = 0.4 * r * r + 0.25 * length * length + 0.375 * length * r;
+            let across = tube * (length * length / 12.0 + 0.25 * r * r) + (1.0 - tube) * caps;
+            (
+                math::arc(Vec3::Y, (to - from).normalize_or(Vec3::Y)),
+                Vec3::new(across, along, across),
+            )
+        }
+        Shape::Box { size, rotation, .. } => {
+            let square = size * size;
+            let sums = Vec3::new(square.y + square.z, square.z + square.x, square.x + square.y);
+            (rotation, sums / 12.0)
+        }
+    }
+}
+
+/// What swings about a joint: of the two sides of it, the one that is easier to turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pendulum {
+    /// About the joint, in kg·m².
+    pub inertia: f32,
+    /// Each part's mass times its radius of gyration about the joint, summed, in kg·m.
+    pub moment: f32,
+}
+
+/// The pendulum of each part's joint. The root's is the whole figure.
+pub(super) fn pendulums(desc: &RagdollDesc, tree: &Tree, solids: &[Solid]) -> Vec<Pendulum> {
+    let parts = &desc.parts;
+    let mut branches: Vec<u64> = (0..parts.len()).map(|part| 1 << part).collect();
+    for joint in tree.order.iter().rev().filter_map(|&part| tree.joint_of[part]) {
+        branches[desc.joints[joint].parent] |= branches[desc.joints[joint].child];
+    }
+    let about = |(joint, branch): (&PartDesc, u64)| {
+        let [mut inside, mut outside] = [Pendulum::default(); 2];
+        for (index, (part, solid)) in parts.iter().zip(solids).enumerate() {
+            let arm = part.frame().to_outer(solid.centre) - joint.position;
+            let inertia = part.mass * arm.length_squared() + solid.swinging_moment();
+            let side = if branch >> index & 1 == 1 { &mut inside } else { &mut outside };
+            side.inertia += inertia;
+            side.moment += (inertia * part.mass).sqrt();
+        }
+        if outside.inertia > 0.0 && outside.inertia < inside.inertia { outside } else { inside }
     };
-    let inertia = Inertia {
-        centre: EdgeWeights { first: shares[1], second: shares[2] },
-        u: weights(u),
-        v: weights(v),
-        inverse_mass: 1.0 / mass,
-        inverse_moment: V3 { x: 1.0 / along_v, y: 1.0 / along_u, z: 1.0 / (along_u + along_v) },
-        u_share: along_u / (along_u + along_v),
-        ownership: ownership.into(),
-    };
-    (Frame { position: centre, rotation: math::from_y_and_x(v, u) }, inertia)
+    parts.iter().zip(branches).map(about).collect()
 }

@@ -10,7 +10,7 @@ use glam::Vec3;
 pub(crate) fn join(model: &Model, root: Vec3, parts: &mut [Frame]) {
     parts[model.topology.root].position = root;
     for joint in &model.topology.joints {
-        let origin = model.layout.drawings.get(&model.constants, joint.child).origin;
+        let origin = model.layout.parts.get(&model.constants, joint.child).origin;
         parts[joint.child].position = parts[joint.parent].to_outer(origin.into());
     }
 }
@@ -18,7 +18,7 @@ pub(crate) fn join(model: &Model, root: Vec3, parts: &mut [Frame]) {
 /// Makes any frames a pose that the rig can take: its hinges true, and its parts joined.
 pub(crate) fn make_true(model: &Model, parts: &mut [Frame]) {
     for joint in model.topology.joints.iter().filter(|joint| joint.hinge) {
-        let neutral = model.layout.drawings.get(&model.constants, joint.child).neutral;
+        let neutral = model.layout.parts.get(&model.constants, joint.child).neutral;
         let neutral = math::compose(parts[joint.parent].rotation, neutral.into());
         parts[joint.child].rotation =
             true_hinge::<f32>(neutral.into(), parts[joint.child].rotation.into()).into();

@@ -1,9 +1,8 @@
 //! What the solver reads: a rig's connections, and the two rows of numbers that they index.
 //!
-//! Each part is a triangle of points. Its *body frame* has its origin at its centre of mass and its
-//! axes `u`, `v`, `w` along its principal axes, `v` the longest and `w` out of the triangle.
+//! Each part is a triangle of points. Its frame has its origin at its joint.
 
-use crate::lanes::{MAX_WIDTH, Q4, Record, Table, V3, record};
+use crate::lanes::{MAX_WIDTH, Q4, Record, Symmetric, Table, V3, record};
 
 /// How a rig's points and parts are connected. Figures that agree on it can share a pack, whatever
 /// their sizes.
@@ -14,20 +13,18 @@ pub(crate) struct Topology {
     pub owners: Vec<usize>,
     /// Each part's three points.
     pub triangles: Vec<[usize; 3]>,
-    /// Pairs of points that keep their distance, in batches that share no point.
-    pub links: Vec<[usize; 2]>,
-    /// Joint points that are not corners of the parent's triangle: the point, and that part.
-    pub rivets: Vec<(usize, usize)>,
     pub root: usize,
     /// Parents before children.
     pub joints: Vec<Connection>,
-    /// The joints in the order that they are solved, with those that share a part far apart.
-    pub turns: Vec<usize>,
+    /// For each part, its joint's place among those. The root has none.
+    pub joint_of: Vec<Option<usize>>,
+    /// The joints of each hip and knee that a hamstring couples.
+    pub hamstrings: Vec<[usize; 2]>,
     /// The part of each capsule that meets scenery, parents first.
     pub world_capsules: Vec<usize>,
     /// The part of each capsule that other parts collide with.
     pub self_capsules: Vec<usize>,
-    /// Bumpers that stop each other.
+    /// Those of them that stop each other.
     pub pairs: Vec<[usize; 2]>,
 }
 
@@ -39,123 +36,157 @@ pub(crate) struct Connection {
 }
 
 record! {
-    /// Weights of a triangle's two edges from its first point.
-    struct EdgeWeights { first: F, second: F, }
-}
-
-record! {
-    struct Inertia {
-        /// Gives the centre of mass from the first point.
-        centre: EdgeWeights<F>,
-        u: EdgeWeights<F>,
-        v: EdgeWeights<F>,
-        inverse_mass: F,
-        /// About `u`, `v` and `w`.
-        inverse_moment: V3<F>,
-        /// The share of the moment about `w` that comes from mass spread along `u`.
-        u_share: F,
-        /// How much of each of its points' mass is this part's.
-        ownership: V3<F>,
+    /// Finds a part from its triangle. Each vector holds weights of the two edges from the first point,
+    /// and of their cross product.
+    struct Triangle {
+        /// Its X and Y axes, and the way from the first point to its centre of mass.
+        x: V3<F>,
+        y: V3<F>,
+        centre: V3<F>,
+        /// One over the squared cross product, and over the sum of the squared edges.
+        inverse_area: F,
+        inverse_spread: F,
     }
 }
 
 record! {
-    struct Link {
-        square_length: F,
-        /// The share of a correction that each end takes.
-        first: F,
-        second: F,
-    }
-}
-
-record! {
-    struct Rivet {
-        /// The place on the part: weights of its three points, and of the cross product of its edges.
-        weights: V3<F>,
-        height: F,
-        /// Inverse masses of the riveted point and the part's points, over their combined response.
-        own_response: F,
-        response: V3<F>,
+    struct Part {
+        mass: F,
+        mass_share: F,
+        /// Of mass, in its own frame, and the inertia about that in kg·m².
+        centre: V3<F>,
+        inertia: Symmetric<F>,
+        /// One over its least moment of inertia, or a little more.
+        softest: F,
+        /// The impulse with which a contact resists each m/s, in kg.
+        contact_stiffness: F,
+        /// Its origin, and its rotation with a hinge at zero, in its parent's frame.
+        origin: V3<F>,
+        neutral: Q4<F>,
     }
 }
 
 record! {
     struct Joint {
-        /// The X and Y axes of the middle of the range, in the parent's body frame.
+        /// The middle of the range in the parent's frame, and that rotation's X and Y axes.
+        middle: Q4<F>,
         middle_x: V3<F>,
         middle_y: V3<F>,
-        /// The axes that lie along those when the child is there, in its body frame.
-        child_x: V3<F>,
-        child_y: V3<F>,
+        /// Of the twist about the child's Y axis that takes its X axis to the middle's.
+        untwist_cos: F,
+        untwist_sin: F,
         /// One over the squared tangent of half the cone's half angle, about X and about Z.
         cone_x: F,
         cone_z: F,
         /// Of half the width of the twist, or of a hinge's bend.
         range_cos: F,
         range_sin: F,
-        /// 1 if the limits are enforced, else 0.
-        limited: F,
-        /// In N·m.
+        /// The angular impulse with which a limit resists each rad/s, in kg·m². Zero if it has none.
+        limit_stiffness: F,
+        /// In N·m, and in N·m·s.
         friction: F,
-        /// The least moment of inertia that a torque across the joint can meet.
-        least_moment: F,
-        /// How strongly it gives way in a figure that is on its legs, in kg·m. Zero off the legs.
-        buckle: F,
-}
+        /// Friction for each m/s² of weight, and what that is greater by at rest, in kg·m.
+        weight_friction: F,
+        stiction: F,
+        damping: F,
+        end_damping: F,
+        /// One over the angle in which that rises: of the swing, and of the twist or bend.
+        inverse_swing_zone: F,
+        inverse_range_zone: F,
+        /// The torque that unlocks a knee on the figure's left and on its right, for each m/s² of
+        /// gravity, in kg·m. Zero for any other joint.
+        unlock_left: F,
+        unlock_right: F,
+        /// One over the bend from its stop by which that has faded.
+        inverse_unlock_zone: F,
+        /// The friction with which a leg on each side holds out while the other gives way, likewise.
+        prop_left: F,
+        prop_right: F,
+    }
 }
 
 record! {
-    /// A capsule in its part's body frame.
+    /// Limits a thigh's lift by its knee's bend.
+    struct Hamstring {
+        /// The way that the thigh hangs, in its parent's frame.
+        down: V3<F>,
+        /// The cosine of the lift that a straight knee allows.
+        cos: F,
+        /// The knee's bend from straight has a half angle whose sine is the sum of these, times the
+        /// sine and the cosine of its half angle from the middle of its range.
+        bend_sin: F,
+        bend_cos: F,
+        /// The cosine of the widest angle between its thigh and the other.
+        stride_cos: F,
+    }
+}
+
+record! {
+    /// A capsule in its part's frame.
     struct Capsule { from: V3<F>, along: V3<F>, radius: F, }
 }
 
 record! {
-    /// What turns a body frame into the frame that is drawn.
-    struct Drawing {
-        /// The part's frame in its body frame.
-        to_part: Q4<F>,
-        /// Its origin, and its rotation with a hinge at zero, in its parent's frame.
-        origin: V3<F>,
-        neutral: Q4<F>,
-        /// The origin of its body frame, in its own.
-        centre: V3<F>,
-        mass_share: F,
+    /// What a part's momenta differ by from those that its points' velocities give. A Verlet point
+    /// moves along the chord of its arc, and its velocity is kept along the tangent.
+    struct Residual {
+        /// In m/s, and in kg·m²/s.
+        velocity: V3<F>,
+        momentum: V3<F>,
     }
 }
 
 record! {
-    /// What a part remembers of touching scenery.
-    struct FrictionState {
-        /// The sliding and the turning that friction has yet to undo.
-        slip: V3<F>,
-        turn: V3<F>,
-        /// The force with which scenery pushed it in the last substep, in newtons.
+    /// How scenery pushed a part in the last substep, which the next starts from.
+    struct Patch {
+        /// The sum of the forces along the normals, in newtons.
         load: F,
+        /// Of friction, in newtons and N·m.
+        force: V3<F>,
+        torque: V3<F>,
     }
 }
 
 record! {
-    /// How scenery pushed a part.
-    struct Press {
-        /// The centre of pressure from its centre of mass, and the mean normal, in the last substep.
-        arm: V3<F>,
-        normal: V3<F>,
-        /// The impulse of friction over the slice, in N·s times the length of a substep.
-        rubbed: V3<F>,
+    /// The last force between two of a figure's parts, or in a hamstring, in newtons.
+    struct GapForce {
+        /// Which gap it is in. Zero for none.
+        key: F,
+        force: V3<F>,
+    }
+}
+
+record! {
+    /// The torques in a joint in the last substep, which the next starts from, in N·m.
+    struct JointTorques {
+        friction: V3<F>,
+        /// Of the limit on its twist or bend, and on its swing.
+        range: F,
+        swing: F,
+    }
+}
+
+record! {
+    /// What a figure as a whole carries from slice to slice.
+    struct Carry {
+        /// The length of its last substep, in seconds. Its velocities are half of that old.
+        substep: F,
+        /// How far depenetration has been slowed by getting nowhere, 0 to 1.
+        doubt: F,
+        /// The sum of the errors that it should have brought them under, in metres.
+        promised: F,
     }
 }
 
 record! {
     /// What the solver says of a figure after a slice of time.
     struct Report {
-        /// The drawn root's origin.
+        /// The root's origin.
         root: V3<F>,
-        /// The worst link's error, in metres.
+        /// The farthest that a substep left a joint's two sides apart, before closing it, in metres.
         length_error: F,
-        /// How far past a limit a joint still is, in radians, or a part inside another, in its radii.
-        strain: F,
-        /// How deep the drawn pose is in surfaces that push it opposite ways, in metres.
-        squeeze: F,
+        /// How deep it is left in scenery, in metres.
+        depth: F,
         /// Not finite if the state is not.
         checksum: F,
     }
@@ -184,36 +215,52 @@ record! {
 /// Where everything lies in a rig's constants, and in a figure's state and outline.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Layout {
-    pub inertias: Table<Inertia<f32>>,
-    pub links: Table<Link<f32>>,
-    pub rivets: Table<Rivet<f32>>,
+    pub triangles: Table<Triangle<f32>>,
+    pub parts: Table<Part<f32>>,
     pub joints: Table<Joint<f32>>,
+    pub hamstrings: Table<Hamstring<f32>>,
     pub self_capsules: Table<Capsule<f32>>,
     pub world_capsules: Table<Capsule<f32>>,
     /// How near each pair's axes may come.
     pub clearances: Table<f32>,
-    pub drawings: Table<Drawing<f32>>,
     /// Each point in its owner's frame.
     pub places: Table<V3<f32>>,
     pub constants_len: usize,
 
-    /// Relative to the figure's origin.
+    /// Relative to the figure's origin, and in m/s.
     pub positions: Table<V3<f32>>,
-    /// In m/s; inside a pack, in metres per substep.
     pub velocities: Table<V3<f32>>,
-    pub frictions: Table<FrictionState<f32>>,
-    /// The turning that each joint's friction has yet to undo.
-    pub drifts: Table<V3<f32>>,
-    /// The end of what a step reads. The rest it only writes.
+    pub residuals: Table<Residual<f32>>,
+    pub carry: Table<Carry<f32>>,
+    /// From here to the rotations is what substeps change.
+    pub patches: Table<Patch<f32>>,
+    pub torques: Table<JointTorques<f32>>,
+    pub gap_forces: Table<GapForce<f32>>,
+    /// The end of what a slice reads. The rest it only writes.
     pub carried_len: usize,
-    pub presses: Table<Press<f32>>,
+    /// The impulse of friction on each part over the slice, in N·s.
+    pub rubbed: Table<V3<f32>>,
     pub report: Table<Report<f32>>,
     pub rotations: Table<Q4<f32>>,
     pub state_len: usize,
 
-    /// After each feeler's [`Stretch`]. Those lie field by field, so that a feeler can be in each lane.
+    /// After each world capsule's [`Stretch`]. Those lie field by field, so that one can be in each lane.
     pub extent: Table<Extent<f32>>,
     pub outline_len: usize,
+}
+
+impl Topology {
+    /// How many limits lie off the tree: each hamstring, and the stride between two.
+    #[inline(always)]
+    pub fn tendons(&self) -> usize {
+        self.hamstrings.len() + usize::from(self.hamstrings.len() == 2)
+    }
+
+    /// How many [`GapForce`]s a figure keeps.
+    #[inline(always)]
+    pub fn remembered_gaps(&self) -> usize {
+        (self.triangles.len() / 2).min(16)
+    }
 }
 
 impl Layout {
@@ -226,10 +273,10 @@ impl Layout {
         let outline = &mut (world_capsules * Stretch::<f32>::LEN);
         let last_lane = *outline + world_capsules.next_multiple_of(MAX_WIDTH) - world_capsules;
         Self {
-            inertias: Table::append(constants, parts),
-            links: Table::append(constants, topology.links.len()),
-            rivets: Table::append(constants, topology.rivets.len()),
+            triangles: Table::append(constants, parts),
+            parts: Table::append(constants, parts),
             joints: Table::append(constants, joints),
+            hamstrings: Table::append(constants, topology.hamstrings.len()),
             self_capsules,
             // They are the same capsules, unless there are boxes.
             world_capsules: if topology.world_capsules == topology.self_capsules {
@@ -238,15 +285,17 @@ impl Layout {
                 Table::append(constants, world_capsules)
             },
             clearances: Table::append(constants, topology.pairs.len()),
-            drawings: Table::append(constants, parts),
             places: Table::append(constants, points),
             constants_len: constants.next_multiple_of(MAX_WIDTH),
             positions: Table::append(state, points),
             velocities: Table::append(state, points),
-            frictions: Table::append(state, parts),
-            drifts: Table::append(state, joints),
+            residuals: Table::append(state, parts),
+            carry: Table::append(state, 1),
+            patches: Table::append(state, parts),
+            torques: Table::append(state, joints),
+            gap_forces: Table::append(state, topology.remembered_gaps()),
             carried_len: state.next_multiple_of(MAX_WIDTH),
-            presses: Table::append(state, parts),
+            rubbed: Table::append(state, parts),
             report: Table::append(state, 1),
             rotations: Table::append(state, parts),
             state_len: state.next_multiple_of(MAX_WIDTH),

@@ -6,9 +6,9 @@ mod capsules;
 mod fingerprint;
 mod inertia;
 mod joining;
+mod joints;
 mod layout;
 mod model;
-mod ordering;
 mod parts;
 mod plane;
 mod points;
@@ -17,7 +17,8 @@ mod validate;
 pub(crate) use capsules::BOX_ROUNDING;
 pub(crate) use joining::{join, make_true};
 pub(crate) use layout::{
-    Capsule, Connection, EdgeWeights, Extent, FrictionState, Inertia, Joint, Press, Report, Stretch,
+    Capsule, Carry, Connection, Extent, GapForce, Joint, JointTorques, Patch, Report, Residual,
+    Stretch, Topology,
 };
 pub(crate) use model::Model;
 pub use parts::Parts;

@@ -1,6 +1,7 @@
 //! A rig as the solver sees it.
 
 use super::anatomy::Anatomy;
+use super::inertia::Pendulum;
 use super::layout::{Capsule, Layout, Topology};
 use crate::lanes::MAX_WIDTH;
 use glam::Vec3;
@@ -35,4 +36,6 @@ pub(crate) struct Model {
     pub friction: f32,
     pub restitution: f32,
     pub anatomy: Anatomy,
+    /// What swings about each part's joint.
+    pub pendulums: Vec<Pendulum>,
 }

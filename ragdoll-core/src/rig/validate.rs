@@ -146,10 +146,19 @@ fn check_joint(joint: &JointDesc, label: &str) -> Result<()> {
             "{label}: `neutral` is {neutral}; it must be a unit quaternion"
         );
     }
-    if let Some(torque) = joint.friction_torque {
+    for ((field, value), unit) in joint.resistances().into_iter().zip(["N·m", "N·m·s", "N·m·s"])
+    {
+        let value = value.unwrap_or(0.0);
         ensure!(
-            (0.0..=1e9).contains(&torque),
-            "{label}: `friction_torque` is {torque}; it must be from 0 to 1e9 N·m"
+            (0.0..=1e9).contains(&value),
+            "{label}: `{field}` is {value}; it must be from 0 to 1e9 {unit}"
+        );
+    }
+    if let Some(limit) = joint.hamstring_limit {
+        ensure!(
+            (0.0..=std::f32::consts::PI + 1e-5).contains(&limit),
+            "{label}: `hamstring_limit` is {:.1}°; it must be from 0° to 180°",
+            limit.to_degrees()
         );
     }
     let range = |field: &str, range @ AngleRange { min, max }: AngleRange| {

@@ -39,7 +39,7 @@ impl RagdollSet {
             }
         };
         self.store.wake_up(index);
-        self.store.figures[index].strike(part, impulse, arm, &mut self.scratch);
+        self.store.figures[index].strike(part, impulse, arm, &mut self.blow);
         self.flinch(index, part, impulse / self.store.figures[index].model().mass);
         Ok(())
     }
@@ -110,8 +110,7 @@ impl RagdollSet {
         let before = self.put_options(index, options);
         if (Options { priority: options.priority, ..before }) != *options {
             let figure = &mut self.store.figures[index];
-            (figure.region, figure.recovery.easing, figure.recovery.tangled) =
-                (Region::default(), true, true);
+            (figure.region, figure.recovery.tangled) = (Region::default(), true);
 
             self.store.wake_up(index);
             self.reserve(index);

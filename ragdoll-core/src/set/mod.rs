@@ -20,6 +20,7 @@ mod water;
 pub use query::PartHit;
 pub use query::debug::{DebugLine, LineKind, Show};
 pub use query::lying::Lying;
+pub use read::energy;
 pub use rising::GetUp;
 pub use saving::Restored;
 pub use seed::Seed;
@@ -33,6 +34,7 @@ use crate::limits::MAX_RAGDOLLS;
 use crate::net::replica::{Network, Replication};
 use crate::rig::Rig;
 use crate::scenery::Water;
+use crate::solver::Blow;
 use crate::state::State;
 use crate::step::Pipeline;
 use crate::store::{Settings, Slot, Store};
@@ -47,7 +49,7 @@ pub struct RagdollSet {
     waters: Vec<Water>,
     network: Network,
     /// Working memory, kept so that no command allocates.
-    scratch: Vec<f32>,
+    blow: Blow,
     spare: Option<Box<Spare<Self>>>,
 }
 
@@ -56,8 +58,8 @@ impl Default for RagdollSet {
         let mut store = Store::default();
         store.log.set_room(store.settings.max_events as usize);
         let pipeline = Pipeline::new(&store.settings);
-        let (free, waters, network, scratch, spare) = Default::default();
-        Self { store, pipeline, free, waters, network, scratch, spare }
+        let (free, waters, network, blow, spare) = Default::default();
+        Self { store, pipeline, free, waters, network, blow, spare }
     }
 }
 
@@ -200,11 +202,8 @@ impl RagdollSet {
         store.budget.ranks.reserve(count);
         store.sleepers.reserve(count);
         let figure = &mut store.figures[index];
-        if figure.options.pile != 0 {
-            figure.reserve_slips();
-        }
-        self.scratch.clear();
-        self.scratch.reserve(2 * figure.model().layout.state_len);
+        figure.reserve_forces();
+        self.blow.shape(figure.model());
         self.pipeline.reserve(figure.model(), count, store.piling + store.actuated.len());
         self.prepare_sprawls(index..index + 1);
     }

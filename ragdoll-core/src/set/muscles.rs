@@ -108,7 +108,7 @@ impl RagdollSet {
             self.store.with_drawn(index, root, |drawn| parts.copy_from_slice(drawn));
             let figure = &mut self.store.figures[index];
             let actuation = figure.actuation.start();
-            actuation.string(&figure.rig);
+
             actuation.reset(&figure.rig.0.model, root, parts);
             let place = self.store.actuated.partition_point(|&other| (other as usize) < index);
             self.store.actuated.insert(place, index as u32);

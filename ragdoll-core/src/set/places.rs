@@ -85,7 +85,7 @@ impl RagdollSet {
         let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
         figure.transport(moved(figure.root()), turn);
         if resting {
-            figure.velocities_mut().fill([0.0; 3]);
+            figure.stop();
         }
         figure.displace();
         if let Some(actuation) = figure.actuation.get_mut() {

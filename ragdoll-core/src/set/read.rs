@@ -65,7 +65,7 @@ impl RagdollSet {
         }
         // Summed apart from the root's position, so that rounding does not pile up along a limb.
         for joint in &model.topology.joints {
-            let origin = model.layout.drawings.get(&model.constants, joint.child).origin;
+            let origin = model.layout.parts.get(&model.constants, joint.child).origin;
             let parent = &matrices[joint.parent];
             matrices[joint.child].w_axis = parent.w_axis
                 + parent.x_axis * origin.x
@@ -146,4 +146,9 @@ pub(super) fn room<'a, T>(
         "the buffer holds {room} {things}, but the rig has {needed} {members}"
     );
     Ok(&mut buffer[..needed])
+}
+
+/// A ragdoll's kinetic and potential energy as the solver has it, in joules for each kilogram.
+pub fn energy(set: &RagdollSet, body: RagdollId) -> Result<f64> {
+    Ok(set.store.figures[set.store.index(body)?].energy(set.store.settings.gravity))
 }

@@ -25,7 +25,7 @@ pub(crate) struct CarrierFrame {
 
 plain!(CarrierFrame { object, now, lagging, radius });
 
-/// What riders feel, in their berth's frame.
+/// What riders feel, in their carrier's frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sway {
     /// Gravity less the acceleration of its origin, in m/s².
@@ -35,7 +35,7 @@ pub(crate) struct Sway {
     spin_up: Vec3,
 }
 
-/// That no rider of a berth can slip while what they feel stays within `margin`, in m/s², of a `sway`.
+/// That no rider of a carrier frame can slip while what they feel stays within `margin`, in m/s², of a `sway`.
 /// It spares looking at each of them on every frame, and never changes who wakes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Assurance {
@@ -43,7 +43,7 @@ pub(crate) struct Assurance {
     pub margin: f32,
 }
 
-/// How a settled ragdoll sits on a berth.
+/// How a settled ragdoll sits on a carrier frame.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seat {
     pub frame: usize,

@@ -5,5 +5,5 @@ mod rest;
 mod sleepers;
 
 pub(crate) use carrier_frame::{Assurance, Seat, Sway};
-pub(crate) use rest::Rest;
+pub(crate) use rest::{Rest, Verdict};
 pub(crate) use sleepers::Sleepers;

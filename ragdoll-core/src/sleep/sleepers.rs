@@ -10,14 +10,14 @@ use crate::save::saved;
 use crate::scenery::{Bounds, Motion};
 use glam::{DVec3, Vec3};
 
-/// With more berths and searches than this, a chart is quicker than trying every berth.
+/// With more carrier frames and searches than this, a chart is quicker than trying every carrier frame.
 const FEW: usize = 16;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sleepers {
     level: Grid,
     pub frames: Vec<CarrierFrame>,
-    /// One for each berth.
+    /// One for each carrier frame.
     pub assurances: Vec<Assurance>,
     pub riders: Lists,
     /// A bit for each ragdoll, which is set if it rides.
@@ -26,7 +26,7 @@ pub(crate) struct Sleepers {
     pub count: u32,
     /// The ragdoll from which to search for the next rider to look out for the level.
     pub next_lookout: usize,
-    /// The berths by place, and while that holds, the length that one of its cells stands for.
+    /// The carrier frames by place, and while that holds, the length that one of its cells stands for.
     chart: Grid,
     chart_scale: Option<f64>,
 }
@@ -54,7 +54,7 @@ impl Sleepers {
         self.level.oldest_first().chain(self.riders.oldest_first()).for_each(visit);
     }
 
-    /// Keeps the berths, and replaces the ragdolls: each is an index, its berth if it has one, and
+    /// Keeps the carrier frames, and replaces the ragdolls: each is an index, its carrier frame if it has one, and
     /// its root.
     pub fn refill(
         &mut self,
@@ -166,14 +166,14 @@ impl Sleepers {
         }
     }
 
-    /// Gets ready for this many `searches`, between which no berth moves.
+    /// Gets ready for this many `searches`, between which no carrier frame moves.
     pub fn chart(&mut self, searches: usize) {
         if searches.min(self.frames.len()) <= FEW {
             return;
         }
         let frames =
             || self.frames.iter().enumerate().filter(|(_, frame)| frame.object != ObjectId::NONE);
-        // Every berth reaches under a quarter of a cell.
+        // Every carrier frame reaches under a quarter of a cell.
         let widest = frames().fold(1.0, |most: f32, (_, frame)| most.max(frame.reach()));
         let scale = 4.1 * f64::from(widest) / CELL;
         self.chart.reserve(self.frames.len());

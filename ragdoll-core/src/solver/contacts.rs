@@ -1,43 +1,31 @@
-//! Keeps a pack's parts out of the scenery, with friction and a bounce.
+//! Keeps a pack's parts out of the scenery, with a bounce.
 //!
-//! Each contact pushes on its own. Friction then acts once, at the centre of pressure, so what it must
-//! remember belongs to the part and contacts need no identity from step to step.
+//! A contact takes part in a substep if it pushed in the last, or if its ball would pass it in this one.
+//! It is an implicit damper that starts from its last impulse (an augmented Lagrangian), so a steady load
+//! does not sink it. It never pushes a ball out: depth is left to depenetration, which keeps no velocity.
 
-use super::body::Body;
-use super::params::{Contact, MEMORY, SubstepParams};
-use crate::lanes::{Lanes, MAX_WIDTH, Record, V3};
-use crate::rig::{BOX_ROUNDING, FrictionState, Model, Press};
+use super::bodies::Bodies;
+use super::params::{CONTACT_LEN, Contact, SliceParams, SubstepParams};
+use super::tree::Tree;
+use crate::lanes::{Lanes, Record, V3, record};
+use crate::rig::Model;
 use std::ops::Range;
 
-/// The room that one contact takes in a row.
-pub(crate) const CONTACT_LEN: usize = MAX_WIDTH;
-
-/// The arm of rolling resistance, as a share of the radius times the friction coefficient.
-const ROLLING: f32 = 0.3;
-
-/// What one contact did in this substep.
-#[derive(Clone, Copy)]
-struct Touch<F> {
-    /// Its ball's centre, from the part's.
-    centre: V3<F>,
-    impulse: F,
-}
-
-/// Where a part's contacts press on it, taken together.
-#[derive(Clone, Copy)]
-struct Patch<F> {
-    part: usize,
-    /// The sum of their impulses.
-    total: F,
-    arm: V3<F>,
-    /// Between opposed surfaces this mean is short, and friction acts in every direction.
-    normal: V3<F>,
-    /// How far the surface moves.
-    carried: V3<F>,
-    /// The greatest impulse of friction, and the greatest turns that rolling and spinning lose.
-    friction: F,
-    most_roll: F,
-    most_spin: F,
+record! {
+    /// What a contact does in one substep.
+    struct Term {
+        /// Its ball's centre from the part's origin, and the normal's moment about that origin.
+        arm: V3<F>,
+        lever: V3<F>,
+        /// Zero if it takes no part.
+        stiffness: F,
+        /// Its impulse if the part were to stand still.
+        impulse: F,
+        /// What it is expected to push with, which friction is sized by.
+        expected: F,
+        /// How fast the ball was closing on it, in m/s.
+        closing: F,
+    }
 }
 
 pub(crate) struct Contacts<F> {
@@ -45,59 +33,130 @@ pub(crate) struct Contacts<F> {
     pub rows: Vec<[F; CONTACT_LEN]>,
     /// Where each part's rows are.
     pub ranges: Vec<Range<usize>>,
-    /// Each row and its part: every part's first, then every second, so that neighbours are independent.
-    order: Vec<[usize; 2]>,
-    /// Whether any surface moves, and whether any lane wants to know how hard it hit.
-    moving: bool,
-    watched: bool,
-    touches: Vec<Touch<F>>,
-    patches: Vec<Patch<F>>,
-    /// How many of those are in use.
-    pressed: usize,
+    pub(super) terms: Vec<Term<F>>,
+    /// Whether any surface moves.
+    pub(super) moving: bool,
+    /// 1 in the lanes where one does, and 0 in the others.
+    pub(super) driven: F,
 }
 
 impl<F: Lanes> Contacts<F> {
-    pub(super) fn new() -> Self {
-        let (rows, ranges, order, touches, patches) = Default::default();
-        Self { rows, ranges, order, moving: false, watched: false, touches, patches, pressed: 0 }
+    pub(super) fn new(zero: F) -> Self {
+        Self { rows: vec![], ranges: vec![], terms: vec![], moving: false, driven: zero }
     }
 
-    pub(super) fn shape(&mut self, zero: F, parts: usize) {
-        let none = V3::all(zero);
-        let (total, friction, most_roll, most_spin) = (zero, zero, zero, zero);
-        let (arm, normal, carried) = (none, none, none);
+    /// Takes the size for this many `parts`, with room for this many `rows`.
+    pub(super) fn shape(&mut self, parts: usize, rows: usize) {
         self.ranges.resize(parts, 0..0);
-        self.patches.resize(
-            parts,
-            Patch { part: 0, total, arm, normal, carried, friction, most_roll, most_spin },
-        );
-    }
-
-    pub(super) fn reserve(&mut self, rows: usize) {
         self.rows.reserve(rows.saturating_sub(self.rows.len()));
-        self.order.reserve(rows.saturating_sub(self.order.len()));
-        self.touches.reserve(rows.saturating_sub(self.touches.len()));
+        self.terms.reserve(rows.saturating_sub(self.terms.len()));
     }
 
-    /// Gets ready, once `rows` and `ranges` are filled.
+    /// Gets ready, once `rows` and `ranges` are filled. Each comes with its last force for its push.
     #[inline(always)]
-    pub(super) fn begin(&mut self, zero: F, watched: bool) {
-        self.order.clear();
-        for layer in 0..self.ranges.iter().map(Range::len).max().unwrap_or(0) {
-            let deep = self.ranges.iter().enumerate().filter(|(_, range)| layer < range.len());
-            self.order.extend(deep.map(|(part, range)| [range.start + layer, part]));
-        }
+    pub(super) fn begin(&mut self, params: &SliceParams<F>) {
+        let zero = params.substep.zero();
+        self.terms.resize(self.rows.len().max(self.terms.len()), Term::filled(zero));
         let mut fastest = zero;
-        for row in &self.rows {
-            fastest = fastest.greater(Contact::read(row).velocity.abs().largest());
+        for row in &mut self.rows {
+            let contact = Contact::read(row);
+            fastest = fastest.greater(contact.velocity.abs().largest());
+            Contact { push: contact.push * params.substep, ..contact }.write_progress(row);
         }
-        (self.moving, self.watched) = (F::any(fastest.above(0.0)), watched);
-        if self.touches.len() < self.rows.len() {
-            self.touches.resize(self.rows.len(), Touch { centre: V3::all(zero), impulse: zero });
+        self.moving = F::any(fastest.above(0.0));
+        self.driven = zero.splat(1.0).only(fastest.above(0.0));
+    }
+
+    /// Adds those that take part in a substep to the tree.
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        model: &Model,
+        constants: &[F],
+        bodies: &Bodies<F>,
+        params: &SliceParams<F>,
+        substep: &SubstepParams<F>,
+        tree: &mut Tree<F>,
+    ) {
+        let (zero, steady) = (substep.time.zero(), substep.steady * params.mass);
+        for (index, (range, placed)) in self.ranges.iter().zip(&bodies.placed).enumerate() {
+            let (part, body) = (model.layout.parts.get(constants, index), &placed.body);
+            let mut braking = V3::all(zero);
+            let (velocity, bias) =
+                (body.velocity - body.spin.cross(body.arm), tree.factors[index].bias);
+            for (row, term) in self.rows[range.clone()].iter().zip(&mut self.terms[range.clone()]) {
+                let contact = Contact::read(row);
+                let (normal, arm) = (contact.normal, body.axes * contact.centre);
+                let (lever, gap) =
+                    (arm.cross(normal), normal.dot(body.origin + arm) - contact.offset);
+                let advance = if self.moving { normal.dot(contact.velocity) } else { zero };
+                let closing = advance - normal.dot(velocity) - lever.dot(body.spin);
+                let room = gap.at_least(0.0) * substep.rate;
+                let pushed = contact.push.above(0.0);
+                let stays =
+                    pushed & ((closing - room) * part.contact_stiffness + steady).above(0.0);
+                let arrives = !pushed & contact.radius.above(0.0) & closing.gt(room.plus(-1e-4));
+                let active = stays | arrives;
+                if !F::any(active) {
+                    (term.stiffness, term.expected) = (zero, zero);
+                    continue;
+                }
+                let (mut target, mut start) = (-room, contact.push.lesser(steady));
+                let mut expected = contact.push;
+                if F::any(arrives) {
+                    let bounces =
+                        arrives & closing.gt(params.bounce_speed) & contact.restitution.above(0.0);
+                    target = F::select(bounces, closing * contact.restitution, target);
+                    // It will take at least what would stop its part alone, less what others have taken.
+                    let give = (part.mass * part.softest * (arm - body.arm).cross(normal).square())
+                        .plus(1.0);
+                    let alone = (closing + target) * part.mass / give;
+                    let least = (alone - normal.dot(braking)).at_least(0.0).only(arrives);
+                    braking += normal * least;
+                    (start, expected) = (start + least, expected + least);
+                }
+                let stiffness = part.contact_stiffness.only(active);
+                let impulse =
+                    start.only(active) + stiffness * (target + advance - normal.dot(bias));
+                *term = Term {
+                    arm,
+                    lever,
+                    stiffness,
+                    impulse,
+                    expected: expected.only(active),
+                    closing,
+                };
+                tree.systems[index].stiffen(normal, lever, stiffness);
+                tree.systems[index].push(normal, lever, impulse);
+            }
         }
     }
 
-    /// The fastest that any ball closed on a surface that pushed it, in metres per substep.
+    /// Notes what each pushed with, and moves its plane on.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, tree: &Tree<F>, time: F) {
+        for (range, velocity) in self.ranges.iter().zip(&tree.velocities) {
+            for (row, term) in self.rows[range.clone()].iter_mut().zip(&self.terms[range.clone()]) {
+                let (mut contact, active) = (Contact::read(row), term.stiffness.above(0.0));
+                if self.moving {
+                    contact.offset = contact.offset + contact.normal.dot(contact.velocity) * time;
+                }
+                contact.push = time.zero();
+                if F::any(active) {
+                    let leaving =
+                        contact.normal.dot(velocity.linear) + term.lever.dot(velocity.angular);
+                    let given = (term.impulse - term.stiffness * leaving).only(active);
+                    (contact.push, contact.impulse) =
+                        (given.at_least(0.0), contact.impulse + given);
+                    contact.closing =
+                        contact.closing.greater(term.closing.only(contact.push.above(0.0)));
+                }
+                contact.write_progress(row);
+            }
+        }
+    }
+
+    /// The fastest that any ball closed on a surface that pushed it, in m/s.
     #[inline(always)]
     pub(super) fn hardest(&self, zero: F) -> F {
         let mut hardest = zero;
@@ -105,185 +164,5 @@ impl<F: Lanes> Contacts<F> {
             hardest = hardest.greater(Contact::read(row).closing);
         }
         hardest
-    }
-
-    /// Stops each ball at its plane.
-    #[inline(always)]
-    pub(super) fn solve(&mut self, bodies: &mut [Body<F>], substep_params: &SubstepParams<F>) {
-        let zero = substep_params.time.zero();
-        for &[index, part] in &self.order {
-            let (row, body) = (&mut self.rows[index], &mut bodies[part]);
-            let mut contact = Contact::read(row);
-            let normal = contact.normal;
-            let centre = body.outward(contact.centre);
-            let depth = contact.offset - normal.dot(body.centre + centre);
-            let mut advance = zero;
-            if self.moving {
-                advance = normal.dot(contact.velocity) * substep_params.time;
-                contact.offset = contact.offset + advance;
-            }
-            contact.allowed_depth =
-                (contact.allowed_depth.lesser(depth) - substep_params.depth_recovery).at_least(0.0);
-            let lever = centre.cross(normal);
-            let closing = advance - normal.dot(body.next.shift) - lever.dot(body.next.turn);
-            let error = depth - contact.allowed_depth + closing;
-            let touches = error.above(0.0);
-            let mut impulse = zero;
-            if F::any(touches) {
-                let rebound = (closing + closing * contact.restitution)
-                    .only(closing.gt(substep_params.bounce) & contact.restitution.above(0.0));
-                let (unit, give) = body.yielding(normal, lever);
-                impulse = (error.greater(rebound) / give.plus(1e-12)).only(touches);
-                body.push(&unit, impulse);
-                if self.watched {
-                    let came = advance - normal.dot(body.last.shift) - lever.dot(body.last.turn);
-                    contact.closing = contact.closing.greater(came.only(touches));
-                    contact.impulse = contact.impulse + impulse;
-                    contact.write_deeds(row);
-                }
-            }
-            contact.write_place(row);
-            self.touches[index] = Touch { centre, impulse };
-        }
-    }
-
-    /// Applies friction to each part that was stopped.
-    #[inline(always)]
-    pub(super) fn solve_friction(
-        &mut self,
-        model: &Model,
-        state: &mut [F],
-        bodies: &mut [Body<F>],
-        substep_params: &SubstepParams<F>,
-    ) {
-        let (frictions, presses) = (model.layout.frictions, model.layout.presses);
-        self.pressed = self.find_patches(model, state, bodies, substep_params);
-        let count = self.pressed;
-        for patch in &self.patches[..count] {
-            let mut grip = frictions.get(state, patch.part);
-            let rubbing = patch.slide(&mut bodies[patch.part], &mut grip);
-            frictions.set(state, patch.part, grip);
-            if self.watched {
-                let press = presses.get(state, patch.part);
-                let rubbed = press.rubbed + rubbing * substep_params.watched;
-                presses.set(state, patch.part, Press { rubbed, ..press });
-            }
-        }
-        for patch in &self.patches[..count] {
-            let mut grip = frictions.get(state, patch.part);
-            patch.roll(&mut bodies[patch.part], &mut grip, substep_params);
-            frictions.set(state, patch.part, grip);
-        }
-    }
-
-    /// Notes where each part was pressed in this substep.
-    #[inline(always)]
-    pub(super) fn report(&self, model: &Model, state: &mut [F]) {
-        let (presses, none) = (model.layout.presses, V3::all(state[0].zero()));
-        for part in 0..self.ranges.len() {
-            presses.set(state, part, Press { arm: none, normal: none, ..presses.get(state, part) });
-        }
-        for &Patch { part, arm, normal, .. } in &self.patches[..self.pressed] {
-            presses.set(state, part, Press { arm, normal, ..presses.get(state, part) });
-        }
-    }
-
-    /// Returns how many parts have a patch. The others lose their grip.
-    #[inline(always)]
-    fn find_patches(
-        &mut self,
-        model: &Model,
-        state: &mut [F],
-        bodies: &[Body<F>],
-        substep_params: &SubstepParams<F>,
-    ) -> usize {
-        let (zero, mut count) = (substep_params.time.zero(), 0);
-        let none = V3::all(zero);
-        for (part, (range, body)) in self.ranges.iter().zip(bodies).enumerate() {
-            let (touches, mut total) = (&self.touches[range.clone()], zero);
-            for touch in touches {
-                total = total + touch.impulse;
-            }
-            if !F::any(total.above(0.0)) {
-                model.layout.frictions.set(
-                    state,
-                    part,
-                    FrictionState { slip: none, turn: none, load: zero },
-                );
-                continue;
-            }
-            let share = total.plus(1e-25).inverse();
-            let (mut arm, mut normal, mut carried) = (none, none, none);
-            let (mut square_arm, mut friction, mut radius) = (zero, zero, zero);
-            for (&Touch { centre, impulse }, row) in touches.iter().zip(&self.rows[range.clone()]) {
-                let contact = Contact::read(row);
-                let (own_arm, rubbing) =
-                    (centre - contact.normal * contact.radius, contact.friction * impulse);
-                arm += own_arm * impulse;
-                square_arm = square_arm + own_arm.square() * impulse;
-                normal += contact.normal * impulse;
-                friction = friction + rubbing;
-                radius = radius + contact.radius.plus(-BOX_ROUNDING).at_least(0.0) * rubbing;
-                if self.moving {
-                    carried += contact.velocity * (impulse * substep_params.time);
-                }
-            }
-            let (arm, normal, carried) = (arm * share, normal * share, carried * share);
-            // Flesh flattens where it lies, so it resists rolling a little, and spinning as a patch would.
-            let most_roll = radius.times(ROLLING) * body.softest;
-            let spread = (square_arm * share - arm.square()).at_least(0.0).sqrt();
-            let most_spin = friction * spread * body.softest + most_roll;
-            self.patches[count] =
-                Patch { part, total, arm, normal, carried, friction, most_roll, most_spin };
-            count += 1;
-        }
-        count
-    }
-}
-
-impl<F: Lanes> Patch<F> {
-    /// Returns the impulse.
-    #[inline(always)]
-    fn slide(&self, body: &mut Body<F>, grip: &mut FrictionState<F>) -> V3<F> {
-        let (arm, loaded) = (self.arm, self.total.above(0.0));
-        let slip = (grip.slip + body.last.at(arm) - self.carried).only(grip.load.above(0.0));
-        let moving = body.next.at(arm) - self.carried;
-        let sliding = (slip + moving).across(self.normal);
-        // Impulses are multiples of `sliding`, which spares making it a unit vector.
-        let (square, lever) = (sliding.square().plus(1e-24), arm.cross(sliding));
-        let turn = body.response(lever);
-        let needed = square / (body.inverse_mass.plus(1e-12) * square + turn.dot(lever));
-        let allowed = self.friction / square.sqrt();
-        let share = needed.lesser(allowed).only(loaded);
-        body.next.shift -= sliding * (share * body.inverse_mass);
-        body.next.turn -= turn * share;
-        let kept = (allowed.times(MEMORY) / needed).lesser(square.splat(1.0));
-        grip.slip = (sliding * kept - moving).only(loaded);
-        sliding * -share
-    }
-
-    #[inline(always)]
-    fn roll(
-        &self,
-        body: &mut Body<F>,
-        grip: &mut FrictionState<F>,
-        substep_params: &SubstepParams<F>,
-    ) {
-        let (normal, one) = (self.normal, self.total.splat(1.0));
-        let coming = body.next.turn - substep_params.carried_turn;
-        let turning = (grip.turn + body.last.turn - substep_params.carried_turn)
-            .only(grip.load.above(0.0))
-            + coming;
-        let spin = turning.dot(normal);
-        let roll = turning - normal * spin;
-        let allowed = self.most_roll / roll.length();
-        let kept = normal * spin.within(self.most_spin.times(MEMORY))
-            + roll * allowed.times(MEMORY).lesser(one);
-        let moment = body.softest.inverse();
-        let undo =
-            normal * (spin.within(self.most_spin) * moment) + roll * (allowed.lesser(one) * moment);
-        body.next.turn -= body.response(undo);
-        grip.turn = (kept - coming).only(self.total.above(0.0));
-        grip.load = self.total / substep_params.square_time;
     }
 }

@@ -1,189 +1,239 @@
-//! Joint limits and joint friction, as equal and opposite torques on two parts.
+//! Joint limits, friction and damping, as equal and opposite torques on two parts.
+//!
+//! A limit works as a contact does. Nothing here is a spring, so a joint only ever takes energy away.
 //!
 //! Angles are measured without trigonometry. A cone is an ellipse in the stereographic projection of
 //! the child's Y axis, which is the tangent of half the swing.
 
-use super::body::Body;
-use super::params::{MEMORY, SubstepParams};
-use crate::lanes::{Lanes, V3};
-use crate::rig::{Joint, Model};
+use super::bodies::Bodies;
+use super::friction::{bounded, dry};
+use super::params::{SliceParams, SubstepParams};
+use super::tree::{JointTerm, Tree};
+use crate::lanes::{Lanes, Record, Symmetric, V3, record};
+use crate::rig::{Connection, Joint, JointTorques, Model};
 
-/// Where a joint stands against one of its limits.
-#[derive(Clone, Copy)]
-struct Stop<F> {
-    /// Turning about this takes it farther.
-    axis: V3<F>,
-    /// How far it is past the limit and its leeway, in radians; negative inside.
-    excess: F,
-    /// How far past the limit it is allowed to be just now. A joint that starts a slice outside its
-    /// range is brought back at a set speed, instead of being flung back.
-    allowed_depth: F,
+/// A joint has half of its stiction at this speed, in rad/s at the size of a human. With
+/// stiction, a joint that barely slips comes to a stop, and does not creep for seconds.
+const CREEP: f32 = 0.4;
+
+record! {
+    /// Where a joint stands against one of its limits.
+    struct Stop {
+        /// Turning about this takes it farther.
+        axis: V3<F>,
+        /// How far it is past the limit, in radians; negative inside.
+        excess: F,
+        /// In this substep: zero if it takes no part, and its impulse on a joint that stands still.
+        stiffness: F,
+        impulse: F,
+    }
 }
 
-/// A hinge has only the first, which is its bend.
-#[derive(Clone, Copy)]
-struct Stops<F> {
-    twist: Stop<F>,
-    swing: Stop<F>,
+record! {
+    struct Measure {
+        /// Of its twist or bend, and of its swing, which a hinge does not have.
+        range: Stop<F>,
+        swing: Stop<F>,
+        /// The friction that the pull of grips adds, in N·m.
+        rub: F,
+        /// Of friction in this substep. The limit is in N·m.
+ limit: F,
+        stiffness: F,
+        impulse: V3<F>,
+    }
 }
 
 pub(super) struct Joints<F> {
-    stops: Vec<Stops<F>>,
+    pub measures: Vec<Measure<F>>,
 }
 
 impl<F: Lanes> Joints<F> {
     pub fn new() -> Self {
-        Self { stops: vec![] }
+        Self { measures: vec![] }
     }
 
     pub fn shape(&mut self, zero: F, count: usize) {
-        let stop = Stop { axis: V3::all(zero), excess: zero, allowed_depth: zero };
-        self.stops.resize(count, Stops { twist: stop, swing: stop });
-    }
-
-    #[inline(always)]
-    pub fn begin(&mut self, model: &Model, zero: F) {
-        for (stops, joint) in self.stops.iter_mut().zip(&model.topology.joints) {
-            stops.twist.allowed_depth = zero.splat(f32::MAX);
-            stops.swing.allowed_depth = if joint.hinge { zero } else { stops.twist.allowed_depth };
-        }
-    }
-
-    /// The most that any is still allowed to be past a limit, in radians.
-    #[inline(always)]
-    pub fn strain(&self, zero: F) -> F {
-        let mut worst = zero;
-        for stops in &self.stops {
-            worst = worst.greater(stops.twist.allowed_depth.greater(stops.swing.allowed_depth));
-        }
-        worst
+        self.measures.resize(count, Measure::filled(zero));
     }
 
     /// Finds where each stands against its limits.
     #[inline(always)]
-    pub fn measure(
-        &mut self,
-        model: &Model,
-        constants: &[F],
-        bodies: &[Body<F>],
-        substep_params: &SubstepParams<F>,
-    ) {
-        for (index, (connection, stops)) in
-            model.topology.joints.iter().zip(&mut self.stops).enumerate()
+    pub fn measure(&mut self, model: &Model, constants: &[F], bodies: &Bodies<F>) {
+        for (index, (connection, measure)) in
+            model.topology.joints.iter().zip(&mut self.measures).enumerate()
         {
-            let (parent, child) = (&bodies[connection.parent], &bodies[connection.child]);
-            let joint = model.layout.joints.get(constants, index);
-            let (middle, y) = (parent.outward(joint.middle_y), child.outward(joint.child_y));
-            let x = child.outward(joint.child_x);
+            let (joint, child) = (
+                model.layout.joints.get(constants, index),
+                bodies.placed[connection.child].body.axes,
+            );
             if connection.hinge {
-                let sin = x.dot(middle.cross(y));
-                let excess = past_range(&joint, middle.dot(y), sin);
-                stops.twist.set(x * sin.side(), excess * joint.limited, substep_params);
+                let half = bodies.motions[connection.child].rotation;
+                let (sin, cos) =
+                    (half.v.x * (half.w + half.w), half.w * half.w - half.v.x * half.v.x);
+                (measure.range.axis, measure.range.excess) =
+                    (child.x * sin.side(), past_range(&joint, cos, sin));
             } else {
-                stops.measure_ball(
+                let parent = bodies.placed[connection.parent].body.axes;
+                let x = child.x * joint.untwist_cos + child.z * joint.untwist_sin;
+                measure.measure_ball(
                     &joint,
-                    [parent.outward(joint.middle_x), middle],
-                    [x, y],
-                    substep_params,
+                    [parent * joint.middle_x, parent * joint.middle_y],
+                    [x, child.y],
                 );
             }
         }
     }
 
-    /// Resists turning. A joint's drift is the turn that earlier substeps failed to undo: without that
-    /// memory a joint under load would creep.
+    /// Gives the tree each one's term for a substep.
     #[inline(always)]
-    pub fn solve_friction(
-        &self,
+    #[expect(clippy::too_many_arguments)]
+    pub fn add(
+        &mut self,
         model: &Model,
-        (constants, state): (&[F], &mut [F]),
-        bodies: &mut [Body<F>],
-        substep_params: &SubstepParams<F>,
+        constants: &[F],
+        state: &[F],
+        bodies: &Bodies<F>,
+        params: &SliceParams<F>,
+        substep: &SubstepParams<F>,
+        tree: &mut Tree<F>,
     ) {
-        for &index in &model.topology.turns {
-            let connection = model.topology.joints[index];
-            let Ok([parent, child]) =
-                bodies.get_disjoint_mut([connection.parent, connection.child])
-            else {
+        let time = substep.time;
+        for (index, (&Connection { parent, child, hinge }, measure)) in
+            model.topology.joints.iter().zip(&mut self.measures).enumerate()
+        {
+            let (joint, last) =
+                (model.layout.joints.get(constants, index), model.layout.torques.get(state, index));
+            let body = &bodies.placed[child].body;
+            let turning = body.spin - bodies.placed[parent].body.spin;
+            let steady = substep.steady * params.mass * params.scale.times(0.4);
+            measure.limit = friction_torque(&joint, params, turning) + measure.rub;
+            let limit = measure.limit * time;
+            let range = measure.range.engage(
+                &joint,
+                joint.inverse_range_zone,
+                last.range,
+                turning,
+                steady,
+                substep,
+            );
+            let term = &mut tree.terms[child];
+            if hinge {
+                // A hinge's friction is kept about its own axis, as the X of a vector.
+                let (zero, side) = (time.zero(), measure.range.axis.dot(body.axes.x).side());
+                let (stiffness, last) = (limit * substep.inverse_turn, last.friction.x * time);
+                let share = (limit
+                    / (last - turning.dot(body.axes.x) * stiffness).abs().plus(1e-30))
+                .lesser(time.splat(1.0));
+                (measure.stiffness, measure.impulse) =
+                    (stiffness * share, V3 { x: last * share, y: zero, z: zero });
+                let unlock = joint.unlock_left * params.unlock_left
+                    + joint.unlock_right * params.unlock_right;
+                let locked = (measure.range.excess * joint.inverse_unlock_zone)
+                    .plus(1.0)
+                    .saturate()
+                    .only((unlock * side).below(0.0));
+                term.stiffness.diagonal.x = measure.stiffness + joint.damping * time + range;
+                term.impulse.x =
+                    measure.impulse.x - measure.range.impulse * side + unlock * locked * time;
                 continue;
-            };
-            let joint = model.layout.joints.get(constants, index);
-            let most = joint.friction * substep_params.rubbing / joint.least_moment;
-            let turning = child.next.turn - parent.next.turn;
-            let undo = model.layout.drifts.get(state, index)
-                + (child.last.turn - parent.last.turn)
-                + turning;
-            let (kept, impulse) = if connection.hinge {
-                let axis = child.outward(joint.child_x);
-                let angle = undo.dot(axis);
-                let size =
-                    joint.buckle * substep_params.buckle - angle.within(most) * joint.least_moment;
-                (axis * angle.within(most.times(MEMORY)), axis * size)
-            } else {
-                let (share, one) = (most / undo.length(), most.splat(1.0));
-                let rubbing = undo * (share.lesser(one) * joint.least_moment);
-                (
-                    undo * share.times(MEMORY).lesser(one),
-                    substep_params.topple * joint.buckle - rubbing,
-                )
-            };
-            model.layout.drifts.set(state, index, kept - turning);
-            child.next.turn += child.response(impulse);
-            parent.next.turn -= parent.response(impulse);
+            }
+            (measure.stiffness, measure.impulse) =
+                dry(limit, substep.inverse_turn, last.friction * time, turning);
+            let swing = measure.swing.engage(
+                &joint,
+                joint.inverse_swing_zone,
+                last.swing,
+                turning,
+                steady,
+                substep,
+            );
+            let Measure { range: twist_stop, swing: swing_stop, .. } = *measure;
+            let mut stiffness = Symmetric::outer(twist_stop.axis * range, twist_stop.axis)
+                + Symmetric::outer(swing_stop.axis * swing, swing_stop.axis);
+            stiffness.raise(measure.stiffness + joint.damping * time);
+            let impulse = measure.impulse
+                - twist_stop.axis * twist_stop.impulse
+                - swing_stop.axis * swing_stop.impulse;
+            *term = JointTerm { stiffness, impulse };
         }
     }
 
-    /// Stops each at its limits.
+    /// Has each remember its torques.
     #[inline(always)]
-    pub fn solve(&self, model: &Model, constants: &[F], bodies: &mut [Body<F>]) {
-        for swings in [false, true] {
-            for &index in &model.topology.turns {
-                let (connection, stops) = (model.topology.joints[index], &self.stops[index]);
-                // A hinge's bend goes with the swings, which have the last word.
-                let stop = match (swings, connection.hinge) {
-                    (false, true) => continue,
-                    (true, false) => &stops.swing,
-                    _ => &stops.twist,
-                };
-                if let Ok(ends) = bodies.get_disjoint_mut([connection.parent, connection.child]) {
-                    stop.hold(ends, model.layout.joints.get(constants, index).limited);
-                }
-            }
+    pub fn finish(
+        &self,
+        model: &Model,
+        state: &mut [F],
+        bodies: &Bodies<F>,
+        rate: F,
+        tree: &Tree<F>,
+    ) {
+        let zero = rate.zero();
+        for (index, (&Connection { parent, child, hinge }, measure)) in
+            model.topology.joints.iter().zip(&self.measures).enumerate()
+        {
+            let turning = tree.velocities[child].angular - tree.velocities[parent].angular;
+            let limit = measure.limit;
+            let (friction, swing) = if hinge {
+                let impulse = measure.impulse.x
+                    - turning.dot(bodies.placed[child].body.axes.x) * measure.stiffness;
+                (V3 { x: (impulse * rate).within(limit), y: zero, z: zero }, zero)
+            } else {
+                (
+                    bounded((measure.impulse - turning * measure.stiffness) * rate, limit),
+                    measure.swing.push(turning) * rate,
+                )
+            };
+            let torques =
+                JointTorques { friction, range: measure.range.push(turning) * rate, swing };
+            model.layout.torques.set(state, index, torques);
         }
     }
+}
+
+/// For a joint that is `turning` so, in N·m.
+#[inline(always)]
+fn friction_torque<F: Lanes>(joint: &Joint<F>, params: &SliceParams<F>, turning: V3<F>) -> F {
+    let slipping = (turning.square() * params.scale).sqrt().times(1.0 / CREEP).plus(1.0);
+    let own = joint.friction + (joint.weight_friction + joint.stiction / slipping) * params.weight;
+    own + joint.prop_left * params.prop_left + joint.prop_right * params.prop_right
 }
 
 impl<F: Lanes> Stop<F> {
+    /// Decides whether it takes part in a substep, given its `last` torque and the joint's `turning`.
+    /// It starts from no more than the `steady` impulse. Returns the stiffness about its axis, with the
+    /// damping near the end of the range.
     #[inline(always)]
-    fn set(&mut self, axis: V3<F>, excess: F, substep_params: &SubstepParams<F>) {
-        let allowed_depth =
-            (self.allowed_depth.lesser(excess) - substep_params.angle_recovery).at_least(0.0);
-        *self = Self { axis, excess: excess - allowed_depth, allowed_depth };
+    fn engage(
+        &mut self,
+        joint: &Joint<F>,
+        inverse_zone: F,
+        last: F,
+        turning: V3<F>,
+        steady: F,
+        substep: &SubstepParams<F>,
+    ) -> F {
+        let (closing, room) = (turning.dot(self.axis), (-self.excess).at_least(0.0) * substep.rate);
+        let pushed = last.above(0.0);
+        let stays = pushed & ((closing - room) * joint.limit_stiffness + steady).above(0.0);
+        let active = stays | (!pushed & closing.gt(room.plus(-1e-4)));
+        self.stiffness = joint.limit_stiffness.only(active);
+        self.impulse = (last * substep.time).lesser(steady).only(active) - self.stiffness * room;
+        let nearness = (self.excess * inverse_zone).plus(1.0).saturate().only(closing.above(0.0));
+        self.stiffness + joint.end_damping * substep.time * nearness * nearness
     }
 
+    /// What it pushed with, if that left the joint `turning` so.
     #[inline(always)]
-    fn hold(&self, [parent, child]: [&mut Body<F>; 2], limited: F) {
-        let closing = (child.next.turn - parent.next.turn).dot(self.axis);
-        let error = (self.excess + closing).at_least(0.0) * limited;
-        if F::any(error.above(0.0)) {
-            let (own, others) = (child.response(self.axis), parent.response(self.axis));
-            let impulse = error / (own + others).dot(self.axis).plus(1e-20);
-            child.next.turn -= own * impulse;
-            parent.next.turn += others * impulse;
-        }
+    fn push(&self, turning: V3<F>) -> F {
+        (self.impulse + self.stiffness * turning.dot(self.axis)).at_least(0.0)
     }
 }
 
-impl<F: Lanes> Stops<F> {
+impl<F: Lanes> Measure<F> {
     /// From the X and Y axes of the middle of the range, and of the child.
     #[inline(always)]
-    fn measure_ball(
-        &mut self,
-        joint: &Joint<F>,
-        [mx, my]: [V3<F>; 2],
-        [x, y]: [V3<F>; 2],
-        substep_params: &SubstepParams<F>,
-    ) {
+    fn measure_ball(&mut self, joint: &Joint<F>, [mx, my]: [V3<F>; 2], [x, y]: [V3<F>; 2]) {
         // The middle's X and Z axes, carried along by the swing.
         let mz = mx.cross(my);
         let closeness = my.dot(y).plus(1.0).at_least(0.01);
@@ -198,15 +248,10 @@ impl<F: Lanes> Stops<F> {
         let flatness = (out_x * out_x + out_z * out_z).plus(1e-20).sqrt().inverse();
 
         let sin = -x.dot(swung_z);
-        let excess = past_range(joint, x.dot(swung_x), sin);
-        self.twist.set(halfway * sin.side(), excess * joint.limited, substep_params);
-
-        let axis = (swung_x * out_x + swung_z * out_z) * flatness;
-        self.swing.set(
-            axis,
-            size.plus(-1.0) * size * (closeness * joint.limited) * flatness,
-            substep_params,
-        );
+        (self.range.axis, self.range.excess) =
+            (halfway * sin.side(), past_range(joint, x.dot(swung_x), sin));
+        self.swing.axis = (swung_x * out_x + swung_z * out_z) * flatness;
+        self.swing.excess = size.plus(-1.0) * size * closeness * flatness;
     }
 }
 

@@ -3,26 +3,30 @@
 //! Each stage is a few short loops and not one long one. A long chain of square roots and divisions
 //! leaves the processor waiting, and it can overlap only the rounds of a short loop.
 
+mod blow;
+mod bodies;
 mod body;
 mod contacts;
-mod draw;
+mod coupling;
+mod depenetration;
+mod friction;
 mod joints;
-mod links;
+mod motors;
 mod outline;
 mod pack;
-mod pair_contact;
 mod params;
-mod plane;
-mod points;
+mod rows;
 mod self_contacts;
+mod self_forces;
+mod tree;
 
+pub(crate) use blow::Blow;
 pub(crate) use body::Body;
-pub(crate) use contacts::CONTACT_LEN;
-pub(crate) use links::hold_lengths;
+pub(crate) use coupling::{Couplings, End, Impulses, Law};
+pub(crate) use motors::{MotorTarget, RootTarget};
 pub(crate) use outline::trace;
 pub(crate) use pack::Pack;
-pub(crate) use pair_contact::PairContact;
-pub(crate) use params::{Contact, PARAMS_LEN, SliceParams};
+pub(crate) use params::{CONTACT_LEN, Contact, MOST_SUBSTEPS, PARAMS_LEN, SliceParams};
 
 /// The length of the inner step, in seconds.
 pub const STEP: f64 = 1.0 / 60.0;

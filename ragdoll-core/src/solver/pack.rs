@@ -1,16 +1,19 @@
 //! Figures of one topology, solved side by side, one in each lane.
 
+use super::bodies::{Bodies, Motion};
 use super::body::Body;
 use super::contacts::Contacts;
-use super::draw::{self, Drawn};
+use super::depenetration::{self, Errors};
+use super::friction::Friction;
 use super::joints::Joints;
-use super::params::{PARAMS_LEN, PROGRESS_LEN, SliceParams, SubstepParams};
-use super::points::Points;
-use super::self_contacts::{self, SelfContacts};
-use super::{links, outline, plane};
-use crate::lanes::{Lanes, Record, V3};
-use crate::rig::{Model, Report};
-use glam::Vec3;
+use super::params::{PROGRESS_LEN, SliceParams, SubstepParams};
+use super::rows::Rows;
+use super::self_contacts::SelfContacts;
+use super::self_forces::{Inputs, SelfForces};
+use super::tree::Tree;
+use super::{motors, outline};
+use crate::lanes::{Lanes, Narrow, Record, V3};
+use crate::rig::{Carry, Model, Report};
 
 /// The working memory of one pack. Its rows are filled before [`Pack::begin`], and emptied after the last
 /// substep.
@@ -19,61 +22,64 @@ pub(crate) struct Pack<F> {
     pub constants: Vec<F>,
     /// And after it the outline.
     pub state: Vec<F>,
+    /// Of the motors, if any lane is toned.
+    pub targets: Vec<F>,
     pub contacts: Contacts<F>,
-    /// The fastest that a watched lane hit anything, in metres per substep.
+    /// The fastest that each lane hit anything, in m/s.
     pub hardest: F,
-    /// What substeps change, as it was when each lane had had all of its own.
-    finished: Vec<F>,
-    /// What the velocities were, for the lanes that are mending.
-    velocities: Vec<F>,
-    pub bodies: Vec<Body<F>>,
-    params: SliceParams<F>,
-    substep_params: SubstepParams<F>,
     /// The most that any lane takes.
     pub substeps: u32,
     /// Bit `n - 1` is set if a lane takes `n`.
-    endings: u64,
-    /// Whether any lane absorbs strain, and whether any has a part held still.
-    giving: bool,
-    pinned: bool,
+    endings: u32,
+    /// What substeps change, as it was when each lane had had all of its own.
+    finished: Vec<F>,
+    params: SliceParams<F>,
+    substep: SubstepParams<F>,
+    bodies: Bodies<F>,
+    pub(super) tree: Tree<F>,
+    friction: Friction<F>,
     joints: Joints<F>,
-    pairs: SelfContacts<F>,
-    drawn: Vec<Drawn<F>>,
-    depths: Vec<F>,
+    self_contacts: SelfContacts<F>,
+    self_forces: SelfForces<F>,
+    rows: Rows<F>,
+    corrections: Vec<F>,
 }
 
-/// Runs a stage as a function of its own, with the instruction set enabled.
-macro_rules! stage {
-    ($pack:ident, $work:expr) => {
-        $pack.zero.enter(
-            #[inline(always)]
-            || $work,
-        )
-    };
+/// Runs a stage as a function of its own, with the instruction set enabled. With v0 symbol mangling,
+/// a profile shows it under the stage's name.
+macro_rules! stages {
+    ($($(#[$doc:meta])* $seen:vis fn $name:ident(&mut $pack:ident $(, $argument:ident: $kind:ty)*) $(-> $result:ty)? $work:block)*) => {$(
+        $(#[$doc])*
+        #[inline(never)]
+        $seen fn $name(&mut $pack $(, $argument: $kind)*) $(-> $result)? {
+            $pack.zero.enter(#[inline(always)] || $work)
+        }
+    )*};
 }
 
 impl<F: Lanes> Pack<F> {
     pub fn new(zero: F) -> Self {
-        let params = SliceParams::read(&[zero; PARAMS_LEN]);
+        let params = SliceParams::filled(zero);
         Self {
             zero,
-            params,
-            substep_params: SubstepParams::new(&params, Vec3::ZERO, 0.0),
-            substeps: 0,
-            endings: 0,
-            giving: false,
-            pinned: false,
             constants: vec![],
             state: vec![],
-            contacts: Contacts::new(),
+            targets: vec![],
+            contacts: Contacts::new(zero),
             hardest: zero,
+            substeps: 0,
+            endings: 0,
             finished: vec![],
-            velocities: vec![],
-            bodies: vec![],
+            params,
+            substep: SubstepParams::filled(zero),
+            bodies: Bodies::new(),
+            tree: Tree::new(zero),
+            friction: Friction::new(),
             joints: Joints::new(),
-            pairs: SelfContacts::new(),
-            drawn: vec![],
-            depths: vec![],
+            self_contacts: SelfContacts::new(),
+            self_forces: SelfForces::new(),
+            rows: Rows::new(zero),
+            corrections: vec![],
         }
     }
 
@@ -84,224 +90,244 @@ impl<F: Lanes> Pack<F> {
         self.state.resize(model.layout.state_len + model.layout.outline_len, zero);
         // The padding reaches each figure's state, and must not depend on who had the pack before.
         self.state[model.layout.rotations.start()..].fill(zero);
-        self.velocities.resize(3 * model.topology.point_count, zero);
-        self.bodies.resize(parts, Body::blank(zero));
-        self.drawn.resize(parts, Drawn::blank(zero));
+        self.targets.resize(motors::targets_len(parts), zero);
+        self.bodies.shape(zero, parts);
+        self.tree.shape(zero, parts);
+        self.friction.shape(zero, parts);
         self.joints.shape(zero, model.topology.joints.len());
-        self.pairs.shape(zero, model);
-        self.contacts.shape(zero, parts);
+        self.self_contacts.shape(zero, model);
+        let gaps = model.topology.pairs.len() + model.topology.tendons();
+        self.rows.reserve(3 * gaps.min(4 * parts));
+        self.corrections.clear();
+        self.corrections.reserve(gaps);
+        self.self_forces.reserve(gaps);
         let contacts = 6 * model.world_capsules.len().min(64);
-        self.contacts.reserve(contacts);
-        self.depths.reserve(contacts.saturating_sub(self.depths.len()));
-        let changing = contacts * PROGRESS_LEN + model.layout.state_len;
+        self.contacts.shape(parts, contacts);
+        let changing =
+            contacts * PROGRESS_LEN + parts * Motion::<f32>::LEN + model.layout.state_len;
         self.finished.reserve(changing.saturating_sub(self.finished.len()));
     }
 
-    /// Makes ready to carry out `params`, once the rows are filled.
-    #[inline(always)]
-    pub fn begin(&mut self, model: &Model, params: SliceParams<F>, gravity: Vec3, drag: f32) {
-        let (layout, mending) = (&model.layout, params.mending.above(0.5));
-        self.joints.begin(model, self.zero);
-        self.contacts.begin(self.zero, F::any(params.watched.above(0.5)));
-        let velocities = &mut self.state[layout.velocities.start()..][..self.velocities.len()];
-        if F::any(mending) {
-            self.velocities.copy_from_slice(velocities);
-        }
-        for velocity in velocities {
-            *velocity = *velocity * params.substep.only(!mending);
-        }
-        self.state[layout.presses.start()..layout.report.start()].fill(self.zero);
-        (self.params, self.substep_params) = (params, SubstepParams::new(&params, gravity, drag));
+    /// Makes ready for a slice, once the rows are filled.
+    pub fn begin(&mut self, model: &Model, params: SliceParams<F>) {
+        self.params = params;
         self.endings =
             params.substeps.lanes().iter().fold(0, |all, &own| all | 1 << (own as u8 - 1));
         self.substeps = self.endings.ilog2() + 1;
-        self.giving = F::any(params.give.below(f32::MAX));
-        self.pinned = F::any(params.pinned.above(-0.5));
+        self.joints.measures.iter_mut().for_each(|measure| measure.rub = self.zero);
+        self.load(model);
+        self.place(model, self.zero);
+        self.find_self_contacts(model);
     }
 
-    /// The first half of a substep, counted from 1. After it, other figures may push on `bodies`.
+    /// The first half of a substep, counted from 1. After it, other figures may push on the tree.
     pub fn open_substep(&mut self, model: &Model, substep: u32) {
-        let refresh = substep % self_contacts::REFRESH == 1;
-        stage!(self, self.place_bodies(model));
-        if refresh && substep > 1 && self.giving {
-            self.draw(model);
-        }
-        stage!(self, self.move_bodies(model));
-        if refresh {
-            stage!(self, self.find_pairs(model, substep));
-        }
-        stage!(self, self.hold_joints(model));
-        stage!(self, self.pairs.part(&mut self.bodies, &self.substep_params));
+        self.weigh(model, substep);
+        self.add_contacts(model);
+        self.add_friction(model);
+        self.add_joints(model, substep);
+        self.eliminate(model);
+        self.add_self_forces(model);
     }
 
-    /// The second half. Each lane takes its own number of substeps, and after the last all are drawn.
+    /// The second half. Each lane takes its own number of substeps, and after the last all are finished.
     pub fn close_substep(&mut self, model: &Model, substep: u32) {
-        stage!(self, self.contacts.solve(&mut self.bodies, &self.substep_params));
-        stage!(
-            self,
-            self.contacts.solve_friction(
-                model,
-                &mut self.state,
-                &mut self.bodies,
-                &self.substep_params
-            )
-        );
-        stage!(self, self.move_points(model));
-        if self.endings >> (substep - 1) & 1 == 1 {
-            stage!(self, self.set_aside(model, substep));
+        self.solve_self_forces(model);
+        self.integrate(model);
+        if !self.endings.is_power_of_two() && self.endings >> (substep - 1) & 1 == 1 {
+            self.set_aside(model, substep);
         }
+        self.place(model, self.zero);
         if substep == self.substeps {
-            stage!(self, self.place_bodies(model));
-            stage!(self, self.report(model));
+            self.depenetrate(model);
+            self.store(model);
         }
     }
 
-    /// Poses the parts from the bodies, and returns the root's origin and how far it is squeezed.
-    fn draw(&mut self, model: &Model) -> (V3<F>, F) {
-        let SliceParams { pinned, give, .. } = self.params;
-        stage!(self, {
-            let constants = &self.constants[..];
-            let shift = draw::pose(model, constants, &self.bodies, pinned, &mut self.drawn);
-            let (lifted, wedged) =
-                draw::lift(model, constants, &self.drawn, &self.contacts, &mut self.depths, shift);
-            let root = V3::select(pinned.below(0.0), lifted, shift);
-            if self.giving
-                && draw::absorb(model, constants, &self.drawn, root, give, &mut self.state)
-            {
-                self.place_bodies(model);
-            }
-            (root, wedged.greater((lifted - root).length()))
-        })
-    }
-
-    #[inline(always)]
-    fn place_bodies(&mut self, model: &Model) {
-        let points = Points::new(model, &mut self.state);
-        let mut inertias = model.layout.inertias.all(&self.constants);
-        for (body, &[a, b, c]) in self.bodies.iter_mut().zip(&model.topology.triangles) {
-            let Some(inertia) = inertias.next() else { break };
-            body.place(&inertia, [points.at(a), points.at(b), points.at(c)]);
+    /// Adds a `torque` to the friction of each joint between a `part` and the root, for this slice.
+    pub fn rub(&mut self, model: &Model, mut part: usize, lane: usize, torque: f32) {
+        while let Some(joint) = model.topology.joint_of[part] {
+            self.joints.measures[joint].rub.lanes_mut()[lane] += torque;
+            part = model.topology.joints[joint].parent;
         }
     }
 
-    /// Gives each body the move that it would make if nothing held it.
-    #[inline(always)]
-    fn move_bodies(&mut self, model: &Model) {
-        let (points, substep_params) = (Points::new(model, &mut self.state), &self.substep_params);
-        let mut inertias = model.layout.inertias.all(&self.constants);
-        for (body, &[a, b, c]) in self.bodies.iter_mut().zip(&model.topology.triangles) {
-            let Some(inertia) = inertias.next() else { break };
-            body.set_moving(&inertia, [points.by(a), points.by(b), points.by(c)]);
-            body.weigh(&inertia);
-            body.next.shift = body.last.shift * substep_params.glide + substep_params.fall;
-            body.next.turn = body.last.turn * substep_params.glide;
-        }
-        if self.pinned {
-            for (index, body) in self.bodies.iter_mut().enumerate() {
-                body.hold(draw::is_part(self.params.pinned, index));
-            }
+    /// A part of the figure in a `lane`.
+    pub fn body(&self, part: usize, lane: usize) -> Body<f32> {
+        self.bodies.placed[part].body.one(lane)
+    }
+
+    /// Adds to a part's `velocity` and angular `momentum`, between two substeps.
+    pub fn push(&mut self, part: usize, lane: usize, velocity: V3<f32>, momentum: V3<f32>) {
+        let motion = &mut self.bodies.motions[part];
+        motion.velocity.set_lane(lane, motion.velocity.one(lane) + velocity);
+        motion.momentum.set_lane(lane, motion.momentum.one(lane) + momentum);
+    }
+
+    fn depenetrate(&mut self, model: &Model) {
+        let needed = self.measure_errors(model);
+        if needed.lanes().iter().any(|&lane| lane > 0.0) {
+            self.add_errors(model);
+            self.eliminate(model);
+            self.correct(model, needed);
+            self.place(
+                model,
+                self.zero.enter(|| F::select(needed.above(0.0), needed, needed.splat(-1.0))),
+            );
         }
     }
 
-    #[inline(always)]
-    fn find_pairs(&mut self, model: &Model, substep: u32) {
-        let params = &self.params;
-        let left = params
-            .substeps
-            .plus(1.0 - substep as f32)
-            .lesser(self.zero.splat(self_contacts::REFRESH as f32));
-        let margin = params.self_margin.only(left.above(0.0));
-        self.pairs.find(model, &self.constants, &self.bodies, left, margin);
-    }
+    stages! {
+           fn load(&mut self, model: &Model) {
+               self.substep = SubstepParams::new(&self.params);
+               self.state[model.layout.rubbed.start()..model.layout.rotations.start()].fill(self.zero);
+               self.bodies.load(model, &self.constants, &self.state);
+           }
 
-    #[inline(always)]
-    fn hold_joints(&mut self, model: &Model) {
-        let (constants, bodies) = (&self.constants[..], &mut self.bodies[..]);
-        self.joints.measure(model, constants, bodies, &self.substep_params);
-        self.joints.solve_friction(
-            model,
-            (constants, &mut self.state),
-            bodies,
-            &self.substep_params,
-        );
-        self.joints.solve(model, constants, bodies);
-    }
+           /// Puts the parts end to end, in the lanes where `closing` is not negative.
+           fn place(&mut self, model: &Model, closing: F) {
+               let gap = self.bodies.place(model, &self.constants, &self.params, !closing.below(0.0));
+               let report = model.layout.report.get(&self.state, 0);
+               let length_error = report.length_error.greater(gap.sqrt());
+               model.layout.report.set(&mut self.state, 0, Report { length_error, ..report });
+           }
 
-    /// Hands the bodies' changes to their points, holds the lengths, and takes the Verlet step.
-    #[inline(always)]
-    fn move_points(&mut self, model: &Model) {
-        let mut points = Points::new(model, &mut self.state);
-        let mut inertias = model.layout.inertias.all(&self.constants);
-        for (body, corners) in self.bodies.iter().zip(&model.topology.triangles) {
-            let Some(inertia) = inertias.next() else { break };
-            let (owned, change) = (inertia.ownership, body.change());
-            for (&point, share) in corners.iter().zip([owned.x, owned.y, owned.z]) {
-                let own = change.at(points.at(point) - body.centre);
-                points.set_by(point, points.by(point) + own * share);
-            }
-        }
-        links::hold_lengths(model, &self.constants, &mut self.state);
-        plane::hold(model, &self.constants, &mut self.state, &self.params);
-        let mut points = Points::new(model, &mut self.state);
-        if self.pinned {
-            for (index, corners) in model.topology.triangles.iter().enumerate() {
-                let free = !draw::is_part(self.params.pinned, index);
-                for &point in corners {
-                    points.set_by(point, points.by(point).only(free));
-                }
-            }
-        }
-        points.advance();
-    }
+           fn find_self_contacts(&mut self, model: &Model) {
+               self.bodies.add_momenta();
+               self.contacts.begin(&self.params);
+               self.self_contacts.find(model, &self.constants, &self.bodies, &self.params);
+           }
 
-    /// Keeps the lanes that end with substep `done`, and after the last one puts them all back.
-    #[inline(always)]
-    fn set_aside(&mut self, model: &Model, done: u32) {
-        self.contacts.report(model, &mut self.state);
-        let strain = self.pairs.strain(self.zero).greater(self.joints.strain(self.zero));
-        let report = Report { strain, ..model.layout.report.get(&self.state, 0) };
-        model.layout.report.set(&mut self.state, 0, report);
-        if self.endings.is_power_of_two() {
-            return;
-        }
-        let state = &mut self.state[..model.layout.rotations.start()];
-        let room = state.len() + PROGRESS_LEN * self.contacts.rows.len();
-        self.finished.resize(room.max(self.finished.len()), self.zero);
-        let (kept_state, kept_rows) = self.finished.split_at_mut(state.len());
-        let (earlier, last) = (self.params.substeps.below(done as f32), done == self.substeps);
-        merge(earlier, kept_state, state, last);
-        for (kept, row) in kept_rows.chunks_exact_mut(PROGRESS_LEN).zip(&mut self.contacts.rows) {
-            merge(earlier, kept, row, last);
-        }
-    }
+           fn weigh(&mut self, model: &Model, substep: u32) {
+               let (params, time) = (&self.params, self.substep.time);
+               let last = if substep == 1 { model.layout.carry.get(&self.state, 0).substep } else { time };
+               let kick = (last + time).times(0.5);
+               self.bodies.weigh(model, &self.constants, params, &self.substep, kick, &mut self.tree);
+               self.bodies.stiffen_plane(model, params, &mut self.tree);
+           }
 
-    #[inline(always)]
-    fn report(&mut self, model: &Model) {
-        let (params, layout) = (&self.params, &model.layout);
-        let (mending, rate) = (params.mending.above(0.5), params.substep.inverse());
-        for (velocity, &kept) in
-            self.state[layout.velocities.start()..].iter_mut().zip(&self.velocities)
-        {
-            *velocity = F::select(mending, kept, *velocity * rate);
-        }
-        self.hardest = self.contacts.hardest(self.zero);
-        let length_error = links::length_error(model, &self.constants, &self.state);
-        let (root, squeeze) = self.draw(model);
-        let (points, mut checksum) = (Points::new(model, &mut self.state), root.square());
-        let mut inertias = layout.inertias.all(&self.constants);
-        for (body, &[a, b, c]) in self.bodies.iter_mut().zip(&model.topology.triangles) {
-            let Some(inertia) = inertias.next() else { break };
-            body.set_moving(&inertia, [points.by(a), points.by(b), points.by(c)]);
-            checksum = checksum + (body.last.turn.square() + body.last.shift.square());
-        }
-        for (index, part) in self.drawn.iter().enumerate() {
-            layout.rotations.set(&mut self.state, index, part.rotation);
-        }
-        let report =
-            Report { root, length_error, squeeze, checksum, ..layout.report.get(&self.state, 0) };
-        layout.report.set(&mut self.state, 0, report);
-        outline::trace(model, &self.constants, &self.bodies, &mut self.state[layout.state_len..]);
-    }
+           fn add_contacts(&mut self, model: &Model) {
+               let Self { constants, bodies, params, substep, tree, .. } = self;
+               self.contacts.add(model, constants, bodies, params, substep, tree);
+           }
+
+           fn add_friction(&mut self, model: &Model) {
+               let Self { constants, state, bodies, params, substep, tree, .. } = self;
+               self.friction.find(&self.contacts, params);
+               self.friction.add(model, constants, state, bodies, params, substep, tree);
+           }
+
+           fn add_joints(&mut self, model: &Model, number: u32) {
+               let Self { constants, state, bodies, params, substep, tree, .. } = self;
+               self.joints.measure(model, constants, bodies);
+               self.joints.add(model, constants, state, bodies, params, substep, tree);
+               if F::any(params.toned.above(0.5)) {
+                   let start = params.start + params.substep.times((number - 1) as f32);
+                   motors::add(model, &self.targets, bodies, params, start, tree);
+               }
+           }
+
+           fn eliminate(&mut self, model: &Model) {
+               self.tree.eliminate(&model.topology);
+           }
+
+           fn add_self_forces(&mut self, model: &Model) {
+               let Self { constants, state, bodies, params, substep, tree, rows, .. } = self;
+               rows.clear(params.mass);
+               let inputs = Inputs { model, constants, state, bodies, params, substep };
+               self.self_forces.add(&inputs, &self.self_contacts, tree, rows);
+           }
+
+           fn solve_self_forces(&mut self, model: &Model) {
+               self.rows.solve(&mut self.tree.speeds);
+               self.self_forces.finish(model, &mut self.state, &self.rows, self.substep.rate);
+           }
+
+           fn integrate(&mut self, model: &Model) {
+               let Self { state, bodies, params, substep, tree, contacts, .. } = self;
+               tree.substitute(&model.topology);
+               contacts.finish(tree, substep.time);
+               self.friction.finish(model, state, contacts, tree, substep.rate);
+               self.joints.finish(model, state, bodies, substep.rate, tree);
+               bodies.integrate(model, tree, substep.time);
+               bodies.flatten(model, params);
+           }
+
+           /// Keeps the lanes that end with substep `done`, and after the last one puts them all back.
+           fn set_aside(&mut self, model: &Model, done: u32) {
+               const MOTION_LEN: usize = Motion::<f32>::LEN;
+               let state = &mut self.state[model.layout.patches.start()..model.layout.rotations.start()];
+               let motions = MOTION_LEN * self.bodies.motions.len();
+               let room = state.len() + motions + PROGRESS_LEN * self.contacts.rows.len();
+               self.finished.resize(room.max(self.finished.len()), self.zero);
+               let (kept_state, rest) = self.finished.split_at_mut(state.len());
+               let (kept_motions, kept_rows) = rest.split_at_mut(motions);
+               let (earlier, last) = (self.params.substeps.below(done as f32), done == self.substeps);
+               merge(earlier, kept_state, state, last);
+               for (kept, motion) in kept_motions.chunks_exact_mut(MOTION_LEN).zip(&mut self.bodies.motions) {
+                   let mut row = [self.zero; MOTION_LEN];
+                   motion.write(&mut row);
+                   merge(earlier, kept, &mut row, last);
+                   if last {
+                       *motion = Motion::read(&row);
+                   }
+               }
+               for (kept, row) in kept_rows.chunks_exact_mut(PROGRESS_LEN).zip(&mut self.contacts.rows) {
+                   merge(earlier, kept, row, last);
+               }
+           }
+
+           /// Returns how far each lane is to be corrected in all, in metres.
+           fn measure_errors(&mut self, model: &Model) -> F {
+               let Self { constants, state, bodies, params, .. } = self;
+               let carry = model.layout.carry.get(state, 0);
+               let mut errors = Errors::new(params, &carry);
+               let depth = errors.measure_contacts(&mut self.contacts, bodies);
+               self.joints.measure(model, constants, bodies);
+               errors.measure_limits(model, constants, &mut self.joints);
+               errors.measure_gaps(model, constants, bodies, params, &self.self_contacts, &mut self.corrections);
+               model.layout.carry.set(state, 0, Carry { substep: params.substep, ..errors.review(&carry) });
+               let report = Report { depth, ..model.layout.report.get(state, 0) };
+               model.layout.report.set(state, 0, report);
+               errors.corrected()
+           }
+
+           fn add_errors(&mut self, model: &Model) {
+               let Self { constants, state, bodies, params, tree, .. } = self;
+               bodies.weigh_at_rest(model, constants, tree);
+               bodies.stiffen_plane(model, params, tree);
+               depenetration::add_contacts(model, constants, &self.contacts, params, tree);
+               depenetration::add_limits(model, constants, state, bodies, &self.joints, tree);
+           }
+
+           fn correct(&mut self, model: &Model, needed: F) {
+               let Self { constants, bodies, params, tree, rows, self_contacts, corrections, .. } = self;
+               let lanes = needed.above(0.0);
+               rows.clear(params.mass);
+               depenetration::add_gaps(model, constants, bodies, self_contacts, corrections, params, lanes, tree, rows);
+               rows.solve(&mut tree.speeds);
+               tree.substitute(&model.topology);
+               let share = depenetration::safe_share(model, constants, bodies, params, self.contacts.driven, tree);
+    let share = share.lesser(depenetration::harmless_share(&self.contacts, needed, tree));
+               bodies.displace(model, tree, share, lanes);
+           }
+
+           fn store(&mut self, model: &Model) {
+               let (layout, bodies) = (&model.layout, &mut self.bodies);
+               bodies.store(model, &self.constants, &mut self.state);
+               self.hardest = self.contacts.hardest(self.zero);
+               let root = bodies.placed[model.topology.root].body.origin;
+               let mut checksum = root.square();
+               for placed in &bodies.placed {
+                   checksum = checksum + (placed.body.spin.square() + placed.body.velocity.square());
+               }
+               let report = Report { root, checksum, ..layout.report.get(&self.state, 0) };
+               layout.report.set(&mut self.state, 0, report);
+               // From the points, so that a figure that is traced alone gets the same bits.
+               let (state, outline) = self.state.split_at_mut(layout.state_len);
+               outline::trace(model, &self.constants, state, outline);
+           }
+       }
 }
 
 /// Takes the `earlier` lanes from `kept` and the others from `live`: into `live` if it is the `last`

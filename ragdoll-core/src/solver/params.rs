@@ -2,49 +2,62 @@
 
 use crate::lanes::{Lanes, MAX_WIDTH, V3, record};
 
-/// How much motion friction remembers, as a multiple of what it can undo in one substep. With less,
-/// a load that flickers makes a body creep; with more, a body that stops is seen to spring back.
-pub(super) const MEMORY: f32 = 6.0;
-
-/// The room that [`SliceParams`] take in a row.
+/// The room that [`SliceParams`] take in a row, and that a [`Contact`] does.
 pub(crate) const PARAMS_LEN: usize = 2 * MAX_WIDTH;
+pub(crate) const CONTACT_LEN: usize = MAX_WIDTH;
+/// In one slice. A figure's contacts with itself are found once in each.
+pub(crate) const MOST_SUBSTEPS: u32 = 8;
 
 record! {
     struct SliceParams {
         substeps: F,
         /// The length of one, in seconds.
         substep: F,
-        /// How fast a joint beyond its limit is brought back, in rad/s.
-        angle_recovery: F,
-        /// How fast a part inside something is brought out, in m/s.
-        depth_recovery: F,
-        /// The gap within which two of its parts may meet unforeseen, per substep; negative if they
+        /// The figure's size against a human's, and its mass in kilograms.
+        scale: F,
+        mass: F,
+        /// The coefficient between its own parts.
+        friction: F,
+        /// Gravity and any other pull, in m/s².
+        gravity: V3<F>,
+        /// The pull that friction in its joints is sized for, in m/s².
+        weight: F,
+        /// The rate at which it loses its speed to the air, in 1/s.
+        drag: F,
+        /// The errors that one substep at its speed can leave, which depenetration undoes at once: in
+        /// metres, and in radians.
+        fresh_depth: F,
+        fresh_angle: F,
+        /// The gap within which two of its parts may meet unforeseen in the slice; negative if they
         /// pass through each other.
         self_margin: F,
         /// The closing speed below which nothing bounces, in m/s.
         bounce_speed: F,
-        /// What makes its legs give way, in m/s²: at the hinges, and as an axis at the other joints.
-        buckle: F,
-        topple: V3<F>,
-        /// What the friction in its joints is multiplied by.
-        stiffness: F,
-        /// The strain beyond which its points are put back on the drawn pose, in metres.
-        give: F,
-        /// 1 for a slice that only mends its pose, in which no time passes and velocities are kept.
-        mending: F,
+        /// What unlocks its knees and what props its legs up, on its left and on its right, in m/s².
+        unlock_left: F,
+        unlock_right: F,
+        prop_left: F,
+        prop_right: F,
         /// Of what carries it, and so of the air around it, in m/s and rad/s.
         carrier_velocity: V3<F>,
         carrier_spin: V3<F>,
-        /// An acceleration beside gravity, in m/s².
-        pull: V3<F>,
         /// The part that is held still, or -1.
         pinned: F,
         /// For a flat figure, the Z of its parts' X axes, 1 or -1; otherwise 0.
         facing: F,
         /// The Z of a flat figure's plane from its origin, in metres.
         plane: F,
-        /// 1 if its contacts must say what they did.
-        watched: F,
+        /// 1 if any of its motors works, and when the slice starts from the end of the step, in seconds.
+        toned: F,
+        start: F,
+    }
+}
+
+impl<F: Lanes> SliceParams<F> {
+    /// The lanes in which this part is held still.
+    #[inline(always)]
+    pub(super) fn pins(&self, part: usize) -> F::Mask {
+        self.pinned.plus(-(part as f32)).abs().below(0.5)
     }
 }
 
@@ -53,14 +66,14 @@ record! {
     struct Contact {
         /// `normal · centre` when they touch.
         offset: F,
-        /// How deep the ball is allowed to be just now, in metres.
-        allowed_depth: F,
-        /// What it has pushed with so far, in N·s times the length of a substep.
+        /// What it pushed with in the last substep, and in the slice so far, in N·s.
+        push: F,
         impulse: F,
-        /// The fastest that the ball closed on it while it pushed, in metres per substep.
+        /// The fastest that the ball closed on it while it pushed, in m/s.
         closing: F,
-        /// The ball's centre in the part's body frame.
+        /// The ball's centre in the part's frame.
         centre: V3<F>,
+        /// Zero in a contact that never touches.
         radius: F,
         normal: V3<F>,
         friction: F,
@@ -75,59 +88,46 @@ pub(super) const PROGRESS_LEN: usize = 4;
 
 impl<F: Lanes> Contact<F> {
     #[inline(always)]
-    pub(super) fn write_place(&self, row: &mut [F; MAX_WIDTH]) {
-        (row[0], row[1]) = (self.offset, self.allowed_depth);
-    }
-
-    #[inline(always)]
-    pub(super) fn write_deeds(&self, row: &mut [F; MAX_WIDTH]) {
-        (row[2], row[3]) = (self.impulse, self.closing);
+    pub(super) fn write_progress(&self, row: &mut [F; CONTACT_LEN]) {
+        (row[0], row[1], row[2], row[3]) = (self.offset, self.push, self.impulse, self.closing);
     }
 }
 
-/// [`SliceParams`] and settings in the units of one substep.
-#[derive(Clone, Copy)]
-pub(super) struct SubstepParams<F> {
-    pub time: F,
-    pub square_time: F,
-    /// What gravity and the air add to a move, beside the air's `glide`.
-    pub fall: V3<F>,
-    /// The turn of what carries it.
-    pub carried_turn: V3<F>,
-    /// The share of a move that air drag leaves.
-    pub glide: F,
-    pub angle_recovery: F,
-    pub depth_recovery: F,
-    pub bounce: F,
-    pub buckle: F,
-    pub topple: V3<F>,
-    /// Turns a joint's friction torque into an impulse.
-    pub rubbing: F,
-    pub watched: F,
+record! {
+    /// What follows from [`SliceParams`] for each substep.
+    struct SubstepParams {
+        /// Its length in seconds, and one over that.
+        time: F,
+        rate: F,
+        /// The share of a velocity that air drag leaves.
+        glide: F,
+        /// The speed that a steady load would give a figure in one substep, in m/s. A constraint starts
+        /// from no more than stops that: the rest of its last impulse was a blow, and is over.
+        steady: F,
+        /// The speeds at which friction that holds would reach its limit in one substep, inverted: of
+        /// sliding in s/m, and of turning in s/rad.
+        inverse_slip: F,
+        inverse_turn: F,
+    }
 }
+
+/// In m/s².
+const STEADY_LOAD: f32 = 30.0;
+/// Of sliding in m/s², and of turning in rad/s² at the size of a human.
+const SLIP: f32 = 3.0;
+const TURN: f32 = 10.0;
 
 impl<F: Lanes> SubstepParams<F> {
     #[inline(always)]
-    pub fn new(params: &SliceParams<F>, gravity: glam::Vec3, drag: f32) -> Self {
-        let time = params.substep;
-        let square_time = time * time;
-        let glide = time.times(drag).plus(1.0).inverse();
-        let passing = time.only(params.mending.below(0.5));
+    pub fn new(params: &SliceParams<F>) -> Self {
+        let (time, rate) = (params.substep, params.substep.inverse());
         Self {
             time,
-            square_time,
-            fall: ((V3::splat(time, gravity) + params.pull) * time
-                + params.carrier_velocity * (-glide).plus(1.0))
-                * passing,
-            carried_turn: params.carrier_spin * passing,
-            glide,
-            angle_recovery: params.angle_recovery * time,
-            depth_recovery: params.depth_recovery * time,
-            bounce: params.bounce_speed * time,
-            buckle: params.buckle * square_time,
-            topple: params.topple * square_time,
-            rubbing: params.stiffness * square_time,
-            watched: params.watched,
+            rate,
+            glide: (time * params.drag).plus(1.0).inverse(),
+            steady: time * params.gravity.length().times(3.0).at_least(STEADY_LOAD),
+            inverse_slip: rate.times(1.0 / SLIP),
+            inverse_turn: rate.times(1.0 / TURN) * params.scale,
         }
     }
 }

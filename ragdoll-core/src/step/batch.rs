@@ -25,6 +25,8 @@ pub(super) struct Island {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Outcome {
     pub at_rest: bool,
+    /// How many of it are at rest only by the last resort.
+    pub jammed: u32,
     /// Whether a member has left the world, or cannot reach its follow target.
     pub strayed: bool,
 }

@@ -21,9 +21,12 @@ pub(super) fn run_behaviours(batch: &mut Batch<'_, '_>) {
             }
             actuate(figure, time, environment);
         }
+        if slot.collapse.steer(figure, environment.gravity, time) {
+            slot.rest.disturb();
+        }
         slot.leave(figure, environment.duration);
         let allowed = quality_at(slot.earlier_root, batch.viewers, batch.settings.quality_distance);
         figure.progress.quality = allowed.min(figure.options.quality);
-        (figure.progress.time_left, figure.recovery.depenetrated) = (time, false);
+        figure.progress.time_left = time;
     }
 }

@@ -102,8 +102,7 @@ impl Store {
             let (mut ranks, cap) =
                 (std::mem::take(&mut self.budget.ranks), self.settings.max_active as usize);
             ranks.clear();
-            for place in 0..chosen.len() {
-                let index = chosen[place] as usize;
+            for index in chosen.iter().map(|&index| index as usize) {
                 if self.is_seen(index) {
                     ranks.push(self.rank(index));
                 } else if !late || self.slots[index].late {
@@ -213,7 +212,7 @@ impl Store {
         }
         let figure = &mut self.figures[index];
         let lying = figure.progress.speed < 0.5
-            && (figure.support.piled || figure.load(figure.model().topology.root) > 0.0);
+            && (figure.support.piled || figure.touching() >> figure.model().topology.root & 1 == 1);
         if figure.controls.pinned.is_some() || (lying && errand.length() < 0.25) {
             return self.settle(index, None, scenery);
         }

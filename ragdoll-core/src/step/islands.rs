@@ -6,13 +6,13 @@ use super::event_buffer::EventBuffer;
 use super::pair_contacts::touching_margin;
 use crate::collide::{Grid, Limb, meet};
 use crate::environment::Environment;
-use crate::figure::Figure;
 use crate::handle::ObjectId;
 use crate::rig::Model;
 use crate::scenery::Bounds;
 use crate::solver::STEP;
 use crate::state::State;
 use crate::store::Store;
+use std::ops::ControlFlow;
 
 #[derive(Default)]
 pub(super) struct Islands {
@@ -25,7 +25,9 @@ pub(super) struct Islands {
     /// The chosen ragdolls that can pile, and have been looked at in this step.
     grid: Grid,
     near: Vec<u32>,
+    /// The limbs of those that came near another, and where each ragdoll's start.
     limbs: Vec<Limb>,
+    limb_starts: Vec<Option<usize>>,
     /// For each ragdoll in a pair, a lower one in its island, or itself.
     leaders: Vec<u32>,
 }
@@ -39,7 +41,8 @@ impl Islands {
             self.grid.reserve(figures);
             self.leaders.resize(figures, 0);
             self.near.reserve(piled);
-            self.limbs.reserve(2 * model.topology.self_capsules.len());
+            self.limb_starts.reserve(figures);
+            self.limbs.reserve(piled * model.topology.self_capsules.len());
             self.pairs.reserve(8 * piled);
         }
     }
@@ -49,6 +52,7 @@ impl Islands {
         self.members.clear();
         self.pairs.clear();
         self.limbs.clear();
+        self.limb_starts.clear();
     }
 
     /// Sleepers that are woken join the `chosen`. Unless `piling`, each is an island of its own.
@@ -105,11 +109,6 @@ impl Islands {
         self.grid.visit(&bounds, store.reach, &mut note);
         store.sleepers.visit(&bounds, store.reach, ObjectId::NONE, &mut note);
         self.grid.insert(index, figure.root());
-        self.limbs.clear();
-        if !near.is_empty() {
-            Limb::of(figure.model(), &figure.state, &mut self.limbs);
-        }
-        let own = self.limbs.len();
         for other in near.drain(..).map(|other| other as usize) {
             let asleep = store.slots[other].state == State::Settled;
             if asleep
@@ -118,7 +117,7 @@ impl Islands {
                 continue;
             }
             store.bring_rider_to(other, environment.start());
-            if !self.meet(&store.figures[index], own, &store.figures[other]) {
+            if !self.meet(store, [index, other]) {
                 continue;
             }
             if asleep {
@@ -131,22 +130,28 @@ impl Islands {
         self.near = near;
     }
 
-    /// Whether `other` may meet `one`, whose limbs are the first `own` in the list, in the coming step.
-    fn meet(&mut self, one: &Figure, own: usize, other: &Figure) -> bool {
-        let reach = one.model().reach
-            + other.model().reach
-            + (one.progress.speed + other.progress.speed) * STEP as f32;
-        let mut met = false;
-        if one.root().distance(other.root()) < f64::from(reach) {
-            self.limbs.truncate(own);
-            Limb::of(other.model(), &other.state, &mut self.limbs);
-            let (firsts, seconds) = self.limbs.split_at(own);
-            let apart = (one.origin - other.origin).as_vec3().into();
-            meet([firsts, seconds], apart, STEP as f32, touching_margin(one, other), |_, _, _| {
-                met = true
-            });
+    /// Whether two ragdolls may meet in the coming step.
+    fn meet(&mut self, store: &Store, indices: [usize; 2]) -> bool {
+        let [one, other] = indices.map(|index| &store.figures[index]);
+        let travel = (one.progress.speed + other.progress.speed) * STEP as f32;
+        if one.root().distance(other.root())
+            >= (one.model().reach + other.model().reach + travel).into()
+        {
+            return false;
         }
-        met
+        self.limb_starts.resize(store.figures.len(), None);
+        let ranges = indices.map(|index| {
+            let (figure, limbs) = (&store.figures[index], &mut self.limbs);
+            let start = *self.limb_starts[index].get_or_insert(limbs.len());
+            if start == limbs.len() {
+                Limb::of(figure.model(), &figure.state, limbs);
+            }
+            start..start + figure.model().topology.self_capsules.len()
+        });
+        let (limbs, apart) =
+            (ranges.map(|range| &self.limbs[range]), (one.origin - other.origin).as_vec3());
+        let stop = |_, _, _| ControlFlow::Break(());
+        meet(limbs, apart.into(), STEP as f32, touching_margin(one, other), stop).is_break()
     }
 
     /// Pairs each two active ragdolls that a grip joins.

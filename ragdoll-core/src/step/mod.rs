@@ -1,11 +1,11 @@
 //! The pipeline. [`Pipeline::step`] is one whole step, and each of its stages has a file here.
 
-mod actuators;
 mod batch;
 mod behave;
 mod budget;
 mod carry;
 mod clock;
+mod couplings;
 mod event_buffer;
 mod islands;
 mod jobs;

@@ -7,7 +7,7 @@
 
 use super::slice::{EDGE_TRAVEL, Forecast, first_slice};
 use crate::collide::{
-    BURIED, Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Mover, Outlook, Rays, Region,
+    Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Load, Mover, Outlook, Rays, Region,
     Request, Subject, Survey,
 };
 use crate::environment::Environment;
@@ -21,14 +21,10 @@ use glam::Vec3;
 const OPEN_TRAVEL: f32 = 2.0;
 const FACE_TRAVEL: f32 = 0.25;
 
-/// A depth, and an angle in radians, beyond which a figure that is easing needs mending.
+/// A sleeper that something slow is this deep in wakes.
 const LEGAL_DEPTH: f32 = 0.003;
-const LEGAL_STRAIN: f32 = 0.015;
 /// A neighbour slower than this, in m/s, wakes a frozen figure only once it has moved into it.
 const CRAWL: f32 = 0.02;
-
-/// A pose that this many steps have not mended is one that the rig cannot leave.
-const MOST_MENDINGS: u8 = 120;
 
 /// The most moving objects that rays are cast for, beside a figure's carrier.
 const MOST_RAY_MOVERS: usize = 2;
@@ -54,8 +50,7 @@ pub(super) struct Sweep {
     start: f64,
     /// Whether the scenery hands over pieces, and does not only answer rays.
     gathered: bool,
-    /// Its speed against the level, and against whatever near it is fastest, in m/s.
-    own_speed: f32,
+    /// Its speed against whatever near it is fastest, in m/s.
     speed: f32,
 }
 
@@ -106,40 +101,21 @@ pub(super) fn gather_ahead(
     {
         horizon = among_faces;
     }
-    Sweep { survey, horizon, start, gathered, own_speed, speed }
+    Sweep { survey, horizon, start, gathered, speed }
 }
 
-/// Has a figure remember what its `forecast` found, and decides whether its pose needs mending first.
-pub(super) fn update_recovery(figure: &mut Figure, sweep: &Sweep, forecast: &mut Forecast) {
-    let (Forecast { survey, outlook, .. }, scale) = (&*forecast, figure.model().scale);
+/// Has a figure remember what its `forecast` found.
+pub(super) fn remember(figure: &mut Figure, Forecast { survey, outlook, .. }: &Forecast) {
     figure.progress.speed = match &figure.support.carrier {
         Some(_) => survey.velocity.distance(figure.carrier_velocity()) + survey.inner_speed,
         None => survey.speed,
     };
     figure.support.walls = outlook.walls;
-    let (animated, strain) = (animated_parts(figure) != 0, figure.report().strain);
-    let recovery = &mut figure.recovery;
-    recovery.tangled = outlook.tangled;
-    recovery.fair_root = outlook.fair_root.filter(|_| !animated);
-    if !outlook.near_ignored && !recovery.redoing {
-        recovery.ignored = IgnoredCollider::default();
+    figure.recovery.tangled = outlook.tangled;
+    figure.recovery.fair_root = outlook.fair_root.filter(|_| animated_parts(figure) == 0);
+    if !outlook.near_ignored && !figure.recovery.redoing {
+        figure.recovery.ignored = IgnoredCollider::default();
     }
-    let (depth, among_still) = (outlook.depth, sweep.speed == sweep.own_speed);
-    // A body that finds itself deep in something that it did not fall into is let out gently.
-    let unhurried = figure.progress.speed < 2.0 && among_still && depth > BURIED * scale;
-    // So is one in a gap that is too narrow for it, whose two sides would throw it about for ever.
-    let wedged = recovery.lingering && among_still && depth > LEGAL_DEPTH * scale;
-    recovery.easing |= unhurried
-        || wedged
-        || (std::mem::take(&mut recovery.displaced) && depth > 2.0 * LEGAL_DEPTH * scale);
-    let illegal = outlook.tangled || depth > LEGAL_DEPTH * scale || strain > LEGAL_STRAIN;
-    recovery.easing &= (sweep.horizon.suspicious || illegal)
-        && recovery.depenetrations < MOST_MENDINGS
-        && !animated;
-    let needed = recovery.easing && illegal && !std::mem::replace(&mut recovery.depenetrated, true);
-    recovery.depenetrations =
-        if recovery.easing { recovery.depenetrations + u8::from(needed) } else { 0 };
-    forecast.depenetrating = needed;
 }
 
 /// The parts that pass through scenery, as bits.
@@ -171,18 +147,13 @@ impl<F: Lanes> NarrowPhase<F> {
         if animated != 0 {
             self.found.extract_if(first.., |found| animated >> found.part & 1 == 1).for_each(drop);
         }
+        Load::hand_on(&figure.support.loads, &mut self.found[first..]);
         let time = if outlook.sharp {
             first_slice(figure.progress.time_left, sweep.speed, EDGE_TRAVEL * figure.model().scale)
         } else {
             sweep.horizon.time
         };
-        Forecast {
-            survey: sweep.survey,
-            outlook,
-            contacts: first..self.found.len(),
-            time,
-            depenetrating: false,
-        }
+        Forecast { survey: sweep.survey, outlook, contacts: first..self.found.len(), time }
     }
 
     /// What a sleeper would meet in the `environment`'s time.
@@ -196,7 +167,7 @@ impl<F: Lanes> NarrowPhase<F> {
         let horizon = Horizon { time, margin: 0.002 * figure.model().scale, suspicious: false };
         let ((min, max), start) = (horizon.bounds(&survey), environment.end - f64::from(time));
         let (mut region, gathered) = gather(figure, pool, environment, max.max(-min), start, time);
-        let sweep = Sweep { survey, horizon, start, gathered, own_speed: 0.0, speed: 0.0 };
+        let sweep = Sweep { survey, horizon, start, gathered, speed: 0.0 };
         self.found.clear();
         let Outlook { depth, .. } = self.collide(figure, &region, &sweep, pool, environment);
         pool.forget(&mut region);

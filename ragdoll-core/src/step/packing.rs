@@ -3,18 +3,20 @@
 use super::batch::Member;
 use super::report;
 use super::slice::Slice;
-use crate::collide::ContactPoint;
+use crate::collide::{ContactPoint, Load};
 use crate::environment::Environment;
+use crate::figure::Figure;
+use crate::figure::floating::buoy;
 use crate::lanes::{Lanes, MAX_WIDTH, Record, transpose};
 use crate::limits::MAX_PARTS;
 use crate::rig::{Model, Rig};
-use crate::solver::{CONTACT_LEN, Contact, PARAMS_LEN, Pack, SliceParams};
+use crate::solver::{CONTACT_LEN, Contact, MotorTarget, PARAMS_LEN, Pack, RootTarget, SliceParams};
 use std::sync::Arc;
 
 pub(super) struct Packer<F> {
     zero: F,
     pub pack: Pack<F>,
-    /// The job in each lane that has one.
+    /// The slice in each lane that has one.
     pub seats: Vec<u32>,
     /// The rig whose constants are in each lane. The first gives the pack's topology.
     loaded: [Option<Rig>; MAX_WIDTH],
@@ -47,11 +49,10 @@ impl<F: Lanes> Packer<F> {
         slices: &[Slice],
         seats: &[u32],
         found: &[ContactPoint],
-        environment: &Environment<'_>,
     ) {
         self.seats.clear();
         self.seats.extend_from_slice(seats);
-        // Spare lanes repeat the first job, with no contacts.
+        // Spare lanes repeat the first slice, with no contacts.
         let slices: [&Slice; MAX_WIDTH] =
             std::array::from_fn(|lane| &slices[*seats.get(lane).unwrap_or(&seats[0]) as usize]);
         let model = members[slices[0].member].figure.model();
@@ -62,13 +63,58 @@ impl<F: Lanes> Packer<F> {
             self.pack.shape(model);
         }
         self.lay_out_contacts(&slices[..seats.len()], found);
-        self.zero.enter(
+        let params = self.zero.enter(
             #[inline(always)]
-            || {
-                let params = self.fill(model, members, &slices, found);
-                self.pack.begin(model, params, environment.gravity, environment.drag);
-            },
+            || self.fill(model, members, &slices, found),
         );
+        self.pack.begin(model, params);
+        for (lane, slice) in slices.iter().enumerate().take(seats.len()).filter(|it| it.1.actuated)
+        {
+            self.set_targets(members[slice.member].figure, lane);
+            self.set_rubs(members[slice.member].figure, lane);
+        }
+    }
+
+    /// Writes the targets of a figure's motors into its `lane`, if any of them works.
+    fn set_targets(&mut self, figure: &Figure, lane: usize) {
+        let Some(actuation) = figure.actuation.get().filter(|it| it.toned) else { return };
+        let (model, mut wide) = (figure.model(), self.pack.targets.iter_mut());
+        let mut row = [0.0; MotorTarget::<f32>::LEN];
+        let mut append = |row: &[f32]| {
+            row.iter().zip(&mut wide).for_each(|(&own, wide)| wide.lanes_mut()[lane] = own)
+        };
+        for part in 0..figure.rig.part_count() {
+            actuation.motor_target(model, part).write(&mut row);
+            append(&row);
+        }
+        actuation.root_target(model, figure.origin).write(&mut row);
+        append(&row[..RootTarget::<f32>::LEN]);
+    }
+
+    /// Has the joints that bear the pull of a figure's grips rub as the grips do.
+    fn set_rubs(&mut self, figure: &Figure, lane: usize) {
+        let attachments =
+            figure.actuation.get().into_iter().flat_map(|it| it.attachments.iter().flatten());
+        for attachment in attachments {
+            let torque = attachment.friction_torque(figure.model().scale);
+            self.pack.rub(figure.model(), attachment.grip.part, lane, torque);
+        }
+    }
+
+    /// Lets water push on the figures that are near any, before a `substep`.
+    pub fn buoy(
+        &mut self,
+        members: &[Member<'_>],
+        slices: &[Slice],
+        substep: u32,
+        environment: &Environment<'_>,
+    ) {
+        for (lane, slice) in self.seats.iter().map(|&it| &slices[it as usize]).enumerate() {
+            let (figure, params) = (&*members[slice.member].figure, slice.params());
+            if figure.immersion.waters != 0 && substep as f32 <= params.substeps {
+                buoy(figure, &mut self.pack, lane, params.substep, environment);
+            }
+        }
     }
 
     pub fn open_substep(&mut self, substep: u32) {
@@ -83,7 +129,7 @@ impl<F: Lanes> Packer<F> {
         }
     }
 
-    /// Tells the contacts of jobs that hit or pushed something what they did, and voids the jobs that
+    /// Tells the contacts of slices that hit or pushed something what they did, and voids the slices that
     /// crushed their figures.
     pub fn judge(
         &self,
@@ -94,8 +140,7 @@ impl<F: Lanes> Packer<F> {
     ) {
         for (lane, &slice) in self.seats.iter().enumerate() {
             let slice = &mut slices[slice as usize];
-            let hard =
-                self.pack.hardest.lanes()[lane] > environment.impact_speed * slice.params().substep;
+            let hard = self.pack.hardest.lanes()[lane] > environment.impact_speed;
             slice.watched &= hard | slice.pushing;
             if !slice.watched {
                 continue;
@@ -109,14 +154,18 @@ impl<F: Lanes> Packer<F> {
                 }
             }
             let figure = &mut members[slice.member].figure;
-            let squeeze =
-                figure.model().layout.report.get(&self.pack.state, 0).squeeze.lanes()[lane];
+            let squeeze = figure.model().layout.report.get(&self.pack.state, 0).depth.lanes()[lane];
             report::judge(figure, slice, found, squeeze);
         }
     }
 
-    /// Writes the result of each job that is not void into its figure.
-    pub fn unload(&self, members: &mut [Member<'_>], slices: &[Slice]) {
+    /// Writes the result of each slice that is not void into its figure.
+    pub fn unload(&self, members: &mut [Member<'_>], slices: &[Slice], found: &[ContactPoint]) {
+        for (lane, slice) in
+            self.seats.iter().map(|&it| &slices[it as usize]).enumerate().filter(|it| !it.1.void)
+        {
+            self.keep_loads(members[slice.member].figure, lane, slice.params().substep, found);
+        }
         // Rows can be borrowed together only in the order of their figures.
         let mut places = [usize::MAX; MAX_WIDTH];
         for (lane, &slice) in
@@ -135,6 +184,19 @@ impl<F: Lanes> Packer<F> {
             #[inline(always)]
             || transpose::scatter(&self.pack.state, &mut rows),
         );
+    }
+
+    /// Has the figure in a `lane` remember what its contacts pushed with in its last `substep`.
+    fn keep_loads(&self, figure: &mut Figure, lane: usize, substep: f32, found: &[ContactPoint]) {
+        let (most, rate) = (figure.most_loads(), 1.0 / substep);
+        let loads = &mut figure.support.loads;
+        loads.clear();
+        for (row, sources) in self.pack.contacts.rows.iter().zip(&self.sources) {
+            let force = Contact::read(row).push.lanes()[lane] * rate;
+            if force > 0.0 && force < f32::MAX && loads.len() < most {
+                loads.extend(found.get(sources[lane] as usize).map(|it| Load::new(it, force)));
+            }
+        }
     }
 
     /// Gives each part as many contacts as the lane in which it has most.

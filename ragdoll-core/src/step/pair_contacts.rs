@@ -1,23 +1,60 @@
-//! Contacts between the figures of a pile.
-//!
-//! Its figures stay in ordinary packs, which are all taken through each substep before any goes on, and
-//! the contacts between figures are solved one by one in the middle of it. Their order is that of the
-//! figures' handles, so packing has no effect.
+//! Finds the contacts between the figures of a pile, and says what each must do in a substep.
 
 use super::batch::Member;
-use super::packing::Packer;
 use super::slice::{EDGE_TRAVEL, Forecast, Slice, first_slice};
-use crate::collide::{Limb, meet};
-use crate::figure::{Figure, MOST_SLIPS, Slip};
-use crate::lanes::{Lanes, V3};
-use crate::solver::PairContact;
+use crate::collide::{Limb, PairContact, meet};
+use crate::figure::{Figure, MOST_PAIR_FORCES, PairForce};
+use crate::solver::{Body, Law};
+use glam::Vec3;
+use std::ops::ControlFlow;
+
+/// Figures that are deeper in each other than this, in metres at the size of a human, are parted: by this
+/// share of the depth per second, and at most at this speed in m/s.
+const SLOP: f32 = 0.003;
+const PARTING_RATE: f32 = 10.0;
+const FASTEST_PARTING: f32 = 0.5;
+/// A contact starts from no more force than gives the lighter figure this acceleration, in m/s². The rest
+/// of its last was a blow, and is over.
+const STEADY_LOAD: f32 = 50.0;
 
 /// A [`PairContact`] between the figures of two slices.
-struct Pairing {
-    slices: [usize; 2],
+pub(super) struct Pairing {
+    pub slices: [usize; 2],
+    pub contact: PairContact,
+    /// What it starts the next substep from, in newtons.
+    pub force: Vec3,
+    /// Its number among the couplings, if it takes part in this one.
+    pub coupling: Option<usize>,
     limbs: [usize; 2],
-    contact: PairContact,
-    pushing: bool,
+    friction: f32,
+    /// The lesser of the two figures'.
+    scale: f32,
+    mass: f32,
+}
+
+impl Pairing {
+    /// What it does in a substep of `time`, if anything, and where on the two `bodies`.
+    pub fn law(&self, [one, other]: &[Body<f32>; 2], time: f32) -> Option<(Law, [Vec3; 2])> {
+        let PairContact { points, radii, apart, normal, .. } = self.contact;
+        let (between, axis) = (apart + (one.origin - other.origin), one.axes * points[0]);
+        let gap = normal.dot(between + axis - other.axes * points[1]) - radii[0] - radii[1];
+        // Both are pushed at one point, so that the pair is no couple.
+        let arm = axis - normal * radii[0];
+        let closing = normal.dot(other.velocity_at(arm + between) - one.velocity_at(arm)).max(0.0);
+        let slop = SLOP * self.scale;
+        let least = if gap > 0.0 {
+            -gap / time
+        } else {
+            (PARTING_RATE * (-gap - slop)).clamp(0.0, FASTEST_PARTING)
+        };
+        let law = Law::Contact { normal: normal.into(), least, friction: self.friction };
+        (gap < slop + 1.5 * closing * time).then_some((law, [arm.into(), (arm + between).into()]))
+    }
+
+    /// Notes the `force` that it pushed with.
+    pub fn review(&mut self, force: Vec3) {
+        self.force = force.clamp_length_max(STEADY_LOAD * self.mass);
+    }
 }
 
 #[derive(Default)]
@@ -25,7 +62,7 @@ pub(super) struct PairContacts {
     /// Of the members of the pile that is being planned, and where each member's start.
     limbs: Vec<Limb>,
     starts: Vec<usize>,
-    pairings: Vec<Pairing>,
+    pub pairings: Vec<Pairing>,
 }
 
 /// The margin within which two figures' limbs count as touching, in metres.
@@ -56,7 +93,7 @@ impl PairContacts {
         forecasts: &mut [Forecast],
         first: usize,
     ) {
-        if pairs.is_empty() || forecasts.iter().any(|forecast| forecast.depenetrating) {
+        if pairs.is_empty() {
             return;
         }
         self.limbs.clear();
@@ -76,18 +113,37 @@ impl PairContacts {
             }
             let limbs = places.map(|place| &self.limbs[self.starts[place]..self.starts[place + 1]]);
             let friction = (one.model().friction * other.model().friction).sqrt();
+            let (scale, mass) = (
+                one.model().scale.min(other.model().scale),
+                one.model().mass.min(other.model().mass),
+            );
             let (apart, mut fastest) = ((one.origin - other.origin).as_vec3().into(), 0.0_f32);
-            meet(limbs, apart, longest, touching_margin(one, other), |limbs, contact, speed| {
-                let mut slips = one.support.slips.iter();
-                let known = slips.find(|it| (it.other, it.limbs) == (other.handle.index(), limbs));
-                let slip = known.map_or(V3::default(), |known| known.slip);
-                let contact = PairContact { friction, slip, ..contact };
-                let slices = places.map(|place| first + place);
-                self.pairings.push(Pairing { slices, limbs, contact, pushing: false });
-                fastest = fastest.max(speed);
-            });
-            let travel = EDGE_TRAVEL * one.model().scale.min(other.model().scale);
-            let time = first_slice(one.progress.time_left, fastest, travel);
+            _ = meet(
+                limbs,
+                apart,
+                longest,
+                touching_margin(one, other),
+                |limbs, contact, speed| {
+                    let mut pair_forces = one.support.pair_forces.iter();
+                    let known = pair_forces
+                        .find(|it| (it.other, it.limbs) == (other.handle.index(), limbs));
+                    let force = known.map_or(Vec3::ZERO, |known| known.force);
+                    let slices = places.map(|place| first + place);
+                    self.pairings.push(Pairing {
+                        slices,
+                        contact,
+                        force,
+                        coupling: None,
+                        limbs,
+                        friction,
+                        scale,
+                        mass,
+                    });
+                    fastest = fastest.max(speed);
+                    ControlFlow::Continue(())
+                },
+            );
+            let time = first_slice(one.progress.time_left, fastest, EDGE_TRAVEL * scale);
             for place in places {
                 let forecast = &mut forecasts[place];
                 forecast.time = forecast.time.min(time);
@@ -96,34 +152,17 @@ impl PairContacts {
         }
     }
 
-    /// Solves them for one substep, counted from 1.
-    pub fn solve<F: Lanes>(&mut self, packers: &mut [Packer<F>], slices: &[Slice], substep: u32) {
-        for pairing in &mut self.pairings {
-            let params = slices[pairing.slices[0]].params();
-            if substep as f32 > params.substeps {
-                continue;
-            }
-            let (seats, parts) = (pairing.slices.map(|it| slices[it].seat), pairing.contact.parts);
-            let [mut one, mut other] =
-                [0, 1].map(|i| packers[seats[i].pack].pack.bodies[parts[i]].lane(seats[i].lane));
-            pairing.pushing = pairing.contact.resolve(&mut one, &mut other, params.substep);
-            for (i, body) in [one, other].iter().enumerate().filter(|_| pairing.pushing) {
-                packers[seats[i].pack].pack.bodies[parts[i]].set_lane(seats[i].lane, body);
-            }
-        }
-    }
-
-    /// Keeps what friction must remember until the next slice.
+    /// Keeps their forces until the next slice.
     pub fn remember(&self, members: &mut [Member<'_>], slices: &[Slice]) {
-        for slice in slices.iter().filter(|slice| slice.piled && slice.time > 0.0) {
-            members[slice.member].figure.support.slips.clear();
+        for slice in slices.iter().filter(|slice| slice.piled) {
+            members[slice.member].figure.support.pair_forces.clear();
         }
-        for pairing in self.pairings.iter().filter(|pairing| pairing.pushing) {
+        for pairing in self.pairings.iter().filter(|pairing| pairing.force != Vec3::ZERO) {
             let [own, other] = pairing.slices.map(|slice| slices[slice].member);
             let other = members[other].figure.handle.index();
-            let slips = &mut members[own].figure.support.slips;
-            if slips.len() < MOST_SLIPS {
-                slips.push(Slip { other, limbs: pairing.limbs, slip: pairing.contact.slip });
+            let pair_forces = &mut members[own].figure.support.pair_forces;
+            if pair_forces.len() < MOST_PAIR_FORCES {
+                pair_forces.push(PairForce { other, limbs: pairing.limbs, force: pairing.force });
             }
         }
     }

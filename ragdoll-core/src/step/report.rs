@@ -20,17 +20,17 @@ const CRUSH_DEPTH: f32 = 0.025;
 const CRUSH_SPEED: f32 = 3.0;
 
 /// The impulse that a contact gave its figure along its normal, in N·s.
-fn impulse(found: &ContactPoint, slice: &Slice) -> Vec3 {
+fn impulse(found: &ContactPoint) -> Vec3 {
     let contact = found.contact();
-    Vec3::from(contact.normal) * (contact.impulse / slice.params().substep)
+    Vec3::from(contact.normal) * contact.impulse
 }
 
-fn event(figure: &Figure, kind: EventKind, found: &ContactPoint, slice: &Slice) -> Event {
+fn event(figure: &Figure, kind: EventKind, found: &ContactPoint) -> Event {
     let contact = found.contact();
     Event {
         part: found.part,
         normal: contact.normal.into(),
-        speed: contact.closing / slice.params().substep,
+        speed: contact.closing,
         user_id: found.material.user_id,
         ..Event::new(figure.handle, kind, figure.origin + found.point.as_dvec3())
     }
@@ -61,7 +61,7 @@ fn crush(
     let of_crusher = || pushing().filter(|found| found.material.object == object);
     let others = || pushing().filter(|found| found.material.object != object);
     let (pressed, resisted): (Vec3, Vec3) =
-        (of_crusher().map(|f| impulse(f, slice)).sum(), others().map(|f| impulse(f, slice)).sum());
+        (of_crusher().map(impulse).sum(), others().map(impulse).sum());
     let pinch = pressed.length().min(-resisted.dot(pressed.normalize_or_zero()));
     let model = figure.model();
     let held = pinch > 0.0 || figure.controls.pinned.is_some();
@@ -80,12 +80,12 @@ fn crush(
     // Once its trunk is caught it is run over, and not dragged along by a limb.
     let trunk = 1 << model.topology.root | 1 << figure.rig.0.model.anatomy.torso;
     let parts = if parts & trunk == 0 { parts } else { u64::MAX };
-    // With one ghost at a time, a second crusher must wait, or the two would take turns for ever.
+    // With one ignored collider at a time, a second crusher must wait, or the two would take turns for ever.
     let grown = parts != before && (before != 0 || figure.recovery.ignored.parts == 0);
     grown.then(|| {
         (figure.recovery.ignored, figure.recovery.redoing) =
             (IgnoredCollider { object, parts }, true);
-        event(figure, EventKind::Crushed, of_crusher().find(is_caught).unwrap_or(crusher), slice)
+        event(figure, EventKind::Crushed, of_crusher().find(is_caught).unwrap_or(crusher))
     })
 }
 
@@ -98,7 +98,7 @@ pub(super) fn finish_slice(
     events: &mut EventBuffer,
 ) {
     slice.crush.into_iter().for_each(|crush| events.add(crush));
-    if slice.void || slice.time == 0.0 {
+    if slice.void {
         return;
     }
     figure.progress.time_left = if slice.time < figure.progress.time_left {
@@ -110,8 +110,8 @@ pub(super) fn finish_slice(
     figure.recovery.redoing = false;
     let found = if slice.watched { &found[slice.contacts.clone()] } else { &[] };
     for part in found.chunk_by(|a, b| a.part == b.part) {
-        report_impact(figure, slice, part, environment, events);
-        report_pushes(figure, slice, part, events);
+        report_impact(figure, part, environment, events);
+        report_pushes(figure, part, events);
     }
     if slice.pushing || figure.support.carrier.is_some() {
         find_carrier(figure, slice, found, environment);
@@ -128,7 +128,6 @@ pub(super) fn finish_slice(
 
 fn report_impact(
     figure: &mut Figure,
-    slice: &Slice,
     part: &[ContactPoint],
     environment: &Environment<'_>,
     events: &mut EventBuffer,
@@ -138,7 +137,7 @@ fn report_impact(
     else {
         return;
     };
-    if hardest.contact().closing <= environment.impact_speed * slice.params().substep {
+    if hardest.contact().closing <= environment.impact_speed {
         return;
     }
     let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -151,25 +150,24 @@ fn report_impact(
     let last =
         std::mem::replace(&mut blows[0], LastImpact { surface, time: figure.progress.clock });
     if last.surface != surface || figure.progress.clock - last.time > QUIET {
-        events.add(event(figure, EventKind::Impact, hardest, slice));
+        events.add(event(figure, EventKind::Impact, hardest));
     }
 }
 
-fn report_pushes(figure: &Figure, slice: &Slice, part: &[ContactPoint], events: &mut EventBuffer) {
+fn report_pushes(figure: &Figure, part: &[ContactPoint], events: &mut EventBuffer) {
     for found in
-        part.iter().filter(|found| found.material.report_pushes && found.contact().impulse > 0.0)
+        part.iter().filter(|found| found.material.report_pushes && found.contact().impulse != 0.0)
     {
         // The part's friction is shared out as its pressure was.
-        let total: f32 = part.iter().map(|found| found.contact().impulse).sum();
-        let rubbed =
-            Vec3::from(figure.model().layout.presses.get(&figure.state, found.part).rubbed);
-        let friction = rubbed * (found.contact().impulse / (total * slice.params().substep));
+        let total: f32 = part.iter().map(|found| found.contact().impulse.abs()).sum();
+        let rubbed = Vec3::from(figure.model().layout.rubbed.get(&figure.state, found.part));
+        let friction = rubbed * (found.contact().impulse.abs() / total);
         let push = Push {
             body: figure.handle,
             object: found.material.object,
             user_id: found.material.user_id,
             point: figure.origin + found.point.as_dvec3(),
-            impulse: -(impulse(found, slice) + friction),
+            impulse: -(impulse(found) + friction),
             angular_impulse: Vec3::ZERO,
         };
         events.add_push(push, figure.progress.clock);
@@ -185,11 +183,7 @@ fn find_carrier(
 ) {
     let up = -environment.gravity.normalize_or_zero();
     let support = |found: &ContactPoint| {
-        if up.dot(found.contact().normal.into()) > 0.3 {
-            impulse(found, slice).dot(up)
-        } else {
-            0.0
-        }
+        if up.dot(found.contact().normal.into()) > 0.3 { impulse(found).dot(up) } else { 0.0 }
     };
     let moving =
         found.iter().filter(|found| found.material.mover.is_some() && support(found) > 0.0);
@@ -209,7 +203,7 @@ fn find_carrier(
             .carrier
             .filter(|carrier| carrier.object == object)
             .map_or(Vec3::ZERO, |carrier| carrier.owed);
-        let friction = strongest.contact().friction / figure.controls.traction;
+        let friction = strongest.contact().friction;
         figure.support.carrier = motion.map(|motion| Carrier {
             owed,
             ..Carrier::new(object, motion.after(environment.end), friction)

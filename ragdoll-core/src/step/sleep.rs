@@ -5,6 +5,7 @@ use super::islands::Islands;
 use crate::behaviour::follow;
 use crate::environment::Environment;
 use crate::figure::floating::is_borne;
+use crate::sleep::Verdict;
 use crate::store::{Slot, Store};
 use glam::Vec3;
 
@@ -12,8 +13,9 @@ pub(super) fn test_rest(batch: &mut Batch<'_, '_>) {
     for island in batch.islands.iter_mut() {
         let members = &mut batch.members[island.within(batch.first)];
         let strayed = finish_step(members, batch.environment);
-        let at_rest = is_at_rest(members, batch.environment) && batch.settings.settle;
-        island.outcome = Outcome { at_rest, strayed };
+        let jammed = jammed_at_rest(members, batch.environment).filter(|_| batch.settings.settle);
+        island.outcome =
+            Outcome { at_rest: jammed.is_some(), jammed: jammed.unwrap_or(0), strayed };
     }
 }
 
@@ -39,25 +41,29 @@ fn finish_step(members: &mut [Member<'_>], environment: &Environment<'_>) -> boo
     strayed
 }
 
-/// An island rests as one: when all of it is still, and some of it is supported.
-fn is_at_rest(members: &mut [Member<'_>], environment: &Environment<'_>) -> bool {
-    let (gravity, time) = (environment.gravity, environment.duration as f32);
-    let (mut all_still, mut any_supported) = (true, false);
+/// An island rests as one: when all of it is still or jammed, and some of it is supported. Returns how
+/// many of it are jammed, if it does.
+fn jammed_at_rest(members: &mut [Member<'_>], environment: &Environment<'_>) -> Option<u32> {
+    let (mut all_still, mut any_supported, mut jammed) = (true, false, 0);
     for Member { figure, slot, .. } in members {
         if figure.actuation.get().is_some_and(|actuation| actuation.is_busy(figure.model())) {
             slot.rest.disturb();
         }
-        let slumping = slot.slump.steer(figure, gravity, time);
-        let still =
-            slot.rest.test(figure, slumping, gravity, time) && figure.controls.drift == Vec3::ZERO;
-        (figure.controls.effort, figure.recovery.lingering) =
-            (slot.rest.effort(), slot.rest.is_lingering());
+        let verdict = slot.rest.test(
+            figure,
+            environment.gravity,
+            environment.waters,
+            environment.duration as f32,
+        );
+        let still = verdict != Verdict::Moving && figure.controls.drift == Vec3::ZERO;
+        jammed += u32::from(verdict == Verdict::Jammed);
         all_still &= still && !figure.is_lost();
-        any_supported |= figure.touching() != 0
-            || figure.controls.pinned.is_some()
-            || (still && is_borne(figure, environment.waters));
+        any_supported |= still
+            && (figure.touching() != 0
+                || figure.controls.pinned.is_some()
+                || is_borne(figure, environment.waters));
     }
-    all_still && any_supported
+    (all_still && any_supported).then_some(jammed)
 }
 
 /// Acts on each island's outcome, in an order that no thread has any effect on.
@@ -71,6 +77,7 @@ pub(super) fn put_to_sleep(store: &mut Store, islands: &Islands, environment: &E
             store.end_if_lost(index);
         }
         if island.outcome.at_rest {
+            store.log.stats.forced += island.outcome.jammed;
             members.for_each(|index| store.settle(index, None, environment.scenery));
         }
     }

@@ -3,8 +3,8 @@
 //! A batch goes through them once for each slice of its step. An island takes its slices and its
 //! substeps together.
 
-use super::actuators::Actuators;
 use super::batch::{BATCH, Batch};
+use super::couplings::{Coupler, Open};
 use super::narrow_phase::{self, NarrowPhase, Threat};
 use super::packing::Packer;
 use super::pair_contacts::PairContacts;
@@ -54,7 +54,7 @@ impl Program for AnyStages {
             keys: Vec::with_capacity(BATCH),
             order: Vec::with_capacity(BATCH),
             packers: vec![Packer::new(zero)],
-            actuators: Actuators::default(),
+            coupler: Coupler::new(),
             reserved: None,
         })
     }
@@ -73,7 +73,7 @@ struct LaneStages<F: Lanes> {
     order: Vec<u32>,
     /// Lone figures use the first over and over. Piles need theirs all at once.
     packers: Vec<Packer<F>>,
-    actuators: Actuators,
+    coupler: Coupler,
     reserved: Option<Room>,
 }
 
@@ -105,7 +105,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
         self.order.reserve(figures + piled);
         self.grow_packers(piled.div_ceil(F::WIDTH));
         self.packers.iter_mut().for_each(|packer| packer.reserve(model));
-        self.actuators.reserve(model.topology.triangles.len(), piled);
+        self.coupler.reserve(figures + piled, piled, model.topology.triangles.len());
         self.pair_contacts.reserve(piled, model.topology.self_capsules.len());
     }
 
@@ -123,9 +123,9 @@ impl<F: Lanes> Stages for LaneStages<F> {
             self.forecasts.clear();
             for figure in members.iter_mut().map(|member| &mut *member.figure) {
                 let sweep = narrow_phase::gather_ahead(figure, &mut batch.pool, environment);
-                let mut forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);
+                let forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);
                 batch.pool.release(&mut figure.region);
-                narrow_phase::update_recovery(figure, &sweep, &mut forecast);
+                narrow_phase::remember(figure, &forecast);
                 batch.events.add_bad_answers(figure, environment.scenery);
                 self.forecasts.push(forecast);
             }
@@ -149,14 +149,14 @@ impl<F: Lanes> Stages for LaneStages<F> {
         while next < self.order.len() {
             // Packs that hold piles push on each other, so they take each substep together.
             let coupled = self.slices[self.order[next] as usize].piled;
-            let mut count = 0;
+            let (first, mut count) = (next, 0);
             while next < self.order.len() && (coupled || count == 0) {
                 let seats = self.next_pack(batch, next);
                 next = seats.end;
                 self.load_pack(batch, count, seats);
                 count += 1;
             }
-            self.solve_packs(batch, count, coupled);
+            self.solve_packs(batch, count, first..next);
         }
     }
 
@@ -216,27 +216,32 @@ impl<F: Lanes> LaneStages<F> {
             self.slices[slice as usize].seat = slice::Seat { pack, lane };
         }
         let found = &self.narrow_phase.found;
-        self.packers[pack].load(batch.members, &self.slices, seats, found, batch.environment);
+        self.packers[pack].load(batch.members, &self.slices, seats, found);
     }
 
-    /// Takes the first `count` packs through their substeps, and writes the results into the figures.
-    fn solve_packs(&mut self, batch: &mut Batch<'_, '_>, count: usize, coupled: bool) {
+    /// Takes the first `count` packs, which hold these `seats` of the order, through their substeps, and
+    /// writes the results into the figures.
+    fn solve_packs(&mut self, batch: &mut Batch<'_, '_>, count: usize, seats: Range<usize>) {
+        let coupled = self.slices[self.order[seats.start] as usize].piled;
         let (packers, slices) = (&mut self.packers[..count], &mut self.slices[..]);
         let is_actuated =
             |packer: &Packer<F>| packer.seats.iter().any(|&it| slices[it as usize].actuated);
         let actuated = packers.iter().any(is_actuated);
-        if coupled {
-            self.actuators.find_couplings(batch.members, slices);
-        }
         for substep in 1..=packers.iter().map(|packer| packer.pack.substeps).max().unwrap_or(0) {
-            (0..=F::WIDTH / 8).for_each(|_| batch.prefetch());
-            packers.iter_mut().for_each(|packer| packer.open_substep(substep));
-            for packer in packers.iter_mut().take_while(|_| actuated) {
-                self.actuators.act(packer, batch.members, slices, substep, batch.environment);
+            (0..F::WIDTH.div_ceil(3)).for_each(|_| batch.prefetch());
+            for packer in packers.iter_mut() {
+                if actuated {
+                    packer.buoy(batch.members, slices, substep, batch.environment);
+                }
+                packer.open_substep(substep);
             }
+            let seats = &self.order[seats.clone()];
+            let open = &mut Open { packers, members: batch.members, slices, substep };
             if coupled {
-                self.actuators.solve_couplings(packers, batch.members, slices, substep);
-                self.pair_contacts.solve(packers, slices, substep);
+                let piled = (0..slices.len()).filter(|&slice| slices[slice].piled);
+                self.coupler.solve(open, piled, Some(&mut self.pair_contacts));
+            } else if actuated {
+                self.coupler.solve(open, seats.iter().map(|&slice| slice as usize), None);
             }
             packers.iter_mut().for_each(|packer| packer.close_substep(substep));
         }
@@ -247,7 +252,9 @@ impl<F: Lanes> LaneStages<F> {
             let void = island.iter().any(|slice| slice.void);
             island.iter_mut().for_each(|slice| slice.void = void);
         }
-        packers.iter().for_each(|packer| packer.unload(batch.members, slices));
+        packers
+            .iter()
+            .for_each(|packer| packer.unload(batch.members, slices, &self.narrow_phase.found));
         if coupled {
             self.pair_contacts.remember(batch.members, slices);
         }

@@ -252,7 +252,7 @@ fn lend<'a>(
 /// An empty list in the memory of another. Collecting a list's own iterator reuses its memory, which
 /// is how one list can hold the borrows of step after step.
 fn recycled<'a>(members: Vec<Member<'_>>) -> Vec<Member<'a>> {
-    members.into_iter().filter_map(|_| None).collect()
+    members.into_iter().map_while(|_| None).collect()
 }
 
 fn locked<T, R>(mutex: &Mutex<T>, with: impl FnOnce(&mut T) -> R) -> R {

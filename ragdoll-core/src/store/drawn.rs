@@ -16,26 +16,17 @@ impl Store {
         Bounds { min: root + (min - margin).as_dvec3(), max: root + (max + margin).as_dvec3() }
     }
 
-    /// Visits where scenery pushed each drawn part in the last step, its normal, and its force in newtons.
+    /// Visits where scenery pushed the drawn parts in the last step, its normal, and its force in newtons.
     pub fn drawn_contacts(&self, index: usize, mut visit: impl FnMut(DVec3, Vec3, f32)) {
         let (figure, root) = (&self.figures[index], self.drawn_root(index));
         self.with_drawn(index, root, |parts| {
-            for (part, frame) in
-                parts.iter().enumerate().filter(|&(part, _)| figure.load(part) > 0.0)
-            {
-                let since = math::compose(
-                    frame.rotation,
-                    Quat::from_array(figure.rotations()[part]).conjugate(),
-                );
-                let centre =
-                    figure.model().layout.drawings.get(&figure.model().constants, part).centre;
-                let (arm, normal) = figure.press(part);
-                let point = frame.to_outer(centre.into()) + math::rotate(since, arm);
-                visit(
-                    root + point.as_dvec3(),
-                    math::rotate(since, normal).normalize_or_zero(),
-                    figure.load(part),
-                );
+            for load in &figure.support.loads {
+                let Some((part, centre, radius)) = load.ball(figure.model()) else { continue };
+                let solved = Quat::from_array(figure.rotations()[part]);
+                let since = math::compose(parts[part].rotation, solved.conjugate());
+                let normal = math::rotate(since, load.normal);
+                let point = parts[part].to_outer(centre) - normal * radius;
+                visit(root + point.as_dvec3(), normal, load.force);
             }
         });
     }

@@ -6,7 +6,7 @@ use crate::scenery::Checked;
 use crate::sleep::{Assurance, Sway};
 
 impl Store {
-    /// Moves every berth on by the host's `dt`. Riders that could no longer hold on wake first, so
+    /// Moves every carrier frame on by the host's `dt`. Riders that could no longer hold on wake first, so
     /// that they keep the speed that they had.
     pub fn move_carrier_frames(&mut self, dt: f32, scenery: &Checked<'_>) {
         for number in 0..self.sleepers.frames.len() {
@@ -29,7 +29,7 @@ impl Store {
         }
     }
 
-    /// Wakes the riders of a berth that cannot hold on through a `sway`, or all of them if it is gone.
+    /// Wakes the riders of a carrier frame that cannot hold on through a `sway`, or all of them if it is gone.
     fn wake_loose(&mut self, frame: usize, sway: Option<Sway>) {
         let (mut woken, mut margin) = (std::mem::take(&mut self.order), f32::MAX);
         woken.clear();

@@ -19,7 +19,7 @@ impl Store {
 
     pub fn put_to_sleep(&mut self, index: usize, normal: Option<Vec3>, scenery: &Checked<'_>) {
         let (figure, gravity) = (&mut self.figures[index], self.settings.gravity);
-        figure.velocities_mut().fill([0.0; 3]);
+        figure.stop();
         (figure.controls.drift, figure.progress.speed) = (Vec3::ZERO, 0.0);
         match figure
             .support
@@ -27,8 +27,7 @@ impl Store {
             .and_then(|carrier| Some((carrier, scenery.motion(carrier.object)?)))
         {
             Some((carrier, now)) => {
-                let presses = (0..figure.rig.part_count())
-                    .map(|part| figure.press(part).1 * figure.load(part));
+                let presses = figure.support.loads.iter().map(|load| load.normal * load.force);
                 let normal = normal
                     .or(presses.sum::<Vec3>().try_normalize())
                     .unwrap_or(-gravity.normalize_or_zero());

@@ -1,6 +1,6 @@
 //! What the set keeps about one ragdoll, beside what the solver does.
 
-use crate::behaviour::Slump;
+use crate::behaviour::Collapse;
 use crate::behaviour::follow::Follow;
 use crate::figure::Figure;
 use crate::frame::{Frame, with_frames};
@@ -29,7 +29,7 @@ pub(crate) struct Slot {
     pub age: f32,
     pub bones: SeededBones,
     pub rest: Rest,
-    pub slump: Slump,
+    pub collapse: Collapse,
     pub follow: Follow,
     /// While it is settled on something that moves.
     pub seat: Option<Seat>,
@@ -37,7 +37,7 @@ pub(crate) struct Slot {
 }
 
 saved!(Slot {
-    state, late, earlier_root, earlier_rotations, span in 0.0..=f64::MAX, age, rest, slump, follow, seat,
+    state, late, earlier_root, earlier_rotations, span in 0.0..=f64::MAX, age, rest, collapse, follow, seat,
     replication;
     skip generation, place, bones
 });
@@ -53,7 +53,7 @@ impl Slot {
     /// Forgets how its last fall went.
     pub fn begin_fall(&mut self, figure: &Figure) {
         self.rest.reset(figure);
-        self.slump = Slump::default();
+        self.collapse = Collapse::default();
     }
 
     pub fn is_live(&self) -> bool {

@@ -1,9 +1,9 @@
 //! A fall's bits depend on nothing but that fall.
 
 use crate::stage::bits;
-use crate::trees::random_tree;
 use ragdoll_core::glam::{DVec3, Mat4, Vec3};
 use ragdoll_core::{ErrorKind, RagdollDesc, RagdollSet, Rig, STEP, Seed, Settings, Simd, State};
+use ragdoll_testkit::workload::random_tree;
 use ragdoll_testkit::workload::{Launch, Scene};
 use ragdoll_world::World;
 

@@ -45,10 +45,11 @@ impl Expect {
         self.within(what, samples.percentile(percent), ..=most);
     }
 
-    /// Every figure settled, in one piece, and out of the scenery.
+    /// Every figure settled by itself, in one piece, and out of the scenery.
     pub fn came_to_rest(&mut self, what: impl Display, quality: &Quality) {
         let last = &quality.settle_seconds.worst.place;
         self.within(format_args!("{what}: unsettled ({last})"), quality.unsettled as f64, ..=0.0);
+        self.equal(format_args!("{what}: settled by force"), quality.forced, 0);
         self.worst(format_args!("{what}: joint gap, mm"), &quality.gap_mm.moving.worst, 0.1);
         let depth = &quality.depth_mm.at_rest;
         self.worst(format_args!("{what}: depth at rest, mm"), depth, REST_DEPTH * 1e3);

@@ -4,7 +4,9 @@ use crate::expect::{Expect, REST_DEPTH, WORST_DEPTH};
 use crate::stage::{Stage, clearance, play};
 use ragdoll_core::Settings;
 use ragdoll_core::glam::{DVec3, dvec3, vec3};
-use ragdoll_testkit::workload::{Engine, Launch, Level, Posture, Random, Scene, Solid, Worst};
+use ragdoll_testkit::workload::{
+    EnergyGain, Engine, Launch, Level, Posture, Random, Scene, Solid, Worst,
+};
 
 fn falls_well(scene: &Scene) {
     let quality = play(scene, |_, _| {});
@@ -17,6 +19,8 @@ fn falls_well(scene: &Scene) {
     expect.worst("limit excess, °", &excess.worst, 20.0);
     expect.percentile("depth, mm", depth, 99.0, REST_DEPTH * 1e3);
     expect.worst("depth, mm", &depth.worst, WORST_DEPTH * 1e3);
+    expect.percentile("length error, mm", &quality.length_error_mm.moving, 99.0, 1.5);
+    expect.percentile("energy gain, J/kg", &quality.energy_gain.moving, 99.9, EnergyGain::ALLOWED);
     expect.worst("overlap at rest, mm", &quality.overlap_mm.at_rest, 10.0);
 }
 

@@ -8,18 +8,18 @@ use ragdoll_core::{Anchor, EventKind, Grip, STEP, Settings, State, Surface};
 use ragdoll_testkit::workload::{Launch, Level, Posture, Scene, Solid};
 use ragdoll_world::{Geometry, Placement};
 
-const FOREARM: usize = 4;
-const WRIST: Vec3 = vec3(0.0, 0.32, 0.0);
+pub const FOREARM: usize = 4;
+pub const WRIST: Vec3 = vec3(0.0, 0.32, 0.0);
 
-fn wrist(posture: &Posture<'_>) -> DVec3 {
+pub fn wrist(posture: &Posture<'_>) -> DVec3 {
     posture.origin(FOREARM) + posture.rotation(FOREARM) * WRIST.as_dvec3()
 }
 
-fn by_the_wrist(point: DVec3) -> Grip {
+pub fn by_the_wrist(point: DVec3) -> Grip {
     Grip::new(FOREARM, WRIST, Anchor::Point(point))
 }
 
-fn grip(stage: &mut Stage, grip: Grip) {
+pub fn grip(stage: &mut Stage, grip: Grip) {
     stage.run.ragdolls.set_grip(stage.body, 0, Some(grip)).unwrap();
 }
 

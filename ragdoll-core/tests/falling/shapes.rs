@@ -6,7 +6,7 @@ use ragdoll_core::glam::{DVec3, Quat, Vec3, vec3};
 use ragdoll_core::{PartDesc, RagdollDesc, Settings, Shape};
 use ragdoll_testkit::workload::{Launch, Level, Scene};
 
-fn lone(shape: Shape) -> RagdollDesc {
+pub fn lone(shape: Shape) -> RagdollDesc {
     let mut desc = RagdollDesc::default();
     desc.parts.push(PartDesc::new("lone", 5.0, Vec3::ZERO, Quat::IDENTITY, shape));
     desc

@@ -131,6 +131,7 @@ impl Stage {
     pub fn settle_all(&mut self) -> f64 {
         for step in 1..=steps(LONG) {
             self.call(STEP);
+            assert_eq!(self.run.ragdolls.stats().forced, 0, "some were settled by force");
             if self.all_in(State::Active).is_empty() {
                 return step as f64 * STEP;
             }
@@ -194,6 +195,7 @@ impl Stage {
         for _ in 0..steps(LONG) {
             self.call(STEP);
             if self.is_settled() {
+                assert_eq!(self.run.ragdolls.stats().forced, 0, "it was settled by force");
                 return self.posture();
             }
         }

@@ -46,6 +46,8 @@ fn run_down(expect: &mut Expect, variant: Variant, speed: f64, settled: bool) ->
     let mut impacts = drive.stage.events(0, EventKind::Impact);
     impacts.retain(|(_, event)| event.user_id == VEHICLE);
     let first = impacts.iter().take_while(|(time, _)| *time == impacts[0].0);
+    // The first blow on a standing body whips its limbs back, and they meet the car faster than it goes.
+    let first = first.take(if settled { usize::MAX } else { 1 });
     let hardest = first.map(|(_, event)| f64::from(event.speed)).fold(0.0, f64::max);
     expect.within(
         format_args!("{what}: first impact's share of the speed"),
@@ -177,5 +179,35 @@ fn a_body_crushed_against_a_thin_wall_stays_whole_and_on_its_side() {
     for wall in [Solid::wall(), Solid::sheet_wall()] {
         let scene = Scene::new(Level::floor().with(wall), [lying_at(dvec3(-0.9, 0.15, 0.0))]);
         survives_crushing(&scene, 2.0, path, |at| at.x.max(-at.y));
+    }
+}
+
+#[test]
+fn a_braking_car_throws_a_standing_body_as_far_as_accident_reconstruction_says() {
+    const FRICTION: f64 = 0.66;
+    let (mut expect, braking) = (Expect::default(), FRICTION * 9.81);
+    let bonnet = (vec3(1.8, 0.6, 4.2), dvec3(0.0, 0.5, -2.1));
+    let cabin = (vec3(1.6, 0.6, 2.0), dvec3(0.0, 1.1, -2.3));
+    for (speed, heading) in
+        [30.0, 50.0, 70.0].into_iter().flat_map(|it| [(it / 3.6, 0.0), (it / 3.6, 1.57)])
+    {
+        let mut scene = Scene::new(
+            Level::floor(),
+            [Launch { rotation: Quat::from_rotation_y(heading), ..Launch::default() }],
+        );
+        // Its mean with the road's is the friction between them.
+        scene.desc.friction = (FRICTION * FRICTION / 0.6) as f32;
+        let path = move |time: f64| {
+            let time = time.min(speed / braking);
+            Placement::at(DVec3::Z * ((speed - 0.5 * braking * time) * time - 0.35))
+        };
+        let mut drive = Drive::new(&scene, &[bonnet, cabin], Variant(Build::Boxes, 60.0), path);
+        drive.until(8.0);
+        let share = drive.stage.position().z / (speed * speed / (2.0 * braking));
+        expect.within(
+            format_args!("{speed:.1} m/s, turned {heading}: share of v²/2μg"),
+            share,
+            0.6..1.5,
+        );
     }
 }

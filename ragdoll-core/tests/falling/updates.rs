@@ -2,13 +2,13 @@
 
 use crate::link::{Client, assert_whole, update};
 use crate::stage::{Stage, about, steps};
-use crate::trees::random_tree;
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3};
 use ragdoll_core::limits::{MAX_PARTS, MAX_UPDATE_BYTES};
 use ragdoll_core::{
     AngleRange, ErrorKind, JointDesc, JointKind, PartDesc, RagdollDesc, STEP, Sender, Settings,
     Shape, State,
 };
+use ragdoll_testkit::workload::random_tree;
 use ragdoll_testkit::workload::{Launch, Level, Posture, Random, Scene};
 
 /// The error at the origin of each part that has a joint, and at the far end of each part with no child.

@@ -216,8 +216,10 @@ fn a_knee_stops_as_straight_however_it_was_seeded_and_its_limits_scaled() {
     for (bend, factor) in [0.0, 60.0, 120.0].into_iter().flat_map(|it| [(it, 1.0), (it, 1.3)]) {
         let mut desc = fit(&character, 1.0);
         desc.scale_limits(factor).unwrap();
-        // Or the other leg may kick the shin over the top as it falls.
+        // Or the other leg may kick the shin over the top, and the hanging trunk tauten its hamstring.
         desc.self_collision = false;
+        let knee = desc.joints.iter_mut().find(|joint| joint.name == "knee_l").unwrap();
+        knee.hamstring_limit = Some(std::f32::consts::PI);
         let mut stage = Stage::new(&desc);
         // With the thigh held leaning forward, the shin's weight presses the knee open.
         let pose = character.posed(&[("calf_l", [bend, 0.0, 0.0])]);

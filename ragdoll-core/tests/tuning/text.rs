@@ -136,6 +136,7 @@ proptest! {
         desc.parts.iter_mut().zip(&names).for_each(|(part, name)| part.name = name.clone());
         desc.joints[0].name = names[3].clone();
         desc.joints[0].friction_torque = Some(numbers[0]);
+        (desc.joints[0].damping, desc.joints[0].end_damping) = (Some(angle), Some(2.0 * angle));
         desc.joints[1].neutral = Some(Quat::from_slice(&numbers));
         desc.joints[1].kind = JointKind::cone(angle, numbers[1].abs() % 2.9);
         assert_reads_back(&desc);

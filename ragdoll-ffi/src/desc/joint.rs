@@ -54,12 +54,26 @@ pub struct RagdollJoint {
     pub limited: Flag,
     /// Whether `neutral` is given. If not, the angles are zero in the rest pose.
     pub has_neutral: Flag,
-    /// Whether `friction_torque` is given. If not, it is scaled from the lighter part's mass.
+    /// Whether `friction_torque` is given. If not, it is scaled from the weight of the limb.
     pub has_friction_torque: Flag,
     /// The child's rotation in model space when every angle is zero and the parent is at rest.
     pub neutral: RagdollQuat,
     /// Torque that resists turning this joint, in N m. Without some, a body rocks for ever.
     pub friction_torque: f32,
+    /// Never read.
+    pub reserved: [u8; 4],
+    /// Whether `damping` is given. If not, it is scaled from the limb.
+    pub has_damping: Flag,
+    /// Whether `end_damping` is given. If not, it is scaled from the limb.
+    pub has_end_damping: Flag,
+    /// Whether `hamstring_limit` is given. If not, a biped's knee has 80 degrees, and other joints none.
+    pub has_hamstring_limit: Flag,
+    /// Torque that resists turning this joint, for each rad/s, in N m s.
+    pub damping: f32,
+    /// The damping that is added at the end of its range, rising over the last fifth, in N m s.
+    pub end_damping: f32,
+    /// For a knee: how far its thigh can lift forward while it is straight, in radians. Pi couples nothing.
+    pub hamstring_limit: f32,
 }
 
 impl Default for RagdollJoint {
@@ -80,6 +94,13 @@ impl Default for RagdollJoint {
             has_friction_torque: false.into(),
             neutral: RagdollQuat::default(),
             friction_torque: 0.0,
+            reserved: [0; 4],
+            has_damping: false.into(),
+            has_end_damping: false.into(),
+            has_hamstring_limit: false.into(),
+            damping: 0.0,
+            end_damping: 0.0,
+            hamstring_limit: 0.0,
         }
     }
 }
@@ -103,6 +124,9 @@ unsafe fn read(joint: *const RagdollJoint) -> Result<JointDesc> {
     joint.limited = def.limited.into();
     joint.neutral = bool::from(def.has_neutral).then(|| def.neutral.into());
     joint.friction_torque = bool::from(def.has_friction_torque).then_some(def.friction_torque);
+    joint.damping = bool::from(def.has_damping).then_some(def.damping);
+    joint.end_damping = bool::from(def.has_end_damping).then_some(def.end_damping);
+    joint.hamstring_limit = bool::from(def.has_hamstring_limit).then_some(def.hamstring_limit);
     Ok(joint)
 }
 
@@ -145,6 +169,12 @@ pub unsafe extern "C" fn ragdoll_desc_get_joint(
             has_friction_torque: data.friction_torque.is_some().into(),
             neutral: data.neutral.unwrap_or_default().into(),
             friction_torque: data.friction_torque.unwrap_or_default(),
+            has_damping: data.damping.is_some().into(),
+            damping: data.damping.unwrap_or_default(),
+            has_end_damping: data.end_damping.is_some().into(),
+            end_damping: data.end_damping.unwrap_or_default(),
+            has_hamstring_limit: data.hamstring_limit.is_some().into(),
+            hamstring_limit: data.hamstring_limit.unwrap_or_default(),
             ..RagdollJoint::default()
         };
         match data.kind {

@@ -188,7 +188,8 @@ defs! { c:
     RagdollMotion { found, position, rotation, velocity, spin }
     RagdollJoint {
         name: text(c), parent, child, kind: c.constant(2), swing_x, swing_z, twist, bend, limited,
-        has_neutral, has_friction_torque, neutral, friction_torque
+        has_neutral, has_friction_torque, neutral, friction_torque, has_damping, has_end_damping,
+        has_hamstring_limit, damping, end_damping, hamstring_limit
     }
     RagdollPart { name: text(c), mass, position, rotation, shape_count: c.constant(3), shapes }
     RagdollFlatSeed {

@@ -33,7 +33,7 @@ struct Options {
     /// Prints the path of the figure with this number, in the first round alone.
     #[arg(long)]
     figure: Option<usize>,
-    /// How many may fall through or never settle before the run fails. None may be non-finite.
+    /// How many falls may go wrong before the run fails. None may be non-finite.
     #[arg(long, default_value_t = 0)]
     allow: usize,
 }
@@ -75,7 +75,7 @@ fn main() -> Result<()> {
     tally.print(start);
     let count = |outcome: Outcome| tally.0[outcome as usize];
     ensure!(count(Outcome::NotFinite) == 0, "some poses were not finite");
-    let faults = count(Outcome::FellThrough) + count(Outcome::NeverSettled);
-    ensure!(faults <= options.allow, "{faults} fell through or never settled");
+    let faults: usize = Outcome::ALL.into_iter().filter(|it| it.is_fault()).map(count).sum();
+    ensure!(faults <= options.allow, "{faults} falls went wrong");
     Ok(())
 }

@@ -12,6 +12,8 @@ use ragdoll_world::Placement;
 pub const FIGURES: usize = 100;
 /// How many of them collide with each other, in a round with a pile.
 const PILED: usize = 8;
+/// In seconds. By then a figure that started in the scenery has been lifted out of it.
+const START: f64 = 0.5;
 /// In seconds. By then the car has stopped or gone, and the blast is over.
 const CALM: f64 = 3.0;
 /// In seconds. A figure that is active then has never settled.
@@ -32,6 +34,15 @@ fn ground(
         let hit = level.world.cast(&Cast::ball(from, Vec3::NEG_Y, 400.0, radius))?;
         Some(from - DVec3::Y * f64::from(hit.distance + radius))
     })
+}
+
+/// Marks those that the last step settled by force: of all that it settled, the fastest.
+fn blame_the_forced(set: &RagdollSet, watches: &mut [Watch<'_>]) {
+    let settled = || set.events().iter().filter(|event| event.kind == EventKind::Settled);
+    let mut own: Vec<_> =
+        watches.iter_mut().filter(|it| settled().any(|event| event.body == it.body)).collect();
+    own.sort_by(|a, b| b.speed.total_cmp(&a.speed));
+    own.into_iter().take(set.stats().forced as usize).for_each(|watch| watch.was_forced = true);
 }
 
 /// What became of each figure. Faults are printed, and so is the path of the `traced` figure.
@@ -91,14 +102,18 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
         if let Some(id) = car {
             world.move_to(id, car_at(time), 1.0 / rate)?;
         }
-        if blast.take_if(|at| *at <= time).is_some() {
+        let blown = blast.take_if(|at| *at <= time).is_some();
+        if blown {
             set.blast(spot + random.vector(2.0).as_dvec3(), 10.0, random.between(5.0, 30.0))?;
         }
         set.step(1.0 / rate, &world)?;
+        blame_the_forced(&set, &mut watches);
         for (index, watch) in watches.iter_mut().enumerate() {
             let crushes = set.events().iter().filter(|event| event.kind == EventKind::Crushed);
             watch.was_crushed |= crushes.into_iter().any(|event| event.body == watch.body);
             watch.look(&mut set, level, time)?;
+            let driven = car.is_some() && time < CALM + 0.1;
+            watch.weigh(&set, time < START || blown || driven || (piles && index < PILED));
             if traced == Some(index) && watch.is_moving(&set) {
                 println!("{time:.3} s: {:.3}", watch.place);
             }

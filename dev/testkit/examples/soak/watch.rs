@@ -3,8 +3,9 @@
 use crate::models::Level;
 use glam::{DVec3, Mat4};
 use ragdoll_core::limits::MAX_PARTS;
-use ragdoll_core::{Cast, RagdollId, RagdollSet, Result, Scenery, State};
+use ragdoll_core::{__private, Cast, RagdollId, RagdollSet, Result, Scenery, State};
 use ragdoll_testkit::hardening::is_finite;
+use ragdoll_testkit::workload::EnergyGain;
 
 /// How long a trunk may be on the far side of a face, in seconds.
 const GRACE: f64 = 0.5;
@@ -16,15 +17,31 @@ pub enum Outcome {
     NotFinite,
     FellThrough,
     NeverSettled,
+    GainedEnergy,
+    Forced,
 }
 
 impl Outcome {
-    pub const ALL: [Self; 5] =
-        [Self::Settled, Self::LeftTheLevel, Self::NotFinite, Self::FellThrough, Self::NeverSettled];
+    pub const ALL: [Self; 7] = [
+        Self::Settled,
+        Self::LeftTheLevel,
+        Self::NotFinite,
+        Self::FellThrough,
+        Self::NeverSettled,
+        Self::GainedEnergy,
+        Self::Forced,
+    ];
 
     pub fn words(self) -> &'static str {
-        ["settled", "went over the edge", "non-finite", "fell through", "never settled"]
-            [self as usize]
+        [
+            "settled",
+            "went over the edge",
+            "non-finite",
+            "fell through",
+            "never settled",
+            "gained energy",
+            "settled by force",
+        ][self as usize]
     }
 
     pub fn is_fault(self) -> bool {
@@ -40,9 +57,11 @@ pub struct Watch<'a> {
     /// The last place that it came to without crossing a face, and when.
     fair: (DVec3, f64),
     /// In m/s.
-    speed: f64,
+    pub speed: f64,
     time: f64,
     pub was_crushed: bool,
+    pub was_forced: bool,
+    gain: EnergyGain,
     /// Once it has been taken out of the round.
     verdict: Option<Outcome>,
 }
@@ -75,7 +94,18 @@ impl<'a> Watch<'a> {
     pub fn new(set: &RagdollSet, body: RagdollId, name: &'a str) -> Result<Self> {
         let (place, verdict) = (root(set, body)?.unwrap_or(DVec3::NAN), None);
         let fair = (place, 0.0);
-        Ok(Self { body, name, place, fair, speed: 0.0, time: 0.0, was_crushed: false, verdict })
+        Ok(Self {
+            body,
+            name,
+            place,
+            fair,
+            speed: 0.0,
+            time: 0.0,
+            was_crushed: false,
+            was_forced: false,
+            gain: EnergyGain::default(),
+            verdict,
+        })
     }
 
     pub fn is_moving(&self, set: &RagdollSet) -> bool {
@@ -106,15 +136,31 @@ impl<'a> Watch<'a> {
         set.destroy(self.body)
     }
 
+    /// Notes its energy after a frame, unless something may have `worked` on it.
+    pub fn weigh(&mut self, set: &RagdollSet, worked: bool) {
+        match __private::energy(set, self.body) {
+            Ok(energy) if !worked => _ = self.gain.add(energy),
+            _ => self.gain.restart(),
+        }
+    }
+
     /// At the end of the round, with words to find it by.
     pub fn outcome(&self, set: &RagdollSet) -> (Outcome, String) {
         let outcome = self.verdict.unwrap_or_else(|| match set.state(self.body) {
             _ if !is_finite(set, self.body) => Outcome::NotFinite,
+            _ if self.gain.most > EnergyGain::ALLOWED => Outcome::GainedEnergy,
+            _ if self.was_forced => Outcome::Forced,
             Ok(State::Settled) => Outcome::Settled,
             _ => Outcome::NeverSettled,
         });
         let Self { name, fair: (place, time), speed, .. } = self;
         let crushed = if self.was_crushed { ", crushed" } else { "" };
-        (outcome, format!("{name} at {place:.2}, {time:.2} s, {speed:.2} m/s{crushed}"))
+        (
+            outcome,
+            format!(
+                "{name} at {place:.2}, {time:.2} s, {speed:.2} m/s, {:.2} J/kg{crushed}",
+                self.gain.most
+            ),
+        )
     }
 }

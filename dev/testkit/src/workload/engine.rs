@@ -18,6 +18,11 @@ pub trait Engine {
     /// Whether this figure has been put to sleep.
     fn is_settled(&self, figure: usize) -> bool;
 
+    /// How many figures the last step settled by force.
+    fn forced(&self) -> u32 {
+        0
+    }
+
     /// The stretch that this figure's drawn pose hides, in metres, if the engine hides any.
     fn length_error(&self, _figure: usize) -> Option<f64> {
         None

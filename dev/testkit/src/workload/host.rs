@@ -16,8 +16,10 @@ pub enum Host {
 }
 
 /// A world that can be felt only with rays.
-pub(crate) struct Rays<'a> {
+pub struct Rays<'a> {
+    /// What they are cast in.
     pub world: &'a World,
+    /// Whether it tells how the objects that they meet are moving.
     pub tells_motion: bool,
 }
 

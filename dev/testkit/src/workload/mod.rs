@@ -8,20 +8,26 @@ mod convoy;
 mod engine;
 mod host;
 mod level;
+mod limp;
 mod people;
 mod random;
 mod run;
 mod scene;
 mod score;
 mod terrain;
+mod trees;
 
 pub use convoy::Convoy;
 pub use engine::{Engine, TIMED_STEPS, cpu_microseconds, time};
-pub use host::Host;
+pub use host::{Host, Rays};
 pub use level::{Level, Solid};
+pub use limp::{LimpFall, depth_at_rest};
 pub use people::people;
 pub use random::Random;
 pub use run::{Run, never_settling};
 pub use scene::{Launch, Scene};
-pub use score::{Cone, Figure, Measure, Place, Posture, Quality, Ruler, Samples, Worst};
+pub use score::{
+    Cone, EnergyGain, Figure, Measure, Place, Posture, Quality, Ruler, Samples, Worst,
+};
 pub use terrain::Terrain;
+pub use trees::{random_tree, wild_tree};

@@ -137,6 +137,10 @@ impl Engine for Run {
         self.ragdolls.state(self.bodies[figure]) == Ok(State::Settled)
     }
 
+    fn forced(&self) -> u32 {
+        self.ragdolls.stats().forced
+    }
+
     fn length_error(&self, figure: usize) -> Option<f64> {
         self.ragdolls.length_error(self.bodies[figure]).ok().map(f64::from)
     }

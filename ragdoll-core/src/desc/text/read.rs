@@ -148,6 +148,9 @@ impl Reader {
             kind: joint_kind(record)?,
             limited: record.optional("limited", Value::flag)?.unwrap_or(true),
             friction_torque: record.optional("friction_torque", Value::number)?,
+            damping: record.optional("damping", Value::number)?,
+            end_damping: record.optional("end_damping", Value::number)?,
+            hamstring_limit: record.optional("hamstring_limit", Value::angle)?,
             neutral: record.optional("neutral", Value::rotation)?,
         });
         Ok(())

@@ -175,6 +175,10 @@ impl Value {
         rotation.ok_or("it must be a quaternion `x,y,z,w`, or degrees about `x,y,z`".into())
     }
 
+    pub fn angle(&self) -> Parsed<f32> {
+        self.number().map(words::radians)
+    }
+
     /// `min,max`, or one angle that is allowed either way.
     pub fn range(&self) -> Parsed<AngleRange> {
         let ends = self.list().or_else(|| self.list().map(|[most]: [f64; 1]| [-most, most]));

@@ -78,10 +78,12 @@ fn joint(f: &mut Formatter<'_>, joint: &JointDesc, parts: &Names) -> Result {
     if !joint.limited {
         f.write_str(" limited=false")?;
     }
-    joint
-        .friction_torque
-        .iter()
-        .try_for_each(|&torque| numbers(f, "friction_torque", &[torque]))?;
+    for (key, value) in joint.resistances() {
+        value.iter().try_for_each(|&value| numbers(f, key, &[value]))?;
+    }
+    if let Some(limit) = joint.hamstring_limit {
+        write!(f, " hamstring_limit={}", words::degrees(limit))?;
+    }
     joint.neutral.iter().try_for_each(|neutral| numbers(f, "neutral", &neutral.to_array()))?;
     writeln!(f)
 }

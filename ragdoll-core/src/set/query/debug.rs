@@ -80,7 +80,7 @@ impl RagdollSet {
             }
             pen.kind = LineKind::Limit;
             for joint in desc.joints.iter().filter(|joint| show.limits && joint.limited) {
-                let neutral = model.layout.drawings.get(&model.constants, joint.child).neutral;
+                let neutral = model.layout.parts.get(&model.constants, joint.child).neutral;
                 let rotation = math::compose(frames[joint.parent].rotation, neutral.into());
                 let child = frames[joint.child];
                 pen.frame = Frame { rotation, ..child };

@@ -20,7 +20,7 @@ const FASTEST: f32 = 1e9;
 saved!(RagdollSet {
     store, network;
     // In the lasting sections, and working memory.
-    skip pipeline, free, waters, scratch, spare
+    skip pipeline, free, waters, blow, spare
 });
 
 impl RagdollSet {
@@ -110,7 +110,7 @@ impl RagdollSet {
         from.require(lists(active, |slot| slot.state == State::Active), "active")?;
         from.require(lists(settled, |slot| slot.state == State::Settled), "sleepers")?;
         from.require(lists(followers, |slot| slot.follow.listed), "followers")?;
-        from.require(sleepers.frames.len() <= slots.len(), "berths")?;
+        from.require(sleepers.frames.len() <= slots.len(), "carrier frames")?;
         from.require(log.is_sound(), "log")?;
 
         active.iter().enumerate().for_each(|(place, &index)| slots[index as usize].place = place);

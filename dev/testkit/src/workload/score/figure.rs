@@ -16,7 +16,7 @@ pub struct Figure {
     pub(super) strangers: Vec<[usize; 2]>,
 }
 
-/// A part's mass is spread evenly through its main shape.
+/// A part's mass is spread evenly through the volumes of its shapes.
 #[derive(Clone, Debug)]
 pub(super) struct Part {
     pub name: String,
@@ -34,7 +34,7 @@ impl Figure {
         let (mut parts, mut shapes) = (vec![], vec![]);
         for (index, part) in desc.parts.iter().enumerate() {
             shapes.extend(part.shapes.iter().map(|shape| (index, convex(shape))));
-            let (centre, per_kilogram) = spread(&convex(&part.shapes[0]));
+            let (centre, per_kilogram) = spread_over(&part.shapes);
             let (mass, rotation) = (f64::from(part.mass), part.rotation.as_dquat().normalize());
             let rest = DAffine3::from_rotation_translation(rotation, part.position.as_dvec3());
             let name = part.name.clone();
@@ -109,9 +109,22 @@ pub(super) fn convex(shape: &Shape) -> Convex {
     }
 }
 
-/// A solid's centre, and its inertia per kilogram about that.
-fn spread(shape: &Convex) -> (DVec3, DMat3) {
-    let (centre, axes, moments) = match *shape {
+/// The centre of some shapes, and their inertia per kilogram about that.
+fn spread_over(shapes: &[Shape]) -> (DVec3, DMat3) {
+    let solids = || shapes.iter().map(|shape| spread(&convex(shape)));
+    let total: f64 = solids().map(|(volume, ..)| volume).sum();
+    let middle: DVec3 = solids().map(|(volume, centre, _)| centre * (volume / total)).sum();
+    let about_middle = |(volume, centre, own): (f64, DVec3, DMat3)| {
+        let arm = centre - middle;
+        let outer = DMat3::from_cols(arm * arm.x, arm * arm.y, arm * arm.z);
+        (own + DMat3::IDENTITY * arm.length_squared() - outer) * (volume / total)
+    };
+    (middle, solids().map(about_middle).sum())
+}
+
+/// A solid's volume, its centre, and its inertia per kilogram about that.
+fn spread(shape: &Convex) -> (f64, DVec3, DMat3) {
+    let (volume, centre, axes, moments) = match *shape {
         Convex::Capsule { ends: [from, to], radius: r } => {
             let length = from.distance(to);
             let tube = length / (length + r * 4.0 / 3.0);
@@ -119,12 +132,16 @@ fn spread(shape: &Convex) -> (DVec3, DMat3) {
             let across = tube * (length * length / 12.0 + r * r / 4.0)
                 + (1.0 - tube) * (r * r * 0.4 + length * length / 4.0 + length * r * 0.375);
             let turn = DQuat::from_rotation_arc(DVec3::Y, (to - from).normalize_or(DVec3::Y));
-            (from.midpoint(to), DMat3::from_quat(turn), DVec3::new(across, along, across))
+            let volume = std::f64::consts::PI * r * r * (length + r * 4.0 / 3.0);
+            (volume, from.midpoint(to), DMat3::from_quat(turn), DVec3::new(across, along, across))
         }
-        Convex::Cuboid { centre, axes, half } => {
-            (centre, axes, (half.length_squared() - half * half) / 3.0)
-        }
+        Convex::Cuboid { centre, axes, half } => (
+            8.0 * half.element_product(),
+            centre,
+            axes,
+            (half.length_squared() - half * half) / 3.0,
+        ),
         Convex::Triangle(_) => unreachable!("no part is a triangle"),
     };
-    (centre, axes * DMat3::from_diagonal(moments) * axes.transpose())
+    (volume, centre, axes * DMat3::from_diagonal(moments) * axes.transpose())
 }

@@ -1,6 +1,7 @@
 //! Measures drawn matrices against the desc and the level.
 
 mod convex;
+mod energy;
 mod figure;
 mod joint;
 mod posture;
@@ -10,6 +11,7 @@ mod samples;
 #[cfg(test)]
 mod tests;
 
+pub use energy::EnergyGain;
 pub use figure::Figure;
 pub use joint::Cone;
 pub use posture::Posture;

@@ -1,6 +1,6 @@
 //! Every measure over a whole run.
 
-use super::{Figure, Place, Posture, Ruler, Samples, Worst};
+use super::{EnergyGain, Figure, Place, Posture, Ruler, Samples, Worst};
 use crate::workload::{Engine, Scene};
 use ragdoll_core::STEP;
 
@@ -29,6 +29,8 @@ pub struct Quality {
     pub settle_seconds: Samples,
     /// How many figures never settled.
     pub unsettled: usize,
+    /// How many were settled by force.
+    pub forced: u32,
     /// Of each joint.
     pub gap_mm: Measure,
     /// Of each joint beyond its limits.
@@ -39,6 +41,8 @@ pub struct Quality {
     pub overlap_mm: Measure,
     /// Of each figure's worst length inside the engine, if the drawn pose hides it.
     pub length_error_mm: Measure,
+    /// How far each figure's energy is above its earlier least, in J/kg, by its drawn poses.
+    pub energy_gain: Measure,
 }
 
 impl Quality {
@@ -59,11 +63,13 @@ impl Quality {
         let parts = figure.part_count();
         let mut quality = Self::default();
         let mut moving: Vec<usize> = (0..scene.launches.len()).collect();
+        let mut energies = vec![(EnergyGain::default(), None); moving.len()];
         for step in 1..=steps {
             if moving.is_empty() {
                 break;
             }
             engine.step();
+            quality.forced += engine.forced();
             moving.retain(|&index| {
                 let posture = Posture::new(&figure, &engine.matrices()[index * parts..][..parts]);
                 let place = Place { figure: index, step, ..Place::default() };
@@ -79,6 +85,11 @@ impl Quality {
                     quality.unsettled += usize::from(!settled);
                 }
                 watch(place, &posture);
+                let (gain, earlier) = &mut energies[index];
+                if let Some(earlier) = earlier {
+                    quality.energy_gain.add(gain.add_drawn(earlier, &posture), place, last);
+                }
+                *earlier = Some(posture);
                 !settled
             });
         }
@@ -93,6 +104,7 @@ impl Quality {
             ("depth, mm", &self.depth_mm),
             ("self overlap, mm", &self.overlap_mm),
             ("length error, mm", &self.length_error_mm),
+            ("energy gain, J/kg", &self.energy_gain),
         ];
         all.into_iter().filter(|(_, measure)| measure.moving.count() > 0)
     }

@@ -1,0 +1,71 @@
+//! Tips over a limp body that stands balanced on its legs.
+//!
+//! Straight legs need no muscle, so it would stand for seconds, and then sink to its knees. So its knees
+//! are unlocked, by a small torque across them, while the legs on one side hold out for a moment, by
+//! friction. It then goes down on the other side. Both are internal, and happen once in a fall.
+
+use crate::figure::Figure;
+use crate::math;
+use crate::save::plain;
+use glam::{Quat, Vec3};
+
+/// The cosine of the tilt within which a body stands.
+const UPRIGHT: f32 = 0.7;
+/// For how long the knees are unlocked, and the legs of a biped and of a quadruped hold out, as multiples
+/// of the time that it takes to fall the standing height.
+const UNLOCKING: f32 = 0.8;
+const BIPED_PROPPING: f32 = 0.5;
+const QUADRUPED_PROPPING: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Collapse {
+    /// Seconds since it began, if it has.
+    since: Option<f32>,
+    /// Whether its left side gives way first.
+    to_left: bool,
+}
+
+plain!(Collapse { since, to_left });
+
+impl Collapse {
+    /// Sets a figure's controls for a step of `time`. Returns whether it is still being tipped over.
+    pub fn steer(&mut self, figure: &mut Figure, gravity: Vec3, time: f32) -> bool {
+        (figure.controls.unlock, figure.controls.prop) = Default::default();
+        let (model, anatomy) = (figure.model(), &figure.model().anatomy);
+        if figure.actuation.get().is_some_and(|actuation| actuation.keeps_its_feet(model)) {
+            self.since = None;
+            return false;
+        }
+        let fall_time = (2.0 * anatomy.standing_height / gravity.length().max(0.01)).sqrt();
+        let propping =
+            if anatomy.is_upright_quadruped { QUADRUPED_PROPPING } else { BIPED_PROPPING };
+        if self.since.is_some_and(|since| since > fall_time * propping.max(UNLOCKING)) {
+            return false;
+        }
+        let (root, up) = (model.topology.root, -gravity.normalize_or_zero());
+        let rest = figure.rig.desc().parts[root].rotation;
+        let turn = math::compose(Quat::from_array(figure.rotations()[root]), rest.conjugate());
+        let is_upright = math::rotate(turn, Vec3::Y).dot(up) > UPRIGHT;
+        if self.since.is_none() {
+            if !is_upright
+                || figure.controls.pinned.is_some()
+                || figure.touching() & anatomy.leg_parts == 0
+            {
+                return false;
+            }
+            // The side that it leans or moves to already.
+            let (left, velocity) =
+                (math::rotate(turn, Vec3::X), figure.velocity() - figure.carrier_velocity());
+            self.to_left = left.dot(velocity) * fall_time - left.dot(up) * anatomy.standing_height
+                > -0.01 * anatomy.standing_height;
+        }
+        let since = *self.since.insert(self.since.map_or(0.0, |since| since + time));
+        let sides =
+            |weak: f32, strong: f32| if self.to_left { [weak, strong] } else { [strong, weak] };
+        let strong = if anatomy.is_upright_quadruped { 0.0 } else { 1.0 };
+        let unlock = f32::from(is_upright && since < fall_time * UNLOCKING);
+        figure.controls.unlock = sides(unlock, unlock * strong);
+        figure.controls.prop = sides(0.0, f32::from(is_upright && since < fall_time * propping));
+        is_upright
+    }
+}
