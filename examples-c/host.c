@@ -98,7 +98,7 @@ static void ride(bool hand_over_boxes) {
     if (tick >= 360) platform->speed = fminf(3, platform->speed + 0.02f);
     platform->centre[0] += platform->speed * RAGDOLL_STEP;
     TRY(ragdoll_step(set, RAGDOLL_STEP, scenery, NULL, &error));
-    CHECK(stats_of(set).bad_answers == 0);
+    CHECK(stats_of(set).bad_answers == 0 && stats_of(set).forced == 0);
   }
 
   RagdollDVec3 pelvis = position_of(set, body);

@@ -147,10 +147,7 @@ impl Facet {
         let fan = V3::all(block.radius.times(0.5 * FAN));
         let (a, b) = (from.margins + fan, to.margins + fan);
         let (mut enters, mut leaves) = (fan.x.zero(), fan.x.splat(1.0));
-        let tip = fan.x.plus(self.half_length);
-        let (ahead, behind) =
-            ((tip - from.along, tip - to.along), (tip + from.along, tip + to.along));
-        for (a, b) in [(a.x, b.x), (a.y, b.y), (a.z, b.z), ahead, behind] {
+        for (a, b) in [(a.x, b.x), (a.y, b.y), (a.z, b.z)] {
             let t = a.abs() / (a - b).abs().at_least(1e-20);
             let t_or_never = F::select(b.below(0.0), t.splat(2.0), t);
             enters = enters.greater(t_or_never.only(a.below(0.0)));
@@ -160,7 +157,9 @@ impl Facet {
         let (first, last) = (from.height + rise * enters, from.height + rise * leaves);
         let sooner = first.abs().lt(last.abs());
         let t = F::select(sooner, enters, leaves);
-        let lanes = enters.lt(leaves) & t.above(0.0) & t.below(1.0);
+        let past_tip = (from.along + (to.along - from.along) * t).abs() - fan.x;
+        let lanes =
+            enters.lt(leaves) & t.above(0.0) & t.below(1.0) & past_tip.below(self.half_length);
         Over { lanes, t, height: F::select(sooner, first, last), above: block.axis.at(t) }
     }
 

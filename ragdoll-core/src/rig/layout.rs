@@ -259,7 +259,7 @@ impl Topology {
     /// How many [`GapForce`]s a figure keeps.
     #[inline(always)]
     pub fn remembered_gaps(&self) -> usize {
-        (self.triangles.len() / 2).min(16)
+        (self.triangles.len() / 2).max(self.triangles.len().saturating_sub(6))
     }
 }
 

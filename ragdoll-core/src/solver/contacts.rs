@@ -115,7 +115,8 @@ impl<F: Lanes> Contacts<F> {
                     braking += normal * least;
                     (start, expected) = (start + least, expected + least);
                 }
-                let stiffness = part.contact_stiffness.only(active);
+                let most = (substep.pull / (room * room).plus(1e-9)).greater(part.mass.times(4.0));
+                let stiffness = part.contact_stiffness.lesser(most).only(active);
                 let impulse =
                     start.only(active) + stiffness * (target + advance - normal.dot(bias));
                 *term = Term {

@@ -217,7 +217,8 @@ impl<F: Lanes> Stop<F> {
         let pushed = last.above(0.0);
         let stays = pushed & ((closing - room) * joint.limit_stiffness + steady).above(0.0);
         let active = stays | (!pushed & closing.gt(room.plus(-1e-4)));
-        self.stiffness = joint.limit_stiffness.only(active);
+        self.stiffness =
+            joint.limit_stiffness.lesser(substep.pull / (room * room).plus(1e-9)).only(active);
         self.impulse = (last * substep.time).lesser(steady).only(active) - self.stiffness * room;
         let nearness = (self.excess * inverse_zone).plus(1.0).saturate().only(closing.above(0.0));
         self.stiffness + joint.end_damping * substep.time * nearness * nearness

@@ -152,6 +152,12 @@ impl<F: Lanes> Pack<F> {
         }
     }
 
+    /// Substeps a second.
+    #[inline(always)]
+    pub fn rate(&self) -> F {
+        self.substep.rate
+    }
+
     /// A part of the figure in a `lane`.
     pub fn body(&self, part: usize, lane: usize) -> Body<f32> {
         self.bodies.placed[part].body.one(lane)

@@ -108,9 +108,14 @@ record! {
         /// sliding in s/m, and of turning in s/rad.
         inverse_slip: F,
         inverse_turn: F,
+        /// A contact or a limit that is not reached yet aims at the speed that just reaches it, and would
+        /// keep that up against anything. Its stiffness times that speed squared is at most this, in joules.
+        pull: F,
     }
 }
 
+/// In J/kg.
+const PULL: f32 = 16.0;
 /// In m/s².
 const STEADY_LOAD: f32 = 30.0;
 /// Of sliding in m/s², and of turning in rad/s² at the size of a human.
@@ -126,6 +131,7 @@ impl<F: Lanes> SubstepParams<F> {
             rate,
             glide: (time * params.drag).plus(1.0).inverse(),
             steady: time * params.gravity.length().times(3.0).at_least(STEADY_LOAD),
+            pull: params.mass.times(PULL),
             inverse_slip: rate.times(1.0 / SLIP),
             inverse_turn: rate.times(1.0 / TURN) * params.scale,
         }

@@ -123,7 +123,7 @@ pub(super) fn apply<F: Lanes>(entries: &[Entry<F>], impulse: F, speeds: &mut [V3
 const PASSES: usize = 3;
 /// What is added to a row's give, as a share of a free figure's. Joints can leave a row no way to give,
 /// and to meet it would then take a boundless impulse.
-const LEAST_GIVE: f32 = 0.02;
+const LEAST_GIVE: f32 = 0.002;
 
 struct Row<F> {
     entries: Range<usize>,
@@ -199,7 +199,8 @@ impl<F: Lanes> Rows<F> {
     /// Meets them all, more than once, since rows that press on one limb undo a little of each other's work.
     #[inline(always)]
     pub fn solve(&mut self, speeds: &mut [V3<F>]) {
-        for _ in 0..PASSES {
+        // A figure with more parts has more rows that do.
+        for _ in 0..PASSES.max(speeds.len() / 4) {
             for row in 0..self.rows.len() {
                 self.meet(row, speeds);
             }

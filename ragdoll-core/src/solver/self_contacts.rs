@@ -11,8 +11,8 @@ use crate::rig::Model;
 const CENTRING: f32 = 0.03;
 /// A row is made for parts that will be within this of each other, in metres at the size of a human,
 /// and for a hamstring that will be this near to taut.
-const NEAR: f32 = 0.004;
-const NEARLY_TAUT: f32 = 0.05;
+const NEAR: f32 = 0.002;
+const NEARLY_TAUT: f32 = 0.02;
 /// How much the cosine of a thigh's lift may fall, for the sine of half its knee's bend. A knee bent
 /// by 60° then lets it lift 40° farther than a straight one.
 const SLACKENING: f32 = 1.35;

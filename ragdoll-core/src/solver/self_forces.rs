@@ -61,12 +61,11 @@ impl<F: Lanes> SelfForces<F> {
         self.pressed.clear();
         for index in 0..gaps.count(model) {
             let gap = gaps.gap(index, model, constants, bodies, params);
-            let (mut opening, mut bias) = (zero, zero);
+            let mut opening = zero;
             for push in gap.pushes.iter().chain(&gap.thigh) {
                 let (body, impulse) = (&bodies.placed[push.part].body, push.impulse);
                 let velocity = body.velocity - body.spin.cross(body.arm);
                 opening = opening + impulse.linear.dot(velocity) + impulse.angular.dot(body.spin);
-                bias = bias + impulse.linear.dot(tree.factors[push.part].bias);
             }
             let lanes = (gap.width + opening.lesser(zero) * substep.time.times(1.5)).lt(gap.near);
             if !F::any(lanes) {
@@ -78,7 +77,8 @@ impl<F: Lanes> SelfForces<F> {
                 gap.pushes[0].impulse.linear
             };
             let last = last_impulse(inputs, gap.key);
-            let least = -gap.width.at_least(0.0) * substep.rate - bias;
+            // It ignores the bias of parts that turn, so that to stand still meets every row.
+            let least = -gap.width.at_least(0.0) * substep.rate;
             let row = gap.add_row(model, tree, least, lanes, last.dot(normal).at_least(0.0), rows);
             let mut ways = None;
             if !gap.is_angle() {
@@ -152,11 +152,10 @@ fn add_friction<F: Lanes>(
 ) -> [V3<F>; 2] {
     let ([one, other], topology) = (gap.pushes, &model.topology);
     let (first, second) = (&bodies.placed[one.part].body, &bodies.placed[other.part].body);
-    let (normal, bias) =
-        (one.impulse.linear, tree.factors[one.part].bias - tree.factors[other.part].bias);
+    let (normal, zero) = (one.impulse.linear, params.friction.zero());
     // The first row lies along the sliding, and the nudge gives a direction where there is none.
     let sliding = first.velocity_at(gap.arms[0]) - second.velocity_at(gap.arms[1]);
-    let along = (sliding + V3::splat(bias.x, Vec3::new(3e-3, 7e-3, 5e-3))).across(normal).unit();
+    let along = (sliding + V3::splat(zero, Vec3::new(3e-3, 7e-3, 5e-3))).across(normal).unit();
     let ways = [along, normal.cross(along)];
     for way in ways {
         let (one, other) =
@@ -166,13 +165,7 @@ fn add_friction<F: Lanes>(
             tree,
             &mut rows.entries,
         );
-        rows.close(
-            -way.dot(bias),
-            pressing,
-            last.dot(way),
-            Some((row, params.friction)),
-            &mut tree.speeds,
-        );
+        rows.close(zero, pressing, last.dot(way), Some((row, params.friction)), &mut tree.speeds);
     }
     ways
 }

@@ -161,11 +161,10 @@ impl<F: Lanes> Packer<F> {
 
     /// Writes the result of each slice that is not void into its figure.
     pub fn unload(&self, members: &mut [Member<'_>], slices: &[Slice], found: &[ContactPoint]) {
-        for (lane, slice) in
-            self.seats.iter().map(|&it| &slices[it as usize]).enumerate().filter(|it| !it.1.void)
-        {
-            self.keep_loads(members[slice.member].figure, lane, slice.params().substep, found);
-        }
+        self.zero.enter(
+            #[inline(always)]
+            || self.keep_loads(members, slices, found),
+        );
         // Rows can be borrowed together only in the order of their figures.
         let mut places = [usize::MAX; MAX_WIDTH];
         for (lane, &slice) in
@@ -186,15 +185,30 @@ impl<F: Lanes> Packer<F> {
         );
     }
 
-    /// Has the figure in a `lane` remember what its contacts pushed with in its last `substep`.
-    fn keep_loads(&self, figure: &mut Figure, lane: usize, substep: f32, found: &[ContactPoint]) {
-        let (most, rate) = (figure.most_loads(), 1.0 / substep);
-        let loads = &mut figure.support.loads;
-        loads.clear();
+    /// Has the figure of each slice that is not void remember what its contacts last pushed with.
+    #[inline(always)]
+    fn keep_loads(&self, members: &mut [Member<'_>], slices: &[Slice], found: &[ContactPoint]) {
+        let (mut owners, mut live) = ([0; MAX_WIDTH], 0);
+        for (lane, slice) in
+            self.seats.iter().map(|&it| &slices[it as usize]).enumerate().filter(|it| !it.1.void)
+        {
+            members[slice.member].figure.support.loads.clear();
+            (owners[lane], live) = (slice.member, live | 1 << lane);
+        }
+        let (most, rate) =
+            (members[slices[self.seats[0] as usize].member].figure.most_loads(), self.pack.rate());
         for (row, sources) in self.pack.contacts.rows.iter().zip(&self.sources) {
-            let force = Contact::read(row).push.lanes()[lane] * rate;
-            if force > 0.0 && force < f32::MAX && loads.len() < most {
-                loads.extend(found.get(sources[lane] as usize).map(|it| Load::new(it, force)));
+            let force = Contact::read(row).push * rate;
+            let mut pushing = F::bits(force.above(0.0) & force.below(f32::MAX)) & live;
+            while pushing != 0 {
+                let lane = pushing.trailing_zeros() as usize % F::WIDTH;
+                pushing &= pushing - 1;
+                let loads = &mut members[owners[lane]].figure.support.loads;
+                if let Some(found) = found.get(sources[lane] as usize)
+                    && loads.len() < most
+                {
+                    loads.push(Load::new(found, force.lanes()[lane]));
+                }
             }
         }
     }

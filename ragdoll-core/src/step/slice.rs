@@ -1,6 +1,6 @@
 //! Chooses how finely the solver takes an island through a slice.
 //!
-//! A calm figure takes a few substeps, and one that is about to hit something takes more. The choice
+//! A calm figure takes one substep, and one that is about to hit something takes more. The choice
 //! depends on that figure and those that it touches, never on the others in its pack.
 //!
 //! Lengths are in metres for a figure the size of a human, and are scaled for others.
@@ -17,8 +17,9 @@ use crate::solver::{MOST_SUBSTEPS, PARAMS_LEN, STEP, SliceParams};
 use glam::{Quat, Vec3};
 use std::ops::Range;
 
-/// The fewest substeps in a whole step.
-const CALM_SUBSTEPS: f32 = 2.0;
+/// A lone figure whose limbs are slower than this, in m/s, takes a whole step in one substep. Any other
+/// takes at least two.
+const CALM_SPEED: f32 = 0.5;
 /// The most that happens in one substep: closing on a surface, a limb's move from the root, and a
 /// part's turn in radians.
 const IMPACT_TRAVEL: f32 = 0.02;
@@ -28,7 +29,7 @@ const PART_TURN: f32 = 0.15;
 pub(super) const EDGE_TRAVEL: f32 = 0.08;
 /// Friction in joints follows weight, or limbs would be rigid on the Moon and in water. It is sized for
 /// at least this, in m/s².
-const LEAST_WEIGHT: f32 = 2.5;
+const LEAST_WEIGHT: f32 = 3.5;
 const MOST_SLICES: f32 = 64.0;
 
 /// The length of the first of the equal slices of `time_left` in which `speed` covers at most `travel`.
@@ -183,8 +184,10 @@ fn slice_params(
 /// The substeps a second that a figure needs.
 fn substep_rate(figure: &Figure, Forecast { survey, outlook, .. }: &Forecast) -> f32 {
     let scale = figure.model().scale;
+    let is_calm = survey.inner_speed < CALM_SPEED * scale.sqrt() && !figure.support.piled;
+    let fewest = if is_calm { 1.0 } else { 2.0 };
     // A small figure falls as far in a substep as a large one, and that is more of its size.
-    let rate = (CALM_SUBSTEPS / (scale.clamp(0.05, 1.0).sqrt() * STEP as f32))
+    let rate = (fewest / (scale.clamp(0.05, 1.0).sqrt() * STEP as f32))
         .max(outlook.impact_speed / (IMPACT_TRAVEL * scale))
         .max(survey.inner_speed / (LIMB_TRAVEL * scale))
         .max(survey.spin / PART_TURN);
