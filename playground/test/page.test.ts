@@ -286,9 +286,9 @@ for (const [file, kind] of [
         view.draw();
         const mesh = view.figures.getObjectByProperty("isSkinnedMesh", true) as SkinnedMesh;
         mesh.computeBoundingBox();
-        return mesh.boundingBox?.clone().applyMatrix4(mesh.matrixWorld);
+        return mesh.boundingBox?.clone().setFromObject(mesh, true);
       });
-      assert.ok(skin && skin.min.y > -0.1);
+      assert.ok(skin && skin.min.y > -0.1, JSON.stringify(skin));
       for (const axis of ["x", "y", "z"] as const) {
         assert.ok(skin.min[axis] < pelvis[axis] && pelvis[axis] < skin.max[axis], axis);
         assert.ok(skin.max[axis] - skin.min[axis] < 2.5, axis);
