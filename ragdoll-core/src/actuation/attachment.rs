@@ -25,7 +25,7 @@ const FASTEST_REEL: f32 = 10.0;
 
 /// A grip rubs as a hand round a wrist does, or a body would swing from it for minutes. Its torque is
 /// its force at this arm, in metres at the size of a human, and fades below this spin, in rad/s.
-const FRICTION_ARM: f32 = 0.027;
+const FRICTION_ARM: f32 = 0.035;
 const SLOWEST_RUB: f32 = 0.1;
 
 /// A grip at work.

@@ -29,7 +29,7 @@ const LEVER: f32 = 0.3;
 /// The most that a part is turned at once, in radians.
 const LARGEST_TURN: f32 = 0.3;
 
-/// The most energy that a correction may seem to add or take as it is drawn, in J/kg.
+/// The most energy that a correction may seem to add as it is drawn, in J/kg.
 const SEEMING_GAIN: f32 = 0.13;
 
 /// What trust is multiplied by after a correction that fails, after one that works, and with nothing to
@@ -286,8 +286,7 @@ pub(super) fn safe_share<F: Lanes>(
         square = square + (shift.square() * mass + momentum.dot(step.angular)) * rate * rate;
     }
     let allowed = params.mass.times(2.0 * SEEMING_GAIN);
-    let gentle =
-        allowed / ((linear * linear + square * allowed).sqrt() + linear.abs()).at_least(1e-20);
+    let gentle = allowed / ((linear * linear + square * allowed).sqrt() + linear).at_least(1e-20);
     (zero.splat(LARGEST_TURN) / largest.sqrt()).lesser(gentle + driven)
 }
 

@@ -189,7 +189,7 @@ fn substep_rate(figure: &Figure, Forecast { survey, outlook, .. }: &Forecast) ->
     // A small figure falls as far in a substep as a large one, and that is more of its size.
     let rate = (fewest / (scale.clamp(0.05, 1.0).sqrt() * STEP as f32))
         .max(outlook.impact_speed / (IMPACT_TRAVEL * scale))
-        .max(survey.inner_speed / (LIMB_TRAVEL * scale))
+        .max((survey.inner_speed + figure.controls.drift.length()) / (LIMB_TRAVEL * scale))
         .max(survey.spin / PART_TURN);
     match figure.progress.quality {
         Quality::High => rate,
