@@ -134,8 +134,9 @@ fn play(gathers: bool) -> Result<Vec<(bool, String)>> {
 
     let slip = last_seat.distance(seat);
     let slide = game.in_car(game.position(rider)?).z - last_seat.z;
-    let impacts = game.car_impacts.iter().filter(|(body, _)| *body == victim);
-    let blow = impacts.map(|&(_, speed)| speed).fold(0.0, f32::max);
+    // The first, since it whips limbs back that then meet the car faster.
+    let impact = game.car_impacts.iter().find(|(body, _)| *body == victim);
+    let blow = impact.map_or(0.0, |&(_, speed)| speed);
     let flung = game.position(victim)? - CROSSING;
     let shoved = crate_z(&game) - crate_start;
     let Game { buried, bad_answers, .. } = game;
