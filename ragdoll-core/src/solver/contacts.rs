@@ -4,11 +4,10 @@
 //! It is an implicit damper that starts from its last impulse (an augmented Lagrangian), so a steady load
 //! does not sink it. It never pushes a ball out: depth is left to depenetration, which keeps no velocity.
 
-use super::bodies::Bodies;
-use super::params::{CONTACT_LEN, Contact, SliceParams, SubstepParams};
+use super::inputs::Inputs;
+use super::params::{CONTACT_LEN, Contact, SliceParams};
 use super::tree::Tree;
 use crate::lanes::{Lanes, Record, V3, record};
-use crate::rig::Model;
 use std::ops::Range;
 
 record! {
@@ -69,15 +68,8 @@ impl<F: Lanes> Contacts<F> {
 
     /// Adds those that take part in a substep to the tree.
     #[inline(always)]
-    pub(super) fn add(
-        &mut self,
-        model: &Model,
-        constants: &[F],
-        bodies: &Bodies<F>,
-        params: &SliceParams<F>,
-        substep: &SubstepParams<F>,
-        tree: &mut Tree<F>,
-    ) {
+    pub(super) fn add(&mut self, inputs: &Inputs<'_, F>, tree: &mut Tree<F>) {
+        let Inputs { model, constants, bodies, params, substep, .. } = *inputs;
         let (zero, steady) = (substep.time.zero(), substep.steady * params.mass);
         for (index, (range, placed)) in self.ranges.iter().zip(&bodies.placed).enumerate() {
             let (part, body) = (model.layout.parts.get(constants, index), &placed.body);

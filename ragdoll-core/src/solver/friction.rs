@@ -4,9 +4,9 @@
 //! part. While it holds, it is an implicit damper that starts from its last impulse, and so does not
 //! creep. While it slips, it is the damper that gives its limit at the last speed.
 
-use super::bodies::Bodies;
 use super::contacts::Contacts;
-use super::params::{Contact, SliceParams, SubstepParams};
+use super::inputs::Inputs;
+use super::params::{Contact, SliceParams};
 use super::tree::Tree;
 use crate::lanes::{Lanes, Record, Symmetric, V3, record};
 use crate::rig::{BOX_ROUNDING, Model, Patch};
@@ -111,17 +111,8 @@ impl<F: Lanes> Friction<F> {
 
     /// Adds it to the tree.
     #[inline(always)]
-    #[expect(clippy::too_many_arguments)]
-    pub fn add(
-        &mut self,
-        model: &Model,
-        constants: &[F],
-        state: &[F],
-        bodies: &Bodies<F>,
-        params: &SliceParams<F>,
-        substep: &SubstepParams<F>,
-        tree: &mut Tree<F>,
-    ) {
+    pub fn add(&mut self, inputs: &Inputs<'_, F>, tree: &mut Tree<F>) {
+        let Inputs { model, constants, state, bodies, params, substep } = *inputs;
         for (index, term) in
             self.terms.iter_mut().enumerate().filter(|it| self.rubbing >> it.0 & 1 == 1)
         {

@@ -7,6 +7,7 @@
 
 use super::bodies::Bodies;
 use super::friction::{bounded, dry};
+use super::inputs::Inputs;
 use super::params::{SliceParams, SubstepParams};
 use super::tree::{JointTerm, Tree};
 use crate::lanes::{Lanes, Record, Symmetric, V3, record};
@@ -86,17 +87,8 @@ impl<F: Lanes> Joints<F> {
 
     /// Gives the tree each one's term for a substep.
     #[inline(always)]
-    #[expect(clippy::too_many_arguments)]
-    pub fn add(
-        &mut self,
-        model: &Model,
-        constants: &[F],
-        state: &[F],
-        bodies: &Bodies<F>,
-        params: &SliceParams<F>,
-        substep: &SubstepParams<F>,
-        tree: &mut Tree<F>,
-    ) {
+    pub fn add(&mut self, inputs: &Inputs<'_, F>, tree: &mut Tree<F>) {
+        let Inputs { model, constants, state, bodies, params, substep } = *inputs;
         let time = substep.time;
         for (index, (&Connection { parent, child, hinge }, measure)) in
             model.topology.joints.iter().zip(&mut self.measures).enumerate()

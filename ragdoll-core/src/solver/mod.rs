@@ -10,6 +10,7 @@ mod contacts;
 mod coupling;
 mod depenetration;
 mod friction;
+mod inputs;
 mod joints;
 mod motors;
 mod outline;

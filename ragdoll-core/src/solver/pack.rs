@@ -5,11 +5,12 @@ use super::body::Body;
 use super::contacts::Contacts;
 use super::depenetration::{self, Errors};
 use super::friction::Friction;
+use super::inputs::Inputs;
 use super::joints::Joints;
 use super::params::{PROGRESS_LEN, SliceParams, SubstepParams};
 use super::rows::Rows;
 use super::self_contacts::SelfContacts;
-use super::self_forces::{Inputs, SelfForces};
+use super::self_forces::SelfForces;
 use super::tree::Tree;
 use super::{motors, outline};
 use crate::lanes::{Lanes, Narrow, Record, V3};
@@ -213,20 +214,20 @@ impl<F: Lanes> Pack<F> {
            }
 
            fn add_contacts(&mut self, model: &Model) {
-               let Self { constants, bodies, params, substep, tree, .. } = self;
-               self.contacts.add(model, constants, bodies, params, substep, tree);
+               let Self { constants, state, bodies, params, substep, tree, .. } = self;
+            self.contacts.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
            }
 
            fn add_friction(&mut self, model: &Model) {
                let Self { constants, state, bodies, params, substep, tree, .. } = self;
                self.friction.find(&self.contacts, params);
-               self.friction.add(model, constants, state, bodies, params, substep, tree);
+               self.friction.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
            }
 
            fn add_joints(&mut self, model: &Model, number: u32) {
                let Self { constants, state, bodies, params, substep, tree, .. } = self;
                self.joints.measure(model, constants, bodies);
-               self.joints.add(model, constants, state, bodies, params, substep, tree);
+               self.joints.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
                if F::any(params.toned.above(0.5)) {
                    let start = params.start + params.substep.times((number - 1) as f32);
                    motors::add(model, &self.targets, bodies, params, start, tree);

@@ -3,9 +3,8 @@
 //! A few passes do not settle rows that press on one limb, and what is left would make it creep. So each
 //! starts from its last force.
 
-use super::bodies::Bodies;
 use super::friction::bounded;
-use super::params::{SliceParams, SubstepParams};
+use super::inputs::Inputs;
 use super::rows::{Push, Rows};
 use super::self_contacts::{Gap, SelfContacts};
 use super::tree::Tree;
@@ -25,16 +24,6 @@ struct Pressed<F> {
 
 pub(super) struct SelfForces<F> {
     pressed: Vec<Pressed<F>>,
-}
-
-/// What the rows of a substep are made from.
-pub(super) struct Inputs<'a, F> {
-    pub model: &'a Model,
-    pub constants: &'a [F],
-    pub state: &'a [F],
-    pub bodies: &'a Bodies<F>,
-    pub params: &'a SliceParams<F>,
-    pub substep: &'a SubstepParams<F>,
 }
 
 impl<F: Lanes> SelfForces<F> {
