@@ -36,6 +36,9 @@ struct Options {
     /// How many falls may go wrong before the run fails. None may be non-finite.
     #[arg(long, default_value_t = 0)]
     allow: usize,
+    /// How many may be settled by force without counting toward that.
+    #[arg(long, default_value_t = 0)]
+    allow_forced: usize,
 }
 
 #[derive(Default)]
@@ -76,6 +79,7 @@ fn main() -> Result<()> {
     let count = |outcome: Outcome| tally.0[outcome as usize];
     ensure!(count(Outcome::NotFinite) == 0, "some poses were not finite");
     let faults: usize = Outcome::ALL.into_iter().filter(|it| it.is_fault()).map(count).sum();
+    let faults = faults - count(Outcome::Forced).min(options.allow_forced);
     ensure!(faults <= options.allow, "{faults} falls went wrong");
     Ok(())
 }
