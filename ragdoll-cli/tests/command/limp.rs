@@ -109,7 +109,7 @@ fn no_character_gains_energy_on_a_hull_of_random_points() {
 
 #[test]
 #[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
-fn at_most_one_fall_of_88_in_a_level_gains_energy() {
+fn no_character_gains_energy_in_a_level() {
     for (level, vertices) in ["level_sketchbook.glb", "level_trucktown.glb"].map(mesh) {
         let world = with(World::default(), &level);
         // In a ball that holds all of it, and rests on the level.
@@ -119,11 +119,10 @@ fn at_most_one_fall_of_88_in_a_level_gains_energy() {
             let cast = Cast::ball(near.with_y(200.0).into(), Vec3::NEG_Y, 400.0, radius);
             Some(cast.origin - DVec3::Y * f64::from(world.cast(&cast)?.distance))
         };
-        let faults = drop_all(&world, 4, |size, random| {
+        let faults = drop_all(&world, 8, |size, random| {
             (0..100).find_map(|_| try_a_place(0.5 * size.length(), random)).unwrap()
         });
-        // The aim is none. A large body can sink into a dense mesh, and is then lifted out.
-        assert!(faults.len() <= 1 && faults.iter().all(|it| it.1.state_gain < 1.0), "{faults:.2?}");
+        assert!(faults.is_empty(), "{faults:.2?}");
     }
 }
 

@@ -38,12 +38,13 @@ const STRAIGHT_LIFT: f32 = 80.0 * PI / 180.0;
 const BACK_LIFT: f32 = 17.0 * PI / 180.0;
 /// The levers at which a leg's share of the weight unlocks its knee, and props it up, as shares of the
 /// standing height.
-const UNLOCK_LEVER: f32 = 0.1;
+const BIPED_UNLOCK_LEVER: f32 = 0.2;
+const QUADRUPED_UNLOCK_LEVER: f32 = 0.1;
 const BIPED_PROP_LEVER: f32 = 0.2;
 const QUADRUPED_PROP_LEVER: f32 = 1.0;
 
 /// A knee is unlocked until it is this far from its stop, in radians.
-const BIPED_UNLOCKED: f32 = 0.4;
+const BIPED_UNLOCKED: f32 = 0.5;
 const QUADRUPED_UNLOCKED: f32 = 1.2;
 
 pub(super) struct Joints<'a> {
@@ -129,12 +130,16 @@ impl Joints<'_> {
         let torque = self.desc.mass() * anatomy.standing_height / anatomy.legs.len() as f32;
         let is_left = parts[joint.child].position.x > parts[self.tree.order[0]].position.x;
         let sides = [is_left, !is_left].map(|side| f32::from(side) * torque);
+        let (unlock, prop) = if anatomy.is_upright_quadruped {
+            (QUADRUPED_UNLOCK_LEVER, QUADRUPED_PROP_LEVER)
+        } else {
+            (BIPED_UNLOCK_LEVER, BIPED_PROP_LEVER)
+        };
         let unlock = match joint.kind {
-            JointKind::Hinge { bend } => UNLOCK_LEVER * bend.middle().signum(),
+            JointKind::Hinge { bend } => unlock * bend.middle().signum(),
             JointKind::Ball { .. } => 0.0,
         };
-        let prop =
-            if anatomy.is_upright_quadruped { QUADRUPED_PROP_LEVER } else { BIPED_PROP_LEVER };
+
         (sides.map(|side| side * unlock), sides.map(|side| side * prop))
     }
 

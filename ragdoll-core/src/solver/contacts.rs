@@ -6,7 +6,7 @@
 
 use super::inputs::Inputs;
 use super::params::{CONTACT_LEN, Contact, SliceParams};
-use super::tree::Tree;
+use super::tree::{Spatial, Tree};
 use crate::lanes::{Lanes, Record, V3, record};
 use std::ops::Range;
 
@@ -24,6 +24,19 @@ record! {
         expected: F,
         /// How fast the ball was closing on it, in m/s.
         closing: F,
+        /// The speed at which the ball just reaches it, in m/s.
+        room: F,
+        /// 1 if it has been left out of this substep, since it pulled.
+        released: F,
+    }
+}
+
+impl<F: Lanes> Term<F> {
+    /// Its impulse along its `normal` on a part that is left with this `velocity`.
+    #[inline(always)]
+    fn given(&self, normal: V3<F>, velocity: &Spatial<F>) -> F {
+        self.impulse
+            - self.stiffness * (normal.dot(velocity.linear) + self.lever.dot(velocity.angular))
     }
 }
 
@@ -66,9 +79,9 @@ impl<F: Lanes> Contacts<F> {
         self.driven = zero.splat(1.0).only(fastest.above(0.0));
     }
 
-    /// Adds those that take part in a substep to the tree.
+    /// Adds those that take part in a substep to the tree, leaving out the released if it is done `again`.
     #[inline(always)]
-    pub(super) fn add(&mut self, inputs: &Inputs<'_, F>, tree: &mut Tree<F>) {
+    pub(super) fn add(&mut self, inputs: &Inputs<'_, F>, again: bool, tree: &mut Tree<F>) {
         let Inputs { model, constants, bodies, params, substep, .. } = *inputs;
         let (zero, steady) = (substep.time.zero(), substep.steady * params.mass);
         for (index, (range, placed)) in self.ranges.iter().zip(&bodies.placed).enumerate() {
@@ -84,13 +97,15 @@ impl<F: Lanes> Contacts<F> {
                 let advance = if self.moving { normal.dot(contact.velocity) } else { zero };
                 let closing = advance - normal.dot(velocity) - lever.dot(body.spin);
                 let room = gap.at_least(0.0) * substep.rate;
-                let pushed = contact.push.above(0.0);
+                let released = if again { term.released } else { zero };
+                let (pushed, free) = (contact.push.above(0.0), released.below(0.5));
                 let stays =
-                    pushed & ((closing - room) * part.contact_stiffness + steady).above(0.0);
-                let arrives = !pushed & contact.radius.above(0.0) & closing.gt(room.plus(-1e-4));
+                    free & pushed & ((closing - room) * part.contact_stiffness + steady).above(0.0);
+                let arrives =
+                    free & !pushed & contact.radius.above(0.0) & closing.gt(room.plus(-1e-4));
                 let active = stays | arrives;
                 if !F::any(active) {
-                    (term.stiffness, term.expected) = (zero, zero);
+                    (term.stiffness, term.expected, term.released) = (zero, zero, released);
                     continue;
                 }
                 let (mut target, mut start) = (-room, contact.push.lesser(steady));
@@ -118,11 +133,31 @@ impl<F: Lanes> Contacts<F> {
                     impulse,
                     expected: expected.only(active),
                     closing,
+                    room,
+                    released,
                 };
                 tree.systems[index].stiffen(normal, lever, stiffness);
                 tree.systems[index].push(normal, lever, impulse);
             }
         }
+    }
+
+    /// Releases those that would do more `work` than this by pulling, and returns their lanes.
+    #[inline(always)]
+    pub(super) fn release(&mut self, tree: &Tree<F>, work: F) -> F::Mask {
+        let mut lanes = work.below(0.0);
+        for (range, velocity) in self.ranges.iter().zip(&tree.velocities) {
+            for (row, term) in self.rows[range.clone()].iter().zip(&mut self.terms[range.clone()]) {
+                let active = term.stiffness.above(0.0);
+                if F::any(active) {
+                    let pulls = active
+                        & (-term.given(Contact::read(row).normal, velocity) * term.room).gt(work);
+                    term.released = F::select(pulls, work.splat(1.0), term.released);
+                    lanes = lanes | pulls;
+                }
+            }
+        }
+        lanes
     }
 
     /// Notes what each pushed with, and moves its plane on.
@@ -136,9 +171,7 @@ impl<F: Lanes> Contacts<F> {
                 }
                 contact.push = time.zero();
                 if F::any(active) {
-                    let leaving =
-                        contact.normal.dot(velocity.linear) + term.lever.dot(velocity.angular);
-                    let given = (term.impulse - term.stiffness * leaving).only(active);
+                    let given = term.given(contact.normal, velocity).only(active);
                     (contact.push, contact.impulse) =
                         (given.at_least(0.0), contact.impulse + given);
                     contact.closing =

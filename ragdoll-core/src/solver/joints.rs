@@ -27,6 +27,8 @@ record! {
         /// In this substep: zero if it takes no part, and its impulse on a joint that stands still.
         stiffness: F,
         impulse: F,
+        /// 1 if it has been left out of this substep, since it pulled.
+        released: F,
     }
 }
 
@@ -150,6 +152,29 @@ impl<F: Lanes> Joints<F> {
         }
     }
 
+    /// Has every limit take part again.
+    #[inline(always)]
+    pub fn restore(&mut self, zero: F) {
+        for measure in &mut self.measures {
+            (measure.range.released, measure.swing.released) = (zero, zero);
+        }
+    }
+
+    /// Releases the limits that would do more `work` than this by pulling, and returns their lanes.
+    #[inline(always)]
+    pub fn release(&mut self, model: &Model, tree: &Tree<F>, rate: F, work: F) -> F::Mask {
+        let mut lanes = work.below(0.0);
+        for (joint, measure) in model.topology.joints.iter().zip(&mut self.measures) {
+            let turning =
+                tree.velocities[joint.child].angular - tree.velocities[joint.parent].angular;
+            lanes = lanes | measure.range.release(turning, rate, work);
+            if !joint.hinge {
+                lanes = lanes | measure.swing.release(turning, rate, work);
+            }
+        }
+        lanes
+    }
+
     /// Has each remember its torques.
     #[inline(always)]
     pub fn finish(
@@ -208,12 +233,21 @@ impl<F: Lanes> Stop<F> {
         let (closing, room) = (turning.dot(self.axis), (-self.excess).at_least(0.0) * substep.rate);
         let pushed = last.above(0.0);
         let stays = pushed & ((closing - room) * joint.limit_stiffness + steady).above(0.0);
-        let active = stays | (!pushed & closing.gt(room.plus(-1e-4)));
+        let active = (stays | (!pushed & closing.gt(room.plus(-1e-4)))) & self.released.below(0.5);
         self.stiffness =
             joint.limit_stiffness.lesser(substep.pull / (room * room).plus(1e-9)).only(active);
         self.impulse = (last * substep.time).lesser(steady).only(active) - self.stiffness * room;
         let nearness = (self.excess * inverse_zone).plus(1.0).saturate().only(closing.above(0.0));
         self.stiffness + joint.end_damping * substep.time * nearness * nearness
+    }
+
+    /// Releases it in the lanes where it would do more `work` than this by pulling, and returns those.
+    #[inline(always)]
+    fn release(&mut self, turning: V3<F>, rate: F, work: F) -> F::Mask {
+        let given = self.impulse + self.stiffness * turning.dot(self.axis);
+        let pulls = (given * self.excess.lesser(rate.zero()) * rate).gt(work);
+        self.released = F::select(pulls, work.splat(1.0), self.released);
+        pulls
     }
 
     /// What it pushed with, if that left the joint `turning` so.

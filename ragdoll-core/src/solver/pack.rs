@@ -16,6 +16,12 @@ use super::{motors, outline};
 use crate::lanes::{Lanes, Narrow, Record, V3};
 use crate::rig::{Carry, Model, Report};
 
+/// A contact or a limit that is not reached yet aims at the speed that just reaches it. If others stop the
+/// part first, it would pull. The substep is then done without it, up to this many times.
+const RELEASES: usize = 2;
+/// A pull that does less work than this, in J/kg, is not worth that.
+const LEAST_WORK: f32 = 0.1;
+
 /// The working memory of one pack. Its rows are filled before [`Pack::begin`], and emptied after the last
 /// substep.
 pub(crate) struct Pack<F> {
@@ -123,11 +129,17 @@ impl<F: Lanes> Pack<F> {
 
     /// The first half of a substep, counted from 1. After it, other figures may push on the tree.
     pub fn open_substep(&mut self, model: &Model, substep: u32) {
-        self.weigh(model, substep);
-        self.add_contacts(model);
-        self.add_friction(model);
-        self.add_joints(model, substep);
-        self.eliminate(model);
+        self.measure_joints(model);
+        for round in 0..=RELEASES {
+            self.weigh(model, substep);
+            self.add_contacts(model, round > 0);
+            self.add_friction(model);
+            self.add_joints(model, substep);
+            self.eliminate(model);
+            if round == RELEASES || !self.release(model) {
+                break;
+            }
+        }
         self.add_self_forces(model);
     }
 
@@ -205,7 +217,20 @@ impl<F: Lanes> Pack<F> {
                self.self_contacts.find(model, &self.constants, &self.bodies, &self.params);
            }
 
-           fn weigh(&mut self, model: &Model, substep: u32) {
+           fn measure_joints(&mut self, model: &Model) {
+            self.joints.measure(model, &self.constants, &self.bodies);
+            self.joints.restore(self.zero);
+        }
+
+        /// Leaves out the contacts and limits that pull. Returns whether there are any.
+        fn release(&mut self, model: &Model) -> bool {
+            let work = self.params.mass.times(LEAST_WORK);
+            self.tree.substitute(&model.topology);
+            let contacts = self.contacts.release(&self.tree, work);
+            F::any(contacts | self.joints.release(model, &self.tree, self.substep.rate, work))
+        }
+
+        fn weigh(&mut self, model: &Model, substep: u32) {
                let (params, time) = (&self.params, self.substep.time);
                let last = if substep == 1 { model.layout.carry.get(&self.state, 0).substep } else { time };
                let kick = (last + time).times(0.5);
@@ -213,9 +238,9 @@ impl<F: Lanes> Pack<F> {
                self.bodies.stiffen_plane(model, params, &mut self.tree);
            }
 
-           fn add_contacts(&mut self, model: &Model) {
+           fn add_contacts(&mut self, model: &Model, again: bool) {
                let Self { constants, state, bodies, params, substep, tree, .. } = self;
-            self.contacts.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
+            self.contacts.add(&Inputs { model, constants, state, bodies, params, substep }, again, tree);
            }
 
            fn add_friction(&mut self, model: &Model) {
@@ -226,7 +251,6 @@ impl<F: Lanes> Pack<F> {
 
            fn add_joints(&mut self, model: &Model, number: u32) {
                let Self { constants, state, bodies, params, substep, tree, .. } = self;
-               self.joints.measure(model, constants, bodies);
                self.joints.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
                if F::any(params.toned.above(0.5)) {
                    let start = params.start + params.substep.times((number - 1) as f32);

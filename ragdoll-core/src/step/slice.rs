@@ -147,6 +147,7 @@ fn slice_params(
 ) -> SliceParams<f32> {
     let (model, desc, controls) = (figure.model(), figure.rig.desc(), &figure.controls);
     let (substep, gravity) = (time / substeps, environment.gravity.length());
+    let weight = gravity * weight_left(figure, environment.waters);
     let travel = (survey.inner_speed + outlook.impact_speed) * substep;
     let self_collision = figure.options.self_collision
         && figure.progress.quality > Quality::Low
@@ -161,16 +162,16 @@ fn slice_params(
         mass: model.mass,
         friction: model.friction,
         gravity: (environment.gravity + controls.pull).into(),
-        weight: (gravity * weight_left(figure, environment.waters)).max(LEAST_WEIGHT),
+        weight: weight.max(LEAST_WEIGHT),
         drag: environment.drag,
         fresh_depth: travel,
         fresh_angle: survey.spin * substep + travel / (0.1 * model.scale),
         self_margin: if self_collision { self_margin } else { -1.0 },
         bounce_speed: 1.0 + 2.0 * gravity * substep,
-        unlock_left: controls.unlock[0] * gravity,
-        unlock_right: controls.unlock[1] * gravity,
-        prop_left: controls.prop[0] * gravity,
-        prop_right: controls.prop[1] * gravity,
+        unlock_left: controls.unlock[0] * weight,
+        unlock_right: controls.unlock[1] * weight,
+        prop_left: controls.prop[0] * weight,
+        prop_right: controls.prop[1] * weight,
         carrier_velocity: carrier.velocity_at(figure.origin).into(),
         carrier_spin: carrier.spin.into(),
         pinned: figure.pinned_part(),
@@ -183,11 +184,12 @@ fn slice_params(
 
 /// The substeps a second that a figure needs.
 fn substep_rate(figure: &Figure, Forecast { survey, outlook, .. }: &Forecast) -> f32 {
-    let scale = figure.model().scale;
+    // A giant's errors would be larger too, and a centimetre is the same energy for each kilogram of any body.
+    let scale = figure.model().scale.min(1.0);
     let is_calm = survey.inner_speed < CALM_SPEED * scale.sqrt() && !figure.support.piled;
     let fewest = if is_calm { 1.0 } else { 2.0 };
     // A small figure falls as far in a substep as a large one, and that is more of its size.
-    let rate = (fewest / (scale.clamp(0.05, 1.0).sqrt() * STEP as f32))
+    let rate = (fewest / (scale.max(0.05).sqrt() * STEP as f32))
         .max(outlook.impact_speed / (IMPACT_TRAVEL * scale))
         .max((survey.inner_speed + figure.controls.drift.length()) / (LIMB_TRAVEL * scale))
         .max(survey.spin / PART_TURN);
