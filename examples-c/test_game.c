@@ -197,7 +197,7 @@ static void the_cap_keeps_the_nearest_and_the_unseen_are_not_solved(void) {
   viewers[1].position.x = 50;
   TRY(ragdoll_set_settings(set, &settings, &error));
   TRY(ragdoll_set_viewers(set, viewers, COUNT(viewers), &error));
-  step(1);
+  step(45);
   CHECK(state_of(set, first) == RAGDOLL_STATE_SETTLED && state_of(set, second) == RAGDOLL_STATE_ACTIVE);
   CHECK(stats_of(set).solved == 1);
 

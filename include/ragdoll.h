@@ -3,18 +3,21 @@
 // Generated from ragdoll-ffi, by RAGDOLL_WRITE_HEADER=1 cargo test --workspace --test c the_header
 //
 // - Units are metres, kilograms, seconds and radians, with Y up and a right hand. A model faces +Z.
-//   A RagdollSpace lets a character, a world or a host keep another convention. Any pointer to a
+//   A RagdollSpace lets a set, a character, a world or a host keep another convention. Every call on
+//   a set that was made in a space takes and gives that, in place of metres. Any pointer to a
 //   RagdollSpace or a RagdollFlatSpace may be NULL, for the library's own.
 // - A call that returns RagdollStatus takes a RagdollError last, which may be NULL. If the call
 //   fails, it fills that in and changes nothing else.
 // - No other pointer may be NULL, unless its comment says so or its count is zero. Each must point
 //   to as many live values as its count gives. Text is UTF-8 and ends with a zero. No pointer is
-//   kept after the call, but for those in a RagdollHost.
+//   kept after the call, but for those in a RagdollHost and a RagdollAllocator.
 // - A struct that leads with struct_size must start from its ragdoll_default_...(), even when a
 //   call is to fill it in. In an array for a call to fill in, only the first element must.
 //   Those functions are at the end of this file.
 // - Objects may be destroyed in any order, and destroying NULL does nothing.
 // - Any number of threads may use an object through const pointers, or one thread may change it.
+// - A call works in any floating-point mode, and leaves the mode as it was. One that does not fit
+//   a character takes under 32 KiB of stack.
 
 #ifndef RAGDOLL_H
 #define RAGDOLL_H
@@ -101,6 +104,27 @@ typedef struct RagdollWorld RagdollWorld;
 // `RAGDOLL_OK`, which is zero, or one of `RAGDOLL_ERROR_...`.
 typedef int32_t RagdollStatus;
 
+// Your own allocator. Its callbacks may be called from any thread that calls the library, several at once.
+typedef struct RagdollAllocator {
+  // Set by `ragdoll_default_allocator()`.
+  uint32_t struct_size;
+  // Passed to both callbacks. It may be NULL.
+  void *user;
+  // Returns `size` bytes, which is never zero, at a multiple of `alignment`, a power of two. If it returns
+  // NULL, the process aborts.
+  void *(*allocate)(void *user, size_t size, size_t alignment);
+  // Takes back a `block`, with the `size` and `alignment` that it was allocated with.
+  void (*release)(void *user, void *block, size_t size, size_t alignment);
+} RagdollAllocator;
+
+// Why a call failed. A call that succeeds leaves it alone.
+typedef struct RagdollError {
+  // What the call returned.
+  RagdollStatus status;
+  // A sentence that names the argument, field, part or bone at fault.
+  char message[RAGDOLL_MESSAGE_SIZE];
+} RagdollError;
+
 // Names one ragdoll in the set that made it, until it is destroyed. Every set gives out the same
 // handles in the same order, so one cannot tell another's from its own.
 typedef struct RagdollId {
@@ -143,14 +167,6 @@ typedef struct RagdollTransform {
   struct RagdollVec3 scale;
 } RagdollTransform;
 
-// Why a call failed. A call that succeeds leaves it alone.
-typedef struct RagdollError {
-  // What the call returned.
-  RagdollStatus status;
-  // A sentence that names the argument, field, part or bone at fault.
-  char message[RAGDOLL_MESSAGE_SIZE];
-} RagdollError;
-
 // Where a character stands to get up, in metres or its rig's space.
 typedef struct RagdollGetUp {
   // Set by `ragdoll_default_get_up()`.
@@ -184,6 +200,14 @@ typedef struct RagdollOptions {
   RagdollQuality quality;
   // Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
   float density;
+  // What the set's gravity is multiplied by for it, -100 to 100; 1 by default.
+  float gravity_scale;
+  // Whether `drag` applies in place of the set's; false by default.
+  bool has_drag;
+  // In 1/s, 0 to 100.
+  float drag;
+  // Your own number for it; 0 by default.
+  uint64_t user_id;
 } RagdollOptions;
 
 // Kinds of debug line, as bits: `RAGDOLL_LINE_...`.
@@ -447,7 +471,7 @@ typedef struct RagdollPart {
 } RagdollPart;
 
 // A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
-// If the rig was fitted with a space, all of it is in that.
+// If the set was made in a space, or the rig fitted with one, all of it is in that.
 typedef struct RagdollSeed {
   // Set by `ragdoll_default_seed()`.
   uint32_t struct_size;
@@ -469,7 +493,7 @@ typedef struct RagdollSeed {
   // Of the whole body about the root part's origin, in world space, in rad/s.
   struct RagdollVec3 spin;
   // If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
-  // faces +Z, however its skeleton was modelled. False by default.
+  // faces +Z, or -Y where Z is up, however its skeleton was modelled. False by default.
   bool standing;
   // The local pose `previous_seconds` earlier, or NULL. With it each limb keeps the velocity that it
   // had, and `velocity` and `spin` are added to that.
@@ -482,6 +506,9 @@ typedef struct RagdollSeed {
   const struct RagdollQuat *previous_rotation;
   // How long ago that was, in seconds.
   double previous_seconds;
+  // The scale of the character's entity, which multiplies the ragdoll's size; 1 by default. So does a scale at
+  // the root of `bones`. The ragdoll's mass stays.
+  float scale;
 } RagdollSeed;
 
 // An instruction set for the solver: one of `RAGDOLL_SIMD_...`. Every one gives the same bits.
@@ -497,7 +524,7 @@ typedef struct RagdollSettings {
   float drag;
   // Whether still bodies freeze; true by default.
   bool settle;
-  // The most inner steps that one call takes, 1 to 600. Time beyond them is dropped.
+  // The most inner steps that one call takes, 1 to 600. In the time beyond them, bodies keep their place on what carries them.
   uint32_t max_steps;
   // `RAGDOLL_SIMD_AUTO` by default.
   RagdollSimd simd;
@@ -602,7 +629,8 @@ typedef struct RagdollHost {
   // Gives `ragdoll_objects_add` every object that may carry a body. Only a network needs it: the
   // server and its clients know a carrier by its user id. It may be NULL.
   void (*objects)(void *user, struct RagdollObjects *objects);
-  // The convention in which the callbacks are asked and answer, or NULL for the library's. It is copied.
+  // The convention in which the callbacks are asked and answer, or NULL for that of the set which asks. It is
+  // copied.
   const struct RagdollSpace *space;
 } RagdollHost;
 
@@ -663,6 +691,8 @@ typedef struct RagdollEvent {
   uint32_t part;
   // The number of the grip that broke.
   uint32_t grip;
+  // Of an impact: the ragdoll that hit it, if it was one.
+  struct RagdollId other;
 } RagdollEvent;
 
 // What a body gave to a surface that has `report_pushes`.
@@ -782,6 +812,12 @@ typedef struct RagdollGrip {
   struct RagdollId other;
   // Which part of `other`.
   uint32_t other_part;
+  // Never read.
+  uint8_t reserved[4];
+  // Whether it holds the part's angle too, as a hand does a weapon; false by default.
+  bool holds_rotation;
+  // The part's rotation in the anchor's frame.
+  struct RagdollQuat rotation;
 } RagdollGrip;
 
 // What applies to all the muscles of one ragdoll.
@@ -928,6 +964,9 @@ typedef struct RagdollReceipt {
   uint32_t number;
 } RagdollReceipt;
 
+// Returns whether a query may meet this part of this body. It may read the set, and must return normally.
+typedef bool (*RagdollFilter)(void *user, struct RagdollId body, uint32_t part);
+
 // Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
 typedef uint32_t RagdollState;
 
@@ -998,7 +1037,7 @@ typedef uint32_t RagdollWay;
 // It keeps its seeded pose relative to the bone `target`, which must ride a part.
 #define RAGDOLL_RIDE_BONE 3
 
-// A part met scenery faster than `impact_speed`. It is not repeated while the part rests there.
+// A part met scenery, or the `other` ragdoll, faster than `impact_speed`. It is not repeated while the part rests there.
 #define RAGDOLL_EVENT_IMPACT 0
 
 // The body came to rest, or was laid down.
@@ -1098,10 +1137,15 @@ typedef uint32_t RagdollWay;
 extern "C" {
 #endif // __cplusplus
 
+// Makes all of the library's memory come from your `allocator`, or with NULL from `malloc`. It is copied, and
+// applies to the whole process. The call is refused while any of the library's objects exists, and no
+// other thread may be calling the library.
+RagdollStatus ragdoll_set_allocator(const struct RagdollAllocator *allocator,
+                                    struct RagdollError *error);
+
 // Writes every bone's transform, in the skeleton's own units, for a character whose entity has
 // this `position` and `rotation`, in metres or the rig's space. Bones above the pelvis stay with
-// the entity. `capacity` must be at least the rig's number of bones. It allocates only for a
-// skeleton of over 512 bones.
+// the entity. `capacity` must be at least the rig's number of bones.
 RagdollStatus ragdoll_read_pose(const struct RagdollSet *set,
                                 struct RagdollId body,
                                 struct RagdollDVec3 position,
@@ -1126,7 +1170,6 @@ RagdollStatus ragdoll_plan_get_up(const struct RagdollSet *set,
 
 // Writes the local pose a `share` of the way, 0 to 1, `from` one `to` another. All three have `count`
 // bones, and `blended` may be one of the others. A bone that is as long in both keeps that length.
-// It allocates only for over 512 bones.
 RagdollStatus ragdoll_blend_poses(const struct RagdollTransform *from,
                                   const struct RagdollTransform *to,
                                   size_t count,
@@ -1139,6 +1182,13 @@ RagdollStatus ragdoll_create(struct RagdollSet *set,
                              const struct RagdollRig *rig,
                              struct RagdollId *body,
                              struct RagdollError *error);
+
+// Gives a ragdoll another rig of the same figure, and wakes it. Its pose, velocities, size, tone and grips stay.
+// The rig may differ in masses, materials, and joints' ranges, friction and damping.
+RagdollStatus ragdoll_set_rig(struct RagdollSet *set,
+                              struct RagdollId body,
+                              const struct RagdollRig *rig,
+                              struct RagdollError *error);
 
 // Takes a ragdoll out of its set. Its handle is stale from then on.
 RagdollStatus ragdoll_destroy(struct RagdollSet *set,
@@ -1176,7 +1226,7 @@ RagdollStatus ragdoll_get_options(const struct RagdollSet *set,
                                   struct RagdollOptions *options,
                                   struct RagdollError *error);
 
-// Changes a ragdoll's options. It wakes if what it collides with, or its density, is different.
+// Changes a ragdoll's options. It wakes if any but its priority and its user id is different.
 RagdollStatus ragdoll_set_options(struct RagdollSet *set,
                                   struct RagdollId body,
                                   const struct RagdollOptions *options,
@@ -1282,6 +1332,11 @@ RagdollStatus ragdoll_init_tone(struct RagdollTone *def, size_t size, struct Rag
 
 // `ragdoll_default_water()` for languages that cannot use this header. `size` is `sizeof *def`.
 RagdollStatus ragdoll_init_water(struct RagdollWater *def, size_t size, struct RagdollError *error);
+
+// `ragdoll_default_allocator()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_allocator(struct RagdollAllocator *def,
+                                     size_t size,
+                                     struct RagdollError *error);
 
 // Makes a desc with no parts, to be written by hand.
 RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
@@ -1574,13 +1629,20 @@ RagdollStatus ragdoll_follow(struct RagdollSet *set,
                              const struct RagdollDVec3 *target,
                              struct RagdollError *error);
 
-// Throws bodies outward, and wakes them. `speed` is in m/s at the centre, and falls evenly to zero
-// at `radius`. Both are in metres.
+// Throws bodies outward as the next step begins, and wakes them. `speed` is in m/s at the centre, and falls
+// evenly to zero at `radius`. Both are in metres. A part that the step's scenery hides is sheltered.
 RagdollStatus ragdoll_blast(struct RagdollSet *set,
                             struct RagdollDVec3 centre,
                             float radius,
                             float speed,
                             struct RagdollError *error);
+
+// `ragdoll_blast`, at once and with no shelter.
+RagdollStatus ragdoll_blast_through_scenery(struct RagdollSet *set,
+                                            struct RagdollDVec3 centre,
+                                            float radius,
+                                            float speed,
+                                            struct RagdollError *error);
 
 // Puts a body's root at `position`, in metres, at once, turns the body and its velocities about
 // it, and wakes it. A follow target moves with it.
@@ -1678,6 +1740,14 @@ RagdollStatus ragdoll_move_grip(struct RagdollSet *set,
                                 struct RagdollId body,
                                 uint32_t number,
                                 struct RagdollDVec3 point,
+                                struct RagdollError *error);
+
+// Makes a grip hold its part at this `rotation`, in the anchor's frame, by the end of the coming step. It does
+// nothing if the grip has broken.
+RagdollStatus ragdoll_turn_grip(struct RagdollSet *set,
+                                struct RagdollId body,
+                                uint32_t number,
+                                struct RagdollQuat rotation,
                                 struct RagdollError *error);
 
 // Gives the `force` with which a grip pulls, in newtons, or -1 if it has broken or there is none.
@@ -1844,6 +1914,14 @@ RagdollStatus ragdoll_cast(const struct RagdollSet *set,
                            struct RagdollPartHit *hit,
                            struct RagdollError *error);
 
+// `ragdoll_cast`, which meets only what passes the `filter`. `user` is given to that. Both may be NULL.
+RagdollStatus ragdoll_cast_filtered(const struct RagdollSet *set,
+                                    const struct RagdollCast *cast,
+                                    RagdollFilter filter,
+                                    void *user,
+                                    struct RagdollPartHit *hit,
+                                    struct RagdollError *error);
+
 // Finds the bodies with a drawn part within `radius` of `centre`, in metres, and writes the nearest part
 // of each, nearest first, as far as `capacity` allows. `count` gets how many were written, and
 // `total`, which may be NULL, how many there are. It allocates only to write more than 128.
@@ -1855,6 +1933,19 @@ RagdollStatus ragdoll_overlap(const struct RagdollSet *set,
                               size_t *count,
                               size_t *total,
                               struct RagdollError *error);
+
+// `ragdoll_overlap`, which finds only what passes the `filter`. `user` is given to that. Both may be NULL, and
+// so may `total`.
+RagdollStatus ragdoll_overlap_filtered(const struct RagdollSet *set,
+                                       struct RagdollDVec3 centre,
+                                       float radius,
+                                       RagdollFilter filter,
+                                       void *user,
+                                       struct RagdollPartHit *hits,
+                                       size_t capacity,
+                                       size_t *count,
+                                       size_t *total,
+                                       struct RagdollError *error);
 
 // Reads how a body lies, and the ground under it, for a get-up to start from.
 RagdollStatus ragdoll_get_lying(const struct RagdollSet *set,
@@ -1897,6 +1988,27 @@ RagdollStatus ragdoll_get_position(const struct RagdollSet *set,
                                    struct RagdollDVec3 *position,
                                    struct RagdollError *error);
 
+// The velocity of a ragdoll's centre of mass, in m/s. A settled one has that of what carries it.
+RagdollStatus ragdoll_get_velocity(const struct RagdollSet *set,
+                                   struct RagdollId body,
+                                   struct RagdollVec3 *velocity,
+                                   struct RagdollError *error);
+
+// The `velocity` of a part's centre of mass in m/s, and its `spin` in rad/s, both in world space. Either may
+// be NULL.
+RagdollStatus ragdoll_get_part_velocity(const struct RagdollSet *set,
+                                        struct RagdollId body,
+                                        uint32_t part,
+                                        struct RagdollVec3 *velocity,
+                                        struct RagdollVec3 *spin,
+                                        struct RagdollError *error);
+
+// How many times the size of its rig a ragdoll is, as its seed made it.
+RagdollStatus ragdoll_get_scale(const struct RagdollSet *set,
+                                struct RagdollId body,
+                                float *scale,
+                                struct RagdollError *error);
+
 // A box that holds every part, in metres.
 RagdollStatus ragdoll_get_bounds(const struct RagdollSet *set,
                                  struct RagdollId body,
@@ -1928,8 +2040,7 @@ RagdollStatus ragdoll_rig_create_from_body(const struct RagdollSet *set,
                                            struct RagdollRig **rig,
                                            struct RagdollError *error);
 
-// Makes the same figure at `factor` times the size and with the same mass, for a character that is
-// scaled in the game. Keep one for each size.
+// Makes the same figure at `factor` times the size and with the same mass.
 RagdollStatus ragdoll_rig_create_scaled(const struct RagdollRig *original,
                                         float factor,
                                         struct RagdollRig **rig,
@@ -2066,6 +2177,17 @@ RagdollStatus ragdoll_seed(struct RagdollSet *set,
 RagdollStatus ragdoll_set_create(const struct RagdollSettings *settings,
                                  struct RagdollSet **set,
                                  struct RagdollError *error);
+
+// Makes an empty set whose every call takes and gives the convention of `space`. Its settings are the defaults,
+// converted to that: to change them, start from `ragdoll_get_settings`.
+RagdollStatus ragdoll_set_create_in_space(const struct RagdollSpace *space,
+                                          struct RagdollSet **set,
+                                          struct RagdollError *error);
+
+// The convention of a set's calls.
+RagdollStatus ragdoll_get_space(const struct RagdollSet *set,
+                                struct RagdollSpace *space,
+                                struct RagdollError *error);
 
 // Frees a set and every ragdoll in it.
 void ragdoll_set_destroy(struct RagdollSet *set);
@@ -2231,6 +2353,7 @@ RagdollStatus ragdoll_world_get_surface(const struct RagdollWorld *world,
     (void)ragdoll_init_##name(&value, sizeof value, NULL); \
     return value;                                         \
   }
+RAGDOLL_DEFAULT(RagdollAllocator, allocator) // ragdoll_default_allocator()
 RAGDOLL_DEFAULT(RagdollCast, cast)          // ragdoll_default_cast()
 RAGDOLL_DEFAULT(RagdollDescInfo, desc_info) // ragdoll_default_desc_info()
 RAGDOLL_DEFAULT(RagdollEvent, event)        // ragdoll_default_event()

@@ -15,6 +15,12 @@
   typedef char Type##_##field##_is_in_place      \
       [offsetof(Type, field) == offset && sizeof(((Type *)0)->field) == size ? 1 : -1]
 
+RAGDOLL_STRUCT(RagdollAllocator, 32);
+RAGDOLL_FIELD(RagdollAllocator, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollAllocator, user, 8, 8);
+RAGDOLL_FIELD(RagdollAllocator, allocate, 16, 8);
+RAGDOLL_FIELD(RagdollAllocator, release, 24, 8);
+
 RAGDOLL_STRUCT(RagdollAngleRange, 8);
 RAGDOLL_FIELD(RagdollAngleRange, min, 0, 4);
 RAGDOLL_FIELD(RagdollAngleRange, max, 4, 4);
@@ -78,7 +84,7 @@ RAGDOLL_STRUCT(RagdollError, 512);
 RAGDOLL_FIELD(RagdollError, status, 0, 4);
 RAGDOLL_FIELD(RagdollError, message, 4, 508);
 
-RAGDOLL_STRUCT(RagdollEvent, 72);
+RAGDOLL_STRUCT(RagdollEvent, 80);
 RAGDOLL_FIELD(RagdollEvent, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollEvent, kind, 4, 4);
 RAGDOLL_FIELD(RagdollEvent, body, 8, 8);
@@ -88,6 +94,7 @@ RAGDOLL_FIELD(RagdollEvent, normal, 48, 12);
 RAGDOLL_FIELD(RagdollEvent, speed, 60, 4);
 RAGDOLL_FIELD(RagdollEvent, part, 64, 4);
 RAGDOLL_FIELD(RagdollEvent, grip, 68, 4);
+RAGDOLL_FIELD(RagdollEvent, other, 72, 8);
 
 RAGDOLL_STRUCT(RagdollFit, 80);
 RAGDOLL_FIELD(RagdollFit, struct_size, 0, 4);
@@ -138,7 +145,7 @@ RAGDOLL_FIELD(RagdollGetUp, position, 8, 24);
 RAGDOLL_FIELD(RagdollGetUp, rotation, 32, 16);
 RAGDOLL_FIELD(RagdollGetUp, heading, 48, 12);
 
-RAGDOLL_STRUCT(RagdollGrip, 72);
+RAGDOLL_STRUCT(RagdollGrip, 96);
 RAGDOLL_FIELD(RagdollGrip, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollGrip, part, 4, 4);
 RAGDOLL_FIELD(RagdollGrip, point, 8, 12);
@@ -147,6 +154,9 @@ RAGDOLL_FIELD(RagdollGrip, anchor, 24, 24);
 RAGDOLL_FIELD(RagdollGrip, object, 48, 8);
 RAGDOLL_FIELD(RagdollGrip, other, 56, 8);
 RAGDOLL_FIELD(RagdollGrip, other_part, 64, 4);
+RAGDOLL_FIELD(RagdollGrip, reserved, 68, 4);
+RAGDOLL_FIELD(RagdollGrip, holds_rotation, 72, 1);
+RAGDOLL_FIELD(RagdollGrip, rotation, 76, 16);
 
 RAGDOLL_STRUCT(RagdollHit, 64);
 RAGDOLL_FIELD(RagdollHit, struct_size, 0, 4);
@@ -230,7 +240,7 @@ RAGDOLL_FIELD(RagdollNearby, times, 40, 8);
 RAGDOLL_STRUCT(RagdollObjectId, 8);
 RAGDOLL_FIELD(RagdollObjectId, bits, 0, 8);
 
-RAGDOLL_STRUCT(RagdollOptions, 28);
+RAGDOLL_STRUCT(RagdollOptions, 48);
 RAGDOLL_FIELD(RagdollOptions, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollOptions, self_collision, 4, 1);
 RAGDOLL_FIELD(RagdollOptions, stopped_by, 8, 4);
@@ -238,6 +248,10 @@ RAGDOLL_FIELD(RagdollOptions, pile, 12, 4);
 RAGDOLL_FIELD(RagdollOptions, priority, 16, 4);
 RAGDOLL_FIELD(RagdollOptions, quality, 20, 4);
 RAGDOLL_FIELD(RagdollOptions, density, 24, 4);
+RAGDOLL_FIELD(RagdollOptions, gravity_scale, 28, 4);
+RAGDOLL_FIELD(RagdollOptions, has_drag, 32, 1);
+RAGDOLL_FIELD(RagdollOptions, drag, 36, 4);
+RAGDOLL_FIELD(RagdollOptions, user_id, 40, 8);
 
 RAGDOLL_STRUCT(RagdollPart, 632);
 RAGDOLL_FIELD(RagdollPart, struct_size, 0, 4);
@@ -290,7 +304,7 @@ RAGDOLL_STRUCT(RagdollRole, 16);
 RAGDOLL_FIELD(RagdollRole, name, 0, 8);
 RAGDOLL_FIELD(RagdollRole, bone, 8, 4);
 
-RAGDOLL_STRUCT(RagdollSeed, 152);
+RAGDOLL_STRUCT(RagdollSeed, 160);
 RAGDOLL_FIELD(RagdollSeed, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollSeed, bones, 8, 8);
 RAGDOLL_FIELD(RagdollSeed, bone_count, 16, 8);
@@ -306,6 +320,7 @@ RAGDOLL_FIELD(RagdollSeed, previous_bone_count, 120, 8);
 RAGDOLL_FIELD(RagdollSeed, previous_position, 128, 8);
 RAGDOLL_FIELD(RagdollSeed, previous_rotation, 136, 8);
 RAGDOLL_FIELD(RagdollSeed, previous_seconds, 144, 8);
+RAGDOLL_FIELD(RagdollSeed, scale, 152, 4);
 
 RAGDOLL_STRUCT(RagdollSender, 96);
 RAGDOLL_FIELD(RagdollSender, limb_bytes, 0, 1);

@@ -27,15 +27,18 @@ pub struct Event {
     pub user_id: u64,
     /// The number of the grip that broke.
     pub grip: usize,
+    /// The ragdoll that hit it, if it was one.
+    pub other: RagdollId,
 }
 
-plain!(Event { body, kind, part in 0..=MAX_PARTS - 1, point, normal, speed, user_id, grip });
+plain!(Event { body, kind, part in 0..=MAX_PARTS - 1, point, normal, speed, user_id, grip, other });
 
 /// The kinds of [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// A part met scenery faster than [`Settings::impact_speed`](crate::Settings::impact_speed). One
+    /// A part met scenery, or the `other` ragdoll, faster than
+    /// [`Settings::impact_speed`](crate::Settings::impact_speed). One
     /// part reports one surface again only after a quarter of a second with no such blow.
     Impact,
     /// It came to rest, or was laid down.
@@ -96,7 +99,17 @@ plain!(
 
 impl Event {
     pub(crate) fn new(body: RagdollId, kind: EventKind, point: DVec3) -> Self {
-        Self { body, kind, part: 0, point, normal: Vec3::ZERO, speed: 0.0, user_id: 0, grip: 0 }
+        Self {
+            body,
+            kind,
+            part: 0,
+            point,
+            normal: Vec3::ZERO,
+            speed: 0.0,
+            user_id: 0,
+            grip: 0,
+            other: RagdollId::default(),
+        }
     }
 }
 

@@ -89,4 +89,5 @@ pub mod __private {
     pub use crate::net::{sender_from_words, sender_to_words};
     pub use crate::save::{Format, Hasher, Reader, Saved, Sections, Sink};
     pub use crate::set::energy;
+    pub use crate::skeleton::blend_bones;
 }

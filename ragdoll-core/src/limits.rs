@@ -28,6 +28,12 @@ pub const PART_MASS: std::ops::RangeInclusive<f32> = 1e-4..=1e6;
 pub const MAX_COORDINATE: f64 = 1e9;
 /// The highest speed, in m/s. A faster seed is refused; gravity and impulses add no speed beyond it.
 pub const MAX_SPEED: f32 = 1000.0;
+/// The strongest gravity, in m/s².
+pub const MAX_GRAVITY: f32 = 1000.0;
+
+/// The size of a ragdoll, as a multiple of its rig's.
+pub const BODY_SCALE: std::ops::RangeInclusive<f32> = 0.01..=100.0;
+
 /// The fastest that a seed's root is believed to have come from its previous pose, in m/s.
 pub const MAX_POSE_SPEED: f32 = 120.0;
 /// The fastest spin of a seed, in rad/s.

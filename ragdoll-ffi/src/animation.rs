@@ -2,12 +2,13 @@
 
 use crate::check::{self, Def, given, guard};
 use crate::handles::RagdollId;
-use crate::poses::{with_pose, with_room};
+use crate::poses;
 use crate::scenery::RagdollScenery;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::*;
-use ragdoll_core::{RelativeTo, Transform, blend_poses};
+use ragdoll_core::__private::blend_bones;
+use ragdoll_core::RelativeTo;
 use std::mem::MaybeUninit;
 
 /// What a bone's transform is relative to: one of `RAGDOLL_RELATIVE_TO_...`.
@@ -36,8 +37,7 @@ pub struct RagdollGetUp {
 
 /// Writes every bone's transform, in the skeleton's own units, for a character whose entity has
 /// this `position` and `rotation`, in metres or the rig's space. Bones above the pelvis stay with
-/// the entity. `capacity` must be at least the rig's number of bones. It allocates only for a
-/// skeleton of over 512 bones.
+/// the entity. `capacity` must be at least the rig's number of bones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_pose(
     set: Option<&RagdollSet>,
@@ -50,13 +50,13 @@ pub unsafe extern "C" fn ragdoll_read_pose(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        let ragdolls = &given(set, "set")?.ragdolls;
+        let RagdollSet { ragdolls, poses, .. } = given(set, "set")?;
         let relative_to = match relative_to {
             RAGDOLL_RELATIVE_TO_PARENT => RelativeTo::Parent,
             RAGDOLL_RELATIVE_TO_ENTITY => RelativeTo::Entity,
             other => return Err(check::unknown(other, "relative_to", "RAGDOLL_RELATIVE_TO")),
         };
-        with_room(ragdolls.rig(body.into())?.bone_count(), |room| {
+        poses::with_room(poses, ragdolls.rig(body.into())?.bone_count(), |room| {
             ragdolls.read_pose(body.into(), position.into(), rotation.into(), relative_to, room)?;
             // SAFETY: `bones` is null or has room for `capacity`.
             unsafe { check::write_array(room, bones, capacity, "bones") }
@@ -80,16 +80,18 @@ pub unsafe extern "C" fn ragdoll_plan_get_up(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        let (ragdolls, scenery) = (&given(set, "set")?.ragdolls, given(scenery, "scenery")?);
-        let find = |up: &[Transform], down: &[Transform]| {
-            Ok(scenery.with(|scenery| ragdolls.plan_get_up(body.into(), scenery, up, down))?)
-        };
+        let (set, scenery) = (given(set, "set")?, given(scenery, "scenery")?);
         // SAFETY: each pose is null or has `bone_count` elements.
-        let found = unsafe {
-            with_pose(face_up, bone_count, "face_up", |up| {
-                with_pose(face_down, bone_count, "face_down", |down| find(up, down))
-            })
-        }?;
+        let (up, down) = unsafe {
+            (
+                poses::bones(face_up, bone_count, "face_up")?,
+                poses::bones(face_down, bone_count, "face_down")?,
+            )
+        };
+        let found = poses::with_room(&set.poses, 2 * bone_count, |room| {
+            let (up, down) = poses::copy_pair(up, down, room);
+            Ok(scenery.with(|scenery| set.ragdolls.plan_get_up(body.into(), scenery, up, down))?)
+        })?;
         let value = RagdollGetUp {
             struct_size: RagdollGetUp::SIZE,
             face_up: found.face_up.into(),
@@ -104,7 +106,6 @@ pub unsafe extern "C" fn ragdoll_plan_get_up(
 
 /// Writes the local pose a `share` of the way, 0 to 1, `from` one `to` another. All three have `count`
 /// bones, and `blended` may be one of the others. A bone that is as long in both keeps that length.
-/// It allocates only for over 512 bones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_blend_poses(
     from: *const RagdollTransform,
@@ -114,15 +115,9 @@ pub unsafe extern "C" fn ragdoll_blend_poses(
     blended: *mut RagdollTransform,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    let blend = |from: &[Transform], to: &[Transform]| {
-        with_room(count, |room| {
-            blend_poses(from, to, share, room)?;
-            // SAFETY: `blended` is null or has room for `count`.
-            unsafe { check::write_array(room, blended, count, "blended") }
-        })
-    };
     // SAFETY: each pose is null or has `count` elements.
     guard(error, || unsafe {
-        with_pose(from, count, "from", |from| with_pose(to, count, "to", |to| blend(from, to)))
+        let (from, to) = (poses::bones(from, count, "from")?, poses::bones(to, count, "to")?);
+        check::write_each(blend_bones(from, to, share)?, blended, count, "blended")
     })
 }

@@ -39,11 +39,30 @@ pub struct RagdollOptions {
     pub quality: RagdollQuality,
     /// Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
     pub density: f32,
+    /// What the set's gravity is multiplied by for it, -100 to 100; 1 by default.
+    pub gravity_scale: f32,
+    /// Whether `drag` applies in place of the set's; false by default.
+    pub has_drag: Flag,
+    /// In 1/s, 0 to 100.
+    pub drag: f32,
+    /// Your own number for it; 0 by default.
+    pub user_id: u64,
 }
 
 impl From<Options> for RagdollOptions {
     fn from(
-        Options { self_collision, stopped_by, pile, priority, quality, density, .. }: Options,
+        Options {
+            self_collision,
+            stopped_by,
+            pile,
+            priority,
+            quality,
+            density,
+            gravity_scale,
+            drag,
+            user_id,
+            ..
+        }: Options,
     ) -> Self {
         let self_collision = self_collision.into();
         let quality =
@@ -56,6 +75,10 @@ impl From<Options> for RagdollOptions {
             priority,
             quality,
             density,
+            gravity_scale,
+            has_drag: drag.is_some().into(),
+            drag: drag.unwrap_or(0.0),
+            user_id,
         }
     }
 }
@@ -80,6 +103,18 @@ pub extern "C" fn ragdoll_create(
         set.reserve_bones(rig.bone_count());
         Ok(body.into())
     })
+}
+
+/// Gives a ragdoll another rig of the same figure, and wakes it. Its pose, velocities, size, tone and grips stay.
+/// The rig may differ in masses, materials, and joints' ranges, friction and damping.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_set_rig(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    rig: Option<&RagdollRig>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || Ok(given(set, "set")?.ragdolls.set_rig(body.into(), &given(rig, "rig")?.0)?))
 }
 
 /// Takes a ragdoll out of its set. Its handle is stale from then on.
@@ -155,7 +190,7 @@ pub unsafe extern "C" fn ragdoll_get_options(
     })
 }
 
-/// Changes a ragdoll's options. It wakes if what it collides with, or its density, is different.
+/// Changes a ragdoll's options. It wakes if any but its priority and its user id is different.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_options(
     set: Option<&mut RagdollSet>,
@@ -172,6 +207,9 @@ pub unsafe extern "C" fn ragdoll_set_options(
         options.pile = def.pile;
         options.priority = def.priority;
         options.density = def.density;
+        options.gravity_scale = def.gravity_scale;
+        options.drag = bool::from(def.has_drag).then_some(def.drag);
+        options.user_id = def.user_id;
         let unknown = || check::unknown(def.quality, "quality", "RAGDOLL_QUALITY");
         options.quality = *QUALITIES.get(def.quality as usize).ok_or_else(unknown)?;
         Ok(given(set, "set")?.ragdolls.set_options(body.into(), &options)?)

@@ -1,5 +1,6 @@
 //! The boundary's checks: panics, null pointers, counts, text, enum values and struct sizes.
 
+use crate::float_mode;
 use crate::status::*;
 use glam::Mat4;
 use std::ffi::{CStr, c_char};
@@ -18,12 +19,12 @@ macro_rules! require {
 }
 pub(crate) use require;
 
-/// Runs the body of a call, and turns its failure or panic into a status.
+/// Runs the body of a call in the standard floating-point mode, and turns its failure or panic into a status.
 pub fn guard(
     error: Option<&mut MaybeUninit<RagdollError>>,
     body: impl FnOnce() -> Result<()>,
 ) -> RagdollStatus {
-    let failure = match catch_unwind(AssertUnwindSafe(body)) {
+    let failure = match float_mode::standard(|| catch_unwind(AssertUnwindSafe(body))) {
         Ok(Ok(())) => return RAGDOLL_OK,
         Ok(Err(failure)) => failure,
         Err(panic) => {
@@ -138,6 +139,17 @@ pub unsafe fn write_array<T>(
     capacity: usize,
     name: &str,
 ) -> Result<()> {
+    // SAFETY: the contract is the same.
+    unsafe { write_each(values.iter().copied(), to, capacity, name) }
+}
+
+/// [`write_array`], for values that are made one at a time.
+pub unsafe fn write_each<T>(
+    values: impl ExactSizeIterator<Item: Into<T>>,
+    to: *mut T,
+    capacity: usize,
+    name: &str,
+) -> Result<()> {
     let count = values.len();
     if capacity > 0 {
         start(to, name)?;
@@ -147,7 +159,7 @@ pub unsafe fn write_array<T>(
         RAGDOLL_ERROR_SHORT_BUFFER,
         "`capacity` is {capacity}, but `{name}` needs {count}"
     );
-    for (index, &value) in values.iter().enumerate() {
+    for (index, value) in (0..count).zip(values) {
         // SAFETY: it is aligned and not null, and `index` is under `capacity`.
         unsafe { to.add(index).write(value.into()) };
     }

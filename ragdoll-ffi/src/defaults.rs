@@ -2,6 +2,7 @@
 //!
 //! Each function is written out, since cbindgen does not see through macros.
 
+use crate::allocator::RagdollAllocator;
 use crate::animation::RagdollGetUp;
 use crate::body::RagdollOptions;
 use crate::check::{Def, guard, write_def};
@@ -36,7 +37,7 @@ defs!(RagdollCast, RagdollFlatSeed: poses, RagdollGetUp, RagdollHost: user);
 defs!(RagdollJoint: name, RagdollMotion);
 defs!(RagdollEvent, RagdollLying, RagdollPart: name, RagdollPartHit, RagdollPush);
 defs!(RagdollStats, RagdollViewer, RagdollOptions, RagdollSettings);
-defs!(RagdollHit, RagdollSurface);
+defs!(RagdollAllocator: user, RagdollHit, RagdollSurface);
 defs!(RagdollGrip, RagdollMuscles, RagdollTone, RagdollWater);
 
 unsafe fn init<T: Def>(
@@ -305,6 +306,17 @@ pub unsafe extern "C" fn ragdoll_init_tone(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_water(
     def: *mut RagdollWater,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_allocator()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_allocator(
+    def: *mut RagdollAllocator,
     size: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {

@@ -11,7 +11,7 @@ use std::mem::MaybeUninit;
 /// What happened: one of `RAGDOLL_EVENT_...`. Skip those that you do not know.
 pub type RagdollEventKind = u32;
 
-/// A part met scenery faster than `impact_speed`. It is not repeated while the part rests there.
+/// A part met scenery, or the `other` ragdoll, faster than `impact_speed`. It is not repeated while the part rests there.
 pub const RAGDOLL_EVENT_IMPACT: RagdollEventKind = 0;
 /// The body came to rest, or was laid down.
 pub const RAGDOLL_EVENT_SETTLED: RagdollEventKind = 1;
@@ -56,10 +56,14 @@ pub struct RagdollEvent {
     pub part: u32,
     /// The number of the grip that broke.
     pub grip: u32,
+    /// Of an impact: the ragdoll that hit it, if it was one.
+    pub other: RagdollId,
 }
 
 impl From<Event> for RagdollEvent {
-    fn from(Event { body, kind, part, point, normal, speed, user_id, grip, .. }: Event) -> Self {
+    fn from(
+        Event { body, kind, part, point, normal, speed, user_id, grip, other, .. }: Event,
+    ) -> Self {
         let kind = match kind {
             EventKind::Impact => RAGDOLL_EVENT_IMPACT,
             EventKind::Settled => RAGDOLL_EVENT_SETTLED,
@@ -85,6 +89,7 @@ impl From<Event> for RagdollEvent {
             speed,
             part: part as u32,
             grip: grip as u32,
+            other: other.into(),
         }
     }
 }

@@ -69,8 +69,8 @@ pub extern "C" fn ragdoll_follow(
     guard(error, || Ok(given(set, "set")?.ragdolls.follow(body.into(), target)?))
 }
 
-/// Throws bodies outward, and wakes them. `speed` is in m/s at the centre, and falls evenly to zero
-/// at `radius`. Both are in metres.
+/// Throws bodies outward as the next step begins, and wakes them. `speed` is in m/s at the centre, and falls
+/// evenly to zero at `radius`. Both are in metres. A part that the step's scenery hides is sheltered.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_blast(
     set: Option<&mut RagdollSet>,
@@ -80,6 +80,20 @@ pub extern "C" fn ragdoll_blast(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || Ok(given(set, "set")?.ragdolls.blast(centre.into(), radius, speed)?))
+}
+
+/// `ragdoll_blast`, at once and with no shelter.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_blast_through_scenery(
+    set: Option<&mut RagdollSet>,
+    centre: RagdollDVec3,
+    radius: f32,
+    speed: f32,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        Ok(given(set, "set")?.ragdolls.blast_through_scenery(centre.into(), radius, speed)?)
+    })
 }
 
 /// Puts a body's root at `position`, in metres, at once, turns the body and its velocities about

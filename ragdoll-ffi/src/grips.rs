@@ -4,7 +4,7 @@ use crate::check::{self, Def, answer, given, guard, require};
 use crate::handles::{RagdollId, RagdollObjectId};
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
-use crate::values::{RagdollDVec3, RagdollVec3};
+use crate::values::{Flag, RagdollDVec3, RagdollQuat, RagdollVec3};
 use glam::DVec3;
 use ragdoll_core::{Anchor, Grip, limits};
 use std::mem::MaybeUninit;
@@ -32,6 +32,12 @@ pub struct RagdollGrip {
     pub other: RagdollId,
     /// Which part of `other`.
     pub other_part: u32,
+    /// Never read.
+    pub reserved: [u8; 4],
+    /// Whether it holds the part's angle too, as a hand does a weapon; false by default.
+    pub holds_rotation: Flag,
+    /// The part's rotation in the anchor's frame.
+    pub rotation: RagdollQuat,
 }
 
 impl Default for RagdollGrip {
@@ -47,6 +53,9 @@ impl Default for RagdollGrip {
             object: RagdollObjectId::default(),
             other,
             other_part: 0,
+            reserved: [0; 4],
+            holds_rotation: false.into(),
+            rotation: RagdollQuat::default(),
         }
     }
 }
@@ -82,6 +91,7 @@ pub unsafe extern "C" fn ragdoll_set_grip(
         };
         let mut grip = Grip::new(def.part as usize, def.point.into(), anchor);
         grip.break_force = Some(def.break_force).filter(|&force| force != 0.0);
+        grip.rotation = bool::from(def.holds_rotation).then(|| def.rotation.into());
         Ok(ragdolls.set_grip(body.into(), number as usize, Some(grip))?)
     })
 }
@@ -98,6 +108,20 @@ pub extern "C" fn ragdoll_move_grip(
 ) -> RagdollStatus {
     let (body, number) = (body.into(), number as usize);
     guard(error, || Ok(given(set, "set")?.ragdolls.move_grip(body, number, point.into())?))
+}
+
+/// Makes a grip hold its part at this `rotation`, in the anchor's frame, by the end of the coming step. It does
+/// nothing if the grip has broken.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_turn_grip(
+    set: Option<&mut RagdollSet>,
+    body: RagdollId,
+    number: u32,
+    rotation: RagdollQuat,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    let (body, number) = (body.into(), number as usize);
+    guard(error, || Ok(given(set, "set")?.ragdolls.turn_grip(body, number, rotation.into())?))
 }
 
 /// Gives the `force` with which a grip pulls, in newtons, or -1 if it has broken or there is none.

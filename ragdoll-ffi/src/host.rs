@@ -77,7 +77,8 @@ pub struct RagdollHost {
     /// Gives `ragdoll_objects_add` every object that may carry a body. Only a network needs it: the
     /// server and its clients know a carrier by its user id. It may be NULL.
     pub objects: Option<unsafe extern "C" fn(user: *mut c_void, objects: &mut RagdollObjects<'_>)>,
-    /// The convention in which the callbacks are asked and answer, or NULL for the library's. It is copied.
+    /// The convention in which the callbacks are asked and answer, or NULL for that of the set which asks. It is
+    /// copied.
     pub space: *const RagdollSpace,
 }
 

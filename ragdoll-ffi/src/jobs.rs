@@ -1,6 +1,7 @@
 //! A step shared out over the game's own threads.
 
 use crate::check::{self, given, guard};
+use crate::float_mode::{self, FloatMode};
 use crate::scenery::RagdollScenery;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
@@ -24,13 +25,18 @@ pub struct RagdollJob<'a> {
 pub type RagdollRunJobs =
     Option<unsafe extern "C" fn(user: *mut c_void, count: u32, job: &RagdollJob<'_>)>;
 
-struct Host(unsafe extern "C" fn(*mut c_void, u32, &RagdollJob<'_>), *mut c_void);
+struct Host {
+    run_jobs: unsafe extern "C" fn(*mut c_void, u32, &RagdollJob<'_>),
+    user: *mut c_void,
+    /// That of the thread which steps. It may run the game's other jobs while it waits for these.
+    mode: FloatMode,
+}
 
 impl Jobs for Host {
     fn run(&self, count: u32, work: &(dyn Fn() + Sync)) {
         let job = RagdollJob { work, panic: Mutex::new(None) };
         // SAFETY: the game vouched for its callback and `user`, and to be done with `job` when it returns.
-        unsafe { self.0(self.1, count, &job) };
+        self.mode.run(|| unsafe { (self.run_jobs)(self.user, count, &job) });
         if let Some(panic) = job.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
             resume_unwind(panic);
         }
@@ -41,7 +47,7 @@ impl Jobs for Host {
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_job_run(job: Option<&RagdollJob<'_>>) {
     if let Some(job) = job
-        && let Err(panic) = catch_unwind(AssertUnwindSafe(job.work))
+        && let Err(panic) = float_mode::standard(|| catch_unwind(AssertUnwindSafe(job.work)))
     {
         *job.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
     }
@@ -61,9 +67,12 @@ pub unsafe extern "C" fn ragdoll_step_on(
     steps: Option<&mut MaybeUninit<u32>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
+    let mode = FloatMode::current();
     guard(error, || {
-        let (ragdolls, jobs) =
-            (&mut given(set, "set")?.ragdolls, Host(given(run_jobs, "run_jobs")?, user));
+        let (ragdolls, jobs) = (
+            &mut given(set, "set")?.ragdolls,
+            Host { run_jobs: given(run_jobs, "run_jobs")?, user, mode },
+        );
         let taken =
             given(scenery, "scenery")?.with(|scenery| ragdolls.step_on(&jobs, dt, scenery))?;
         check::offer(steps, taken);

@@ -9,8 +9,10 @@
 #![allow(clippy::missing_safety_doc)]
 
 mod check;
+mod float_mode;
 mod poses;
 
+pub mod allocator;
 pub mod animation;
 pub mod body;
 pub mod debug;

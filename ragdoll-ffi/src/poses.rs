@@ -4,34 +4,50 @@ use crate::check;
 use crate::status::Result;
 use crate::values::{RAGDOLL_MAX_BONES, RagdollTransform};
 use ragdoll_core::Transform;
+use std::sync::{Mutex, PoisonError};
 
-/// Lends `count` transforms in Rust's layout, on the stack for up to 512.
+/// Threads that need more transforms than this take turns with the set's.
+const ON_STACK: usize = 128;
+
+/// Lends `count` transforms in Rust's layout, from the stack or else from `room`.
 pub(crate) fn with_room<T>(
+    room: &Mutex<Vec<Transform>>,
     count: usize,
     work: impl FnOnce(&mut [Transform]) -> Result<T>,
 ) -> Result<T> {
-    match count {
-        0 => work(&mut []),
-        1..=512 => work(&mut [Transform::IDENTITY; 512][..count]),
-        _ => work(&mut vec![Transform::IDENTITY; count]),
-    }
+    let (mut few, mut many) = ([Transform::IDENTITY; ON_STACK], None);
+    work(few.get_mut(..count).unwrap_or_else(|| {
+        let many: &mut Vec<_> =
+            &mut **many.insert(room.lock().unwrap_or_else(PoisonError::into_inner));
+        grown(many, count)
+    }))
 }
 
-/// Lends a copy of a pose, which must be null or have `count` elements.
-pub(crate) unsafe fn with_pose<T>(
+/// The first `count` transforms of `room`, which grows to hold them.
+pub(crate) fn grown(room: &mut Vec<Transform>, count: usize) -> &mut [Transform] {
+    room.resize(room.len().max(count), Transform::IDENTITY);
+    &mut room[..count]
+}
+
+/// The bones of a pose, which must be null or have `count` elements for as long as they are read.
+pub(crate) unsafe fn bones(
     pose: *const RagdollTransform,
     count: usize,
     name: &str,
-    work: impl FnOnce(&[Transform]) -> Result<T>,
-) -> Result<T> {
+) -> Result<impl ExactSizeIterator<Item = Transform> + Clone> {
     // SAFETY: the contract is the same.
-    let pose = unsafe { check::array(pose, count, RAGDOLL_MAX_BONES, name) }?;
-    let start = pose.as_ptr();
-    with_room(count, |room| {
-        for (index, to) in room.iter_mut().enumerate() {
-            // SAFETY: it has just been checked. No reference is kept, as `work` may write over it.
-            *to = unsafe { start.add(index).read() }.into();
-        }
-        work(room)
-    })
+    unsafe { check::array(pose, count, RAGDOLL_MAX_BONES, name) }?;
+    // SAFETY: it has just been checked. No reference is kept, as a call may write over it.
+    Ok((0..count).map(move |index| unsafe { pose.add(index).read() }.into()))
+}
+
+/// Copies two poses into `room`, which is as long as both.
+pub(crate) fn copy_pair(
+    first: impl ExactSizeIterator<Item = Transform>,
+    second: impl Iterator<Item = Transform>,
+    room: &mut [Transform],
+) -> (&[Transform], &[Transform]) {
+    let count = first.len();
+    room.iter_mut().zip(first.chain(second)).for_each(|(to, bone)| *to = bone);
+    room.split_at(count)
 }

@@ -7,7 +7,9 @@ use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::{Flag, RagdollDVec3, RagdollQuat, RagdollVec3};
 use ragdoll_core::{Lying, PartHit};
+use std::ffi::c_void;
 use std::mem::MaybeUninit;
+use std::ptr::null_mut;
 
 /// Where a query met a drawn part.
 #[repr(C)]
@@ -68,9 +70,40 @@ pub unsafe extern "C" fn ragdoll_cast(
     hit: *mut RagdollPartHit,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
-    // SAFETY: `cast` and `hit` are null or defs.
+    // SAFETY: the contract is the same.
+    unsafe { ragdoll_cast_filtered(set, cast, None, null_mut(), hit, error) }
+}
+
+/// Returns whether a query may meet this part of this body. It may read the set, and must return normally.
+pub type RagdollFilter =
+    Option<unsafe extern "C" fn(user: *mut c_void, body: RagdollId, part: u32) -> Flag>;
+
+/// `filter` and `user` must be sound for as long as the result is used.
+unsafe fn passing(
+    filter: RagdollFilter,
+    user: *mut c_void,
+) -> impl Fn(ragdoll_core::RagdollId, usize) -> bool {
+    // SAFETY: the contract is the same.
+    move |body, part| {
+        filter.is_none_or(|filter| unsafe { filter(user, body.into(), part as u32) }.into())
+    }
+}
+
+/// `ragdoll_cast`, which meets only what passes the `filter`. `user` is given to that. Both may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_cast_filtered(
+    set: Option<&RagdollSet>,
+    cast: *const RagdollCast,
+    filter: RagdollFilter,
+    user: *mut c_void,
+    hit: *mut RagdollPartHit,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `cast` and `hit` are null or defs, and the caller vouches for `filter` and `user`.
     guard(error, || unsafe {
-        let found = given(set, "set")?.ragdolls.cast(&check::def(cast, "cast")?.convert()?)?;
+        let ragdolls = &given(set, "set")?.ragdolls;
+        let found = ragdolls
+            .cast_filtered(&check::def(cast, "cast")?.convert()?, &passing(filter, user))?;
         check::fill(hit, "hit", found.unwrap_or_default().into())
     })
 }
@@ -89,14 +122,49 @@ pub unsafe extern "C" fn ragdoll_overlap(
     total: Option<&mut MaybeUninit<usize>>,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
+    // SAFETY: the contract is the same.
+    unsafe {
+        ragdoll_overlap_filtered(
+            set,
+            centre,
+            radius,
+            None,
+            null_mut(),
+            hits,
+            capacity,
+            count,
+            total,
+            error,
+        )
+    }
+}
+
+/// `ragdoll_overlap`, which finds only what passes the `filter`. `user` is given to that. Both may be NULL, and
+/// so may `total`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_overlap_filtered(
+    set: Option<&RagdollSet>,
+    centre: RagdollDVec3,
+    radius: f32,
+    filter: RagdollFilter,
+    user: *mut c_void,
+    hits: *mut RagdollPartHit,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+    total: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: the caller vouches for `filter` and `user`.
+    let filter = unsafe { passing(filter, user) };
     answer(count, "count", error, || {
         let ragdolls = &given(set, "set")?.ragdolls;
         let (mut few, mut many) = ([PartHit::default(); 128], Vec::new());
-        let found = ragdolls.overlap(centre.into(), radius, &mut few)?;
+        let found = ragdolls.overlap_filtered(centre.into(), radius, &filter, &mut few)?;
         let kept = found.min(capacity);
         if kept > few.len() {
             many.resize(kept, PartHit::default());
-            ragdolls.overlap(centre.into(), radius, &mut many)?;
+            let again = ragdolls.overlap_filtered(centre.into(), radius, &filter, &mut many)?;
+            many.truncate(again);
         }
         let kept = few.get(..kept).unwrap_or(&many);
         // SAFETY: `hits` is null or `capacity` defs.

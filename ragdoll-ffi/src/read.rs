@@ -4,7 +4,7 @@ use crate::check::{self, answer, given, guard};
 use crate::handles::RagdollId;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus, Result};
-use crate::values::{RagdollBounds, RagdollDVec3};
+use crate::values::{RagdollBounds, RagdollDVec3, RagdollVec3};
 use glam::{DVec3, Mat4};
 use ragdoll_core::{Rig, State};
 use std::mem::MaybeUninit;
@@ -127,6 +127,50 @@ pub extern "C" fn ragdoll_get_position(
     answer(position, "position", error, || {
         Ok(given(set, "set")?.ragdolls.position(body.into())?.into())
     })
+}
+
+/// The velocity of a ragdoll's centre of mass, in m/s. A settled one has that of what carries it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_get_velocity(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    velocity: Option<&mut MaybeUninit<RagdollVec3>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(velocity, "velocity", error, || {
+        Ok(given(set, "set")?.ragdolls.velocity(body.into())?.into())
+    })
+}
+
+/// The `velocity` of a part's centre of mass in m/s, and its `spin` in rad/s, both in world space. Either may
+/// be NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_get_part_velocity(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    part: u32,
+    velocity: Option<&mut MaybeUninit<RagdollVec3>>,
+    spin: Option<&mut MaybeUninit<RagdollVec3>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let (linear, angular) =
+            given(set, "set")?.ragdolls.part_velocity(body.into(), part as usize)?;
+        check::offer(velocity, linear.into());
+        check::offer(spin, angular.into());
+        Ok(())
+    })
+}
+
+/// How many times the size of its rig a ragdoll is, as its seed made it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_get_scale(
+    set: Option<&RagdollSet>,
+    body: RagdollId,
+    scale: Option<&mut MaybeUninit<f32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(scale, "scale", error, || Ok(given(set, "set")?.ragdolls.scale(body.into())?))
 }
 
 /// A box that holds every part, in metres.

@@ -37,8 +37,7 @@ pub extern "C" fn ragdoll_rig_create_from_body(
     })
 }
 
-/// Makes the same figure at `factor` times the size and with the same mass, for a character that is
-/// scaled in the game. Keep one for each size.
+/// Makes the same figure at `factor` times the size and with the same mass.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_rig_create_scaled(
     original: Option<&RagdollRig>,

@@ -2,17 +2,18 @@
 
 use crate::check::{self, Def, given, guard, require};
 use crate::handles::RagdollId;
-use crate::poses::with_pose;
+use crate::poses;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::*;
 use glam::Mat4;
-use ragdoll_core::{Seed, Transform};
+use ragdoll_core::Seed;
 use std::mem::MaybeUninit;
 use std::ptr;
+use std::sync::PoisonError;
 
 /// A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
-/// If the rig was fitted with a space, all of it is in that.
+/// If the set was made in a space, or the rig fitted with one, all of it is in that.
 #[repr(C)]
 pub struct RagdollSeed {
     /// Set by `ragdoll_default_seed()`.
@@ -35,7 +36,7 @@ pub struct RagdollSeed {
     /// Of the whole body about the root part's origin, in world space, in rad/s.
     pub spin: RagdollVec3,
     /// If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
-    /// faces +Z, however its skeleton was modelled. False by default.
+    /// faces +Z, or -Y where Z is up, however its skeleton was modelled. False by default.
     pub standing: Flag,
     /// The local pose `previous_seconds` earlier, or NULL. With it each limb keeps the velocity that it
     /// had, and `velocity` and `spin` are added to that.
@@ -48,6 +49,9 @@ pub struct RagdollSeed {
     pub previous_rotation: *const RagdollQuat,
     /// How long ago that was, in seconds.
     pub previous_seconds: f64,
+    /// The scale of the character's entity, which multiplies the ragdoll's size; 1 by default. So does a scale at
+    /// the root of `bones`. The ragdoll's mass stays.
+    pub scale: f32,
 }
 
 impl Default for RagdollSeed {
@@ -68,6 +72,7 @@ impl Default for RagdollSeed {
             previous_position: ptr::null(),
             previous_rotation: ptr::null(),
             previous_seconds: 0.0,
+            scale: 1.0,
         }
     }
 }
@@ -95,14 +100,21 @@ pub(crate) unsafe fn with_seed(
         &Seed<'_>,
     ) -> ragdoll_core::Result<()>,
 ) -> Result<()> {
-    let RagdollSet { ragdolls, pose, .. } = given(set, "set")?;
+    let RagdollSet { ragdolls, poses, .. } = given(set, "set")?;
     // SAFETY: `seed` is null or a def, and its arrays are as long as it says.
-    let (seed, bones, parts) = unsafe {
+    let (seed, bones, previous, parts) = unsafe {
         let seed = check::def(seed, name)?;
-        let bones = check::array(seed.bones, seed.bone_count, RAGDOLL_MAX_BONES, "bones")?;
+        let bones = poses::bones(seed.bones, seed.bone_count, "bones")?;
+        let previous =
+            poses::bones(seed.previous_bones, seed.previous_bone_count, "previous_bones")?;
         let parts = check::array(seed.parts.cast(), seed.part_count, RAGDOLL_MAX_PARTS, "parts")?;
-        (seed, bones, parts)
+        (seed, bones, previous, parts)
     };
+    let room = poses::grown(
+        poses.get_mut().unwrap_or_else(PoisonError::into_inner),
+        bones.len() + previous.len(),
+    );
+    let (bones, previous) = poses::copy_pair(bones, previous, room);
     let mut matrices = [Mat4::ZERO; RAGDOLL_MAX_PARTS];
     let start = if !seed.bones.is_null() {
         require!(
@@ -110,11 +122,7 @@ pub(crate) unsafe fn with_seed(
             RAGDOLL_ERROR_INVALID,
             "the seed has both `bones` and `parts`; give one"
         );
-        if pose.len() < bones.len() {
-            pose.resize(bones.len(), Transform::IDENTITY);
-        }
-        pose.iter_mut().zip(bones).for_each(|(to, &bone)| *to = bone.into());
-        Seed::from_pose(&pose[..bones.len()])
+        Seed::from_pose(bones)
     } else if !seed.parts.is_null() {
         matrices.iter_mut().zip(parts).for_each(|(to, part)| *to = Mat4::from_cols_array(part));
         Seed::from_parts(&matrices[..parts.len()])
@@ -127,19 +135,25 @@ pub(crate) unsafe fn with_seed(
     } else {
         start.with_position(position).with_rotation(rotation)
     };
-    let moving = placed.with_velocity(seed.velocity.into()).with_spin(seed.spin.into());
+    let moving = placed
+        .with_scale(seed.scale)
+        .with_velocity(seed.velocity.into())
+        .with_spin(seed.spin.into());
     if seed.previous_bones.is_null() && seed.previous_bone_count == 0 {
         return Ok(take(ragdolls, body.into(), &moving)?);
     }
-    // SAFETY: `previous_bones` is null or as long as its count, and the others are null or point to one.
-    unsafe {
-        let position = check::optional(seed.previous_position, "previous_position")?
-            .map_or(position, |&it| it.into());
-        let rotation = check::optional(seed.previous_rotation, "previous_rotation")?
-            .map_or(rotation, |&it| it.into());
-        with_pose(seed.previous_bones, seed.previous_bone_count, "previous_bones", |before| {
-            let moving = moving.with_previous(before, position, rotation, seed.previous_seconds);
-            Ok(take(ragdolls, body.into(), &moving)?)
-        })
-    }
+    // SAFETY: each is null or points to one.
+    let (was_at, was_turned) = unsafe {
+        (
+            check::optional(seed.previous_position, "previous_position")?,
+            check::optional(seed.previous_rotation, "previous_rotation")?,
+        )
+    };
+    let (position, rotation) =
+        (was_at.map_or(position, |&it| it.into()), was_turned.map_or(rotation, |&it| it.into()));
+    Ok(take(
+        ragdolls,
+        body.into(),
+        &moving.with_previous(previous, position, rotation, seed.previous_seconds),
+    )?)
 }

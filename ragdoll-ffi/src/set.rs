@@ -1,7 +1,9 @@
 //! Sets of ragdolls, and their clock.
 
 use crate::check::{self, Def, answer, given, guard};
+use crate::poses;
 use crate::scenery::RagdollScenery;
+use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::{Flag, RagdollVec3};
 use glam::Mat4;
@@ -12,8 +14,8 @@ use std::sync::{Mutex, PoisonError};
 /// Ragdolls that are stepped together.
 pub struct RagdollSet {
     pub(crate) ragdolls: ragdoll_core::RagdollSet,
-    /// Room for the largest skeleton so far, in Rust's layout, so that seeds allocate nothing.
-    pub(crate) pose: Vec<Transform>,
+    /// Room for two poses of the largest skeleton so far, in Rust's layout, so that seeds allocate nothing.
+    pub(crate) poses: Mutex<Vec<Transform>>,
     /// The same for reading a skeleton that is too large for the stack.
     pub(crate) matrices: Mutex<Vec<Mat4>>,
     /// Where it is saved to, before that is copied out.
@@ -21,13 +23,16 @@ pub struct RagdollSet {
 }
 
 impl RagdollSet {
+    fn boxed(ragdolls: ragdoll_core::RagdollSet) -> Box<Self> {
+        let (poses, matrices, saved) = Default::default();
+        Box::new(Self { ragdolls, poses, matrices, saved })
+    }
+
     /// Makes room for a skeleton of this many bones.
     pub(crate) fn reserve_bones(&mut self, count: usize) {
-        if self.pose.len() < count {
-            self.pose.resize(count, Transform::IDENTITY);
-            let matrices = self.matrices.get_mut().unwrap_or_else(PoisonError::into_inner);
-            matrices.resize(count, Mat4::ZERO);
-        }
+        poses::grown(self.poses.get_mut().unwrap_or_else(PoisonError::into_inner), 2 * count);
+        let matrices = self.matrices.get_mut().unwrap_or_else(PoisonError::into_inner);
+        matrices.resize(matrices.len().max(count), Mat4::ZERO);
     }
 }
 
@@ -68,7 +73,7 @@ pub struct RagdollSettings {
     pub drag: f32,
     /// Whether still bodies freeze; true by default.
     pub settle: Flag,
-    /// The most inner steps that one call takes, 1 to 600. Time beyond them is dropped.
+    /// The most inner steps that one call takes, 1 to 600. In the time beyond them, bodies keep their place on what carries them.
     pub max_steps: u32,
     /// `RAGDOLL_SIMD_AUTO` by default.
     pub simd: RagdollSimd,
@@ -147,10 +152,33 @@ pub unsafe extern "C" fn ragdoll_set_create(
     answer(set, "set", error, || {
         // SAFETY: `settings` is null or a def.
         let settings = unsafe { check::optional_def(settings, "settings") }?;
-        let ragdolls = ragdoll_core::RagdollSet::new(&settings.convert()?)?;
-        let (pose, matrices, saved) = Default::default();
-        Ok(Box::new(RagdollSet { ragdolls, pose, matrices, saved }))
+        Ok(RagdollSet::boxed(ragdoll_core::RagdollSet::new(&settings.convert()?)?))
     })
+}
+
+/// Makes an empty set whose every call takes and gives the convention of `space`. Its settings are the defaults,
+/// converted to that: to change them, start from `ragdoll_get_settings`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_set_create_in_space(
+    space: Option<&RagdollSpace>,
+    set: Option<&mut MaybeUninit<Box<RagdollSet>>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(set, "set", error, || {
+        Ok(RagdollSet::boxed(ragdoll_core::RagdollSet::in_space(
+            space::read(space)?.unwrap_or_default(),
+        )))
+    })
+}
+
+/// The convention of a set's calls.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_get_space(
+    set: Option<&RagdollSet>,
+    space: Option<&mut MaybeUninit<RagdollSpace>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(space, "space", error, || Ok(given(set, "set")?.ragdolls.space().into()))
 }
 
 /// Frees a set and every ragdoll in it.

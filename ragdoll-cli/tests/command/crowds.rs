@@ -64,10 +64,10 @@ fn the_cap_keeps_the_highest_priority_and_then_the_nearest() {
     let figures = [(0.0, "priority = 1"), (5.0, ""), (10.0, ""), (15.0, "")];
     let figures: String = figures.map(|(x, keys)| figure(x, 0.0, keys)).concat();
     let viewer = "[[viewer]]\nposition = [16, 2, 0]\n";
-    let trace = trace(&format!("seconds = 0.1\nmax_active = 2\n{FLOOR}{viewer}{figures}"));
-    let states: Vec<_> = trace.figures(6).iter().map(|figure| &figure["state"]).collect();
+    let trace = trace(&format!("seconds = 0.75\nmax_active = 2\n{FLOOR}{viewer}{figures}"));
+    let states: Vec<_> = trace.figures(45).iter().map(|figure| &figure["state"]).collect();
     assert_eq!(states, ["active", "settled", "settled", "active"]);
-    assert!(trace.figures(6)[1]["parts"][0][13].as_f64().unwrap() < 0.3);
+    assert!(trace.figures(45)[1]["parts"][0][13].as_f64().unwrap() < 0.3);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn a_body_behind_the_viewer_is_not_simulated_and_is_found_on_the_ground() {
         seen.frames,
         trace(&format!("{FLOOR}{}", figure(0.0, 2.0, "spin = [2, 0, 1]"))).frames
     );
-    assert_eq!([seen.state(60), unseen.state(60)], ["active", "settled"]);
+    assert_eq!([seen.state(90), unseen.state(90)], ["active", "settled"]);
     assert!((0.0..0.3).contains(&unseen.joint(360, "pelvis").y));
 }
 

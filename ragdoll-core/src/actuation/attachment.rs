@@ -3,9 +3,12 @@
 //! A grip is projected like any other constraint, but with a limit on its force. Whatever it cannot close
 //! becomes slack, which is reeled in at a gentle pace, so a grip never flings a body or tears it open.
 
+use super::motor::turn_between;
 use super::track::Track;
 use super::{Anchor, Grip};
 use crate::handle::RagdollId;
+use crate::limits::MAX_SPIN;
+use crate::math;
 use crate::save::plain;
 use crate::scenery::{Checked, Motion};
 use crate::solver::{Impulses, Law};
@@ -28,6 +31,10 @@ const FASTEST_REEL: f32 = 10.0;
 const FRICTION_ARM: f32 = 0.035;
 const SLOWEST_RUB: f32 = 0.1;
 
+/// A held angle's error is closed by this share in a substep, and at most at this spin, in rad/s.
+const TURN_SHARE: f32 = 0.5;
+const FASTEST_TURN: f32 = 10.0;
+
 /// A grip at work.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attachment {
@@ -38,6 +45,9 @@ pub(crate) struct Attachment {
     pub goal: DVec3,
     velocity: Vec3,
     spin: Vec3,
+    /// The rotation that it holds its part at by then, once it has taken hold. That of a grip on another
+    /// ragdoll is in the frame of that one's part.
+    facing: Option<Quat>,
     /// How far from the anchor the point may be just now, once it has taken hold.
     slack: Option<Vec3>,
     /// How fast that shrinks, in m/s.
@@ -47,7 +57,7 @@ pub(crate) struct Attachment {
     pub broken: bool,
 }
 
-plain!(Attachment { grip, track, goal, velocity, spin, slack, reel, force, broken });
+plain!(Attachment { grip, track, goal, velocity, spin, facing, slack, reel, force, broken });
 
 impl Attachment {
     pub fn new(grip: Grip) -> Self {
@@ -59,6 +69,7 @@ impl Attachment {
             goal,
             velocity,
             spin: Vec3::ZERO,
+            facing: None,
             slack: None,
             reel: 0.0,
             force,
@@ -83,11 +94,41 @@ impl Attachment {
 
     /// Whether its anchor, at `end` seconds from the host's time, is not where the last step left it.
     pub fn is_left_behind(&self, scenery: &Checked<'_>, end: f64) -> bool {
-        self.anchor(scenery, end).is_none_or(|anchor| anchor.position.distance(self.goal) > 1e-4)
+        self.anchor(scenery, end).is_none_or(|anchor| {
+            let turned = self
+                .facing
+                .zip(self.wanted_facing(&anchor))
+                .is_some_and(|(was, is)| turn_between(was, is).length() > 1e-4);
+            turned || anchor.position.distance(self.goal) > 1e-4
+        })
+    }
+
+    fn wanted_facing(&self, anchor: &Motion) -> Option<Quat> {
+        Some(math::normalize(math::compose(anchor.rotation, self.grip.rotation?)))
+    }
+
+    /// Takes its anchor on to `end` seconds from the host's time with no pull, and returns how far that is.
+    pub fn skip(&mut self, scenery: &Checked<'_>, skipped: f64, end: f64) -> Option<Vec3> {
+        let anchor = self
+            .anchor(scenery, end)
+            .filter(|_| self.slack.is_some() && self.partner().is_none())?;
+        if self.has_jumped(&anchor, skipped) {
+            return None;
+        }
+        self.facing = None;
+        Some((anchor.position - std::mem::replace(&mut self.goal, anchor.position)).as_vec3())
+    }
+
+    /// Whether its `anchor` is on an object that has been put somewhere else in the last `time`.
+    fn has_jumped(&self, anchor: &Motion, time: f64) -> bool {
+        let was = Motion { position: self.goal, velocity: self.velocity, ..*anchor };
+        matches!(self.grip.anchor, Anchor::Object { .. })
+            && self.slack.is_some()
+            && anchor.has_jumped(&was, time as f32, 0.0)
     }
 
     pub(super) fn is_moving(&self) -> bool {
-        self.velocity.length() > 1e-3
+        self.velocity.length() > 1e-3 || (self.facing.is_some() && self.spin.length() > 1e-3)
     }
 
     pub(super) fn shift_origin(&mut self, by: DVec3) {
@@ -114,10 +155,15 @@ impl Attachment {
 
     /// Gets ready for a step of `time`, in which the anchor goes on from where it was.
     pub fn aim(&mut self, time: f32, scenery: &Checked<'_>, end: f64) {
-        let Some(Motion { position: goal, velocity, spin, .. }) = self.anchor(scenery, end) else {
+        let anchor =
+            self.anchor(scenery, end).filter(|anchor| !self.has_jumped(anchor, time.into()));
+        let Some(anchor @ Motion { position: goal, velocity, spin, .. }) = anchor else {
             return self.broken = true;
         };
-        self.spin = spin;
+        let facing = self.wanted_facing(&anchor);
+        let turn = std::mem::replace(&mut self.facing, facing).zip(facing);
+        self.spin = turn
+            .map_or(spin, |(was, is)| (turn_between(was, is) / time).clamp_length_max(MAX_SPIN));
         let travel = (goal - std::mem::replace(&mut self.goal, goal)).as_vec3();
         self.velocity = if self.slack.is_some() { travel / time } else { velocity };
     }
@@ -136,12 +182,30 @@ impl Attachment {
             (self.reel + REEL_ACCELERATION * time).min(REEL_RATE * length + 0.1).min(FASTEST_REEL);
         let slack =
             *self.slack.insert(slack.clamp_length_max((length - self.reel * time).max(0.0)));
-        let most = self
-            .grip
-            .break_force
-            .map_or(STRONGEST * mass, |force| 1.5 * force)
-            .min(HARSHEST * mass);
-        Law::Point { velocity: (gap - slack) / time, most: most * time }
+        Law::Point { velocity: (gap - slack) / time, most: self.most_force(mass) * time }
+    }
+
+    fn most_force(&self, mass: f32) -> f32 {
+        self.grip.break_force.map_or(STRONGEST * mass, |force| 1.5 * force).min(HARSHEST * mass)
+    }
+
+    /// If it holds the angle, what turns a part from its `rotation` in a substep of `time`, which starts
+    /// `start` seconds from the end of the step. `frame` is the rotation of the ragdoll's part that it is
+    /// anchored to. Its torque is its force on this `mass`, at this `arm`.
+    pub fn turn(
+        &self,
+        [rotation, frame]: [Quat; 2],
+        mass: f32,
+        arm: f32,
+        start: f32,
+        time: f32,
+    ) -> Option<Law> {
+        let error = turn_between(rotation, math::compose(frame, self.facing?)) + self.spin * start;
+        // No faster than it can stop, with all of its mass at twice the arm.
+        let fastest =
+            (self.most_force(mass) / (2.0 * mass * arm) * error.length()).sqrt().min(FASTEST_TURN);
+        let spin = self.spin + (error * (TURN_SHARE / time)).clamp_length_max(fastest);
+        Some(Law::Turn { spin, most: self.most_force(mass) * arm * time })
     }
 
     /// For a figure of this `scale`, in N·m.

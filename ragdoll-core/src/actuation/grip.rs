@@ -3,8 +3,9 @@
 use crate::error::{Result, ensure};
 use crate::handle::{ObjectId, RagdollId};
 use crate::limits::{MAX_FORCE, MAX_PARTS, MAX_RIG_SIZE, check_place};
+use crate::math;
 use crate::save::{Plain, Reader, Sink, plain, shape};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 /// What a [`Grip`] holds a part to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +53,7 @@ impl Plain for Anchor {
     }
 }
 
-/// Pins a point of a part, which is free to turn about it.
+/// Pins a point of a part, and may hold its angle too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Grip {
@@ -65,14 +66,17 @@ pub struct Grip {
     /// It breaks once its force, averaged over 0.05 s, is above this, in newtons. With `None` it never
     /// does, and stretches out of the anchor's reach at about eight times the body's weight.
     pub break_force: Option<f32>,
+    /// The part's rotation in the anchor's frame: the world's, the object's or the other part's. With
+    /// `None` the part is free to turn about its point.
+    pub rotation: Option<Quat>,
 }
 
-plain!(Grip { part, point, anchor, break_force });
+plain!(Grip { part, point, anchor, break_force, rotation });
 
 impl Grip {
     /// One that never breaks, on a `point` in the part's frame, in metres.
     pub fn new(part: usize, point: Vec3, anchor: Anchor) -> Self {
-        Self { part, point, anchor, break_force: None }
+        Self { part, point, anchor, break_force: None, rotation: None }
     }
 
     /// One that breaks at this `force`, in newtons.
@@ -80,9 +84,19 @@ impl Grip {
         Self { break_force: Some(force), ..self }
     }
 
+    /// One that also holds the part at this [`rotation`](Grip::rotation), as a hand does a weapon.
+    pub fn holding_rotation(self, rotation: Quat) -> Self {
+        Self { rotation: Some(rotation), ..self }
+    }
+
     /// For a rig of this many `parts`.
     pub(crate) fn validate(&self, parts: usize) -> Result<()> {
-        let Self { part, point, anchor, break_force } = *self;
+        let Self { part, point, anchor, break_force, rotation } = *self;
+        let rotation = rotation.unwrap_or_default();
+        ensure!(
+            math::is_rotation(rotation),
+            "the grip's `rotation` is {rotation}; it must be a unit quaternion"
+        );
         ensure!(part < parts, "the grip's `part` is {part}, but the rig has {parts} parts");
         let near = |name: &str, point: Vec3, most: f32| {
             ensure!(point.length() <= most, "{name} is {point}; it must be within {most} m");

@@ -45,6 +45,8 @@ pub(crate) struct Actuation {
     /// How far it has sagged as its tone fades, 0 to 1.
     pub wilt: f32,
     pub attachments: [Option<Attachment>; MAX_GRIPS],
+    /// As they were when the slice began.
+    earlier_attachments: [Option<Attachment>; MAX_GRIPS],
     /// Whether another ragdoll's grip is on it.
     pub gripped: bool,
     /// In this step: whether any muscle works, and the parts that are wholly animated, as bits.
@@ -64,9 +66,7 @@ saved!(Actuation {
     wilt in 0.0..=1.0,
     attachments,
     gripped,
-    toned,
-    animated
-});
+    toned, animated; skip earlier_attachments });
 
 /// A figure's [`Actuation`], if it has been given one. The memory outlives it.
 #[derive(Debug, Default)]
@@ -141,6 +141,15 @@ impl Actuation {
                 .iter()
                 .flatten()
                 .all(|attachment| attachment.grip.validate(parts).is_ok())
+    }
+
+    pub fn begin_slice(&mut self) {
+        self.earlier_attachments = self.attachments;
+    }
+
+    /// Undoes what the solver has done to it since [`Actuation::begin_slice`].
+    pub fn discard_slice(&mut self) {
+        self.attachments = self.earlier_attachments;
     }
 
     pub fn has_grips(&self) -> bool {

@@ -4,7 +4,7 @@ use super::Actuation;
 use super::motor::{Motor, turn_between};
 use crate::frame::Frame;
 use crate::math;
-use crate::rig::{self, Model, Rig};
+use crate::rig::{self, Model, ScaledRig};
 use crate::solver::{MotorTarget, RootTarget};
 use glam::{DVec3, Quat, Vec3};
 
@@ -93,11 +93,11 @@ impl Actuation {
 
     /// Flinches from a hit on `part` that would change the whole body's `speed` by this much, in
     /// m/s. Returns whether it should go down.
-    pub fn take_hit(&mut self, rig: &Rig, part: usize, speed: f32) -> bool {
+    pub fn take_hit(&mut self, rig: &ScaledRig, part: usize, speed: f32) -> bool {
         if !self.motors.iter().any(Motor::is_toned) {
             return false;
         }
-        let model = &rig.0.model;
+        let model = rig.model();
         let root = model.topology.root;
         // What hangs from the part, and what it hangs from. Legs that were not hit stay planted.
         let below = rig.branch(part).to_bits()
@@ -105,7 +105,7 @@ impl Actuation {
         let above = std::iter::successors(Some(part), |&own| rig.parent(own));
         let mut above = above.fold(0_u64, |bits, own| bits | 1 << own);
         if part == root {
-            above |= 1 << rig.0.model.anatomy.torso;
+            above |= 1 << model.anatomy.torso;
         }
         for (index, motor) in self.motors.iter_mut().enumerate() {
             if (above | below) >> index & 1 == 1 && index != root {

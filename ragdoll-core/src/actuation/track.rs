@@ -5,7 +5,7 @@ use crate::math;
 use crate::save::plain;
 use glam::{DVec3, Quat, Vec3};
 
-/// A host that moves it less often than this, in seconds, is placing it and not animating it.
+/// A host that moves it less often than this, in seconds, and not on every frame, is placing it.
 const LONGEST_INTERVAL: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,7 +17,7 @@ pub(crate) struct Track {
     velocity: Vec3,
     /// Whether no time has passed since it was given.
     fresh: bool,
-    /// The time since then, and between the two, in seconds.
+    /// The time since then, and for how long it goes on by itself, in seconds.
     since: f32,
     interval: f32,
 }
@@ -40,18 +40,19 @@ impl Track {
         if !std::mem::take(&mut self.fresh) {
             return None;
         }
-        self.interval = std::mem::take(&mut self.since).max(1e-5);
-        let velocity = (self.position - self.before).as_vec3() / self.interval;
+        let interval = std::mem::take(&mut self.since).max(1e-5);
+        self.interval =
+            if interval <= LONGEST_INTERVAL.max(dt) { interval.min(LONGEST_INTERVAL) } else { 0.0 };
+        let velocity = (self.position - self.before).as_vec3() / interval;
         self.velocity = if velocity.length() <= MAX_POSE_SPEED { velocity } else { Vec3::ZERO };
         self.before = self.position;
-        Some(self.interval)
+        Some(interval)
     }
 
     /// For how long it will have been moving on by itself, `time` from the host's. `None` if the host
     /// has stopped moving it.
     pub fn lead(&self, time: f32) -> Option<f32> {
-        (self.interval <= LONGEST_INTERVAL && self.since < 0.99 * self.interval)
-            .then_some(self.since + time)
+        (self.since < 0.99 * self.interval).then_some(self.since + time)
     }
 
     /// In m/s.

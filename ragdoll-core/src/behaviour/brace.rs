@@ -109,7 +109,7 @@ pub(super) fn brace(
         return;
     }
     let model = figure.model();
-    let trunk = Body::of(model, &figure.state, figure.rig.0.model.anatomy.torso);
+    let trunk = Body::of(model, &figure.state, figure.rig.model().anatomy.torso);
     let velocity = Vec3::from(trunk.velocity) - figure.carrier_velocity();
     let free = actuation.muscles.brace && !actuation.is_held(model) && !figure.immersion.wet;
     let touching = figure.touching();

@@ -3,14 +3,17 @@
 //! The drift moves every point alike and is no part of their velocity, so it can neither stretch the body
 //! nor carry it past its target. Scenery still stops it.
 
+use crate::collide::ContactPoint;
+use crate::environment::Environment;
 use crate::figure::Figure;
 use crate::save::plain;
+use crate::scenery::Cast;
 use glam::{DVec3, Vec3};
 
 /// The share of the distance that it closes per second, when it is flying and when it is still.
 const RATES: [f32; 2] = [1.0, 5.0];
 /// In m/s, and in m/s².
-const FASTEST: f32 = 4.0;
+pub(crate) const FASTEST: f32 = 4.0;
 const SLOWEST: f32 = 0.1;
 const ACCELERATION: f32 = 12.0;
 /// It stops this near to its target, in metres, and starts again this far from it.
@@ -18,6 +21,12 @@ const ARRIVED: f32 = 0.005;
 pub(crate) const LEFT_BEHIND: f32 = 0.03;
 /// The same for a ragdoll that would not be solved.
 pub(crate) const LEFT_BEHIND_UNSEEN: f32 = 0.5;
+/// It is lifted over a kerb up to this high, in metres at the size of a human, at this speed in m/s.
+pub(crate) const HIGHEST_STEP: f32 = 0.45;
+const CLIMBING: f32 = 1.2;
+/// A target this far over or under its root, in standing heights, is on another storey: if a floor lies
+/// between, and in any case.
+const STOREYS: [f32; 2] = [1.3, 2.5];
 /// It gives up after getting nowhere for this long, in seconds, until the target has moved this far.
 const PATIENCE: f32 = 0.5;
 pub(crate) const NEW_TARGET: f64 = 0.25;
@@ -107,7 +116,64 @@ pub(crate) fn review(
 
     let progress =
         ((figure.root() - earlier_root).as_vec3() / time - figure.carrier_velocity()).dot(way);
-    let stalled = progress < 0.25 * follow.wanted.min(0.4) && figure.progress.speed < 1.5;
+    let stalled = !figure.controls.climbing
+        && progress < 0.25 * follow.wanted.min(0.4)
+        && figure.progress.speed < 1.5;
     follow.stalled_for = (follow.stalled_for + if stalled { time } else { -time }).max(0.0);
     follow.is_stalled()
+}
+
+/// Whether a figure whose `root` is here is too far over or under its `target` ever to get there.
+pub(crate) fn is_on_another_storey(
+    figure: &Figure,
+    root: DVec3,
+    target: DVec3,
+    environment: &Environment<'_>,
+) -> bool {
+    let (up, way) = (-environment.gravity.normalize_or_zero(), (target - root).as_vec3());
+    let heights =
+        way.dot(up).abs() / figure.model().anatomy.standing_height.max(0.5 * figure.model().reach);
+    // A capsule's position may be that of its feet, on the floor itself.
+    let way = way + up * (0.1 * figure.model().scale);
+    let ray = Cast {
+        groups: figure.options.stopped_by,
+        ..Cast::ray(root, way.normalize_or(up), way.length())
+    };
+    heights > STOREYS[1] || (heights > STOREYS[0] && environment.scenery.cast(&ray).is_some())
+}
+
+/// Adds a rising contact under each ball that its drift presses against a kerb, as a hand would haul it over.
+/// The figure's contacts are those from the `first` on. Returns whether there is any.
+pub(crate) fn climb(
+    figure: &Figure,
+    found: &mut Vec<ContactPoint>,
+    first: usize,
+    environment: &Environment<'_>,
+) -> bool {
+    let Some(way) = figure.controls.drift.try_normalize() else { return false };
+    let (model, up, last) = (figure.model(), -environment.gravity.normalize_or_zero(), found.len());
+    for place in first..last {
+        if found.len() - last == model.world_capsules.len() {
+            break;
+        }
+        let (own, contact) = (found[place], found[place].contact());
+        let normal = Vec3::from(contact.normal);
+        if normal.dot(way) > -0.3
+            || !(-0.3..0.7).contains(&normal.dot(up))
+            || own.depth(model, &figure.state) < -0.01 * model.scale
+        {
+            continue;
+        }
+        let bottom = own.centre(model, &figure.state) - up * contact.radius;
+        let inward = (up * normal.dot(up) - normal).normalize_or_zero();
+        let over = bottom + inward * (1.3 * contact.radius) + up * (HIGHEST_STEP * model.scale);
+        let probe = Cast::ray(figure.origin + over.as_dvec3(), -up, HIGHEST_STEP * model.scale);
+        let top = environment.scenery.ground(&Cast { groups: figure.options.stopped_by, ..probe });
+        if top.is_some_and(|top| {
+            top.distance > 0.0 && top.distance < probe.distance - 0.2 * contact.radius
+        }) {
+            found.push(own.lifting(model, bottom, up * CLIMBING));
+        }
+    }
+    found.len() > last
 }

@@ -6,7 +6,7 @@
 use crate::actuation::Actuation;
 use crate::desc::JointKind;
 use crate::math;
-use crate::rig::Rig;
+use crate::rig::ScaledRig;
 use glam::Vec3;
 
 /// The least time that it takes, in seconds. A quicker fade is a knockout.
@@ -19,8 +19,8 @@ const BOW: f32 = 0.6;
 impl Actuation {
     /// Bends its aims for a step of `time`, and lowers its root along `down` to keep its feet on
     /// the ground.
-    pub fn sag(&mut self, rig: &Rig, down: Vec3, time: f32) {
-        let (model, desc) = (&rig.0.model, rig.desc());
+    pub fn sag(&mut self, rig: &ScaledRig, down: Vec3, time: f32) {
+        let (model, desc) = (rig.model(), rig.desc());
         let (fade, is_biped) = (
             self.motors[model.topology.root].fade,
             model.anatomy.legs.len() == 2 && model.anatomy.knees().count() == 2,

@@ -1,11 +1,12 @@
 //! What the collider hands to the solver, and to the planner.
 
 use super::material::Material;
-use super::survey::Survey;
+use super::survey::{Survey, stretches};
 use crate::handle::ObjectId;
+use crate::lanes::Segment;
 use crate::lanes::{Lanes, Record, V3};
 use crate::rig::Model;
-use crate::solver::{CONTACT_LEN, Contact};
+use crate::solver::{Body, CONTACT_LEN, Contact};
 use glam::Vec3;
 
 /// A depth that no slow body of human size reaches by itself, in metres.
@@ -63,6 +64,29 @@ impl ContactPoint {
         Contact::read(&self.row)
     }
 
+    /// A contact of the same ball with a plane through `point` that rises at this `velocity`.
+    pub fn lifting(&self, model: &Model, point: Vec3, velocity: Vec3) -> Self {
+        let material = Material { friction: 0.0, report_pushes: false, ..self.material };
+        let face = Face {
+            normal: velocity.normalize_or_zero(),
+            point,
+            velocity: velocity + Vec3::from(self.contact().velocity),
+            material,
+        };
+        Self::new(model, self.world_capsule as usize, self.t, &face)
+    }
+
+    /// Where its ball is, for a figure in this `state`.
+    pub fn centre(&self, model: &Model, state: &[f32]) -> Vec3 {
+        let body = Body::of(model, state, self.part);
+        (body.origin + body.axes * self.contact().centre).into()
+    }
+
+    /// How far that is into its plane, in metres.
+    pub fn depth(&self, model: &Model, state: &[f32]) -> f32 {
+        self.contact().offset - self.centre(model, state).dot(self.contact().normal.into())
+    }
+
     pub fn change(&mut self, change: impl FnOnce(&mut Contact<f32>)) {
         let mut contact = self.contact();
         change(&mut contact);
@@ -82,6 +106,19 @@ pub(crate) struct Horizon {
 }
 
 impl Horizon {
+    /// Whether any capsule of a figure with this `outline` may get to a ball.
+    pub fn reaches(&self, model: &Model, outline: &[f32], centre: Vec3, radius: f32) -> bool {
+        model.world_capsules.iter().enumerate().any(|(index, (_, capsule))| {
+            let own = stretches(0.0, model, outline, index);
+            let (axis, speed) =
+                (Segment::new(own.start, own.along), own.first.length().max(own.last.length()));
+            let gap = (axis.at(axis.nearest(centre.into())) - centre.into()).length()
+                - capsule.radius
+                - radius;
+            gap < speed * self.time + self.margin
+        })
+    }
+
     /// The box that the figure stays within.
     pub fn bounds(&self, survey: &Survey) -> (Vec3, Vec3) {
         let (ahead, reach) =

@@ -2,7 +2,6 @@
 
 use super::survey::Block;
 use crate::lanes::{Lanes, Segment, V3};
-use crate::save::plain;
 use glam::Vec3;
 
 /// How far a face's reach fans out past its edges, per unit of height. Between two faces that meet at
@@ -24,8 +23,6 @@ pub(crate) struct Facet {
     middle: f32,
     half_length: f32,
 }
-
-plain!(Facet { normal, offset, inward, offsets, lengthwise, middle, half_length });
 
 /// Where a point is, to a facet.
 #[derive(Clone, Copy)]

@@ -16,10 +16,6 @@ pub(crate) struct Material {
     pub mover: Option<u16>,
 }
 
-plain!(Material {
-    friction in 0.0..=1e6, restitution in 0.0..=1.0, user_id, object, report_pushes, mover in None..=None
-});
-
 impl Material {
     /// A still material. Numbers that make no sense are replaced by the defaults, and counted.
     pub fn new(surface: &Surface, scenery: &Checked<'_>) -> Self {

@@ -26,7 +26,7 @@ pub(crate) use grid::{CELL, Grid, Lists};
 pub(crate) use limbs::{Limb, PairContact, meet};
 pub(crate) use load::Load;
 pub(crate) use material::{IgnoredCollider, Mover};
-pub(crate) use pool::{Lent, Pool, Region, Request};
+pub(crate) use pool::{Gathered, Lent, Pool, Region, Request};
 pub(crate) use rays::Rays;
 pub(crate) use subject::{Around, Subject};
 pub(crate) use survey::Survey;

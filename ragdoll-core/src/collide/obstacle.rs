@@ -3,7 +3,6 @@
 use super::facet::Facet;
 use super::material::Material;
 use crate::math;
-use crate::save::plain;
 use crate::scenery::Piece;
 use glam::Vec3;
 
@@ -42,12 +41,6 @@ pub(crate) struct Rod {
     pub to: Vec3,
     pub radius: f32,
 }
-
-plain!(Obstacle { min, max, form, material });
-plain!(enum Form { Plane(it: Plane), Facet(it: Facet), Cuboid(it: Cuboid), Rod(it: Rod) });
-plain!(Plane { normal, offset });
-plain!(Cuboid { centre, axes, half_size });
-plain!(Rod { from, to, radius });
 
 /// Beyond this, in metres, products of lengths could overflow.
 const FARTHEST: f32 = 1e8;

@@ -1,4 +1,7 @@
 //! The pieces of scenery near each figure, kept until it leaves their box.
+//!
+//! The pool never grows in a step. A region that it has no room for is gathered again for each slice. The
+//! same box gives the same pieces, so nothing but the time depends on who has room.
 
 use super::Around;
 use super::material::{Material, Mover};
@@ -6,16 +9,35 @@ use super::obstacle::{Form, Obstacle};
 use super::seams::Seams;
 use crate::frame::Frame;
 use crate::math;
-use crate::save::{Plain, Reader, Sink};
+use crate::save::saved;
 use crate::scenery::{Bounds, Checked, Nearby, Piece, Surface};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
 
+/// The most triangles in one region, the most obstacles with their edges, and the most moving objects.
+const MOST_TRIANGLES: usize = 8192;
+const MOST_OBSTACLES: usize = 12288;
+const MOST_MOVERS: usize = 256;
+
 /// A box around a figure's origin, and where its obstacles are in the [`Pool`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Region {
-    half_size: Vec3,
+    pub half_size: Vec3,
+    /// Whether it holds too many pieces, so that only those at the figure's capsules are gathered.
+    pub crowded: bool,
+    /// Whether its obstacles are in the pool.
+    pub kept: bool,
     pub obstacles: Range<usize>,
+}
+saved!(Region { half_size, crowded; skip kept, obstacles });
+
+/// What came of asking the scenery for its pieces.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Gathered {
+    All,
+    TooMany,
+    /// It answers only casts.
+    Nothing,
 }
 
 impl Region {
@@ -29,18 +51,23 @@ impl Region {
 }
 
 /// What a figure asks the scenery for.
-pub(crate) struct Request {
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
     pub centre: DVec3,
     pub half_size: Vec3,
     pub groups: u32,
     /// The start and the end of its slice, in seconds from the host's time.
     pub times: [f32; 2],
+    /// Whether a still triangle is wanted, given the centre and radius of a ball around it.
+    pub filter: Option<&'a dyn Fn(Vec3, f32) -> bool>,
 }
 
 /// Every region's obstacles, end to end, so that one figure on a dense mesh can have any number.
 #[derive(Default)]
 pub(crate) struct Pool {
     obstacles: Vec<Obstacle>,
+    /// How many it keeps. There is memory for one more region beyond those.
+    room: usize,
     tidy_len: usize,
     seams: Seams,
     /// Of the region that was gathered last, until it is released.
@@ -50,53 +77,58 @@ pub(crate) struct Pool {
 impl Pool {
     /// Makes room for the usual needs of this many moving figures.
     pub fn reserve(&mut self, figures: usize) {
-        self.seams.reserve(256);
-        self.movers.reserve(16);
-        let wanted = 1024 + 48 * figures.min(256);
-        self.obstacles.reserve(wanted.saturating_sub(self.obstacles.len()));
+        self.seams.reserve(MOST_TRIANGLES);
+        self.movers.reserve(MOST_MOVERS);
+        self.room = self.room.max(4096 + 96 * figures.next_power_of_two().min(512));
+        self.obstacles.reserve_exact(self.room + MOST_OBSTACLES - self.obstacles.len());
     }
 
-    /// Moving pieces are put where they are at the start of the slice. Also returns whether the
-    /// scenery gathers at all; if not, the region holds nothing.
-    fn gather(&mut self, scenery: &Checked<'_>, request: &Request) -> (Region, bool) {
-        let &Request { centre, half_size, groups, times } = request;
-        let start = self.obstacles.len();
+    /// Returns where the pieces are. Moving ones are put where they are at the start of the slice.
+    fn gather(&mut self, scenery: &Checked<'_>, request: &Request<'_>) -> (Range<usize>, Gathered) {
+        let &Request { centre, half_size, groups, times, filter } = request;
+        let (start, mut triangles, mut fits) = (self.obstacles.len(), 0, true);
         self.seams.clear();
         let mut last: Option<(Surface, Material, Frame)> = None;
         let mut receive = |surface: &Surface, piece| {
+            fits &= triangles < MOST_TRIANGLES && self.obstacles.len() - start < MOST_OBSTACLES;
             let (_, material, rewind) = match last {
+                _ if !fits => return,
                 Some(last) if last.0 == *surface => last,
                 _ => *last.insert(describe(surface, scenery, request, &mut self.movers)),
             };
+            if let (Piece::Triangle([a, b, c]), Some(is_wanted), None) =
+                (piece, filter, material.mover)
+            {
+                let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+                if !is_wanted(min.midpoint(max), 0.5 * min.distance(max)) {
+                    return;
+                }
+            }
             let piece = if material.mover.is_some() { moved(piece, rewind) } else { piece };
             let Some(Some(obstacle)) = scenery.expect(Obstacle::new(material, piece)) else {
                 return;
             };
             if let (Piece::Triangle(corners), Form::Facet(facet)) = (piece, &obstacle.form) {
                 self.seams.add(corners, facet.inward, self.obstacles.len());
+                triangles += 1;
             }
             self.obstacles.push(obstacle);
         };
-        let gathered = scenery
+        let answers = scenery
             .scenery
             .gather(&mut Nearby::new(centre, half_size, groups, &mut receive).during(times));
         for (ends, triangle) in self.seams.sharp() {
+            fits &= self.obstacles.len() - start < MOST_OBSTACLES;
             let edge = self.obstacles[triangle].edge(ends);
-            self.obstacles.extend(
-                (edge.material.mover.is_some() || edge.overlaps(-half_size, half_size))
-                    .then_some(edge),
-            );
+            let is_near = edge.material.mover.is_some() || edge.overlaps(-half_size, half_size);
+            self.obstacles.extend((fits && is_near).then_some(edge));
         }
-        if !gathered {
-            self.obstacles.truncate(start);
-            self.movers.clear();
+        if answers && fits {
+            return (start..self.obstacles.len(), Gathered::All);
         }
-        let half_size = if gathered { half_size } else { Vec3::ZERO };
-        (Region { half_size, obstacles: start..self.obstacles.len() }, gathered)
-    }
-
-    pub fn get(&self, region: &Region) -> &[Obstacle] {
-        &self.obstacles[region.obstacles.clone()]
+        self.obstacles.truncate(start);
+        self.movers.clear();
+        (start..start, if answers { Gathered::TooMany } else { Gathered::Nothing })
     }
 
     pub fn len(&self) -> usize {
@@ -105,7 +137,8 @@ impl Pool {
 
     /// Whether it has grown by so much since it was last tidied that it should be again.
     pub fn is_untidy(&self) -> bool {
-        self.obstacles.len() > self.tidy_len + self.tidy_len / 2 + 256
+        self.obstacles.len()
+            > self.tidy_len + (self.tidy_len / 2).min((self.room - self.tidy_len) / 2) + 256
     }
 
     /// Drops everything from `end` on, all that is before it being in use.
@@ -118,6 +151,9 @@ impl Pool {
     pub fn adopt(&mut self, region: &mut Region, other: &Self, shared: usize) {
         let (start, Range { start: from, end: to }) =
             (self.obstacles.len(), region.obstacles.clone());
+        if start + to - from > self.room {
+            return (region.kept, region.obstacles) = Default::default();
+        }
         self.obstacles.extend_from_slice(&other.obstacles[from - shared..to - shared]);
         region.obstacles = start..self.obstacles.len();
     }
@@ -150,11 +186,13 @@ impl<'a> Lent<'a> {
     }
 
     /// As [`Pool::gather`].
-    pub fn gather(&mut self, scenery: &Checked<'_>, request: &Request) -> (Region, bool) {
-        let ((mut region, gathered), shared) =
-            (self.own.gather(scenery, request), self.shared.len());
-        region.obstacles = region.obstacles.start + shared..region.obstacles.end + shared;
-        (region, gathered)
+    pub fn gather(
+        &mut self,
+        scenery: &Checked<'_>,
+        request: &Request<'_>,
+    ) -> (Range<usize>, Gathered) {
+        let ((own, gathered), shared) = (self.own.gather(scenery, request), self.shared.len());
+        (own.start + shared..own.end + shared, gathered)
     }
 
     /// What moves in the region that was gathered last, until it is released.
@@ -172,10 +210,14 @@ impl<'a> Lent<'a> {
     }
 
     /// Drops the region that was gathered last if anything in it moves, since it is then good for
-    /// one slice.
+    /// one slice. One that is crowded, or that there is no room for, keeps only its box.
     pub fn release(&mut self, region: &mut Region) {
+        let (half_size, crowded) = (region.half_size, region.crowded);
         if !self.own.movers.is_empty() {
             self.forget(region);
+        } else if crowded || self.own.len() > self.own.room {
+            self.forget(region);
+            (region.half_size, region.crowded) = (half_size, crowded);
         }
     }
 
@@ -191,7 +233,7 @@ impl<'a> Lent<'a> {
 fn describe(
     surface: &Surface,
     scenery: &Checked<'_>,
-    request: &Request,
+    request: &Request<'_>,
     movers: &mut Vec<Mover>,
 ) -> (Surface, Material, Frame) {
     let mut material = Material::new(surface, scenery);
@@ -201,8 +243,9 @@ fn describe(
         rewind.position = (then.to_world(now.to_local(request.centre)) - request.centre).as_vec3();
         rewind.rotation = math::compose(then.rotation, now.rotation.conjugate());
         let known = movers.iter().position(|mover| mover.object == surface.object);
-        material.mover = u16::try_from(known.unwrap_or(movers.len())).ok();
-        movers.extend(known.is_none().then(|| Mover::new(surface.object, &then, request.centre)));
+        let is_new = known.is_none() && movers.len() < MOST_MOVERS;
+        material.mover = known.or(is_new.then_some(movers.len())).map(|place| place as u16);
+        movers.extend(is_new.then(|| Mover::new(surface.object, &then, request.centre)));
     }
     (*surface, material, rewind)
 }
@@ -222,26 +265,5 @@ fn moved(piece: Piece, by: Frame) -> Piece {
         Piece::Capsule { from, to, radius } => {
             Piece::Capsule { from: by.to_outer(from), to: by.to_outer(to), radius }
         }
-    }
-}
-
-/// A region is saved with its obstacles, since gathering again could give other bits.
-impl Pool {
-    pub const SHAPE: u64 = Obstacle::SHAPE;
-
-    pub fn save(&self, region: &Region, to: &mut impl Sink) {
-        let Region { half_size, obstacles: _ } = region;
-        to.add((*half_size, self.get(region).len()));
-        self.get(region).iter().for_each(|obstacle| obstacle.write(to));
-    }
-
-    pub fn load(&mut self, from: &mut Reader<'_>) -> Option<Region> {
-        let (half_size, start) = (from.field("region")?, self.obstacles.len());
-        for _ in 0..from.count()? {
-            self.obstacles.push(from.read()?);
-        }
-        // Only active figures' regions are moved when the pool shrinks, and the others' are empty.
-        let obstacles = Some(start..self.obstacles.len()).filter(|range| !range.is_empty());
-        Some(Region { half_size, obstacles: obstacles.unwrap_or_default() })
     }
 }

@@ -133,7 +133,10 @@ impl Rays<'_> {
                 let ignoring = subject.ignored.is(face.material.object)
                     && subject.ignored.parts >> part & 1 == 1;
                 outlook.near_ignored |= ignoring;
-                if ignoring || (moving != object && !matches!(pass, Pass::Ground)) {
+                if ignoring
+                    || subject.passing.contains(&face.material.object)
+                    || (moving != object && !matches!(pass, Pass::Ground))
+                {
                     continue;
                 }
                 let mut gap = face.normal.dot(centre - face.point) - capsule.radius;

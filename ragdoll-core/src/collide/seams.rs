@@ -27,8 +27,8 @@ pub(super) struct Seams {
 impl Seams {
     pub fn reserve(&mut self, triangles: usize) {
         self.clear();
-        self.edges.reserve(3 * triangles);
-        self.table.reserve(16 * triangles);
+        self.edges.reserve_exact(3 * triangles);
+        self.table.reserve_exact((6 * triangles).next_power_of_two());
     }
 
     pub fn clear(&mut self) {

@@ -4,6 +4,7 @@ use super::contact::{Face, Horizon};
 use super::material::{IgnoredCollider, Mover};
 use super::obstacle::{Form, Obstacle};
 use super::survey::Survey;
+use crate::handle::ObjectId;
 use crate::rig::Model;
 use glam::Vec3;
 
@@ -15,6 +16,8 @@ pub(crate) struct Subject<'a> {
     pub survey: &'a Survey,
     pub horizon: Horizon,
     pub ignored: IgnoredCollider,
+    /// Objects that pass through all of it.
+    pub passing: &'a [ObjectId],
     /// From the `Outlook` of its last slice.
     pub fair_root: Option<Vec3>,
 }

@@ -17,6 +17,10 @@ pub(super) const LAYERS: usize = 3;
 
 /// Obstacles that are sifted at a time.
 const SIFT: usize = 64;
+/// After every so many obstacles, only the touches that matter so far are kept. So the lists never grow.
+const BETWEEN_PRUNINGS: usize = 64;
+/// The most that one obstacle touches between the ends of a capsule: at each edge of a box.
+const MOST_BETWEEN: usize = 12;
 
 pub(super) struct Touches<F: Lanes> {
     /// At the start of each capsule, at its end, and between.
@@ -31,13 +35,14 @@ pub(super) struct Touches<F: Lanes> {
 
 impl<F: Lanes> Touches<F> {
     pub fn new(zero: F) -> Self {
-        let list = |capacity| {
-            let mut room = Vec::with_capacity(capacity);
+        let list = |each: usize| {
+            let mut room =
+                Vec::with_capacity((each * BETWEEN_PRUNINGS + LAYERS + 1).next_power_of_two());
             room.push(zero.enter(|| WideContact::none(zero)));
             List { room, len: 0 }
         };
         Self {
-            lists: [64, 64, 128].map(list),
+            lists: [1, 1, MOST_BETWEEN].map(list),
             kept: Vec::with_capacity(3 * LAYERS),
             pierced: false,
             near_ignored: false,
@@ -49,7 +54,7 @@ impl<F: Lanes> Touches<F> {
         self.lists.iter_mut().for_each(|list| list.len = 0);
         self.kept.clear();
         (self.pierced, self.near_ignored) = (false, false);
-        let within = [sweep.within.0, sweep.within.1].map(Vec3A::from);
+        let (within, mut tried) = ([sweep.within.0, sweep.within.1].map(Vec3A::from), 0);
         for (run, obstacles) in around.obstacles.chunks(SIFT).enumerate() {
             let mut overlapping = 0;
             for (place, obstacle) in obstacles.iter().enumerate() {
@@ -64,18 +69,49 @@ impl<F: Lanes> Touches<F> {
                     run * SIFT + overlapping.trailing_zeros() as usize,
                 );
                 overlapping &= overlapping - 1;
+                tried += 1;
+                if tried % BETWEEN_PRUNINGS == 0 {
+                    sweep.time.enter(
+                        #[inline(always)]
+                        || self.prune(sweep),
+                    );
+                }
             }
         }
-        let nearest = [self.keep_nearest(0, sweep.time), self.keep_nearest(1, sweep.time)];
+        self.keep(sweep);
+    }
+
+    /// Keeps what matters of each list, and returns where that of each ends among the kept.
+    #[inline(always)]
+    fn keep(&mut self, sweep: &Sweep<'_, F>) -> [usize; 3] {
+        let (first, at_start) = (self.keep_nearest(0, sweep.time), self.kept.len());
+        let (second, at_ends) = (self.keep_nearest(1, sweep.time), self.kept.len());
         if self.lists[2].len > 0 {
-            self.drop_covered(sweep, &nearest);
+            self.drop_covered(sweep, &[first, second]);
             self.keep_nearest(2, sweep.time);
         }
+        [at_start, at_ends, self.kept.len()]
+    }
+
+    /// Leaves only that in the lists.
+    #[inline(always)]
+    fn prune(&mut self, sweep: &Sweep<'_, F>) {
+        let (ends, mut start) = (self.keep(sweep), 0);
+        for (list, end) in self.lists.iter_mut().zip(ends) {
+            list.len = 0;
+            for &touch in &self.kept[std::mem::replace(&mut start, end)..end] {
+                list.offer(touch, true);
+            }
+        }
+        self.kept.clear();
     }
 
     #[inline(always)]
     fn try_obstacle(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>, index: usize) {
         let (obstacle, (min, max)) = (&around.obstacles[index], sweep.bounds);
+        if sweep.passing.contains(&obstacle.material.object) {
+            return;
+        }
         let apart =
             (min - V3::splat(min.x, obstacle.max)).greater(V3::splat(min.x, obstacle.min) - max);
         let mut near = sweep.block.real & apart.largest().below(0.0);

@@ -44,11 +44,10 @@ pub(super) fn among_obstacles(
         return;
     }
     let solid = || {
-        around
-            .obstacles
-            .iter()
-            .enumerate()
-            .filter(|(_, obstacle)| !subject.ignored.is(obstacle.material.object))
+        around.obstacles.iter().enumerate().filter(|(_, obstacle)| {
+            !subject.ignored.is(obstacle.material.object)
+                && !subject.passing.contains(&obstacle.material.object)
+        })
     };
     let centre = Body::of(subject.model, subject.state, subject.model.topology.root).centre();
     let buried = solid().find_map(|(index, obstacle)| {

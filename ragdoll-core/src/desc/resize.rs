@@ -1,6 +1,6 @@
 //! Changes to a whole figure's size and mass.
 
-use super::{RagdollDesc, Shape};
+use super::RagdollDesc;
 use crate::error::{Result, ensure};
 
 impl RagdollDesc {
@@ -33,16 +33,7 @@ impl RagdollDesc {
         );
         for part in &mut self.parts {
             part.position *= factor;
-            for shape in &mut part.shapes {
-                match shape {
-                    Shape::Capsule { from, to, radius } => {
-                        (*from, *to, *radius) = (*from * factor, *to * factor, *radius * factor);
-                    }
-                    Shape::Box { size, position, .. } => {
-                        (*size, *position) = (*size * factor, *position * factor);
-                    }
-                }
-            }
+            part.shapes.iter_mut().for_each(|shape| *shape = shape.scaled(factor));
         }
         if let Some(skeleton) = &mut self.skeleton {
             skeleton.placement.translation *= factor;

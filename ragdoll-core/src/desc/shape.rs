@@ -27,6 +27,18 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// With every length multiplied by `factor`.
+    pub(crate) fn scaled(self, factor: f32) -> Self {
+        match self {
+            Self::Capsule { from, to, radius } => {
+                Self::Capsule { from: from * factor, to: to * factor, radius: radius * factor }
+            }
+            Self::Box { size, position, rotation } => {
+                Self::Box { size: size * factor, position: position * factor, rotation }
+            }
+        }
+    }
+
     pub(crate) fn centre(&self) -> Vec3 {
         match *self {
             Self::Capsule { from, to, .. } => (from + to) * 0.5,

@@ -10,6 +10,8 @@ pub(crate) struct Controls {
     pub pinned: Option<usize>,
     /// A velocity that moves the figure without being its own, in m/s.
     pub drift: Vec3,
+    /// Whether that has it lifted over a kerb.
+    pub climbing: bool,
     /// An acceleration beside gravity, in m/s².
     pub pull: Vec3,
     /// How strongly its knees are unlocked, and its legs propped up, on its left and on its right: 0 to 1.
@@ -17,4 +19,4 @@ pub(crate) struct Controls {
     pub prop: [f32; 2],
 }
 
-plain!(Controls { pinned, drift in ..=MAX_SPEED, pull, unlock, prop });
+plain!(Controls { pinned, drift in ..=MAX_SPEED, climbing, pull, unlock, prop });

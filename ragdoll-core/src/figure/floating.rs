@@ -80,7 +80,8 @@ pub(crate) fn buoy<F: Lanes>(
             };
             let share = slowing(VISCOUS + FORM * flow.length() / capsule.radius);
             let waves = Vec3::Y * (flow.y * slowing(4.0 * WAVES * (1.0 - sunk)));
-            let lift = environment.gravity * (-0.5 * sunk * volume * water.density * time);
+            let lift =
+                figure.gravity(environment.gravity) * (-0.5 * sunk * volume * water.density * time);
             let change = lift + flow * share + waves;
             pack.push(
                 part,

@@ -12,7 +12,7 @@ const FASTEST_FLAIL: f32 = 150.0;
 impl Figure {
     /// Applies `impulse`, in N·s, at `arm` from the centre of mass of `part`.
     pub fn strike(&mut self, part: usize, impulse: Vec3, arm: Vec3, blow: &mut Blow) {
-        let model = &self.rig.0.model;
+        let model = self.rig.model();
         let Some(direction) = impulse.try_normalize() else { return };
         blow.strike(model, &self.state, part, direction.into(), arm.into());
 

@@ -4,20 +4,21 @@ mod controls;
 pub(crate) mod floating;
 mod impulse;
 mod options;
+mod placing;
 mod recovery;
 mod row;
 mod support;
 
 pub use options::{Options, Quality};
+pub(crate) use recovery::Newcomers;
 pub(crate) use support::{Carrier, MOST_LOADS, MOST_PAIR_FORCES, PairForce};
 
 use crate::actuation::MaybeActuation;
 use crate::collide::{Region, Survey};
 use crate::frame::{Frame, with_frames};
 use crate::handle::RagdollId;
-use crate::limits::{MAX_COORDINATE, MAX_SPEED};
-use crate::math;
-use crate::rig::{self, GapForce, JointTorques, Model, Patch, Report, Residual, Rig};
+use crate::limits::{MAX_COORDINATE, MAX_GRAVITY, MAX_SPEED};
+use crate::rig::{self, Model, Report, Rig, ScaledRig};
 use crate::save::{plain, saved};
 use crate::solver::Body;
 use controls::Controls;
@@ -29,7 +30,7 @@ use support::Support;
 
 pub(crate) struct Figure {
     pub handle: RagdollId,
-    pub rig: Rig,
+    pub rig: ScaledRig,
     pub options: Options,
     /// Its points, laid out as its rig's `Layout` says.
     pub state: Row,
@@ -48,8 +49,7 @@ pub(crate) struct Figure {
 }
 
 saved!(Figure {
-    options, state, origin, progress, controls, actuation, support, recovery, immersion, impacts;
-    skip handle, rig, region
+    options, state, origin, progress, controls, actuation, support, recovery, immersion, impacts, region; skip handle, rig
 });
 
 /// How far a figure has come in its fall, and in the current step.
@@ -77,6 +77,9 @@ pub(crate) struct Immersion {
 
 plain!(Immersion { waters, wet });
 
+/// A part reports a surface again after this long with no blow from it, in seconds.
+const QUIET: f32 = 0.25;
+
 /// Keeps one blow from being reported twice.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LastImpact {
@@ -93,10 +96,12 @@ impl Figure {
         Self::in_row(rig, Row::default())
     }
 
-    /// Becomes a new figure, in the same memory.
-    pub fn renew(&mut self, rig: &Rig) {
+    /// Becomes a new figure at `factor` times the size of its `rig`, in the same memory.
+    pub fn renew(&mut self, rig: &Rig, factor: f32) {
         self.actuation.end();
+        self.rig.set(rig, factor);
         *self = Self {
+            rig: std::mem::replace(&mut self.rig, ScaledRig::new(rig)),
             actuation: take(&mut self.actuation),
             support: Support {
                 loads: take(&mut self.support.loads),
@@ -112,7 +117,7 @@ impl Figure {
         state.shape(&rig.0.model);
         Self {
             handle: RagdollId::default(),
-            rig: rig.clone(),
+            rig: ScaledRig::new(rig),
             options: Options::default(),
             state,
             origin: DVec3::ZERO,
@@ -128,12 +133,12 @@ impl Figure {
     }
 
     pub fn model(&self) -> &Model {
-        &self.rig.0.model
+        self.rig.model()
     }
 
     /// Brings the outline of its capsules up to date.
     pub fn trace(&mut self) {
-        self.state.trace(&self.rig.0.model);
+        self.state.trace(self.rig.model());
     }
 
     /// Where it is and how fast it moves, as of the last [`Figure::trace`].
@@ -146,9 +151,29 @@ impl Figure {
         self.support.carrier.map_or(Vec3::ZERO, |carrier| carrier.motion.velocity_at(self.origin))
     }
 
+    /// What it feels of the set's `gravity`.
+    pub fn gravity(&self, gravity: Vec3) -> Vec3 {
+        let own = gravity * self.options.gravity_scale;
+        if self.options.gravity_scale.abs() > 1.0 { own.clamp_length_max(MAX_GRAVITY) } else { own }
+    }
+
     /// What `time` counts as: everything happens more slowly to a giant, and in weak gravity.
     pub fn felt(&self, time: f32, gravity: Vec3) -> f32 {
-        time * (gravity.length() / (9.81 * self.model().scale.max(1.0))).clamp(0.01, 1.0).sqrt()
+        time * (self.gravity(gravity).length() / (9.81 * self.model().scale.max(1.0)))
+            .clamp(0.01, 1.0)
+            .sqrt()
+    }
+
+    /// Notes a blow on a `part` from whatever has this `name` and `user_id`. Returns whether it is news.
+    pub fn note_impact(&mut self, part: usize, name: u64, user_id: u64) -> bool {
+        let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let (surface, blows) = ((mix(mix(name) ^ user_id) >> 32) as u32, &mut self.impacts[part]);
+        if blows[1].surface == surface || blows[0].surface != surface {
+            blows.swap(0, 1);
+        }
+        let last =
+            std::mem::replace(&mut blows[0], LastImpact { surface, time: self.progress.clock });
+        last.surface != surface || self.progress.clock - last.time > QUIET
     }
 
     /// Whether it has left the world.
@@ -220,58 +245,35 @@ impl Figure {
     }
 
     pub fn velocities_mut(&mut self) -> &mut [[f32; 3]] {
-        let model = &self.rig.0.model;
+        let model = self.rig.model();
         &mut self.state[model.layout.velocities.start()..].as_chunks_mut().0
             [..model.topology.point_count]
     }
 
+    /// Forgets the forces that its contacts and joints start from.
+    pub fn forget_forces(&mut self) {
+        let layout = &self.rig.model().layout;
+        self.state[layout.patches.start()..layout.rubbed.start()].fill(0.0);
+        self.state[layout.residuals.start()..layout.carry.start()].fill(0.0);
+        self.support.loads.clear();
+        self.support.pair_forces.clear();
+    }
+
     /// Takes away all its motion.
     pub fn stop(&mut self) {
-        let layout = &self.rig.0.model.layout;
+        let layout = &self.rig.model().layout;
         self.state[layout.velocities.start()..layout.patches.start()].fill(0.0);
     }
 
-    /// Starts afresh with the `parts` in place about `origin`, moving as one rigid body. A flat figure
-    /// is put in its plane.
-    pub fn place(&mut self, origin: DVec3, parts: &[Frame], velocity: Vec3, spin: Vec3) {
-        if !self.rig.desc().flat {
-            return self.place_exactly(origin, parts, velocity, spin);
-        }
-        with_frames(parts.len(), |flat| {
-            flat.copy_from_slice(parts);
-            rig::flatten(self.model(), flat);
-            self.place_exactly(origin.with_z(0.0), flat, velocity.with_z(0.0), Vec3::Z * spin.z);
-        });
-    }
-
-    fn place_exactly(&mut self, origin: DVec3, parts: &[Frame], velocity: Vec3, spin: Vec3) {
-        let model = &self.rig.0.model;
-        let root = parts[model.topology.root].position;
-        self.state.fill(0.0);
-        for (index, &part) in model.topology.owners.iter().enumerate() {
-            let local = model.layout.places.get(&model.constants, index).into();
-            let position =
-                Frame { position: parts[part].position - root, ..parts[part] }.to_outer(local);
-            model.layout.positions.set(&mut self.state, index, position.into());
-            model.layout.velocities.set(
-                &mut self.state,
-                index,
-                (velocity + spin.cross(position)).into(),
-            );
-        }
-        for (index, part) in parts.iter().enumerate() {
-            model.layout.rotations.set(&mut self.state, index, part.rotation.into());
-        }
-        self.origin = origin + root.as_dvec3();
-        self.region = Region::default();
-        self.recovery = Recovery { tangled: true, ..Recovery::default() };
-        self.controls = Controls { pinned: self.controls.pinned, ..Controls::default() };
-        (self.progress.clock, self.support.carrier, self.support.walls) = Default::default();
-        self.support.pair_forces.clear();
-        self.support.loads.clear();
-        self.impacts.clear();
-        self.impacts.resize(parts.len(), [LastImpact { surface: 0, time: f32::MIN }; 2]);
-        self.progress.speed = velocity.length() + spin.length();
+    /// Lends its parts, with their root at the origin.
+    pub fn with_parts<R>(&self, with: impl FnOnce(&mut [Frame]) -> R) -> R {
+        with_frames(self.rig.part_count(), |parts| {
+            for (part, &rotation) in parts.iter_mut().zip(self.rotations()) {
+                part.rotation = Quat::from_array(rotation);
+            }
+            rig::join(self.model(), Vec3::ZERO, parts);
+            with(parts)
+        })
     }
 
     /// The most contacts with scenery whose forces it remembers.
@@ -288,75 +290,6 @@ impl Figure {
         support.pair_forces.reserve(pairs.saturating_sub(support.pair_forces.len()));
     }
 
-    /// Notes that it has been moved without being solved.
-    pub fn displace(&mut self) {
-        (self.support.carrier, self.recovery.tangled) = (None, true);
-        self.recovery.fair_root = None;
-    }
-
-    /// Moves the origin by `shift`, and the figure not at all. It must just have been surveyed, and be
-    /// about to take a slice.
-    pub fn rebase(&mut self, shift: Vec3) {
-        self.translate(-shift);
-        self.state.shift_outline(&self.rig.0.model, -shift);
-        self.origin += shift.as_dvec3();
-        self.recovery.fair_root = self.recovery.fair_root.map(|fair| fair - shift);
-    }
-
-    /// Moves the figure by `shift`, and its origin not at all.
-    pub fn translate(&mut self, shift: Vec3) {
-        let (model, state) = (&self.rig.0.model, &mut self.state[..]);
-        let positions = state[model.layout.positions.start()..].as_chunks_mut().0;
-        for position in &mut positions[..model.topology.point_count] {
-            *position = (Vec3::from(*position) + shift).into();
-        }
-        let report = model.layout.report.get(state, 0);
-        model.layout.report.set(state, 0, Report { root: report.root + shift.into(), ..report });
-    }
-
-    /// Turns the figure and its velocities about its drawn root, and puts that at `root`.
-    pub fn transport(&mut self, root: DVec3, turn: Quat) {
-        self.translate(-Vec3::from(self.report().root));
-        (self.origin, self.region, self.recovery.fair_root) = (root, Region::default(), None);
-        let model = &self.rig.0.model;
-        let (layout, state) = (&model.layout, &mut self.state[..]);
-        let turned = |v| math::rotate(turn, Vec3::from(v)).into();
-        for index in 0..model.topology.point_count {
-            for table in [layout.positions, layout.velocities] {
-                let vector = turned(table.get(state, index));
-                table.set(state, index, vector);
-            }
-        }
-        for (index, _) in model.topology.joints.iter().enumerate().filter(|it| !it.1.hinge) {
-            let own = layout.torques.get(state, index);
-            layout.torques.set(
-                state,
-                index,
-                JointTorques { friction: turned(own.friction), ..own },
-            );
-        }
-        for part in 0..model.topology.triangles.len() {
-            let rotation =
-                math::normalize(math::compose(turn, layout.rotations.get(state, part).into()));
-            layout.rotations.set(state, part, rotation.into());
-            let Residual { velocity, momentum } = layout.residuals.get(state, part);
-            let [velocity, momentum] = [velocity, momentum].map(turned);
-            layout.residuals.set(state, part, Residual { velocity, momentum });
-            let Patch { load, force, torque } = layout.patches.get(state, part);
-            let [force, torque] = [force, torque].map(turned);
-            layout.patches.set(state, part, Patch { load, force, torque });
-        }
-        for place in 0..model.topology.remembered_gaps() {
-            let own = layout.gap_forces.get(state, place);
-            if own.key > 0.0 {
-                layout.gap_forces.set(state, place, GapForce { force: turned(own.force), ..own });
-            }
-        }
-        for load in &mut self.support.loads {
-            load.normal = math::rotate(turn, load.normal);
-        }
-    }
-
     /// Sets each point's velocity from its position in world space and the velocity that it has.
     pub fn set_velocities(&mut self, velocity: impl Fn(DVec3, Vec3) -> Vec3) {
         for index in 0..self.positions().len() {
@@ -370,7 +303,7 @@ impl Figure {
     pub fn limit_speed(&mut self, speed: f32) -> bool {
         let too_fast = speed > 1.01 * MAX_SPEED;
         if too_fast {
-            let layout = &self.rig.0.model.layout;
+            let layout = &self.rig.model().layout;
             let motion = &mut self.state[layout.velocities.start()..layout.carry.start()];
             motion.iter_mut().for_each(|value| *value *= MAX_SPEED / speed);
         }

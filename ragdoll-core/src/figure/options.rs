@@ -1,5 +1,6 @@
 //! What a game chooses for one ragdoll.
 
+use crate::error::{Result, ensure};
 use crate::save::plain;
 use crate::scenery::Surface;
 
@@ -22,9 +23,25 @@ pub struct Options {
     pub quality: Quality,
     /// Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
     pub density: f32,
+    /// What the set's gravity is multiplied by for it, -100 to 100; 1 by default.
+    pub gravity_scale: f32,
+    /// In place of [`Settings::drag`](crate::Settings::drag), in 1/s, 0 to 100; none by default.
+    pub drag: Option<f32>,
+    /// The game's own number for it; 0 by default.
+    pub user_id: u64,
 }
 
-plain!(Options { self_collision, stopped_by, pile, priority, quality, density in 0.01..=100.0 });
+plain!(Options {
+    self_collision,
+    stopped_by,
+    pile,
+    priority,
+    quality,
+    density,
+    gravity_scale,
+    drag,
+    user_id
+});
 
 impl Default for Options {
     fn default() -> Self {
@@ -35,7 +52,27 @@ impl Default for Options {
             priority: 0.0,
             quality: Quality::High,
             density: BODY_DENSITY,
+            gravity_scale: 1.0,
+            drag: None,
+            user_id: 0,
         }
+    }
+}
+
+impl Options {
+    pub(crate) fn validate(&self) -> Result<()> {
+        ensure!(self.priority.is_finite(), "`priority` is {}; it must be finite", self.priority);
+        for (name, value, least) in [
+            ("density", self.density, 0.01),
+            ("gravity_scale", self.gravity_scale, -100.0),
+            ("drag", self.drag.unwrap_or(0.0), 0.0),
+        ] {
+            ensure!(
+                (least..=100.0).contains(&value),
+                "`{name}` is {value}; it must be from {least} to 100"
+            );
+        }
+        Ok(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a figure remembers while it is inside scenery, or being crushed by it.
 
 use crate::collide::IgnoredCollider;
+use crate::handle::ObjectId;
 use crate::save::plain;
 use glam::Vec3;
 
@@ -15,6 +16,33 @@ pub(crate) struct Recovery {
     /// Whether its last slice was thrown away. That object is then still ignored, so that the next
     /// slice is different.
     pub redoing: bool,
+    /// The objects that appeared in it, and are not out of it yet.
+    pub newcomers: Newcomers,
+    /// Those of them that pass through it.
+    pub passing: Newcomers,
 }
 
-plain!(Recovery { tangled, fair_root, ignored, redoing });
+plain!(Recovery { tangled, fair_root, ignored, redoing, newcomers, passing });
+
+/// A few objects. Any more are left out.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Newcomers {
+    objects: [ObjectId; MOST_NEWCOMERS],
+    count: usize,
+}
+plain!(Newcomers { objects, count in 0..=MOST_NEWCOMERS });
+
+const MOST_NEWCOMERS: usize = 8;
+
+impl Newcomers {
+    pub fn all(&self) -> &[ObjectId] {
+        &self.objects[..self.count]
+    }
+
+    pub fn add(&mut self, object: ObjectId) {
+        if self.count < MOST_NEWCOMERS && !self.all().contains(&object) {
+            self.objects[self.count] = object;
+            self.count += 1;
+        }
+    }
+}

@@ -6,6 +6,7 @@ use crate::handle::ObjectId;
 use crate::limits::{MAX_FLAT_SEGMENTS, check_place};
 use crate::save::{Hasher, Sink};
 use crate::scenery::{Cast, Hit, Nearby, Piece, Scenery, Surface};
+use crate::space::Space;
 use glam::{DVec2, Vec3};
 
 /// How far beyond a ragdoll's box a segment is handed over, in metres.
@@ -134,6 +135,10 @@ impl Scenery for FlatScenery {
             }
         }
         true
+    }
+
+    fn space(&self) -> Option<Space> {
+        Some(Space::default())
     }
 
     fn revision(&self) -> Option<u64> {

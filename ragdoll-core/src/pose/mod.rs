@@ -6,5 +6,5 @@ mod sprawl;
 
 pub use bones::RelativeTo;
 pub(crate) use bones::{Binding, SeededBones};
-pub(crate) use bounds::bounds;
+pub(crate) use bounds::{bounds, reach};
 pub(crate) use sprawl::{Sprawl, Sprawls};

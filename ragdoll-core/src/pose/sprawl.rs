@@ -18,14 +18,19 @@ pub(crate) struct Sprawls {
     /// The directions in which the rig is longest and thinnest, in its root's frame.
     pub long: Vec3,
     pub thin: Vec3,
-    /// With `thin` up, and with it down.
-    pub sides: [Sprawl; 2],
+    /// With `thin` up; with it down; and for a rig that stands upright, slumped in a closet.
+    pub poses: Vec<Sprawl>,
 }
 
 impl Sprawls {
-    /// The sprawl that a figure would fall into, and the direction that it would lie along, from its
+    /// The pose that takes the least floor, if it has one.
+    pub fn huddle(&self) -> Option<usize> {
+        (self.poses.len() > 2).then_some(2)
+    }
+
+    /// The pose that a figure would fall into, and the direction that it would lie along, from its
     /// `root`'s rotation and its `velocity`.
-    pub fn choose(&self, root: Quat, velocity: Vec3, up: Vec3) -> (&Sprawl, Vec3) {
+    pub fn choose(&self, root: Quat, velocity: Vec3, up: Vec3) -> (usize, Vec3) {
         let (long, thin) = (math::rotate(root, self.long), math::rotate(root, self.thin));
         let level = |v: Vec3| (v - up * v.dot(up)).try_normalize();
         let on_end = long.dot(up);
@@ -35,9 +40,6 @@ impl Sprawls {
             let toppling = level(velocity).or(level(-thin));
             (toppling.map(|way| way * on_end.signum()), toppling.map_or(1.0, |way| -thin.dot(way)))
         };
-        (
-            &self.sides[usize::from(thin_up < 0.0)],
-            heading.unwrap_or_else(|| up.any_orthonormal_vector()),
-        )
+        (usize::from(thin_up < 0.0), heading.unwrap_or_else(|| up.any_orthonormal_vector()))
     }
 }

@@ -5,6 +5,7 @@ use super::validate::Tree;
 use crate::desc::{JointKind, PartDesc, RagdollDesc};
 use crate::math;
 use glam::Vec3;
+use std::sync::Arc;
 
 /// A chain of parts from the trunk to the ground.
 #[derive(Clone, Copy, Debug)]
@@ -13,9 +14,9 @@ pub(crate) struct Leg {
     pub shank: Option<usize>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Anatomy {
-    pub legs: Vec<Leg>,
+    pub legs: Arc<[Leg]>,
     /// Every part of those, as bits.
     pub leg_parts: u64,
     /// The parts that hang from the torso, end in an elbow, and are no legs.

@@ -14,6 +14,7 @@ use crate::lanes::{MAX_WIDTH, Segment};
 use crate::limits::MAX_PARTS;
 use glam::{Quat, Vec3};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
 /// The mass-weighted half thickness of the built-in humanoid, in metres.
 const HUMAN_THICKNESS: f32 = 0.095;
@@ -21,6 +22,10 @@ const HUMAN_THICKNESS: f32 = 0.095;
 /// multiple of its part's.
 const CONTACT_STIFFNESS: f32 = 4.0;
 const STIFFEST: f32 = 1000.0;
+
+/// The most contacts with scenery. A capsule finds nine, and a few more if it is tangled.
+const CONTACTS_PER_CAPSULE: u16 = 10;
+const CONTACTS_PER_PART: u16 = 96;
 
 struct Builder<'a> {
     desc: &'a RagdollDesc,
@@ -61,11 +66,10 @@ impl Builder<'_> {
             desc.parts.iter().map(|part| part.mass * capsules::thickness(&part.shapes[0])).sum();
 
         let mut model = Model {
-            topology,
+            topology: Arc::new(topology),
             topology_hash: low | high << 64,
             layout,
             constants: vec![0.0; layout.constants_len],
-            centres,
             mass: desc.mass(),
             reach: self.reach(),
             scale: thickness / (desc.mass() * HUMAN_THICKNESS),
@@ -124,6 +128,10 @@ impl Builder<'_> {
         let coupled = |knee: &JointDesc| {
             Some([joint_of[joints.hamstring(knee)?.0.child]?, joint_of[knee.child]?])
         };
+        let contact_room = |part: usize| {
+            let capsules = world_capsules.iter().filter(|capsule| capsule.0 == part).count();
+            (capsules as u16 * CONTACTS_PER_CAPSULE).min(CONTACTS_PER_PART)
+        };
         Topology {
             point_count: self.points.owners.len(),
             owners: self.points.owners.clone(),
@@ -133,6 +141,7 @@ impl Builder<'_> {
             hamstrings: self.joints().filter_map(coupled).collect(),
             joint_of,
             world_capsules: world_capsules.iter().map(|capsule| capsule.0).collect(),
+            contact_room: (0..self.desc.parts.len()).map(contact_room).collect(),
             self_capsules: self_capsules.iter().map(|capsule| capsule.0).collect(),
             pairs,
         }

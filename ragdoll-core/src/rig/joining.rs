@@ -25,3 +25,12 @@ pub(crate) fn make_true(model: &Model, parts: &mut [Frame]) {
     }
     join(model, parts[model.topology.root].position, parts);
 }
+
+/// Turns the `chosen` of the `parts` about a `pivot`.
+pub(crate) fn turn_about(pivot: Vec3, turn: glam::Quat, chosen: super::Parts, parts: &mut [Frame]) {
+    for (_, part) in parts.iter_mut().enumerate().filter(|(index, _)| chosen.contains(*index)) {
+        let Frame { position, rotation } =
+            Frame { position: part.position - pivot, ..*part }.turned(turn);
+        *part = Frame { position: position + pivot, rotation: math::normalize(rotation) };
+    }
+}

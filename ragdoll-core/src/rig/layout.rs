@@ -22,6 +22,8 @@ pub(crate) struct Topology {
     pub hamstrings: Vec<[usize; 2]>,
     /// The part of each capsule that meets scenery, parents first.
     pub world_capsules: Vec<usize>,
+    /// The most contacts with scenery that each part has.
+    pub contact_room: Vec<u16>,
     /// The part of each capsule that other parts collide with.
     pub self_capsules: Vec<usize>,
     /// Those of them that stop each other.
@@ -254,6 +256,21 @@ impl Topology {
     #[inline(always)]
     pub fn tendons(&self) -> usize {
         self.hamstrings.len() + usize::from(self.hamstrings.len() == 2)
+    }
+
+    /// The most contacts with scenery that a figure has.
+    pub fn most_contacts(&self) -> usize {
+        self.contact_room.iter().map(|&room| usize::from(room)).sum()
+    }
+
+    /// The most joints between a part and the root.
+    pub fn depth(&self) -> usize {
+        let above = |&part: &usize| Some(self.joints[self.joint_of[part]?].parent);
+        let depths = self
+            .joints
+            .iter()
+            .map(|joint| std::iter::successors(Some(joint.parent), above).count());
+        depths.max().unwrap_or(0)
     }
 
     /// How many [`GapForce`]s a figure keeps.

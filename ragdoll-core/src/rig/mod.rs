@@ -12,10 +12,11 @@ mod model;
 mod parts;
 mod plane;
 mod points;
+mod scaled;
 mod validate;
 
 pub(crate) use capsules::BOX_ROUNDING;
-pub(crate) use joining::{join, make_true};
+pub(crate) use joining::{join, make_true, turn_about};
 pub(crate) use layout::{
     Capsule, Carry, Connection, Extent, GapForce, Joint, JointTorques, Patch, Report, Residual,
     Stretch, Topology,
@@ -23,13 +24,14 @@ pub(crate) use layout::{
 pub(crate) use model::Model;
 pub use parts::Parts;
 pub(crate) use plane::{facing, flatten, pointing};
+pub(crate) use scaled::ScaledRig;
 
 use crate::desc::{RagdollDesc, Shape};
 use crate::error::{Result, ensure};
 use crate::math;
 use crate::pose::{Binding, Sprawls};
 use crate::skeleton::{Ride, SkeletonDesc};
-use crate::space::{Conversion, Space};
+use crate::space::Convention;
 use fingerprint::Fingerprints;
 use glam::{Quat, Vec3};
 use std::fmt;
@@ -45,9 +47,8 @@ pub(crate) struct RigData {
     pub tree: Tree,
     pub model: Model,
     pub binding: Option<Binding>,
-    /// From the convention that its poses are in, and back to that unless it is the library's.
-    pub inward: Conversion,
-    pub outward: Option<Conversion>,
+    /// That of its skeleton.
+    pub convention: Convention,
     /// Worked out the first time that a set may have to lay one of its ragdolls down.
     pub sprawls: OnceLock<Sprawls>,
     pub fingerprints: OnceLock<Fingerprints>,
@@ -58,12 +59,14 @@ impl Rig {
     pub fn new(desc: &RagdollDesc) -> Result<Self> {
         let tree = validate::validate(desc)?;
         let desc = &with_unit_rotations(desc.clone());
-        let binding =
-            desc.skeleton.as_ref().map(|skeleton| Binding::new(desc, skeleton)).transpose()?;
+        let binding = desc
+            .skeleton
+            .as_ref()
+            .map(|skeleton| Binding::new(desc, skeleton, tree.order[0]))
+            .transpose()?;
         let space = desc.skeleton.as_ref().map(|skeleton| skeleton.space).unwrap_or_default();
         Ok(Self(Arc::new(RigData {
-            inward: space.inward(),
-            outward: (space != Space::default()).then(|| space.outward()),
+            convention: Convention::new(space),
             desc: desc.clone(),
             model: Model::new(desc, &tree),
             tree,
@@ -73,8 +76,8 @@ impl Rig {
         })))
     }
 
-    /// The same figure at `factor` times the size and with the same mass, for a character that is scaled in
-    /// the game. Ragdolls of the two are solved together, as if they shared a rig.
+    /// The same figure at `factor` times the size and with the same mass, with a desc of that size.
+    /// To scale one ragdoll, a [seed](crate::Seed::with_scale) is enough.
     pub fn scaled(&self, factor: f32) -> Result<Self> {
         let mut desc = self.0.desc.clone();
         desc.scale(factor)?;
@@ -140,7 +143,7 @@ impl Rig {
 
     /// A part's centre of mass in its own frame, in metres. `None` if there is no such part.
     pub fn centre_of_mass(&self, part: usize) -> Option<Vec3> {
-        self.0.model.centres.get(part).copied()
+        (part < self.part_count()).then(|| self.0.model.centre(part))
     }
 }
 

@@ -3,11 +3,13 @@
 use super::anatomy::Anatomy;
 use super::inertia::Pendulum;
 use super::layout::{Capsule, Layout, Topology};
+use crate::frame::Frame;
 use crate::lanes::MAX_WIDTH;
 use glam::Vec3;
+use std::sync::Arc;
 
 /// What never changes about [`MAX_WIDTH`] of the capsules that meet scenery.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[repr(align(64))]
 pub(crate) struct CapsuleLanes {
     pub radius: [f32; MAX_WIDTH],
@@ -17,14 +19,12 @@ pub(crate) struct CapsuleLanes {
 
 #[derive(Debug, Default)]
 pub(crate) struct Model {
-    pub topology: Topology,
+    pub topology: Arc<Topology>,
     /// Figures can be solved in one pack if these are equal.
     pub topology_hash: u128,
     pub layout: Layout,
     pub constants: Vec<f32>,
 
-    /// Each part's centre of mass in its own frame.
-    pub centres: Vec<Vec3>,
     /// The part and the shape of each capsule that meets scenery, parents first.
     pub world_capsules: Vec<(usize, Capsule<f32>)>,
     pub capsule_lanes: Vec<CapsuleLanes>,
@@ -38,4 +38,19 @@ pub(crate) struct Model {
     pub anatomy: Anatomy,
     /// What swings about each part's joint.
     pub pendulums: Vec<Pendulum>,
+}
+
+impl Model {
+    /// The ends of the capsules that meet scenery, for these `parts`: each one's part, centre and radius.
+    pub fn balls(&self, parts: &[Frame]) -> impl Iterator<Item = (usize, Vec3, f32)> {
+        self.world_capsules.iter().flat_map(|&(part, capsule)| {
+            [capsule.from, capsule.from + capsule.along]
+                .map(|end| (part, parts[part].to_outer(end.into()), capsule.radius))
+        })
+    }
+
+    /// A part's centre of mass in its own frame.
+    pub fn centre(&self, part: usize) -> Vec3 {
+        self.layout.parts.get(&self.constants, part).centre.into()
+    }
 }

@@ -83,6 +83,11 @@ impl Reader<'_> {
         value
     }
 
+    /// The same for a value at the end of a section, which earlier releases did not write.
+    pub fn later_field<T: Plain>(&mut self, name: &'static str) -> Option<Option<T>> {
+        if self.is_empty() { Some(None) } else { self.field(name).map(Some) }
+    }
+
     /// The length of a list, which is at most the number of bytes left.
     pub fn count(&mut self) -> Option<usize> {
         self.read().filter(|&count| count <= self.len())

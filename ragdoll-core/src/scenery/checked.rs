@@ -29,6 +29,13 @@ impl<'a> Checked<'a> {
         self.bad_answers.take()
     }
 
+    /// Runs `ask`, whose questions have been asked before, and counts none of its bad answers.
+    pub fn again<T>(&self, ask: impl FnOnce() -> T) -> T {
+        let (before, answer) = (self.bad_answers.get(), ask());
+        self.bad_answers.set(before);
+        answer
+    }
+
     pub fn cast(&self, cast: &Cast) -> Option<Hit> {
         self.expect(sound(cast, self.scenery.cast(cast)?))
     }

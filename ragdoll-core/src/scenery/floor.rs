@@ -1,6 +1,7 @@
 //! The simplest scenery.
 
 use super::{Cast, Hit, Nearby, Piece, Scenery, Surface};
+use crate::space::Space;
 use glam::Vec3;
 
 /// An endless level floor with the default [`Surface`], at this height on the Y axis, in metres.
@@ -20,6 +21,10 @@ impl Scenery for Floor {
         let offset = (self.0 - nearby.centre().y) as f32;
         nearby.add(&Surface::default(), [Piece::Plane { normal: Vec3::Y, offset }]);
         true
+    }
+
+    fn space(&self) -> Option<Space> {
+        Some(Space::default())
     }
 
     fn revision(&self) -> Option<u64> {

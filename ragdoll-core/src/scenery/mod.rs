@@ -16,9 +16,10 @@ pub use surface::Surface;
 pub use water::Water;
 
 use crate::handle::ObjectId;
+use crate::space::Space;
 use glam::{DVec3, Vec3};
 
-/// The level, as ragdolls see it. Positions are in world space, in metres.
+/// The level, as ragdolls see it. Positions are in world space, in metres or its [space](Scenery::space).
 ///
 /// Only [`Scenery::cast`] is required. Every answer is about *now*: the end of the `dt` being stepped.
 pub trait Scenery {
@@ -61,6 +62,12 @@ pub trait Scenery {
     /// A number that is different whenever the scenery is. While it stays the same, a ragdoll keeps
     /// the pieces that it was given until it leaves their box. With `None` it asks on every step.
     fn revision(&self) -> Option<u64> {
+        None
+    }
+
+    /// The convention in which it is asked and answers. `None` is that of the set which asks. Scenery that
+    /// passes questions on to a world gives that world's answer to this one too.
+    fn space(&self) -> Option<Space> {
         None
     }
 }

@@ -4,6 +4,12 @@ use crate::handle::ObjectId;
 use crate::math;
 use glam::{DVec3, Quat, Vec3};
 
+/// An object can be farther on than its velocity says: by a tick of the host's physics, in seconds; by
+/// speeding up and slowing down between two frames, in m/s²; and by a correction of its place, in metres.
+const LONGEST_TICK: f32 = 0.1;
+const HARDEST_START: f32 = 2.0;
+const LEAST_JUMP: f32 = 0.1;
+
 /// A box along the world's axes, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
@@ -17,6 +23,10 @@ impl Bounds {
     /// Whether the two boxes share a point.
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.min.cmple(other.max) & self.max.cmpge(other.min)).all()
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     pub(crate) fn around(centre: DVec3, radius: f32) -> Self {
@@ -53,6 +63,16 @@ impl Motion {
         let turn = math::from_scaled_axis(self.spin * time as f32);
         let position = self.position + self.velocity.as_dvec3() * time;
         Self { position, rotation: math::compose(turn, self.rotation), ..*self }
+    }
+
+    /// Whether it has been put here, and has not come by its velocity, from where it `was` this `time` ago.
+    /// Its points within `arm` of its origin count.
+    pub(crate) fn has_jumped(&self, was: &Self, time: f32, arm: f32) -> bool {
+        let speed = |it: &Self| it.velocity.length() + it.spin.length() * arm;
+        let turn = 2.0 * math::compose(self.rotation, was.rotation.conjugate()).xyz().length();
+        let fastest = speed(self).max(speed(was)) + HARDEST_START * time;
+        self.position.distance(was.position) as f32 + turn * arm
+            > fastest * (time + LONGEST_TICK) + LEAST_JUMP
     }
 
     pub(crate) fn velocity_at(&self, point: DVec3) -> Vec3 {

@@ -2,6 +2,7 @@
 
 use super::{Cast, Change, Hit, Motion, Nearby, Scenery};
 use crate::handle::ObjectId;
+use crate::space::Space;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -32,6 +33,9 @@ macro_rules! forward {
                 S::changes(self, since, visit)
             }
 
+            fn space(&self) -> Option<Space> {
+                S::space(self)
+            }
             fn revision(&self) -> Option<u64> {
                 S::revision(self)
             }

@@ -25,9 +25,10 @@ impl RagdollSet {
             return Ok(());
         }
         let index = self.store.falling(body)?;
-        let rig = &self.store.figures[index].rig;
-        rig.check_part(part)?;
-        let centre = rig.centre_of_mass(part).unwrap_or_default();
+        self.store.figures[index].rig.check_part(part)?;
+        let (centre, inward) =
+            (self.store.figures[index].model().centre(part), &self.convention.inward);
+        let (impulse, point) = (inward.vector(impulse), point.map(|point| inward.point(point)));
         ensure!(impulse.length().is_finite(), "`impulse` is {impulse}; it must be finite");
         let arm = match point {
             None => Vec3::ZERO,
@@ -69,9 +70,11 @@ impl RagdollSet {
     ///
     /// The whole body drifts until its root is over or under the target, more firmly as it slows.
     /// It ends if the target is beyond [`Settings::follow_limit`](crate::Settings::follow_limit),
-    /// and gives up with [`EventKind::Missed`](crate::EventKind::Missed) if scenery is in the way.
+    /// and gives up with [`EventKind::Missed`](crate::EventKind::Missed) if scenery is in the way or
+    /// the target is on another storey.
     pub fn follow(&mut self, body: RagdollId, target: Option<DVec3>) -> Result<()> {
         let index = self.store.index(body)?;
+        let target = target.map(|target| self.convention.inward.point(target));
         target.map_or(Ok(()), |target| check_place(format_args!("`target`"), target))?;
         let follow = &mut self.store.slots[index].follow;
         follow.target = target;
@@ -94,21 +97,13 @@ impl RagdollSet {
         Ok(self.store.figures[self.store.index(body)?].options)
     }
 
-    /// Changes a ragdoll's options. It wakes if what it collides with, or its density, is different.
+    /// Changes a ragdoll's options. It wakes if any but its priority and its user id is different.
     pub fn set_options(&mut self, body: RagdollId, options: &Options) -> Result<()> {
         let index = self.store.index(body)?;
-        ensure!(
-            options.priority.is_finite(),
-            "`priority` is {}; it must be finite",
-            options.priority
-        );
-        ensure!(
-            (0.01..=100.0).contains(&options.density),
-            "`density` is {}; it must be from 0.01 to 100",
-            options.density
-        );
+        options.validate()?;
         let before = self.put_options(index, options);
-        if (Options { priority: options.priority, ..before }) != *options {
+        if (Options { priority: options.priority, user_id: options.user_id, ..before }) != *options
+        {
             let figure = &mut self.store.figures[index];
             (figure.region, figure.recovery.tangled) = (Region::default(), true);
 

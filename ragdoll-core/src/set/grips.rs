@@ -5,7 +5,8 @@ use crate::actuation::{Anchor, Attachment, Grip};
 use crate::error::{Result, ensure};
 use crate::handle::RagdollId;
 use crate::limits::{MAX_GRIPS, check_place};
-use glam::DVec3;
+use crate::math;
+use glam::{DVec3, Quat};
 
 fn check_number(number: usize) -> Result<()> {
     ensure!(number < MAX_GRIPS, "the grip's `number` is {number}; it must be under {MAX_GRIPS}");
@@ -23,6 +24,7 @@ impl RagdollSet {
             return Ok(());
         }
         let index = self.store.falling(body)?;
+        let grip = grip.map(|grip| self.convention.inward.grip(grip));
         grip.map_or(Ok(()), |grip| grip.validate(self.store.figures[index].rig.part_count()))?;
         let attachment = grip.map(Attachment::new);
         if let Some((other, part)) = attachment.and_then(|attachment| attachment.partner()) {
@@ -51,6 +53,7 @@ impl RagdollSet {
     /// Moves the [`Anchor::Point`] of a grip to where it is at the end of the coming step, in world space,
     /// in metres. It does nothing if the grip has broken.
     pub fn move_grip(&mut self, body: RagdollId, number: usize, point: DVec3) -> Result<()> {
+        let point = self.convention.inward.point(point);
         check_place(format_args!("`point`"), point)?;
         ensure!(
             self.attachment(body, number)?
@@ -65,10 +68,30 @@ impl RagdollSet {
         Ok(())
     }
 
+    /// Makes a grip hold its part at this [`rotation`](Grip::rotation) by the end of the coming step. It does
+    /// nothing if the grip has broken.
+    pub fn turn_grip(&mut self, body: RagdollId, number: usize, rotation: Quat) -> Result<()> {
+        ensure!(
+            math::is_rotation(rotation),
+            "`rotation` is {rotation}; it must be a unit quaternion"
+        );
+        check_number(number)?;
+        let index = self.store.index(body)?;
+        let actuation = self.store.figures[index].actuation.get_mut();
+        if let Some(Attachment { grip, .. }) =
+            actuation.and_then(|it| it.attachments[number].as_mut())
+        {
+            grip.rotation = self.convention.inward.grip(grip.holding_rotation(rotation)).rotation;
+        }
+        Ok(())
+    }
+
     /// The force with which a grip pulls, in newtons, averaged over 0.05 s. `None` if it has
     /// broken, or there is none.
     pub fn grip_force(&self, body: RagdollId, number: usize) -> Result<Option<f32>> {
-        Ok(self.attachment(body, number)?.map(|attachment| attachment.force.length()))
+        Ok(self
+            .attachment(body, number)?
+            .map(|attachment| self.convention.outward.length(attachment.force.length())))
     }
 
     fn attachment(&self, body: RagdollId, number: usize) -> Result<Option<Attachment>> {

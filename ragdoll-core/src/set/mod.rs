@@ -1,7 +1,9 @@
 //! A set of ragdolls: their handles, and what a game does to them and reads from them.
 
 mod act;
+mod blast;
 mod budget;
+mod convert;
 mod flat;
 mod grips;
 mod muscles;
@@ -9,11 +11,13 @@ mod network;
 mod places;
 mod query;
 mod read;
+mod retune;
 mod rising;
 mod saving;
 mod seed;
 mod seeding;
 mod spare;
+mod sprawls;
 mod step;
 mod water;
 
@@ -35,10 +39,15 @@ use crate::net::replica::{Network, Replication};
 use crate::rig::Rig;
 use crate::scenery::Water;
 use crate::solver::Blow;
+use crate::space::{Convention, Space};
 use crate::state::State;
 use crate::step::Pipeline;
 use crate::store::{Settings, Slot, Store};
+use blast::Blast;
+use convert::HostView;
+use glam::Mat4;
 use spare::Spare;
+use std::sync::{Mutex, PoisonError};
 
 /// Ragdolls that are stepped together. Each is named by a [`RagdollId`] handle.
 pub struct RagdollSet {
@@ -48,8 +57,15 @@ pub struct RagdollSet {
     free: Vec<u32>,
     waters: Vec<Water>,
     network: Network,
+    /// Those that wait for the scenery of the next step.
+    blasts: Vec<Blast>,
+    /// The host's. The set itself works in the library's.
+    convention: Convention,
+    view: HostView,
     /// Working memory, kept so that no command allocates.
     blow: Blow,
+    /// Likewise, for reading a skeleton that is too large for the stack.
+    matrices: Mutex<Vec<Mat4>>,
     spare: Option<Box<Spare<Self>>>,
 }
 
@@ -58,8 +74,21 @@ impl Default for RagdollSet {
         let mut store = Store::default();
         store.log.set_room(store.settings.max_events as usize);
         let pipeline = Pipeline::new(&store.settings);
-        let (free, waters, network, blow, spare) = Default::default();
-        Self { store, pipeline, free, waters, network, blow, spare }
+        let (free, waters, network, blasts, convention, view, blow, matrices, spare) =
+            Default::default();
+        Self {
+            store,
+            pipeline,
+            free,
+            waters,
+            network,
+            blasts,
+            convention,
+            view,
+            blow,
+            matrices,
+            spare,
+        }
     }
 }
 
@@ -80,13 +109,33 @@ impl RagdollSet {
         Ok(set)
     }
 
+    /// An empty set whose every call takes and gives the convention of `space`, in place of metres, Y up and
+    /// a right hand. Mass and time keep their units. It has the default settings, converted to that.
+    pub fn in_space(space: Space) -> Self {
+        let mut set = Self { convention: Convention::new(space), ..Self::default() };
+        set.view.settings = set.convention.outward.settings(set.store.settings);
+        set.refresh_view();
+        set
+    }
+
+    /// The convention of its calls.
+    pub fn space(&self) -> Space {
+        self.convention.space
+    }
+
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
-        &self.store.settings
+        &self.view.settings
     }
 
     /// Changes the settings. A change of gravity wakes every settled ragdoll.
     pub fn set_settings(&mut self, settings: &Settings) -> Result<()> {
+        let (given, mut inner) = (*settings, self.convention.inward.settings(*settings));
+        if given.gravity == self.view.settings.gravity {
+            // The way there and back can round it.
+            inner.gravity = self.store.settings.gravity;
+        }
+        let settings = &inner;
         settings.validate()?;
         if self.pipeline.workers.hire(settings)? {
             (0..self.store.slots.len()).for_each(|index| self.reserve(index));
@@ -100,6 +149,8 @@ impl RagdollSet {
         let had_budget = self.store.has_budget();
         self.store.settings = *settings;
         self.store.log.set_room(settings.max_events as usize);
+        self.view.settings = given;
+        self.refresh_view();
         if !had_budget {
             self.prepare_sprawls(0..self.store.figures.len());
         }
@@ -113,9 +164,10 @@ impl RagdollSet {
 
     /// Adds a ragdoll, which does nothing until it is seeded, and allocates all that a limp fall needs.
     pub fn create(&mut self, rig: &Rig) -> Result<RagdollId> {
+        self.check_space(rig)?;
         let index = match self.free.pop() {
             Some(index) => {
-                self.store.figures[index as usize].renew(rig);
+                self.store.figures[index as usize].renew(rig, 1.0);
                 index as usize
             }
             None => {
@@ -130,7 +182,7 @@ impl RagdollSet {
             }
         };
         self.store.slots[index].generation += 1;
-        self.store.reach = self.store.reach.max(rig.0.model.reach);
+
         self.pose(index, &Seed::default())?;
         self.reserve(index);
         self.store.figures[index].handle =
@@ -159,9 +211,14 @@ impl RagdollSet {
         self.store.live().map(|index| self.store.figures[index].handle)
     }
 
-    /// The rig that a ragdoll was created from.
+    /// The rig that a ragdoll was created from, or was last given.
     pub fn rig(&self, body: RagdollId) -> Result<&Rig> {
-        Ok(&self.store.figures[self.store.index(body)?].rig)
+        Ok(self.store.figures[self.store.index(body)?].rig.original())
+    }
+
+    /// How many times the size of its rig a ragdoll is, as its [seed](Seed::with_scale) made it.
+    pub fn scale(&self, body: RagdollId) -> Result<f32> {
+        Ok(self.store.figures[self.store.index(body)?].rig.factor())
     }
 
     /// Where a ragdoll is in its life.
@@ -172,17 +229,27 @@ impl RagdollSet {
     /// What happened in the last call to [`RagdollSet::step`], and in other calls since the one before it.
     /// An event can name a ragdoll that has been destroyed since.
     pub fn events(&self) -> &[Event] {
-        self.store.log.events()
+        if self.convention.is_native() { self.store.log.events() } else { &self.view.events }
     }
 
     /// What ragdolls gave back to the scenery in the last call to [`RagdollSet::step`].
     pub fn pushes(&self) -> &[Push] {
-        &self.store.log.pushes
+        if self.convention.is_native() { &self.store.log.pushes } else { &self.view.pushes }
     }
 
     /// Counts from the last call to [`RagdollSet::step`], which say if events or pushes were lost.
     pub fn stats(&self) -> Stats {
         self.store.log.stats
+    }
+
+    /// Refuses a rig whose bones are in another convention than the one that the set was made in.
+    fn check_space(&self, rig: &Rig) -> Result<()> {
+        let (own, fitted) = (self.convention.space, rig.0.convention.space);
+        ensure!(
+            self.convention.is_native() || rig.bone_count() == 0 || own == fitted,
+            "the rig's skeleton is in {fitted:?}, but the set is in {own:?}; fit it with the set's `space`"
+        );
+        Ok(())
     }
 
     /// Makes room for everything that stepping this ragdoll may need.
@@ -204,6 +271,9 @@ impl RagdollSet {
         let figure = &mut store.figures[index];
         figure.reserve_forces();
         self.blow.shape(figure.model());
+        let matrices = self.matrices.get_mut().unwrap_or_else(PoisonError::into_inner);
+        matrices.resize(matrices.len().max(figure.rig.bone_count()), Mat4::ZERO);
+        self.blasts.reserve(count.saturating_sub(self.blasts.len()));
         self.pipeline.reserve(figure.model(), count, store.piling + store.actuated.len());
         self.prepare_sprawls(index..index + 1);
     }

@@ -17,30 +17,32 @@ impl RagdollSet {
     /// step. Call it on every frame of an animation. Until the first call, the target is the pose
     /// that it was in.
     ///
-    /// The seed's velocities are ignored. Bones that no part moves, such as fingers, take this pose too.
+    /// The seed's velocities and scale are ignored. Bones that no part moves, such as fingers, take this pose too.
     pub fn animate(&mut self, body: RagdollId, pose: &Seed<'_>) -> Result<()> {
         if self.is_replica(body)? {
             return Ok(());
         }
         let index = self.store.falling(body)?;
-        let (now, _) = pose.resolve(&self.store.figures[index].rig)?;
+        let rig = &self.store.figures[index].rig;
+        let now = pose.resolve(rig, self.convention.or(&rig.0.convention))?.0.scaled(rig.factor());
         with_frames(self.store.figures[index].rig.part_count(), |parts| {
-            read_parts(&self.store.figures[index].rig, now.pose, parts)?;
+            let scale = read_parts(&self.store.figures[index].rig, now.pose, parts)?;
             self.actuate(index);
             let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
             let Some(actuation) = figure.actuation.get_mut() else { return Ok(()) };
             actuation.boned = false;
             if let (Some(binding), SeedPose::Bones(bones)) = (&figure.rig.0.binding, now.pose) {
-                binding.remember(Some(bones), parts, &mut slot.bones);
+                binding.remember(Some(bones), scale, parts, &mut slot.bones);
                 actuation.boned = true;
             }
+            parts.iter_mut().for_each(|part| part.position *= figure.rig.factor());
             parts.iter_mut().for_each(|part| *part = part.turned(now.rotation));
             if figure.rig.desc().flat {
-                rig::flatten(&figure.rig.0.model, parts);
+                rig::flatten(figure.rig.model(), parts);
             }
             let origin =
                 if figure.rig.desc().flat { now.position.with_z(0.0) } else { now.position };
-            actuation.aim_at(&figure.rig.0.model, origin, parts);
+            actuation.aim_at(figure.rig.model(), origin, parts);
             if actuation.has_new_target() {
                 self.store.wake_up(index);
             }
@@ -55,6 +57,7 @@ impl RagdollSet {
             return Ok(());
         }
         let index = self.store.falling(body)?;
+        let tone = self.convention.inward.tone(tone);
         tone.validate()?;
         ensure!((0.0..=3600.0).contains(&fade), "`fade` is {fade}; it must be from 0 to 3600 s");
         let count = self.store.figures[index].rig.part_count();
@@ -77,24 +80,33 @@ impl RagdollSet {
     pub fn tone(&self, body: RagdollId, part: usize) -> Result<Tone> {
         let figure = &self.store.figures[self.store.index(body)?];
         figure.rig.check_part(part)?;
-        Ok(figure.actuation.get().map_or(Tone::LIMP, |actuation| actuation.motors[part].tone()))
+        let tone =
+            figure.actuation.get().map_or(Tone::LIMP, |actuation| actuation.motors[part].tone());
+        Ok(self.convention.outward.tone(tone))
     }
 
     /// What applies to all of a ragdoll's muscles.
     pub fn muscles(&self, body: RagdollId) -> Result<Muscles> {
-        Ok(self.store.figures[self.store.index(body)?]
+        Ok(self.convention.outward.muscles(self.muscles_of(self.store.index(body)?)))
+    }
+
+    fn muscles_of(&self, index: usize) -> Muscles {
+        self.store.figures[index]
             .actuation
             .get()
             .map(|actuation| actuation.muscles)
-            .unwrap_or_default())
+            .unwrap_or_default()
     }
 
     /// Changes that, and wakes the ragdoll if it is different. It stays when the ragdoll is seeded.
     pub fn set_muscles(&mut self, body: RagdollId, muscles: &Muscles) -> Result<()> {
         let index = self.store.index(body)?;
-        muscles.validate()?;
-        if self.muscles(body)? != *muscles {
-            self.actuate(index).muscles = *muscles;
+        let inner = self.convention.inward.muscles(*muscles);
+        inner.validate()?;
+        if ![self.convention.inward.muscles(self.muscles(body)?), self.muscles_of(index)]
+            .contains(&inner)
+        {
+            self.actuate(index).muscles = inner;
             self.store.wake_up(index);
         }
         Ok(())
@@ -109,7 +121,7 @@ impl RagdollSet {
             let figure = &mut self.store.figures[index];
             let actuation = figure.actuation.start();
 
-            actuation.reset(&figure.rig.0.model, root, parts);
+            actuation.reset(figure.rig.model(), root, parts);
             let place = self.store.actuated.partition_point(|&other| (other as usize) < index);
             self.store.actuated.insert(place, index as u32);
             self.reserve(index);

@@ -1,62 +1,34 @@
 //! What a game does by place: to every ragdoll in an area, or to move one or all of them.
 
 use super::RagdollSet;
+use crate::collide::Region;
 use crate::error::{Result, ensure};
 use crate::handle::RagdollId;
-use crate::limits::{MAX_SPEED, check_place};
+use crate::limits::check_place;
 use crate::math;
 use crate::scenery::Bounds;
 use crate::state::State;
 use glam::{DVec3, Quat};
 
 impl RagdollSet {
-    /// Throws every ragdoll near `centre` away from it, and wakes it. Each bit of a body gains
-    /// `speed` in m/s at the centre, and less in a straight line to none at `radius`. Both are in
-    /// metres. Walls are no shelter.
-    pub fn blast(&mut self, centre: DVec3, radius: f32, speed: f32) -> Result<()> {
-        check_place(format_args!("`centre`"), centre)?;
-        ensure!(
-            radius > 0.0 && radius.is_finite(),
-            "`radius` is {radius}; it must be finite and above zero"
-        );
-        ensure!(speed.abs() <= MAX_SPEED, "`speed` is {speed}; it must be within {MAX_SPEED} m/s");
-        for index in 0..self.store.slots.len() {
-            let near = |bounds: Bounds| {
-                centre.clamp(bounds.min, bounds.max).distance(centre) < radius.into()
-            };
-            if self.is_within(index, near) {
-                self.store.wake_up(index);
-                let figure = &mut self.store.figures[index];
-                let before = figure.actuation.get().map(|_| figure.velocity());
-                figure.set_velocities(|point, own| {
-                    let away = (point - centre).as_vec3();
-                    own + away.normalize_or_zero()
-                        * (speed * (1.0 - away.length() / radius).max(0.0))
-                });
-                figure.progress.speed += speed.abs();
-                if let Some(before) = before {
-                    let (root, change) = (figure.model().topology.root, figure.velocity() - before);
-                    self.flinch(index, root, change);
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Wakes every settled ragdoll that reaches into `bounds`, in metres.
     pub fn wake_in(&mut self, bounds: &Bounds) -> Result<()> {
         let Bounds { min, max } = *bounds;
         ensure!(min.cmple(max).all(), "`bounds` is {min} to {max}; it must run from low to high");
+        self.wake_within(&self.convention.inward.bounds(*bounds));
+        Ok(())
+    }
+
+    pub(super) fn wake_within(&mut self, bounds: &Bounds) {
         for index in 0..self.store.slots.len() {
             if self.is_within(index, |own| own.overlaps(bounds)) {
                 self.store.wake_up(index);
             }
         }
-        Ok(())
     }
 
     /// Whether a ragdoll is active or settled, with bounds that pass `test`.
-    fn is_within(&self, index: usize, test: impl Fn(Bounds) -> bool) -> bool {
+    pub(super) fn is_within(&self, index: usize, test: impl Fn(Bounds) -> bool) -> bool {
         matches!(self.store.slots[index].state, State::Active | State::Settled)
             && test(Bounds::around(
                 self.store.drawn_root(index),
@@ -73,6 +45,8 @@ impl RagdollSet {
             return Ok(());
         }
         let index = self.store.falling(body)?;
+        let (position, turn) =
+            (self.convention.inward.point(position), self.convention.inward.rotation(turn));
         check_place(format_args!("`position`"), position)?;
         ensure!(math::is_rotation(turn), "`turn` is {turn}; it must be a unit quaternion");
         self.store.wake_neighbours(index);
@@ -89,7 +63,7 @@ impl RagdollSet {
         }
         figure.displace();
         if let Some(actuation) = figure.actuation.get_mut() {
-            actuation.transport(&figure.rig.0.model, moved, turn);
+            actuation.transport(figure.rig.model(), moved, turn);
         }
         slot.replication.cut();
         slot.earlier_root = moved(slot.earlier_root);
@@ -103,11 +77,13 @@ impl RagdollSet {
     /// Subtracts `by`, in metres, from every position, those of viewers, targets, grips, water and
     /// events too, and disturbs nothing. Shift the scenery by as much before the next step.
     pub fn shift_origin(&mut self, by: DVec3) -> Result<()> {
+        let by = self.convention.inward.point(by);
         check_place(format_args!("`by`"), by)?;
         for (index, (figure, slot)) in
             self.store.figures.iter_mut().zip(&mut self.store.slots).enumerate()
         {
             figure.origin -= by;
+            figure.region = Region::default();
             slot.earlier_root -= by;
             figure.support.carrier.iter_mut().for_each(|carrier| carrier.motion.position -= by);
             slot.follow
@@ -133,6 +109,8 @@ impl RagdollSet {
         self.network.shift += by;
         self.network.carriers.shift_origin(by);
         self.store.log.shift_origin(by);
+        self.blasts.iter_mut().for_each(|blast| blast.centre -= by);
+        self.refresh_view();
         Ok(())
     }
 }

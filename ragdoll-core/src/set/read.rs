@@ -7,16 +7,16 @@ use crate::handle::RagdollId;
 use crate::lanes::prefetch;
 use crate::limits::MAX_COORDINATE;
 use crate::math;
-use crate::rig::Rig;
 use crate::scenery::Bounds;
-use glam::{DVec3, Mat4, Quat};
+use crate::space::Convention;
+use glam::{DVec3, Mat4, Quat, Vec3};
 
 impl RagdollSet {
     /// Writes every part's world matrix, in the desc's order. Positions are in metres, or in the
     /// [space](crate::Fit::with_space) that the rig was fitted with.
     ///
     /// A matrix's origin is the part's joint, and its +Y points to the part's far end. It has no
-    /// scale, and parts always meet exactly. Far from the world's origin, use
+    /// scale, even if the ragdoll has [one](RagdollSet::scale), and parts always meet exactly. Far from the world's origin, use
     /// [`RagdollSet::read_matrices_from`]: an `f32` moves in steps of 1 mm at 10 km.
     pub fn read_matrices(&self, body: RagdollId, matrices: &mut [Mat4]) -> Result<()> {
         self.read_matrices_from(body, DVec3::ZERO, matrices)
@@ -32,9 +32,10 @@ impl RagdollSet {
         let index = self.store.index(body)?;
         let rig = &self.store.figures[index].rig;
         let matrices = room(matrices, "matrices", rig.part_count(), "parts")?;
-        self.write_parts(index, inner_origin(rig, origin)?, matrices);
-        if let Some(outward) = &rig.0.outward {
-            matrices.iter_mut().for_each(|matrix| *matrix = outward.part(*matrix));
+        let convention = self.convention.or(&rig.0.convention);
+        self.write_parts(index, inner_origin(convention, origin)?, matrices);
+        if !convention.is_native() {
+            matrices.iter_mut().for_each(|matrix| *matrix = convention.outward.part(*matrix));
         }
         Ok(())
     }
@@ -92,39 +93,69 @@ impl RagdollSet {
         let index = self.store.index(body)?;
         let (rig, slot) = (&self.store.figures[index].rig, &self.store.slots[index]);
         let bones = room(bones, "matrices", rig.bone_count(), "bones")?;
-        let origin = inner_origin(rig, origin)?;
+        let convention = self.convention.or(&rig.0.convention);
+        let origin = inner_origin(convention, origin)?;
         if let Some(binding) = &rig.0.binding {
             let age = self.store.drawn_age(index);
-            self.store.with_drawn(index, origin, |parts| {
+            self.store.with_unscaled(index, origin, |parts| {
                 binding.write_matrices(parts, &slot.bones, age, bones)
             });
         }
-        if let Some(outward) = &rig.0.outward {
-            bones.iter_mut().for_each(|bone| *bone = outward.bone(*bone));
+        if rig.factor() != 1.0 {
+            let scale = Mat4::from_scale(Vec3::splat(rig.factor()));
+            bones.iter_mut().for_each(|bone| *bone = scale * *bone);
+        }
+        if !convention.is_native() {
+            bones.iter_mut().for_each(|bone| *bone = convention.outward.bone(*bone));
         }
         Ok(())
     }
 
     /// The origin of the root part, in world space, in metres.
     pub fn position(&self, body: RagdollId) -> Result<DVec3> {
-        Ok(self.store.drawn_root(self.store.index(body)?))
+        Ok(self.convention.outward.point(self.store.drawn_root(self.store.index(body)?)))
+    }
+
+    /// The velocity of a ragdoll's centre of mass, in m/s. A settled one has that of what carries it.
+    pub fn velocity(&self, body: RagdollId) -> Result<Vec3> {
+        let index = self.store.index(body)?;
+        let parts = &self.store.figures[index].rig.desc().parts;
+        let momenta = parts
+            .iter()
+            .enumerate()
+            .map(|(part, own)| self.store.part_velocity(index, part).0 * own.mass);
+        Ok(self
+            .convention
+            .outward
+            .vector(momenta.sum::<Vec3>() / self.store.figures[index].model().mass))
+    }
+
+    /// The velocity of a part's centre of mass in m/s, and its spin in rad/s, both in world space.
+    pub fn part_velocity(&self, body: RagdollId, part: usize) -> Result<(Vec3, Vec3)> {
+        let index = self.store.index(body)?;
+        self.store.figures[index].rig.check_part(part)?;
+        let (velocity, spin) = self.store.part_velocity(index, part);
+        Ok((self.convention.outward.vector(velocity), self.convention.outward.spin(spin)))
     }
 
     /// The least box that holds every drawn part, in metres.
     pub fn bounds(&self, body: RagdollId) -> Result<Bounds> {
-        Ok(self.store.drawn_bounds(self.store.index(body)?, 0.0))
+        Ok(self.convention.outward.bounds(self.store.drawn_bounds(self.store.index(body)?, 0.0)))
     }
 
     /// The worst error in the distances between the solver's points, in metres. It is a measure of
     /// how hard the solver is pressed; the drawn pose never shows it.
     pub fn length_error(&self, body: RagdollId) -> Result<f32> {
-        Ok(self.store.figures[self.store.index(body)?].report().length_error)
+        Ok(self
+            .convention
+            .outward
+            .length(self.store.figures[self.store.index(body)?].report().length_error))
     }
 }
 
 /// The `origin` of a read, in the library's convention.
-fn inner_origin(rig: &Rig, origin: DVec3) -> Result<DVec3> {
-    let inner = if rig.0.outward.is_some() { rig.0.inward.point(origin) } else { origin };
+fn inner_origin(convention: &Convention, origin: DVec3) -> Result<DVec3> {
+    let inner = convention.inward.point(origin);
     ensure!(
         inner.abs().cmple(DVec3::splat(4.0 * MAX_COORDINATE)).all(),
         "`origin` is {origin}; it must be within {MAX_COORDINATE:e} m of the world's"
@@ -150,5 +181,6 @@ pub(super) fn room<'a, T>(
 
 /// A ragdoll's kinetic and potential energy as the solver has it, in joules for each kilogram.
 pub fn energy(set: &RagdollSet, body: RagdollId) -> Result<f64> {
-    Ok(set.store.figures[set.store.index(body)?].energy(set.store.settings.gravity))
+    let figure = &set.store.figures[set.store.index(body)?];
+    Ok(figure.energy(figure.gravity(set.store.settings.gravity)))
 }

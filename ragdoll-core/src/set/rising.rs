@@ -11,7 +11,8 @@ use crate::pose::{Binding, RelativeTo};
 use crate::rig::Rig;
 use crate::scenery::Scenery;
 use crate::skeleton::Transform;
-use glam::{DVec3, Quat, Vec3};
+use glam::{DVec3, Mat4, Quat, Vec3};
+use std::sync::PoisonError;
 
 /// Where a character gets up: in metres, or in the [space](crate::Fit::with_space) of its rig.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +29,9 @@ pub struct GetUp {
     pub heading: Vec3,
 }
 
+/// Threads that read a skeleton of more bones than this take turns.
+const ON_STACK: usize = 128;
+
 fn binding(rig: &Rig) -> Result<&Binding> {
     rig.0.binding.as_ref().ok_or_else(|| Error::new(ErrorKind::Invalid, "the rig has no skeleton"))
 }
@@ -37,8 +41,7 @@ impl RagdollSet {
     /// at `position`, in metres or the rig's space, and turned by `rotation`. Its bones are then
     /// where [`RagdollSet::read_bones`] has them in the world, but for those above the pelvis,
     /// which stay with the entity.
-    ///
-    /// It allocates only for a skeleton of over 512 bones.
+
     pub fn read_pose(
         &self,
         body: RagdollId,
@@ -49,7 +52,8 @@ impl RagdollSet {
     ) -> Result<()> {
         let index = self.store.index(body)?;
         let rig = &self.store.figures[index].rig;
-        let position = rig.0.inward.point(position);
+        let inward = &self.convention.or(&rig.0.convention).inward;
+        let position = inward.point(position);
         check_place(format_args!("`position`"), position)?;
         ensure!(
             math::is_rotation(rotation),
@@ -57,18 +61,16 @@ impl RagdollSet {
         );
         let binding = binding(rig)?;
         let bones = room(bones, "transforms", binding.bone_count(), "bones")?;
-        let back = math::normalize(rig.0.inward.entity_rotation(rotation)).conjugate();
-        self.store.with_drawn(index, position, |drawn| {
-            with_frames(drawn.len(), |parts| {
-                parts.iter_mut().zip(drawn).for_each(|(part, drawn)| *part = drawn.turned(back));
-                binding.write_pose(
-                    parts,
-                    &self.store.slots[index].bones,
-                    self.store.drawn_age(index),
-                    relative_to,
-                    bones,
-                );
-            })
+        let back = math::normalize(inward.entity_rotation(rotation)).conjugate();
+        let (seeded, age) = (&self.store.slots[index].bones, self.store.drawn_age(index));
+        let (mut few, mut many) = ([Mat4::ZERO; ON_STACK], None);
+        let matrices = few.get_mut(..bones.len()).unwrap_or_else(|| {
+            &mut many.insert(self.matrices.lock().unwrap_or_else(PoisonError::into_inner))
+                [..bones.len()]
+        });
+        self.store.with_unscaled(index, position, |parts| {
+            parts.iter_mut().for_each(|part| *part = part.turned(back));
+            binding.write_pose(parts, seeded, age, relative_to, matrices, bones);
         });
         Ok(())
     }
@@ -86,7 +88,8 @@ impl RagdollSet {
         face_up: &[Transform],
         face_down: &[Transform],
     ) -> Result<GetUp> {
-        let (lying, rig) = (self.lying(body, scenery)?, self.rig(body)?);
+        let index = self.store.index(body)?;
+        let (lying, rig) = (self.find_lying(index, scenery), &self.store.figures[index].rig);
         let (model, placement) = (
             &rig.0.model,
             rig.desc().skeleton.as_ref().map_or(Transform::IDENTITY, |it| it.placement),
@@ -112,23 +115,25 @@ impl RagdollSet {
         let upright = math::arc(Vec3::Y, up);
         let stance =
             math::compose(upright, yaw(torso, math::compose(upright.conjugate(), lying.rotation)));
-        let (root, bounds) = (self.position(body)?, self.bounds(body)?);
+        let (root, bounds) = (self.store.drawn_root(index), self.store.drawn_bounds(index, 0.0));
         let lowest = (bounds.min - root).as_vec3() * up;
         let lowest = lowest.min((bounds.max - root).as_vec3() * up).element_sum();
         let rise = lying.ground.map_or(lowest, |ground| (ground - root).as_vec3().dot(up));
-        let offset = math::rotate(stance, placement.position - pelvis.with_y(0.0)) + up * rise;
+        let offset = math::rotate(stance, placement.position - pelvis.with_y(0.0)) * rig.factor()
+            + up * rise;
         let plan = GetUp {
             face_up: lying.face_up,
             position: root + offset.as_dvec3(),
             rotation: math::normalize(math::compose(stance, placement.rotation)),
             heading: math::rotate(stance, Vec3::Z),
         };
-        Ok(rig.0.outward.map_or(plan, |outward| GetUp {
+        let outward = &self.convention.or(&rig.0.convention).outward;
+        Ok(GetUp {
             position: outward.point(plan.position),
             rotation: outward.entity_rotation(plan.rotation),
             heading: outward.direction(plan.heading),
             ..plan
-        }))
+        })
     }
 }
 

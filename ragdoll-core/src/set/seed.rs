@@ -1,17 +1,18 @@
 //! How a fall begins.
 
 use crate::error::{Result, ensure};
-use crate::limits::{MAX_SPEED, MAX_SPIN, check_place};
+use crate::limits::{BODY_SCALE, MAX_SPEED, MAX_SPIN, check_place};
 use crate::math;
 use crate::rig::Rig;
 use crate::skeleton::Transform;
-use crate::space::{Conversion, Space};
+use crate::space::{Convention, Conversion, Space};
 use glam::{DVec3, Mat4, Quat, Vec3};
 
 /// A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
 ///
-/// Positions are in metres and velocities in m/s, unless the rig was fitted
-/// [with a space](crate::Fit::with_space). Then all of a seed is in that.
+/// Positions are in metres and velocities in m/s, unless the set was made
+/// [in a space](crate::RagdollSet::in_space), or the rig fitted [with one](crate::Fit::with_space). Then all of a
+/// seed is in that.
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Seed<'a> {
@@ -22,6 +23,7 @@ pub struct Seed<'a> {
     standing: bool,
     velocity: Vec3,
     spin: Vec3,
+    scale: Option<f32>,
     /// Whether it is in the library's convention, whatever the rig's.
     native: bool,
 }
@@ -32,6 +34,24 @@ pub(crate) struct Placed<'a> {
     pub pose: SeedPose<'a>,
     pub position: DVec3,
     pub rotation: Quat,
+    /// What is still to be added to the position, for a figure of the rig's own size.
+    offset: Vec3,
+}
+
+impl Placed<'_> {
+    /// No pose, at this `position`.
+    pub fn at(position: DVec3) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    /// For a figure of `factor` times its rig's size.
+    pub fn scaled(self, factor: f32) -> Self {
+        Self {
+            position: self.position + (self.offset * factor).as_dvec3(),
+            offset: Vec3::ZERO,
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,8 +59,8 @@ pub(super) enum SeedPose<'a> {
     #[default]
     Rest,
     Parts(&'a [Mat4]),
-    /// In the rig's convention, which is not the library's.
-    HostParts(&'a [Mat4]),
+    /// In another convention than the library's.
+    HostParts(&'a [Mat4], Conversion),
     Bones(&'a [Transform]),
 }
 
@@ -49,6 +69,8 @@ impl<'a> Seed<'a> {
     ///
     /// The pose stays in the skeleton's own space, whichever way that faces: give the position and
     /// rotation of the character's entity, and the bones read back where the game drew them.
+    ///
+    /// If the pose scales the whole character, at its root, the ragdoll takes that size.
     pub fn from_pose(bones: &'a [Transform]) -> Self {
         Self {
             now: Placed { pose: SeedPose::Bones(bones), ..Placed::default() },
@@ -76,7 +98,8 @@ impl<'a> Seed<'a> {
         Self { now: Placed { rotation, ..self.now }, ..self }
     }
 
-    /// Sets the position and rotation so that the figure faces +Z turned by `rotation`, with the
+    /// Sets the position and rotation so that the figure faces [forward](crate::Space::forward), which is +Z,
+    /// turned by `rotation`, with the
     /// ground under its rest pose at `position`, in metres, however its skeleton was modelled. The
     /// position and rotation of [`Seed::with_previous`] then mean the same.
     pub fn standing_at(self, position: DVec3, rotation: Quat) -> Self {
@@ -98,7 +121,7 @@ impl<'a> Seed<'a> {
     ) -> Self {
         Self {
             before: Some((
-                Placed { pose: SeedPose::Bones(bones), position, rotation },
+                Placed { pose: SeedPose::Bones(bones), rotation, ..Placed::at(position) },
                 seconds as f32,
             )),
             ..self
@@ -115,23 +138,43 @@ impl<'a> Seed<'a> {
         Self { spin, ..self }
     }
 
+    /// Multiplies the ragdoll's size by this, about the model's origin, as the scale of the character's
+    /// entity does. Its mass stays.
+    pub fn with_scale(self, scale: f32) -> Self {
+        Self { scale: Some(scale), ..self }
+    }
+
+    /// What a pose of this scale multiplies the rig's size by.
+    pub(super) fn factor(&self, of_pose: f32) -> Result<f32> {
+        let (scale, (least, most)) = (self.scale.unwrap_or(1.0), BODY_SCALE.into_inner());
+        ensure!(
+            BODY_SCALE.contains(&(scale * of_pose)),
+            "the seed's `scale` is {scale}, and that of its pose's root is {of_pose}; together they must be from {least} to {most}"
+        );
+        Ok(scale * of_pose)
+    }
+
     /// For a seed that the library makes itself.
     pub(super) fn native(self) -> Self {
         Self { native: true, ..self }
     }
 
-    fn inward(&self, rig: &Rig) -> Conversion {
-        if self.native { Space::default().inward() } else { rig.0.inward }
+    fn inward(&self, convention: &Convention) -> Conversion {
+        if self.native { Space::default().inward() } else { convention.inward }
     }
 
     /// Its velocity and spin in the library's convention.
-    pub(super) fn motion(&self, rig: &Rig) -> (Vec3, Vec3) {
-        (self.inward(rig).vector(self.velocity), self.inward(rig).spin(self.spin))
+    pub(super) fn motion(&self, convention: &Convention) -> (Vec3, Vec3) {
+        (self.inward(convention).vector(self.velocity), self.inward(convention).spin(self.spin))
     }
 
     /// Its pose and any earlier one, checked, and placed in the library's convention.
-    pub(super) fn resolve(&self, rig: &Rig) -> Result<(Placed<'a>, Option<(Placed<'a>, f32)>)> {
-        let (velocity, spin) = self.motion(rig);
+    pub(super) fn resolve(
+        &self,
+        rig: &Rig,
+        convention: &Convention,
+    ) -> Result<(Placed<'a>, Option<(Placed<'a>, f32)>)> {
+        let (velocity, spin) = self.motion(convention);
         ensure!(
             velocity.length() <= MAX_SPEED,
             "the seed's `velocity` is {}; it must be at most {MAX_SPEED} m/s",
@@ -142,7 +185,7 @@ impl<'a> Seed<'a> {
             "the seed's `spin` is {}; it must be at most {MAX_SPIN} rad/s",
             self.spin
         );
-        let now = self.place(rig, self.now, "")?;
+        let now = self.place(rig, convention, self.now, "")?;
         let Some((before, seconds)) = self.before else { return Ok((now, None)) };
         ensure!(
             matches!(now.pose, SeedPose::Bones(_)),
@@ -152,38 +195,42 @@ impl<'a> Seed<'a> {
             (1e-5..=10.0).contains(&seconds),
             "the seed's previous pose is {seconds} s old; it must be from 1e-5 to 10"
         );
-        Ok((now, Some((self.place(rig, before, "previous ")?, seconds))))
+        Ok((now, Some((self.place(rig, convention, before, "previous ")?, seconds))))
     }
 
     fn place(
         &self,
         rig: &Rig,
-        Placed { pose, position, rotation }: Placed<'a>,
+        convention: &Convention,
+        Placed { pose, position, rotation, .. }: Placed<'a>,
         which: &str,
     ) -> Result<Placed<'a>> {
-        let position = self.inward(rig).point(position);
+        let position = self.inward(convention).point(position);
         check_place(format_args!("the seed's {which}`position`"), position)?;
         ensure!(
             math::is_rotation(rotation),
             "the seed's {which}`rotation` is {rotation}; it must be a unit quaternion"
         );
-        let turn = math::normalize(self.inward(rig).rotation(rotation));
+        let turn = math::normalize(self.inward(convention).rotation(rotation));
         let skeleton = rig.desc().skeleton.as_ref().filter(|_| self.standing);
         Ok(match (pose, skeleton.map(|skeleton| skeleton.placement)) {
             (SeedPose::Bones(_), Some(placement)) => Placed {
                 pose,
-                position: position + math::rotate(turn, placement.translation).as_dvec3(),
+                position,
+                offset: math::rotate(turn, placement.translation),
                 rotation: math::normalize(math::compose(turn, placement.rotation)),
             },
             (SeedPose::Bones(_), None) => Placed {
                 pose,
-                position,
-                rotation: math::normalize(self.inward(rig).entity_rotation(rotation)),
+                rotation: math::normalize(self.inward(convention).entity_rotation(rotation)),
+                ..Placed::at(position)
             },
-            (SeedPose::Parts(parts), _) if rig.0.outward.is_some() && !self.native => {
-                Placed { pose: SeedPose::HostParts(parts), position, rotation: turn }
-            }
-            _ => Placed { pose, position, rotation: turn },
+            (SeedPose::Parts(parts), _) if !convention.is_native() && !self.native => Placed {
+                pose: SeedPose::HostParts(parts, convention.inward),
+                rotation: turn,
+                ..Placed::at(position)
+            },
+            _ => Placed { pose, rotation: turn, ..Placed::at(position) },
         })
     }
 }

@@ -33,36 +33,42 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Puts a ragdoll in the seed's pose, without making it active.
+    /// Puts a ragdoll in the seed's pose and at its size, without making it active.
     pub(super) fn pose(&mut self, index: usize, seed: &Seed<'_>) -> Result<()> {
-        let (now, before) = seed.resolve(&self.store.figures[index].rig)?;
-        let count = self.store.figures[index].rig.part_count();
-        with_frames(2 * count, |frames| {
-            let (parts, earlier) = frames.split_at_mut(count);
-            read_parts(&self.store.figures[index].rig, now.pose, parts)?;
+        let rig = self.store.figures[index].rig.original().clone();
+        let convention = self.convention.or(&rig.0.convention);
+        let ((now, before), (velocity, spin)) =
+            (seed.resolve(&rig, convention)?, seed.motion(convention));
+        with_frames(2 * rig.part_count(), |frames| {
+            let (parts, earlier) = frames.split_at_mut(rig.part_count());
+            let scale = read_parts(&rig, now.pose, parts)?;
+            let factor = seed.factor(scale)?;
             if let Some((before, _)) = before {
-                read_parts(&self.store.figures[index].rig, before.pose, earlier).map_err(
-                    |error| Error::new(error.kind(), format!("the previous pose: {error}")),
-                )?;
+                read_parts(&rig, before.pose, earlier).map_err(|error| {
+                    Error::new(error.kind(), format!("the previous pose: {error}"))
+                })?;
             }
             self.store.wake_neighbours(index);
             self.store.let_go(index);
             let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
-            if let Some(binding) = &figure.rig.0.binding {
+            if let Some(binding) = &rig.0.binding {
                 let bones = if let SeedPose::Bones(bones) = now.pose { Some(bones) } else { None };
-                binding.remember(bones, parts, &mut slot.bones);
+                binding.remember(bones, scale, parts, &mut slot.bones);
             }
+            figure.rig.set(&rig, factor);
+            self.store.reach = self.store.reach.max(figure.model().reach);
+            parts.iter_mut().chain(&mut *earlier).for_each(|part| part.position *= factor);
             parts.iter_mut().for_each(|part| *part = part.turned(now.rotation));
-            let (velocity, spin) = seed.motion(&figure.rig);
+            let now = now.scaled(factor);
             figure.place(now.position, parts, velocity, spin);
             if before.is_some_and(|(before, seconds)| {
-                !keep_moving(figure, &now, (&before, earlier), seconds)
+                !keep_moving(figure, &now, (&before.scaled(factor), earlier), seconds)
             }) {
                 self.store.log.add(Event::new(figure.handle, EventKind::SeedJumped, figure.root()));
             }
             (figure.controls.pinned, figure.immersion.wet, slot.age) = (None, false, 0.0);
             if let Some(actuation) = figure.actuation.get_mut() {
-                actuation.reset(&figure.rig.0.model, now.position, parts);
+                actuation.reset(figure.rig.model(), now.position, parts);
             }
             slot.leave(figure, 0.0);
             slot.begin_fall(figure);
@@ -80,14 +86,14 @@ pub(super) fn keep_moving(
     (before, earlier): (&Placed<'_>, &[Frame]),
     seconds: f32,
 ) -> bool {
-    let rig = figure.rig.clone();
-    let model = &rig.0.model;
+    let model = figure.model();
     let root = earlier[model.topology.root].position;
     let travel = (figure.root() - before.position).as_vec3() - math::rotate(before.rotation, root);
     let walked = travel.length() <= MAX_POSE_SPEED * seconds;
     let (travel, turn) =
         if walked { (travel, before.rotation) } else { (Vec3::ZERO, now.rotation) };
     let swing = |figure: &Figure, point: usize| {
+        let model = figure.model();
         let was = earlier[model.topology.owners[point]]
             .to_outer(model.layout.places.get(&model.constants, point).into());
         Vec3::from(figure.positions()[point]) - math::rotate(turn, was - root)
@@ -105,17 +111,19 @@ pub(super) fn keep_moving(
     walked
 }
 
-/// Writes the parts' frames that a seed asks for, joined and with their hinges true.
-pub(super) fn read_parts(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> Result<()> {
-    let desc = rig.desc();
+/// Writes the parts' frames that a seed asks for, joined and with their hinges true, at the rig's own size.
+/// Returns the scale of the pose.
+pub(super) fn read_parts(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> Result<f32> {
+    let (desc, mut scale) = (rig.desc(), 1.0);
     match pose {
         SeedPose::Rest => {
             for (frame, part) in parts.iter_mut().zip(&desc.parts) {
                 *frame = part.frame();
             }
         }
-        SeedPose::Parts(matrices) | SeedPose::HostParts(matrices) => {
-            let inward = matches!(pose, SeedPose::HostParts(_)).then_some(&rig.0.inward);
+        SeedPose::Parts(matrices) | SeedPose::HostParts(matrices, _) => {
+            let inward =
+                if let SeedPose::HostParts(_, inward) = pose { Some(inward) } else { None };
             let (given, needed) = (matrices.len(), parts.len());
             ensure!(
                 given == needed,
@@ -126,14 +134,14 @@ pub(super) fn read_parts(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> 
             }
         }
         SeedPose::Bones(bones) => match &rig.0.binding {
-            Some(binding) => binding.parts_from_pose(bones, parts)?,
+            Some(binding) => scale = binding.parts_from_pose(bones, parts)?,
             None => {
                 ensure!(false, "the seed is a pose of bones, but the rig has no skeleton");
             }
         },
     }
     rig::make_true(&rig.0.model, parts);
-    Ok(())
+    Ok(scale)
 }
 
 fn frame_of(matrix: &Mat4, name: &str) -> Result<Frame> {

@@ -10,7 +10,8 @@ impl RagdollSet {
     /// exactly that time, and `scenery` must be as it is then. Returns how many inner steps of
     /// [`STEP`](crate::STEP) that took.
     pub fn step(&mut self, dt: f64, scenery: &dyn Scenery) -> Result<u32> {
-        self.step_with(dt, scenery, None)
+        let converted = self.convention.convert(scenery);
+        self.step_with(dt, converted.as_ref().map_or(scenery, |it| it), None)
     }
 
     /// [`RagdollSet::step`], shared between as many as [`Settings::threads`](crate::Settings::threads) of
@@ -23,6 +24,8 @@ impl RagdollSet {
         dt: f64,
         scenery: &(dyn Scenery + Sync),
     ) -> Result<u32> {
+        let converted = self.convention.convert(scenery);
+        let scenery = converted.as_ref().map_or(scenery, |it| it);
         self.step_with(dt, scenery, Some(Threads { scenery, jobs }))
     }
 
@@ -37,12 +40,16 @@ impl RagdollSet {
             "`dt` is {dt}; it must be a finite number of seconds, zero or more"
         );
         self.store.log.open();
+        if dt > 0.0 {
+            self.set_off_blasts(scenery);
+        }
         let (store, waters) = (&mut self.store, &self.waters);
         let steps =
             if dt > 0.0 { self.pipeline.run(store, dt, scenery, waters, threads) } else { 0 };
         self.store.log.close();
         (self.store.log.stats.active, self.store.log.stats.settled) =
             (self.store.active.len() as u32, self.store.sleepers.count);
+        self.refresh_view();
         Ok(steps)
     }
 }

@@ -16,24 +16,32 @@ impl RagdollSet {
             TooLarge,
             "there are {count} waters; the limit is {MAX_WATERS}"
         );
+        let mut inner = [Water::level(0.0); MAX_WATERS];
+        inner
+            .iter_mut()
+            .zip(waters)
+            .for_each(|(inner, &water)| *inner = self.convention.inward.water(water));
+        let is_same = waters == self.water();
+        let waters = &inner[..count];
         waters.iter().enumerate().try_for_each(|(index, water)| water.validate(index))?;
-        if waters == self.waters {
+        if is_same || waters == self.waters {
             return Ok(());
         }
         let mut own = std::mem::take(&mut self.waters);
         let gone = own.iter().filter(|water| !waters.contains(water));
         for water in gone.chain(waters.iter().filter(|water| !own.contains(water))) {
-            self.wake_in(&water.bounds)?;
+            self.wake_within(&water.bounds);
         }
         own.clear();
         own.extend(waters);
         self.store.figures.iter_mut().for_each(|figure| find_water(figure, &own));
         self.waters = own;
+        self.refresh_view();
         Ok(())
     }
 
     /// The water that [`RagdollSet::set_water`] gave.
     pub fn water(&self) -> &[Water] {
-        &self.waters
+        if self.convention.is_native() { &self.waters } else { &self.view.waters }
     }
 }

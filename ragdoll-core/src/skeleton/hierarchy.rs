@@ -79,6 +79,8 @@ impl Hierarchy {
     }
 
     /// Checks that `pose` has a usable transform for every bone. `unit` is metres per skeleton unit.
+    // Its table takes 16 KiB of stack, which must not be held for the whole of its caller.
+    #[inline(never)]
     pub fn check_pose(&self, pose: &[Transform], unit: f32) -> Result<()> {
         ensure!(
             pose.len() == self.len(),
@@ -86,12 +88,20 @@ impl Hierarchy {
             pose.len(),
             self.len()
         );
-        let mut scales = [0.0; MAX_BONES];
+        // Only the last two scales are kept, since one for each bone would not fit on a fiber's stack.
+        let mut known = [(None, unit); 2];
         for &bone in &self.order {
             let Transform { translation, rotation, scale } = pose[bone];
             let label = || self.skeleton.label(bone);
-            let outer = self.parent(bone).map_or(unit, |parent| scales[parent]);
-            scales[bone] = outer * scale.abs().max_element();
+            let walk = || {
+                self.lineage(bone)
+                    .skip(1)
+                    .fold(unit, |all, at| all * pose[at].scale.abs().max_element())
+            };
+            let outer =
+                known.iter().find(|it| it.0 == self.parent(bone)).map_or_else(walk, |it| it.1);
+            let whole = outer * scale.abs().max_element();
+            known = [(self.parent(bone), outer), (Some(bone), whole)];
             ensure!(
                 translation.length() * outer <= MAX_BONE_OFFSET,
                 "{}: `translation` is {translation}; it must be within {MAX_BONE_OFFSET:e} m",
@@ -103,7 +113,7 @@ impl Hierarchy {
                 label()
             );
             ensure!(
-                scale.is_finite() && scales[bone] <= MAX_BONE_SCALE,
+                scale.is_finite() && whole <= MAX_BONE_SCALE,
                 "{}: `scale` is {scale}; with its ancestors' it must be at most {MAX_BONE_SCALE:e}",
                 label()
             );

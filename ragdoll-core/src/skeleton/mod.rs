@@ -6,7 +6,7 @@ mod desc;
 mod hierarchy;
 
 pub(crate) use affine::Affine;
-pub use blend::blend_poses;
+pub use blend::{blend_bones, blend_poses};
 pub use desc::{BodyKind, Ride, Role, SkeletonDesc};
 pub(crate) use hierarchy::Hierarchy;
 

@@ -50,6 +50,9 @@ pub(crate) struct Seat {
     /// Its root, and the normal of what it lies on, in the object's frame.
     pub root: DVec3,
     pub normal: Vec3,
+    /// The corners of the box around it in that frame, from its root.
+    pub low: Vec3,
+    pub high: Vec3,
     /// The object's rotation when the figure's own rotations were true.
     pub rotation: Quat,
     pub friction: f32,
@@ -57,7 +60,7 @@ pub(crate) struct Seat {
     pub limit: f32,
 }
 
-plain!(Seat { frame, root, normal, rotation, friction, limit });
+plain!(Seat { frame, root, normal, low, high, rotation, friction, limit });
 
 impl CarrierFrame {
     pub fn new(object: ObjectId, now: Motion) -> Self {

@@ -2,12 +2,11 @@
 
 use super::carrier_frame::{Assurance, CarrierFrame, Seat};
 use crate::collide::{CELL, Grid, Lists};
-use crate::figure::Carrier;
+use crate::figure::{Carrier, Figure};
 use crate::handle::ObjectId;
-use crate::limits::MAX_RAGDOLLS;
-use crate::math;
 use crate::save::saved;
 use crate::scenery::{Bounds, Motion};
+use crate::{math, pose};
 use glam::{DVec3, Vec3};
 
 /// With more carrier frames and searches than this, a chart is quicker than trying every carrier frame.
@@ -20,28 +19,28 @@ pub(crate) struct Sleepers {
     /// One for each carrier frame.
     pub assurances: Vec<Assurance>,
     pub riders: Lists,
-    /// A bit for each ragdoll, which is set if it rides.
-    riding: Vec<u64>,
-    pub rider_count: u32,
+
     pub count: u32,
-    /// The ragdoll from which to search for the next rider to look out for the level.
-    pub next_lookout: usize,
+    /// Counts steps, to say whose turn it is to look out for the level.
+    pub turn: u8,
+    /// The ragdolls that have become riders since the last step.
+    pub new_riders: Vec<u32>,
     /// The carrier frames by place, and while that holds, the length that one of its cells stands for.
     chart: Grid,
     chart_scale: Option<f64>,
 }
 
 saved!(Sleepers {
-    frames, next_lookout in 0..=MAX_RAGDOLLS;
-    skip level, assurances, riders, riding, rider_count, count, chart, chart_scale
+    frames, turn, new_riders;
+    skip level, assurances, riders, count, chart, chart_scale
 });
 
 impl Sleepers {
     pub fn reserve(&mut self, figures: usize) {
         self.level.reserve(figures);
         self.riders.reserve(figures, figures);
-        self.riding.resize(figures.div_ceil(64).max(self.riding.len()), 0);
-        let frames = figures.min(1024).max(self.frames.len());
+        self.new_riders.reserve((2 * figures).saturating_sub(self.new_riders.len()));
+        let frames = figures.max(self.frames.len());
         self.frames.reserve(frames - self.frames.len());
         self.assurances.resize(frames.max(self.assurances.len()), Assurance::default());
         if frames > FEW {
@@ -64,9 +63,9 @@ impl Sleepers {
         self.reserve(figures);
         self.level.clear();
         self.riders.clear();
-        self.riding.fill(0);
+
         self.assurances.fill(Assurance::default());
-        (self.count, self.rider_count) = (0, 0);
+        self.count = 0;
         for (index, frame, root) in sleepers {
             match frame {
                 Some(frame) => self.seat(frame, index),
@@ -80,11 +79,12 @@ impl Sleepers {
         self.count += 1;
     }
 
-    /// Adds a ragdoll whose `root` and support's `normal` are at the time of `carrier`'s motion.
+    /// Adds a ragdoll whose `figure` and support's `normal` are at the time of `carrier`'s motion.
     pub fn add_rider(
         &mut self,
         index: usize,
-        (root, normal): (DVec3, Vec3),
+        figure: &Figure,
+        normal: Vec3,
         carrier: &Carrier,
         now: Motion,
         gravity: Vec3,
@@ -99,11 +99,25 @@ impl Sleepers {
         }
         let Carrier { motion, friction, .. } = *carrier;
         let (root, normal) =
-            (motion.to_local(root), math::rotate(motion.rotation.conjugate(), normal));
+            (motion.to_local(figure.root()), math::rotate(motion.rotation.conjugate(), normal));
         own.radius = own.radius.max(root.length() as f32);
-        let seat = Seat { frame, root, normal, rotation: motion.rotation, friction, limit: 0.0 };
+        let (low, high) = figure.with_parts(|parts| {
+            parts.iter_mut().for_each(|part| *part = part.turned(motion.rotation.conjugate()));
+            pose::bounds(&figure.rig, parts)
+        });
+        let seat = Seat {
+            frame,
+            root,
+            normal,
+            low,
+            high,
+            rotation: motion.rotation,
+            friction,
+            limit: 0.0,
+        };
         let demand = own.sway(gravity).demand(&seat);
         self.seat(frame, index);
+        self.new_riders.push(index as u32);
         // A little before it would slide; but one that has settled near that may stay.
         Seat { limit: (0.85 * friction).max(demand + 0.05), ..seat }
     }
@@ -112,30 +126,14 @@ impl Sleepers {
         self.assurances.resize(self.assurances.len().max(frame + 1), Assurance::default());
         (self.assurances[frame], self.chart_scale) = Default::default();
         self.riders.insert(frame, index);
-        self.riding[index / 64] |= 1 << (index % 64);
-        (self.count, self.rider_count) = (self.count + 1, self.rider_count + 1);
-    }
-
-    /// The first rider from the ragdoll `index` on, going round to the first.
-    pub fn next_rider(&self, index: usize) -> Option<usize> {
-        let from = |index: usize| {
-            let words = self.riding.iter().enumerate().skip(index / 64);
-            let mut words = words.map(|(at, &word)| {
-                (at, if at == index / 64 { word & u64::MAX << (index % 64) } else { word })
-            });
-            words
-                .find(|&(_, word)| word != 0)
-                .map(|(at, word)| 64 * at + word.trailing_zeros() as usize)
-        };
-        from(index).or_else(|| from(0))
+        self.count += 1;
     }
 
     pub fn remove(&mut self, index: usize, seat: Option<Seat>) {
         self.count -= 1;
         let Some(Seat { frame, .. }) = seat else { return self.level.remove(index) };
         self.riders.remove(frame, index);
-        self.riding[index / 64] &= !(1 << (index % 64));
-        self.rider_count -= 1;
+
         if self.riders.items(frame).next().is_none() {
             self.frames[frame].object = ObjectId::NONE;
         }

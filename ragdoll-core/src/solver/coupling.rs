@@ -32,6 +32,8 @@ pub(crate) enum Law {
     Contact { normal: Vec3, least: f32, friction: f32 },
     /// Makes it this `velocity`, with an impulse of at `most` this.
     Point { velocity: Vec3, most: f32 },
+    /// Makes its turning this `spin`, with an angular impulse of at `most` this.
+    Turn { spin: Vec3, most: f32 },
     /// Damps its turning against a `spin`, with this angular impulse for each rad/s.
     Damper { spin: Vec3, stiffness: f32 },
 }
@@ -81,8 +83,8 @@ impl Couplings {
         }
     }
 
-    /// Makes room for this many `figures` of this many `parts`.
-    pub fn reserve(&mut self, figures: usize, parts: usize) {
+    /// Makes room for this many `figures` of this many `parts` in a tree of this `depth`, and this many `couplings`.
+    pub fn reserve(&mut self, figures: usize, parts: usize, couplings: usize, depth: usize) {
         self.clear();
         self.trees.resize_with(figures.max(self.trees.len()), || Tree::new(0.0));
         self.trees
@@ -91,8 +93,9 @@ impl Couplings {
         self.starts.reserve(figures);
         self.stubborn.reserve(figures * 2 * MAX_GRIPS);
         self.speeds.reserve(figures * (parts + 1));
-        self.all.reserve(figures * 2 * parts);
-        self.entries.reserve(figures * 2 * parts * 30);
+        self.all.reserve(couplings);
+        // Three rows, each from both ends to the root and its slider.
+        self.entries.reserve(couplings * 3 * 2 * (depth + 2));
     }
 
     pub fn clear(&mut self) {
@@ -137,9 +140,9 @@ impl Couplings {
                 ([normal, across, other], normal * least)
             }
             Law::Point { velocity, .. } => (Vec3::AXES, velocity),
-            Law::Damper { spin, .. } => (Vec3::AXES, spin),
+            Law::Turn { spin, .. } | Law::Damper { spin, .. } => (Vec3::AXES, spin),
         };
-        let turns = matches!(law, Law::Damper { .. });
+        let turns = matches!(law, Law::Turn { .. } | Law::Damper { .. });
         let ends = || [(first, 1.0)].into_iter().chain(second.map(|end| (end, -1.0)));
         for (end, sign) in ends().filter(|_| !turns) {
             target -= Vec3::from(self.trees[end.figure].factors[end.part].bias) * sign;
@@ -230,7 +233,7 @@ impl Coupling {
                 let rubbing = (self.impulse + lack / softest).with_x(0.0);
                 rubbing.clamp_length_max(friction * push).with_x(push)
             }
-            Law::Point { most, .. } => {
+            Law::Point { most, .. } | Law::Turn { most, .. } => {
                 (self.impulse + exact(&self.give, lack)).clamp_length_max(most)
             }
             Law::Damper { stiffness, .. } => {

@@ -104,11 +104,11 @@ impl<F: Lanes> Pack<F> {
         self.joints.shape(zero, model.topology.joints.len());
         self.self_contacts.shape(zero, model);
         let gaps = model.topology.pairs.len() + model.topology.tendons();
-        self.rows.reserve(3 * gaps.min(4 * parts));
+        self.rows.reserve(3 * gaps.min(256));
         self.corrections.clear();
         self.corrections.reserve(gaps);
         self.self_forces.reserve(gaps);
-        let contacts = 6 * model.world_capsules.len().min(64);
+        let contacts = model.topology.most_contacts();
         self.contacts.shape(parts, contacts);
         let changing =
             contacts * PROGRESS_LEN + parts * Motion::<f32>::LEN + model.layout.state_len;
@@ -174,6 +174,11 @@ impl<F: Lanes> Pack<F> {
     /// A part of the figure in a `lane`.
     pub fn body(&self, part: usize, lane: usize) -> Body<f32> {
         self.bodies.placed[part].body.one(lane)
+    }
+
+    /// That part's rotation.
+    pub fn rotation(&self, part: usize, lane: usize) -> glam::Quat {
+        self.bodies.placed[part].rotation.one(lane).into()
     }
 
     /// Adds to a part's `velocity` and angular `momentum`, between two substeps.

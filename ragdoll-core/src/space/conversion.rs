@@ -1,6 +1,7 @@
 //! Takes values from one convention to another.
 
 use crate::math;
+use crate::scenery::{Bounds, Cast};
 use glam::{DVec3, Mat3, Mat4, Quat, Vec3};
 
 /// One way between a host's [`Space`](crate::Space) and the library's.
@@ -8,6 +9,9 @@ use glam::{DVec3, Mat3, Mat4, Quat, Vec3};
 pub struct Conversion {
     /// Swaps and negates axes.
     axes: Mat3,
+    /// The same, as the axis that each comes from and its sign. An infinity survives that.
+    sources: [usize; 3],
+    signs: Vec3,
     /// The rotation in `axes`, after any mirroring of X.
     turn: Quat,
     /// -1 if `axes` mirrors, else 1.
@@ -26,16 +30,21 @@ impl Conversion {
             math::arc(up * mirror, Vec3::Y)
         };
         let [x, y, z] = Vec3::AXES.map(|axis| math::rotate(turn, axis * mirror).round());
-        Self { axes: Mat3::from_cols(x, y, z), turn, hand, scale }
+        Self::of(Mat3::from_cols(x, y, z), turn, hand, scale)
+    }
+
+    fn of(axes: Mat3, turn: Quat, hand: f32, scale: f64) -> Self {
+        let sources = [0, 1, 2].map(|row| axes.row(row).abs().max_position());
+        Self { axes, sources, signs: axes * Vec3::ONE, turn, hand, scale }
     }
 
     pub(super) fn inverse(&self) -> Self {
-        Self {
-            axes: self.axes.transpose(),
-            turn: self.mirrored(self.turn.conjugate()),
-            hand: self.hand,
-            scale: 1.0 / self.scale,
-        }
+        Self::of(
+            self.axes.transpose(),
+            self.mirrored(self.turn.conjugate()),
+            self.hand,
+            1.0 / self.scale,
+        )
     }
 
     /// Converts a length or a speed.
@@ -45,7 +54,7 @@ impl Conversion {
 
     /// Converts a position.
     pub fn point(&self, point: DVec3) -> DVec3 {
-        self.axes.as_dmat3() * point * self.scale
+        DVec3::from(self.sources.map(|axis| point[axis])) * self.signs.as_dvec3() * self.scale
     }
 
     /// Converts an offset, a velocity, an acceleration or an impulse. Mass and time keep their units.
@@ -55,12 +64,12 @@ impl Conversion {
 
     /// Converts a direction or a normal, and keeps its length.
     pub fn direction(&self, direction: Vec3) -> Vec3 {
-        self.axes * direction
+        Vec3::from(self.sources.map(|axis| direction[axis])) * self.signs
     }
 
     /// Converts a spin, which stays in rad/s.
     pub fn spin(&self, spin: Vec3) -> Vec3 {
-        self.axes * spin * self.hand
+        self.direction(spin) * self.hand
     }
 
     /// Converts a turn in world space, or the rotation of a piece of scenery.
@@ -72,6 +81,29 @@ impl Conversion {
     /// not [`Conversion::rotation`].
     pub(crate) fn entity_rotation(&self, rotation: Quat) -> Quat {
         math::compose(self.turn, self.mirrored(rotation))
+    }
+
+    /// Converts a point in a part's frame.
+    pub(crate) fn in_part(&self, point: Vec3) -> Vec3 {
+        point.with_x(point.x * self.hand).map(|length| self.length(length))
+    }
+
+    /// Converts a box. One that runs from high to low still does.
+    pub(crate) fn bounds(&self, Bounds { min, max }: Bounds) -> Bounds {
+        let (min, max, flipped) =
+            (self.point(min), self.point(max), self.signs.as_dvec3().cmplt(DVec3::ZERO));
+        Bounds { min: DVec3::select(flipped, max, min), max: DVec3::select(flipped, min, max) }
+    }
+
+    pub(crate) fn cast(&self, cast: &Cast) -> Cast {
+        let (origin, direction) = (self.point(cast.origin), self.direction(cast.direction));
+        Cast {
+            origin,
+            direction,
+            distance: self.length(cast.distance),
+            radius: self.length(cast.radius),
+            ..*cast
+        }
     }
 
     /// Converts a bone's world matrix.

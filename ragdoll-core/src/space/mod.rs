@@ -10,10 +10,9 @@ use glam::Vec3;
 
 /// A host's convention. The library's own, which is the default, is metres, Y up and right-handed.
 ///
-/// Give it to [`Fit::with_space`](crate::Fit::with_space), and that character is seeded and read in
-/// it. Give it to a world, or wrap your own level in [`Space::scenery`], and that stays as it is
-/// too. Whatever else crosses, such as an impulse or an event, is in the library's: convert it with
-/// [`Space::inward`] and [`Space::outward`].
+/// Give it to [`RagdollSet::in_space`](crate::RagdollSet::in_space), and every call on that set takes and
+/// gives it. Give it to [`Fit::with_space`](crate::Fit::with_space) and to a world too, and a character's
+/// and a level's data stay as they are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
     up: Vec3,
@@ -47,6 +46,12 @@ impl Space {
         self.up
     }
 
+    /// The way that a [standing](crate::Seed::standing_at) figure faces before it is turned: +Z if Y is up,
+    /// and -Y if Z is.
+    pub fn forward(&self) -> Vec3 {
+        self.outward().direction(Vec3::Z)
+    }
+
     /// Whether the host's axes are left-handed.
     pub fn is_left_handed(&self) -> bool {
         self.left_handed
@@ -65,5 +70,36 @@ impl Space {
     /// From the library's convention to the host's.
     pub fn outward(&self) -> Conversion {
         self.inward().inverse()
+    }
+}
+
+/// A space, with the conversions from it and to it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Convention {
+    pub space: Space,
+    pub inward: Conversion,
+    pub outward: Conversion,
+}
+
+impl Default for Convention {
+    fn default() -> Self {
+        Self::new(Space::default())
+    }
+}
+
+impl Convention {
+    pub fn new(space: Space) -> Self {
+        let inward = space.inward();
+        Self { space, inward, outward: inward.inverse() }
+    }
+
+    /// Whether it is the library's.
+    pub fn is_native(&self) -> bool {
+        self.space == Space::default()
+    }
+
+    /// Itself, or `other` in place of the library's.
+    pub fn or<'a>(&'a self, other: &'a Self) -> &'a Self {
+        if self.is_native() { other } else { self }
     }
 }

@@ -1,15 +1,25 @@
 //! A host's level, seen in the library's convention.
 
-use super::{Conversion, Space};
+use super::{Convention, Conversion, Space};
 use crate::handle::ObjectId;
-use crate::scenery::{Bounds, Cast, Change, Hit, Motion, Nearby, Piece, Scenery, Surface};
-use glam::DVec3;
+use crate::scenery::{Cast, Change, Hit, Motion, Nearby, Piece, Scenery, Surface};
 
 impl Space {
     /// `scenery`, which is asked and answers in the host's convention, as ragdolls can be stepped against.
     pub fn scenery<'a, S: Scenery + ?Sized>(&self, scenery: &'a S) -> impl Scenery + use<'a, S> {
         let inward = self.inward();
         Converted { inward, outward: inward.inverse(), scenery }
+    }
+}
+
+impl Convention {
+    /// `scenery` in the library's convention, unless it is in that already. One that names none is in this.
+    pub fn convert<'a, S: Scenery + ?Sized>(
+        &self,
+        scenery: &'a S,
+    ) -> Option<impl Scenery + use<'a, S>> {
+        let space = scenery.space().unwrap_or(self.space);
+        (space != Space::default()).then(|| space.scenery(scenery))
     }
 }
 
@@ -43,13 +53,7 @@ struct Converted<'a, S: ?Sized> {
 impl<S: ?Sized> Converted<'_, S> {
     fn ask(&self, cast: &Cast, answer: impl FnOnce(&Cast) -> Option<Hit>) -> Option<Hit> {
         let Self { inward, outward, .. } = self;
-        let hit = answer(&Cast {
-            origin: outward.point(cast.origin),
-            direction: outward.direction(cast.direction),
-            distance: outward.length(cast.distance),
-            radius: outward.length(cast.radius),
-            ..*cast
-        })?;
+        let hit = answer(&outward.cast(cast))?;
         Some(Hit {
             distance: inward.length(hit.distance),
             normal: inward.direction(hit.normal),
@@ -93,12 +97,12 @@ impl<S: Scenery + ?Sized> Scenery for Converted<'_, S> {
 
     fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {
         self.scenery.changes(since, &mut |change| {
-            // Infinity would not survive being multiplied by zero.
-            let [a, b] = [change.bounds.min, change.bounds.max].map(|corner| {
-                self.inward.point(corner.clamp(DVec3::splat(-1e30), DVec3::splat(1e30)))
-            });
-            visit(&Change::new(change.object, Bounds { min: a.min(b), max: a.max(b) }));
+            visit(&Change::new(change.object, self.inward.bounds(change.bounds)));
         })
+    }
+
+    fn space(&self) -> Option<Space> {
+        Some(Space::default())
     }
 
     fn revision(&self) -> Option<u64> {

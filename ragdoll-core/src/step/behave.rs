@@ -4,6 +4,7 @@ use super::batch::{Batch, Member};
 use crate::actuation::Motor;
 use crate::behaviour::{actuate, follow};
 use crate::figure::floating::find_water;
+use crate::store::Coast;
 use crate::store::quality_at;
 
 pub(super) fn run_behaviours(batch: &mut Batch<'_, '_>) {
@@ -21,10 +22,11 @@ pub(super) fn run_behaviours(batch: &mut Batch<'_, '_>) {
             }
             actuate(figure, time, environment);
         }
-        if slot.collapse.steer(figure, environment.gravity, time) {
+        if slot.collapse.steer(figure, figure.gravity(environment.gravity), time) {
             slot.rest.disturb();
         }
         slot.leave(figure, environment.duration);
+        slot.coast = Coast::default();
         let allowed = quality_at(slot.earlier_root, batch.viewers, batch.settings.quality_distance);
         figure.progress.quality = allowed.min(figure.options.quality);
         figure.progress.time_left = time;

@@ -18,7 +18,9 @@ pub(super) fn keep_with_carrier(figure: &mut Figure, environment: &Environment<'
     figure.controls.pull = Vec3::ZERO;
     let start = environment.start();
     let Some(carrier) = figure.support.carrier else { return };
+    let arm = figure.root().distance(carrier.motion.position) as f32;
     let now = environment.scenery.motion(carrier.object);
+    let now = now.filter(|now| !now.after(start).has_jumped(&carrier.motion, 0.0, arm));
     figure.support.carrier =
         now.map(|now| Carrier { motion: now.after(environment.end), ..carrier });
     if let Some(actual) = now.filter(|_| carrier.aloft_for == 0.0).map(|now| now.after(start)) {

@@ -17,6 +17,9 @@ const SNAP: f64 = 1e-6;
 /// A ragdoll that starts less than this far behind the solver, in seconds, skips the difference.
 const SHORTEST_CATCH_UP: f64 = 1e-3;
 
+/// Scenery is taken to have moved for at most this long since the last frame, in seconds.
+const LONGEST_FRAME: f64 = 600.0;
+
 impl Pipeline {
     /// Takes the steps that a frame of `dt` seconds needs, and returns how many.
     pub fn run(
@@ -29,14 +32,15 @@ impl Pipeline {
     ) -> u32 {
         let scenery = &Checked::new(scenery);
         let Settings { gravity, drag, impact_speed, max_steps, .. } = store.settings;
+        let whole = dt.min(LONGEST_FRAME);
+        store.move_carrier_frames(whole as f32, scenery);
+        store.tick_actuations(whole as f32);
         // In a hitch, the steps that are taken are the last ones.
         let dt = dt.min(store.ahead + f64::from(max_steps) * STEP);
-        store.move_carrier_frames(dt as f32, scenery);
-        store.tick_actuations(dt as f32);
         let behind = store.ahead;
         store.ahead -= dt;
         let mut changes = std::mem::take(&mut self.scenery.changes);
-        self.scenery.note_changes(scenery, &mut changes);
+        self.scenery.note_changes(scenery, store, &mut changes);
         let (duration, end) = (STEP, store.ahead);
         let frame = Environment {
             gravity,
@@ -49,6 +53,9 @@ impl Pipeline {
             end,
         };
 
+        if whole > dt {
+            store.skip(behind, &Environment { changes: &changes, duration: whole - dt, ..frame });
+        }
         if std::mem::take(&mut store.any_late) {
             if behind >= SHORTEST_CATCH_UP {
                 let environment = Environment { changes: &changes, duration: behind, ..frame };

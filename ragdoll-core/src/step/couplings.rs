@@ -11,7 +11,10 @@ use crate::actuation::Anchor;
 use crate::lanes::Lanes;
 use crate::limits::MAX_GRIPS;
 use crate::solver::{Body, Couplings, End};
-use glam::Vec3;
+use glam::{Quat, Vec3};
+
+/// The most contacts within a pile that act in one substep, for each part in it.
+const CONTACTS_PER_PART: usize = 2;
 
 /// An attachment that acts in this substep.
 struct Pull {
@@ -44,6 +47,20 @@ impl<F: Lanes> Open<'_, '_, F> {
         self.packers[seat.pack].pack.body(part, seat.lane)
     }
 
+    fn rotation(&self, Place { slice, part, .. }: Place) -> Quat {
+        let seat = self.slices[slice].seat;
+        self.packers[seat.pack].pack.rotation(part, seat.lane)
+    }
+
+    /// How many parts there are in the island of a slice.
+    fn parts_of_island(&self, slice: usize) -> usize {
+        let Slice { member, island, .. } = self.slices[slice];
+        let own = self.slices[slice - (member - island)..]
+            .iter()
+            .take_while(|other| other.island == island);
+        own.map(|slice| self.members[slice.member].figure.rig.part_count()).sum()
+    }
+
     /// The length of the substep for a slice, unless it has had all of its own.
     fn time(&self, slice: usize) -> Option<f32> {
         let params = self.slices[slice].params();
@@ -65,9 +82,15 @@ impl Coupler {
         Self { couplings: Couplings::new(), taken: vec![], numbers: vec![], pulls: vec![] }
     }
 
-    /// Makes room for this many `slices`, of which some may be `coupled`, each of this many `parts`.
-    pub fn reserve(&mut self, slices: usize, coupled: usize, parts: usize) {
-        self.couplings.reserve(coupled, parts);
+    /// Makes room for this many `slices`, of which some may be `coupled`, each of this many `parts` in a
+    /// tree of this `depth`.
+    pub fn reserve(&mut self, slices: usize, coupled: usize, parts: usize, depth: usize) {
+        self.couplings.reserve(
+            coupled,
+            parts,
+            coupled * (CONTACTS_PER_PART * parts + 2 * MAX_GRIPS),
+            depth,
+        );
         self.taken.reserve(coupled);
         self.pulls.reserve(MAX_GRIPS * coupled);
         self.numbers.resize(slices.max(self.numbers.len()), None);
@@ -85,19 +108,25 @@ impl Coupler {
         for slice in holders.filter(|&slice| open.slices[slice].actuated) {
             (0..MAX_GRIPS).for_each(|grip| _ = self.add_attachment(open, slice, grip));
         }
+        let (mut island, mut room) = (usize::MAX, 0);
         for pairing in contacts.iter_mut().flat_map(|contacts| &mut contacts.pairings) {
             let Some(time) = open.time(pairing.slices[0]) else { continue };
+            if std::mem::replace(&mut island, open.slices[pairing.slices[0]].island) != island {
+                room = CONTACTS_PER_PART * open.parts_of_island(pairing.slices[0]);
+            }
             let bodies =
                 [0, 1].map(|end| open.body(pairing.slices[end], pairing.contact.parts[end]));
-            pairing.coupling = pairing.law(&bodies, time).map(|(law, arms)| {
-                let [one, other] = [0, 1].map(|end| Place {
-                    slice: pairing.slices[end],
-                    part: pairing.contact.parts[end],
-                    arm: arms[end],
+            pairing.coupling =
+                pairing.law(&bodies, time).filter(|_| room > 0).map(|(law, arms)| {
+                    room -= 1;
+                    let [one, other] = [0, 1].map(|end| Place {
+                        slice: pairing.slices[end],
+                        part: pairing.contact.parts[end],
+                        arm: arms[end],
+                    });
+                    let (one, other) = (self.end(open, one), self.end(open, other));
+                    self.couplings.add(law, one, Some(other), pairing.force * time)
                 });
-                let (one, other) = (self.end(open, one), self.end(open, other));
-                self.couplings.add(law, one, Some(other), pairing.force * time)
-            });
         }
         self.couplings.solve();
 
@@ -169,12 +198,18 @@ impl Coupler {
             };
         let gap = anchor - Vec3::from(body.origin) - held.arm;
         let pull = attachment.pull(if flat { gap.with_z(0.0) } else { gap }, mass, time);
-        let friction = attachment.friction(turning, figure.model().scale, time);
+        let rotations =
+            [open.rotation(held), other.map_or(Quat::IDENTITY, |other| open.rotation(other))];
+        let start = (open.substep - 1) as f32 * time - figure.progress.time_left;
+        let turn = attachment.turn(rotations, mass, 0.5 * figure.model().reach, start, time);
+        let friction =
+            turn.unwrap_or_else(|| attachment.friction(turning, figure.model().scale, time));
 
         let (held, other) = (self.end(open, held), other.map(|other| self.end(open, other)));
         let rub = self.couplings.add(friction, held, other, Vec3::ZERO);
         // Two grips can pull against each other to no effect, and a force that was kept would build up.
-        let is_alone = figure.actuation.get()?.attachments.iter().flatten().count() == 1;
+        let is_alone =
+            turn.is_none() && figure.actuation.get()?.attachments.iter().flatten().count() == 1;
         let start = if is_alone { attachment.force * time } else { Vec3::ZERO };
         let coupling = self.couplings.add(pull, held, other, start);
         if !is_alone {

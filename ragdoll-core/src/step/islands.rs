@@ -7,12 +7,16 @@ use super::pair_contacts::touching_margin;
 use crate::collide::{Grid, Limb, meet};
 use crate::environment::Environment;
 use crate::handle::ObjectId;
+use crate::limits::MAX_GRIPS;
 use crate::rig::Model;
 use crate::scenery::Bounds;
 use crate::solver::STEP;
 use crate::state::State;
 use crate::store::Store;
 use std::ops::ControlFlow;
+
+/// The most ragdolls that one is paired with, of those that were looked at before it.
+const MOST_PAIRS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Islands {
@@ -28,6 +32,8 @@ pub(super) struct Islands {
     /// The limbs of those that came near another, and where each ragdoll's start.
     limbs: Vec<Limb>,
     limb_starts: Vec<Option<usize>>,
+    /// The most that any ragdoll has.
+    most_limbs: usize,
     /// For each ragdoll in a pair, a lower one in its island, or itself.
     leaders: Vec<u32>,
 }
@@ -35,6 +41,7 @@ pub(super) struct Islands {
 impl Islands {
     pub fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
         self.clear();
+        self.most_limbs = self.most_limbs.max(model.topology.self_capsules.len());
         self.all.reserve(figures);
         self.members.reserve(figures);
         if piled > 0 {
@@ -42,8 +49,8 @@ impl Islands {
             self.leaders.resize(figures, 0);
             self.near.reserve(piled);
             self.limb_starts.reserve(figures);
-            self.limbs.reserve(piled * model.topology.self_capsules.len());
-            self.pairs.reserve(8 * piled);
+            self.limbs.reserve(piled * self.most_limbs);
+            self.pairs.reserve((MOST_PAIRS + MAX_GRIPS) * piled);
         }
     }
 
@@ -109,11 +116,15 @@ impl Islands {
         self.grid.visit(&bounds, store.reach, &mut note);
         store.sleepers.visit(&bounds, store.reach, ObjectId::NONE, &mut note);
         self.grid.insert(index, figure.root());
+        let most = self.pairs.len() + MOST_PAIRS;
         for other in near.drain(..).map(|other| other as usize) {
             let asleep = store.slots[other].state == State::Settled;
-            if asleep
-                && (chosen.len() >= store.settings.max_active as usize || !store.may_wake(other))
-            {
+            let is_full = if asleep {
+                chosen.len() >= store.settings.max_active as usize || !store.may_wake(other)
+            } else {
+                self.pairs.len() == most
+            };
+            if is_full {
                 continue;
             }
             store.bring_rider_to(other, environment.start());

@@ -5,13 +5,22 @@ mod behave;
 mod budget;
 mod carry;
 mod clock;
+mod coast;
 mod couplings;
 mod event_buffer;
+mod gathering;
+mod hanging;
+mod hitch;
 mod islands;
 mod jobs;
+mod laying;
+mod lookout;
 mod narrow_phase;
+mod newcomers;
 mod packing;
 mod pair_contacts;
+mod probe;
+mod replica;
 mod report;
 mod scenery_cache;
 mod sleep;
@@ -89,7 +98,10 @@ impl Pipeline {
     }
 
     pub fn new(settings: &Settings) -> Self {
-        let scenery = SceneryCache { changes: Vec::with_capacity(64), ..SceneryCache::default() };
+        let scenery = SceneryCache {
+            changes: Vec::with_capacity(SceneryCache::CHANGES + 1),
+            ..SceneryCache::default()
+        };
         Self {
             scenery,
             workers: Workers::new(settings),
@@ -100,7 +112,7 @@ impl Pipeline {
 
     /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
     pub fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
-        self.scenery.pool.reserve(figures);
+        self.scenery.reserve(figures);
         self.islands.reserve(model, figures, piled);
         self.workers.reserve(model, figures, piled);
     }

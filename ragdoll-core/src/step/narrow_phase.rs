@@ -5,17 +5,21 @@
 //!
 //! Lengths are in metres for a figure the size of a human, and are scaled for others.
 
+use super::gathering::gather;
+use super::newcomers;
 use super::slice::{EDGE_TRAVEL, Forecast, first_slice};
+use crate::behaviour::follow;
+use crate::collide::Around;
 use crate::collide::{
     Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Load, Mover, Outlook, Rays, Region,
-    Request, Subject, Survey,
+    Subject, Survey,
 };
 use crate::environment::Environment;
-use crate::figure::Figure;
+use crate::figure::{Figure, Newcomers};
 use crate::handle::ObjectId;
 use crate::lanes::Lanes;
-use crate::scenery::Bounds;
-use glam::Vec3;
+use crate::limits::MAX_PARTS;
+use crate::rig::Model;
 
 /// The farthest that a figure goes in one slice: in the open, and among faces.
 const OPEN_TRAVEL: f32 = 2.0;
@@ -25,9 +29,6 @@ const FACE_TRAVEL: f32 = 0.25;
 const LEGAL_DEPTH: f32 = 0.003;
 /// A neighbour slower than this, in m/s, wakes a frozen figure only once it has moved into it.
 const CRAWL: f32 = 0.02;
-
-/// The most moving objects that rays are cast for, beside a figure's carrier.
-const MOST_RAY_MOVERS: usize = 2;
 
 /// What is about to happen to a frozen figure.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +67,7 @@ pub(super) fn gather_ahead(
         figure.trace();
     }
     let mut survey = figure.survey();
-    let (scale, gravity) = (figure.model().scale, environment.gravity.length());
+    let (scale, gravity) = (figure.model().scale, figure.gravity(environment.gravity).length());
     let (time_left, suspicious, inner_speed) =
         (figure.progress.time_left, figure.recovery.tangled, survey.inner_speed);
     let start = environment.end - f64::from(time_left);
@@ -79,16 +80,24 @@ pub(super) fn gather_ahead(
     let own_speed = survey.speed + figure.controls.drift.length();
     let mut horizon = horizon_for(own_speed, OPEN_TRAVEL);
     let (min, max) = horizon.bounds(&survey);
-    let mut gathered = true;
-    if !figure.region.holds(min, max) {
+    let is_new = !figure.region.holds(min, max);
+    if is_new {
         // With room for where it is going.
         let ahead = (survey.velocity * 0.06).clamp_length_max(0.5 * scale);
         figure.rebase((min + max) * 0.5 + ahead);
         let half_size = (max - min) * 0.5 + ahead.abs() + 0.2 * scale;
-        (figure.region, gathered) =
-            gather(figure, pool, environment, half_size, start, horizon.time);
+        figure.region = Region { half_size, ..Region::default() };
         survey = figure.survey();
     }
+    let mut region = std::mem::take(&mut figure.region);
+    let mut fill = |region: &mut _| gather(figure, region, pool, environment, &horizon, start);
+    let gathered = region.kept
+        || if is_new || region.crowded {
+            fill(&mut region)
+        } else {
+            environment.scenery.again(|| fill(&mut region))
+        };
+    figure.region = region;
     let against = |mover: &Mover| {
         survey.velocity.distance(mover.velocity) + inner_speed + mover.spin.length() * scale
     };
@@ -105,7 +114,12 @@ pub(super) fn gather_ahead(
 }
 
 /// Has a figure remember what its `forecast` found.
-pub(super) fn remember(figure: &mut Figure, Forecast { survey, outlook, .. }: &Forecast) {
+pub(super) fn remember(
+    figure: &mut Figure,
+    Forecast { survey, outlook, newcomers, passing, climbing, .. }: &Forecast,
+) {
+    (figure.recovery.newcomers, figure.recovery.passing) = (*newcomers, *passing);
+    figure.controls.climbing = *climbing;
     figure.progress.speed = match &figure.support.carrier {
         Some(_) => survey.velocity.distance(figure.carrier_velocity()) + survey.inner_speed,
         None => survey.speed,
@@ -143,17 +157,83 @@ impl<F: Lanes> NarrowPhase<F> {
         environment: &Environment<'_>,
     ) -> Forecast {
         let (first, animated) = (self.found.len(), animated_parts(figure));
-        let outlook = self.collide(figure, &figure.region, sweep, pool, environment);
+        let mut collide = |found: &mut _, passing: &[ObjectId]| {
+            collide(
+                &mut self.collider,
+                figure,
+                passing,
+                pool.around(&figure.region),
+                sweep,
+                environment,
+                found,
+            )
+        };
+        let (mut outlook, mut newcomers) =
+            (collide(&mut self.found, &[]), figure.recovery.newcomers);
+        let mut passing = Newcomers::default();
+        if !newcomers.all().is_empty() {
+            (newcomers, passing) = newcomers::sort(
+                figure,
+                &self.found[first..],
+                -environment.gravity.normalize_or_zero(),
+            );
+            if !passing.all().is_empty() {
+                self.found.truncate(first);
+                outlook = collide(&mut self.found, passing.all());
+                // With nothing else to lie on, it would fall through the world.
+                if self.found.len() == first {
+                    outlook = collide(&mut self.found, &[]);
+                }
+            }
+        }
+        let climbing = follow::climb(figure, &mut self.found, first, environment);
         if animated != 0 {
             self.found.extract_if(first.., |found| animated >> found.part & 1 == 1).for_each(drop);
         }
+        keep_within_room(figure.model(), &mut self.found, first);
         Load::hand_on(&figure.support.loads, &mut self.found[first..]);
         let time = if outlook.sharp {
             first_slice(figure.progress.time_left, sweep.speed, EDGE_TRAVEL * figure.model().scale)
         } else {
             sweep.horizon.time
         };
-        Forecast { survey: sweep.survey, outlook, contacts: first..self.found.len(), time }
+        Forecast {
+            survey: sweep.survey,
+            outlook,
+            contacts: first..self.found.len(),
+            time,
+            newcomers,
+            passing,
+            climbing,
+        }
+    }
+
+    /// Makes the contacts that have been found those that a figure would make within a `horizon`, from the
+    /// start of the `environment`'s time.
+    pub fn touch(
+        &mut self,
+        figure: &Figure,
+        horizon: Horizon,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> Outlook {
+        let (survey, start) = (figure.survey(), environment.start());
+        let (min, max) = horizon.bounds(&survey);
+        let mut region = Region { half_size: max.max(-min), ..Region::default() };
+        let gathered = gather(figure, &mut region, pool, environment, &horizon, start);
+        let sweep = Sweep { survey, horizon, start, gathered, speed: 0.0 };
+        self.found.clear();
+        let outlook = collide(
+            &mut self.collider,
+            figure,
+            &[],
+            pool.around(&region),
+            &sweep,
+            environment,
+            &mut self.found,
+        );
+        pool.forget(&mut region);
+        outlook
     }
 
     /// What a sleeper would meet in the `environment`'s time.
@@ -165,12 +245,7 @@ impl<F: Lanes> NarrowPhase<F> {
     ) -> Threat {
         let (survey, time) = (figure.survey(), environment.duration as f32);
         let horizon = Horizon { time, margin: 0.002 * figure.model().scale, suspicious: false };
-        let ((min, max), start) = (horizon.bounds(&survey), environment.end - f64::from(time));
-        let (mut region, gathered) = gather(figure, pool, environment, max.max(-min), start, time);
-        let sweep = Sweep { survey, horizon, start, gathered, speed: 0.0 };
-        self.found.clear();
-        let Outlook { depth, .. } = self.collide(figure, &region, &sweep, pool, environment);
-        pool.forget(&mut region);
+        let Outlook { depth, .. } = self.touch(figure, horizon, pool, environment);
         let foreign = |found: &&ContactPoint| match &figure.support.carrier {
             Some(carrier) => found.material.object != carrier.object,
             None => found.material.mover.is_some(),
@@ -190,71 +265,48 @@ impl<F: Lanes> NarrowPhase<F> {
             Threat::None
         }
     }
-
-    fn collide(
-        &mut self,
-        figure: &Figure,
-        region: &Region,
-        sweep: &Sweep,
-        pool: &Lent<'_>,
-        environment: &Environment<'_>,
-    ) -> Outlook {
-        let subject = Subject {
-            model: figure.model(),
-            state: &figure.state,
-            outline: figure.state.outline(),
-            survey: &sweep.survey,
-            horizon: sweep.horizon,
-            ignored: figure.recovery.ignored,
-            fair_root: figure.recovery.fair_root,
-        };
-        let around = pool.around(region);
-        if sweep.gathered {
-            return self.collider.collide(&subject, around, &mut self.found);
-        }
-        let rays = Rays {
-            scenery: environment.scenery,
-            origin: figure.origin,
-            groups: figure.options.stopped_by,
-            down: environment.gravity.normalize_or_zero(),
-            time: sweep.start,
-            movers: around.movers,
-        };
-        rays.collide(&subject, figure.support.walls, &mut self.found)
-    }
 }
 
-/// Asks the scenery for the box around the figure's origin, for `time` from `start`. If it has only casts, this
-/// finds what moves there instead, and returns false.
-fn gather(
+/// Appends the contacts that a figure may make in its `sweep`, with all `around` it but the objects that are `passing`.
+fn collide<F: Lanes>(
+    collider: &mut Collider<F>,
     figure: &Figure,
-    pool: &mut Lent<'_>,
+    passing: &[ObjectId],
+    around: Around<'_>,
+    sweep: &Sweep,
     environment: &Environment<'_>,
-    half_size: Vec3,
-    start: f64,
-    time: f32,
-) -> (Region, bool) {
-    let request = Request {
-        centre: figure.origin,
-        half_size,
-        groups: figure.options.stopped_by,
-        times: [start as f32, start as f32 + time],
+    found: &mut Vec<ContactPoint>,
+) -> Outlook {
+    let subject = Subject {
+        model: figure.model(),
+        state: &figure.state,
+        outline: figure.state.outline(),
+        survey: &sweep.survey,
+        horizon: sweep.horizon,
+        ignored: figure.recovery.ignored,
+        passing,
+        fair_root: figure.recovery.fair_root,
     };
-    let (region, gathered) = pool.gather(environment.scenery, &request);
-    if !gathered {
-        let carrier = figure.support.carrier.map(|carrier| carrier.object);
-        let bounds = Bounds::around(figure.origin, half_size.max_element());
-        let changes = environment
-            .changes
-            .iter()
-            .filter(|change| Some(change.object) != carrier && change.bounds.overlaps(&bounds));
-        let movers =
-            carrier.into_iter().chain(changes.map(|change| change.object)).filter_map(|object| {
-                let motion =
-                    environment.scenery.motion(object).filter(|motion| motion.is_moving())?;
-                Some(Mover::new(object, &motion.after(start), figure.origin))
-            });
-        pool.movers().extend(movers.take(1 + MOST_RAY_MOVERS));
+    if sweep.gathered {
+        return collider.collide(&subject, around, found);
     }
-    (region, gathered)
+    let rays = Rays {
+        scenery: environment.scenery,
+        origin: figure.origin,
+        groups: figure.options.stopped_by,
+        down: figure.gravity(environment.gravity).normalize_or_zero(),
+        time: sweep.start,
+        movers: around.movers,
+    };
+    rays.collide(&subject, figure.support.walls, found)
+}
+
+/// Drops the last of a figure's contacts, which start at the `first`, on each part that has too many.
+fn keep_within_room(model: &Model, found: &mut Vec<ContactPoint>, first: usize) {
+    let (room, mut counts) = (&model.topology.contact_room, [0_u16; MAX_PARTS]);
+    let is_spare = |found: &mut ContactPoint| {
+        counts[found.part % MAX_PARTS] += 1;
+        counts[found.part % MAX_PARTS] > room[found.part]
+    };
+    found.extract_if(first.., is_spare).for_each(drop);
 }

@@ -11,15 +11,14 @@ use crate::lanes::{Lanes, MAX_WIDTH, Record, transpose};
 use crate::limits::MAX_PARTS;
 use crate::rig::{Model, Rig};
 use crate::solver::{CONTACT_LEN, Contact, MotorTarget, PARAMS_LEN, Pack, RootTarget, SliceParams};
-use std::sync::Arc;
 
 pub(super) struct Packer<F> {
     zero: F,
     pub pack: Pack<F>,
     /// The slice in each lane that has one.
     pub seats: Vec<u32>,
-    /// The rig whose constants are in each lane. The first gives the pack's topology.
-    loaded: [Option<Rig>; MAX_WIDTH],
+    /// The rig whose constants are in each lane, and its scale. The first gives the pack's topology.
+    loaded: [Option<(Rig, f32)>; MAX_WIDTH],
     /// For each of the pack's contacts, which found contact each lane has there.
     sources: Vec<[u32; MAX_WIDTH]>,
 }
@@ -58,7 +57,7 @@ impl<F: Lanes> Packer<F> {
         let model = members[slices[0].member].figure.model();
         if self.loaded[0]
             .as_ref()
-            .is_none_or(|rig| rig.0.model.topology_hash != model.topology_hash)
+            .is_none_or(|(rig, _)| rig.0.model.topology_hash != model.topology_hash)
         {
             self.pack.shape(model);
         }
@@ -118,13 +117,13 @@ impl<F: Lanes> Packer<F> {
     }
 
     pub fn open_substep(&mut self, substep: u32) {
-        if let Some(rig) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
+        if let Some((rig, _)) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
             self.pack.open_substep(&rig.0.model, substep);
         }
     }
 
     pub fn close_substep(&mut self, substep: u32) {
-        if let Some(rig) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
+        if let Some((rig, _)) = self.loaded[0].as_ref().filter(|_| substep <= self.pack.substeps) {
             self.pack.close_substep(&rig.0.model, substep);
         }
     }
@@ -254,14 +253,18 @@ impl<F: Lanes> Packer<F> {
     ) -> SliceParams<F> {
         let figure = |lane: usize| &*members[slices[lane].member].figure;
         let is_loaded = |lane: usize| {
-            self.loaded[lane].as_ref().is_some_and(|rig| Arc::ptr_eq(&rig.0, &figure(lane).rig.0))
+            self.loaded[lane]
+                .as_ref()
+                .is_some_and(|(rig, factor)| figure(lane).rig.is(rig, *factor))
         };
         if !(0..F::WIDTH).all(is_loaded) {
             transpose::gather(
                 &mut self.pack.constants,
                 &std::array::from_fn(|lane| &figure(lane).model().constants[..]),
             );
-            (0..F::WIDTH).for_each(|lane| self.loaded[lane] = Some(figure(lane).rig.clone()));
+            for (lane, loaded) in self.loaded.iter_mut().enumerate().take(F::WIDTH) {
+                *loaded = Some((figure(lane).rig.original().clone(), figure(lane).rig.factor()));
+            }
         }
         let carried = &mut self.pack.state[..model.layout.carried_len];
         transpose::gather(carried, &std::array::from_fn(|lane| &figure(lane).state[..]));

@@ -1,8 +1,9 @@
 //! Finds the contacts between the figures of a pile, and says what each must do in a substep.
 
-use super::batch::Member;
+use super::batch::{Batch, Member};
 use super::slice::{EDGE_TRAVEL, Forecast, Slice, first_slice};
 use crate::collide::{Limb, PairContact, meet};
+use crate::events::{Event, EventKind};
 use crate::figure::{Figure, MOST_PAIR_FORCES, PairForce};
 use crate::solver::{Body, Law};
 use glam::Vec3;
@@ -17,6 +18,9 @@ const FASTEST_PARTING: f32 = 0.5;
 /// of its last was a blow, and is over.
 const STEADY_LOAD: f32 = 50.0;
 
+/// The most contacts within a pile that are near enough to be kept, for each capsule in it.
+const PAIRINGS_PER_LIMB: usize = 6;
+
 /// A [`PairContact`] between the figures of two slices.
 pub(super) struct Pairing {
     pub slices: [usize; 2],
@@ -25,6 +29,9 @@ pub(super) struct Pairing {
     pub force: Vec3,
     /// Its number among the couplings, if it takes part in this one.
     pub coupling: Option<usize>,
+    /// How fast it closes in this substep, and the fastest that it has while it pushed, in m/s.
+    closing: f32,
+    hardest: f32,
     limbs: [usize; 2],
     friction: f32,
     /// The lesser of the two figures'.
@@ -34,7 +41,7 @@ pub(super) struct Pairing {
 
 impl Pairing {
     /// What it does in a substep of `time`, if anything, and where on the two `bodies`.
-    pub fn law(&self, [one, other]: &[Body<f32>; 2], time: f32) -> Option<(Law, [Vec3; 2])> {
+    pub fn law(&mut self, [one, other]: &[Body<f32>; 2], time: f32) -> Option<(Law, [Vec3; 2])> {
         let PairContact { points, radii, apart, normal, .. } = self.contact;
         let (between, axis) = (apart + (one.origin - other.origin), one.axes * points[0]);
         let gap = normal.dot(between + axis - other.axes * points[1]) - radii[0] - radii[1];
@@ -42,6 +49,7 @@ impl Pairing {
         let arm = axis - normal * radii[0];
         let closing = normal.dot(other.velocity_at(arm + between) - one.velocity_at(arm)).max(0.0);
         let slop = SLOP * self.scale;
+        self.closing = closing;
         let least = if gap > 0.0 {
             -gap / time
         } else {
@@ -53,6 +61,9 @@ impl Pairing {
 
     /// Notes the `force` that it pushed with.
     pub fn review(&mut self, force: Vec3) {
+        if force != Vec3::ZERO {
+            self.hardest = self.hardest.max(self.closing);
+        }
         self.force = force.clamp_length_max(STEADY_LOAD * self.mass);
     }
 }
@@ -77,7 +88,7 @@ impl PairContacts {
         self.limbs.clear();
         self.starts.reserve(figures + 1);
         self.limbs.reserve(figures * limbs);
-        self.pairings.reserve(figures * 6 * limbs);
+        self.pairings.reserve(figures * PAIRINGS_PER_LIMB * limbs);
     }
 
     pub fn clear(&mut self) {
@@ -103,6 +114,7 @@ impl PairContacts {
             Limb::of(figure.model(), &figure.state, &mut self.limbs);
         }
         self.starts.push(self.limbs.len());
+        let most = self.pairings.len() + PAIRINGS_PER_LIMB * self.limbs.len();
         let longest = forecasts.iter().fold(f32::MAX, |time, forecast| time.min(forecast.time));
         for pair in pairs {
             let places = pair.map(|place| place as usize);
@@ -124,6 +136,9 @@ impl PairContacts {
                 longest,
                 touching_margin(one, other),
                 |limbs, contact, speed| {
+                    if self.pairings.len() == most {
+                        return ControlFlow::Break(());
+                    }
                     let mut pair_forces = one.support.pair_forces.iter();
                     let known = pair_forces
                         .find(|it| (it.other, it.limbs) == (other.handle.index(), limbs));
@@ -134,6 +149,8 @@ impl PairContacts {
                         contact,
                         force,
                         coupling: None,
+                        closing: 0.0,
+                        hardest: 0.0,
                         limbs,
                         friction,
                         scale,
@@ -152,12 +169,51 @@ impl PairContacts {
         }
     }
 
+    /// Reports each blow between two figures to both.
+    pub fn report(&self, batch: &mut Batch<'_, '_>, slices: &[Slice]) {
+        let is_blow = |it: &&Pairing| {
+            it.hardest > batch.environment.impact_speed && !slices[it.slices[0]].void
+        };
+        for Pairing { slices: ends, contact, hardest, .. } in self.pairings.iter().filter(is_blow) {
+            let members = ends.map(|slice| slices[slice].member);
+            let handles = members.map(|member| batch.members[member].figure.handle);
+            for (end, sign) in [(0, 1.0), (1, -1.0)] {
+                let (figure, part, other) = (
+                    &mut *batch.members[members[end]].figure,
+                    contact.parts[end],
+                    handles[1 - end],
+                );
+                if figure.note_impact(part, !other.to_bits(), 0) {
+                    let (body, normal) =
+                        (Body::of(figure.model(), &figure.state, part), contact.normal * sign);
+                    let point = Vec3::from(
+                        body.origin + body.axes * contact.points[end] - normal * contact.radii[end],
+                    );
+                    let event = Event::new(
+                        figure.handle,
+                        EventKind::Impact,
+                        figure.origin + point.as_dvec3(),
+                    );
+                    batch.events.add(Event {
+                        part,
+                        normal: normal.into(),
+                        speed: *hardest,
+                        other,
+                        ..event
+                    });
+                }
+            }
+        }
+    }
+
     /// Keeps their forces until the next slice.
     pub fn remember(&self, members: &mut [Member<'_>], slices: &[Slice]) {
-        for slice in slices.iter().filter(|slice| slice.piled) {
+        for slice in slices.iter().filter(|slice| slice.piled && !slice.void) {
             members[slice.member].figure.support.pair_forces.clear();
         }
-        for pairing in self.pairings.iter().filter(|pairing| pairing.force != Vec3::ZERO) {
+        for pairing in
+            self.pairings.iter().filter(|it| it.force != Vec3::ZERO && !slices[it.slices[0]].void)
+        {
             let [own, other] = pairing.slices.map(|slice| slices[slice].member);
             let other = members[other].figure.handle.index();
             let pair_forces = &mut members[own].figure.support.pair_forces;

@@ -2,18 +2,16 @@
 
 use super::event_buffer::EventBuffer;
 use super::slice::Slice;
-use crate::actuation::Anchor;
+use crate::actuation::{Actuation, Anchor};
 use crate::collide::{ContactPoint, IgnoredCollider};
 use crate::environment::Environment;
 use crate::events::{Event, EventKind, Push};
 use crate::figure::floating::{DRY, lowest};
-use crate::figure::{Carrier, Figure, LastImpact};
+use crate::figure::{Carrier, Figure};
 use glam::Vec3;
 
-/// A part reports a surface again after this long with no blow from it, in seconds.
-const QUIET: f32 = 0.25;
 /// A figure that has left its carrier shares its air for this long, in seconds.
-const LONGEST_HOP: f32 = 0.5;
+pub(super) const LONGEST_HOP: f32 = 0.5;
 /// A moving object crushes a figure that it presses this deep into something, in metres, or against
 /// something with the impulse that would change the figure's speed by this much, in m/s.
 const CRUSH_DEPTH: f32 = 0.025;
@@ -78,7 +76,7 @@ fn crush(
     let before = if figure.recovery.ignored.is(object) { figure.recovery.ignored.parts } else { 0 };
     let parts = before | if caught == 0 { of_crusher().fold(0, bits) } else { caught };
     // Once its trunk is caught it is run over, and not dragged along by a limb.
-    let trunk = 1 << model.topology.root | 1 << figure.rig.0.model.anatomy.torso;
+    let trunk = 1 << model.topology.root | 1 << figure.rig.model().anatomy.torso;
     let parts = if parts & trunk == 0 { parts } else { u64::MAX };
     // With one ignored collider at a time, a second crusher must wait, or the two would take turns for ever.
     let grown = parts != before && (before != 0 || figure.recovery.ignored.parts == 0);
@@ -99,6 +97,7 @@ pub(super) fn finish_slice(
 ) {
     slice.crush.into_iter().for_each(|crush| events.add(crush));
     if slice.void {
+        figure.actuation.get_mut().into_iter().for_each(Actuation::discard_slice);
         return;
     }
     figure.progress.time_left = if slice.time < figure.progress.time_left {
@@ -140,16 +139,8 @@ fn report_impact(
     if hardest.contact().closing <= environment.impact_speed {
         return;
     }
-    let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let surface =
-        (mix(mix(hardest.material.object.to_bits()) ^ hardest.material.user_id) >> 32) as u32;
-    let blows = &mut figure.impacts[hardest.part];
-    if blows[1].surface == surface || blows[0].surface != surface {
-        blows.swap(0, 1);
-    }
-    let last =
-        std::mem::replace(&mut blows[0], LastImpact { surface, time: figure.progress.clock });
-    if last.surface != surface || figure.progress.clock - last.time > QUIET {
+    if figure.note_impact(hardest.part, hardest.material.object.to_bits(), hardest.material.user_id)
+    {
         events.add(event(figure, EventKind::Impact, hardest));
     }
 }
@@ -220,7 +211,7 @@ fn find_carrier(
 
 /// Reports what became of a figure's grips and targets in a slice.
 fn report_actuation(figure: &mut Figure, events: &mut EventBuffer) {
-    let (root, handle, model) = (figure.root(), figure.handle, &figure.rig.0.model);
+    let (root, handle, model) = (figure.root(), figure.handle, figure.rig.model());
     let Some(actuation) = figure.actuation.get_mut() else { return };
     for (attachment, number) in actuation.attachments.iter_mut().zip(0..) {
         if let Some(broken) = attachment.take_if(|attachment| attachment.broken) {

@@ -3,6 +3,7 @@
 use crate::collide::{Pool, Region};
 use crate::handle::ObjectId;
 use crate::scenery::{Bounds, Change, Checked};
+use crate::solver::STEP;
 use crate::store::Store;
 use glam::DVec3;
 
@@ -19,23 +20,50 @@ pub(crate) struct SceneryCache {
 }
 
 impl SceneryCache {
+    /// There is room for this many changes, and one more for each ragdoll.
+    pub const CHANGES: usize = 1024;
+
+    /// Makes room for a set of this many `figures`.
+    pub fn reserve(&mut self, figures: usize) {
+        self.pool.reserve(figures);
+        self.changes.reserve((Self::CHANGES + figures + 1).saturating_sub(self.changes.len()));
+    }
+
     /// Adds what has changed since the last call to the `changes` that no step has seen yet.
-    pub(super) fn note_changes(&mut self, scenery: &Checked<'_>, changes: &mut Vec<Change>) {
+    pub(super) fn note_changes(
+        &mut self,
+        scenery: &Checked<'_>,
+        store: &Store,
+        changes: &mut Vec<Change>,
+    ) {
         let revision = scenery.scenery.revision();
         let earlier = std::mem::replace(&mut self.revision, revision);
         if revision.is_some() && revision == earlier {
             return;
         }
+        let (room, mut is_crowded) = (Self::CHANGES + store.slots.len(), false);
         let known =
             scenery.scenery.changes(earlier.filter(|_| revision.is_some()), &mut |change| {
                 let Bounds { min, max } = change.bounds;
-                changes.extend(scenery.expect(min.cmple(max).all().then_some(*change)));
+                let Some(change) = scenery.expect(min.cmple(max).all().then_some(*change)) else {
+                    return;
+                };
+                if changes.len() >= room && !std::mem::replace(&mut is_crowded, true) {
+                    changes.retain(|change| is_near_any(change, store));
+                }
+                if !is_crowded || is_near_any(&change, store) {
+                    add(changes, change, room);
+                }
             });
         if !known && revision != earlier {
-            changes.push(Change::new(
-                ObjectId::NONE,
-                Bounds { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY },
-            ));
+            add(
+                changes,
+                Change::new(
+                    ObjectId::NONE,
+                    Bounds { min: DVec3::NEG_INFINITY, max: DVec3::INFINITY },
+                ),
+                room,
+            );
         }
         // A vehicle that was moved on several ticks is one change.
         changes.sort_unstable_by_key(|change| change.object);
@@ -44,10 +72,7 @@ impl SceneryCache {
                 && later.object != ObjectId::NONE
                 && later.bounds.overlaps(&kept.bounds);
             if same {
-                kept.bounds = Bounds {
-                    min: kept.bounds.min.min(later.bounds.min),
-                    max: kept.bounds.max.max(later.bounds.max),
-                };
+                kept.bounds = kept.bounds.union(&later.bounds);
             }
             same
         });
@@ -76,4 +101,28 @@ impl SceneryCache {
             self.pool.end_tidying(end);
         }
     }
+}
+
+/// Adds a change. Those that there is no `room` for become one, of no object.
+fn add(changes: &mut Vec<Change>, change: Change, room: usize) {
+    match changes.get_mut(room) {
+        Some(rest) => *rest = Change::new(ObjectId::NONE, rest.bounds.union(&change.bounds)),
+        None => changes.push(change),
+    }
+}
+
+/// Whether a change may matter to any ragdoll in this frame.
+fn is_near_any(change: &Change, store: &Store) -> bool {
+    let mut is_near =
+        store.active.iter().map(|&index| &store.figures[index as usize]).any(|figure| {
+            let travel = (figure.progress.speed + figure.carrier_velocity().length())
+                * (store.settings.max_steps as f32 * STEP as f32);
+            figure
+                .region
+                .bounds(figure.origin)
+                .union(&Bounds::around(figure.root(), figure.model().reach + travel))
+                .overlaps(&change.bounds)
+        });
+    store.sleepers.visit(&change.bounds, store.reach, change.object, |_| is_near = true);
+    is_near
 }

@@ -78,7 +78,10 @@ pub(super) fn put_to_sleep(store: &mut Store, islands: &Islands, environment: &E
         }
         if island.outcome.at_rest {
             store.log.stats.forced += island.outcome.jammed;
-            members.for_each(|index| store.settle(index, None, environment.scenery));
+            for index in members {
+                store.settle(index, None, environment.scenery);
+                store.check_storey(index, environment);
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::collide::{ContactPoint, Outlook, Survey};
 use crate::environment::Environment;
 use crate::events::Event;
 use crate::figure::floating::weight_left;
-use crate::figure::{Figure, Quality};
+use crate::figure::{Figure, Newcomers, Quality};
 use crate::lanes::Record;
 use crate::rig;
 use crate::solver::{MOST_SUBSTEPS, PARAMS_LEN, STEP, SliceParams};
@@ -46,6 +46,11 @@ pub(super) struct Forecast {
     pub contacts: Range<usize>,
     /// The longest that the slice may be, in seconds.
     pub time: f32,
+    /// Those that are still in it, and of those, the ones that pass through it.
+    pub newcomers: Newcomers,
+    pub passing: Newcomers,
+    /// Whether a contact lifts it over a kerb.
+    pub climbing: bool,
 }
 
 /// Where a figure is while it is solved.
@@ -146,7 +151,7 @@ fn slice_params(
     environment: &Environment<'_>,
 ) -> SliceParams<f32> {
     let (model, desc, controls) = (figure.model(), figure.rig.desc(), &figure.controls);
-    let (substep, gravity) = (time / substeps, environment.gravity.length());
+    let (substep, gravity) = (time / substeps, figure.gravity(environment.gravity).length());
     let weight = gravity * weight_left(figure, environment.waters);
     let travel = (survey.inner_speed + outlook.impact_speed) * substep;
     let self_collision = figure.options.self_collision
@@ -161,9 +166,9 @@ fn slice_params(
         scale: model.scale,
         mass: model.mass,
         friction: model.friction,
-        gravity: (environment.gravity + controls.pull).into(),
+        gravity: (figure.gravity(environment.gravity) + controls.pull).into(),
         weight: weight.max(LEAST_WEIGHT),
-        drag: environment.drag,
+        drag: figure.options.drag.unwrap_or(environment.drag),
         fresh_depth: travel,
         fresh_angle: survey.spin * substep + travel / (0.1 * model.scale),
         self_margin: if self_collision { self_margin } else { -1.0 },

@@ -10,18 +10,22 @@ use super::packing::Packer;
 use super::pair_contacts::PairContacts;
 use super::report;
 use super::slice::{self, Forecast, Slice};
-use crate::collide::Lent;
+use crate::actuation::Actuation;
+use crate::collide::{ContactPoint, Horizon, Lent};
 use crate::environment::Environment;
 use crate::figure::Figure;
 use crate::lanes::{Lanes, Program};
-use crate::rig::Model;
+use crate::rig::{Model, Topology};
 use std::ops::Range;
+
+/// The most contacts that are found for one capsule, before the spare ones are dropped.
+const MOST_FOUND: usize = 20;
 
 pub(super) trait Stages: Send + Sync {
     /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
     fn reserve(&mut self, model: &Model, figures: usize, piled: usize);
 
-    /// Plans the next slice of each island that has time left.
+    /// Plans the next slice of each island that has time left, as far as there is room.
     fn find_contacts(&mut self, batch: &mut Batch<'_, '_>);
 
     /// Takes the figures through those slices.
@@ -29,6 +33,15 @@ pub(super) trait Stages: Send + Sync {
 
     /// Finishes the slices, and reports what happened in them.
     fn report_events(&mut self, batch: &mut Batch<'_, '_>);
+
+    /// The contacts that a figure which is not solved would make within a `horizon`.
+    fn touch(
+        &mut self,
+        figure: &Figure,
+        horizon: Horizon,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> &[ContactPoint];
 
     /// What a sleeper would meet in the `environment`'s time.
     fn threat(
@@ -55,7 +68,9 @@ impl Program for AnyStages {
             order: Vec::with_capacity(BATCH),
             packers: vec![Packer::new(zero)],
             coupler: Coupler::new(),
-            reserved: None,
+            models: vec![],
+            room: [0; 2],
+            planned: 0,
         })
     }
 }
@@ -74,39 +89,52 @@ struct LaneStages<F: Lanes> {
     /// Lone figures use the first over and over. Piles need theirs all at once.
     packers: Vec<Packer<F>>,
     coupler: Coupler,
-    reserved: Option<Room>,
-}
-
-/// What room was last made for.
-#[derive(Clone, Copy, PartialEq)]
-struct Room {
-    topology: u128,
-    figures: usize,
-    piled: usize,
+    /// What there is room for: one model of each topology, so many figures in a batch, and so many in piles.
+    models: Vec<Model>,
+    room: [usize; 2],
+    /// With more contacts than this, the islands that are left wait for the next round.
+    planned: usize,
 }
 
 impl<F: Lanes> Stages for LaneStages<F> {
     fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
-        let [figures, piled] = [figures, piled]
-            .map(|count| if count == 0 { 0 } else { count.next_power_of_two().min(BATCH) });
-        let wanted = Room { topology: model.topology_hash, figures, piled };
-        if self.reserved.replace(wanted) == Some(wanted) {
+        let is_new = self.models.iter().all(|known| known.topology_hash != model.topology_hash);
+        // A batch is larger only by the last of its islands.
+        let piled = if piled == 0 { 0 } else { piled.next_power_of_two() }.max(self.room[1]);
+        let figures = (figures.next_power_of_two().min(BATCH) + piled).max(self.room[0]);
+        if !is_new && self.room == [figures, piled] {
             return;
         }
+        self.room = [figures, piled];
+        self.models.extend(is_new.then(|| model.without_lists()));
+        // Each topology in a pile leaves a pack part empty.
+        let ready = if self.models.len() == 1 && is_new { 0 } else { self.packers.len() };
+        self.grow_packers(piled.div_ceil(F::WIDTH) + (self.models.len() - 1).min(piled));
+        let (old, new) = self.packers.split_at_mut(ready);
+        old.iter_mut().filter(|_| is_new).for_each(|packer| packer.reserve(model));
+        for packer in new {
+            self.models.iter().for_each(|model| packer.reserve(model));
+        }
+        let most = |size: fn(&Topology) -> usize| {
+            self.models.iter().map(|it| size(&it.topology)).max().unwrap_or(0)
+        };
+        let capsules = most(|it| it.world_capsules.len());
+        self.planned = capsules * 2 * figures.min(BATCH);
         self.narrow_phase.found.clear();
-        self.narrow_phase.found.reserve(model.world_capsules.len() * (2 * figures + 16));
+        self.narrow_phase.found.reserve_exact(
+            self.planned + piled * most(Topology::most_contacts) + MOST_FOUND * capsules,
+        );
         self.forecasts.clear();
         self.forecasts.reserve(piled.max(1));
         self.slices.clear();
         self.keys.clear();
         self.order.clear();
-        self.slices.reserve(figures + piled);
-        self.keys.reserve(figures + piled);
-        self.order.reserve(figures + piled);
-        self.grow_packers(piled.div_ceil(F::WIDTH));
-        self.packers.iter_mut().for_each(|packer| packer.reserve(model));
-        self.coupler.reserve(figures + piled, piled, model.topology.triangles.len());
-        self.pair_contacts.reserve(piled, model.topology.self_capsules.len());
+        self.slices.reserve(figures);
+        self.keys.reserve(figures);
+        self.order.reserve(figures);
+        let (parts, depth) = (most(|it| it.triangles.len()), most(Topology::depth));
+        self.coupler.reserve(figures, piled, parts, depth);
+        self.pair_contacts.reserve(piled, most(|it| it.self_capsules.len()));
     }
 
     fn find_contacts(&mut self, batch: &mut Batch<'_, '_>) {
@@ -120,12 +148,16 @@ impl<F: Lanes> Stages for LaneStages<F> {
             if members[0].figure.progress.time_left <= 0.0 {
                 continue;
             }
+            if self.narrow_phase.found.len() > self.planned {
+                break;
+            }
             self.forecasts.clear();
             for figure in members.iter_mut().map(|member| &mut *member.figure) {
                 let sweep = narrow_phase::gather_ahead(figure, &mut batch.pool, environment);
                 let forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);
                 batch.pool.release(&mut figure.region);
                 narrow_phase::remember(figure, &forecast);
+                figure.actuation.get_mut().into_iter().for_each(Actuation::begin_slice);
                 batch.events.add_bad_answers(figure, environment.scenery);
                 self.forecasts.push(forecast);
             }
@@ -171,6 +203,18 @@ impl<F: Lanes> Stages for LaneStages<F> {
                 batch.events,
             );
         }
+        self.pair_contacts.report(batch, &self.slices);
+    }
+
+    fn touch(
+        &mut self,
+        figure: &Figure,
+        horizon: Horizon,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> &[ContactPoint] {
+        self.narrow_phase.touch(figure, horizon, pool, environment);
+        &self.narrow_phase.found
     }
 
     fn threat(

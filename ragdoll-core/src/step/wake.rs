@@ -2,6 +2,8 @@
 
 use super::carry::GENTLE_START;
 use super::narrow_phase::Threat;
+use super::newcomers;
+use super::probe::Prober;
 use super::stages::Stages;
 use crate::behaviour::follow::{LEFT_BEHIND, LEFT_BEHIND_UNSEEN};
 use crate::collide::{Lent, Pool};
@@ -14,10 +16,6 @@ use crate::state::State;
 use crate::store::Store;
 use glam::Vec3;
 
-/// Riders that look out for the level in one step. The others wait their turn, and look farther ahead.
-const LOOKOUTS: usize = 8;
-const LONGEST_LOOKOUT: usize = 8;
-
 /// What waking needs: the ragdolls, and a narrow phase for the sleepers to look ahead with.
 pub(super) struct Waker<'a> {
     pub store: &'a mut Store,
@@ -28,6 +26,7 @@ pub(super) struct Waker<'a> {
 impl Waker<'_> {
     pub fn wake(&mut self, environment: &Environment<'_>) {
         self.wake_disturbed(environment);
+        newcomers::note(self.store, environment);
         self.post_lookouts(environment);
         self.wake_followers(environment);
         self.wake_gripped(environment);
@@ -62,18 +61,30 @@ impl Waker<'_> {
                         Threat::Leaving { object, friction } => {
                             !self.board(index, object, friction, environment)
                         }
-                        Threat::Blow => self.store.may_wake(index),
+                        Threat::Blow => {
+                            self.store.may_wake(index)
+                                || self.is_struck(index, change.object, environment)
+                        }
                     }
                 } else {
                     self.store.drawn_bounds(index, 0.05).overlaps(&change.bounds)
                 };
                 if disturbed {
                     self.store.wake_in_step(index, environment);
+                } else if !moving {
+                    self.look_out(index, environment);
                 }
             }
         }
         self.store.order = near;
         self.store.sleepers.drop_chart();
+    }
+
+    /// Whether an `object` would move a sleeper that is not solved.
+    fn is_struck(&self, index: usize, object: ObjectId, environment: &Environment<'_>) -> bool {
+        let (figure, times) = (&self.store.figures[index], [environment.start(), environment.end]);
+        let travel = figure.carrier_velocity() * environment.duration as f32;
+        Prober::new(figure, environment, 0.0).collision(figure, object, times, travel).is_some()
     }
 
     /// Makes a ragdoll that settled on a still object a rider, now that it sets off. Returns false
@@ -97,40 +108,6 @@ impl Waker<'_> {
         true
     }
 
-    /// Has a few riders look for still scenery that they are being carried into.
-    fn post_lookouts(&mut self, environment: &Environment<'_>) {
-        if !self
-            .store
-            .sleepers
-            .frames
-            .iter()
-            .any(|frame| frame.object != ObjectId::NONE && frame.now.is_moving())
-        {
-            return;
-        }
-        let riders = self.store.sleepers.rider_count as usize;
-        let (steps, mut posted) = (riders.div_ceil(LOOKOUTS).min(LONGEST_LOOKOUT), 0);
-        for _ in 0..riders {
-            let next = self
-                .store
-                .sleepers
-                .next_rider(self.store.sleepers.next_lookout)
-                .filter(|_| posted < LOOKOUTS);
-            let Some(index) = next else { return };
-            self.store.sleepers.next_lookout = index + 1;
-            let frame =
-                self.store.slots[index].seat.map(|seat| &self.store.sleepers.frames[seat.frame]);
-            if frame.is_some_and(|frame| frame.now.is_moving()) {
-                posted += 1;
-                if self.store.may_wake(index)
-                    && self.threat(index, steps, environment) != Threat::None
-                {
-                    self.store.wake_in_step(index, environment);
-                }
-            }
-        }
-    }
-
     /// Ends the ragdolls whose new target is too far, and wakes those that it has left behind.
     fn wake_followers(&mut self, environment: &Environment<'_>) {
         let up = -self.store.settings.gravity.normalize_or_zero();
@@ -151,6 +128,8 @@ impl Waker<'_> {
                     > if self.store.may_wake(index) { LEFT_BEHIND } else { LEFT_BEHIND_UNSEEN }
             {
                 self.store.wake_in_step(index, environment);
+            } else {
+                self.store.check_storey(index, environment);
             }
         }
         self.store.followers.clear();
@@ -188,7 +167,12 @@ impl Waker<'_> {
     }
 
     /// What a sleeper would meet in this many `steps`.
-    fn threat(&mut self, index: usize, steps: usize, environment: &Environment<'_>) -> Threat {
+    pub(super) fn threat(
+        &mut self,
+        index: usize,
+        steps: usize,
+        environment: &Environment<'_>,
+    ) -> Threat {
         let (start, duration) = (environment.start(), steps as f64 * STEP);
         self.store.bring_rider_to(index, start);
         self.store.figures[index].trace();

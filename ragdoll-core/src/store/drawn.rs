@@ -3,6 +3,7 @@
 use super::Store;
 use crate::frame::{Frame, with_frames};
 use crate::scenery::Bounds;
+use crate::solver::Body;
 use crate::state::State;
 use crate::{math, pose, rig};
 use glam::{DVec3, Quat, Vec3};
@@ -11,8 +12,8 @@ impl Store {
     /// The least box that holds every drawn part, grown by `margin`.
     pub fn drawn_bounds(&self, index: usize, margin: f32) -> Bounds {
         let root = self.drawn_root(index);
-        let (min, max) = self
-            .with_drawn(index, root, |parts| pose::bounds(self.figures[index].rig.desc(), parts));
+        let (min, max) =
+            self.with_drawn(index, root, |parts| pose::bounds(&self.figures[index].rig, parts));
         Bounds { min: root + (min - margin).as_dvec3(), max: root + (max + margin).as_dvec3() }
     }
 
@@ -82,12 +83,49 @@ impl Store {
         }
     }
 
+    /// The velocity of a part's centre of mass, and its spin.
+    pub fn part_velocity(&self, index: usize, part: usize) -> (Vec3, Vec3) {
+        let (figure, slot) = (&self.figures[index], &self.slots[index]);
+        let body = Body::of(figure.model(), &figure.state, part);
+        match (slot.state, slot.replication.shown(), &slot.seat) {
+            (State::Active, ..) | (_, Some(State::Active | State::Settled), _) => {
+                (body.velocity.into(), body.spin.into())
+            }
+            (.., Some(seat)) => {
+                let now = &self.sleepers.frames[seat.frame].now;
+                let centre = (figure.origin - figure.root()).as_vec3() + Vec3::from(body.centre());
+                let since = math::compose(now.rotation, seat.rotation.conjugate());
+                (
+                    now.velocity_at(
+                        now.to_world(seat.root) + math::rotate(since, centre).as_dvec3(),
+                    ),
+                    now.spin,
+                )
+            }
+            _ => Default::default(),
+        }
+    }
+
+    /// [`Store::with_drawn`], shrunk or grown about `origin` to the rig's own size.
+    pub fn with_unscaled<R>(
+        &self,
+        index: usize,
+        origin: DVec3,
+        with: impl FnOnce(&mut [Frame]) -> R,
+    ) -> R {
+        self.with_drawn(index, origin, |parts| {
+            let factor = self.figures[index].rig.factor();
+            parts.iter_mut().filter(|_| factor != 1.0).for_each(|part| part.position /= factor);
+            with(parts)
+        })
+    }
+
     /// Calls `with` on the drawn parts, relative to `origin`.
     pub fn with_drawn<R>(
         &self,
         index: usize,
         origin: DVec3,
-        with: impl FnOnce(&[Frame]) -> R,
+        with: impl FnOnce(&mut [Frame]) -> R,
     ) -> R {
         let (figure, share) = (&self.figures[index], self.share(index));
         with_frames(figure.rig.part_count(), |parts| {

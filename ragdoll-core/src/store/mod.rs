@@ -1,6 +1,7 @@
 //! Every ragdoll of a set, and the lists that index them. Commands and the step both work on this.
 
 mod budget;
+mod coast;
 mod drawn;
 mod grips;
 mod ranking;
@@ -11,10 +12,13 @@ mod slot;
 
 pub use budget::Viewer;
 pub(crate) use budget::{Cone, Rank, quality_at};
+pub(crate) use coast::{Bed, Coast};
 pub use settings::Settings;
 pub(crate) use slot::Slot;
 
+use crate::behaviour::follow;
 use crate::collide::Region;
+use crate::environment::Environment;
 use crate::error::{Result, ensure};
 use crate::events::{Event, EventKind, Log};
 use crate::figure::Figure;
@@ -127,6 +131,25 @@ impl Store {
         let figure = &self.figures[index];
         self.slots[index].follow.give_up();
         self.log.add(Event::new(figure.handle, EventKind::Missed, figure.root()));
+    }
+
+    /// Has a settled ragdoll give up a follow target that is on another storey.
+    pub fn check_storey(&mut self, index: usize, environment: &Environment<'_>) {
+        let slot = &self.slots[index];
+        let target = slot
+            .follow
+            .target
+            .filter(|_| slot.state == State::Settled && slot.follow.missed.is_none());
+        if target.is_some_and(|target| {
+            follow::is_on_another_storey(
+                &self.figures[index],
+                self.drawn_root(index),
+                target,
+                environment,
+            )
+        }) {
+            self.give_up_following(index);
+        }
     }
 
     /// Ends a ragdoll that has left the world.

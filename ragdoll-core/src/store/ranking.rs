@@ -25,14 +25,19 @@ impl Store {
         let (root, figure) = (self.drawn_root(index), &self.figures[index]);
         let distances = self.budget.cones.iter().map(|cone| cone.position.distance(root) as f32);
         let distance = distances.reduce(f32::min).unwrap_or(0.0);
-        let priority = if self.is_held(index) { f32::MAX } else { figure.options.priority };
+        let priority = match (self.is_held(index), self.slots[index].coast.bed) {
+            (true, _) => f32::MAX,
+            // It takes a place that is free, but not another's, or the two would take turns.
+            (_, Some(_)) => f32::MIN,
+            _ => figure.options.priority,
+        };
         Rank {
             keys: [-priority, distance, self.figures[index].progress.clock],
             index: index as u32,
         }
     }
 
-    /// Whether a settled ragdoll would be solved if it woke. If not, only the loss of its support wakes it.
+    /// Whether a settled ragdoll would be solved if it woke. If not, only a blow or the loss of its support wakes it.
     pub fn may_wake(&self, index: usize) -> bool {
         let within_cap = |cutoff: &Rank| self.rank(index).compare(cutoff).is_lt();
         self.slots[index].state == State::Settled

@@ -14,7 +14,10 @@ impl Store {
             if frame.object == ObjectId::NONE {
                 continue;
             }
-            let moved = scenery.motion(frame.object).map(|now| frame.moved(now, dt));
+            let now = scenery
+                .motion(frame.object)
+                .filter(|now| !now.has_jumped(&frame.now, dt, frame.radius));
+            let moved = now.map(|now| frame.moved(now, dt));
             let sway = moved.map(|moved| moved.sway(self.settings.gravity));
             if !sway
                 .is_some_and(|sway| self.sleepers.assurances[number].covers(&sway, frame.radius))
@@ -29,7 +32,7 @@ impl Store {
         }
     }
 
-    /// Wakes the riders of a carrier frame that cannot hold on through a `sway`, or all of them if it is gone.
+    /// Wakes the riders of a carrier frame that cannot hold on through a `sway`, or all of them if it is gone or has jumped.
     fn wake_loose(&mut self, frame: usize, sway: Option<Sway>) {
         let (mut woken, mut margin) = (std::mem::take(&mut self.order), f32::MAX);
         woken.clear();

@@ -63,7 +63,10 @@ impl Default for Settings {
 impl Settings {
     pub(crate) fn validate(&self) -> Result<()> {
         let Self { gravity, drag, max_steps, max_events, impact_speed, follow_limit, .. } = *self;
-        ensure!(gravity.length() <= 1000.0, "`gravity` is {gravity}; it must be at most 1000 m/s²");
+        ensure!(
+            gravity.length() <= crate::limits::MAX_GRAVITY,
+            "`gravity` is {gravity} m/s²; it must be at most 1000"
+        );
         ensure!((0.0..=100.0).contains(&drag), "`drag` is {drag}; it must be from 0 to 100");
         ensure!(
             (1..=600).contains(&max_steps),

@@ -1,5 +1,6 @@
 //! Moves ragdolls between the active and the sleepers.
 
+use super::Coast;
 use super::Store;
 use crate::environment::Environment;
 use crate::figure::Carrier;
@@ -18,6 +19,7 @@ impl Store {
     }
 
     pub fn put_to_sleep(&mut self, index: usize, normal: Option<Vec3>, scenery: &Checked<'_>) {
+        self.slots[index].coast = Coast::default();
         let (figure, gravity) = (&mut self.figures[index], self.settings.gravity);
         figure.stop();
         (figure.controls.drift, figure.progress.speed) = (Vec3::ZERO, 0.0);
@@ -31,13 +33,8 @@ impl Store {
                 let normal = normal
                     .or(presses.sum::<Vec3>().try_normalize())
                     .unwrap_or(-gravity.normalize_or_zero());
-                self.slots[index].seat = Some(self.sleepers.add_rider(
-                    index,
-                    (figure.root(), normal),
-                    &carrier,
-                    now,
-                    gravity,
-                ));
+                self.slots[index].seat =
+                    Some(self.sleepers.add_rider(index, figure, normal, &carrier, now, gravity));
             }
             None => {
                 figure.support.carrier = None;
@@ -49,6 +46,7 @@ impl Store {
     /// Wakes a settled ragdoll at the host's time, or makes an active one wait afresh before it settles.
     pub fn wake_up(&mut self, index: usize) {
         self.slots[index].rest.disturb();
+        self.slots[index].coast = Coast::default();
         if self.slots[index].state == State::Settled {
             self.bring_rider_to(index, 0.0);
             self.set_state(index, State::Active);

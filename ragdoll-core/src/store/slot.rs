@@ -1,5 +1,6 @@
 //! What the set keeps about one ragdoll, beside what the solver does.
 
+use super::Coast;
 use crate::behaviour::Collapse;
 use crate::behaviour::follow::Follow;
 use crate::figure::Figure;
@@ -30,6 +31,7 @@ pub(crate) struct Slot {
     pub bones: SeededBones,
     pub rest: Rest,
     pub collapse: Collapse,
+    pub coast: Coast,
     pub follow: Follow,
     /// While it is settled on something that moves.
     pub seat: Option<Seat>,
@@ -37,7 +39,7 @@ pub(crate) struct Slot {
 }
 
 saved!(Slot {
-    state, late, earlier_root, earlier_rotations, span in 0.0..=f64::MAX, age, rest, collapse, follow, seat,
+    state, late, earlier_root, earlier_rotations, span in 0.0..=f64::MAX, age, rest, collapse, coast, follow, seat,
     replication;
     skip generation, place, bones
 });
@@ -53,7 +55,7 @@ impl Slot {
     /// Forgets how its last fall went.
     pub fn begin_fall(&mut self, figure: &Figure) {
         self.rest.reset(figure);
-        self.collapse = Collapse::default();
+        (self.collapse, self.coast) = Default::default();
     }
 
     pub fn is_live(&self) -> bool {

@@ -2,13 +2,13 @@
 
 use crate::allocation::allocations;
 use crate::expect::{Expect, REST_DEPTH, WORST_DEPTH};
-use crate::stage::{RATES, Stage, clearance, largest, lying_at};
+use crate::stage::{RATES, Stage, clearance, largest, lying_at, steps};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{EventKind, Rig, STEP, Seed, Settings, State, Viewer};
 use ragdoll_testkit::workload::{Launch, Level, Posture, Random, Scene, Solid, Worst};
 
 /// `pose` is measured from the ground under it.
-fn expect_flat(expect: &mut Expect, what: &str, pose: &Posture<'_>) {
+pub fn expect_flat(expect: &mut Expect, what: &str, pose: &Posture<'_>) {
     expect.within(
         format_args!("{what}: lowest point, m"),
         clearance(pose),
@@ -20,7 +20,7 @@ fn expect_flat(expect: &mut Expect, what: &str, pose: &Posture<'_>) {
     expect.within(format_args!("{what}: limit excess, °"), excess, ..=1.5);
 }
 
-fn capped(scene: &Scene, cap: u32, viewers: &[DVec3]) -> Stage {
+pub fn capped(scene: &Scene, cap: u32, viewers: &[DVec3]) -> Stage {
     let mut stage = Stage::new(scene, &Settings::default());
     stage.change_settings(|settings| settings.max_active = cap);
     let viewers: Vec<_> = viewers.iter().map(|&position| Viewer::at(position)).collect();
@@ -64,10 +64,20 @@ fn when_200_fall_among_1000_the_nearest_64_simulate_and_the_rest_lie_flat() {
     expect.equal(
         "active, settled, solved",
         (stats.active, stats.settled, stats.solved),
-        (64, 1136, 64),
+        (200, 1000, 64),
     );
-    let settled = run.ragdolls.events().iter().filter(|event| event.kind == EventKind::Settled);
-    expect.equal("settlings reported", settled.count(), 136);
+    // The nearest are kept in the air, so that none gives up its place.
+    for index in (0..200).filter(|&index| rank(index) < 64) {
+        stage.body = stage.run.bodies[1000 + index];
+        stage.change_options(|options| options.gravity_scale = 0.0);
+        stage
+            .run
+            .ragdolls
+            .seed(stage.body, &Seed::default().with_position(DVec3::Y * 5.0))
+            .unwrap();
+    }
+    let later = allocations(|| (0..steps(3.0)).for_each(|_| _ = stage.run.call(STEP).unwrap()));
+    expect.equal("allocations as they fall", later, 0);
     let nearest = (0..200).filter(|&index| rank(index) < 64).map(|index| index + 1000);
     expect.equal("active", stage.all_in(State::Active), nearest.collect());
     for index in (0..200).filter(|&index| rank(index) >= 64) {
@@ -75,11 +85,21 @@ fn when_200_fall_among_1000_the_nearest_64_simulate_and_the_rest_lie_flat() {
         let pelvis = launch.position + (launch.rotation * Vec3::Y * 0.97).as_dvec3();
         let pose = stage.posture_from(1000 + index, pelvis.with_y(0.0), Quat::IDENTITY);
         expect_flat(&mut expect, &what, &pose);
-        expect.within(format_args!("{what}: moved, m"), pose.origin(0).with_y(0.0).length(), ..0.5);
+        let farthest = 0.5 + f64::from(launch.velocity.length()) * 1.5;
+        expect.within(
+            format_args!("{what}: moved, m"),
+            pose.origin(0).with_y(0.0).length(),
+            ..farthest,
+        );
     }
-    let later = allocations(|| (0..300).for_each(|_| _ = stage.run.call(STEP).unwrap()));
-    expect.equal("allocations as they fall", later, 0);
+
     expect.equal("an old body is unchanged", stage.bits() == old, true);
+}
+
+/// The figures that still fall once those over the cap have been laid down.
+fn solved(stage: &mut Stage) -> Vec<usize> {
+    stage.advance(0.8);
+    stage.all_in(State::Active)
 }
 
 fn row() -> Scene {
@@ -89,8 +109,7 @@ fn row() -> Scene {
 #[test]
 fn the_cap_keeps_those_nearest_to_any_viewer() {
     let mut stage = capped(&row(), 4, &[DVec3::X * 4.0, DVec3::X * 76.0]);
-    stage.step();
-    assert_eq!(stage.all_in(State::Active), [0, 1, 7, 8]);
+    assert_eq!(solved(&mut stage), [0, 1, 7, 8]);
 }
 
 #[test]
@@ -103,13 +122,12 @@ fn priority_outranks_distance_and_needs_no_viewer() {
             stage.body = stage.run.bodies[index];
             stage.change_options(|options| options.priority = priority);
         }
-        stage.step();
-        assert_eq!(stage.all_in(State::Active), kept, "cap {cap}, viewers {viewers:?}");
+        assert_eq!(solved(&mut stage), kept, "cap {cap}, viewers {viewers:?}");
     }
 }
 
 #[test]
-fn a_new_body_beyond_the_cap_settles_the_farthest_at_once() {
+fn a_new_body_beyond_the_cap_has_the_farthest_laid_down() {
     let mut scene = row();
     scene.launches.truncate(3);
     let mut stage = capped(&scene, 3, &[DVec3::ZERO]);
@@ -118,8 +136,7 @@ fn a_new_body_beyond_the_cap_settles_the_farthest_at_once() {
     let new = ragdolls.create(&ragdolls.rig(stage.body).unwrap().clone()).unwrap();
     ragdolls.seed(new, &Seed::default().with_position(DVec3::Z * 5.0)).unwrap();
     stage.run.bodies.push(new);
-    stage.step();
-    assert_eq!(stage.all_in(State::Active), [0, 1, 3]);
+    assert_eq!(solved(&mut stage), [0, 1, 3]);
     expect_flat(&mut Expect::default(), "the farthest", &stage.posture_of(2));
 }
 
@@ -131,7 +148,7 @@ fn a_body_beyond_the_cap_is_laid_along_a_slope_and_under_a_roof() {
         [("slope", Level::slope(20.0), 20f32), ("roof", Level::floor().with(roof), 0.0)]
     {
         let mut stage = capped(&Scene::new(level, [Launch::at(DVec3::Y * 0.1)]), 0, &[]);
-        stage.step();
+        stage.advance(1.0);
         expect.equal(format_args!("{name}: settled"), stage.is_settled(), true);
         let pose = stage.posture_from(0, DVec3::ZERO, Quat::from_rotation_z(degrees.to_radians()));
         expect_flat(&mut expect, name, &pose);
@@ -139,7 +156,7 @@ fn a_body_beyond_the_cap_is_laid_along_a_slope_and_under_a_roof() {
 }
 
 /// Turns a camera 20 m along -Z toward the origin, or away.
-fn look(stage: &mut Stage, toward: bool) {
+pub fn look(stage: &mut Stage, toward: bool) {
     let direction = if toward { Vec3::Z } else { Vec3::NEG_Z };
     let viewer = Viewer::at(dvec3(0.0, 1.7, -20.0)).looking(direction, 0.8);
     stage.run.ragdolls.set_viewers(&[viewer]).unwrap();

@@ -1,10 +1,12 @@
 //! Bodies that dress a capsule which the server moves.
 
+use crate::drive::{Build, add_vehicle};
 use crate::expect::{Expect, REST_DEPTH, WORST_DEPTH};
 use crate::stage::{RATES, Stage, clearance, largest, lying, lying_at, steps};
 use ragdoll_core::glam::{DVec3, Vec3, dvec3, vec3};
 use ragdoll_core::{EventKind, STEP, Seed, State};
-use ragdoll_testkit::workload::{Launch, Level, Solid, Worst};
+use ragdoll_testkit::workload::{Launch, Level, Random, Ruler, Solid, Worst};
+use ragdoll_world::Placement;
 
 /// How near to its target a pelvis must end, and how far it may overshoot, in metres.
 const NEAR: f64 = 0.05;
@@ -159,5 +161,73 @@ fn a_seed_or_an_empty_target_stops_the_following() {
         stage.settle();
         let moved = miss(&stage, DVec3::ZERO);
         assert!(moved < NEAR, "by a seed: {by_seed}; it moved {moved} m");
+    }
+}
+
+#[test]
+fn a_follower_is_hauled_over_kerbs() {
+    let (mut expect, random) = (Expect::default(), &mut Random::default());
+    for (height, build) in
+        [0.18, 0.3].into_iter().flat_map(|height| [(height, Build::Boxes), (height, Build::Mesh)])
+    {
+        for trial in 0..20 {
+            let what = format!("{height} m, {build:?}, trial {trial}");
+            let mut stage =
+                Stage::one(Level::floor(), Launch::turned(DVec3::Y * 1.2, random.attitude()));
+            let kerb = (vec3(20.0, height as f32, 20.0), dvec3(12.5, height / 2.0, 0.0));
+            add_vehicle(&mut stage.run.world, &[kerb], build, Placement::IDENTITY);
+            stage.settle();
+            let (start, speed, mut highest) =
+                (stage.position(), f64::from(random.between(1.0, 4.0)), Worst::default());
+            let ruler = Ruler::new(&Level::floor().with(Solid::block(kerb.0, kerb.1)));
+            let mut sunk = Worst::default();
+            for step in 1..=steps(9.0) {
+                let x = (start.x + speed * step as f64 * STEP).min(5.0);
+                stage.follow(dvec3(x, if x > 2.5 { height } else { 0.0 } + 0.9, start.z));
+                let pose = stage.step();
+                highest.add(pose.origin(0).y - height, step);
+                sunk.add(largest(ruler.depths(&pose).into_iter().enumerate()), step);
+            }
+            expect.within(
+                format_args!("{what}: miss, m"),
+                miss(&stage, dvec3(5.0, 0.0, start.z)),
+                ..=NEAR,
+            );
+            expect.worst(format_args!("{what}: pelvis over the kerb, m"), &highest, 0.7);
+            expect.worst(format_args!("{what}: depth, m"), &sunk, WORST_DEPTH);
+            expect.equal(
+                format_args!("{what}: misses reported"),
+                stage.count(0, EventKind::Missed),
+                0,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_capsule_on_another_storey_is_missed() {
+    let level = Level::floor().with(Solid::block(vec3(20.0, 0.2, 20.0), DVec3::Y * 2.5));
+    // The ground under the body, and the height of its capsule's feet or middle.
+    for (ground, capsule, misses) in [
+        (2.6, 0.0, 1),
+        (2.6, 0.9, 1),
+        (0.0, 2.6, 1),
+        (0.0, 3.5, 1),
+        (0.0, 0.0, 0),
+        (0.0, 1.8, 0),
+        (2.6, 3.5, 0),
+    ] {
+        for aside in [0.0, 2.0] {
+            let mut stage = at_rest(level.clone(), DVec3::Y * (ground + 0.15));
+            for _ in 0..steps(5.0) {
+                stage.follow(dvec3(aside, capsule, 0.0));
+                stage.step();
+            }
+            assert_eq!(
+                stage.count(0, EventKind::Missed),
+                misses,
+                "{capsule} m from {ground} m, {aside} m aside"
+            );
+        }
     }
 }

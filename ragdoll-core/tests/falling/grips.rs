@@ -1,11 +1,15 @@
 //! Dragging, hanging and carrying.
 
 use crate::allocation::allocations;
+use crate::drive::{Build, Drive, Variant};
 use crate::expect::{Expect, WORST_DEPTH};
 use crate::stage::{MASS, RATES, Stage, lying_at, steps, weightless};
-use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
-use ragdoll_core::{Anchor, EventKind, Grip, STEP, Settings, State, Surface};
-use ragdoll_testkit::workload::{Launch, Level, Posture, Scene, Solid};
+use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, dvec3, vec3};
+use ragdoll_core::{
+    Anchor, EventKind, Grip, PartDesc, RagdollDesc, RagdollId, RagdollSet, Rig, STEP, Seed,
+    Settings, Shape, State, Surface,
+};
+use ragdoll_testkit::workload::{Launch, Level, Posture, Random, Scene, Solid};
 use ragdoll_world::{Geometry, Placement};
 
 pub const FOREARM: usize = 4;
@@ -188,4 +192,91 @@ fn bodies_that_swing_hand_in_hand_from_a_hook_are_not_frozen_in_mid_air() {
         assert!(!is_last || speed < 0.05, "it froze at {speed} m/s");
         before = now;
     }
+}
+
+pub fn sword() -> Rig {
+    let mut desc = RagdollDesc::default();
+    let blade = Shape::Capsule { from: Vec3::ZERO, to: Vec3::Y * 0.9, radius: 0.02 };
+    desc.parts.push(PartDesc::new("blade", 1.5, Vec3::ZERO, Quat::IDENTITY, blade));
+    Rig::new(&desc).unwrap()
+}
+
+fn rotation(ragdolls: &RagdollSet, body: RagdollId, part: usize) -> Quat {
+    let mut matrices = [Mat4::NAN; 11];
+    ragdolls.read_matrices(body, &mut matrices).unwrap();
+    Quat::from_mat4(&matrices[part])
+}
+
+#[test]
+fn one_grip_holds_a_sword_at_its_angle_in_a_falling_hand() {
+    let (mut expect, random) = (Expect::default(), &mut Random::default());
+    for trial in 0..20 {
+        let mut stage = Stage::one(Level::floor(), Launch::flung(DVec3::Y * 3.0, random));
+        let (hand, angle, ragdolls) =
+            (wrist(&stage.posture()), random.attitude(), &mut stage.run.ragdolls);
+        let sword = ragdolls.create(&sword()).unwrap();
+        let (velocity, _) = ragdolls.part_velocity(stage.body, FOREARM).unwrap();
+        ragdolls.seed(sword, &Seed::default().with_position(hand).with_velocity(velocity)).unwrap();
+        let hilt = Grip::new(
+            0,
+            Vec3::ZERO,
+            Anchor::Part { body: stage.body, part: FOREARM, point: WRIST },
+        );
+        ragdolls.set_grip(sword, 0, Some(hilt.holding_rotation(angle))).unwrap();
+        for (seconds, most) in [(0.6, 3.0), (6.0, 1.0)] {
+            stage.advance(seconds);
+            let ragdolls = &stage.run.ragdolls;
+            let off = (rotation(ragdolls, stage.body, FOREARM) * angle)
+                .angle_between(rotation(ragdolls, sword, 0));
+            expect.within(
+                format_args!("{trial}, after {seconds} s: angle off, °"),
+                off.to_degrees().into(),
+                ..most,
+            );
+        }
+        expect.equal(format_args!("{trial}: settled"), stage.is_settled(), true);
+    }
+}
+
+#[test]
+fn a_living_hand_swings_a_sword_and_holds_it_level() {
+    let mut ragdolls = RagdollSet::default();
+    let sword = ragdolls.create(&sword()).unwrap();
+    ragdolls.seed(sword, &Seed::default()).unwrap();
+    ragdolls
+        .set_grip(sword, 0, Some(Grip::new(0, Vec3::ZERO, Anchor::Point(DVec3::ZERO))))
+        .unwrap();
+    for step in 1..=240 {
+        // Level for a second, then swung at up to 9 rad/s, then still for long enough to settle, and so on.
+        let turn = 1.57
+            + 1.5 * (1.0 - (6.0 * (step - 60).clamp(0, 63) as f32 / 60.0).cos())
+            + 0.01 * (step - 230).max(0) as f32;
+        ragdolls.turn_grip(sword, 0, Quat::from_rotation_x(turn)).unwrap();
+        ragdolls.step(STEP, &()).unwrap();
+        let off =
+            rotation(&ragdolls, sword, 0).angle_between(Quat::from_rotation_x(turn)).to_degrees();
+        assert!(step < 30 || off < 2.0, "step {step}: {off}° off");
+        assert!(step != 230 || ragdolls.stats().settled == 1);
+    }
+}
+
+#[test]
+fn a_slice_that_is_crushed_and_done_again_leaves_nothing_in_a_grip() {
+    // A press comes down on the trunk, and from then on passes through it.
+    let [alone, pressed] = [5.0, 0.0].map(|aside: f64| {
+        let press = [(vec3(0.6, 1.0, 0.6), DVec3::Y * 0.5)];
+        let path = move |time: f64| Placement::at(dvec3(aside, 0.45 - 30.0 * time, -0.2));
+        let scene = Scene::new(Level::floor(), [lying_at(DVec3::Y * 0.14)]);
+        let mut drive = Drive::new(&scene, &press, Variant(Build::Boxes, 60.0), path);
+        let chest = drive.stage.settle().origin(1);
+        grip(&mut drive.stage, Grip::new(1, Vec3::ZERO, Anchor::Point(chest)).breaking_at(1500.0));
+        drive.until(STEP);
+        drive.stage
+    });
+    assert_eq!([&alone, &pressed].map(|stage| stage.count(0, EventKind::Crushed)), [0, 1]);
+    assert!(
+        force(&pressed).is_some_and(|force| (force - self::force(&alone).unwrap()).abs() < 50.0),
+        "{:?}",
+        force(&pressed)
+    );
 }

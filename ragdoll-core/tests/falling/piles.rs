@@ -206,3 +206,25 @@ fn a_settled_body_wakes_and_gives_way_when_another_slides_into_it() {
     expect.within("shoved, m", stage.posture().centre_of_mass().x - start.x, 0.3..);
     expect.worst("overlap, m", &deepest_overlap(&stage), 0.02);
 }
+
+#[test]
+fn a_body_that_falls_on_another_is_reported_by_both() {
+    let launches = [0.15, 1.6].map(|height| Launch { pile: 1, ..lying_at(DVec3::Y * height) });
+    let mut stage = Stage::new(&Scene::new(Level::floor(), launches), &Settings::default());
+    stage.settle_all();
+    let [under, over] = [0, 1].map(|figure| {
+        let blows = stage.events(figure, EventKind::Impact).into_iter().map(|(_, event)| event);
+        blows.filter(|event| event.other == stage.run.bodies[1 - figure]).collect::<Vec<_>>()
+    });
+    assert!((1..20).contains(&under.len()) && (1..20).contains(&over.len()));
+    assert!(
+        under[0].normal.y < -0.5
+            && over[0].normal.y > 0.5
+            && under[0].point.distance(over[0].point) < 0.1
+    );
+    assert!(
+        (4.0..5.5).contains(&over[0].speed) && (0.1..0.35).contains(&over[0].point.y),
+        "{:?}",
+        over[0]
+    );
+}

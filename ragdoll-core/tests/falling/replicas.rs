@@ -2,11 +2,12 @@
 
 use crate::allocation::allocations;
 use crate::drive::{deck, truck};
+use crate::expect::Expect;
 use crate::link::{Client, DELAY, EVERY, LAG, Link, assert_whole, lossy, update};
-use crate::stage::{Stage, lying_at, steps};
+use crate::stage::{Stage, clearance, lying_at, steps};
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
-use ragdoll_core::{Cast, EventKind, STEP, Seed, Sender, Settings, State, Surface};
-use ragdoll_testkit::workload::{Launch, Level, Posture, Random, Scene, Solid};
+use ragdoll_core::{Cast, Event, EventKind, STEP, Seed, Sender, Settings, State, Surface};
+use ragdoll_testkit::workload::{Launch, Level, Posture, Random, Scene, Solid, Worst};
 use ragdoll_world::Placement;
 
 pub fn off_a_wall(seed: u32) -> Scene {
@@ -245,6 +246,7 @@ fn a_replica_is_never_solved_ignores_hits_and_reports_the_servers_changes_of_sta
     play(&mut link, 0.3);
     link.server.run.ragdolls.end(link.server.body).unwrap();
     play(&mut link, 1.0);
+    kinds.retain(|&kind| kind != EventKind::Impact);
     assert_eq!(kinds, [EventKind::Settled, EventKind::Woke, EventKind::Ended]);
     assert!(link.error() < 0.002 && link.traffic(1.0) == 0);
 }
@@ -296,4 +298,46 @@ fn writing_receiving_and_posing_allocate_nothing_after_the_first_update() {
         });
         assert_eq!(count, 0);
     }
+}
+
+#[test]
+fn a_replica_stays_out_of_the_ground_when_a_third_of_its_updates_are_lost() {
+    let mut sunk = Worst::default();
+    for (seed, launch) in Scene::flat(40).launches.into_iter().enumerate() {
+        let mut link = Link::new(&Scene::new(Level::floor(), [launch]), lossy(0.3, seed as u32));
+        for frame in 0..steps(4.0) {
+            link.frame().inspect(|drawn| {
+                sunk.add(-clearance(drawn), format_args!("fall {seed}, frame {frame}"))
+            });
+        }
+    }
+    Expect::default().worst("depth, m", &sunk, 0.05);
+}
+
+#[test]
+fn a_replica_reports_impacts_when_the_servers_body_has_them() {
+    let (mut heard, mut real, mut false_alarms) = (0, 0, 0);
+    for (seed, launch) in Scene::flat(40).launches.into_iter().enumerate() {
+        let mut link = Link::new(&Scene::new(Level::floor(), [launch]), lossy(0.05, seed as u32));
+        let mut own = vec![];
+        for _ in 0..steps(6.0) {
+            link.frame();
+            let impacts =
+                link.client.ragdolls.events().iter().filter(|it| it.kind == EventKind::Impact);
+            own.extend(impacts.map(|event| (link.render_time(), *event)));
+        }
+        let true_ones = link.server.events(0, EventKind::Impact);
+        let is_among =
+            |all: &[(f64, Event)], time: f64| all.iter().any(|other| (other.0 - time).abs() < 0.15);
+        let hard: Vec<_> = true_ones.iter().filter(|(_, event)| event.speed > 3.0).collect();
+        real += hard.len();
+        heard += hard.iter().filter(|(time, _)| is_among(&own, *time)).count();
+        false_alarms += own.iter().filter(|(time, _)| !is_among(&true_ones, *time)).count();
+        assert!(own.iter().all(|(_, event)| event.normal.y > 0.99 && event.point.y.abs() < 0.01));
+    }
+    println!("{heard} of {real} hard impacts were heard, and {false_alarms} false ones");
+    assert!(
+        real > 100 && heard * 10 >= real * 9 && false_alarms * 10 <= real,
+        "{heard} of {real}; {false_alarms} false"
+    );
 }

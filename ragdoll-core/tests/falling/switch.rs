@@ -1,11 +1,12 @@
 //! Flipping between server-side and cosmetic ragdolls in a running game.
 
+use crate::expect::Expect;
 use crate::link::{Link, assert_whole, lossy};
 use crate::replicas::{fastest, off_a_wall, on_a_ship};
 use crate::stage::{steps, velocity};
-use ragdoll_core::glam::dvec3;
+use ragdoll_core::glam::{Vec3, dvec3};
 use ragdoll_core::{STEP, Seed, State};
-use ragdoll_testkit::workload::Posture;
+use ragdoll_testkit::workload::{Launch, Level, Posture, Random, Ruler, Scene, Worst};
 
 fn flip_client(link: &mut Link, server_side: bool) {
     let (mut settings, before) = (*link.client.ragdolls.settings(), link.drawn());
@@ -121,4 +122,35 @@ fn a_fall_that_the_client_began_itself_is_taken_over_with_no_jump() {
     let drawn = fastest(&film(&mut link, 6.0));
     assert!(drawn < 1.5 * fastest(link.truth.iter().map(|frame| &frame.0)), "{drawn} m");
     assert!(is_replica(&link) && link.error() < 0.002);
+}
+
+#[test]
+fn a_glide_between_two_resting_poses_stays_out_of_the_ground() {
+    let (mut sunk, random) = (Worst::default(), &mut Random::default());
+    for (name, level) in [("floor", Level::floor()), ("stairs", Level::stairs())] {
+        let ruler = Ruler::new(&level);
+        for trial in 0..20 {
+            let [theirs, own] = [(); 2].map(|()| {
+                Launch::turned((random.vector(1.5) + Vec3::Y * 4.0).as_dvec3(), random.attitude())
+            });
+            let mut link = Link::new(&Scene::new(level.clone(), [theirs]), lossy(0.0, 0));
+            flip(&mut link, false);
+            link.client.ragdolls.seed(link.client.body, &own.place(Seed::default())).unwrap();
+            link.play(8.0);
+            flip(&mut link, true);
+            let frames = film(&mut link, 3.0);
+            for (frame, drawn) in frames.iter().enumerate() {
+                sunk.add(
+                    ruler.depths(drawn).into_iter().fold(0.0, f64::max),
+                    format_args!("{name} {trial}, frame {frame}"),
+                );
+            }
+            assert!(
+                link.error() < 0.002 && fastest(&frames) < 0.4,
+                "{name} {trial}: {} m in a frame",
+                fastest(&frames)
+            );
+        }
+    }
+    Expect::default().worst("depth, m", &sunk, 0.05);
 }

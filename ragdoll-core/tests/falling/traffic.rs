@@ -1,8 +1,8 @@
 //! Settled bodies on many vehicles at once.
 
-use ragdoll_core::glam::{Vec3, dvec3};
+use ragdoll_core::glam::{Quat, Vec3, dvec3};
 use ragdoll_core::{EventKind, STEP, Settings, Surface};
-use ragdoll_testkit::workload::Convoy;
+use ragdoll_testkit::workload::{Convoy, Random};
 use ragdoll_world::{Geometry, Placement};
 
 #[test]
@@ -28,5 +28,29 @@ fn among_forty_trucks_a_moving_beam_wakes_the_riders_that_it_sweeps_and_no_other
             woken.extend(events.filter(|it| it.kind == EventKind::Woke).map(|it| it.body));
         }
         assert_eq!(woken, riders[..1], "truck {truck}");
+    }
+}
+
+#[test]
+fn among_5000_riders_a_low_beam_always_sweeps_off_those_that_pass_under_it() {
+    let (mut convoy, random) =
+        (Convoy::new(500, &Settings::default()).unwrap(), &mut Random::default());
+    convoy.settle();
+    for trial in 0..12 {
+        let rider = convoy.run.unread[(37 * trial + 5) * Convoy::LOAD + 8];
+        let ragdolls = &convoy.run.ragdolls;
+        // From just ahead of it to a second ahead, and 5 cm over the bed.
+        let ahead = ragdolls.velocity(rider).unwrap() * random.between(0.15, 1.0);
+        let at = (ragdolls.position(rider).unwrap() + ahead.as_dvec3()).with_y(1.75);
+        let way = ahead.normalize();
+        let beam = Geometry::box_of(Vec3::new(4.0, 1.0, 0.3)).unwrap();
+        let placement = Placement::new(at, Quat::from_rotation_arc(Vec3::Z, way));
+        let beam = convoy.run.world.add(&beam, placement, Surface::default()).unwrap();
+        for _ in 0..65 {
+            convoy.step();
+            let beyond = (convoy.run.ragdolls.position(rider).unwrap() - at).dot(way.as_dvec3());
+            assert!(beyond < 0.0, "trial {trial}: it is {beyond} m through the beam");
+        }
+        convoy.run.world.remove(beam).unwrap();
     }
 }

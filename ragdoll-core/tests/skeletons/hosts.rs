@@ -165,7 +165,7 @@ fn a_body_over_the_cap_is_laid_flat_on_its_back_or_front_in_every_host() {
         let mut stage = Stage::new(&fitted_in(space, axes, unit).1);
         stage.ragdolls.set_settings(&settings).unwrap();
         stage.seed(Seed::default());
-        stage.run(2);
+        stage.run(60);
         let (bounds, lying) = (
             stage.ragdolls.bounds(stage.body).unwrap(),
             stage.ragdolls.lying(stage.body, &Floor(0.0)).unwrap(),

@@ -13,6 +13,7 @@ mod hosts;
 mod refusing;
 mod replicas;
 mod roles;
+mod scaling;
 mod seeding;
 mod shaping;
 mod stage;

@@ -1,6 +1,5 @@
 //! The library as C sees it.
 
-mod allocation;
 mod header;
 mod layout;
 #[cfg(unix)]

@@ -126,3 +126,23 @@ fn every_kind_of_character_fits_in_any_space() {
 fn a_step_is_shared_between_the_games_threads() {
     run("threads");
 }
+
+#[test]
+fn any_floating_point_mode_gives_the_same_bits_and_is_left_as_it_was() {
+    run("test_float_mode");
+}
+
+#[test]
+fn a_game_fits_a_fibers_stack() {
+    run("test_stack");
+}
+
+#[test]
+fn memory_comes_from_the_hosts_allocator_and_a_frame_takes_none() {
+    run("allocator");
+}
+
+#[test]
+fn one_body_has_its_own_size_gravity_and_weapon_in_the_hosts_convention() {
+    run("one_body");
+}

@@ -119,3 +119,7 @@ pub extern "C" fn run_jobs(_: *mut c_void, count: u32, job: &RagdollJob<'_>) {
 pub extern "C" fn draw(_: *mut c_void, line: &RagdollDebugLine) {
     assert!([line.from, line.to].iter().all(|&end| glam::DVec3::from(end).is_finite()));
 }
+
+pub extern "C" fn filter(_: *mut c_void, body: RagdollId, part: u32) -> Flag {
+    (body.bits ^ u64::from(part)).is_multiple_of(2).into()
+}

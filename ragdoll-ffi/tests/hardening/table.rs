@@ -4,7 +4,7 @@
 //! The error, which comes last, is left out.
 
 use super::caller::Caller;
-use super::host::{draw, run_jobs};
+use super::host::{draw, filter, run_jobs};
 use super::values::text;
 use super::*;
 use ragdoll::version::*;
@@ -68,6 +68,7 @@ const WHOLE_SET: &[Row] = rows! { c, true:
     ragdoll_set_viewers(_, [c.defs()], _);
     ragdoll_set_water(_, [c.defs()], _);
     ragdoll_blast(_, _, _, _);
+    ragdoll_blast_through_scenery(_, _, _, _);
     ragdoll_wake_in(_, _);
     ragdoll_shift_origin(_, _);
     ragdoll_restore(_, [c.kept(SET)], _, [c.all()], _, _);
@@ -82,6 +83,11 @@ const BODIES: &[Row] = rows! { c, false:
     ragdoll_seed_flat(_, _, _, _);
     ragdoll_set_muscles(_, _, _);
     ragdoll_move_grip(_, _, _, _);
+    ragdoll_turn_grip(_, _, _, _);
+    ragdoll_set_rig(_, _, _);
+    ragdoll_get_scale(_, _, _);
+    ragdoll_get_velocity(_, _, _);
+    ragdoll_get_part_velocity(_, _, _, _, _);
     ragdoll_get_muscles(_, _, _);
     ragdoll_get_tone(_, _, _, _);
     ragdoll_get_grip_force(_, _, _, _);
@@ -112,7 +118,11 @@ const SETS: &[Row] = rows! { c, false:
     ragdoll_read_water(_, [c.defs_out()], _, _);
     ragdoll_read_events(_, [c.defs_out()], _, _);
     ragdoll_read_pushes(_, [c.defs_out()], _, _);
+    ragdoll_set_create_in_space(_, [c.made()]);
+    ragdoll_get_space(_, _);
     ragdoll_cast(_, _, _);
+    ragdoll_cast_filtered(_, _, [c.unless_wild(filter as _)], [null_mut()], _);
+    ragdoll_overlap_filtered(_, _, _, [c.unless_wild(filter as _)], [null_mut()], [c.defs_out()], _, _, _);
     ragdoll_overlap(_, _, _, [c.defs_out()], _, _, _);
     ragdoll_save(_, [c.keep(SET)], _, [c.length(SET)]);
 };
@@ -202,6 +212,7 @@ const CONVERSIONS: &[Row] = rows! { c, false:
 };
 
 const DEFAULTS: &[Row] = rows! { c, false:
+    ragdoll_init_allocator(_, [c.size]);
     ragdoll_init_cast(_, [c.size]);
     ragdoll_init_desc_info(_, [c.size]);
     ragdoll_init_fit(_, [c.size]);
@@ -254,7 +265,7 @@ const DESTROYERS: &[Row] = destroyers!(
 pub const OTHERS: &[&[Row]] =
     &[WHOLE_SET, BODIES, SETS, DESCS, SCENERY, CONVERSIONS, DEFAULTS, DESTROYERS];
 
-/// Called by the host's callbacks, or on the way to an argument.
+/// Called by the host's callbacks, on the way to an argument, or only by a process that holds no memory.
 pub const CALLED_ELSEWHERE: &[&str] = &[
     "ragdoll_changes_add",
     "ragdoll_job_run",
@@ -263,6 +274,7 @@ pub const CALLED_ELSEWHERE: &[&str] = &[
     "ragdoll_pieces_add_capsule",
     "ragdoll_pieces_add_plane",
     "ragdoll_pieces_add_triangles",
+    "ragdoll_set_allocator",
     "ragdoll_status_text",
     "ragdoll_version",
     "ragdoll_world_scenery",

@@ -165,11 +165,12 @@ structs! { c:
 }
 
 defs! { c:
-    RagdollOptions { self_collision, stopped_by: c.constant(3) | 1, pile, priority, quality: c.constant(3), density }
+    RagdollOptions { self_collision, stopped_by: c.constant(3) | 1, pile, priority, quality: c.constant(3), density,
+        gravity_scale: signed(c), has_drag, drag, user_id }
     RagdollTone { strength, animated: within(c, 0.0, 1.0).round(), max_torque: within(c, -300.0, 300.0) }
     RagdollMuscles { brace, root_force: within(c, 0.0, 5000.0), recovery, knockdown_speed }
     RagdollGrip {
-        part, point, anchor, break_force: within(c, 0.0, 9000.0), other_part,
+        part, point, anchor, break_force: within(c, 0.0, 9000.0), other_part, holds_rotation, rotation,
         object: if c.dice.below(4) == 0 { c.any() } else { RagdollObjectId::default() },
         other: if c.dice.below(3) == 0 { c.any() } else { RagdollId::default() }
     }
@@ -196,7 +197,7 @@ defs! { c:
         velocities: { let start = c.several(5); if c.dice.below(2) == 0 { start } else { null() } },
         poses: c.several(5), count: c.count, velocity, mirrored
     }
-    RagdollDescInfo {} RagdollEvent {} RagdollGetUp {} RagdollLying {} RagdollPartHit {} RagdollPush {}
+    RagdollAllocator {} RagdollDescInfo {} RagdollEvent {} RagdollGetUp {} RagdollLying {} RagdollPartHit {} RagdollPush {}
     RagdollStats {}
 }
 
@@ -278,7 +279,8 @@ impl Any for Option<&RagdollScenery> {
 fn seed(c: &mut Caller) -> RagdollSeed {
     let mut seed = RagdollSeed::default().with_size(c.size_of::<RagdollSeed>());
     (seed.position, seed.rotation, seed.velocity, seed.spin) = (c.any(), c.any(), c.any(), c.any());
-    seed.standing = c.any();
+    (seed.standing, seed.scale) =
+        (c.any(), if c.dice.below(3) == 0 { within(c, 0.5, 2.0) } else { 1.0 });
     let way = c.dice.below(5);
     if way < 2 {
         (seed.bones, seed.bone_count) = (c.pose(), c.count);

@@ -33,6 +33,10 @@ impl Scenery for World {
         self.ask(|world| world.changes(since, visit))
     }
 
+    fn space(&self) -> Option<Space> {
+        Some(Space::default())
+    }
+
     fn revision(&self) -> Option<u64> {
         Native(self).revision()
     }

@@ -122,24 +122,29 @@ fn going_limp_and_getting_up() -> Result<()> {
 
 #[test]
 fn unreals_convention() -> Result<()> {
-    let Game { mut skeleton, mut bones, mut ragdolls, dt, .. } = game()?;
+    let Game { mut skeleton, mut bones, dt, .. } = game()?;
     for at in skeleton.bones.iter_mut().map(|bone| &mut bone.rest.translation) {
         *at = vec3(at.z, -at.x, at.y) * 100.0;
     }
     let (pose, position, blow) = (skeleton.rest_pose(), DVec3::X * 500.0, Vec3::X * 7000.0);
     let space = Space::new(Vec3::Z, true, 0.01)?;
+    let mut ragdolls = RagdollSet::in_space(space);
     let rig = Rig::new(&Fit::new(&skeleton).with_space(space).desc()?)?;
     let mut world = World::new(space);
     world.add(&Geometry::plane(Vec3::Z)?, Placement::IDENTITY, Surface::default())?;
 
     let body = ragdolls.create(&rig)?;
     ragdolls.seed(body, &Seed::from_pose(&pose).with_position(position))?;
-    ragdolls.apply_impulse(body, 0, space.inward().vector(blow), None)?;
+    ragdolls.apply_impulse(body, 0, blow, None)?;
     ragdolls.step(dt, &world)?;
     ragdolls.read_bones(body, &mut bones)?;
     play(&mut ragdolls, &world, 4)?;
     ragdolls.read_bones(body, &mut bones)?;
-    assert!(pelvis(&bones).x > 510.0 && (0.0..30.0).contains(&pelvis(&bones).z));
+    assert!(
+        pelvis(&bones).x > 510.0 && (0.0..30.0).contains(&pelvis(&bones).z),
+        "{}",
+        pelvis(&bones)
+    );
     Ok(())
 }
 

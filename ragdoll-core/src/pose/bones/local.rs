@@ -16,34 +16,27 @@ pub enum RelativeTo {
     Entity,
 }
 
-/// Skeletons with up to this many bones are read with no allocation.
-const ON_STACK: usize = 512;
-
 impl Binding {
     /// Writes every bone in the skeleton's own units. `parts` are relative to the character's entity.
+    /// `matrices` is working memory.
     pub fn write_pose(
         &self,
         parts: &[Frame],
         seeded: &SeededBones,
         age: f32,
         relative_to: RelativeTo,
+        matrices: &mut [Mat4],
         bones: &mut [Transform],
     ) {
-        let (mut stack, mut heap) = ([Mat4::ZERO; ON_STACK], vec![]);
-        let matrices = stack.get_mut(..bones.len()).unwrap_or_else(|| {
-            heap.resize(bones.len(), Mat4::ZERO);
-            &mut heap
-        });
+        let entity = self.to_rig(seeded.scale);
         self.write_matrices(parts, seeded, age, matrices);
         let affine = |matrix: Mat4| Affine {
             axes: Mat3::from_mat4(matrix),
             origin: matrix.w_axis.truncate(),
         };
         for &bone in &self.hierarchy.order {
-            let parent = self
-                .hierarchy
-                .parent(bone)
-                .map_or(self.to_metres.into(), |parent| affine(matrices[parent]));
+            let parent =
+                self.hierarchy.parent(bone).map_or(entity, |parent| affine(matrices[parent]));
             let mut local = seeded.pose[bone];
             if self.holds[bone] == Hold::Placed && !parent.is_collapsed() {
                 local = with_scale(parent.localize(affine(matrices[bone])), local);
@@ -53,7 +46,7 @@ impl Binding {
             bones[bone] = match relative_to {
                 RelativeTo::Parent => local,
                 RelativeTo::Entity => {
-                    let placed = Affine::from(self.to_metres).localize(affine(matrices[bone]));
+                    let placed = entity.localize(affine(matrices[bone]));
                     let Mat3 { x_axis, y_axis, z_axis } = placed.axes;
                     let scale = Vec3::new(
                         x_axis.length().copysign(placed.axes.determinant()),

@@ -31,6 +31,7 @@ pub(crate) struct Binding {
     anchors: Vec<Anchor>,
     passengers: Vec<Passenger>,
     limbs: Vec<Limb>,
+    root_part: usize,
     /// For each bone.
     holds: Vec<Hold>,
 }
@@ -80,7 +81,7 @@ enum Hold {
 
 impl Binding {
     /// `desc`'s parts and joints are valid already.
-    pub fn new(desc: &RagdollDesc, skeleton: &SkeletonDesc) -> Result<Self> {
+    pub fn new(desc: &RagdollDesc, skeleton: &SkeletonDesc, root_part: usize) -> Result<Self> {
         let hierarchy = Hierarchy::new(&skeleton.skeleton)?;
         check_placement(skeleton.placement)?;
         check_rides(skeleton, desc.parts.len())?;
@@ -96,10 +97,16 @@ impl Binding {
             passengers: vec![],
             holds: vec![],
             limbs: Limb::find_all(desc),
+            root_part,
         };
         binding.add_anchors(desc, &skeleton.rides, &pose)?;
-        binding.add_passengers(desc, &skeleton.rides)?;
+        binding.add_passengers(&skeleton.rides)?;
         Ok(binding)
+    }
+
+    /// Takes a pose of this `scale` to metres, at the rig's own size.
+    fn to_rig(&self, scale: f32) -> Affine {
+        Transform { scale: self.to_metres.scale / scale, ..self.to_metres }.into()
     }
 
     pub fn bone_count(&self) -> usize {
@@ -146,9 +153,8 @@ impl Binding {
         Ok(())
     }
 
-    fn add_passengers(&mut self, desc: &RagdollDesc, rides: &[Ride]) -> Result<()> {
-        let is_root = |part| desc.joints.iter().all(|joint| joint.child != part);
-        let root = self.anchors.iter().find(|anchor| anchor.leads && is_root(anchor.part));
+    fn add_passengers(&mut self, rides: &[Ride]) -> Result<()> {
+        let root = self.anchors.iter().find(|anchor| anchor.leads && anchor.part == self.root_part);
         let root = root.ok_or_else(|| Error::new(ErrorKind::Invalid, "no part is the root"))?.bone;
         // The bones above the root's stay with the entity in a local pose, so their other children
         // cannot follow them.

@@ -19,8 +19,9 @@ pub(crate) struct SeededBones {
     anchors: Vec<SeededAnchor>,
     /// Each passenger in the space of its carrier.
     passengers: Vec<Mat4>,
-    /// The local pose itself.
+    /// The local pose itself, and its scale.
     pub(super) pose: Vec<Transform>,
+    pub(super) scale: f32,
     /// Room to work in, so that seeding again allocates nothing.
     placed: Vec<Affine>,
 }
@@ -56,11 +57,18 @@ struct SeededAnchor {
 }
 
 impl Binding {
-    /// Remembers a `pose` that `parts_from_pose` accepted, or the rest pose. `parts` are the frames
+    /// Remembers a `pose` that `parts_from_pose` accepted and its `scale`, or the rest pose. `parts` are the frames
     /// that the ragdoll starts from, in the space that `parts_from_pose` wrote them in: at the rig's
     /// lengths, with every hinge true.
-    pub fn remember(&self, pose: Option<&[Transform]>, parts: &[Frame], seeded: &mut SeededBones) {
-        let SeededBones { fades, anchors, passengers, pose: kept, placed } = seeded;
+    pub fn remember(
+        &self,
+        pose: Option<&[Transform]>,
+        scale: f32,
+        parts: &[Frame],
+        seeded: &mut SeededBones,
+    ) {
+        seeded.scale = scale;
+        let SeededBones { fades, anchors, passengers, pose: kept, placed, .. } = seeded;
         kept.clear();
         match pose {
             Some(pose) => kept.extend_from_slice(pose),
@@ -68,7 +76,7 @@ impl Binding {
         }
         *fades = pose.is_some();
         match pose {
-            Some(pose) => self.hierarchy.place_all(pose, self.to_metres.into(), placed),
+            Some(pose) => self.hierarchy.place_all(pose, self.to_rig(scale), placed),
             None => placed.clone_from(&self.rest),
         }
         let drift = |anchor: &Anchor| Vec3A::from(placed[anchor.bone].origin) - anchor.seat(parts);

@@ -7,10 +7,10 @@ use super::sending::tick;
 use crate::actuation::Tone;
 use crate::error::{Result, ensure};
 use crate::events::{Event, EventKind};
-use crate::frame::with_frames;
+use crate::figure::Figure;
+use crate::frame::{Frame, with_frames};
 use crate::handle::RagdollId;
 use crate::limits::MAX_PARTS;
-use crate::math;
 use crate::net::replica::{Ease, Network, Replica, Shown};
 use crate::net::{History, Moment, Update};
 use crate::scenery::{Cast, Checked, Scenery};
@@ -19,6 +19,7 @@ use crate::set::seed::Placed;
 use crate::set::seeding::keep_moving;
 use crate::state::State;
 use crate::store::Slot;
+use crate::{math, rig};
 use glam::{DVec3, Quat, Vec3};
 
 /// An update farther than this from the render time, in seconds, is refused. Its stamp wraps at 68 s.
@@ -27,6 +28,12 @@ const WINDOW: f64 = 20.0;
 const CORRECTING: f32 = 0.2;
 /// How long one takes to come from where it was simulated: a second for each metre, within these.
 const TAKING_OVER: [f32; 2] = [0.5, 2.0];
+/// One that is farther than this from where updates have it, in metres at the size of a human, is gliding.
+const GLIDING: f32 = 0.1;
+/// It is lifted over a rise of this much from one frame to the next.
+const HIGHEST_RISE: f32 = 0.3;
+/// And comes down from one no faster than this, in m/s.
+const FASTEST_DROP: f32 = 5.0;
 /// A simulated ragdoll is not given up for an update that is older than this, in seconds.
 const NEWS: f64 = 0.25;
 /// Unless that is of a body at rest, and for this long since the switch the server has sent no other.
@@ -81,7 +88,8 @@ impl RagdollSet {
         if !self.store.settings.server_side {
             return Ok(());
         }
-        let scenery = Checked::new(scenery);
+        let converted = self.convention.convert(scenery);
+        let scenery = Checked::new(converted.as_ref().map_or(scenery, |it| it));
         self.network.carriers.open();
         self.network.since.get_or_insert(time);
         for index in 0..self.store.slots.len() {
@@ -150,6 +158,7 @@ impl RagdollSet {
                 ease.add((root, old_turns), (now.root, turns), seconds);
             }
             self.store.set_state(index, State::Unseeded);
+            self.store.figures[index].support.carrier = None;
             for motor in self.store.figures[index]
                 .actuation
                 .get_mut()
@@ -165,19 +174,68 @@ impl RagdollSet {
                 *turn = math::normalize(math::compose(offset, *turn));
             }
         }
-        with_frames(count, |parts| {
-            self.limbs(index).to_frames(turns, parts);
-            let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
-            if elapsed != 0.0 || shown.is_none() {
-                slot.leave(figure, elapsed.max(0.0));
-            }
-            slot.age = (slot.age + elapsed.max(0.0) as f32).min(Slot::OLD);
-            figure.place(now.root + ease.root.as_dvec3(), parts, Vec3::ZERO, Vec3::ZERO);
-        });
+        let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
+        if elapsed != 0.0 || shown.is_none() {
+            slot.leave(figure, elapsed.max(0.0));
+        }
+        slot.age = (slot.age + elapsed.max(0.0) as f32).min(Slot::OLD);
+        figure.progress.clock += elapsed.max(0.0) as f32;
+        self.draw_replica(index, &now, ease, turns, scenery);
         let (figure, kind) = (&self.store.figures[index], EventKind::of_change(was, now.state));
         kind.into_iter()
             .for_each(|kind| self.store.log.add(Event::new(figure.handle, kind, figure.root())));
         Some(Shown { time, state: now.state, cut: now.cut })
+    }
+
+    /// Puts a replica's figure in the pose of these `turns`, moving as it did from its last.
+    fn draw_replica(
+        &mut self,
+        index: usize,
+        now: &Moment,
+        ease: &Ease,
+        turns: &[Quat],
+        scenery: &Checked<'_>,
+    ) {
+        // A pose at rest is precise, and is drawn as it came.
+        let is_rough = now.state == State::Active || ease.left > 0.0;
+        let is_gliding = ease.root.length() > GLIDING * self.store.figures[index].model().scale;
+        let mut root = now.root + ease.root.as_dvec3();
+        with_frames(turns.len(), |parts| {
+            self.limbs(index).to_frames(turns, parts);
+            if is_gliding {
+                root += self.lift_over_ground(index, root, parts, scenery);
+            }
+            self.store.figures[index].repose(root, parts, Vec3::ZERO);
+        });
+        set_moving(&mut self.store.figures[index], &self.store.slots[index]);
+        if is_rough {
+            let is_falling = now.state == State::Active && !is_gliding;
+            self.pipeline.ground_replica(&mut self.store, index, is_falling, scenery, set_moving);
+        }
+    }
+
+    /// What takes the `parts` of a replica that glides by this `root` over any rise in the ground.
+    fn lift_over_ground(
+        &self,
+        index: usize,
+        root: DVec3,
+        parts: &mut [Frame],
+        scenery: &Checked<'_>,
+    ) -> DVec3 {
+        let (figure, up) =
+            (&self.store.figures[index], -self.store.settings.gravity.normalize_or(Vec3::NEG_Y));
+        let before = (figure.root() - root).as_vec3().dot(up).max(0.0);
+        let above = before + HIGHEST_RISE * figure.model().scale;
+        rig::join(figure.model(), Vec3::ZERO, parts);
+        let lifts = figure.model().balls(parts).filter_map(|(_, centre, radius)| {
+            let ball =
+                Cast::ball(root + (centre + up * above).as_dvec3(), -up, above, 0.8 * radius);
+            let hit = scenery.cast(&Cast { groups: figure.options.stopped_by, ..ball })?;
+            // One that starts inside a wall has found no ground.
+            (hit.distance > 0.0).then_some(above - hit.distance)
+        });
+        let least = (before - FASTEST_DROP * self.store.slots[index].span as f32).max(0.0);
+        (up * lifts.fold(least, f32::max)).as_dvec3()
     }
 
     /// [`History::at`], with its guess taken as far as the scenery allows. That is as it is `now`.
@@ -218,18 +276,25 @@ impl RagdollSet {
                 slot.state = State::Ended;
                 continue;
             }
-            if slot.span > 1e-5 {
-                slot.with_earlier_parts(figure, |figure, earlier| {
-                    let before = Placed { position: slot.earlier_root, ..Placed::default() };
-                    let seconds = slot.span as f32;
-                    keep_moving(figure, &Placed::default(), (&before, earlier), seconds);
-                });
-            }
             slot.begin_fall(figure);
             if shown.state == State::Settled {
                 self.store.log.add(Event::new(figure.handle, EventKind::Woke, figure.root()));
             }
             self.store.set_state(index, State::Active);
         }
+    }
+}
+
+/// Gives a figure that has just been posed the velocities that took it there from its last pose.
+fn set_moving(figure: &mut Figure, slot: &Slot) {
+    if slot.span > 1e-5 {
+        slot.with_earlier_parts(figure, |figure, earlier| {
+            keep_moving(
+                figure,
+                &Placed::default(),
+                (&Placed::at(slot.earlier_root), earlier),
+                slot.span as f32,
+            );
+        });
     }
 }

@@ -1,7 +1,6 @@
 //! The server's end of a network: writes what a client needs to draw a ragdoll.
 
 use crate::error::{Result, ensure};
-use crate::frame::with_frames;
 use crate::handle::ObjectId;
 use crate::handle::RagdollId;
 use crate::limits::MAX_NETWORK_TIME;
@@ -45,7 +44,8 @@ impl RagdollSet {
             *sender = Sender::new(sender.limb_bytes);
             return Ok(0);
         }
-        let scenery = Checked::new(scenery);
+        let converted = self.convention.convert(scenery);
+        let scenery = Checked::new(converted.as_ref().map_or(scenery, |it| it));
         let carrier = self.carrier_now(index, &scenery);
         let object = carrier.map_or(ObjectId::NONE, |(object, _)| object);
         if object != told.carrier.0 {
@@ -71,11 +71,9 @@ impl RagdollSet {
             carrier: named.map_or(0, |_| told.carrier.1),
             root: frame.to_local(root + velocity.as_dvec3() * early),
         };
-        let length = with_frames(figure.rig.part_count(), |parts| {
+        let length = self.store.with_unscaled(index, root, |parts| {
             let back = math::normalize(frame.rotation).conjugate();
-            self.store.with_drawn(index, root, |drawn| {
-                parts.iter_mut().zip(drawn).for_each(|(part, drawn)| *part = drawn.turned(back));
-            });
+            parts.iter_mut().for_each(|part| *part = part.turned(back));
             let still = (state != State::Active).then(|| Stillness::of(&update, parts));
             if still.is_some_and(|still| told.has_told(&still)) {
                 return Ok(0);

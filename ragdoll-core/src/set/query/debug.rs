@@ -68,15 +68,18 @@ impl RagdollSet {
         show: Show,
         line: &mut dyn FnMut(DebugLine),
     ) -> Result<()> {
-        let index = self.store.index(body)?;
+        let (index, outward) = (self.store.index(body)?, &self.convention.outward);
+        let line = &mut |DebugLine { from, to, kind }| {
+            line(DebugLine { from: outward.point(from), to: outward.point(to), kind })
+        };
         let (desc, model) =
             (self.store.figures[index].rig.desc(), self.store.figures[index].model());
         let (root, spoke) = (self.store.drawn_root(index), SPOKE * model.scale);
         self.store.with_drawn(index, root, |frames| {
             let mut pen = Pen { root, frame: Frame::default(), kind: LineKind::Shape, line };
-            for (part, &frame) in desc.parts.iter().zip(frames).filter(|_| show.shapes) {
-                pen.frame = frame;
-                part.shapes.iter().for_each(|shape| pen.shape(shape));
+            for (part, shape) in self.store.figures[index].rig.shapes().filter(|_| show.shapes) {
+                pen.frame = frames[part];
+                pen.shape(&shape);
             }
             pen.kind = LineKind::Limit;
             for joint in desc.joints.iter().filter(|joint| show.limits && joint.limited) {

@@ -15,8 +15,8 @@ const PROBE_DEPTH: f32 = 1000.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lying {
-    /// The torso's turn from its rest pose. In world space, `rotation * Vec3::Z` is the way that the
-    /// chest faces, and `rotation * Vec3::Y` is toward the head.
+    /// The torso's turn from its rest pose. It takes [forward](crate::Space::forward), which is +Z, to the
+    /// way that the chest faces, and up toward the head.
     pub rotation: Quat,
     /// Whether the chest faces up more than down.
     pub face_up: bool,
@@ -30,15 +30,27 @@ pub struct Lying {
 impl RagdollSet {
     /// How a ragdoll lies as it is drawn, and the ground under it.
     pub fn lying(&self, body: RagdollId, scenery: &dyn Scenery) -> Result<Lying> {
-        let index = self.store.index(body)?;
+        let (index, outward) = (self.store.index(body)?, &self.convention.outward);
+        let Lying { rotation, face_up, ground, normal } = self.find_lying(index, scenery);
+        let (rotation, normal) = (outward.rotation(rotation), outward.direction(normal));
+        Ok(Lying { rotation, face_up, ground: ground.map(|ground| outward.point(ground)), normal })
+    }
+
+    /// The same, in the library's convention.
+    pub(crate) fn find_lying(&self, index: usize, scenery: &dyn Scenery) -> Lying {
+        let converted = self.convention.convert(scenery);
+        let scenery = converted.as_ref().map_or(scenery, |it| it);
         let figure = &self.store.figures[index];
         let (parts, pelvis) = (&figure.rig.desc().parts, figure.model().topology.root);
-        let torso = figure.rig.0.model.anatomy.torso;
+        let torso = figure.rig.model().anatomy.torso;
 
         // The middle of a shape is clear of the ground, which a part's origin need not be.
         let root = self.store.drawn_root(index);
         let (turn, middle) = self.store.with_drawn(index, root, |frames| {
-            (frames[torso].rotation, frames[pelvis].to_outer(parts[pelvis].shapes[0].centre()))
+            (
+                frames[torso].rotation,
+                frames[pelvis].to_outer(parts[pelvis].shapes[0].centre() * figure.rig.factor()),
+            )
         });
         let rotation = math::normalize(math::compose(turn, parts[torso].rotation.conjugate()));
 
@@ -49,11 +61,11 @@ impl RagdollSet {
         let ground = Checked::new(scenery)
             .ground(&probe)
             .map(|hit| (origin - up.as_dvec3() * f64::from(hit.distance), hit.normal));
-        Ok(Lying {
+        Lying {
             rotation,
             face_up: math::rotate(rotation, Vec3::Z).dot(up) > 0.0,
             ground: ground.map(|(point, _)| point),
             normal: ground.map_or(up, |(_, normal)| normal),
-        })
+        }
     }
 }

@@ -46,7 +46,16 @@ impl RagdollSet {
     /// A cast that starts inside a part meets it at distance zero. Its distance may be infinite, its
     /// groups are ignored, and scenery does not stop it.
     pub fn cast(&self, cast: &Cast) -> Result<Option<PartHit>> {
-        let Cast { origin, direction, distance, radius, .. } = *cast;
+        self.cast_filtered(cast, &|_, _| true)
+    }
+
+    /// [`RagdollSet::cast`], which meets only the ragdolls and parts for which `filter` returns true.
+    pub fn cast_filtered(
+        &self,
+        cast: &Cast,
+        filter: &dyn Fn(RagdollId, usize) -> bool,
+    ) -> Result<Option<PartHit>> {
+        let Cast { origin, direction, distance, radius, .. } = self.convention.inward.cast(cast);
         check_ball("origin", origin, radius)?;
         let unit = direction.as_dvec3().normalize_or_zero();
         ensure!(unit != DVec3::ZERO, "`direction` is {direction}; it must be finite and not zero");
@@ -60,7 +69,7 @@ impl RagdollSet {
                 continue;
             }
             let ray = Ray { origin: origin - root + unit * skipped, direction: unit };
-            self.visit_shapes(index, root, |part, placement, shape| {
+            self.visit_shapes(index, root, filter, |part, placement, shape| {
                 let within = placement.ray_within(ray);
                 let farther = solid::sweep(shape, within, ball);
                 if skipped + farther <= limit {
@@ -80,6 +89,19 @@ impl RagdollSet {
     ///
     /// Returns how many there are. If that is more than `hits` holds, it holds the nearest.
     pub fn overlap(&self, centre: DVec3, radius: f32, hits: &mut [PartHit]) -> Result<usize> {
+        self.overlap_filtered(centre, radius, &|_, _| true, hits)
+    }
+
+    /// [`RagdollSet::overlap`], which finds only the ragdolls and parts for which `filter` returns true.
+    pub fn overlap_filtered(
+        &self,
+        centre: DVec3,
+        radius: f32,
+        filter: &dyn Fn(RagdollId, usize) -> bool,
+        hits: &mut [PartHit],
+    ) -> Result<usize> {
+        let (centre, radius) =
+            (self.convention.inward.point(centre), self.convention.inward.length(radius));
         check_ball("centre", centre, radius)?;
         let (radius, mut count) = (f64::from(radius), 0);
         for (index, root, reach) in self.bounding_spheres() {
@@ -87,7 +109,7 @@ impl RagdollSet {
                 continue;
             }
             let (mut nearest, mut limit) = (None, radius);
-            self.visit_shapes(index, root, |part, placement, shape| {
+            self.visit_shapes(index, root, filter, |part, placement, shape| {
                 let (gap, normal) = solid::gap(shape, placement.point_within(centre - root));
                 if gap <= limit {
                     (nearest, limit) = (Some((part, placement.rotation * normal)), gap);
@@ -116,18 +138,20 @@ impl RagdollSet {
         })
     }
 
-    /// Visits every shape, with its part and where that is drawn relative to `root`.
+    /// Visits every shape that passes the `filter`, with its part and where that is drawn relative to `root`.
     fn visit_shapes(
         &self,
         index: usize,
         root: DVec3,
+        filter: &dyn Fn(RagdollId, usize) -> bool,
         mut visit: impl FnMut(usize, &Placement, &Shape),
     ) {
-        let parts = &self.store.figures[index].rig.desc().parts;
+        let figure = &self.store.figures[index];
         self.store.with_drawn(index, root, |frames| {
-            for (part, frame) in frames.iter().enumerate() {
-                let placement = Placement::new(frame.position, frame.rotation);
-                parts[part].shapes.iter().for_each(|shape| visit(part, &placement, shape));
+            for (part, shape) in
+                figure.rig.shapes().filter(|&(part, _)| filter(figure.handle, part))
+            {
+                visit(part, &Placement::new(frames[part].position, frames[part].rotation), &shape);
             }
         });
     }
@@ -142,12 +166,13 @@ impl RagdollSet {
         normal: DVec3,
         distance: f64,
     ) -> PartHit {
+        let outward = &self.convention.outward;
         PartHit {
             body: self.store.figures[index].handle,
             part,
-            point: centre - normal * gap.max(0.0),
-            normal: normal.as_vec3(),
-            distance: distance as f32,
+            point: outward.point(centre - normal * gap.max(0.0)),
+            normal: outward.direction(normal.as_vec3()),
+            distance: outward.length(distance as f32),
         }
     }
 }

@@ -23,11 +23,11 @@ impl RagdollSet {
                     to.add((motor.tone(), motor.wanted, motor.fade, motor.target));
                     to.add(motor.flinch);
                 }
+                let grips = actuation.attachments.map(|attachment| attachment.map(|it| it.grip));
                 to.add(
-                    actuation
-                        .attachments
-                        .map(|attachment| attachment.map(|attachment| attachment.grip)),
+                    grips.map(|grip| grip.map(|it| (it.part, it.point, it.anchor, it.break_force))),
                 );
+                to.add(grips.map(|grip| grip?.rotation));
             });
         }
     }
@@ -65,8 +65,15 @@ impl RagdollSet {
             motor.set(wanted, fade);
             (motor.target, motor.before) = (target, target);
         }
-        let grips: [Option<Grip>; MAX_GRIPS] = from.field("grips")?;
-        actuation.attachments = grips.map(|grip| grip.map(Attachment::new));
+        let grips: [Option<_>; MAX_GRIPS] = from.field("grips")?;
+        let rotations: [_; MAX_GRIPS] = from.later_field("grips")?.unwrap_or_default();
+        for ((attachment, grip), rotation) in
+            actuation.attachments.iter_mut().zip(grips).zip(rotations)
+        {
+            *attachment = grip.map(|(part, point, anchor, break_force)| {
+                Attachment::new(Grip { part, point, anchor, break_force, rotation })
+            });
+        }
         from.require(actuation.fits(actuation.motors.len()), "life")
     }
 }

@@ -1,6 +1,5 @@
 //! The section that only the build that wrote it reads: every field that a later step depends on.
 
-use crate::collide::Pool;
 use crate::error::Result;
 use crate::figure::Figure;
 use crate::handle::ObjectId;
@@ -20,7 +19,7 @@ const FASTEST: f32 = 1e9;
 saved!(RagdollSet {
     store, network;
     // In the lasting sections, and working memory.
-    skip pipeline, free, waters, blow, spare
+    skip pipeline, free, waters, blasts, convention, view, blow, matrices, spare
 });
 
 impl RagdollSet {
@@ -28,7 +27,7 @@ impl RagdollSet {
     fn signature(&self) -> u64 {
         Hasher::of(|to| {
             to.put(env!("CARGO_PKG_VERSION").as_bytes());
-            to.add([Self::SHAPE, Slot::SHAPE, Figure::SHAPE, Pool::SHAPE]);
+            to.add([Self::SHAPE, Slot::SHAPE, Figure::SHAPE]);
             self.store
                 .live()
                 .for_each(|index| to.add(self.store.figures[index].rig.fingerprints().model));
@@ -43,7 +42,6 @@ impl RagdollSet {
                 slot.save(to);
                 if slot.is_live() {
                     figure.save(to);
-                    self.pipeline.scenery.pool.save(&figure.region, to);
                 }
             }
             self.store.sleepers.visit_oldest_first(|index| to.add(index));
@@ -83,10 +81,10 @@ impl RagdollSet {
             );
         }
         Saved::load(figure, from)?;
-        figure.region = self.pipeline.scenery.pool.load(from)?;
 
         let parts = figure.rig.part_count();
         from.require(is_sound(figure), "state")?;
+        from.require(figure.options.validate().is_ok(), "options")?;
         from.require(figure.controls.pinned.is_none_or(|part| part < parts), "pinned")?;
         from.require(figure.actuation.get().is_none_or(|actuation| actuation.fits(parts)), "life")?;
         from.require(figure.impacts.len() == parts, "blows")?;

@@ -25,6 +25,7 @@ const SETTINGS: &[u8; 4] = b"SETT";
 const SCENERY: &[u8; 4] = b"SCEN";
 const HANDLES: &[u8; 4] = b"HAND";
 pub(super) const VIEWERS: &[u8; 4] = b"VIEW";
+const BLASTS: &[u8; 4] = b"BLST";
 /// One of each for every ragdoll, in the order of their indices.
 const RIG: &[u8; 4] = b"RIGB";
 pub(super) const BODY: &[u8; 4] = b"BODY";
@@ -50,6 +51,7 @@ impl RagdollSet {
             let viewers = self.store.budget.cones.iter().map(|cone| cone.viewer());
             to.list(viewers.map(|it| (it.position, it.direction, it.half_angle)));
         });
+        to.section(BLASTS, |to| self.blasts.save(to));
         for index in self.store.live() {
             to.section(RIG, |to| self.write_rig(index, to));
             to.section(BODY, |to| self.write_body(index, to));
@@ -61,12 +63,22 @@ impl RagdollSet {
         let pose = self.store.slots[index].bones.given().filter(|_| rig.bone_count() > 0);
         to.add(rig.fingerprints().desc);
         to.list(pose.unwrap_or_default().iter().map(|it| (it.translation, it.rotation, it.scale)));
+        to.add(rig.factor());
     }
 
     fn write_body(&self, index: usize, to: &mut impl Sink) {
         let (slot, figure) = (&self.store.slots[index], &self.store.figures[index]);
-        let Options { self_collision, stopped_by, pile, priority, quality, density } =
-            figure.options;
+        let Options {
+            self_collision,
+            stopped_by,
+            pile,
+            priority,
+            quality,
+            density,
+            gravity_scale,
+            drag,
+            user_id,
+        } = figure.options;
         // A replica migrates as a ragdoll of the game's own, until its next update.
         let state = slot.drawn_state();
         to.add(STATES.iter().take_while(|&&own| own != state).count() as u8);
@@ -87,6 +99,7 @@ impl RagdollSet {
             motion::visit_parts(figure, |velocity, spin| to.add((velocity, spin)));
         }
         to.add((slot.replication.cuts, density));
+        to.add((gravity_scale, drag, user_id));
     }
 
     /// Whether `list` holds, once each, just the slots that pass `test`.
@@ -155,6 +168,9 @@ impl Spare<RagdollSet> {
         set.store.settings = sections.read(SETTINGS, read_settings)?;
         set.store.settings.validate()?;
         set.read_water(sections)?;
+        set.blasts.clear();
+        sections
+            .read(BLASTS, |from| if from.is_empty() { Some(()) } else { set.blasts.load(from) })?;
         set.store.log.set_room(set.store.settings.max_events as usize);
         sections.read(SCENERY, |from| {
             set.pipeline.scenery.revision = from.field("revision")?;
@@ -181,7 +197,7 @@ impl Spare<RagdollSet> {
             } else if index == self.set.store.figures.len() {
                 // Any rig will do for a slot that is not in use.
                 let rig = match self.set.store.figures.first() {
-                    Some(figure) => figure.rig.clone(),
+                    Some(figure) => figure.rig.original().clone(),
                     None => Rig::new(&RagdollDesc::humanoid())?,
                 };
                 self.set.store.figures.push(Figure::new(&rig));
@@ -194,15 +210,18 @@ impl Spare<RagdollSet> {
         let Self { set, rigs, pose } = self;
         let slot = &mut set.store.slots[index];
         let handle = RagdollId::new(index, slot.generation);
-        let fingerprint: u64 = from.within(format_args!("ragdoll {index}"), |from| {
-            let fingerprint = from.field("rig")?;
-            pose.clear();
-            for _ in 0..from.count()? {
-                let (translation, rotation, scale): (Vec3, Quat, Vec3) = from.field("bones")?;
-                pose.push(Transform { translation, rotation, scale });
-            }
-            Some(fingerprint)
-        })?;
+        let (fingerprint, factor): (u64, f32) =
+            from.within(format_args!("ragdoll {index}"), |from| {
+                let fingerprint = from.field("rig")?;
+                pose.clear();
+                for _ in 0..from.count()? {
+                    let (translation, rotation, scale): (Vec3, Quat, Vec3) = from.field("bones")?;
+                    pose.push(Transform { translation, rotation, scale });
+                }
+                let factor = from.later_field("scale")?.unwrap_or(1.0);
+                from.require(crate::limits::BODY_SCALE.contains(&factor), "scale")?;
+                Some((fingerprint, factor))
+            })?;
         let Ok(found) = rigs.binary_search_by_key(&fingerprint, |&(own, _)| own) else {
             let (bits, count) = (handle.to_bits(), rigs.len());
             let message = format!(
@@ -215,10 +234,10 @@ impl Spare<RagdollSet> {
         // In a rollback, the slot has mostly held this very ragdoll before.
         let same_rig =
             set.store.figures.get(index).is_some_and(|it| Arc::ptr_eq(&it.rig.0, &rig.0));
-        match set.store.figures.get_mut(index) {
-            Some(figure) => figure.renew(rig),
-            None => set.store.figures.push(Figure::new(rig)),
+        if index == set.store.figures.len() {
+            set.store.figures.push(Figure::new(rig));
         }
+        set.store.figures[index].renew(rig, factor);
         set.store.figures[index].handle = handle;
         if !same_rig {
             slot.replication.limbs.take();
@@ -227,8 +246,8 @@ impl Spare<RagdollSet> {
             return Ok(());
         }
         with_frames(rig.part_count(), |parts| {
-            read_parts(rig, given.map_or(SeedPose::Rest, SeedPose::Bones), parts)?;
-            rig.0.binding.iter().for_each(|it| it.remember(given, parts, &mut slot.bones));
+            let scale = read_parts(rig, given.map_or(SeedPose::Rest, SeedPose::Bones), parts)?;
+            rig.0.binding.iter().for_each(|it| it.remember(given, scale, parts, &mut slot.bones));
             Ok(())
         })
     }

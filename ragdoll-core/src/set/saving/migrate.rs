@@ -70,10 +70,11 @@ impl RagdollSet {
             Some(())
         })?;
         slot.replication.cuts = from.field("cuts")?;
-        if !from.is_empty() {
-            options.density = from.field("density")?;
-            from.require((0.01..=100.0).contains(&options.density), "density")?;
+        options.density = from.later_field("density")?.unwrap_or(options.density);
+        if let Some(later) = from.later_field("options")? {
+            (options.gravity_scale, options.drag, options.user_id) = later;
         }
+        from.require(options.validate().is_ok(), "options")?;
         slot.leave(figure, 0.0);
         slot.begin_fall(figure);
         self.store.reach = self.store.reach.max(figure.model().reach);
@@ -88,10 +89,10 @@ impl RagdollSet {
             let (gravity, root) = (self.store.settings.gravity, figure.root());
             match &figure.support.carrier {
                 Some(carrier) => {
-                    let seat = (root, -gravity.normalize_or_zero());
                     let seat = self.store.sleepers.add_rider(
                         index,
-                        seat,
+                        figure,
+                        -gravity.normalize_or_zero(),
                         carrier,
                         carrier.motion,
                         gravity,

@@ -31,7 +31,7 @@ pub enum Restored {
 }
 
 impl RagdollSet {
-    /// Replaces `bytes` with the whole state of the set: everything but its rigs, the scenery, and the
+    /// Replaces `bytes` with the whole state of the set: everything but its rigs, the scenery, its space, and the
     /// settings `simd` and `threads`. It allocates only if `bytes` has too little room.
     pub fn save(&self, bytes: &mut Vec<u8>) {
         FORMAT.write(bytes, |to| self.write_sections(to));
@@ -74,6 +74,9 @@ impl RagdollSet {
         set.store.settings.threads = self.store.settings.threads;
         swap(&mut set.pipeline.workers, &mut self.pipeline.workers);
         set.pipeline.workers.set_room(set.store.settings.max_events as usize);
+        set.convention = self.convention;
+        set.view.settings = set.convention.outward.settings(set.store.settings);
+        set.refresh_view();
         swap(set, self);
         (0..self.store.slots.len()).for_each(|index| self.reserve(index));
         self.spare = Some(spare);
