@@ -83,14 +83,15 @@ static void a_grip_holds_the_angle(RagdollId body, const RagdollScenery *floor) 
   RagdollGrip grip = ragdoll_default_grip();
   float matrices[PART_COUNT][16];
   grip.part = FOREARM;
-  grip.anchor = position_of(set, body);
-  grip.anchor.z = 40;
+  grip.anchor.z = 250;
   grip.holds_rotation = true;
+  RagdollSeed standing = ragdoll_default_seed();
+  TRY(ragdoll_seed(set, body, &standing, &error));
   TRY(ragdoll_set_grip(set, body, 0, &grip, &error));
   TRY(ragdoll_turn_grip(set, body, 0, (RagdollQuat){sqrtf(0.5f), 0, 0, sqrtf(0.5f)}, &error));
-  play(floor, 120);
+  play(floor, 240);
   TRY(ragdoll_read_matrices(set, body, NULL, matrices[0], PART_COUNT, 0, &error));
-  CHECK(matrices[FOREARM][6] > 0.99f && fabsf(matrices[FOREARM][14] - 40) < 2);
+  CHECK(matrices[FOREARM][6] > 0.99f && fabsf(matrices[FOREARM][14] - 250) < 2);
 }
 
 // A floor at Z = 0, in the game's own units.

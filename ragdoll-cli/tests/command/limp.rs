@@ -3,7 +3,7 @@
 use crate::support::{FLOOR, with_models};
 use glam::{DVec3, Mat4, Quat, Vec3, vec3};
 use ragdoll_cli::__private::{read_mesh, read_rig};
-use ragdoll_core::{Cast, RagdollDesc, Scenery, Seed, Surface};
+use ragdoll_core::{Cast, Floor, RagdollDesc, RagdollSet, Rig, STEP, Scenery, Seed, Surface};
 use ragdoll_testkit::workload::{EnergyGain, Figure, Launch, Level, LimpFall, Posture, Random};
 use ragdoll_world::{Geometry, Placement, World};
 use std::path::PathBuf;
@@ -147,6 +147,23 @@ fn every_character_settles_soon_and_near_by_itself() {
 }
 
 /// What one figure did after it left its clip.
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn men_who_are_nudged_forward_seldom_end_on_their_knees() {
+    let mut kneeling = vec![];
+    for (name, _, desc) in characters().take(7) {
+        let rig = Rig::new(&desc).unwrap();
+        for speed in (1..=10).map(|step| 0.2 * step as f32) {
+            let mut set = RagdollSet::default();
+            let body = set.create(&rig).unwrap();
+            set.seed(body, &Seed::default().with_velocity(Vec3::Z * speed)).unwrap();
+            (0..300).for_each(|_| _ = set.step(STEP, &Floor(0.0)).unwrap());
+            kneeling.extend((set.position(body).unwrap().y > 0.35).then_some((name, speed)));
+        }
+    }
+    assert!(kneeling.len() <= 2, "{kneeling:?}");
+}
+
 #[derive(Debug, Default)]
 struct Collapse {
     gain: f64,

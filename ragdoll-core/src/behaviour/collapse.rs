@@ -2,7 +2,7 @@
 //!
 //! Straight legs need no muscle, so it would stand for seconds, and then sink to its knees. So its knees
 //! are unlocked, by a small torque across them, while the legs on one side hold out for a moment, by
-//! friction. It then goes down on the other side. Both are internal, and happen once in a fall.
+//! damping. It then goes down on the other side. Both are internal, and happen once in a fall.
 
 use crate::figure::Figure;
 use crate::math;
@@ -14,7 +14,7 @@ const UPRIGHT: f32 = 0.7;
 /// For how long the knees are unlocked, and the legs of a biped and of a quadruped hold out, as multiples
 /// of the time that it takes to fall the standing height.
 const UNLOCKING: f32 = 0.8;
-const BIPED_PROPPING: f32 = 0.5;
+const BIPED_PROPPING: f32 = 3.0;
 const QUADRUPED_PROPPING: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default)]

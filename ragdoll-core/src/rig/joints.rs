@@ -36,12 +36,12 @@ const STIFFEST: f32 = 1e5;
 const STRAIGHT_LIFT: f32 = 80.0 * PI / 180.0;
 /// How far the other thigh can be back meanwhile.
 const BACK_LIFT: f32 = 17.0 * PI / 180.0;
-/// The levers at which a leg's share of the weight unlocks its knee, and props it up, as shares of the
-/// standing height.
+/// The lever at which a leg's share of the weight unlocks its knee, as a share of the standing height.
 const BIPED_UNLOCK_LEVER: f32 = 0.2;
 const QUADRUPED_UNLOCK_LEVER: f32 = 0.1;
-const BIPED_PROP_LEVER: f32 = 0.2;
-const QUADRUPED_PROP_LEVER: f32 = 1.0;
+/// The same for what props it up, for each rad/s at a standing height of a metre.
+const BIPED_PROP_LEVER: f32 = 0.05;
+const QUADRUPED_PROP_LEVER: f32 = 10.0;
 
 /// A knee is unlocked until it is this far from its stop, in radians.
 const BIPED_UNLOCKED: f32 = 0.5;
@@ -140,7 +140,10 @@ impl Joints<'_> {
             JointKind::Ball { .. } => 0.0,
         };
 
-        (sides.map(|side| side * unlock), sides.map(|side| side * prop))
+        (
+            sides.map(|side| side * unlock),
+            sides.map(|side| side * prop * anatomy.standing_height.max(0.0).sqrt()),
+        )
     }
 
     /// The hip above a `knee`, and the hamstring that couples them, if one does.

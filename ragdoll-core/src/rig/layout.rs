@@ -101,7 +101,7 @@ record! {
         unlock_right: F,
         /// One over the bend from its stop by which that has faded.
         inverse_unlock_zone: F,
-        /// The friction with which a leg on each side holds out while the other gives way, likewise.
+        /// The damping with which a leg on each side holds out while the other gives way, likewise.
         prop_left: F,
         prop_right: F,
     }

@@ -154,8 +154,8 @@ impl Model {
                 end_damping: own.end_damping * damping,
                 unlock_left: own.unlock_left * factor,
                 unlock_right: own.unlock_right * factor,
-                prop_left: own.prop_left * factor,
-                prop_right: own.prop_right * factor,
+                prop_left: own.prop_left * damping,
+                prop_right: own.prop_right * damping,
                 ..own
             };
             self.layout.joints.set(row, index, joint);

@@ -102,6 +102,9 @@ impl<F: Lanes> Joints<F> {
             let steady = substep.steady * params.mass * params.scale.times(0.4);
             measure.limit = friction_torque(&joint, params, turning) + measure.rub;
             let limit = measure.limit * time;
+            let damping = joint.damping
+                + joint.prop_left * params.prop_left
+                + joint.prop_right * params.prop_right;
             let range = measure.range.engage(
                 &joint,
                 joint.inverse_range_zone,
@@ -126,7 +129,7 @@ impl<F: Lanes> Joints<F> {
                     .plus(1.0)
                     .saturate()
                     .only((unlock * side).below(0.0));
-                term.stiffness.diagonal.x = measure.stiffness + joint.damping * time + range;
+                term.stiffness.diagonal.x = measure.stiffness + damping * time + range;
                 term.impulse.x =
                     measure.impulse.x - measure.range.impulse * side + unlock * locked * time;
                 continue;
@@ -144,7 +147,7 @@ impl<F: Lanes> Joints<F> {
             let Measure { range: twist_stop, swing: swing_stop, .. } = *measure;
             let mut stiffness = Symmetric::outer(twist_stop.axis * range, twist_stop.axis)
                 + Symmetric::outer(swing_stop.axis * swing, swing_stop.axis);
-            stiffness.raise(measure.stiffness + joint.damping * time);
+            stiffness.raise(measure.stiffness + damping * time);
             let impulse = measure.impulse
                 - twist_stop.axis * twist_stop.impulse
                 - swing_stop.axis * swing_stop.impulse;
@@ -212,8 +215,7 @@ impl<F: Lanes> Joints<F> {
 #[inline(always)]
 fn friction_torque<F: Lanes>(joint: &Joint<F>, params: &SliceParams<F>, turning: V3<F>) -> F {
     let slipping = (turning.square() * params.scale).sqrt().times(1.0 / CREEP).plus(1.0);
-    let own = joint.friction + (joint.weight_friction + joint.stiction / slipping) * params.weight;
-    own + joint.prop_left * params.prop_left + joint.prop_right * params.prop_right
+    joint.friction + (joint.weight_friction + joint.stiction / slipping) * params.weight
 }
 
 impl<F: Lanes> Stop<F> {

@@ -56,9 +56,8 @@ fn a_settled_body_has_the_velocity_of_what_carries_it() {
 #[test]
 fn one_body_has_its_own_gravity_and_drag_whether_it_is_solved_or_not() {
     for cap in [u32::MAX, 0] {
-        let launch = Launch { velocity: Vec3::X * 10.0, ..Launch::default() };
-        let mut stage =
-            Stage::new(&Scene::new(Level::default(), [launch; 3]), &Settings::default());
+        let launch = Launch { velocity: Vec3::X * 10.0, ..Launch::at(DVec3::Y * 20.0) };
+        let mut stage = Stage::new(&Scene::new(Level::floor(), [launch; 3]), &Settings::default());
         stage.change_settings(|settings| (settings.drag, settings.max_active) = (0.0, cap));
         stage.change_options(|options| options.gravity_scale = 0.25);
         stage.body = stage.run.bodies[1];
