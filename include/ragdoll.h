@@ -595,6 +595,32 @@ typedef struct RagdollMotion {
   struct RagdollVec3 spin;
 } RagdollMotion;
 
+// How a prop is free to move.
+typedef uint32_t RagdollMount;
+
+// How a prop gives way: an object that your game moves, and applies pushes to. Points and axes are in its own frame.
+typedef struct RagdollMass {
+  // Set by `ragdoll_default_mass()`.
+  uint32_t struct_size;
+  // In kilograms. 0, the default, is an object that nothing can move.
+  float mass;
+  // Of mass, in metres.
+  struct RagdollVec3 centre;
+  // About that centre and each of its principal axes, in kg m^2. It cannot turn about one that is `INFINITY`.
+  struct RagdollVec3 inertia;
+  // Takes X, Y and Z to those axes.
+  struct RagdollQuat axes;
+  // `RAGDOLL_MOUNT_FREE` by default.
+  RagdollMount mount;
+  // On a hinge's axis, in metres.
+  struct RagdollVec3 point;
+  // Of a hinge or a slider. It has any length but zero.
+  struct RagdollVec3 axis;
+  // How far a hinge or a slider is from its stops now: backward, and forward along `axis`. In radians or metres,
+  // and `INFINITY` by default.
+  float play[2];
+} RagdollMass;
+
 // Your own collision, as callbacks. Only `cast` is required, and every answer is about now: the end
 // of the `dt` being stepped.
 //
@@ -632,6 +658,9 @@ typedef struct RagdollHost {
   // The convention in which the callbacks are asked and answer, or NULL for that of the set which asks. It is
   // copied.
   const struct RagdollSpace *space;
+  // Fills in `mass` for an object that bodies can push, and returns true. It arrives with the defaults. It may be
+  // NULL if there is no such object.
+  bool (*mass)(void *user, struct RagdollObjectId object, struct RagdollMass *mass);
 } RagdollHost;
 
 // How a body lies. Its torso is its heaviest part, its pelvis is its root, and up is against gravity.
@@ -695,7 +724,7 @@ typedef struct RagdollEvent {
   struct RagdollId other;
 } RagdollEvent;
 
-// What a body gave to a surface that has `report_pushes`.
+// What a body gave to a prop, or to a surface that has `report_pushes`.
 typedef struct RagdollPush {
   // Set by `ragdoll_default_push()`.
   uint32_t struct_size;
@@ -711,6 +740,8 @@ typedef struct RagdollPush {
   struct RagdollVec3 impulse;
   // On the object, about `point`, in N m s.
   struct RagdollVec3 angular_impulse;
+  // Whether it is only the weight of a settled body. Do not wake a sleeping prop for it.
+  bool is_resting;
 } RagdollPush;
 
 // Counts, as of the last `ragdoll_step`.
@@ -1070,6 +1101,18 @@ typedef uint32_t RagdollWay;
 // The body entered the water with this `user_id`, at `point` and `speed`.
 #define RAGDOLL_EVENT_SPLASH 10
 
+// In every way, as a crate is.
+#define RAGDOLL_MOUNT_FREE 0
+
+// It only turns about `axis`, through `point`, as a door or a seesaw does.
+#define RAGDOLL_MOUNT_HINGE 1
+
+// It only slides along `axis`, as a platform on a spring does.
+#define RAGDOLL_MOUNT_SLIDER 2
+
+// It is a living character, and keeps its own pace. It nudges a body aside, and steps over what does not give.
+#define RAGDOLL_MOUNT_WALKER 3
+
 // Created and not yet seeded. It reads as the rest pose at the origin.
 #define RAGDOLL_STATE_UNSEEDED 0
 
@@ -1337,6 +1380,9 @@ RagdollStatus ragdoll_init_water(struct RagdollWater *def, size_t size, struct R
 RagdollStatus ragdoll_init_allocator(struct RagdollAllocator *def,
                                      size_t size,
                                      struct RagdollError *error);
+
+// `ragdoll_default_mass()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_mass(struct RagdollMass *def, size_t size, struct RagdollError *error);
 
 // Makes a desc with no parts, to be written by hand.
 RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
@@ -1891,6 +1937,13 @@ RagdollStatus ragdoll_pieces_add_triangles(struct RagdollPieces *pieces,
                                            size_t triangle_count,
                                            struct RagdollError *error);
 
+// Hands over a solid convex hull, as every triangle of its surface. `corners` has three for each, wound either way.
+RagdollStatus ragdoll_pieces_add_hull(struct RagdollPieces *pieces,
+                                      const struct RagdollSurface *surface,
+                                      const struct RagdollVec3 *corners,
+                                      size_t triangle_count,
+                                      struct RagdollError *error);
+
 // Hands over a solid box. `position` is its centre, and `size` its full size.
 RagdollStatus ragdoll_pieces_add_box(struct RagdollPieces *pieces,
                                      const struct RagdollSurface *surface,
@@ -2342,6 +2395,19 @@ RagdollStatus ragdoll_world_get_surface(const struct RagdollWorld *world,
                                         struct RagdollSurface *surface,
                                         struct RagdollError *error);
 
+// Makes an object a prop, which bodies push and are pushed by; or with NULL, immovable again. Apply
+// `ragdoll_read_pushes` to it in your own physics, and move it with `ragdoll_world_move_to`.
+RagdollStatus ragdoll_world_set_mass(struct RagdollWorld *world,
+                                     struct RagdollObjectId object,
+                                     const struct RagdollMass *mass,
+                                     struct RagdollError *error);
+
+// Reads how an object gives way. One that is immovable has a `mass` of 0.
+RagdollStatus ragdoll_world_get_mass(const struct RagdollWorld *world,
+                                     struct RagdollObjectId object,
+                                     struct RagdollMass *mass,
+                                     struct RagdollError *error);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -2365,6 +2431,7 @@ RAGDOLL_DEFAULT(RagdollHit, hit)            // ragdoll_default_hit()
 RAGDOLL_DEFAULT(RagdollHost, host)          // ragdoll_default_host()
 RAGDOLL_DEFAULT(RagdollJoint, joint)        // ragdoll_default_joint()
 RAGDOLL_DEFAULT(RagdollLying, lying)        // ragdoll_default_lying()
+RAGDOLL_DEFAULT(RagdollMass, mass)          // ragdoll_default_mass()
 RAGDOLL_DEFAULT(RagdollMotion, motion)      // ragdoll_default_motion()
 RAGDOLL_DEFAULT(RagdollMuscles, muscles)    // ragdoll_default_muscles()
 RAGDOLL_DEFAULT(RagdollOptions, options)    // ragdoll_default_options()

@@ -170,7 +170,7 @@ RAGDOLL_FIELD(RagdollHit, user_id, 40, 8);
 RAGDOLL_FIELD(RagdollHit, report_pushes, 48, 1);
 RAGDOLL_FIELD(RagdollHit, object, 56, 8);
 
-RAGDOLL_STRUCT(RagdollHost, 80);
+RAGDOLL_STRUCT(RagdollHost, 88);
 RAGDOLL_FIELD(RagdollHost, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollHost, user, 8, 8);
 RAGDOLL_FIELD(RagdollHost, cast, 16, 8);
@@ -181,6 +181,7 @@ RAGDOLL_FIELD(RagdollHost, changes, 48, 8);
 RAGDOLL_FIELD(RagdollHost, revision, 56, 8);
 RAGDOLL_FIELD(RagdollHost, objects, 64, 8);
 RAGDOLL_FIELD(RagdollHost, space, 72, 8);
+RAGDOLL_FIELD(RagdollHost, mass, 80, 8);
 
 RAGDOLL_STRUCT(RagdollId, 8);
 RAGDOLL_FIELD(RagdollId, bits, 0, 8);
@@ -215,6 +216,17 @@ RAGDOLL_FIELD(RagdollLying, has_ground, 5, 1);
 RAGDOLL_FIELD(RagdollLying, rotation, 8, 16);
 RAGDOLL_FIELD(RagdollLying, normal, 24, 12);
 RAGDOLL_FIELD(RagdollLying, ground, 40, 24);
+
+RAGDOLL_STRUCT(RagdollMass, 84);
+RAGDOLL_FIELD(RagdollMass, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollMass, mass, 4, 4);
+RAGDOLL_FIELD(RagdollMass, centre, 8, 12);
+RAGDOLL_FIELD(RagdollMass, inertia, 20, 12);
+RAGDOLL_FIELD(RagdollMass, axes, 32, 16);
+RAGDOLL_FIELD(RagdollMass, mount, 48, 4);
+RAGDOLL_FIELD(RagdollMass, point, 52, 12);
+RAGDOLL_FIELD(RagdollMass, axis, 64, 12);
+RAGDOLL_FIELD(RagdollMass, play, 76, 8);
 
 RAGDOLL_STRUCT(RagdollMotion, 72);
 RAGDOLL_FIELD(RagdollMotion, struct_size, 0, 4);
@@ -274,7 +286,7 @@ RAGDOLL_STRUCT(RagdollPlacement, 40);
 RAGDOLL_FIELD(RagdollPlacement, position, 0, 24);
 RAGDOLL_FIELD(RagdollPlacement, rotation, 24, 16);
 
-RAGDOLL_STRUCT(RagdollPush, 80);
+RAGDOLL_STRUCT(RagdollPush, 88);
 RAGDOLL_FIELD(RagdollPush, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollPush, body, 8, 8);
 RAGDOLL_FIELD(RagdollPush, object, 16, 8);
@@ -282,6 +294,7 @@ RAGDOLL_FIELD(RagdollPush, user_id, 24, 8);
 RAGDOLL_FIELD(RagdollPush, point, 32, 24);
 RAGDOLL_FIELD(RagdollPush, impulse, 56, 12);
 RAGDOLL_FIELD(RagdollPush, angular_impulse, 68, 12);
+RAGDOLL_FIELD(RagdollPush, is_resting, 80, 1);
 
 RAGDOLL_STRUCT(RagdollQuat, 16);
 RAGDOLL_FIELD(RagdollQuat, x, 0, 4);

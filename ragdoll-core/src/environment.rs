@@ -1,6 +1,7 @@
 //! What is the same for every figure in one step.
 
 use crate::scenery::{Change, Checked, Water};
+use crate::solver::STEP;
 use glam::Vec3;
 
 #[derive(Clone, Copy)]
@@ -18,9 +19,18 @@ pub(crate) struct Environment<'a> {
     /// The length of the step, and when it ends from the host's time, in seconds.
     pub duration: f64,
     pub end: f64,
+    /// The host's last `dt`, in seconds, and whether this is the first step since.
+    pub tick: f32,
+    pub is_first: bool,
 }
 
 impl Environment<'_> {
+    /// When pushes can next change a prop's course, in seconds from the host's time. Until then, it goes on
+    /// as this call's pushes leave it.
+    pub fn next_push(&self) -> f64 {
+        self.end.max(0.0) + f64::from(self.tick).clamp(STEP, 4.0 * STEP)
+    }
+
     /// When the step starts, in seconds from the host's time.
     pub fn start(&self) -> f64 {
         self.end - self.duration

@@ -113,10 +113,10 @@ impl Event {
     }
 }
 
-/// What a ragdoll gave back to an object whose surface has
+/// What a ragdoll gave back to an object that has a [`Mass`](crate::Mass), or whose surface has
 /// [`report_pushes`](crate::Surface::report_pushes). There may be several for one pair.
 ///
-/// It is what an immovable object took. For a light prop, scale it by the prop's share of the two masses.
+/// Apply it to an object with a mass as it is. For any other, it is what an immovable one took.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Push {
@@ -126,22 +126,33 @@ pub struct Push {
     pub object: ObjectId,
     /// The surface's [`user_id`](crate::Surface::user_id).
     pub user_id: u64,
-    /// A point where they touched, in world space, in metres.
+    /// Where it acts, in world space, in metres.
     pub point: DVec3,
     /// On the object at that point, in N·s.
     pub impulse: Vec3,
     /// On the object about that point, in N·m·s.
     pub angular_impulse: Vec3,
+    /// Whether it is no news, such as a settled ragdoll's weight, so that an object which sleeps may sleep on.
+    pub is_resting: bool,
 }
 
-plain!(Push { body, object, user_id, point, impulse, angular_impulse });
+plain!(Push { body, object, user_id, point, impulse, angular_impulse, is_resting });
 
 impl Push {
     pub(crate) fn is_on_same(&self, other: &Self) -> bool {
         (self.object, self.user_id) == (other.object, other.user_id)
     }
 
+    pub(crate) fn times(self, share: f32) -> Self {
+        Self {
+            impulse: self.impulse * share,
+            angular_impulse: self.angular_impulse * share,
+            ..self
+        }
+    }
+
     pub(crate) fn add(&mut self, other: &Self) {
+        self.is_resting &= other.is_resting;
         self.impulse += other.impulse;
         self.angular_impulse +=
             other.angular_impulse + (other.point - self.point).as_vec3().cross(other.impulse);

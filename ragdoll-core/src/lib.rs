@@ -70,7 +70,8 @@ pub use net::Sender;
 pub use pose::RelativeTo;
 pub use rig::{Parts, Rig};
 pub use scenery::{
-    Bounds, Cast, Change, Floor, Hit, Motion, Nearby, Piece, Scenery, Surface, Water,
+    Bounds, Cast, Change, Floor, Hit, Mass, Motion, Mount, Nearby, Piece, Props, Scenery, Surface,
+    Water,
 };
 pub use set::{DebugLine, GetUp, LineKind, Lying, PartHit, RagdollSet, Restored, Seed, Show};
 pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform, blend_poses};
@@ -90,4 +91,5 @@ pub mod __private {
     pub use crate::save::{Format, Hasher, Reader, Saved, Sections, Sink};
     pub use crate::set::energy;
     pub use crate::skeleton::blend_bones;
+    pub use crate::space::check_mass;
 }

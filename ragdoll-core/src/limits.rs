@@ -24,6 +24,12 @@ pub const MIN_SHAPE_SIZE: f32 = 0.001;
 pub const MAX_RIG_SIZE: f32 = 100.0;
 /// The lightest and heaviest part, in kilograms.
 pub const PART_MASS: std::ops::RangeInclusive<f32> = 1e-4..=1e6;
+/// The lightest and heaviest prop, in kilograms.
+pub const PROP_MASS: std::ops::RangeInclusive<f32> = 1e-4..=1e12;
+/// The farthest that a prop's centre of mass or hinge is from its origin, in metres.
+pub const MAX_PROP_SIZE: f32 = 1e5;
+/// Props that one ragdoll moves at a time. It passes through any more.
+pub const MAX_PROPS: usize = 8;
 /// The largest world coordinate, in metres.
 pub const MAX_COORDINATE: f64 = 1e9;
 /// The highest speed, in m/s. A faster seed is refused; gravity and impulses add no speed beyond it.

@@ -12,6 +12,7 @@ use crate::flat::body::RagdollFlatSeed;
 use crate::game::RagdollViewer;
 use crate::grips::RagdollGrip;
 use crate::host::RagdollHost;
+use crate::mass::RagdollMass;
 use crate::muscles::{RagdollMuscles, RagdollTone};
 use crate::query::{RagdollLying, RagdollPartHit};
 use crate::scenery::{RagdollCast, RagdollHit, RagdollMotion};
@@ -37,7 +38,7 @@ defs!(RagdollCast, RagdollFlatSeed: poses, RagdollGetUp, RagdollHost: user);
 defs!(RagdollJoint: name, RagdollMotion);
 defs!(RagdollEvent, RagdollLying, RagdollPart: name, RagdollPartHit, RagdollPush);
 defs!(RagdollStats, RagdollViewer, RagdollOptions, RagdollSettings);
-defs!(RagdollAllocator: user, RagdollHit, RagdollSurface);
+defs!(RagdollAllocator: user, RagdollHit, RagdollMass, RagdollSurface);
 defs!(RagdollGrip, RagdollMuscles, RagdollTone, RagdollWater);
 
 unsafe fn init<T: Def>(
@@ -317,6 +318,17 @@ pub unsafe extern "C" fn ragdoll_init_water(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_allocator(
     def: *mut RagdollAllocator,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_mass()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_mass(
+    def: *mut RagdollMass,
     size: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {

@@ -4,7 +4,7 @@ use crate::check::{self, Def, answer, given, guard};
 use crate::handles::{RagdollId, RagdollObjectId};
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
-use crate::values::{RAGDOLL_NONE, RagdollDVec3, RagdollVec3};
+use crate::values::{Flag, RAGDOLL_NONE, RagdollDVec3, RagdollVec3};
 use ragdoll_core::{Event, EventKind, Push, Stats};
 use std::mem::MaybeUninit;
 
@@ -94,7 +94,7 @@ impl From<Event> for RagdollEvent {
     }
 }
 
-/// What a body gave to a surface that has `report_pushes`.
+/// What a body gave to a prop, or to a surface that has `report_pushes`.
 #[repr(C)]
 #[derive(Default)]
 pub struct RagdollPush {
@@ -112,13 +112,26 @@ pub struct RagdollPush {
     pub impulse: RagdollVec3,
     /// On the object, about `point`, in N m s.
     pub angular_impulse: RagdollVec3,
+    /// Whether it is only the weight of a settled body. Do not wake a sleeping prop for it.
+    pub is_resting: Flag,
 }
 
 impl From<Push> for RagdollPush {
-    fn from(Push { body, object, user_id, point, impulse, angular_impulse, .. }: Push) -> Self {
+    fn from(
+        Push { body, object, user_id, point, impulse, angular_impulse, is_resting, .. }: Push,
+    ) -> Self {
         let (body, object, point) = (body.into(), object.into(), point.into());
         let (impulse, angular_impulse) = (impulse.into(), angular_impulse.into());
-        Self { struct_size: Self::SIZE, body, object, user_id, point, impulse, angular_impulse }
+        Self {
+            struct_size: Self::SIZE,
+            body,
+            object,
+            user_id,
+            point,
+            impulse,
+            angular_impulse,
+            is_resting: is_resting.into(),
+        }
     }
 }
 

@@ -4,12 +4,13 @@
 
 use crate::check::{self, Def, answer, given, guard};
 use crate::handles::RagdollObjectId;
+use crate::mass::RagdollMass;
 use crate::pieces::{RagdollNearby, RagdollPieces};
 use crate::scenery::{RagdollCast, RagdollHit, RagdollMotion, RagdollScenery};
 use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::{Flag, RagdollBounds};
-use ragdoll_core::{Cast, Change, Hit, Motion, Nearby, ObjectId, Scenery, Surface};
+use ragdoll_core::{Cast, Change, Hit, Mass, Motion, Nearby, ObjectId, Props, Scenery, Surface};
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr;
@@ -80,6 +81,15 @@ pub struct RagdollHost {
     /// The convention in which the callbacks are asked and answer, or NULL for that of the set which asks. It is
     /// copied.
     pub space: *const RagdollSpace,
+    /// Fills in `mass` for an object that bodies can push, and returns true. It arrives with the defaults. It may be
+    /// NULL if there is no such object.
+    pub mass: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            object: RagdollObjectId,
+            mass: &mut RagdollMass,
+        ) -> Flag,
+    >,
 }
 
 impl Default for RagdollHost {
@@ -95,6 +105,7 @@ impl Default for RagdollHost {
             changes: None,
             revision: None,
             objects: None,
+            mass: None,
         }
     }
 }
@@ -116,6 +127,15 @@ impl Host {
         // SAFETY: the game vouched for its callbacks and `user` until the scenery is destroyed.
         let found = unsafe { callback(self.0.user, &cast.into(), &mut hit) };
         bool::from(found).then(|| hit.into())
+    }
+}
+
+impl Props for Host {
+    fn mass(&self, object: ObjectId) -> Option<Mass> {
+        let mut mass = RagdollMass::default();
+        // SAFETY: as in `ask`.
+        let found = unsafe { self.0.mass?(self.0.user, object.into(), &mut mass) };
+        bool::from(found).then(|| mass.answer())?
     }
 }
 
@@ -141,6 +161,10 @@ impl Scenery for Host {
         // SAFETY: as in `ask`.
         let found = unsafe { self.0.motion?(self.0.user, object.into(), &mut motion) };
         bool::from(found).then(|| motion.into())
+    }
+
+    fn props(&self) -> Option<&dyn Props> {
+        self.0.mass.map(|_| self as _)
     }
 
     fn objects(&self, visit: &mut dyn FnMut(ObjectId, u64)) {

@@ -26,6 +26,7 @@ pub mod grips;
 pub mod handles;
 pub mod host;
 pub mod jobs;
+pub mod mass;
 pub mod muscles;
 pub mod network;
 pub mod pieces;

@@ -47,6 +47,16 @@ unsafe fn add(
     Ok(())
 }
 
+unsafe fn triangles(
+    corners: *const RagdollVec3,
+    count: usize,
+) -> Result<impl Iterator<Item = Piece>> {
+    // SAFETY: `corners` has three for each of `count`.
+    let all: &[[RagdollVec3; 3]] =
+        unsafe { check::array(corners.cast(), count, MAX_MESH_TRIANGLES, "corners") }?;
+    Ok(all.iter().map(|three| Piece::Triangle(three.map(Into::into))))
+}
+
 /// Hands over everything behind a plane. `normal` has unit length and points out of the solid, and
 /// `offset` is the plane's distance from the centre along it.
 #[unsafe(no_mangle)]
@@ -72,10 +82,26 @@ pub unsafe extern "C" fn ragdoll_pieces_add_triangles(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     // SAFETY: `surface` is null or a def, and `corners` is as long as the caller says.
+    guard(error, || unsafe { add(pieces, surface, triangles(corners, triangle_count)?) })
+}
+
+/// Hands over a solid convex hull, as every triangle of its surface. `corners` has three for each, wound either way.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_pieces_add_hull(
+    pieces: Option<&mut RagdollPieces<'_>>,
+    surface: *const RagdollSurface,
+    corners: *const RagdollVec3,
+    triangle_count: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `surface` is null or a def, and `corners` is as long as the caller says.
     guard(error, || unsafe {
-        let triangles: &[[RagdollVec3; 3]] =
-            check::array(corners.cast(), triangle_count, MAX_MESH_TRIANGLES, "corners")?;
-        add(pieces, surface, triangles.iter().map(|three| Piece::Triangle(three.map(Into::into))))
+        let triangles = triangles(corners, triangle_count)?;
+        add(
+            pieces,
+            surface,
+            [Piece::Hull { triangles: triangle_count as u32 }].into_iter().chain(triangles),
+        )
     })
 }
 

@@ -3,6 +3,7 @@
 use crate::check::{self, answer, given, guard};
 use crate::geometry::RagdollGeometry;
 use crate::handles::RagdollObjectId;
+use crate::mass::RagdollMass;
 use crate::scenery::RagdollScenery;
 use crate::space::{self, RagdollSpace};
 use crate::status::{RagdollError, RagdollStatus, Result};
@@ -159,5 +160,36 @@ pub unsafe extern "C" fn ragdoll_world_get_surface(
         let value = given(world, "world")?.level()?.surface(object.into())?.into();
         // SAFETY: `surface` is null or a def.
         unsafe { check::fill(surface, "surface", value) }
+    })
+}
+
+/// Makes an object a prop, which bodies push and are pushed by; or with NULL, immovable again. Apply
+/// `ragdoll_read_pushes` to it in your own physics, and move it with `ragdoll_world_move_to`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_world_set_mass(
+    world: Option<&mut RagdollWorld>,
+    object: RagdollObjectId,
+    mass: *const RagdollMass,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        // SAFETY: `mass` is null or a def.
+        let mass = unsafe { check::optional_def(mass, "mass") }?.read()?;
+        Ok(open(world)?.set_mass(object.into(), mass)?)
+    })
+}
+
+/// Reads how an object gives way. One that is immovable has a `mass` of 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_world_get_mass(
+    world: Option<&RagdollWorld>,
+    object: RagdollObjectId,
+    mass: *mut RagdollMass,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    guard(error, || {
+        let value = given(world, "world")?.level()?.mass_of(object.into())?.into();
+        // SAFETY: `mass` is null or a def.
+        unsafe { check::fill(mass, "mass", value) }
     })
 }

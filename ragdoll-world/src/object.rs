@@ -5,10 +5,10 @@ use crate::digest::Digest;
 use crate::limits::MAX_FRICTION;
 use crate::pace::Pace;
 use crate::placement::Frame;
-use crate::query::{Convex, Region, hand_over};
-use glam::DVec3;
+use crate::query::{Gatherer, Region};
+use glam::{DVec3, Vec3};
 use ragdoll_core::__private::ensure;
-use ragdoll_core::{Bounds, Nearby, Result, STEP, Surface};
+use ragdoll_core::{Bounds, Mass, Mount, Nearby, Result, STEP, Surface};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
@@ -16,6 +16,8 @@ pub(crate) struct Object {
     pub frame: Frame,
     pub pace: Pace,
     pub surface: Surface,
+    /// In the world's own convention.
+    pub mass: Option<Mass>,
     /// The number of its latest entry in the log.
     pub logged: Option<u64>,
     pub has_moved: bool,
@@ -23,7 +25,15 @@ pub(crate) struct Object {
 
 impl Object {
     pub fn new(geometry: Geometry, frame: Frame, surface: Surface) -> Self {
-        Self { geometry, frame, pace: Pace::default(), surface, logged: None, has_moved: false }
+        Self {
+            geometry,
+            frame,
+            pace: Pace::default(),
+            surface,
+            mass: None,
+            logged: None,
+            has_moved: false,
+        }
     }
 
     /// Holds it from `past` seconds ago until one step from now. `None` if it is endless.
@@ -61,24 +71,38 @@ impl Object {
             self.pace.source(frame.origin, half, nearby.times().map(f64::from))
         };
         let half = region.half + region.centre.abs();
-        self.geometry.visit(&frame, &region, &mut {
-            #[inline(always)]
-            |convex: &Convex| {
-                hand_over(convex, half, metre, &mut |piece| nearby.add(&self.surface, [piece]));
-            }
-        });
+        self.geometry.visit(
+            &frame,
+            &region,
+            &mut Gatherer { nearby, surface: &self.surface, half, metre },
+        );
     }
 
     pub fn digest(&self, digest: Digest) -> Digest {
-        let Self { geometry, frame, pace, surface, .. } = self;
+        let Self { geometry, frame, pace, surface, mass, .. } = self;
         frame
-            .digest(digest)
+            .digest(mass.iter().fold(digest, digest_mass))
             .words([geometry.digest().0, surface.groups.into(), surface.user_id])
             .word(surface.report_pushes.into())
             .floats([surface.friction, surface.restitution])
             .floats(pace.velocity.to_array())
             .floats(pace.spin.to_array())
     }
+}
+
+fn digest_mass(digest: Digest, mass: &Mass) -> Digest {
+    let (kind, point, axis) = match mass.mount {
+        Mount::Hinge { point, axis } => (1, point, axis),
+        Mount::Slider { axis } => (2, Vec3::ZERO, axis),
+        Mount::Walker => (3, Vec3::ZERO, Vec3::ZERO),
+        _ => (0, Vec3::ZERO, Vec3::ZERO),
+    };
+    let vectors = [mass.centre, mass.inertia, point, axis].map(|it| it.to_array());
+    digest
+        .word(kind)
+        .floats([mass.mass, mass.play[0], mass.play[1]])
+        .floats(mass.axes.to_array())
+        .floats(vectors.into_iter().flatten())
 }
 
 pub(crate) fn check_surface(&Surface { friction, restitution, .. }: &Surface) -> Result<()> {

@@ -173,16 +173,20 @@ impl Attachment {
         (self.goal - origin).as_vec3() + self.velocity * time
     }
 
-    /// Reels in some slack, and returns what closes the rest of a `gap` in a substep of `time`. It holds
+    /// Reels in some slack, and returns what closes a `share` of the rest of a `gap` in a substep of `time`. It holds
     /// this `mass`.
-    pub fn pull(&mut self, gap: Vec3, mass: f32, time: f32) -> Law {
+    pub fn pull(&mut self, gap: Vec3, mass: f32, share: f32, time: f32) -> Law {
         let slack = self.slack.unwrap_or(gap);
         let length = slack.length();
         self.reel =
             (self.reel + REEL_ACCELERATION * time).min(REEL_RATE * length + 0.1).min(FASTEST_REEL);
         let slack =
             *self.slack.insert(slack.clamp_length_max((length - self.reel * time).max(0.0)));
-        Law::Point { velocity: (gap - slack) / time, most: self.most_force(mass) * time }
+        let whole = (gap - slack) / time;
+        Law::Point {
+            velocity: whole + (self.velocity - whole) * (1.0 - share),
+            most: self.most_force(mass) * time,
+        }
     }
 
     fn most_force(&self, mass: f32) -> f32 {

@@ -93,6 +93,20 @@ impl Facet {
     }
 
     #[inline(always)]
+    /// The middle of its longest edge.
+    pub(super) fn middle(&self) -> Vec3 {
+        let edge = self.inward.map(|inward| inward.dot(self.lengthwise).abs());
+        let edge = Vec3::from(edge).min_position();
+        self.normal * self.offset
+            + self.lengthwise * self.middle
+            + self.inward[edge] * self.offsets[edge]
+    }
+
+    /// Whether a `point` is over or under the face.
+    pub(super) fn covers(&self, point: Vec3) -> bool {
+        self.inside(&self.place(V3::from(point))) > -1e-4
+    }
+
     pub(super) fn height<F: Lanes>(&self, point: V3<F>) -> F {
         point.dot(V3::splat(point.x, self.normal)).plus(-self.offset)
     }

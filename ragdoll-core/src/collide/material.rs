@@ -13,7 +13,9 @@ pub(crate) struct Material {
     pub object: ObjectId,
     pub report_pushes: bool,
     /// Its index among the figure's [`Mover`]s, if it moves.
-    pub mover: Option<u16>,
+    pub mover: Option<u8>,
+    /// The mass with which its object strikes, in kilograms: infinite unless that is a prop.
+    pub heft: f32,
 }
 
 impl Material {
@@ -24,7 +26,9 @@ impl Material {
         let Surface { friction, restitution, .. } =
             scenery.expect(sound.then_some(*surface)).unwrap_or_default();
         let Surface { user_id, object, report_pushes, .. } = *surface;
-        Self { friction, restitution, user_id, object, report_pushes, mover: None }
+        let heft = scenery.heft(object);
+        let report_pushes = report_pushes || heft.is_finite();
+        Self { friction, restitution, user_id, object, report_pushes, mover: None, heft }
     }
 
     /// Its object if that moves, and otherwise none.

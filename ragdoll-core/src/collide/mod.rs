@@ -15,6 +15,7 @@ mod rays;
 mod seams;
 mod solids;
 mod subject;
+mod supports;
 mod survey;
 mod sweep;
 mod touches;
@@ -28,7 +29,8 @@ pub(crate) use load::Load;
 pub(crate) use material::{IgnoredCollider, Mover};
 pub(crate) use pool::{Gathered, Lent, Pool, Region, Request};
 pub(crate) use rays::Rays;
-pub(crate) use subject::{Around, Subject};
+pub(crate) use subject::{Around, Solids, Subject};
+pub(crate) use supports::{Support, find_supports};
 pub(crate) use survey::Survey;
 
 use crate::lanes::{Lanes, V3};

@@ -20,6 +20,8 @@ pub(crate) enum Form {
     Facet(Facet),
     Cuboid(Cuboid),
     Rod(Rod),
+    /// The obstacles that follow are this many faces of a convex solid. It touches nothing itself.
+    Hull(usize),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +56,7 @@ impl Obstacle {
                 let plane = Plane { normal: normal.try_normalize()?, offset };
                 (offset.abs() < FARTHEST).then_some((Vec3::MIN, Vec3::MAX, Form::Plane(plane)))?
             }
+            Piece::Hull { .. } => (Vec3::MAX, Vec3::MIN, Form::Hull(0)),
             Piece::Triangle(corners @ [a, b, c]) => {
                 let Some(facet) = corners.into_iter().all(sane).then(|| Facet::new(corners))?
                 else {

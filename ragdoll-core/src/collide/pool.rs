@@ -89,7 +89,14 @@ impl Pool {
         let (start, mut triangles, mut fits) = (self.obstacles.len(), 0, true);
         self.seams.clear();
         let mut last: Option<(Surface, Material, Frame)> = None;
+        // The last hull's place, and how many of its triangles are to come.
+        let mut hull = (0, 0_u32);
         let mut receive = |surface: &Surface, piece| {
+            let is_of_hull = hull.1 > 0 && matches!(piece, Piece::Triangle(_));
+            hull = match piece {
+                Piece::Hull { triangles } => (self.obstacles.len(), triangles),
+                _ => (hull.0, if is_of_hull { hull.1 - 1 } else { 0 }),
+            };
             fits &= triangles < MOST_TRIANGLES && self.obstacles.len() - start < MOST_OBSTACLES;
             let (_, material, rewind) = match last {
                 _ if !fits => return,
@@ -97,7 +104,7 @@ impl Pool {
                 _ => *last.insert(describe(surface, scenery, request, &mut self.movers)),
             };
             if let (Piece::Triangle([a, b, c]), Some(is_wanted), None) =
-                (piece, filter, material.mover)
+                (piece, filter.filter(|_| !is_of_hull), material.mover)
             {
                 let (min, max) = (a.min(b).min(c), a.max(b).max(c));
                 if !is_wanted(min.midpoint(max), 0.5 * min.distance(max)) {
@@ -111,6 +118,9 @@ impl Pool {
             if let (Piece::Triangle(corners), Form::Facet(facet)) = (piece, &obstacle.form) {
                 self.seams.add(corners, facet.inward, self.obstacles.len());
                 triangles += 1;
+                if is_of_hull && let Form::Hull(faces) = &mut self.obstacles[hull.0].form {
+                    *faces += 1;
+                }
             }
             self.obstacles.push(obstacle);
         };
@@ -244,7 +254,7 @@ fn describe(
         rewind.rotation = math::compose(then.rotation, now.rotation.conjugate());
         let known = movers.iter().position(|mover| mover.object == surface.object);
         let is_new = known.is_none() && movers.len() < MOST_MOVERS;
-        material.mover = known.or(is_new.then_some(movers.len())).map(|place| place as u16);
+        material.mover = known.or(is_new.then_some(movers.len())).map(|place| place as u8);
         movers.extend(is_new.then(|| Mover::new(surface.object, &then, request.centre)));
     }
     (*surface, material, rewind)
@@ -256,6 +266,7 @@ fn moved(piece: Piece, by: Frame) -> Piece {
             let normal = math::rotate(by.rotation, normal);
             Piece::Plane { normal, offset: offset + normal.dot(by.position) }
         }
+        Piece::Hull { .. } => piece,
         Piece::Triangle(corners) => Piece::Triangle(corners.map(|corner| by.to_outer(corner))),
         Piece::Box { position, rotation, size } => Piece::Box {
             position: by.to_outer(position),

@@ -76,7 +76,7 @@ impl Rays<'_> {
         let entry = |from: Vec3, to: Vec3| {
             let cast = self.ray(from, (to - from).try_normalize()?, from.distance(to));
             let face = self.face(&cast, self.scenery.cast(&cast)?);
-            face.material.mover.is_none().then_some(face)
+            (face.material.mover.is_none() && subject.solids.has(&face.material)).then_some(face)
         };
         let doubtful = subject.horizon.suspicious
             || subject.survey.speed > 2.0
@@ -134,7 +134,7 @@ impl Rays<'_> {
                     && subject.ignored.parts >> part & 1 == 1;
                 outlook.near_ignored |= ignoring;
                 if ignoring
-                    || subject.passing.contains(&face.material.object)
+                    || !subject.solids.has(&face.material)
                     || (moving != object && !matches!(pass, Pass::Ground))
                 {
                     continue;

@@ -1,7 +1,7 @@
 //! A figure, and the scenery around it, as the narrow phase sees them.
 
 use super::contact::{Face, Horizon};
-use super::material::{IgnoredCollider, Mover};
+use super::material::{IgnoredCollider, Material, Mover};
 use super::obstacle::{Form, Obstacle};
 use super::survey::Survey;
 use crate::handle::ObjectId;
@@ -16,10 +16,27 @@ pub(crate) struct Subject<'a> {
     pub survey: &'a Survey,
     pub horizon: Horizon,
     pub ignored: IgnoredCollider,
-    /// Objects that pass through all of it.
-    pub passing: &'a [ObjectId],
+    pub solids: Solids<'a>,
     /// From the `Outlook` of its last slice.
     pub fair_root: Option<Vec3>,
+}
+
+/// Which obstacles are tested.
+#[derive(Clone, Copy)]
+pub(crate) struct Solids<'a> {
+    /// Not those of these objects.
+    pub passing: &'a [ObjectId],
+    /// Those with at least the first [heft](Material::heft), and at most the second.
+    pub hefts: [f32; 2],
+}
+
+impl Solids<'_> {
+    pub const ALL: Self = Self { passing: &[], hefts: [0.0, f32::INFINITY] };
+
+    pub fn has(&self, material: &Material) -> bool {
+        (self.hefts[0]..=self.hefts[1]).contains(&material.heft)
+            && !self.passing.contains(&material.object)
+    }
 }
 
 /// What was gathered around it.

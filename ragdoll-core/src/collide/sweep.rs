@@ -6,7 +6,7 @@ use super::material::{IgnoredCollider, Mover};
 use super::solids::{Ball, Parting, Solid};
 use super::survey::Block;
 use super::wide_contact::{List, NONE, WideContact};
-use crate::handle::ObjectId;
+use crate::collide::Solids;
 use crate::lanes::{Lanes, V3};
 use glam::Vec3;
 
@@ -21,7 +21,7 @@ pub(super) struct Sweep<'a, F: Lanes> {
     /// The box that every obstacle worth testing reaches into.
     pub within: (Vec3, Vec3),
     pub ignored: IgnoredCollider,
-    pub passing: &'a [ObjectId],
+    pub solids: Solids<'a>,
     /// The lanes that the ignored collider passes through.
     pub ignoring: F::Mask,
 }
@@ -30,7 +30,7 @@ impl<'a, F: Lanes> Sweep<'a, F> {
     /// `block` holds the subject's capsules from the `first` on.
     #[inline(always)]
     pub fn new(block: &'a Block<F>, first: usize, subject: &Subject<'a>, movers: &[Mover]) -> Self {
-        let Subject { model, survey, horizon, ignored, passing, .. } = *subject;
+        let Subject { model, survey, horizon, ignored, solids, .. } = *subject;
         let (min, max) = horizon.bounds(survey);
         let fastest = |most: f32, mover: &Mover| {
             most.max(mover.velocity.length() + mover.spin.length() * max.max(-min).length())
@@ -54,7 +54,7 @@ impl<'a, F: Lanes> Sweep<'a, F> {
             bounds: block.bounds(reach),
             within: (min - approach, max + approach),
             ignored,
-            passing,
+            solids,
             ignoring: ignoring.above(0.5),
         }
     }

@@ -109,7 +109,7 @@ impl<F: Lanes> Touches<F> {
     #[inline(always)]
     fn try_obstacle(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>, index: usize) {
         let (obstacle, (min, max)) = (&around.obstacles[index], sweep.bounds);
-        if sweep.passing.contains(&obstacle.material.object) {
+        if !sweep.solids.has(&obstacle.material) {
             return;
         }
         let apart =
@@ -127,6 +127,7 @@ impl<F: Lanes> Touches<F> {
         match &obstacle.form {
             Form::Facet(facet) => self.test_facet(&sweep, facet, index, near),
             _ if !F::any(near) => {}
+            Form::Hull(_) => {}
             Form::Plane(plane) => self.test(&sweep, plane, index, near),
             Form::Cuboid(cuboid) => self.test(&sweep, cuboid, index, near),
             Form::Rod(rod) => self.test(&sweep, rod, index, near),

@@ -10,9 +10,11 @@ use super::obstacle::Form;
 use super::solids::{Ball, Solid};
 use super::{Around, Subject};
 use crate::lanes::Segment;
+use crate::lanes::V3;
 use crate::limits::MAX_PARTS;
 use crate::solver::Body;
 use glam::Vec3;
+use std::ops::Range;
 
 /// A point of the figure, and the face that it is wrongly behind.
 #[derive(Clone, Copy, Default)]
@@ -45,13 +47,18 @@ pub(super) fn among_obstacles(
     }
     let solid = || {
         around.obstacles.iter().enumerate().filter(|(_, obstacle)| {
-            !subject.ignored.is(obstacle.material.object)
-                && !subject.passing.contains(&obstacle.material.object)
+            !subject.ignored.is(obstacle.material.object) && subject.solids.has(&obstacle.material)
         })
     };
     let centre = Body::of(subject.model, subject.state, subject.model.topology.root).centre();
     let buried = solid().find_map(|(index, obstacle)| {
-        let Form::Cuboid(cuboid) = &obstacle.form else { return None };
+        let cuboid = match &obstacle.form {
+            Form::Cuboid(cuboid) => cuboid,
+            &Form::Hull(faces) => {
+                return way_out_of_hull(around, index + 1..index + 1 + faces, centre.into());
+            }
+            _ => return None,
+        };
         let parting = cuboid.parting(&Ball { centre, heading: centre, radius: 0.0 });
         let inside = parting.normal.dot(centre - parting.witness) < 0.0;
         inside.then(|| around.face(index, parting.normal.into(), parting.witness.into()))
@@ -65,7 +72,7 @@ pub(super) fn among_obstacles(
             let (enters, t, normal) = match &obstacle.form {
                 Form::Facet(facet) => facet.entry(&path),
                 Form::Cuboid(cuboid) => cuboid.entry(&path),
-                Form::Plane(_) | Form::Rod(_) => continue,
+                Form::Plane(_) | Form::Rod(_) | Form::Hull(_) => continue,
             };
             if enters && (0.0..soonest).contains(&t) {
                 (exit, soonest) = (Some(around.face(index, normal.into(), path.at(t).into())), t);
@@ -79,6 +86,25 @@ pub(super) fn among_obstacles(
         .filter(|face| face.material.mover.is_none());
     outlook.fair_root = if crossed.is_some() { subject.fair_root } else { Some(centre.into()) };
     outlook.tangled = untangle(subject, crossed.or(buried), entry, found, first);
+}
+
+/// The nearest of the `faces` of a hull, if a `point` is inside it.
+fn way_out_of_hull(around: Around<'_>, faces: Range<usize>, point: Vec3) -> Option<Face> {
+    let facets = || {
+        faces.clone().filter_map(|index| match &around.obstacles[index].form {
+            Form::Facet(facet) => Some((index, facet)),
+            _ => None,
+        })
+    };
+    let middle = facets().map(|(_, facet)| facet.middle()).sum::<Vec3>() / faces.len() as f32;
+    let outward = facets().map(|(index, facet)| {
+        let inner = facet.height(V3::from(middle));
+        // A hull with no thickness has no inside.
+        let side = if inner.abs() < 1e-4 { 0.0 } else { -inner.signum() };
+        (index, facet.normal * side, facet.height(V3::from(point)) * side)
+    });
+    let (index, normal, height) = outward.max_by(|a, b| a.2.total_cmp(&b.2))?;
+    (height < 0.0).then(|| around.face(index, normal, point - normal * height))
 }
 
 /// Mends the contacts from `first` on, which are the subject's, and returns whether it was tangled.

@@ -5,11 +5,13 @@ pub(crate) mod floating;
 mod impulse;
 mod options;
 mod placing;
+mod props;
 mod recovery;
 mod row;
 mod support;
 
 pub use options::{Options, Quality};
+pub(crate) use props::PropForecast;
 pub(crate) use recovery::Newcomers;
 pub(crate) use support::{Carrier, MOST_LOADS, MOST_PAIR_FORCES, PairForce};
 
@@ -17,12 +19,13 @@ use crate::actuation::MaybeActuation;
 use crate::collide::{Region, Survey};
 use crate::frame::{Frame, with_frames};
 use crate::handle::RagdollId;
-use crate::limits::{MAX_COORDINATE, MAX_GRAVITY, MAX_SPEED};
+use crate::limits::{MAX_COORDINATE, MAX_GRAVITY, MAX_PROPS, MAX_SPEED};
 use crate::rig::{self, Model, Report, Rig, ScaledRig};
 use crate::save::{plain, saved};
 use crate::solver::Body;
 use controls::Controls;
 use glam::{DVec3, Quat, Vec3};
+use props::NearProps;
 use recovery::Recovery;
 use row::Row;
 use std::mem::take;
@@ -42,6 +45,7 @@ pub(crate) struct Figure {
     pub controls: Controls,
     pub actuation: MaybeActuation,
     pub support: Support,
+    pub props: NearProps,
     pub recovery: Recovery,
     pub immersion: Immersion,
     /// The last two for each part.
@@ -49,7 +53,7 @@ pub(crate) struct Figure {
 }
 
 saved!(Figure {
-    options, state, origin, progress, controls, actuation, support, recovery, immersion, impacts, region; skip handle, rig
+    options, state, origin, progress, controls, actuation, support, props, recovery, immersion, impacts, region; skip handle, rig
 });
 
 /// How far a figure has come in its fall, and in the current step.
@@ -99,6 +103,7 @@ impl Figure {
     /// Becomes a new figure at `factor` times the size of its `rig`, in the same memory.
     pub fn renew(&mut self, rig: &Rig, factor: f32) {
         self.actuation.end();
+        self.props.all.clear();
         self.rig.set(rig, factor);
         *self = Self {
             rig: std::mem::replace(&mut self.rig, ScaledRig::new(rig)),
@@ -109,6 +114,7 @@ impl Figure {
                 ..Support::default()
             },
             impacts: take(&mut self.impacts),
+            props: take(&mut self.props),
             ..Self::in_row(rig, take(&mut self.state))
         };
     }
@@ -126,6 +132,7 @@ impl Figure {
             controls: Controls::default(),
             actuation: MaybeActuation::default(),
             support: Support::default(),
+            props: NearProps::default(),
             recovery: Recovery::default(),
             immersion: Immersion::default(),
             impacts: vec![],
@@ -276,6 +283,18 @@ impl Figure {
         })
     }
 
+    /// The heft up to which a prop gives way to it.
+    pub fn light_limit(&self) -> f32 {
+        self.props.light_limit(self.model().mass)
+    }
+
+    /// Notes that a prop pushes on a `part` with this `force`, in newtons.
+    pub fn add_touch(&mut self, part: usize, force: f32) {
+        let patches = self.model().layout.patches;
+        let patch = patches.get(&self.state, part);
+        patches.set(&mut self.state, part, rig::Patch { load: patch.load + force, ..patch });
+    }
+
     /// The most contacts with scenery whose forces it remembers.
     pub fn most_loads(&self) -> usize {
         (8 + 2 * self.model().world_capsules.len()).min(MOST_LOADS)
@@ -285,6 +304,7 @@ impl Figure {
     pub fn reserve_forces(&mut self) {
         let (loads, pairs) =
             (self.most_loads(), if self.options.pile == 0 { 0 } else { MOST_PAIR_FORCES });
+        self.props.all.reserve_exact(MAX_PROPS.saturating_sub(self.props.all.len()));
         let support = &mut self.support;
         support.loads.reserve(loads.saturating_sub(support.loads.len()));
         support.pair_forces.reserve(pairs.saturating_sub(support.pair_forces.len()));

@@ -16,6 +16,7 @@ impl Figure {
     pub fn place(&mut self, origin: DVec3, parts: &[Frame], velocity: Vec3, spin: Vec3) {
         self.put(origin, parts, velocity, spin);
         (self.progress.clock, self.support.carrier) = Default::default();
+        self.props.all.clear();
         self.impacts.clear();
         self.impacts.resize(parts.len(), [LastImpact { surface: 0, time: f32::MIN }; 2]);
     }

@@ -1,6 +1,6 @@
 //! Asks a host's scenery, and trusts none of its answers.
 
-use super::{Cast, Hit, Motion, Scenery};
+use super::{Cast, Hit, Mass, Motion, Mount, Scenery};
 use crate::handle::ObjectId;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
 use crate::math;
@@ -42,6 +42,21 @@ impl<'a> Checked<'a> {
 
     pub fn ground(&self, probe: &Cast) -> Option<Hit> {
         self.expect(sound(probe, self.scenery.ground(probe)?))
+    }
+
+    pub fn has_props(&self) -> bool {
+        self.scenery.props().is_some()
+    }
+
+    pub fn mass(&self, object: ObjectId) -> Option<Mass> {
+        let mass = (object != ObjectId::NONE).then(|| self.scenery.props()?.mass(object))??;
+        self.expect(mass.fault().is_none().then_some(mass))
+    }
+
+    /// The mass with which an object strikes, in kilograms. It is infinite for one that nothing can move.
+    pub fn heft(&self, object: ObjectId) -> f32 {
+        self.mass(object)
+            .map_or(f32::INFINITY, |it| if it.mount == Mount::Walker { 0.0 } else { it.mass })
     }
 
     pub fn is_moving(&self, object: ObjectId) -> bool {

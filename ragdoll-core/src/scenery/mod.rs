@@ -2,6 +2,7 @@
 
 mod checked;
 mod floor;
+mod mass;
 mod motion;
 mod nearby;
 mod pointers;
@@ -10,6 +11,7 @@ mod water;
 
 pub(crate) use checked::Checked;
 pub use floor::Floor;
+pub use mass::{Mass, Mount, Props};
 pub use motion::{Bounds, Change, Motion};
 pub use nearby::{Nearby, Piece};
 pub use surface::Surface;
@@ -44,6 +46,11 @@ pub trait Scenery {
 
     /// Where the object with this [`Surface::object`] is, and how it moves. `None` if it is gone.
     fn motion(&self, _object: ObjectId) -> Option<Motion> {
+        None
+    }
+
+    /// What gives the masses of its objects, if any has one. Bodies and those objects push each other.
+    fn props(&self) -> Option<&dyn Props> {
         None
     }
 

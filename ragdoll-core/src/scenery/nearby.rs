@@ -37,6 +37,11 @@ pub enum Piece {
         /// Half its thickness, in metres.
         radius: f32,
     },
+    /// Says that the pieces which follow are the whole surface of a convex solid. [`Nearby::add_hull`] gives it.
+    Hull {
+        /// How many triangles those are.
+        triangles: u32,
+    },
 }
 
 /// A box around one ragdoll, which [`Scenery::gather`](super::Scenery::gather) fills.
@@ -91,6 +96,18 @@ impl<'a> Nearby<'a> {
         if surface.groups & self.groups != 0 {
             pieces.into_iter().for_each(|piece| (self.receive)(surface, piece));
         }
+    }
+
+    /// Hands over a solid convex hull, as all the `triangles` of its surface, wound either way. A body that
+    /// starts inside it comes out.
+    pub fn add_hull(
+        &mut self,
+        surface: &Surface,
+        triangles: impl IntoIterator<Item = [Vec3; 3], IntoIter: ExactSizeIterator>,
+    ) {
+        let triangles = triangles.into_iter();
+        self.add(surface, [Piece::Hull { triangles: triangles.len() as u32 }]);
+        self.add(surface, triangles.map(Piece::Triangle));
     }
 }
 

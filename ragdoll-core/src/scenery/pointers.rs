@@ -1,6 +1,6 @@
 //! Scenery behind a pointer is scenery.
 
-use super::{Cast, Change, Hit, Motion, Nearby, Scenery};
+use super::{Cast, Change, Hit, Motion, Nearby, Props, Scenery};
 use crate::handle::ObjectId;
 use crate::space::Space;
 use std::rc::Rc;
@@ -31,6 +31,10 @@ macro_rules! forward {
 
             fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {
                 S::changes(self, since, visit)
+            }
+
+            fn props(&self) -> Option<&dyn Props> {
+                S::props(self)
             }
 
             fn space(&self) -> Option<Space> {

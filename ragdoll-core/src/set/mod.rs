@@ -268,6 +268,10 @@ impl RagdollSet {
         store.budget.ranks.clear();
         store.budget.ranks.reserve(count);
         store.sleepers.reserve(count);
+        store.weights.reserve(store.room_for_weights().saturating_sub(store.weights.len()));
+        store
+            .owed
+            .reserve((2 * store.settings.max_events as usize).saturating_sub(store.owed.len()));
         let figure = &mut store.figures[index];
         figure.reserve_forces();
         self.blow.shape(figure.model());

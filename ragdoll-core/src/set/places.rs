@@ -109,6 +109,7 @@ impl RagdollSet {
         self.network.shift += by;
         self.network.carriers.shift_origin(by);
         self.store.log.shift_origin(by);
+        self.store.owed.iter_mut().for_each(|push| push.point -= by);
         self.blasts.iter_mut().for_each(|blast| blast.centre -= by);
         self.refresh_view();
         Ok(())

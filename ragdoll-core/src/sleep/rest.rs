@@ -61,6 +61,11 @@ impl Rest {
         (self.still_for, self.stayed_for) = (0.0, 0.0);
     }
 
+    /// Makes it wait afresh before it counts as still, but not as jammed.
+    pub fn stir(&mut self) {
+        self.still_for = 0.0;
+    }
+
     pub fn shift_origin(&mut self, by: DVec3) {
         if self.frame == ObjectId::NONE {
             (self.origin, self.spot) = (self.origin - by, self.spot - by);

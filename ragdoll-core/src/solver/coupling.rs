@@ -1,11 +1,12 @@
-//! Constraints between one lane and another, or between a lane and a point: the contacts in a pile, and
-//! attachments. Each is three rows, solved in scalar code in the middle of a substep.
+//! Constraints between one lane and another, or between a lane and a point: the contacts in a pile and
+//! with props, and attachments. Each is three rows, solved in scalar code in the middle of a substep.
 
 use super::pack::Pack;
+use super::prop::{Freedom, Speeds};
 use super::rows::{self, Entry, Push};
 use super::tree::Tree;
 use crate::lanes::{Cholesky, Lanes, Narrow, Symmetric, V3};
-use crate::limits::MAX_GRIPS;
+use crate::limits::{MAX_GRIPS, MAX_PROPS};
 use crate::rig::Model;
 use glam::Vec3;
 use std::ops::Range;
@@ -13,23 +14,25 @@ use std::ops::Range;
 /// Passes over them all, and those that stubborn ones get first.
 const PASSES: usize = 4;
 const STUBBORN_PASSES: usize = 40;
+/// The most passes with props, and the change of energy in one that ends them, in J/kg.
+const THOROUGH_PASSES: usize = 48;
+const CONVERGED: f32 = 1e-9;
 
 /// Where a coupling acts.
 #[derive(Clone, Copy)]
-pub(crate) struct End<'a> {
-    pub model: &'a Model,
-    /// What [`Couplings::take`] returned for its figure.
-    pub figure: usize,
-    pub part: usize,
-    /// From the part's origin.
-    pub arm: Vec3,
+pub(crate) enum End<'a> {
+    /// At `arm` from the origin of a `part`, of the `figure` that [`Couplings::take`] gave this number.
+    Part { model: &'a Model, figure: usize, part: usize, arm: Vec3 },
+    /// At `arm` from the centre of the prop that [`Couplings::take_prop`] gave this `place`.
+    Prop { freedom: &'a Freedom, place: usize, arm: Vec3 },
 }
 
 /// What a coupling does about the speed of its first end against its second.
 #[derive(Clone, Copy)]
 pub(crate) enum Law {
-    /// Keeps it at `least` this along a normal, in m/s, with `friction` across that.
-    Contact { normal: Vec3, least: f32, friction: f32 },
+    /// Keeps it at least this `velocity` along a normal, with an impulse of at `most` this. Across the normal,
+    /// `friction` takes it toward that.
+    Contact { normal: Vec3, velocity: Vec3, friction: f32, most: f32 },
     /// Makes it this `velocity`, with an impulse of at `most` this.
     Point { velocity: Vec3, most: f32 },
     /// Makes its turning this `spin`, with an angular impulse of at `most` this.
@@ -58,6 +61,9 @@ struct Coupling {
     /// Along the basis: the speeds that it aims at, and its impulse so far.
     target: Vec3,
     impulse: Vec3,
+    /// What its last pass changed that by, and the direction in which passes have been taking it.
+    step: Vec3,
+    search: Vec3,
 }
 
 /// Working memory.
@@ -92,7 +98,7 @@ impl Couplings {
             .for_each(|tree| tree.factors.reserve(parts.saturating_sub(tree.factors.len())));
         self.starts.reserve(figures);
         self.stubborn.reserve(figures * 2 * MAX_GRIPS);
-        self.speeds.reserve(figures * (parts + 1));
+        self.speeds.reserve(figures * (parts + 1 + 2 * MAX_PROPS));
         self.all.reserve(couplings);
         // Three rows, each from both ends to the root and its slider.
         self.entries.reserve(couplings * 3 * 2 * (depth + 2));
@@ -119,6 +125,17 @@ impl Couplings {
         number
     }
 
+    /// Takes a prop with these `speeds`. Returns its place here.
+    pub fn take_prop(&mut self, speeds: Speeds) -> usize {
+        self.speeds.extend(speeds.map(V3::from));
+        self.speeds.len() - 2
+    }
+
+    /// Those of the prop at `place`.
+    pub fn prop_speeds(&self, place: usize) -> Speeds {
+        [place, place + 1].map(|place| Vec3::from(self.speeds[place]) + Vec3::ZERO)
+    }
+
     /// Gives the figure with this `number` back to its lane.
     pub fn give_back<F: Lanes>(&self, number: usize, pack: &mut Pack<F>, lane: usize) {
         for (wide, &own) in pack.tree.speeds.iter_mut().zip(&self.speeds[self.starts[number]..]) {
@@ -135,9 +152,9 @@ impl Couplings {
         impulse: Vec3,
     ) -> usize {
         let (basis, mut target) = match law {
-            Law::Contact { normal, least, .. } => {
+            Law::Contact { normal, velocity, .. } => {
                 let (across, other) = normal.any_orthonormal_pair();
-                ([normal, across, other], normal * least)
+                ([normal, across, other], velocity)
             }
             Law::Point { velocity, .. } => (Vec3::AXES, velocity),
             Law::Turn { spin, .. } | Law::Damper { spin, .. } => (Vec3::AXES, spin),
@@ -145,12 +162,43 @@ impl Couplings {
         let turns = matches!(law, Law::Turn { .. } | Law::Damper { .. });
         let ends = || [(first, 1.0)].into_iter().chain(second.map(|end| (end, -1.0)));
         for (end, sign) in ends().filter(|_| !turns) {
-            target -= Vec3::from(self.trees[end.figure].factors[end.part].bias) * sign;
+            if let End::Part { figure, part, .. } = end {
+                target -= Vec3::from(self.trees[figure].factors[part].bias) * sign;
+            }
         }
         let rows = basis.map(|direction| {
             let start = self.entries.len();
-            for (End { model, figure, part, arm }, sign) in ends() {
-                let (direction, own) = ((direction * sign).into(), self.entries.len());
+            ends().for_each(|(end, sign)| self.add_entries(end, direction * sign, turns));
+            start..self.entries.len()
+        });
+        self.close(law, basis, rows, target, impulse)
+    }
+
+    /// Adds one that keeps the speeds of the prop at `place` along a unit `direction` at `least` this, with an impulse of at
+    /// `most` this.
+    pub fn add_resistance(
+        &mut self,
+        place: usize,
+        direction: Speeds,
+        least: f32,
+        most: f32,
+    ) -> usize {
+        let start = self.entries.len();
+        self.entries.extend(
+            [0, 1].map(|half| Entry { place: place + half, change: direction[half].into() }),
+        );
+        let (law, end) = (
+            Law::Contact { normal: Vec3::X, velocity: Vec3::X * least, friction: 0.0, most },
+            start + 2,
+        );
+        self.close(law, Vec3::AXES, [start..end, end..end, end..end], Vec3::ZERO, Vec3::ZERO)
+    }
+
+    /// Appends what a unit impulse along a `direction`, or about it if it `turns`, does at an `end`.
+    fn add_entries(&mut self, end: End<'_>, direction: Vec3, turns: bool) {
+        match end {
+            End::Part { model, figure, part, arm } => {
+                let (direction, own) = (direction.into(), self.entries.len());
                 let push = if turns {
                     Push::about(part, direction)
                 } else {
@@ -159,8 +207,27 @@ impl Couplings {
                 push.finish(&model.topology, &self.trees[figure], &mut self.entries);
                 self.entries[own..].iter_mut().for_each(|entry| entry.place += self.starts[figure]);
             }
-            start..self.entries.len()
-        });
+            End::Prop { freedom, place, arm } => {
+                let changes = freedom.response(if turns {
+                    [Vec3::ZERO, direction]
+                } else {
+                    [direction, arm.cross(direction)]
+                });
+                self.entries.extend(
+                    [0, 1].map(|half| Entry { place: place + half, change: changes[half].into() }),
+                );
+            }
+        }
+    }
+
+    fn close(
+        &mut self,
+        law: Law,
+        basis: [Vec3; 3],
+        rows: [Range<usize>; 3],
+        target: Vec3,
+        impulse: Vec3,
+    ) -> usize {
         let [x, y, z] = rows.clone().map(|row| &self.entries[row]);
         let gives = |pairs: [[&[Entry<f32>]; 2]; 3]| {
             Vec3::from(pairs.map(|[a, b]| rows::give(0.0, a, b))).into()
@@ -170,8 +237,16 @@ impl Couplings {
             products: gives([[y, z], [z, x], [x, y]]),
         };
         let along = |vector: Vec3| Vec3::from(basis.map(|direction| direction.dot(vector)));
-        let mut coupling =
-            Coupling { law, basis, rows, give, target: along(target), impulse: Vec3::ZERO };
+        let mut coupling = Coupling {
+            law,
+            basis,
+            rows,
+            give,
+            target: along(target),
+            impulse: Vec3::ZERO,
+            step: Vec3::ZERO,
+            search: Vec3::ZERO,
+        };
         coupling.set_impulse(along(impulse), &self.entries, &mut self.speeds);
         self.all.push(coupling);
         self.all.len() - 1
@@ -190,6 +265,32 @@ impl Couplings {
         }
         for _ in 0..PASSES {
             self.all.iter_mut().for_each(|coupling| coupling.meet(&self.entries, &mut self.speeds));
+        }
+    }
+
+    /// Goes on until they are all met, for a figure of this `mass`. Plain passes would take hundreds to pass its weight
+    /// through a light prop, so each is carried on along the way that they are going (Silcowitz-Hansen, Niebe and
+    /// Erleben, *A nonsmooth nonlinear conjugate gradient method for interactive contact force problems*, 2010).
+    pub fn converge(&mut self, mass: f32) {
+        let mut last = 0.0;
+        for pass in 1..=THOROUGH_PASSES {
+            let mut size = 0.0;
+            for coupling in &mut self.all {
+                let before = coupling.impulse;
+                coupling.meet(&self.entries, &mut self.speeds);
+                coupling.step = coupling.impulse - before;
+                size += coupling.step.dot((coupling.give * coupling.step.into()).into());
+            }
+            if size <= CONVERGED * mass || pass == THOROUGH_PASSES {
+                return;
+            }
+            let share = if size < last { size / last } else { 0.0 };
+            for coupling in &mut self.all {
+                let onward = coupling.search * share;
+                coupling.search = onward + coupling.step;
+                coupling.set_impulse(coupling.impulse + onward, &self.entries, &mut self.speeds);
+            }
+            last = size;
         }
     }
 
@@ -224,9 +325,9 @@ impl Coupling {
         let exact =
             |give: &Symmetric<f32>, lack: Vec3| Vec3::from(Cholesky::of(give).solve(lack.into()));
         match self.law {
-            Law::Contact { friction, .. } => {
+            Law::Contact { friction, most, .. } => {
                 let Symmetric { diagonal, products } = self.give;
-                let push = (self.impulse.x + lack.x / (diagonal.x + 1e-20)).max(0.0);
+                let push = (self.impulse.x + lack.x / (diagonal.x + 1e-20)).max(0.0).min(most);
                 let lack = lack - Vec3::new(0.0, products.z, products.y) * (push - self.impulse.x);
                 // No way across the normal gives more than this, so the step cannot overshoot.
                 let softest = diagonal.y.max(diagonal.z) + products.x.abs() + 1e-20;

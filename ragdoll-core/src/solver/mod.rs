@@ -16,6 +16,7 @@ mod motors;
 mod outline;
 mod pack;
 mod params;
+pub(crate) mod prop;
 mod rows;
 mod self_contacts;
 mod self_forces;

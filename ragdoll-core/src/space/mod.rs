@@ -4,6 +4,7 @@ mod conversion;
 mod scenery;
 
 pub use conversion::Conversion;
+pub use scenery::check_mass;
 
 use crate::error::{Result, ensure};
 use glam::Vec3;

@@ -1,8 +1,12 @@
 //! A host's level, seen in the library's convention.
 
 use super::{Convention, Conversion, Space};
+use crate::error::{Result, ensure};
 use crate::handle::ObjectId;
-use crate::scenery::{Cast, Change, Hit, Motion, Nearby, Piece, Scenery, Surface};
+use crate::scenery::{
+    Cast, Change, Hit, Mass, Motion, Mount, Nearby, Piece, Props, Scenery, Surface,
+};
+use glam::Vec3;
 
 impl Space {
     /// `scenery`, which is asked and answers in the host's convention, as ragdolls can be stepped against.
@@ -24,11 +28,36 @@ impl Convention {
 }
 
 impl Conversion {
+    fn mass(&self, mass: Mass) -> Mass {
+        let mount = match mass.mount {
+            Mount::Hinge { point, axis } => {
+                Mount::Hinge { point: self.vector(point), axis: self.spin(axis) }
+            }
+            Mount::Slider { axis } => Mount::Slider { axis: self.direction(axis) },
+            other => other,
+        };
+        let sign = self.direction(Vec3::ONE);
+        let inertia = (self.vector(mass.inertia) * sign).map(|it| self.length(it));
+        Mass {
+            centre: self.vector(mass.centre),
+            inertia,
+            axes: self.rotation(mass.axes),
+            mount,
+            play: if let Mount::Slider { .. } = mount {
+                mass.play.map(|it| self.length(it))
+            } else {
+                mass.play
+            },
+            ..mass
+        }
+    }
+
     fn piece(&self, piece: Piece) -> Piece {
         match piece {
             Piece::Plane { normal, offset } => {
                 Piece::Plane { normal: self.direction(normal), offset: self.length(offset) }
             }
+            Piece::Hull { .. } => piece,
             Piece::Triangle(corners) => Piece::Triangle(corners.map(|corner| self.vector(corner))),
             Piece::Box { position, rotation, size } => Piece::Box {
                 position: self.vector(position),
@@ -59,6 +88,12 @@ impl<S: ?Sized> Converted<'_, S> {
             normal: inward.direction(hit.normal),
             ..hit
         })
+    }
+}
+
+impl<S: Scenery + ?Sized> Props for Converted<'_, S> {
+    fn mass(&self, object: ObjectId) -> Option<Mass> {
+        Some(self.inward.mass(self.scenery.props()?.mass(object)?))
     }
 }
 
@@ -101,6 +136,10 @@ impl<S: Scenery + ?Sized> Scenery for Converted<'_, S> {
         })
     }
 
+    fn props(&self) -> Option<&dyn Props> {
+        self.scenery.props().map(|_| self as _)
+    }
+
     fn space(&self) -> Option<Space> {
         Some(Space::default())
     }
@@ -108,4 +147,12 @@ impl<S: Scenery + ?Sized> Scenery for Converted<'_, S> {
     fn revision(&self) -> Option<u64> {
         self.scenery.revision()
     }
+}
+
+/// Refuses a `mass`, in the convention of `space`, that cannot be right.
+pub fn check_mass(mass: &Mass, space: Space) -> Result<()> {
+    let fault = space.inward().mass(*mass).fault();
+    let (field, rule) = fault.unwrap_or_default();
+    ensure!(fault.is_none(), "mass: `{field}` must be {rule}, in {mass:?}");
+    Ok(())
 }

@@ -25,6 +25,7 @@ pub(super) fn run_behaviours(batch: &mut Batch<'_, '_>) {
         if slot.collapse.steer(figure, figure.gravity(environment.gravity), time) {
             slot.rest.disturb();
         }
+        figure.props.begin_step(environment.is_first);
         slot.leave(figure, environment.duration);
         slot.coast = Coast::default();
         let allowed = quality_at(slot.earlier_root, batch.viewers, batch.settings.quality_distance);

@@ -23,7 +23,11 @@ pub(super) fn keep_with_carrier(figure: &mut Figure, environment: &Environment<'
     let now = now.filter(|now| !now.after(start).has_jumped(&carrier.motion, 0.0, arm));
     figure.support.carrier =
         now.map(|now| Carrier { motion: now.after(environment.end), ..carrier });
-    if let Some(actual) = now.filter(|_| carrier.aloft_for == 0.0).map(|now| now.after(start)) {
+    // A light prop is moved by the figure, as much as it moves that.
+    let is_rigid = !figure.props.is_light(carrier.object);
+    if let Some(actual) =
+        now.filter(|_| is_rigid && carrier.aloft_for == 0.0).map(|now| now.after(start))
+    {
         let root = actual.to_world(carrier.motion.to_local(figure.root()));
         let turn =
             math::normalize(math::compose(actual.rotation, carrier.motion.rotation.conjugate()));

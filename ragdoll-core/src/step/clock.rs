@@ -4,6 +4,7 @@
 //! drawn pose never lags, and sits exactly on whatever carries it.
 
 use super::jobs::Threads;
+use super::props;
 use super::{Pipeline, StepKind};
 use crate::environment::Environment;
 use crate::scenery::{Checked, Scenery, Water};
@@ -42,7 +43,8 @@ impl Pipeline {
         let mut changes = std::mem::take(&mut self.scenery.changes);
         self.scenery.note_changes(scenery, store, &mut changes);
         let (duration, end) = (STEP, store.ahead);
-        let frame = Environment {
+        let (tick, is_first) = (dt as f32, true);
+        let mut frame = Environment {
             gravity,
             drag,
             impact_speed,
@@ -51,8 +53,11 @@ impl Pipeline {
             waters,
             duration,
             end,
+            tick,
+            is_first,
         };
 
+        props::foresee(&mut changes, &frame);
         if whole > dt {
             store.skip(behind, &Environment { changes: &changes, duration: whole - dt, ..frame });
         }
@@ -69,6 +74,7 @@ impl Pipeline {
             steps += 1;
             let environment = Environment { changes: &changes, end: store.ahead, ..frame };
             self.step(store, StepKind::Whole, &environment, threads);
+            frame.is_first = false;
             // What moves is news to every step of this call, and the rest only to the first.
             changes.retain(|change| store.ahead < -SNAP && scenery.is_moving(change.object));
         }
@@ -76,6 +82,7 @@ impl Pipeline {
             store.ahead = 0.0;
         }
         self.scenery.changes = changes;
+        store.pay_pushes(dt, scenery);
         store.log.add_bad_answers(Default::default(), DVec3::ZERO, scenery.take_bad_answers());
         steps
     }

@@ -99,6 +99,10 @@ impl Store {
         };
         if is_at_rest {
             let ground = prober.ground(figure.root(), figure.model().reach);
+            self.figures[index].props.all.clear();
+            ground
+                .iter()
+                .for_each(|hit| lay_weight(&mut self.figures[index], &hit.surface, environment));
             self.settle(index, ground.map(|hit| hit.normal), environment.scenery);
             self.check_storey(index, environment);
         }
@@ -160,6 +164,16 @@ impl Store {
             return Vec3::ZERO;
         }
         errand
+    }
+}
+
+/// Puts the whole weight of a figure on the `ground` that it has been laid on, if that is a prop.
+fn lay_weight(figure: &mut Figure, ground: &Surface, environment: &Environment<'_>) {
+    let weight = figure.gravity(environment.gravity) * figure.model().mass;
+    if ground.object != ObjectId::NONE
+        && let Some(place) = figure.props.meet(ground.object, ground.user_id)
+    {
+        figure.props.all[place].load = [weight, Vec3::ZERO];
     }
 }
 

@@ -1,17 +1,19 @@
-//! Solves attachments, and the contacts in piles, in the middle of a substep.
+//! Solves attachments, and the contacts in piles and with props, in the middle of a substep.
 //!
-//! Their order is that of the figures' handles, so packing has no effect. A figure that has neither is
+//! Their order is that of the figures' handles, so packing has no effect. A figure that has none is
 //! never looked at, and keeps its bits whatever shares its pack.
 
 use super::batch::Member;
 use super::packing::Packer;
-use super::pair_contacts::PairContacts;
+use super::pair_contacts::{PairContacts, Pairing};
+use super::props::{COUPLINGS_PER_FIGURE, MOST_FIGURES, PropScene, Substep};
 use super::slice::Slice;
 use crate::actuation::Anchor;
 use crate::lanes::Lanes;
 use crate::limits::MAX_GRIPS;
 use crate::solver::{Body, Couplings, End};
 use glam::{Quat, Vec3};
+use std::ops::Range;
 
 /// The most contacts within a pile that act in one substep, for each part in it.
 const CONTACTS_PER_PART: usize = 2;
@@ -21,6 +23,8 @@ struct Pull {
     slice: usize,
     grip: usize,
     coupling: usize,
+    /// If it is anchored to a prop: that, where it holds it, and the coupling that turns it.
+    prop: Option<(usize, Vec3, usize)>,
 }
 
 pub(super) struct Coupler {
@@ -37,6 +41,8 @@ pub(super) struct Open<'a, 'm, F> {
     pub packers: &'a mut [Packer<F>],
     pub members: &'a mut [Member<'m>],
     pub slices: &'a [Slice],
+    pub props: &'a mut PropScene,
+    pub gravity: Vec3,
     /// Counted from 1.
     pub substep: u32,
 }
@@ -52,13 +58,9 @@ impl<F: Lanes> Open<'_, '_, F> {
         self.packers[seat.pack].pack.rotation(part, seat.lane)
     }
 
-    /// How many parts there are in the island of a slice.
-    fn parts_of_island(&self, slice: usize) -> usize {
-        let Slice { member, island, .. } = self.slices[slice];
-        let own = self.slices[slice - (member - island)..]
-            .iter()
-            .take_while(|other| other.island == island);
-        own.map(|slice| self.members[slice.member].figure.rig.part_count()).sum()
+    fn substep(&self, slice: usize) -> Option<Substep> {
+        let time = self.time(slice)?;
+        Some(Substep { start: (self.substep - 1) as f32 * time, time, gravity: self.gravity })
     }
 
     /// The length of the substep for a slice, unless it has had all of its own.
@@ -85,35 +87,97 @@ impl Coupler {
     /// Makes room for this many `slices`, of which some may be `coupled`, each of this many `parts` in a
     /// tree of this `depth`.
     pub fn reserve(&mut self, slices: usize, coupled: usize, parts: usize, depth: usize) {
-        self.couplings.reserve(
-            coupled,
-            parts,
-            coupled * (CONTACTS_PER_PART * parts + 2 * MAX_GRIPS),
-            depth,
-        );
+        // A lone figure may meet props.
+        let coupled = coupled.max(1);
+        let couplings = coupled * (CONTACTS_PER_PART * parts + 2 * MAX_GRIPS)
+            + coupled.min(MOST_FIGURES) * COUPLINGS_PER_FIGURE;
+        self.couplings.reserve(coupled, parts, couplings, depth);
         self.taken.reserve(coupled);
         self.pulls.reserve(MAX_GRIPS * coupled);
         self.numbers.resize(slices.max(self.numbers.len()), None);
     }
 
-    /// Solves the attachments of the `holders`, which are slices in rising order, and any `contacts`.
+    /// Solves each island of more than one figure.
+    pub fn solve_piles<F: Lanes>(
+        &mut self,
+        open: &mut Open<'_, '_, F>,
+        contacts: &mut PairContacts,
+    ) {
+        let (mut first, mut pairings) = (0, &mut contacts.pairings[..]);
+        for island in open.slices.chunk_by(|a, b| a.island == b.island) {
+            let slices = first..first + island.len();
+            let own;
+            (own, pairings) =
+                pairings.split_at_mut(pairings.partition_point(|it| it.slices[0] < slices.end));
+            first = slices.end;
+            if island[0].piled {
+                self.solve(open, slices, own);
+            }
+        }
+    }
+
+    /// Solves the `slices` of one island, between which are these `pairings`.
     pub fn solve<F: Lanes>(
         &mut self,
         open: &mut Open<'_, '_, F>,
-        holders: impl Iterator<Item = usize>,
-        mut contacts: Option<&mut PairContacts>,
+        slices: Range<usize>,
+        pairings: &mut [Pairing],
     ) {
+        let Some(substep) = open.substep(slices.start) else { return };
+        let all = open.slices;
+        let with_props = || slices.clone().filter(|&slice| !all[slice].props.is_empty());
         self.couplings.clear();
-        self.numbers.resize(open.slices.len().max(self.numbers.len()), None);
-        for slice in holders.filter(|&slice| open.slices[slice].actuated) {
+        self.numbers.resize(all.len().max(self.numbers.len()), None);
+        with_props().for_each(|slice| {
+            open.props.add_props(&all[slice].props, substep.time, &mut self.couplings)
+        });
+        for slice in slices.clone().filter(|&slice| all[slice].actuated) {
             (0..MAX_GRIPS).for_each(|grip| _ = self.add_attachment(open, slice, grip));
         }
-        let (mut island, mut room) = (usize::MAX, 0);
-        for pairing in contacts.iter_mut().flat_map(|contacts| &mut contacts.pairings) {
-            let Some(time) = open.time(pairing.slices[0]) else { continue };
-            if std::mem::replace(&mut island, open.slices[pairing.slices[0]].island) != island {
-                room = CONTACTS_PER_PART * open.parts_of_island(pairing.slices[0]);
-            }
+        self.add_pairings(open, slices.clone(), pairings, substep.time);
+        for slice in with_props() {
+            let (number, Slice { member, seat, props, .. }) =
+                (self.number(open, slice), &all[slice]);
+            let (figure, pack) = (&*open.members[*member].figure, &open.packers[seat.pack].pack);
+            open.props.add_touches(
+                props,
+                (figure, number),
+                &|part| pack.body(part, seat.lane),
+                &substep,
+                &mut self.couplings,
+            );
+        }
+
+        self.couplings.solve();
+        if let Some(slice) = with_props().next() {
+            self.couplings.converge(all[slice].params().mass);
+        }
+
+        self.review_pulls(open, &substep);
+        for pairing in pairings {
+            let result = pairing.coupling.map(|coupling| self.couplings.result(coupling));
+            pairing.review(result.map_or(Vec3::ZERO, |result| result.impulse / substep.time));
+        }
+        with_props().for_each(|slice| open.props.review(&all[slice].props, &self.couplings));
+        for (number, slice) in self.taken.drain(..).enumerate() {
+            let seat = all[slice].seat;
+            self.couplings.give_back(number, &mut open.packers[seat.pack].pack, seat.lane);
+            self.numbers[slice] = None;
+        }
+    }
+
+    fn add_pairings<F: Lanes>(
+        &mut self,
+        open: &Open<'_, '_, F>,
+        slices: Range<usize>,
+        pairings: &mut [Pairing],
+        time: f32,
+    ) {
+        let parts = open.slices[slices]
+            .iter()
+            .map(|slice| open.members[slice.member].figure.rig.part_count());
+        let mut room = CONTACTS_PER_PART * parts.sum::<usize>();
+        for pairing in pairings {
             let bodies =
                 [0, 1].map(|end| open.body(pairing.slices[end], pairing.contact.parts[end]));
             pairing.coupling =
@@ -128,29 +192,27 @@ impl Coupler {
                     self.couplings.add(law, one, Some(other), pairing.force * time)
                 });
         }
-        self.couplings.solve();
+    }
 
-        for Pull { slice, grip, coupling } in self.pulls.drain(..) {
-            let (time, figure) = (
-                open.slices[slice].params().substep,
+    fn review_pulls<F: Lanes>(&mut self, open: &mut Open<'_, '_, F>, substep: &Substep) {
+        for Pull { slice, grip, coupling, prop } in self.pulls.drain(..) {
+            let (result, figure) = (
+                self.couplings.result(coupling),
                 &mut open.members[open.slices[slice].member].figure,
             );
             if let Some(attachment) =
                 figure.actuation.get_mut().and_then(|it| it.attachments[grip].as_mut())
             {
-                attachment.review(&self.couplings.result(coupling), time);
+                attachment.review(&result, substep.time);
             }
-        }
-        for pairing in contacts.iter_mut().flat_map(|contacts| &mut contacts.pairings) {
-            if let Some(time) = open.time(pairing.slices[0]) {
-                let result = pairing.coupling.map(|coupling| self.couplings.result(coupling));
-                pairing.review(result.map_or(Vec3::ZERO, |result| result.impulse / time));
+            if let Some((prop, point, turn)) = prop {
+                open.props.pull(
+                    prop,
+                    point,
+                    [-result.impulse, -self.couplings.result(turn).impulse],
+                    substep,
+                );
             }
-        }
-        for (number, slice) in self.taken.drain(..).enumerate() {
-            let seat = open.slices[slice].seat;
-            self.couplings.give_back(number, &mut open.packers[seat.pack].pack, seat.lane);
-            self.numbers[slice] = None;
         }
     }
 
@@ -197,7 +259,19 @@ impl Coupler {
                 )
             };
         let gap = anchor - Vec3::from(body.origin) - held.arm;
-        let pull = attachment.pull(if flat { gap.with_z(0.0) } else { gap }, mass, time);
+        let point = Vec3::from(body.origin) + held.arm;
+        let prop = match attachment.grip.anchor {
+            Anchor::Object { object, .. } => {
+                open.props.anchor(&own.props, object, point, &open.substep(slice)?)
+            }
+            _ => None,
+        };
+        let pull = attachment.pull(
+            if flat { gap.with_z(0.0) } else { gap },
+            mass,
+            prop.map_or(1.0, |it| it.2),
+            time,
+        );
         let rotations =
             [open.rotation(held), other.map_or(Quat::IDENTITY, |other| open.rotation(other))];
         let start = (open.substep - 1) as f32 * time - figure.progress.time_left;
@@ -205,7 +279,10 @@ impl Coupler {
         let friction =
             turn.unwrap_or_else(|| attachment.friction(turning, figure.model().scale, time));
 
-        let (held, other) = (self.end(open, held), other.map(|other| self.end(open, other)));
+        let (held, other) = (
+            self.end(open, held),
+            other.map(|other| self.end(open, other)).or(prop.map(|it| it.1)),
+        );
         let rub = self.couplings.add(friction, held, other, Vec3::ZERO);
         // Two grips can pull against each other to no effect, and a force that was kept would build up.
         let is_alone =
@@ -216,22 +293,30 @@ impl Coupler {
             self.couplings.insist(rub);
             self.couplings.insist(coupling);
         }
-        self.pulls.push(Pull { slice, grip, coupling });
+        self.pulls.push(Pull { slice, grip, coupling, prop: prop.map(|it| (it.0, point, rub)) });
         open.members[own.member].figure.actuation.get_mut()?.attachments[grip] = Some(attachment);
         Some(())
     }
 
-    /// Takes a place's figure from its lane, unless that has been done.
+    /// Takes the figure of a `slice` from its lane, unless that has been done, and returns its number.
+    fn number<F: Lanes>(&mut self, open: &Open<'_, '_, F>, slice: usize) -> usize {
+        let seat = open.slices[slice].seat;
+        *self.numbers[slice].get_or_insert_with(|| {
+            self.taken.push(slice);
+            self.couplings.take(&open.packers[seat.pack].pack, seat.lane)
+        })
+    }
+
     fn end<'a, F: Lanes>(
         &mut self,
         open: &'a Open<'_, '_, F>,
         Place { slice, part, arm }: Place,
     ) -> End<'a> {
-        let own = &open.slices[slice];
-        let figure = *self.numbers[slice].get_or_insert_with(|| {
-            self.taken.push(slice);
-            self.couplings.take(&open.packers[own.seat.pack].pack, own.seat.lane)
-        });
-        End { model: open.members[own.member].figure.model(), figure, part, arm }
+        End::Part {
+            model: open.members[open.slices[slice].member].figure.model(),
+            figure: self.number(open, slice),
+            part,
+            arm,
+        }
     }
 }

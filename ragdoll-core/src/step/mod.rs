@@ -20,6 +20,7 @@ mod newcomers;
 mod packing;
 mod pair_contacts;
 mod probe;
+mod props;
 mod replica;
 mod report;
 mod scenery_cache;
@@ -35,6 +36,7 @@ pub use jobs::Rayon;
 pub(crate) use jobs::Threads;
 
 use crate::environment::Environment;
+use crate::handle::ObjectId;
 use crate::rig::Model;
 use crate::store::{Settings, Store};
 use islands::Islands;
@@ -57,6 +59,8 @@ pub(crate) struct Pipeline {
     /// The ragdolls that are solved in this step.
     pub chosen: Vec<u32>,
     islands: Islands,
+    /// Each prop, once for each ragdoll that pushed it in the last step.
+    pushed: Vec<ObjectId>,
 }
 
 impl Pipeline {
@@ -86,6 +90,7 @@ impl Pipeline {
         if kind == StepKind::Whole {
             let (stages, pool) = (self.workers.stages(), &mut self.scenery.pool);
             Waker { store, stages, pool }.wake(environment);
+            store.weigh(environment);
         }
         store.choose(&mut self.chosen, kind == StepKind::CatchUp, environment);
     }
@@ -94,6 +99,9 @@ impl Pipeline {
         self.scenery.refresh(store, environment.changes);
         let (piling, events) = (kind == StepKind::Whole, self.workers.events());
         self.islands.form(store, &mut self.chosen, piling, environment, events);
+        if environment.scenery.has_props() {
+            props::count_sharers(store, &self.chosen, &mut self.pushed);
+        }
         store.log.stats.solved = store.log.stats.solved.saturating_add(self.chosen.len() as u32);
     }
 
@@ -107,12 +115,15 @@ impl Pipeline {
             workers: Workers::new(settings),
             chosen: vec![],
             islands: Islands::default(),
+            pushed: vec![],
         }
     }
 
     /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
     pub fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
         self.scenery.reserve(figures);
+        self.pushed.clear();
+        self.pushed.reserve(figures * crate::limits::MAX_PROPS);
         self.islands.reserve(model, figures, piled);
         self.workers.reserve(model, figures, piled);
     }

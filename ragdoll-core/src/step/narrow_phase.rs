@@ -7,12 +7,13 @@
 
 use super::gathering::gather;
 use super::newcomers;
+use super::props::{CONTACTS_PER_FIGURE, Share};
 use super::slice::{EDGE_TRAVEL, Forecast, first_slice};
 use crate::behaviour::follow;
 use crate::collide::Around;
 use crate::collide::{
     Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Load, Mover, Outlook, Rays, Region,
-    Subject, Survey,
+    Solids, Subject, Survey,
 };
 use crate::environment::Environment;
 use crate::figure::{Figure, Newcomers};
@@ -53,6 +54,8 @@ pub(super) struct Sweep {
     gathered: bool,
     /// Its speed against whatever near it is fastest, in m/s.
     speed: f32,
+    /// How far ahead props are looked for, if the scenery has any.
+    foresight: Option<Horizon>,
 }
 
 /// Makes sure that the scenery which a figure may meet in its next slice is in the pool. To gather
@@ -79,7 +82,15 @@ pub(super) fn gather_ahead(
 
     let own_speed = survey.speed + figure.controls.drift.length();
     let mut horizon = horizon_for(own_speed, OPEN_TRAVEL);
-    let (min, max) = horizon.bounds(&survey);
+    let foresight = environment.scenery.has_props().then(|| {
+        let time = (environment.next_push() - start) as f32;
+        Horizon { time, margin: 0.02 * scale + gravity * time * time, suspicious }
+    });
+    let (mut min, mut max) = horizon.bounds(&survey);
+    if let Some((low, high)) = foresight.map(|it| it.bounds(&survey)) {
+        (min, max) = (min.min(low), max.max(high));
+    }
+    let longest = Horizon { time: foresight.unwrap_or(horizon).time, ..horizon };
     let is_new = !figure.region.holds(min, max);
     if is_new {
         // With room for where it is going.
@@ -90,7 +101,7 @@ pub(super) fn gather_ahead(
         survey = figure.survey();
     }
     let mut region = std::mem::take(&mut figure.region);
-    let mut fill = |region: &mut _| gather(figure, region, pool, environment, &horizon, start);
+    let mut fill = |region: &mut _| gather(figure, region, pool, environment, &longest, start);
     let gathered = region.kept
         || if is_new || region.crowded {
             fill(&mut region)
@@ -110,7 +121,7 @@ pub(super) fn gather_ahead(
     {
         horizon = among_faces;
     }
-    Sweep { survey, horizon, start, gathered, speed }
+    Sweep { survey, horizon, start, gathered, speed, foresight }
 }
 
 /// Has a figure remember what its `forecast` found.
@@ -148,7 +159,7 @@ impl<F: Lanes> NarrowPhase<F> {
         Self { collider: Collider::new(zero), found: vec![] }
     }
 
-    /// Appends the contacts that a figure may make in its `sweep`.
+    /// Appends the contacts that a figure may make in its `sweep`, and after them those with light props.
     pub fn find(
         &mut self,
         figure: &Figure,
@@ -157,11 +168,12 @@ impl<F: Lanes> NarrowPhase<F> {
         environment: &Environment<'_>,
     ) -> Forecast {
         let (first, animated) = (self.found.len(), animated_parts(figure));
+        let hefts = [figure.light_limit().next_up(), f32::INFINITY];
         let mut collide = |found: &mut _, passing: &[ObjectId]| {
             collide(
                 &mut self.collider,
                 figure,
-                passing,
+                Solids { passing, hefts },
                 pool.around(&figure.region),
                 sweep,
                 environment,
@@ -192,6 +204,8 @@ impl<F: Lanes> NarrowPhase<F> {
         }
         keep_within_room(figure.model(), &mut self.found, first);
         Load::hand_on(&figure.support.loads, &mut self.found[first..]);
+        let contacts = first..self.found.len();
+        self.find_props(figure, sweep, pool, environment, &mut outlook);
         let time = if outlook.sharp {
             first_slice(figure.progress.time_left, sweep.speed, EDGE_TRAVEL * figure.model().scale)
         } else {
@@ -200,12 +214,57 @@ impl<F: Lanes> NarrowPhase<F> {
         Forecast {
             survey: sweep.survey,
             outlook,
-            contacts: first..self.found.len(),
+            contacts,
+            props: Share::default(),
             time,
             newcomers,
             passing,
             climbing,
         }
+    }
+
+    /// Appends the nearest contacts that a figure may make with light props, and adds them to its `outlook`.
+    fn find_props(
+        &mut self,
+        figure: &Figure,
+        sweep: &Sweep,
+        pool: &Lent<'_>,
+        environment: &Environment<'_>,
+        outlook: &mut Outlook,
+    ) {
+        let Some(horizon) = sweep.foresight else { return };
+        let (around, solids) = (
+            pool.around(&figure.region),
+            Solids { passing: &[], hefts: [0.0, figure.light_limit()] },
+        );
+        if sweep.gathered && !around.obstacles.iter().any(|it| solids.has(&it.material)) {
+            return;
+        }
+        let first = self.found.len();
+        let own = collide(
+            &mut self.collider,
+            figure,
+            solids,
+            around,
+            &Sweep { horizon, ..*sweep },
+            environment,
+            &mut self.found,
+        );
+        let animated = animated_parts(figure);
+        self.found
+            .extract_if(first.., |it| {
+                animated >> it.part & 1 == 1 || it.row == ContactPoint::NOTHING
+            })
+            .for_each(drop);
+        if self.found.len() > first + CONTACTS_PER_FIGURE {
+            let depth = |it: &ContactPoint| it.depth(figure.model(), &figure.state);
+            self.found[first..].sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)));
+            self.found.truncate(first + CONTACTS_PER_FIGURE);
+        }
+        outlook.impact_speed = outlook.impact_speed.max(own.impact_speed);
+        outlook.sharp |= own.sharp;
+        outlook.tangled |= own.tangled;
+        outlook.near_ignored |= own.near_ignored;
     }
 
     /// Makes the contacts that have been found those that a figure would make within a `horizon`, from the
@@ -221,12 +280,12 @@ impl<F: Lanes> NarrowPhase<F> {
         let (min, max) = horizon.bounds(&survey);
         let mut region = Region { half_size: max.max(-min), ..Region::default() };
         let gathered = gather(figure, &mut region, pool, environment, &horizon, start);
-        let sweep = Sweep { survey, horizon, start, gathered, speed: 0.0 };
+        let sweep = Sweep { survey, horizon, start, gathered, speed: 0.0, foresight: None };
         self.found.clear();
         let outlook = collide(
             &mut self.collider,
             figure,
-            &[],
+            Solids::ALL,
             pool.around(&region),
             &sweep,
             environment,
@@ -267,11 +326,11 @@ impl<F: Lanes> NarrowPhase<F> {
     }
 }
 
-/// Appends the contacts that a figure may make in its `sweep`, with all `around` it but the objects that are `passing`.
+/// Appends the contacts that a figure may make in its `sweep`, with the `solids` that are `around` it.
 fn collide<F: Lanes>(
     collider: &mut Collider<F>,
     figure: &Figure,
-    passing: &[ObjectId],
+    solids: Solids<'_>,
     around: Around<'_>,
     sweep: &Sweep,
     environment: &Environment<'_>,
@@ -284,8 +343,8 @@ fn collide<F: Lanes>(
         survey: &sweep.survey,
         horizon: sweep.horizon,
         ignored: figure.recovery.ignored,
-        passing,
-        fair_root: figure.recovery.fair_root,
+        solids,
+        fair_root: figure.recovery.fair_root.filter(|_| solids.hefts[1].is_infinite()),
     };
     if sweep.gathered {
         return collider.collide(&subject, around, found);

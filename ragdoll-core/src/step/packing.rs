@@ -1,6 +1,7 @@
 //! Moves figures into the lanes of a pack, has it solved, and moves them out again.
 
 use super::batch::Member;
+use super::props::PropScene;
 use super::report;
 use super::slice::Slice;
 use crate::collide::{ContactPoint, Load};
@@ -134,7 +135,7 @@ impl<F: Lanes> Packer<F> {
         &self,
         members: &mut [Member<'_>],
         slices: &mut [Slice],
-        found: &mut [ContactPoint],
+        (found, props): (&mut [ContactPoint], &PropScene),
         environment: &Environment<'_>,
     ) {
         for (lane, &slice) in self.seats.iter().enumerate() {
@@ -154,7 +155,7 @@ impl<F: Lanes> Packer<F> {
             }
             let figure = &mut members[slice.member].figure;
             let squeeze = figure.model().layout.report.get(&self.pack.state, 0).depth.lanes()[lane];
-            report::judge(figure, slice, found, squeeze);
+            report::judge(figure, slice, (found, props), squeeze);
         }
     }
 

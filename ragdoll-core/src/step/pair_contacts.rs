@@ -55,7 +55,13 @@ impl Pairing {
         } else {
             (PARTING_RATE * (-gap - slop)).clamp(0.0, FASTEST_PARTING)
         };
-        let law = Law::Contact { normal: normal.into(), least, friction: self.friction };
+        let velocity = Vec3::from(normal) * least;
+        let law = Law::Contact {
+            normal: normal.into(),
+            velocity,
+            friction: self.friction,
+            most: f32::MAX,
+        };
         (gap < slop + 1.5 * closing * time).then_some((law, [arm.into(), (arm + between).into()]))
     }
 

@@ -112,7 +112,7 @@ impl<'a> Prober<'a> {
         first
     }
 
-    /// The moving objects among the `changes` that may reach a figure, but for its carrier.
+    /// The moving objects among the `changes` that may reach a figure, but for its carrier and light props.
     pub fn movers<'c>(
         &self,
         figure: &Figure,
@@ -123,8 +123,10 @@ impl<'a> Prober<'a> {
         let (carrier, scenery) =
             (figure.support.carrier.map(|carrier| carrier.object), self.scenery);
         let near = changes.iter().filter(move |change| change.bounds.overlaps(&bounds));
-        near.map(|change| change.object)
-            .filter(move |&object| Some(object) != carrier && scenery.is_moving(object))
+        let light = figure.light_limit();
+        near.map(|change| change.object).filter(move |&object| {
+            Some(object) != carrier && scenery.is_moving(object) && scenery.heft(object) > light
+        })
     }
 }
 

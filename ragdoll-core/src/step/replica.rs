@@ -47,6 +47,8 @@ impl Pipeline {
             waters: &[],
             duration: 0.0,
             end: 0.0,
+            tick: 0.0,
+            is_first: false,
         };
         let figure = &mut figures[index];
         let (scale, mut may_turn) = (figure.model().scale, true);

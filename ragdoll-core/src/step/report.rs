@@ -1,6 +1,7 @@
 //! Learns from what a figure's contacts did in a slice: blows, pushes, what carries it, what crushes it.
 
 use super::event_buffer::EventBuffer;
+use super::props::PropScene;
 use super::slice::Slice;
 use crate::actuation::{Actuation, Anchor};
 use crate::collide::{ContactPoint, IgnoredCollider};
@@ -16,6 +17,9 @@ pub(super) const LONGEST_HOP: f32 = 0.5;
 /// something with the impulse that would change the figure's speed by this much, in m/s.
 const CRUSH_DEPTH: f32 = 0.025;
 const CRUSH_SPEED: f32 = 3.0;
+
+/// Every contact of the figures that are taking a slice: those that are solved in lanes, and those with light props.
+type Found<'a> = (&'a [ContactPoint], &'a PropScene);
 
 /// The impulse that a contact gave its figure along its normal, in N·s.
 fn impulse(found: &ContactPoint) -> Vec3 {
@@ -38,7 +42,7 @@ fn event(figure: &Figure, kind: EventKind, found: &ContactPoint) -> Event {
 ///
 /// Neither the level nor a vehicle gives way, and a figure cannot be squashed. So the vehicle passes
 /// through the parts that are caught, and no force is left to launch them or push them through the level.
-pub(super) fn judge(figure: &mut Figure, slice: &mut Slice, found: &[ContactPoint], squeeze: f32) {
+pub(super) fn judge(figure: &mut Figure, slice: &mut Slice, found: Found<'_>, squeeze: f32) {
     let fresh = figure.recovery.ignored.parts == 0;
     let crush = crush(figure, slice, found, squeeze);
     (slice.void, slice.crush) = (crush.is_some(), crush.filter(|_| fresh));
@@ -47,11 +51,15 @@ pub(super) fn judge(figure: &mut Figure, slice: &mut Slice, found: &[ContactPoin
 fn crush(
     figure: &mut Figure,
     slice: &Slice,
-    found: &[ContactPoint],
+    (found, props): Found<'_>,
     squeeze: f32,
 ) -> Option<Event> {
-    let pushing =
-        || found[slice.contacts.clone()].iter().filter(|found| found.contact().impulse > 0.0);
+    let pushing = || {
+        found[slice.contacts.clone()]
+            .iter()
+            .chain(props.contacts(&slice.props))
+            .filter(|found| found.contact().impulse > 0.0)
+    };
     let strongest =
         |a: &&ContactPoint, b: &&ContactPoint| a.contact().impulse.total_cmp(&b.contact().impulse);
     let crusher = pushing().filter(|found| found.material.mover.is_some()).max_by(strongest)?;
@@ -63,7 +71,9 @@ fn crush(
     let pinch = pressed.length().min(-resisted.dot(pressed.normalize_or_zero()));
     let model = figure.model();
     let held = pinch > 0.0 || figure.controls.pinned.is_some();
-    if !((held && squeeze > CRUSH_DEPTH * model.scale) || pinch > CRUSH_SPEED * model.mass) {
+    if !((held && squeeze > CRUSH_DEPTH * model.scale)
+        || (pinch > CRUSH_SPEED * model.mass && !figure.props.is_light(object)))
+    {
         return None;
     }
     let is_caught = |found: &&ContactPoint| {
@@ -91,14 +101,14 @@ fn crush(
 pub(super) fn finish_slice(
     figure: &mut Figure,
     slice: &Slice,
-    found: &[ContactPoint],
+    (found, props): Found<'_>,
     environment: &Environment<'_>,
     events: &mut EventBuffer,
 ) {
     slice.crush.into_iter().for_each(|crush| events.add(crush));
     if slice.void {
         figure.actuation.get_mut().into_iter().for_each(Actuation::discard_slice);
-        return;
+        return report_crush(figure, slice, (found, props), environment, events);
     }
     figure.progress.time_left = if slice.time < figure.progress.time_left {
         figure.progress.time_left - slice.time
@@ -107,13 +117,18 @@ pub(super) fn finish_slice(
     };
     figure.progress.clock += slice.time;
     figure.recovery.redoing = false;
+    figure.props.fade(slice.time);
+    props.finish(&slice.props, figure, slice.time, events);
+    for found in props.contacts(&slice.props) {
+        report_impact(figure, std::slice::from_ref(found), environment, events);
+    }
     let found = if slice.watched { &found[slice.contacts.clone()] } else { &[] };
     for part in found.chunk_by(|a, b| a.part == b.part) {
         report_impact(figure, part, environment, events);
-        report_pushes(figure, part, events);
+        report_pushes(figure, part, slice, environment, events);
     }
     if slice.pushing || figure.support.carrier.is_some() {
-        find_carrier(figure, slice, found, environment);
+        find_carrier(figure, slice, found.iter().chain(props.contacts(&slice.props)), environment);
         events.add_bad_answers(figure, environment.scenery);
     }
     if figure.controls.drift != Vec3::ZERO {
@@ -145,7 +160,13 @@ fn report_impact(
     }
 }
 
-fn report_pushes(figure: &Figure, part: &[ContactPoint], events: &mut EventBuffer) {
+fn report_pushes(
+    figure: &mut Figure,
+    part: &[ContactPoint],
+    slice: &Slice,
+    environment: &Environment<'_>,
+    events: &mut EventBuffer,
+) {
     for found in
         part.iter().filter(|found| found.material.report_pushes && found.contact().impulse != 0.0)
     {
@@ -153,23 +174,75 @@ fn report_pushes(figure: &Figure, part: &[ContactPoint], events: &mut EventBuffe
         let total: f32 = part.iter().map(|found| found.contact().impulse.abs()).sum();
         let rubbed = Vec3::from(figure.model().layout.rubbed.get(&figure.state, found.part));
         let friction = rubbed * (found.contact().impulse.abs() / total);
-        let push = Push {
-            body: figure.handle,
-            object: found.material.object,
-            user_id: found.material.user_id,
-            point: figure.origin + found.point.as_dvec3(),
-            impulse: -(impulse(found) + friction),
-            angular_impulse: Vec3::ZERO,
-        };
+        let push = push(figure, found, -(impulse(found) + friction), slice, environment);
+        if let Some(place) = found
+            .material
+            .heft
+            .is_finite()
+            .then(|| figure.props.meet(push.object, push.user_id))
+            .flatten()
+        {
+            let point = found.point + Vec3::from(found.contact().velocity) * slice.time;
+            figure.props.add_load(
+                place,
+                point + (figure.origin - figure.root()).as_vec3(),
+                [push.impulse, Vec3::ZERO],
+            );
+        }
         events.add_push(push, figure.progress.clock);
     }
 }
 
+/// Reports what the object that crushes a figure took, before it began to pass through.
+fn report_crush(
+    figure: &Figure,
+    slice: &Slice,
+    (found, props): Found<'_>,
+    environment: &Environment<'_>,
+    events: &mut EventBuffer,
+) {
+    let is_crusher = |it: &&ContactPoint| {
+        it.material.report_pushes
+            && it.contact().impulse > 0.0
+            && figure.recovery.ignored.is(it.material.object)
+    };
+    for found in found[slice.contacts.clone()]
+        .iter()
+        .chain(props.contacts(&slice.props))
+        .take_while(|_| slice.crush.is_some())
+        .filter(is_crusher)
+    {
+        events.add_push(
+            push(figure, found, -impulse(found), slice, environment),
+            figure.progress.clock,
+        );
+    }
+}
+
+/// An `impulse` on what was `found`. On a prop it acts where that has gone by the host's time.
+fn push(
+    figure: &Figure,
+    found: &ContactPoint,
+    impulse: Vec3,
+    slice: &Slice,
+    environment: &Environment<'_>,
+) -> Push {
+    let since = if found.material.heft.is_finite() {
+        -(environment.end as f32 + slice.params().start)
+    } else {
+        0.0
+    };
+    let point =
+        figure.origin + (found.point + Vec3::from(found.contact().velocity) * since).as_dvec3();
+    let (body, object, user_id) = (figure.handle, found.material.object, found.material.user_id);
+    Push { body, object, user_id, point, impulse, angular_impulse: Vec3::ZERO, is_resting: false }
+}
+
 /// A figure's carrier is the moving object that bears most of its weight.
-fn find_carrier(
+fn find_carrier<'a>(
     figure: &mut Figure,
     slice: &Slice,
-    found: &[ContactPoint],
+    found: impl Iterator<Item = &'a ContactPoint> + Clone,
     environment: &Environment<'_>,
 ) {
     let up = -environment.gravity.normalize_or_zero();
@@ -177,11 +250,11 @@ fn find_carrier(
         if up.dot(found.contact().normal.into()) > 0.3 { impulse(found).dot(up) } else { 0.0 }
     };
     let moving =
-        found.iter().filter(|found| found.material.mover.is_some() && support(found) > 0.0);
+        found.clone().filter(|found| found.material.mover.is_some() && support(found) > 0.0);
     if let Some(strongest) = moving.max_by(|a, b| support(a).total_cmp(&support(b))) {
         let object = strongest.material.object;
         let lead: f32 = found
-            .iter()
+            .clone()
             .map(
                 |found| {
                     if found.material.object == object { support(found) } else { -support(found) }
@@ -203,9 +276,11 @@ fn find_carrier(
         carrier.aloft_for += slice.time;
         let on_something_else = !figure.support.piled
             && figure.touching() != 0
-            && found.iter().all(|found| found.material.mover.is_none());
+            && found.clone().all(|found| found.material.mover.is_none());
+        // A light prop has no air of its own for a figure to hop in.
+        let longest = if figure.props.is_light(carrier.object) { 0.0 } else { LONGEST_HOP };
         figure.support.carrier =
-            (carrier.aloft_for < LONGEST_HOP && !on_something_else).then_some(carrier);
+            (carrier.aloft_for < longest && !on_something_else).then_some(carrier);
     }
 }
 

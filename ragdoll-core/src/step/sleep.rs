@@ -49,6 +49,9 @@ fn jammed_at_rest(members: &mut [Member<'_>], environment: &Environment<'_>) -> 
         if figure.actuation.get().is_some_and(|actuation| actuation.is_busy(figure.model())) {
             slot.rest.disturb();
         }
+        if figure.props.all.iter().any(|prop| prop.is_restless && prop.is_pushed) {
+            slot.rest.stir();
+        }
         let verdict = slot.rest.test(
             figure,
             environment.gravity,

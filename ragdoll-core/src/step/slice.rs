@@ -6,6 +6,7 @@
 //! Lengths are in metres for a figure the size of a human, and are scaled for others.
 
 use super::batch::Member;
+use super::props::Share;
 use crate::collide::{ContactPoint, Outlook, Survey};
 use crate::environment::Environment;
 use crate::events::Event;
@@ -44,6 +45,7 @@ pub(super) struct Forecast {
     pub outlook: Outlook,
     /// Where its contacts are among those that were found.
     pub contacts: Range<usize>,
+    pub props: Share,
     /// The longest that the slice may be, in seconds.
     pub time: f32,
     /// Those that are still in it, and of those, the ones that pass through it.
@@ -76,6 +78,7 @@ pub(super) struct Slice {
     pub likeness: u64,
     pub params: [f32; PARAMS_LEN],
     pub contacts: Range<usize>,
+    pub props: Share,
     /// The time that passes in it, in seconds.
     pub time: f32,
     /// Whether the contacts' impulses are wanted afterwards.
@@ -112,7 +115,7 @@ pub(super) fn plan(
                 it.velocity -= it.normal * it.normal.dot(figure.controls.drift.into())
             });
         }
-        let pushing = own.iter().fold(false, |any, found| {
+        let pushing = own.iter().fold(!forecast.props.is_empty(), |any, found| {
             any | found.material.mover.is_some() | found.material.report_pushes
         });
         let (piled, mut params) = (figure.support.piled, [0.0; PARAMS_LEN]);
@@ -127,6 +130,7 @@ pub(super) fn plan(
             likeness: u64::from(piled) << 63 | topology | needs,
             params,
             contacts: forecast.contacts.clone(),
+            props: forecast.props.clone(),
             time,
             watched: pushing || forecast.survey.speed > 0.5 * environment.impact_speed,
             pushing,
@@ -138,6 +142,11 @@ pub(super) fn plan(
 }
 
 impl Slice {
+    /// Whether scalar code acts on it in a substep, even if it is alone.
+    pub fn is_coupled(&self) -> bool {
+        self.actuated || !self.props.is_empty()
+    }
+
     pub fn params(&self) -> SliceParams<f32> {
         SliceParams::read(&self.params)
     }

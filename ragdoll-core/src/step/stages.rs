@@ -8,6 +8,7 @@ use super::couplings::{Coupler, Open};
 use super::narrow_phase::{self, NarrowPhase, Threat};
 use super::packing::Packer;
 use super::pair_contacts::PairContacts;
+use super::props::{MOST_FIGURES, PropScene};
 use super::report;
 use super::slice::{self, Forecast, Slice};
 use crate::actuation::Actuation;
@@ -63,6 +64,7 @@ impl Program for AnyStages {
             narrow_phase: NarrowPhase::new(zero),
             forecasts: vec![],
             pair_contacts: PairContacts::default(),
+            props: PropScene::default(),
             slices: Vec::with_capacity(BATCH),
             keys: Vec::with_capacity(BATCH),
             order: Vec::with_capacity(BATCH),
@@ -81,6 +83,7 @@ struct LaneStages<F: Lanes> {
     /// For each member of the island that is being planned.
     forecasts: Vec<Forecast>,
     pair_contacts: PairContacts,
+    props: PropScene,
     /// Island by island.
     slices: Vec<Slice>,
     keys: Vec<u64>,
@@ -122,7 +125,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
         self.planned = capsules * 2 * figures.min(BATCH);
         self.narrow_phase.found.clear();
         self.narrow_phase.found.reserve_exact(
-            self.planned + piled * most(Topology::most_contacts) + MOST_FOUND * capsules,
+            self.planned + piled * most(Topology::most_contacts) + 2 * MOST_FOUND * capsules,
         );
         self.forecasts.clear();
         self.forecasts.reserve(piled.max(1));
@@ -133,6 +136,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
         self.keys.reserve(figures);
         self.order.reserve(figures);
         let (parts, depth) = (most(|it| it.triangles.len()), most(Topology::depth));
+        self.props.reserve(piled);
         self.coupler.reserve(figures, piled, parts, depth);
         self.pair_contacts.reserve(piled, most(|it| it.self_capsules.len()));
     }
@@ -140,6 +144,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
     fn find_contacts(&mut self, batch: &mut Batch<'_, '_>) {
         self.narrow_phase.found.clear();
         self.pair_contacts.clear();
+        self.props.clear();
         self.slices.clear();
         let environment = batch.environment;
         for island in batch.islands.iter() {
@@ -148,15 +153,29 @@ impl<F: Lanes> Stages for LaneStages<F> {
             if members[0].figure.progress.time_left <= 0.0 {
                 continue;
             }
-            if self.narrow_phase.found.len() > self.planned {
+            if self.narrow_phase.found.len() > self.planned || self.props.is_full() {
                 break;
             }
             self.forecasts.clear();
             for figure in members.iter_mut().map(|member| &mut *member.figure) {
                 let sweep = narrow_phase::gather_ahead(figure, &mut batch.pool, environment);
-                let forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);
+                let mut forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);
                 batch.pool.release(&mut figure.region);
                 narrow_phase::remember(figure, &forecast);
+                if environment.scenery.has_props() {
+                    let found = &mut self.narrow_phase.found;
+                    if self.forecasts.iter().filter(|it| !it.props.is_empty()).count()
+                        < MOST_FIGURES
+                    {
+                        forecast.props = self.props.plan(
+                            figure,
+                            &found[forecast.contacts.end..],
+                            &mut batch.pool,
+                            environment,
+                        );
+                    }
+                    found.truncate(forecast.contacts.end);
+                }
                 figure.actuation.get_mut().into_iter().for_each(Actuation::begin_slice);
                 batch.events.add_bad_answers(figure, environment.scenery);
                 self.forecasts.push(forecast);
@@ -198,7 +217,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
             report::finish_slice(
                 figure,
                 slice,
-                &self.narrow_phase.found,
+                (&self.narrow_phase.found, &self.props),
                 batch.environment,
                 batch.events,
             );
@@ -269,7 +288,7 @@ impl<F: Lanes> LaneStages<F> {
         let coupled = self.slices[self.order[seats.start] as usize].piled;
         let (packers, slices) = (&mut self.packers[..count], &mut self.slices[..]);
         let is_actuated =
-            |packer: &Packer<F>| packer.seats.iter().any(|&it| slices[it as usize].actuated);
+            |packer: &Packer<F>| packer.seats.iter().any(|&it| slices[it as usize].is_coupled());
         let actuated = packers.iter().any(is_actuated);
         for substep in 1..=packers.iter().map(|packer| packer.pack.substeps).max().unwrap_or(0) {
             (0..F::WIDTH.div_ceil(3)).for_each(|_| batch.prefetch());
@@ -280,17 +299,27 @@ impl<F: Lanes> LaneStages<F> {
                 packer.open_substep(substep);
             }
             let seats = &self.order[seats.clone()];
-            let open = &mut Open { packers, members: batch.members, slices, substep };
+            let (members, props, gravity) =
+                (&mut *batch.members, &mut self.props, batch.environment.gravity);
+            let open = &mut Open { packers, members, slices, props, gravity, substep };
             if coupled {
-                let piled = (0..slices.len()).filter(|&slice| slices[slice].piled);
-                self.coupler.solve(open, piled, Some(&mut self.pair_contacts));
+                self.coupler.solve_piles(open, &mut self.pair_contacts);
             } else if actuated {
-                self.coupler.solve(open, seats.iter().map(|&slice| slice as usize), None);
+                for slice in
+                    seats.iter().map(|&it| it as usize).filter(|&it| slices[it].is_coupled())
+                {
+                    self.coupler.solve(open, slice..slice + 1, &mut []);
+                }
             }
             packers.iter_mut().for_each(|packer| packer.close_substep(substep));
         }
         for packer in packers.iter() {
-            packer.judge(batch.members, slices, &mut self.narrow_phase.found, batch.environment);
+            packer.judge(
+                batch.members,
+                slices,
+                (&mut self.narrow_phase.found, &self.props),
+                batch.environment,
+            );
         }
         for island in slices.chunk_by_mut(|a, b| a.island == b.island).take_while(|_| coupled) {
             let void = island.iter().any(|slice| slice.void);

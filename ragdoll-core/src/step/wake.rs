@@ -56,14 +56,22 @@ impl Waker<'_> {
                     continue;
                 }
                 let disturbed = if moving {
-                    match self.threat(index, 1, environment) {
+                    let is_light = environment.scenery.heft(change.object)
+                        <= self.store.figures[index].light_limit();
+                    let steps = if is_light {
+                        ((environment.next_push() - environment.start()) / STEP - 1e-3).ceil()
+                            as usize
+                    } else {
+                        1
+                    };
+                    match self.threat(index, steps, environment) {
                         Threat::None => false,
                         Threat::Leaving { object, friction } => {
                             !self.board(index, object, friction, environment)
                         }
                         Threat::Blow => {
                             self.store.may_wake(index)
-                                || self.is_struck(index, change.object, environment)
+                                || !is_light && self.is_struck(index, change.object, environment)
                         }
                     }
                 } else {

@@ -140,8 +140,18 @@ impl Workers {
         );
         let (settings, viewers, pairs) =
             (&store.settings, &store.budget.cones[..], &islands.pairs[..]);
-        let Environment { gravity, drag, impact_speed, changes, waters, duration, end, scenery } =
-            *environment;
+        let Environment {
+            gravity,
+            drag,
+            impact_speed,
+            changes,
+            waters,
+            duration,
+            end,
+            tick,
+            is_first,
+            scenery,
+        } = *environment;
         let (total, mut done) = (members.len(), 0);
 
         let count = self.all.len().min(total / LEAST_SHARE);
@@ -165,6 +175,8 @@ impl Workers {
                     waters,
                     duration,
                     end,
+                    tick,
+                    is_first,
                     scenery,
                 };
                 while let Some(Queue { islands, members }) =

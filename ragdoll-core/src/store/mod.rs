@@ -4,6 +4,7 @@ mod budget;
 mod coast;
 mod drawn;
 mod grips;
+mod pushes;
 mod ranking;
 mod riders;
 mod settings;
@@ -20,7 +21,7 @@ use crate::behaviour::follow;
 use crate::collide::Region;
 use crate::environment::Environment;
 use crate::error::{Result, ensure};
-use crate::events::{Event, EventKind, Log};
+use crate::events::{Event, EventKind, Log, Push};
 use crate::figure::Figure;
 use crate::handle::RagdollId;
 use crate::limits::MAX_RIG_SIZE;
@@ -52,15 +53,18 @@ pub(crate) struct Store {
     /// The greatest reach of any rig, in metres.
     pub reach: f32,
     pub log: Log,
+    /// What settled ragdolls press props with.
+    pub weights: Vec<pushes::Weight>,
+    /// What is left of pushes on props, for the host's next ticks.
+    pub owed: Vec<Push>,
     /// Working memory, kept so that no step allocates.
     pub order: Vec<u32>,
 }
 
 saved!(Store {
-    active, any_late, ahead in 0.0..=2.0 * STEP, budget, followers, reach in 0.0..=1e3 * MAX_RIG_SIZE, log,
-    sleepers;
+    active, any_late, ahead in 0.0..=2.0 * STEP, budget, followers, reach in 0.0..=1e3 * MAX_RIG_SIZE, log, sleepers, owed;
     // In the lasting sections; saved one ragdoll at a time; and what follows from those.
-    skip settings, figures, slots, actuated, piling, order
+    skip settings, weights, figures, slots, actuated, piling, order
 });
 
 impl Store {

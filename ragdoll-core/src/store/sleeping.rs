@@ -15,6 +15,7 @@ impl Store {
     /// Freezes an active ragdoll. Its support's `normal` is found from its contacts if it is not given.
     pub fn settle(&mut self, index: usize, normal: Option<Vec3>, scenery: &Checked<'_>) {
         self.set_state(index, State::Settled);
+        self.keep_weights(index, scenery);
         self.put_to_sleep(index, normal, scenery);
     }
 

@@ -35,6 +35,14 @@ unsafe extern "C" fn motion(
     motion.found
 }
 
+unsafe extern "C" fn mass(user: *mut c_void, _: RagdollObjectId, mass: &mut RagdollMass) -> Flag {
+    // SAFETY: `user` is a host's.
+    unsafe {
+        *mass = answer(user, |_| vec![]);
+        answer(user, |_| vec![])
+    }
+}
+
 unsafe extern "C" fn gather(
     user: *mut c_void,
     _: &RagdollNearby,
@@ -48,6 +56,7 @@ unsafe extern "C" fn gather(
             vec![
                 ragdoll_pieces_add_plane(Some(to), c.any(), normal, -c.any::<f32>(), None),
                 ragdoll_pieces_add_triangles(Some(to), c.any(), c.several(6), c.count / 3, None),
+                ragdoll_pieces_add_hull(Some(to), c.any(), c.several(12), c.count / 3, None),
                 ragdoll_pieces_add_box(Some(to), c.any(), c.any(), c.any(), size, None),
                 ragdoll_pieces_add_capsule(
                     c.unless_wild(to),
@@ -102,6 +111,7 @@ impl Any for RagdollHost {
             ground: has().then_some(cast as _),
             gather: has().then_some(gather as _),
             motion: has().then_some(motion as _),
+            mass: has().then_some(mass as _),
             changes: has().then_some(changes as _),
             revision: has().then_some(revision as _),
             objects: has().then_some(objects as _),

@@ -191,6 +191,8 @@ const SCENERY: &[Row] = rows! { c, false:
     ragdoll_scenery_get_motion(_, _, _);
     ragdoll_world_create(_, [c.made()]);
     ragdoll_world_get_surface(_, _, _);
+    ragdoll_world_get_mass(_, _, _);
+    ragdoll_world_set_mass(_, _, _);
     ragdoll_world_remove(_, _);
     ragdoll_world_place(_, _, _);
     ragdoll_world_set_surface(_, _, _);
@@ -224,6 +226,7 @@ const DEFAULTS: &[Row] = rows! { c, false:
     ragdoll_init_settings(_, [c.size]);
     ragdoll_init_surface(_, [c.size]);
     ragdoll_init_host(_, [c.size]);
+    ragdoll_init_mass(_, [c.size]);
     ragdoll_init_motion(_, [c.size]);
     ragdoll_init_lying(_, [c.size]);
     ragdoll_init_part_hit(_, [c.size]);
@@ -272,6 +275,7 @@ pub const CALLED_ELSEWHERE: &[&str] = &[
     "ragdoll_objects_add",
     "ragdoll_pieces_add_box",
     "ragdoll_pieces_add_capsule",
+    "ragdoll_pieces_add_hull",
     "ragdoll_pieces_add_plane",
     "ragdoll_pieces_add_triangles",
     "ragdoll_set_allocator",

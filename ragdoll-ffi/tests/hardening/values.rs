@@ -186,6 +186,10 @@ defs! { c:
     RagdollCast { groups, origin, direction, distance: within(c, 0.0, 9.0), radius }
     RagdollSurface { friction, restitution, groups: c.constant(3) | 1, user_id, report_pushes, object }
     RagdollHit { found, distance, normal: (Quat::from(rotation(c)) * Vec3::Y).into(), friction, restitution, object }
+    RagdollMass {
+        mass: within(c, 0.0, 900.0), centre, axes, mount: c.constant(4), point, axis, play,
+        inertia: Vec3::new(c.any(), c.any(), c.any()).into()
+    }
     RagdollMotion { found, position, rotation, velocity, spin }
     RagdollJoint {
         name: text(c), parent, child, kind: c.constant(2), swing_x, swing_z, twist, bend, limited,

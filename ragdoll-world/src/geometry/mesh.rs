@@ -13,6 +13,7 @@ use ragdoll_core::Result;
 pub(super) struct Mesh {
     triangles: Vec<[Vec3; 3]>,
     tree: Tree,
+    is_solid: bool,
 }
 
 impl Mesh {
@@ -40,7 +41,19 @@ impl Mesh {
 
         let bounds = |&[a, b, c]: &[Vec3; 3]| Aabb::new(a.min(b).min(c), a.max(b).max(c));
         let (tree, triangles) = Tree::new(&triangles, bounds);
-        Ok(Self { triangles, tree })
+        Ok(Self { triangles, tree, is_solid: false })
+    }
+
+    /// The same as the surface of a convex solid, unless it is flat. It is wound anticlockwise from outside.
+    pub fn filled(self) -> Self {
+        let normal = |&[a, b, c]: &[Vec3; 3]| (b - a).as_dvec3().cross((c - a).as_dvec3());
+        let first = normal(&self.triangles[0]);
+        Self { is_solid: self.triangles.iter().any(|it| normal(it).dot(first) < 0.0), ..self }
+    }
+
+    /// All its triangles, if they bound a convex solid.
+    pub fn solid(&self) -> Option<&[[Vec3; 3]]> {
+        self.is_solid.then_some(&self.triangles)
     }
 
     pub fn bounds(&self) -> [DVec3; 2] {

@@ -15,7 +15,7 @@ use crate::Placement;
 use crate::digest::Digest;
 use crate::limits::MAX_COMPOUND_CHILDREN;
 use crate::placement::Frame;
-use crate::query::{Convex, Region};
+use crate::query::{Convex, Region, Visitor};
 use compound::Compound;
 use glam::{DVec3, Vec2, Vec3};
 use heightfield::Heightfield;
@@ -28,8 +28,8 @@ use std::sync::Arc;
 /// A validated shape, in a frame of its own. Lengths are in metres, or in the unit of the
 /// [world](crate::World::new) that it is added to. It never changes, and clones share it.
 ///
-/// Planes, boxes, balls and capsules are solid. Hulls, meshes and heightfields are surfaces that
-/// stop bodies and casts from both sides.
+/// Planes, boxes, balls and capsules are solid. Meshes and heightfields are surfaces that stop bodies and
+/// casts from both sides. A hull is solid to bodies, and such a surface to casts.
 #[derive(Clone)]
 pub struct Geometry(Arc<(Shape, Digest)>);
 
@@ -85,7 +85,7 @@ impl Geometry {
     /// The smallest convex shape around `points`, in metres. They may lie in one plane, but not on
     /// one line.
     pub fn convex_hull(points: &[Vec3]) -> Result<Self> {
-        Self::mesh(points, &hull::triangles(points)?)
+        Ok(Self::new(Shape::Mesh(Mesh::new(points, &hull::triangles(points)?)?.filled())))
     }
 
     /// Triangles, each given by three indices into `vertices`, in metres. The mesh need not be
@@ -147,25 +147,28 @@ impl Geometry {
     }
 
     /// Places the geometry at `frame`, and visits its convex pieces that may reach into `region`.
-    pub(crate) fn visit(
-        &self,
-        frame: &Frame,
-        region: &Region<'_>,
-        visit: &mut impl FnMut(&Convex),
-    ) {
+    pub(crate) fn visit(&self, frame: &Frame, region: &Region<'_>, visit: &mut impl Visitor) {
+        if matches!(self.shape(), Shape::Mesh(mesh) if mesh.solid().is_some_and(|all| visit.takes_hull(frame, all)))
+        {
+            return;
+        }
         let mut triangle = |[a, b, c]: [DVec3; 3]| {
-            visit(&Convex::Triangle([frame.point(a), frame.point(b), frame.point(c)]));
+            visit.piece(&Convex::Triangle([frame.point(a), frame.point(b), frame.point(c)]));
         };
         match self.shape() {
             Shape::Mesh(mesh) => mesh.visit(&region.inside(frame), &mut triangle),
             Shape::Heightfield(field) => field.visit(&region.inside(frame), &mut triangle),
             &Shape::Plane { normal } => {
                 let normal = frame.axes * normal;
-                visit(&Convex::Plane { normal, offset: normal.dot(frame.origin) });
+                visit.piece(&Convex::Plane { normal, offset: normal.dot(frame.origin) });
             }
-            &Shape::Cuboid { half } => visit(&Convex::Cuboid { frame: *frame, half }),
+            &Shape::Cuboid { half } => visit.piece(&Convex::Cuboid { frame: *frame, half }),
             &Shape::Capsule { from, to, radius } => {
-                visit(&Convex::Capsule { from: frame.point(from), to: frame.point(to), radius });
+                visit.piece(&Convex::Capsule {
+                    from: frame.point(from),
+                    to: frame.point(to),
+                    radius,
+                });
             }
             Shape::Compound(compound) => compound.visit(&region.inside(frame), |local, child| {
                 child.visit(&frame.place(local), region, visit);

@@ -11,6 +11,23 @@ pub(crate) enum Convex {
     Capsule { from: DVec3, to: DVec3, radius: f64 },
 }
 
+/// Takes the pieces of a geometry.
+pub(crate) trait Visitor {
+    fn piece(&mut self, convex: &Convex);
+
+    /// Whether it takes a solid hull at `frame` whole, in place of those of its `triangles` that are near.
+    fn takes_hull(&mut self, _frame: &Frame, _triangles: &[[Vec3; 3]]) -> bool {
+        false
+    }
+}
+
+impl<F: FnMut(&Convex)> Visitor for F {
+    #[inline(always)]
+    fn piece(&mut self, convex: &Convex) {
+        self(convex);
+    }
+}
+
 /// How far a point is from a surface, negative inside a solid, and the unit normal there.
 #[derive(Clone, Copy)]
 pub(super) struct Gap {

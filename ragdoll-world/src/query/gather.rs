@@ -3,10 +3,10 @@
 //! The box is centred on the origin. Pieces that miss it are dropped, and those that reach far beyond
 //! it are cut down first, since f32 places a corner 1 km away only to 0.06 mm.
 
-use super::convex::{Convex, from_segment, has_area};
+use super::convex::{Convex, Visitor, from_segment, has_area};
 use crate::placement::Frame;
-use glam::{DVec3, Vec3A};
-use ragdoll_core::Piece;
+use glam::{DVec3, Vec3, Vec3A};
+use ragdoll_core::{Nearby, Piece, Surface};
 
 /// A triangle that stays within this many metres of the box costs more to cull than to keep.
 const CLOSE: f32 = 1.5;
@@ -15,9 +15,40 @@ const FAR: f64 = 32.0;
 /// How many metres beyond the box the cut is made.
 const MARGIN: f64 = 4.0;
 
-/// A `metre` is that many of the world's units.
+/// A hull of more triangles than this is handed over as a surface.
+const MOST_SOLID_TRIANGLES: usize = 1024;
+
+/// Hands over one object's pieces in a box of this `half` size. A `metre` is that many of the world's units.
+pub(crate) struct Gatherer<'a, 'b> {
+    pub nearby: &'a mut Nearby<'b>,
+    pub surface: &'a Surface,
+    pub half: DVec3,
+    pub metre: f64,
+}
+
+impl Visitor for Gatherer<'_, '_> {
+    #[inline(always)]
+    fn piece(&mut self, convex: &Convex) {
+        hand_over(convex, self.half, self.metre, &mut |piece| {
+            self.nearby.add(self.surface, [piece])
+        });
+    }
+
+    /// From outside, the near triangles are all that a body can meet.
+    fn takes_hull(&mut self, frame: &Frame, triangles: &[[Vec3; 3]]) -> bool {
+        let centre = (frame.axes.transpose() * -frame.origin).as_vec3();
+        let is_behind = |&[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).dot(centre - a) < 0.0;
+        let is_inside = triangles.len() <= MOST_SOLID_TRIANGLES && triangles.iter().all(is_behind);
+        if is_inside {
+            let place = |corner: Vec3| frame.point(corner.as_dvec3()).as_vec3();
+            self.nearby.add_hull(self.surface, triangles.iter().map(|three| three.map(place)));
+        }
+        is_inside
+    }
+}
+
 #[inline(always)]
-pub(crate) fn hand_over(convex: &Convex, half: DVec3, metre: f64, emit: &mut impl FnMut(Piece)) {
+fn hand_over(convex: &Convex, half: DVec3, metre: f64, emit: &mut impl FnMut(Piece)) {
     match *convex {
         Convex::Triangle([a, b, c]) => {
             // Rounding keeps order, so testing in f32, which is faster, drops nothing in the box.

@@ -6,7 +6,7 @@ mod gather;
 mod region;
 mod sweep;
 
-pub(crate) use convex::{Convex, from_segment, front, has_area};
-pub(crate) use gather::hand_over;
+pub(crate) use convex::{Convex, Visitor, from_segment, front, has_area};
+pub(crate) use gather::Gatherer;
 pub(crate) use region::Region;
 pub(crate) use sweep::Sweep;

@@ -2,8 +2,10 @@
 
 use super::World;
 use crate::object::Object;
-use crate::query::{Region, Sweep};
-use ragdoll_core::{Cast, Change, Hit, Motion, Nearby, ObjectId, STEP, Scenery, Space};
+use crate::query::{Convex, Region, Sweep};
+use ragdoll_core::{
+    Cast, Change, Hit, Mass, Motion, Nearby, ObjectId, Props, STEP, Scenery, Space,
+};
 
 impl Scenery for World {
     /// A cast that is not finite, or has no direction, meets nothing.
@@ -23,6 +25,10 @@ impl Scenery for World {
         self.ask(|world| world.motion(object))
     }
 
+    fn props(&self) -> Option<&dyn Props> {
+        (self.props > 0).then_some(self)
+    }
+
     fn objects(&self, visit: &mut dyn FnMut(ObjectId, u64)) {
         Native(self).objects(visit);
     }
@@ -39,6 +45,12 @@ impl Scenery for World {
 
     fn revision(&self) -> Option<u64> {
         Native(self).revision()
+    }
+}
+
+impl Props for World {
+    fn mass(&self, object: ObjectId) -> Option<Mass> {
+        self.ask(|world| world.props()?.mass(object))
     }
 }
 
@@ -62,9 +74,11 @@ impl World {
                 if let Some(Object { geometry, frame, surface, .. }) =
                     self.object_in(slot, cast.groups)
                 {
-                    geometry.visit(&frame.seen_from(cast.origin), region, &mut |convex| {
-                        sweep.offer(convex, surface, slot)
-                    });
+                    geometry.visit(
+                        &frame.seen_from(cast.origin),
+                        region,
+                        &mut |convex: &Convex| sweep.offer(convex, surface, slot),
+                    );
                 }
             });
         })
@@ -74,7 +88,17 @@ impl World {
 /// A world, asked in its own convention.
 struct Native<'a>(&'a World);
 
+impl Props for Native<'_> {
+    fn mass(&self, object: ObjectId) -> Option<Mass> {
+        self.0.find(object)?.mass
+    }
+}
+
 impl Scenery for Native<'_> {
+    fn props(&self) -> Option<&dyn Props> {
+        Some(self)
+    }
+
     fn cast(&self, cast: &Cast) -> Option<Hit> {
         self.0.sweep(cast, false)
     }

@@ -9,7 +9,7 @@ use crate::object::{Object, check_surface};
 use crate::pace::Pace;
 use crate::placement::Frame;
 use glam::{DQuat, DVec3};
-use ragdoll_core::__private::{Format, Reader, Saved, Sections, Sink, ensure};
+use ragdoll_core::__private::{Format, Reader, Saved, Sections, Sink, check_mass, ensure};
 use ragdoll_core::limits::MAX_COORDINATE;
 use ragdoll_core::{Error, ErrorKind, ObjectId, Result, Space, Surface};
 
@@ -76,7 +76,7 @@ impl Spare {
     }
 
     fn read_object(&self, id: ObjectId, from: &mut Reader<'_>) -> Result<Object> {
-        let (digest, frame, pace, surface, logged, has_moved) =
+        let (digest, frame, pace, surface, mass, logged, has_moved) =
             from.within(format_args!("object {}", slot_of(id)), |from| {
                 let (digest, frame) = (from.field::<u64>("geometry")?, read_frame(from)?);
                 let (velocity, spin) = from.field("velocity")?;
@@ -91,9 +91,10 @@ impl Spare {
                     "velocity",
                 )?;
                 from.require(logged < Some(self.log.end()), "logged")?;
-                Some((digest, frame, pace, surface, logged, has_moved))
+                Some((digest, frame, pace, surface, from.later_field("mass")?, logged, has_moved))
             })?;
         check_surface(&surface)?;
+        mass.iter().try_for_each(|mass| check_mass(mass, self.space))?;
         let found = self.geometries.binary_search_by_key(&digest, |geometry| geometry.digest().0);
         let found = found.map_err(|_| {
             invalid(format!(
@@ -102,18 +103,19 @@ impl Spare {
             ))
         })?;
         let geometry = self.geometries[found].clone();
-        Ok(Object { geometry, frame, pace, surface, logged, has_moved })
+        Ok(Object { geometry, frame, pace, surface, mass, logged, has_moved })
     }
 }
 
 pub(super) fn write_object(object: &Object, to: &mut impl Sink) {
-    let Object { geometry, frame, pace: Pace { velocity, spin }, surface, logged, has_moved } =
+    let Object { geometry, frame, pace: Pace { velocity, spin }, surface, mass, logged, has_moved } =
         object;
     to.add((geometry.digest().0, frame.origin, frame.rotation.to_array()));
     to.add((*velocity, *spin));
     to.add((surface.friction, surface.restitution, surface.groups));
     to.add((surface.user_id, surface.report_pushes));
     to.add((*logged, *has_moved));
+    mass.iter().for_each(|&mass| to.add(mass));
 }
 
 fn read_frame(from: &mut Reader<'_>) -> Option<Frame> {

@@ -14,9 +14,9 @@ use crate::pace::{Pace, Speeds};
 use crate::placement::Frame;
 use crate::{Geometry, Placement};
 use glam::DVec3;
-use ragdoll_core::__private::ensure;
+use ragdoll_core::__private::{check_mass, ensure};
 use ragdoll_core::limits::MAX_COORDINATE;
-use ragdoll_core::{Change, Error, ErrorKind, ObjectId, Result, STEP, Space, Surface};
+use ragdoll_core::{Change, Error, ErrorKind, Mass, ObjectId, Result, STEP, Space, Surface};
 use slot::{Slot, handle, slot_of};
 use std::fmt;
 
@@ -35,6 +35,8 @@ pub struct World {
     log: Log,
     /// How many of the objects have ever moved.
     movers: usize,
+    /// How many have a mass.
+    props: usize,
     /// Of every change so far, so that two worlds agree on it only if they were built alike.
     history: Digest,
     spare: format::Spare,
@@ -95,6 +97,7 @@ impl World {
     /// Takes an object out. Its handle is stale from then on.
     pub fn remove(&mut self, id: ObjectId) -> Result<()> {
         self.movers -= usize::from(self.object(id)?.has_moved);
+        self.props -= usize::from(self.object(id)?.mass.is_some());
         self.alter(id, 0.0, |object| object.pace = Pace::default())?;
         self.slots[slot_of(id) as usize].object = None;
         self.index.remove(slot_of(id));
@@ -134,6 +137,23 @@ impl World {
             return Ok(());
         }
         self.alter(id, 0.0, |object| object.surface = surface)
+    }
+
+    /// How an object gives way, in the world's own convention. `None` if nothing can move it.
+    pub fn mass_of(&self, id: ObjectId) -> Result<Option<Mass>> {
+        Ok(self.object(id)?.mass)
+    }
+
+    /// Makes an object a prop, which bodies push and are pushed by; or with `None`, immovable again. The game applies
+    /// the set's pushes to it, and moves it with [`World::move_to`].
+    pub fn set_mass(&mut self, id: ObjectId, mass: Option<Mass>) -> Result<()> {
+        mass.iter().try_for_each(|mass| check_mass(mass, self.space))?;
+        let old = self.object(id)?.mass;
+        if old == mass {
+            return Ok(());
+        }
+        self.props = self.props + usize::from(mass.is_some()) - usize::from(old.is_some());
+        self.alter(id, 0.0, |object| object.mass = mass)
     }
 
     /// Subtracts `by`, in metres or the world's own space, from every position. Objects keep their

@@ -10,11 +10,21 @@ use std::mem::swap;
 
 impl World {
     /// Replaces `bytes` with the world's state: its space, every object's handle, placement,
-    /// velocity and surface, and the recent changes. A geometry is only named, by a hash. It
+    /// velocity, surface and mass, and the recent changes. A geometry is only named, by a hash. It
     /// allocates only if `bytes` has too little room.
     pub fn save(&self, bytes: &mut Vec<u8>) {
-        let Self { space, slots, free, log, history, index: _, speeds: _, movers: _, spare: _ } =
-            self;
+        let Self {
+            space,
+            slots,
+            free,
+            log,
+            history,
+            index: _,
+            speeds: _,
+            movers: _,
+            props: _,
+            spare: _,
+        } = self;
         FORMAT.write(bytes, |to| {
             to.section(SPACE, |to| to.add(*space));
             to.section(HANDLES, |to| {
@@ -53,12 +63,13 @@ impl World {
     }
 
     fn adopt_spare(&mut self) {
-        let Self { space, slots, free, log, history, index, speeds, movers, spare } = self;
+        let Self { space, slots, free, log, history, index, speeds, movers, props, spare } = self;
         *space = spare.space;
         swap(slots, &mut spare.slots);
         swap(free, &mut spare.free);
         swap(log, &mut spare.log);
         (*history, *speeds, *movers) = (spare.history, Speeds::default(), 0);
+        *props = slots.iter().filter_map(|slot| slot.object.as_ref()?.mass).count();
         for slot in 0..slots.len().max(spare.slots.len()) {
             let [old, new] = [&spare.slots, slots].map(|slots| slots.get(slot)?.object.as_ref());
             // The index's box around an object that has never moved must be as when it was added.

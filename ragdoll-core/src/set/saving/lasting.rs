@@ -26,6 +26,7 @@ const SCENERY: &[u8; 4] = b"SCEN";
 const HANDLES: &[u8; 4] = b"HAND";
 pub(super) const VIEWERS: &[u8; 4] = b"VIEW";
 const BLASTS: &[u8; 4] = b"BLST";
+const WEIGHTS: &[u8; 4] = b"WGHT";
 /// One of each for every ragdoll, in the order of their indices.
 const RIG: &[u8; 4] = b"RIGB";
 pub(super) const BODY: &[u8; 4] = b"BODY";
@@ -51,6 +52,7 @@ impl RagdollSet {
             let viewers = self.store.budget.cones.iter().map(|cone| cone.viewer());
             to.list(viewers.map(|it| (it.position, it.direction, it.half_angle)));
         });
+        to.section(WEIGHTS, |to| self.store.weights.save(to));
         to.section(BLASTS, |to| self.blasts.save(to));
         for index in self.store.live() {
             to.section(RIG, |to| self.write_rig(index, to));
@@ -168,6 +170,10 @@ impl Spare<RagdollSet> {
         set.store.settings = sections.read(SETTINGS, read_settings)?;
         set.store.settings.validate()?;
         set.read_water(sections)?;
+        set.store.weights.clear();
+        sections.read(WEIGHTS, |from| {
+            if from.is_empty() { Some(()) } else { set.store.weights.load(from) }
+        })?;
         set.blasts.clear();
         sections
             .read(BLASTS, |from| if from.is_empty() { Some(()) } else { set.blasts.load(from) })?;

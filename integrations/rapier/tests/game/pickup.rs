@@ -1,43 +1,28 @@
-//! Ragdolls in a game whose level and car belong to Rapier. `scenery.rs` is the file to copy.
-//!
-//! One figure rides in the back of a pickup, which hits a second and brakes hard. A third is thrown at
-//! a loose crate. The scene plays twice, with casts alone and with nearby shapes, and checks itself.
-//!
-//! Run it with `cargo run --manifest-path integrations/rapier/Cargo.toml`.
+//! One figure rides in the back of a pickup, which hits a second and brakes hard. A third is thrown at a loose crate.
 
-mod drops;
-mod level;
-mod scenery;
-
-use level::{CAR, Level, NOSE};
+use crate::pickup_level::{CAR, Level, NOSE};
 use ragdoll_core::glam::{Mat4, Quat, Vec3, vec3};
 use ragdoll_core::{EventKind, RagdollDesc, RagdollId, RagdollSet, Result, Rig, Seed, State};
 use rapier3d::prelude::QueryFilter;
-use scenery::{RapierScenery, push_back};
-use std::process::ExitCode;
+use ragdoll_rapier::Adapter;
 
 /// The car's cruising speed, in m/s.
 const CRUISE: f32 = 12.0;
 /// Where the victim stands.
 const CROSSING: Vec3 = vec3(0.0, 0.0, 60.0);
 
-fn main() -> Result<ExitCode> {
-    let mut passed = true;
-    for (name, gathers) in [("Casts alone", false), ("Nearby shapes", true)] {
-        println!("{name}:");
-        for (holds, what) in play(gathers)?.into_iter().chain(drops::play(gathers)?) {
-            println!("  {} {what}", if holds { "ok    " } else { "FAILED" });
-            passed &= holds;
-        }
-    }
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+#[test]
+fn a_pickup_carries_one_body_and_hits_another() -> Result<()> {
+    let failed: Vec<_> = play()?.into_iter().filter(|it| !it.0).collect();
+    assert!(failed.is_empty(), "{failed:?}");
+    Ok(())
 }
 
 struct Game {
     level: Level,
     ragdolls: RagdollSet,
     rig: Rig,
-    gathers: bool,
+    adapter: Adapter,
     bodies: Vec<RagdollId>,
     /// Each impact on the car: whose it was, and its closing speed in m/s.
     car_impacts: Vec<(RagdollId, f32)>,
@@ -49,12 +34,8 @@ struct Game {
 impl Game {
     /// One frame, with the car's driver aiming for `speed`.
     fn tick(&mut self, speed: f32) -> Result<()> {
-        self.level.step(speed);
-        let world = &mut self.level.world;
-        let mut scenery = RapierScenery::new(world);
-        scenery.gathers = self.gathers;
-        self.ragdolls.step(world.integration_parameters.dt.into(), &scenery)?;
-        push_back(world, &self.ragdolls);
+        self.level.drive(speed);
+        self.adapter.step(&mut self.level.world, &mut self.ragdolls, |world| world.step())?;
         self.take_notes()
     }
 
@@ -102,12 +83,12 @@ impl Game {
 }
 
 /// Plays the scene, and returns each thing that should have happened with whether it did.
-fn play(gathers: bool) -> Result<Vec<(bool, String)>> {
+fn play() -> Result<Vec<(bool, String)>> {
     let mut game = Game {
         level: Level::new(),
         ragdolls: RagdollSet::default(),
         rig: Rig::new(&RagdollDesc::humanoid())?,
-        gathers,
+        adapter: Adapter::default(),
         bodies: vec![],
         car_impacts: vec![],
         buried: 0,

@@ -52,8 +52,8 @@ impl Level {
         Self { world, car, loose_crate, wheels }
     }
 
-    /// Takes one of Rapier's steps, with the car's driver aiming for `speed`, in m/s.
-    pub fn step(&mut self, speed: f32) {
+    /// Has the car's driver aim for `speed`, in m/s, in the next step.
+    pub fn drive(&mut self, speed: f32) {
         let world = &mut self.world;
         let car = &world.bodies[self.car];
         let acceleration = ((speed - car.linvel().z) * 4.0).clamp(-9.0, 3.0);
@@ -67,7 +67,6 @@ impl Level {
             QueryFilter::new().exclude_rigid_body(self.car),
         );
         self.wheels.update_vehicle(world.integration_parameters.dt, queries);
-        world.step();
     }
 }
 

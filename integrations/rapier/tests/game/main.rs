@@ -1,0 +1,8 @@
+//! The adapter, in small games.
+
+mod changes;
+mod pickup;
+mod pickup_level;
+mod props;
+mod shapes;
+mod trial;

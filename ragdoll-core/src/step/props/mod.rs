@@ -1,0 +1,44 @@
+//! Solves a figure together with the light props that it touches.
+//!
+//! The host owns a prop, and moves it once in each of its ticks. So the solver works out only how the prop's velocity
+//! changes, against what holds it up, and reports the figure's side of that as a push.
+
+mod forecast;
+mod plan;
+mod scene;
+mod solve;
+
+use crate::environment::Environment;
+use crate::handle::ObjectId;
+use crate::scenery::{Bounds, Change};
+use crate::store::Store;
+pub(super) use scene::{CONTACTS_PER_FIGURE, COUPLINGS_PER_FIGURE, MOST_FIGURES, PropScene, Share};
+pub(super) use solve::Substep;
+
+/// Widens the `changes` of moving props to where those will be by the next push.
+pub(super) fn foresee(changes: &mut [Change], environment: &Environment<'_>) {
+    let scenery = environment.scenery;
+    for change in changes.iter_mut().take_while(|_| scenery.has_props()) {
+        if let Some(now) = scenery.mass(change.object).and_then(|_| scenery.motion(change.object)) {
+            let (Bounds { min, max }, travel) =
+                (change.bounds, now.velocity.as_dvec3() * environment.next_push());
+            change.bounds = Bounds { min: min.min(min + travel), max: max.max(max + travel) };
+        }
+    }
+}
+
+/// Tells each `chosen` ragdoll how many others are pushing its props. Each then moves only its share of a prop's mass,
+/// so that together they move it no faster than one would. `pushed` is working memory.
+pub(super) fn count_sharers(store: &mut Store, chosen: &[u32], pushed: &mut Vec<ObjectId>) {
+    pushed.clear();
+    let props = chosen.iter().flat_map(|&index| &store.figures[index as usize].props.all);
+    pushed.extend(props.filter(|it| it.is_pushed).map(|it| it.object));
+    pushed.sort_unstable();
+    for &index in chosen {
+        for own in &mut store.figures[index as usize].props.all {
+            let count = pushed.partition_point(|&it| it <= own.object)
+                - pushed.partition_point(|&it| it < own.object);
+            own.others = count as u32 - u32::from(own.is_pushed);
+        }
+    }
+}

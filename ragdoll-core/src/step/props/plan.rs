@@ -1,0 +1,242 @@
+//! Lists the props that a figure may move in a slice, and what holds each up.
+
+use super::forecast::{self, length};
+use super::scene::{Prop, PropScene, Rest, SUPPORTS_PER_FIGURE, Share, Touch};
+use crate::actuation::Anchor;
+use crate::collide::{ContactPoint, Lent, Region, Request, Support, find_supports};
+use crate::environment::Environment;
+use crate::figure::{Figure, PropForecast};
+use crate::handle::ObjectId;
+use crate::math;
+use crate::scenery::{Mass, Mount};
+use crate::solver::prop::{Freedom, Twist, plus};
+use glam::Vec3;
+
+/// The farthest from a prop's centre that its supports are looked for, in metres.
+const FARTHEST: f32 = 4.0;
+/// A gap of less than this, in metres, is rounding in the host. Beyond this much, the host may not have a
+/// contact yet, and would let a push drive the prop in.
+const CLOSED: f32 = 0.003;
+pub(super) const NEAR: f32 = 0.02;
+/// The most supports of one prop. Those that face one way are at least this far apart, as a share of its radius.
+const SUPPORTS_PER_PROP: usize = 16;
+const SPACING: f32 = 0.25;
+/// A prop under a figure is at rest below this acceleration in m/s², and this speed against the figure in m/s.
+const STEADY: f32 = 0.3;
+const STILL: f32 = 0.02;
+
+impl PropScene {
+    /// Adds a figure's props: those of its `contacts`, those that it grips, and those that they lie against.
+    pub fn plan(
+        &mut self,
+        figure: &mut Figure,
+        contacts: &[ContactPoint],
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> Share {
+        let (first, touches, rests) = (self.props.len(), self.touches.len(), self.rests.len());
+        let foresight =
+            (environment.next_push() - environment.end) as f32 + figure.progress.time_left;
+        for attachment in
+            figure.actuation.get().map(|it| it.attachments).into_iter().flatten().flatten()
+        {
+            if let Anchor::Object { object, .. } = attachment.grip.anchor {
+                self.find_prop(figure, first, (object, 0), environment);
+            }
+        }
+        for &found in contacts {
+            let prop = self.find_prop(
+                figure,
+                first,
+                (found.material.object, found.material.user_id),
+                environment,
+            );
+            let (arm, impulse) = Default::default();
+            self.touches.extend(prop.map(|prop| Touch {
+                found,
+                prop,
+                arm,
+                closing: 0.0,
+                coupling: None,
+                impulse,
+            }));
+        }
+        let mut next = first;
+        while next < self.props.len() {
+            self.add_rests(
+                figure,
+                [first, next],
+                (rests + SUPPORTS_PER_FIGURE, foresight),
+                pool,
+                environment,
+            );
+            next += 1;
+        }
+        Share {
+            props: first..self.props.len(),
+            touches: touches..self.touches.len(),
+            rests: rests..self.rests.len(),
+            foresight,
+        }
+    }
+
+    /// The place of an `object` among the props from the `first` on. It is added if there is room.
+    fn find_prop(
+        &mut self,
+        figure: &mut Figure,
+        first: usize,
+        (object, user_id): (ObjectId, u64),
+        environment: &Environment<'_>,
+    ) -> Option<usize> {
+        let mass = environment.scenery.mass(object)?;
+        let near = figure.props.meet(object, user_id)?;
+        if let Some(known) = self.props[first..].iter().position(|it| it.object == object) {
+            return Some(first + known);
+        }
+        self.props.push(describe(figure, near, mass, environment)?);
+        Some(self.props.len() - 1)
+    }
+
+    /// Adds the supports of a `prop`, as long as there are fewer than `most`. The figure's props start at the `first`.
+    fn add_rests(
+        &mut self,
+        figure: &mut Figure,
+        [first, prop]: [usize; 2],
+        (most, foresight): (usize, f32),
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) {
+        let Prop { object, mass, motion, centre, is_light, .. } = self.props[prop];
+        if !is_light || mass.mount == Mount::Walker {
+            return;
+        }
+        let radius = radius(&mass, figure);
+        let request = Request {
+            centre,
+            half_size: Vec3::splat(radius + NEAR),
+            groups: figure.options.stopped_by,
+            times: [0.0; 2],
+            filter: None,
+        };
+        let mut region =
+            Region { obstacles: pool.gather(environment.scenery, &request).0, ..Region::default() };
+        let (start, limit) = (self.rests.len(), figure.light_limit());
+        // A hinge's own post touches it, and does not hold it back.
+        let is_at_hinge = |arm: Vec3| match mass.mount {
+            Mount::Hinge { point, axis } => {
+                let from_hinge =
+                    math::rotate(motion.rotation.conjugate(), arm) + mass.centre - point;
+                from_hinge.reject_from(axis).length() < SPACING * radius
+            }
+            _ => false,
+        };
+        find_supports(
+            object,
+            pool.around(&region).obstacles,
+            NEAR,
+            &mut |Support { point, normal, gap, friction, other }| {
+                let is_like = |rest: &Rest| {
+                    rest.normal.dot(normal) > 0.9
+                        && rest.prop.1.distance(point) < (SPACING * radius).min(0.15)
+                };
+                if self.rests.len() == most.min(start + SUPPORTS_PER_PROP)
+                    || self.rests[start..].iter().any(is_like)
+                    || is_at_hinge(point)
+                    || other.heft == 0.0
+                {
+                    return;
+                }
+                let at = centre + point.as_dvec3();
+                let closing = environment
+                    .scenery
+                    .motion(other.object)
+                    .map_or(Vec3::ZERO, |it| it.velocity_at(at))
+                    - self.props[prop].velocity_at(point);
+                let velocity = closing - normal * ((gap - CLOSED).max(0.0) / foresight);
+                let other = if other.heft > limit {
+                    None
+                } else {
+                    let Some(other) =
+                        self.find_prop(figure, first, (other.object, other.user_id), environment)
+                    else {
+                        return;
+                    };
+                    Some((other, (at - self.props[other].centre).as_vec3()))
+                };
+                self.rests.push(Rest {
+                    prop: (prop, point),
+                    other,
+                    normal,
+                    velocity,
+                    friction,
+                    coupling: 0,
+                    impulse: Vec3::ZERO,
+                });
+            },
+        );
+        pool.forget(&mut region);
+    }
+}
+
+/// How far a prop reaches from its centre, judged by its inertia. It is exact for a solid box.
+fn radius(mass: &Mass, figure: &Figure) -> f32 {
+    let own = (1.5 * mass.inertia.element_sum() / mass.mass).sqrt();
+    if own.is_finite() { (1.2 * own).min(FARTHEST) } else { figure.model().reach }
+}
+
+/// The prop that is at the place `near` among a figure's, as its next slice starts.
+fn describe(
+    figure: &mut Figure,
+    near: usize,
+    mass: Mass,
+    environment: &Environment<'_>,
+) -> Option<Prop> {
+    let (mut own, weight) = (figure.props.all[near], figure.model().mass);
+    let motion = environment.scenery.motion(own.object)?;
+    let centre = motion.to_world(mass.centre.as_dvec3());
+    let (given, share) =
+        ([motion.velocity_at(centre), motion.spin], 1.0 / (1.0 + own.others as f32));
+    own.is_light = mass.mass <= figure.light_limit() || mass.mount == Mount::Walker;
+    let freedom =
+        if own.is_light { Freedom::new(&mass, motion.rotation, share) } else { Freedom::default() };
+    let fall = freedom.response([environment.gravity * (mass.mass * share), Vec3::ZERO]);
+    let forecast = match own.forecast {
+        Some(last) if last.is_due => {
+            let size = |twist: Twist| length([twist[0], twist[1] * (0.5 * radius(&mass, figure))]);
+            let is_carrier = figure.support.carrier.is_some_and(|it| it.object == own.object);
+            let slip = if is_carrier {
+                0.0
+            } else {
+                size([given[0] - figure.carrier_velocity(), given[1]])
+            };
+            own.is_restless = slip > STILL
+                || size(plus(given, last.given, -1.0)) > STEADY * environment.next_push() as f32;
+            let load = weight * environment.gravity.length() / (mass.mass * share).sqrt();
+            forecast::review(&last, given, &freedom, (fall, load), environment)
+        }
+        Some(last) => last,
+        None => PropForecast { given, ..PropForecast::default() },
+    };
+    own.forecast = Some(forecast);
+    figure.props.all[near] = own;
+    let then = motion.after(environment.end - f64::from(figure.progress.time_left));
+    let is_free = own.is_light && mass.mount != Mount::Walker;
+    Some(Prop {
+        object: own.object,
+        near,
+        mass,
+        motion,
+        centre,
+        start: (then.to_world(mass.centre.as_dvec3()) - figure.origin).as_vec3(),
+        freedom,
+        is_light: own.is_light,
+        yielding: if is_free { weight / (weight + mass.mass * share) } else { 0.0 },
+        forecast,
+        speeds: freedom.speeds(forecast.change),
+        fall,
+        impulse: Twist::default(),
+        place: 0,
+        resistance: None,
+        rolling: None,
+    })
+}

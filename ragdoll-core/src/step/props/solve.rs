@@ -1,0 +1,232 @@
+//! Makes couplings of a figure's props for one substep, and reports what they did in the slice.
+
+use super::forecast::{length, times};
+use super::plan::NEAR;
+use super::scene::{Prop, PropScene, Share, Touch};
+use crate::events::Push;
+use crate::figure::Figure;
+use crate::handle::ObjectId;
+use crate::scenery::Mount;
+use crate::solver::prop::{Twist, dot, plus};
+use crate::solver::{Body, Contact, Couplings, End, Law};
+use crate::step::event_buffer::EventBuffer;
+use glam::Vec3;
+
+/// A prop that is deeper in a figure than this, in metres at the size of a human, is parted from it: by this share
+/// of the depth per second, and at most at this speed in m/s.
+const SLOP: f32 = 0.001;
+const PARTING_RATE: f32 = 15.0;
+const FASTEST_PARTING: f32 = 0.7;
+/// A walker pushes with at most this multiple of its own weight or of the figure's. Twice as much would carry that off.
+const NUDGE: f32 = 1.5;
+/// Flesh resists a prop's rolling on it as if it pressed at this distance from the contact, in metres at the size of a human.
+const ROLLING: f32 = 0.005;
+
+/// A substep of one figure.
+#[derive(Clone, Copy)]
+pub(in crate::step) struct Substep {
+    /// When it starts in its slice, and its length, in seconds.
+    pub start: f32,
+    pub time: f32,
+    pub gravity: Vec3,
+}
+
+impl Prop {
+    fn end(&self, arm: Vec3) -> End<'_> {
+        End::Prop { freedom: &self.freedom, place: self.place, arm }
+    }
+
+    /// The time in which a gap to it may close. The host moves it only at its next push, so what it is to give way
+    /// by must be seen coming.
+    fn notice(&self, share: &Share, substep: &Substep) -> f32 {
+        substep.time + self.yielding * (share.foresight - substep.start - substep.time).max(0.0)
+    }
+
+    /// From its centre to a `point`, which is from the figure's origin, as a `substep` starts.
+    fn arm_to(&self, point: Vec3, substep: &Substep) -> Vec3 {
+        point - self.start - self.forecast.given[0] * substep.start
+    }
+}
+
+impl PropScene {
+    /// Adds a figure's props to the `couplings`, with what holds them up and back.
+    pub fn add_props(&mut self, share: &Share, time: f32, couplings: &mut Couplings) {
+        for prop in &mut self.props[share.props.clone()] {
+            prop.place = couplings.take_prop(plus(prop.speeds, prop.fall, time));
+            let (given, is_mounted) = (
+                prop.freedom.speeds(prop.forecast.given),
+                matches!(prop.mass.mount, Mount::Hinge { .. } | Mount::Slider { .. }),
+            );
+            for (play, way) in prop.mass.play.into_iter().zip([Vec3::X, Vec3::NEG_X]) {
+                if is_mounted && play < NEAR {
+                    couplings.add_resistance(
+                        prop.place,
+                        [way, Vec3::ZERO],
+                        -given[0].dot(way),
+                        f32::MAX,
+                    );
+                }
+            }
+            let resistance = prop.freedom.speeds(prop.forecast.resistance);
+            let size = length(resistance);
+            let most = (size + prop.forecast.reserve) * time;
+            prop.resistance = (size > 1e-6).then(|| {
+                let direction = times(resistance, 1.0 / size);
+                let to_stop = -dot(given, direction);
+                couplings.add_resistance(prop.place, direction, to_stop.max(0.0), most)
+            });
+        }
+        for rest in &mut self.rests[share.rests.clone()] {
+            let law = Law::Contact {
+                normal: rest.normal,
+                velocity: rest.velocity,
+                friction: rest.friction,
+                most: f32::MAX,
+            };
+            let end = |(prop, arm): (usize, Vec3)| self.props[prop].end(arm);
+            rest.coupling = couplings.add(law, end(rest.prop), rest.other.map(end), rest.impulse);
+        }
+    }
+
+    /// Adds its contacts with them. It has this `number` among the `couplings`, and `body` gives its parts.
+    pub fn add_touches(
+        &mut self,
+        share: &Share,
+        (figure, number): (&Figure, usize),
+        body: &dyn Fn(usize) -> Body<f32>,
+        substep: &Substep,
+        couplings: &mut Couplings,
+    ) {
+        let (model, touches) = (figure.model(), &mut self.touches[share.touches.clone()]);
+        let slop = SLOP * model.scale;
+        let gap_of = |touch: &Touch, body: &Body<f32>| {
+            let Contact { centre, normal, offset, velocity, .. } = touch.found.contact();
+            normal.dot(body.origin + body.axes * centre - velocity * substep.start) - offset
+        };
+        let is_nudge = |touch: &&Touch| {
+            self.props[touch.prop].mass.mount == Mount::Walker
+                && gap_of(touch, &body(touch.found.part)) < 20.0 * slop
+        };
+        let nudges = touches.iter().filter(is_nudge).count();
+        for touch in touches {
+            let (prop, part, contact) =
+                (&self.props[touch.prop], touch.found.part, touch.found.contact());
+            let body = body(part);
+            let (gap, mut normal) = (gap_of(touch, &body), Vec3::from(contact.normal));
+            let arm = Vec3::from(body.axes * contact.centre) - normal * contact.radius;
+            touch.arm = prop.arm_to(Vec3::from(body.origin) + arm - normal * gap, substep);
+            let surface = prop.velocity_at(touch.arm);
+            let (mut least, mut friction, mut most) =
+                (-gap.max(0.0) / prop.notice(share, substep), contact.friction, f32::MAX);
+            if prop.mass.mount == Mount::Walker {
+                normal = aside(normal, surface - figure.carrier_velocity(), substep.gravity);
+                let weight = prop.mass.mass.min(model.mass) * substep.gravity.length();
+                (friction, most) = (0.0, NUDGE * weight * substep.time / nudges.max(1) as f32);
+            } else if gap < -slop {
+                least = (PARTING_RATE * (-gap - slop)).min(FASTEST_PARTING);
+            }
+            touch.closing = normal.dot(surface - Vec3::from(body.velocity_at(arm.into())));
+            let law = Law::Contact { normal, velocity: surface + normal * least, friction, most };
+            let own = End::Part { model, figure: number, part, arm };
+            touch.coupling =
+                Some(couplings.add(law, own, Some(prop.end(touch.arm)), touch.impulse));
+            if prop.rolling.is_none() && prop.yielding > 0.0 && gap < slop {
+                let most = ROLLING
+                    * model.scale
+                    * figure.props.all[prop.near].load[0].length()
+                    * substep.time;
+                let law = Law::Turn { spin: prop.forecast.given[1], most };
+                self.props[touch.prop].rolling =
+                    Some(couplings.add(law, own, Some(prop.end(touch.arm)), Vec3::ZERO));
+            }
+        }
+    }
+
+    /// The place of an `object` among a figure's props, its end of a grip at a `point` from the figure's origin, and the
+    /// share of a gap that the grip may close in a `substep`.
+    pub fn anchor(
+        &self,
+        share: &Share,
+        object: ObjectId,
+        point: Vec3,
+        substep: &Substep,
+    ) -> Option<(usize, End<'_>, f32)> {
+        let place = share.props.clone().find(|&place| self.props[place].object == object)?;
+        let prop = &self.props[place];
+        Some((
+            place,
+            prop.end(prop.arm_to(point, substep)),
+            substep.time / prop.notice(share, substep),
+        ))
+    }
+
+    /// Notes the `impulse` that a grip gave a `prop`, at a `point` from the figure's origin.
+    pub fn pull(&mut self, prop: usize, point: Vec3, [impulse, angular]: Twist, substep: &Substep) {
+        let prop = &mut self.props[prop];
+        prop.take(impulse, prop.arm_to(point, substep));
+        prop.impulse[1] += angular;
+    }
+
+    /// Takes stock of a substep that has been solved.
+    pub fn review(&mut self, share: &Share, couplings: &Couplings) {
+        for touch in &mut self.touches[share.touches.clone()] {
+            touch.impulse = touch.coupling.map_or(Vec3::ZERO, |it| couplings.result(it).impulse);
+            self.props[touch.prop].take(-touch.impulse, touch.arm);
+            touch.found.change(|it| {
+                it.push = touch.impulse.dot(it.normal.into()).max(0.0);
+                it.impulse += it.push;
+                it.closing = it.closing.max(if it.push > 0.0 { touch.closing } else { 0.0 });
+            });
+        }
+        for rest in &mut self.rests[share.rests.clone()] {
+            rest.impulse = couplings.result(rest.coupling).impulse;
+        }
+        for prop in &mut self.props[share.props.clone()] {
+            prop.speeds = couplings.prop_speeds(prop.place);
+            prop.impulse[1] -=
+                prop.rolling.take().map_or(Vec3::ZERO, |it| couplings.result(it).impulse);
+            prop.forecast.resisted +=
+                prop.resistance.map_or(0.0, |it| couplings.result(it).impulse.x);
+        }
+    }
+
+    /// Reports the pushes of a slice of this `time`, and has the figure remember its props.
+    pub fn finish(&self, share: &Share, figure: &mut Figure, time: f32, events: &mut EventBuffer) {
+        for found in self.contacts(share).filter(|it| it.contact().impulse > 0.0) {
+            figure.add_touch(found.part, found.contact().impulse / time);
+        }
+        for prop in &self.props[share.props.clone()] {
+            let (mut forecast, [impulse, angular_impulse]) = (prop.forecast, prop.impulse);
+            forecast.change = prop.freedom.twist(prop.speeds);
+            forecast.pushed += length(prop.freedom.response(prop.impulse));
+            let is_sound = forecast.change.iter().all(|it| it.is_finite())
+                && (forecast.pushed + forecast.resisted).is_finite();
+            figure.props.all[prop.near].forecast = is_sound.then_some(forecast);
+            if is_sound && prop.impulse != Twist::default() {
+                let arm = prop.start
+                    + prop.forecast.given[0] * time
+                    + (figure.origin - figure.root()).as_vec3();
+                figure.props.add_load(prop.near, arm, prop.impulse);
+                let (body, user_id) = (figure.handle, figure.props.all[prop.near].user_id);
+                let push = Push {
+                    body,
+                    object: prop.object,
+                    user_id,
+                    point: prop.centre,
+                    impulse,
+                    angular_impulse,
+                    is_resting: false,
+                };
+                events.add_push(push, figure.progress.clock);
+            }
+        }
+    }
+}
+
+/// The level direction in which a walker at this `velocity` pushes what it meets along a `normal`: out of its way.
+fn aside(normal: Vec3, velocity: Vec3, gravity: Vec3) -> Vec3 {
+    let across = gravity.cross(velocity).normalize_or_zero();
+    (normal.reject_from_normalized(gravity.normalize_or_zero())
+        + across * across.dot(normal).signum())
+    .normalize_or(normal)
+}
