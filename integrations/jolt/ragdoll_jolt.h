@@ -1,5 +1,5 @@
 // Makes a Jolt PhysicsSystem the scenery of ragdolls, and lets them push its dynamic bodies. It needs C++17 and
-// Jolt 5.3 or later, and copies no shapes. docs/engines.md is the guide. Licence: MIT OR Apache-2.0.
+// Jolt 5, and copies no shapes. docs/engines.md is the guide. Licence: MIT OR Apache-2.0.
 //
 //   ragdoll::JoltAdapter adapter(physics, Layers::MOVING);
 //
@@ -53,10 +53,13 @@ inline Vec3 in(RagdollVec3 it) { return {it.x, it.y, it.z}; }
 inline RVec3 in(RagdollDVec3 it) { return {Real(it.x), Real(it.y), Real(it.z)}; }
 inline RagdollVec3 out(Vec3Arg it) { return {it.GetX(), it.GetY(), it.GetZ()}; }
 inline RagdollQuat out(QuatArg it) { return {it.GetX(), it.GetY(), it.GetZ(), it.GetW()}; }
-template <typename Vector> RagdollDVec3 place(Vector it) { return {double(it.GetX()), double(it.GetY()), double(it.GetZ())}; }
+template <typename Vector> RagdollDVec3 place(Vector it) {
+    return {double(it.GetX()), double(it.GetY()), double(it.GetZ())};
+}
 
 inline bool is_moving(const Body &body) {
-    return body.IsRigidBody() && body.IsActive() && !(body.GetLinearVelocity() == Vec3::sZero() && body.GetAngularVelocity() == Vec3::sZero());
+    return body.IsRigidBody() && body.IsActive() &&
+           !(body.GetLinearVelocity() == Vec3::sZero() && body.GetAngularVelocity() == Vec3::sZero());
 }
 
 // Of any point within `reach` of `point`, in m/s.
@@ -76,7 +79,8 @@ class Pieces final : public TransformedShapeCollector {
         const Quat rotation = leaf.mShapeRotation.Normalized();
         const auto rod = [&](float half_length, float radius) {
             const Vec3 along = rotation.RotateAxisY() * (half_length * scale.GetY());
-            ragdoll_pieces_add_capsule(to_, &surface_, out(position - along), out(position + along), radius * scale.GetX(), nullptr);
+            ragdoll_pieces_add_capsule(to_, &surface_, out(position - along), out(position + along),
+                                       radius * scale.GetX(), nullptr);
         };
         switch (shape->GetSubType()) {
         case EShapeSubType::Sphere:
@@ -115,7 +119,8 @@ class Pieces final : public TransformedShapeCollector {
     void lathe(const TransformedShape &leaf, float foot, float top) {
         constexpr int SIDES = 24;
         const AABox bounds = leaf.mShape->GetLocalBounds();
-        const Mat44 frame = Mat44::sRotationTranslation(leaf.mShapeRotation, Vec3(leaf.mShapePositionCOM - centre_)).PreScaled(leaf.GetShapeScale());
+        const Mat44 frame = Mat44::sRotationTranslation(leaf.mShapeRotation, Vec3(leaf.mShapePositionCOM - centre_))
+                                .PreScaled(leaf.GetShapeScale());
         RagdollVec3 rims[2][SIDES];
         for (int side = 0; side < SIDES; ++side) {
             const float angle = 2.0f * JPH_PI * float(side) / float(SIDES);
@@ -146,7 +151,8 @@ class Pieces final : public TransformedShapeCollector {
             for (int corner = 0; corner < 3 * count; ++corner)
                 all.push_back({batch[corner].x, batch[corner].y, batch[corner].z});
         const bool is_solid = leaf.mShape->GetType() == EShapeType::Convex && all.size() >= 12;
-        (is_solid ? ragdoll_pieces_add_hull : ragdoll_pieces_add_triangles)(to_, &surface_, all.data(), all.size() / 3, nullptr);
+        (is_solid ? ragdoll_pieces_add_hull : ragdoll_pieces_add_triangles)(to_, &surface_, all.data(), all.size() / 3,
+                                                                            nullptr);
     }
 
     RagdollPieces *to_;
@@ -227,16 +233,20 @@ class Changes {
         seen = Seen();
         if (body) {
             const Shape *shape = body->IsInBroadPhase() && !body->IsSensor() ? body->GetShape() : nullptr;
-            seen = {id, body->GetWorldSpaceBounds(), body->GetRotation(), shape, body->GetObjectLayer(), is_moving(*body), tick_};
+            seen = {id,    body->GetWorldSpaceBounds(), body->GetRotation(),
+                    shape, body->GetObjectLayer(),      is_moving(*body),
+                    tick_};
         }
         count_ = count_ + !seen.body.IsInvalid() - !was.body.IsInvalid();
         is_altered_ |= seen.body != was.body;
         const bool is_same = seen.body == was.body && seen.shape == was.shape && seen.layer == was.layer;
-        if (is_same && (!seen.shape || (!seen.is_moving && !was.is_moving && seen.bounds == was.bounds && seen.rotation == was.rotation)))
+        if (is_same && (!seen.shape || (!seen.is_moving && !was.is_moving && seen.bounds == was.bounds &&
+                                        seen.rotation == was.rotation)))
             return;
         ++revision;
         const float most = SETTLING * SETTLING;
-        if (is_same && !seen.is_moving && seen.bounds.mMin.IsClose(was.bounds.mMin, most) && seen.bounds.mMax.IsClose(was.bounds.mMax, most) && seen.rotation.IsClose(was.rotation, 100.0f * most))
+        if (is_same && !seen.is_moving && seen.bounds.mMin.IsClose(was.bounds.mMin, most) &&
+            seen.bounds.mMax.IsClose(was.bounds.mMax, most) && seen.rotation.IsClose(was.rotation, 100.0f * most))
             return;
         AABox now = seen.bounds;
         if (seen.is_moving) {
@@ -288,7 +298,8 @@ class Masses {
             add_mount(joint, *joint.GetBody1(), *joint.GetBody2(), joint.GetConstraintToBody1Matrix());
             add_mount(joint, *joint.GetBody2(), *joint.GetBody1(), joint.GetConstraintToBody2Matrix());
         }
-        std::stable_sort(mounts_.begin(), mounts_.end(), [](const Mount &a, const Mount &b) { return a.body < b.body; });
+        std::stable_sort(mounts_.begin(), mounts_.end(),
+                         [](const Mount &a, const Mount &b) { return a.body < b.body; });
     }
 
     bool describe(const Body &body, Vec3Arg gravity, RagdollMass &mass) const {
@@ -304,9 +315,11 @@ class Masses {
         const MotionProperties &own = *body.GetMotionProperties();
         const Vec3 inverse = own.GetInverseInertiaDiagonal(), slides = free_ways(body, 0), turns = free_ways(body, 3);
         const auto invert = [](float it) { return it > 0.0f ? 1.0f / it : INFINITY; };
-        const auto found = std::lower_bound(mounts_.begin(), mounts_.end(), body.GetID(), [](const Mount &it, BodyID id) { return it.body < id; });
+        const auto found = std::lower_bound(mounts_.begin(), mounts_.end(), body.GetID(),
+                                            [](const Mount &it, BodyID id) { return it.body < id; });
         const Vec3 centre = body.GetShape()->GetCenterOfMass();
-        Mount mount{body.GetID(), RAGDOLL_MOUNT_FREE, Vec3::sZero(), body.GetRotation().Conjugated() * (slides + turns)};
+        Mount mount{body.GetID(), RAGDOLL_MOUNT_FREE, Vec3::sZero(),
+                    body.GetRotation().Conjugated() * (slides + turns)};
         if (found != mounts_.end() && found->body == body.GetID())
             mount = *found;
         else if (count(slides + turns) == 1)
@@ -368,7 +381,8 @@ class Masses {
             int ways = 0;
             for (unsigned axis = 0; axis < 6; ++axis)
                 if (!static_cast<const SixDOFConstraint &>(joint).IsFixedAxis(SixDOFConstraint::EAxis(axis)))
-                    ++ways, mount.kind = axis < 3 ? RAGDOLL_MOUNT_SLIDER : RAGDOLL_MOUNT_HINGE, mount.axis = frame.GetColumn3(axis % 3);
+                    ++ways, mount.kind = axis < 3 ? RAGDOLL_MOUNT_SLIDER : RAGDOLL_MOUNT_HINGE,
+                            mount.axis = frame.GetColumn3(axis % 3);
             if (ways != 1)
                 return;
         } else {
@@ -397,13 +411,16 @@ template <typename Collector> struct Nearest : Collector {
 
 struct RayHits final : Nearest<CastRayCollector> {
     void AddHit(const RayCastResult &hit) override {
-        const Vec3 front = GetContext()->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, origin + direction * (length * hit.mFraction));
+        const Vec3 front =
+            GetContext()->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, origin + direction * (length * hit.mFraction));
         offer(hit.mBodyID, hit.mFraction, hit.mFraction > 0.0f && front.Dot(direction) > 0.0f ? -front : front);
     }
 };
 
 struct BallHits final : Nearest<CastShapeCollector> {
-    void AddHit(const ShapeCastResult &hit) override { offer(hit.mBodyID2, hit.mFraction, -hit.mPenetrationAxis.NormalizedOr(direction)); }
+    void AddHit(const ShapeCastResult &hit) override {
+        offer(hit.mBodyID2, hit.mFraction, -hit.mPenetrationAxis.NormalizedOr(direction));
+    }
 };
 
 } // namespace jolt_detail
@@ -442,7 +459,8 @@ class JoltAdapter {
         RagdollStatus status = jobs ? ragdoll_step_on(ragdolls, &run_jobs, jobs, double(dt), scenery_, nullptr, error)
                                     : ragdoll_step(ragdolls, double(dt), scenery_, nullptr, error);
         RagdollSettings settings = ragdoll_default_settings();
-        if (status != RAGDOLL_OK || (status = ragdoll_get_settings(ragdolls, &settings, error)) != RAGDOLL_OK || dt <= 0.0f)
+        if (status != RAGDOLL_OK || (status = ragdoll_get_settings(ragdolls, &settings, error)) != RAGDOLL_OK ||
+            dt <= 0.0f)
             return status;
         size_t count = 0;
         pushes_.resize(settings.max_events, ragdoll_default_push());
@@ -451,7 +469,8 @@ class JoltAdapter {
             const RagdollPush &push = pushes_[index];
             const JPH::EActivation wake = push.is_resting ? JPH::EActivation::DontActivate : JPH::EActivation::Activate;
             JPH::BodyInterface &bodies = system_.GetBodyInterfaceNoLock();
-            bodies.AddForce(body_of(push.object), jolt_detail::in(push.impulse) / dt, jolt_detail::in(push.point), wake);
+            bodies.AddForce(body_of(push.object), jolt_detail::in(push.impulse) / dt, jolt_detail::in(push.point),
+                            wake);
             bodies.AddTorque(body_of(push.object), jolt_detail::in(push.angular_impulse) / dt, wake);
         }
         return status;
@@ -520,7 +539,9 @@ class JoltAdapter {
         if (cast->radius == 0.0f) {
             RayCastSettings settings;
             settings.mBackFaceModeTriangles = EBackFaceMode::CollideWithBackFaces;
-            return run(RayHits(), [&](RayHits &hits) { query.CastRay(RRayCast(origin, path), settings, hits, trees, layers, wanted); });
+            return run(RayHits(), [&](RayHits &hits) {
+                query.CastRay(RRayCast(origin, path), settings, hits, trees, layers, wanted);
+            });
         }
         SphereShape ball(cast->radius);
         ball.SetEmbedded();
@@ -528,7 +549,8 @@ class JoltAdapter {
         settings.mBackFaceModeTriangles = EBackFaceMode::CollideWithBackFaces;
         settings.mUseShrunkenShapeAndConvexRadius = settings.mReturnDeepestPoint = true;
         const RShapeCast sweep(&ball, Vec3::sReplicate(1.0f), RMat44::sTranslation(origin), path);
-        return run(BallHits(), [&](BallHits &hits) { query.CastShape(sweep, settings, origin, hits, trees, layers, wanted); });
+        return run(BallHits(),
+                   [&](BallHits &hits) { query.CastShape(sweep, settings, origin, hits, trees, layers, wanted); });
     }
 
     bool gather(const RagdollNearby *nearby, RagdollPieces *pieces) const {
@@ -546,7 +568,9 @@ class JoltAdapter {
             return AABox(centre - reach, centre + reach);
         };
         near.clear();
-        system_.GetBroadPhaseQuery().CollideAABox(box(changes_.top_speed), collector, system_.GetDefaultBroadPhaseLayerFilter(layer_), system_.GetDefaultLayerFilter(layer_));
+        system_.GetBroadPhaseQuery().CollideAABox(box(changes_.top_speed), collector,
+                                                  system_.GetDefaultBroadPhaseLayerFilter(layer_),
+                                                  system_.GetDefaultLayerFilter(layer_));
         std::sort(near.begin(), near.end());
         for (const BodyID id : near) {
             const Body &body = *find(id);
@@ -567,7 +591,8 @@ class JoltAdapter {
             return false;
         motion->position = place(body->GetPosition()), motion->rotation = out(body->GetRotation());
         if (is_moving(*body))
-            motion->velocity = out(body->GetPointVelocity(body->GetPosition())), motion->spin = out(body->GetAngularVelocity());
+            motion->velocity = out(body->GetPointVelocity(body->GetPosition())),
+            motion->spin = out(body->GetAngularVelocity());
         return true;
     }
 
@@ -583,7 +608,8 @@ class JoltAdapter {
         if (since && *since != changes_.since)
             return *since == changes_.revision;
         for (const auto &change : changes_.list) {
-            const RagdollBounds bounds = {jolt_detail::place(change.bounds.mMin), jolt_detail::place(change.bounds.mMax)};
+            const RagdollBounds bounds = {jolt_detail::place(change.bounds.mMin),
+                                          jolt_detail::place(change.bounds.mMax)};
             ragdoll_changes_add(to, object_of(change.body), &bounds, nullptr);
         }
         return true;

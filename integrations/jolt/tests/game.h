@@ -50,11 +50,15 @@ inline Quat turn(RagdollQuat it) { return Quat(it.x, it.y, it.z, it.w).Normalize
 
 struct Trees final : BroadPhaseLayerInterface {
     uint GetNumBroadPhaseLayers() const override { return 2; }
-    BroadPhaseLayer GetBroadPhaseLayer(ObjectLayer layer) const override { return BroadPhaseLayer(layer != Layers::STILL); }
+    BroadPhaseLayer GetBroadPhaseLayer(ObjectLayer layer) const override {
+        return BroadPhaseLayer(layer != Layers::STILL);
+    }
 };
 
 struct Pairs final : ObjectLayerPairFilter {
-    bool ShouldCollide(ObjectLayer a, ObjectLayer b) const override { return a != Layers::GHOSTS && b != Layers::GHOSTS; }
+    bool ShouldCollide(ObjectLayer a, ObjectLayer b) const override {
+        return a != Layers::GHOSTS && b != Layers::GHOSTS;
+    }
 };
 
 // A part's capsule, along the Y of a frame at its middle.
@@ -86,7 +90,8 @@ class Game {
     float dt, mass = 0;
 
     // A floor, with its top at zero.
-    explicit Game(bool ours = true, int hertz = 60, uint64_t number = 0) : is_ours(ours), dice(number), dt(1.0f / float(hertz)) {
+    explicit Game(bool ours = true, int hertz = 60, uint64_t number = 0)
+        : is_ours(ours), dice(number), dt(1.0f / float(hertz)) {
         physics.Init(2048, 0, 2048, 2048, trees, every_tree, pairs);
         add(new BoxShape(Vec3(60, 1, 60)), Vec3(0, -1, 0));
         must(ragdoll_desc_create_humanoid(&desc, nullptr));
@@ -96,7 +101,8 @@ class Game {
         for (Limb limb; ragdoll_desc_get_part(desc, uint32_t(limbs.size()), &limb.part, nullptr) == RAGDOLL_OK;) {
             const Vec3 from = in(limb.part.shapes[0].from), to = in(limb.part.shapes[0].to);
             limb.in_part = Mat44::sRotationTranslation(Quat::sFromTo(Vec3::sAxisY(), to - from), 0.5f * (from + to));
-            limb.in_model = Mat44::sRotationTranslation(turn(limb.part.rotation), in(limb.part.position)) * limb.in_part;
+            limb.in_model =
+                Mat44::sRotationTranslation(turn(limb.part.rotation), in(limb.part.position)) * limb.in_part;
             limb.shape = new CapsuleShape(std::max(0.5f * (to - from).Length(), 1e-4f), limb.part.shapes[0].radius);
             limbs.push_back(limb);
             mass += limb.part.mass;
@@ -119,21 +125,29 @@ class Game {
     }
 
     // With no `kilograms`, it is static.
-    static BodyCreationSettings describe(const Shape *shape, Vec3 at, float kilograms = 0, Quat rotation = Quat::sIdentity()) {
-        BodyCreationSettings it(shape, at, rotation, kilograms > 0 ? EMotionType::Dynamic : EMotionType::Static, kilograms > 0 ? Layers::MOVING : Layers::STILL);
+    static BodyCreationSettings describe(const Shape *shape, Vec3 at, float kilograms = 0,
+                                         Quat rotation = Quat::sIdentity()) {
+        BodyCreationSettings it(shape, at, rotation, kilograms > 0 ? EMotionType::Dynamic : EMotionType::Static,
+                                kilograms > 0 ? Layers::MOVING : Layers::STILL);
         it.mFriction = 0.6f;
         it.mOverrideMassProperties = EOverrideMassProperties::CalculateInertia;
         it.mMassPropertiesOverride.mMass = kilograms;
         return it;
     }
 
-    BodyID add(const BodyCreationSettings &settings) { return bodies().CreateAndAddBody(settings, EActivation::Activate); }
-    BodyID add(const Shape *shape, Vec3 at, float kilograms = 0, Quat rotation = Quat::sIdentity()) { return add(describe(shape, at, kilograms, rotation)); }
+    BodyID add(const BodyCreationSettings &settings) {
+        return bodies().CreateAndAddBody(settings, EActivation::Activate);
+    }
+    BodyID add(const Shape *shape, Vec3 at, float kilograms = 0, Quat rotation = Quat::sIdentity()) {
+        return add(describe(shape, at, kilograms, rotation));
+    }
     static Shape *box(Vec3 size) { return new BoxShape(0.5f * size, 0.01f); }
 
-    // Starts the figure upright with its feet `at` a place, or on its back with its pelvis there and its head toward -Z.
+    // Starts the figure upright with its feet `at` a place, or on its back with its pelvis there and its head toward
+    // -Z.
     void start(Vec3 at, bool is_lying, Vec3 velocity = Vec3::sZero()) {
-        const float yaw = jitter(0.2f), lean = jitter(0.05f) - (is_lying ? JPH_PI / 2 : 0), x = jitter(0.04f), z = jitter(0.04f);
+        const float yaw = jitter(0.2f), lean = jitter(0.05f) - (is_lying ? JPH_PI / 2 : 0), x = jitter(0.04f),
+                    z = jitter(0.04f);
         const Quat rotation = Quat::sRotation(Vec3::sAxisY(), yaw) * Quat::sRotation(Vec3::sAxisX(), lean);
         at += Vec3(x, 0, z) - (is_lying ? rotation * in(limbs[0].part.position) : Vec3::sZero());
         if (!is_ours)
@@ -170,7 +184,8 @@ class Game {
         if (!is_ours)
             return bodies().GetWorldTransform(limbs[part].body);
         Mat44 all[RAGDOLL_MAX_PARTS];
-        must(ragdoll_read_matrices(ragdolls, body, nullptr, reinterpret_cast<float *>(all), RAGDOLL_MAX_PARTS, sizeof(Mat44), nullptr));
+        must(ragdoll_read_matrices(ragdolls, body, nullptr, reinterpret_cast<float *>(all), RAGDOLL_MAX_PARTS,
+                                   sizeof(Mat44), nullptr));
         return all[part] * limbs[part].in_part;
     }
 
@@ -198,7 +213,8 @@ class Game {
         float depth = 0;
         for (size_t part = 0; part < limbs.size(); ++part) {
             ClosestHitCollisionCollector<CollideShapeCollector> deepest;
-            get(prop).GetTransformedShape().CollideShape(limbs[part].shape, Vec3::sReplicate(1), pose(part), {}, Vec3::sZero(), deepest);
+            get(prop).GetTransformedShape().CollideShape(limbs[part].shape, Vec3::sReplicate(1), pose(part), {},
+                                                         Vec3::sZero(), deepest);
             depth = std::max(depth, deepest.HadHit() ? deepest.mHit.mPenetrationDepth : 0);
         }
         return depth;
@@ -209,14 +225,16 @@ class Game {
         Ref<GroupFilterTable> neighbours = new GroupFilterTable(uint(limbs.size()));
         for (uint index = 0; index < limbs.size(); ++index) {
             const Mat44 at = root * limbs[index].in_model;
-            BodyCreationSettings it = describe(limbs[index].shape, at.GetTranslation(), limbs[index].part.mass, at.GetQuaternion().Normalized());
+            BodyCreationSettings it = describe(limbs[index].shape, at.GetTranslation(), limbs[index].part.mass,
+                                               at.GetQuaternion().Normalized());
             it.mLinearVelocity = velocity, it.mCollisionGroup = CollisionGroup(neighbours, 0, index);
             limbs[index].body = add(it);
         }
         RagdollJoint joint = ragdoll_default_joint();
         for (uint32_t index = 0; ragdoll_desc_get_joint(desc, index, &joint, nullptr) == RAGDOLL_OK; ++index) {
             neighbours->DisableCollision(joint.parent, joint.child);
-            physics.AddConstraint(own_joint(joint, root)->Create(get(limbs[joint.parent].body), get(limbs[joint.child].body)));
+            physics.AddConstraint(
+                own_joint(joint, root)->Create(get(limbs[joint.parent].body), get(limbs[joint.child].body)));
         }
     }
 
@@ -224,7 +242,8 @@ class Game {
         const RagdollPart &child = limbs[joint.child].part;
         const auto middle = [](RagdollAngleRange it) { return 0.5f * (it.min + it.max); };
         const Vec3 at = root * in(child.position), lean(middle(joint.swing_x), 0, middle(joint.swing_z));
-        const Quat own = root.GetQuaternion() * turn(child.rotation), neutral = joint.has_neutral ? root.GetQuaternion() * turn(joint.neutral) : own;
+        const Quat own = root.GetQuaternion() * turn(child.rotation),
+                   neutral = joint.has_neutral ? root.GetQuaternion() * turn(joint.neutral) : own;
         if (joint.kind == RAGDOLL_JOINT_HINGE) {
             auto *it = new HingeConstraintSettings;
             it->mPoint1 = it->mPoint2 = at;
@@ -238,7 +257,8 @@ class Game {
         it->mPosition1 = it->mPosition2 = at;
         it->mTwistAxis1 = cone.RotateAxisY(), it->mPlaneAxis1 = cone.RotateAxisZ();
         it->mTwistAxis2 = own.RotateAxisY(), it->mPlaneAxis2 = own.RotateAxisZ();
-        it->mPlaneHalfConeAngle = joint.swing_x.max - lean.GetX(), it->mNormalHalfConeAngle = joint.swing_z.max - lean.GetZ();
+        it->mPlaneHalfConeAngle = joint.swing_x.max - lean.GetX(),
+        it->mNormalHalfConeAngle = joint.swing_z.max - lean.GetZ();
         it->mTwistMinAngle = joint.twist.min, it->mTwistMaxAngle = joint.twist.max, it->mMaxFrictionTorque = 1;
         return it;
     }

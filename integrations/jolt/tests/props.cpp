@@ -18,7 +18,8 @@ struct Spread {
 using Spreads = const std::vector<Spread> &;
 
 // Plays a `scene` with our ragdoll at each rate of the host, and has it judged beside Jolt's own at 60 Hz.
-void compare(const char *what, const std::vector<const char *> &names, Figures (*scene)(Game &), bool (*judge)(Spreads ours, Spreads own)) {
+void compare(const char *what, const std::vector<const char *> &names, Figures (*scene)(Game &),
+             bool (*judge)(Spreads ours, Spreads own)) {
     const auto play = [&](bool is_ours, int hertz) {
         std::vector<Spread> spreads(names.size());
         for (size_t number = 0; number < TRIALS; ++number) {
@@ -31,7 +32,8 @@ void compare(const char *what, const std::vector<const char *> &names, Figures (
         for (size_t index = 0; index < names.size(); ++index) {
             Spread &it = spreads[index];
             std::sort(it.all.begin(), it.all.end());
-            std::printf(" %s %.3f (%.3f to %.3f, mean %.2f);", names[index], it.median(), it.all.front(), it.all.back(), it.count() / TRIALS);
+            std::printf(" %s %.3f (%.3f to %.3f, mean %.2f);", names[index], it.median(), it.all.front(), it.all.back(),
+                        it.count() / TRIALS);
         }
         std::puts("");
         return spreads;
@@ -102,16 +104,18 @@ Figures seesaw(Game &game) {
 
 Figures box_on_chest(Game &game) {
     game.lay_corpse();
-    const BodyID prop = game.add(Game::box(Vec3(0.4f, 0.2f, 0.4f)), game.pose(CHEST).GetTranslation() + Vec3(0, 1.3f, 0.1f), 2);
+    const BodyID prop =
+        game.add(Game::box(Vec3(0.4f, 0.2f, 0.4f)), game.pose(CHEST).GetTranslation() + Vec3(0, 1.3f, 0.1f), 2);
     float depth = 0;
-    game.play(5, [&](float) { depth = std::max(depth, game.depth_in(prop));});
+    game.play(5, [&](float) { depth = std::max(depth, game.depth_in(prop)); });
     return {depth, game.depth_in(prop), float(game.get(prop).GetPosition().GetY() > 0.22f), float(game.is_settled())};
 }
 
 Figures can(Game &game) {
     game.lay_corpse();
     const Vec3 start = game.centre(), aim(0.8f, -0.6f, 0);
-    const BodyID prop = game.add(new CylinderShape(0.06f, 0.04f, 0.01f), game.pose(CHEST).GetTranslation() - aim * (0.8f + game.jitter(0.1f)), 0.5f);
+    const BodyID prop = game.add(new CylinderShape(0.06f, 0.04f, 0.01f),
+                                 game.pose(CHEST).GetTranslation() - aim * (0.8f + game.jitter(0.1f)), 0.5f);
     game.bodies().SetLinearVelocity(prop, aim * 10);
     float slowest = 10;
     game.play(3, [&](float time) {
@@ -162,23 +166,38 @@ Figures press(Game &game) {
 int main() {
     start_jolt();
     compare("a light crate on the ground bears a body that falls on it", {"crate m/s", "depth", "settled"}, crate,
-            [](Spreads ours, Spreads) { return ours[0].median() < 1.5f && ours[1].median() < 0.03f && ours[2].count() >= 18; });
-    compare("a body goes through a stack of crates", {"metres beyond"}, stack, [](Spreads ours, Spreads own) { return ours[0].is_near(own[0], 1.0f / 3); });
-    compare("a body goes through a free door", {"through", "m/s", "depth"}, [](Game &game) { return doorway(game, -JPH_PI, 0); },
-            [](Spreads ours, Spreads own) { return ours[0].count() >= 19 && ours[1].is_near(own[1], 0.2f); });
-    compare("a door that opens the other way stops a body", {"through", "m/s", "depth"}, [](Game &game) { return doorway(game, 0, JPH_PI); },
-            [](Spreads ours, Spreads) { return ours[0].count() == 0 && ours[2].median() < 0.03f; });
-    compare("so does one that is ajar on a chain", {"through", "m/s", "depth"}, [](Game &game) { return doorway(game, -0.1f, 0); },
-            [](Spreads ours, Spreads) { return ours[0].count() == 0; });
-    compare("a body tips a seesaw", {"seconds to tip", "settled"}, seesaw,
-            [](Spreads ours, Spreads own) { return std::abs(ours[0].median() - own[0].median()) < 0.25f && ours[1].count() >= 18; });
-    compare("a box that falls on a chest stays out of it, and can rest there", {"depth", "last depth", "rests on it", "settled"}, box_on_chest,
-            [](Spreads ours, Spreads) { return ours[0].median() < 0.03f && ours[1].median() < 0.01f && ours[2].count() >= 10 && ours[3].count() >= 18; });
-    compare("a can does not throw a corpse", {"metres moved", "can m/s"}, can, [](Spreads ours, Spreads) { return ours[0].median() < 0.03f && ours[1].median() < 5; });
+            [](Spreads ours, Spreads) {
+                return ours[0].median() < 1.5f && ours[1].median() < 0.03f && ours[2].count() >= 18;
+            });
+    compare("a body goes through a stack of crates", {"metres beyond"}, stack,
+            [](Spreads ours, Spreads own) { return ours[0].is_near(own[0], 1.0f / 3); });
+    compare(
+        "a body goes through a free door", {"through", "m/s", "depth"},
+        [](Game &game) { return doorway(game, -JPH_PI, 0); },
+        [](Spreads ours, Spreads own) { return ours[0].count() >= 19 && ours[1].is_near(own[1], 0.2f); });
+    compare(
+        "a door that opens the other way stops a body", {"through", "m/s", "depth"},
+        [](Game &game) { return doorway(game, 0, JPH_PI); },
+        [](Spreads ours, Spreads) { return ours[0].count() == 0 && ours[2].median() < 0.03f; });
+    compare(
+        "so does one that is ajar on a chain", {"through", "m/s", "depth"},
+        [](Game &game) { return doorway(game, -0.1f, 0); }, [](Spreads ours, Spreads) { return ours[0].count() == 0; });
+    compare("a body tips a seesaw", {"seconds to tip", "settled"}, seesaw, [](Spreads ours, Spreads own) {
+        return std::abs(ours[0].median() - own[0].median()) < 0.25f && ours[1].count() >= 18;
+    });
+    compare("a box that falls on a chest stays out of it, and can rest there",
+            {"depth", "last depth", "rests on it", "settled"}, box_on_chest, [](Spreads ours, Spreads) {
+                return ours[0].median() < 0.03f && ours[1].median() < 0.01f && ours[2].count() >= 10 &&
+                       ours[3].count() >= 18;
+            });
+    compare("a can does not throw a corpse", {"metres moved", "can m/s"}, can,
+            [](Spreads ours, Spreads) { return ours[0].median() < 0.03f && ours[1].median() < 5; });
     compare("a settled body weighs on a sprung platform", {"sag", "asleep"}, spring,
             [](Spreads ours, Spreads own) { return ours[0].is_near(own[0], 0.1f) && ours[1].count() >= 18; });
-    compare("a car loses the momentum that it gives", {"car m/s", "lost / given"}, car,
-            [](Spreads ours, Spreads own) { return ours[0].is_near(own[0], 0.05f) && std::abs(ours[1].median() - 1) < 0.05f; });
-    compare("a box that is lowered on a chest is pushed back", {"N s reported"}, press, [](Spreads ours, Spreads) { return ours[0].all.front() > 10; });
+    compare("a car loses the momentum that it gives", {"car m/s", "lost / given"}, car, [](Spreads ours, Spreads own) {
+        return ours[0].is_near(own[0], 0.05f) && std::abs(ours[1].median() - 1) < 0.05f;
+    });
+    compare("a box that is lowered on a chest is pushed back", {"N s reported"}, press,
+            [](Spreads ours, Spreads) { return ours[0].all.front() > 10; });
     return failures > 0;
 }

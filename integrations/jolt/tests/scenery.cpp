@@ -73,7 +73,9 @@ void shapes() {
     drop_on("a compound", make(compound), 2);
     drop_on("a mutable compound", make(changeable), 2);
     drop_on("a mirrored and scaled hull", new ScaledShape(hull(Vec3(3, 1, 3)), Vec3(-2, 0.5f, 1)), 0.5f);
-    drop_on("a turned and moved box", new RotatedTranslatedShape(up, Quat::sRotation(Vec3::sAxisX(), JPH_PI / 2), new BoxShape(Vec3(3, 3, 1))), 2);
+    drop_on("a turned and moved box",
+            new RotatedTranslatedShape(up, Quat::sRotation(Vec3::sAxisX(), JPH_PI / 2), new BoxShape(Vec3(3, 3, 1))),
+            2);
     drop_on("a box with its centre moved", new OffsetCenterOfMassShape(slab, Vec3(1, -2, 0)), 1);
 
     Game game;
@@ -102,7 +104,8 @@ void changes() {
     Game game;
     for (int index = 0; index < 1500; ++index)
         game.add(new SphereShape(0.1f), Vec3(50, float(index), 50));
-    const BodyID upper = game.add(Game::box(Vec3(4, 0.2f, 4)), Vec3(0, 2, 0)), lower = game.add(Game::box(Vec3(4, 0.2f, 4)), Vec3(0, 1, 0));
+    const BodyID upper = game.add(Game::box(Vec3(4, 0.2f, 4)), Vec3(0, 2, 0)),
+                 lower = game.add(Game::box(Vec3(4, 0.2f, 4)), Vec3(0, 1, 0));
     BodyCreationSettings idle = Game::describe(Game::box(Vec3(4, 0.2f, 4)), Vec3(0, 0.3f, 0), 100);
     idle.mMotionType = EMotionType::Kinematic, idle.mAllowSleeping = false;
     const BodyID lift = game.add(idle);
@@ -146,7 +149,8 @@ void walker(Vec3 from, float speed) {
         highest = std::max(highest, game.centre().GetY());
     });
     const float moved = (game.centre() - start).Length();
-    expect(moved > 0.01f && moved < 1 && highest < 0.25f && player->GetPosition().Dot(way) > 3, ("a player walks on, and nudges a corpse " + std::to_string(moved) + " m").c_str());
+    expect(moved > 0.01f && moved < 1 && highest < 0.25f && player->GetPosition().Dot(way) > 3,
+           ("a player walks on, and nudges a corpse " + std::to_string(moved) + " m").c_str());
     player->RemoveFromPhysicsSystem();
 }
 
@@ -159,7 +163,9 @@ void grip() {
     hold.part = 1, hold.object = ragdoll::object_of(prop), hold.anchor = {-0.3, -0.3, 0};
     must(ragdoll_set_grip(game.ragdolls, game.body, 0, &hold, nullptr));
     game.play(5);
-    expect(game.centre().GetY() < 0.4f && (game.get(prop).GetPosition() - game.pose(1).GetTranslation()).Length() < 0.7f, "a body drags down the floating box that it is gripped to");
+    expect(game.centre().GetY() < 0.4f &&
+               (game.get(prop).GetPosition() - game.pose(1).GetTranslation()).Length() < 0.7f,
+           "a body drags down the floating box that it is gripped to");
 }
 
 uint64_t crowd(JobSystem *jobs) {
@@ -170,7 +176,8 @@ uint64_t crowd(JobSystem *jobs) {
     game.jobs = jobs ? jobs : game.jobs;
     for (int index = 0; index < 40; ++index) {
         const float x = 0.6f * float(index) - 12;
-        const Ref<Shape> shape = index % 2 ? hull(Vec3::sReplicate(0.25f)) : Ref<Shape>(Game::box(Vec3::sReplicate(0.5f)));
+        const Ref<Shape> shape =
+            index % 2 ? hull(Vec3::sReplicate(0.25f)) : Ref<Shape>(Game::box(Vec3::sReplicate(0.5f)));
         game.add(shape, Vec3(x, 0.25f, 0), 5);
         must(ragdoll_create(game.ragdolls, game.rig, &game.body, nullptr));
         game.start(Vec3(x, 0.1f, -0.8f), false, Vec3(0, 0, 3));

@@ -62,13 +62,24 @@ pub(crate) fn mass(world: &PhysicsWorld, handle: RigidBodyHandle) -> Option<Mass
             let travel = first.inv_mul(&second);
             let turn = travel.rotation * travel.rotation.w.signum();
             let (mount, free, now) = match joint.locked_axes {
-                JointAxesMask::LOCKED_REVOLUTE_AXES => (Mount::Hinge { point, axis }, JointAxis::AngX, 2.0 * turn.x.atan2(turn.w)),
-                JointAxesMask::LOCKED_PRISMATIC_AXES => (Mount::Slider { axis }, JointAxis::LinX, travel.translation.x),
-                JointAxesMask::LOCKED_FIXED_AXES => return Some(mass.with_mount(Mount::Slider { axis }).with_play([0.0; 2])),
+                JointAxesMask::LOCKED_REVOLUTE_AXES => {
+                    (Mount::Hinge { point, axis }, JointAxis::AngX, 2.0 * turn.x.atan2(turn.w))
+                }
+                JointAxesMask::LOCKED_PRISMATIC_AXES => {
+                    (Mount::Slider { axis }, JointAxis::LinX, travel.translation.x)
+                }
+                JointAxesMask::LOCKED_FIXED_AXES => {
+                    return Some(mass.with_mount(Mount::Slider { axis }).with_play([0.0; 2]));
+                }
                 _ => continue,
             };
-            let [back, on] = joint.limits(free).map_or(mass.play, |it| [now - it.min, it.max - now]);
-            return Some(mass.with_mount(mount).with_play(if one == handle { [on, back] } else { [back, on] }));
+            let [back, on] =
+                joint.limits(free).map_or(mass.play, |it| [now - it.min, it.max - now]);
+            return Some(mass.with_mount(mount).with_play(if one == handle {
+                [on, back]
+            } else {
+                [back, on]
+            }));
         }
     }
     Some(with_locks(mass, body))

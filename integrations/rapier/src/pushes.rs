@@ -31,7 +31,8 @@ impl Pushes {
             let arm = push.point.as_vec3() - body.center_of_mass();
             let turn = arm.cross(push.impulse) + push.angular_impulse;
             let own = body.mass_properties();
-            let give = push.impulse.dot(own.effective_inv_mass * push.impulse) + turn.dot(own.effective_world_inv_inertia * turn);
+            let give = push.impulse.dot(own.effective_inv_mass * push.impulse)
+                + turn.dot(own.effective_world_inv_inertia * turn);
             let against = -push.impulse.dot(body.linvel()) - turn.dot(body.angvel());
             let sudden = if against > 0.0 && !is_link { (against / give).min(1.0) } else { 0.0 };
             body.apply_impulse(push.impulse * sudden, false);

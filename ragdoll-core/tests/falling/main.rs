@@ -29,6 +29,7 @@ mod muscles;
 mod options;
 mod passive;
 mod piles;
+mod props;
 mod pushes;
 mod rays;
 mod reflexes;

@@ -146,3 +146,8 @@ fn memory_comes_from_the_hosts_allocator_and_a_frame_takes_none() {
 fn one_body_has_its_own_size_gravity_and_weapon_in_the_hosts_convention() {
     run("one_body");
 }
+
+#[test]
+fn a_body_pushes_a_door_open_unless_it_is_locked() {
+    run("props");
+}

@@ -7,9 +7,13 @@ const PAGES: &[&str] = &[".", "docs", "playground", "playground/binding", "dev/b
 
 /// Each language of a sample, the ending of its files, and the folders of those that CI builds.
 const PROGRAMS: &[(&str, &str, &[&str])] = &[
-    ("rust", "rs", &["ragdoll-world/tests/manual", "packaging/users"]),
+    (
+        "rust",
+        "rs",
+        &["ragdoll-world/tests/manual", "packaging/users", "integrations/rapier/examples"],
+    ),
     ("c", "c", &["examples-c"]),
-    ("cpp", "cpp", &["examples-c"]),
+    ("cpp", "cpp", &["examples-c", "integrations/jolt/tests"]),
     ("cmake", "txt", &["packaging/users"]),
     ("ts", "ts", &["playground/binding"]),
 ];

@@ -5,3 +5,4 @@ mod characters;
 mod excerpts;
 mod game;
 mod levels;
+mod props;

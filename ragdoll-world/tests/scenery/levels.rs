@@ -88,5 +88,6 @@ pub fn gather_each(
 pub fn pieces(world: &World, centre: DVec3, half: f32) -> Vec<Piece> {
     let mut pieces = Vec::new();
     gather_each(world, centre, half, |_, piece| pieces.push(piece));
+    pieces.retain(|piece| !matches!(piece, Piece::Hull { .. }));
     pieces
 }

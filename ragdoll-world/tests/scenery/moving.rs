@@ -34,6 +34,7 @@ fn pieces_during(world: &World, centre: DVec3, times: [f32; 2]) -> Vec<Piece> {
     let mut all = vec![];
     let mut keep = |_: &Surface, piece| all.push(piece);
     assert!(world.gather(&mut Nearby::new(centre, Vec3::ONE, !0, &mut keep).during(times)));
+    all.retain(|piece| !matches!(piece, Piece::Hull { .. }));
     all
 }
 

@@ -15,11 +15,13 @@ impl Dice {
         ((mixed ^ mixed >> 31) % count as u64) as usize
     }
 
-    pub(crate) fn within(&mut self, reach: f32) -> f32 {
+    /// Up to `reach` either side of zero.
+    pub fn within(&mut self, reach: f32) -> f32 {
         (self.below(1 << 24) as f32 / (1 << 23) as f32 - 1.0) * reach
     }
 
-    pub(crate) fn vector(&mut self, reach: f32) -> Vec3 {
+    /// The same along each axis.
+    pub fn vector(&mut self, reach: f32) -> Vec3 {
         Vec3::from([(); 3].map(|()| self.within(reach)))
     }
 

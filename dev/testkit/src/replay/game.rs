@@ -1,6 +1,7 @@
 //! One game: its ragdolls, its level, and the little that it keeps itself.
 
 use crate::replay::level::{Level, crate_geometry, flat_level};
+use crate::replay::props::{Prop, add_props};
 use crate::replay::{Cast, Script};
 use glam::DVec3;
 use ragdoll_core::{
@@ -24,6 +25,7 @@ pub struct Game<'a> {
     pub(crate) crate_object: ObjectId,
     pub(crate) vehicles: [ObjectId; 3],
     pub(crate) flat_level: FlatScenery,
+    pub(crate) props: Vec<Prop>,
 }
 
 /// All that a [`Game`] needs to go on from a frame.
@@ -33,7 +35,7 @@ pub struct SavedGame {
     pub ragdolls: Vec<u8>,
     /// From [`World::save`].
     pub world: Vec<u8>,
-    /// The game's own: the frame, and its handles.
+    /// The game's own: the frame, its props, and its handles.
     pub numbers: Vec<u64>,
 }
 
@@ -42,7 +44,8 @@ impl<'a> Game<'a> {
     pub fn new(cast: &'a Cast, script: Script, simd: Simd) -> Result<Self> {
         let mut settings = Settings::default();
         settings.simd = simd;
-        let Level { world, vehicles } = Level::new()?;
+        let Level { mut world, vehicles } = Level::new()?;
+        let props = if script == Script::Props { add_props(&mut world)? } else { vec![] };
         Ok(Self {
             cast,
             ragdolls: RagdollSet::new(&settings)?,
@@ -53,6 +56,7 @@ impl<'a> Game<'a> {
             crate_object: ObjectId::default(),
             vehicles,
             flat_level: flat_level()?,
+            props,
         })
     }
 
@@ -67,6 +71,7 @@ impl<'a> Game<'a> {
         self.ragdolls.save(&mut saved.ragdolls);
         self.world.save(&mut saved.world);
         saved.numbers = vec![self.frame.into(), self.crate_object.to_bits()];
+        saved.numbers.extend(self.props.iter().flat_map(|prop| prop.state.map(f64::to_bits)));
         saved.numbers.extend(self.bodies.iter().map(|body| body.to_bits()));
         saved
     }
@@ -76,7 +81,11 @@ impl<'a> Game<'a> {
         self.world.restore(&saved.world, [&crate_geometry()?])?;
         self.frame = saved.numbers[0] as u32;
         self.crate_object = ObjectId::from_bits(saved.numbers[1]);
-        self.bodies = saved.numbers[2..].iter().map(|&bits| RagdollId::from_bits(bits)).collect();
+        let (states, bodies) = saved.numbers[2..].split_at(2 * self.props.len());
+        for (prop, state) in self.props.iter_mut().zip(states.as_chunks().0) {
+            prop.state = state.map(f64::from_bits);
+        }
+        self.bodies = bodies.iter().map(|&bits| RagdollId::from_bits(bits)).collect();
         self.ragdolls.restore(&saved.ragdolls, self.cast.all())
     }
 }

@@ -8,6 +8,7 @@ mod dice;
 mod game;
 mod level;
 mod play;
+mod props;
 mod script;
 mod seal;
 mod watch;

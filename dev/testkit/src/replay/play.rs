@@ -3,6 +3,7 @@
 use crate::replay::cast::any_pose;
 use crate::replay::dice::yaw;
 use crate::replay::level::{HILLS, PATHS, RUBBLE, RaysOnly, crate_geometry};
+use crate::replay::props::HOMES;
 use crate::replay::{CAST, Dice, Game, Script};
 use glam::{DVec3, Vec3, dvec3, vec3};
 use ragdoll_core::{
@@ -28,12 +29,17 @@ impl Game<'_> {
             let pose = Placement::new(position - self.origin(), rotation);
             self.world.move_to(vehicle, pose, end - start)?;
         }
+        let origin = self.origin();
+        self.props
+            .iter_mut()
+            .try_for_each(|prop| prop.advance(&mut self.world, end - start, origin))?;
         let scenery: &dyn Scenery = match self.script {
             Script::Rays => &RaysOnly(&self.world),
             Script::Flat => &self.flat_level,
             _ => &self.world,
         };
         self.ragdolls.step(end - start, scenery)?;
+        self.props.iter_mut().for_each(|prop| prop.take(self.ragdolls.pushes(), origin));
         self.frame += 1;
         Ok(())
     }
@@ -52,6 +58,7 @@ impl Game<'_> {
             Script::Rays => self.rays(dice),
             Script::Flat => self.flat(dice),
             Script::Living => self.living(dice),
+            Script::Props => self.among_props(dice),
         }
     }
 
@@ -193,6 +200,25 @@ impl Game<'_> {
         let seed = if pose.is_empty() { Seed::default() } else { Seed::from_pose(&pose) };
         set.animate(bodies[1], &seed.standing_at(home(1) + walked, yaw(0.0)))?;
         set.move_grip(bodies[3], 1, home(3) + walked)
+    }
+
+    fn among_props(&mut self, dice: &mut Dice) -> Result<()> {
+        let (place, velocity) = match self.frame {
+            0 | 260 => (HOMES[0] + dvec3(0.5, -1.0, -1.2), Vec3::Z * 5.0),
+            1..4 => (HOMES[self.frame as usize] + DVec3::Y * 0.4, Vec3::ZERO),
+            4 => (HOMES[4] + dvec3(0.1, -0.9, 4.0), Vec3::ZERO),
+            5 => (HOMES[2] + dvec3(0.3, 0.5, -0.6), Vec3::Z),
+            30 => {
+                let anchor = Anchor::Object { object: self.props[2].object, point: Vec3::Y * 0.3 };
+                return self.ragdolls.set_grip(
+                    self.bodies[5],
+                    0,
+                    Some(Grip::new(2, Vec3::ZERO, anchor)),
+                );
+            }
+            _ => return Ok(()),
+        };
+        self.drop_next(place, velocity, dice).map(drop)
     }
 
     /// A place over the truck's bed, this many metres ahead of its middle, and the truck's velocity.

@@ -20,11 +20,13 @@ pub enum Script {
     Flat,
     /// Bodies that are animated, toned, braced, dragged, towed, joined and afloat, at uneven frames.
     Living,
+    /// Bodies that push a door, a crate, a cart and a sprung platform, and that a walker nudges, at uneven frames.
+    Props,
 }
 
 impl Script {
     /// Every one.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Street,
         Self::Traffic,
         Self::Piles,
@@ -32,13 +34,14 @@ impl Script {
         Self::Rays,
         Self::Flat,
         Self::Living,
+        Self::Props,
     ];
 
     /// When a frame starts, in seconds.
     pub(crate) fn time(self, frame: u32) -> f64 {
         let even = f64::from(frame) * STEP;
         match self {
-            Self::Street | Self::Traffic | Self::Living => {
+            Self::Street | Self::Traffic | Self::Living | Self::Props => {
                 even + [0.0, 0.007, -0.004][frame as usize % 3]
             }
             Self::Crowd => f64::from(frame) / 144.0,
@@ -49,7 +52,7 @@ impl Script {
 
     /// The frame on which the origin is shifted, and by how much.
     pub(crate) fn shift(self) -> Option<(u32, DVec3)> {
-        matches!(self, Self::Street | Self::Traffic | Self::Living)
+        matches!(self, Self::Street | Self::Traffic | Self::Living | Self::Props)
             .then_some((250, dvec3(1000.1, -3.3, 70.7)))
     }
 }

@@ -10,14 +10,20 @@ fn shelf(height: f32) -> ColliderBuilder {
 
 fn assert_rests_on(trial: &mut Trial, height: f32) {
     trial.play(4.0, |_, _| ());
-    assert!(trial.is_settled() && (trial.centre().y - height - 0.2).abs() < 0.1, "it is at {}", trial.centre());
+    assert!(
+        trial.is_settled() && (trial.centre().y - height - 0.2).abs() < 0.1,
+        "it is at {}",
+        trial.centre()
+    );
 }
 
 #[test]
 fn a_body_falls_through_other_groups_sensors_and_hidden_surfaces() {
     let mut trial = Trial::new(true, 60, 0);
     let ghosts = InteractionGroups::all().with_memberships(Group::GROUP_2);
-    for collider in [shelf(1.0).collision_groups(ghosts), shelf(1.0).sensor(true), shelf(1.0).user_data(7)] {
+    for collider in
+        [shelf(1.0).collision_groups(ghosts), shelf(1.0).sensor(true), shelf(1.0).user_data(7)]
+    {
         trial.world.insert_collider(collider, None);
     }
     trial.adapter.groups = InteractionGroups::all().with_filter(Group::GROUP_1);
@@ -30,10 +36,16 @@ fn a_body_falls_through_other_groups_sensors_and_hidden_surfaces() {
 fn a_settled_body_follows_what_is_under_it() {
     let mut trial = Trial::new(true, 60, 0);
     for index in 0..1500 {
-        trial.world.insert_collider(ColliderBuilder::ball(0.1).translation(vec3(50.0, index as f32, 50.0)), None);
+        trial.world.insert_collider(
+            ColliderBuilder::ball(0.1).translation(vec3(50.0, index as f32, 50.0)),
+            None,
+        );
     }
     let [upper, lower] = [2.0, 1.0].map(|height| trial.world.insert_collider(shelf(height), None));
-    let lift = trial.world.insert(RigidBodyBuilder::kinematic_velocity_based().can_sleep(false), shelf(0.3)).0;
+    let lift = trial
+        .world
+        .insert(RigidBodyBuilder::kinematic_velocity_based().can_sleep(false), shelf(0.3))
+        .0;
     trial.start(Vec3::Y * 2.3, true, Vec3::ZERO);
     assert_rests_on(&mut trial, 2.0);
     trial.world.remove_collider(upper);
@@ -47,7 +59,8 @@ fn a_settled_body_follows_what_is_under_it() {
 #[test]
 fn a_body_wakes_a_crate_and_both_sleep_again() {
     let mut trial = Trial::new(true, 60, 0);
-    let prop = trial.block(RigidBodyBuilder::dynamic().translation(Vec3::Y * 0.4), Vec3::splat(0.8), 10.0);
+    let prop =
+        trial.block(RigidBodyBuilder::dynamic().translation(Vec3::Y * 0.4), Vec3::splat(0.8), 10.0);
     trial.play(2.0, |_, _| ());
     assert!(trial.world.bodies[prop].is_sleeping());
     trial.start(Vec3::NEG_Z, false, Vec3::Z * 4.0);
@@ -65,9 +78,14 @@ fn a_player_nudges_a_corpse_and_does_not_carry_it_off() {
         trial.play(3.0, |_, _| ());
         let start = trial.centre();
         let player = RigidBodyBuilder::kinematic_velocity_based().translation(from + Vec3::Y * 0.9);
-        trial.world.insert(player.linvel(from.normalize() * -1.4), ColliderBuilder::capsule_y(0.6, 0.3));
+        trial
+            .world
+            .insert(player.linvel(from.normalize() * -1.4), ColliderBuilder::capsule_y(0.6, 0.3));
         trial.play(6.0, |trial, _| assert!(trial.centre().y < 0.25));
         let moved = trial.centre().distance(start);
-        assert!((0.01..1.0).contains(&moved) && trial.is_settled(), "from {from} it moved {moved} m");
+        assert!(
+            (0.01..1.0).contains(&moved) && trial.is_settled(),
+            "from {from} it moved {moved} m"
+        );
     }
 }

@@ -3,8 +3,8 @@
 use crate::pickup_level::{CAR, Level, NOSE};
 use ragdoll_core::glam::{Mat4, Quat, Vec3, vec3};
 use ragdoll_core::{EventKind, RagdollDesc, RagdollId, RagdollSet, Result, Rig, Seed, State};
-use rapier3d::prelude::QueryFilter;
 use ragdoll_rapier::Adapter;
+use rapier3d::prelude::QueryFilter;
 
 /// The car's cruising speed, in m/s.
 const CRUISE: f32 = 12.0;

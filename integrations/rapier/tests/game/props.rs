@@ -29,7 +29,7 @@ fn compare<const N: usize>(
     let play = |is_ours: bool, hertz: u32| {
         let all: Vec<_> =
             (0..TRIALS).map(|number| scene(&mut Trial::new(is_ours, hertz, number))).collect();
- let spreads: [Spread; N] = std::array::from_fn(|index| {
+        let spreads: [Spread; N] = std::array::from_fn(|index| {
             let mut values: Vec<f32> = all.iter().map(|it| it[index]).collect();
             values.sort_by(f32::total_cmp);
             Spread(values)
@@ -116,26 +116,30 @@ fn a_body_goes_through_a_stack_of_crates() {
 
 /// A door with these `limits`, which opens away from the figure at negative angles.
 fn doorway(trial: &mut Trial, limits: [f32; 2]) -> [f32; 2] {
-        for side in [-1.62, 1.62] {
-            trial.block(
-                RigidBodyBuilder::fixed().translation(vec3(side, 1.2, 0.0)),
-                vec3(2.0, 2.4, 0.1),
-                0.0,
-            );
-        }
-        let door = trial.block(at(0.0, 1.07, 0.0), vec3(1.1, 2.1, 0.05), 15.0);
-        mount(trial, door, upright(Vec3::X * -0.55), hinge().limits(JointAxis::AngX, limits));
-        trial.start(vec3(0.05, 0.15, -0.6), false, Vec3::Z * 5.0);
-        let mut speed = None;
-        trial.play(1.5, |trial, _| {
-            speed = speed.or((trial.centre().z > 0.4).then(|| trial.velocity().z))
-        });
-        [speed.is_some().into(), speed.unwrap_or(0.0)]
+    for side in [-1.62, 1.62] {
+        trial.block(
+            RigidBodyBuilder::fixed().translation(vec3(side, 1.2, 0.0)),
+            vec3(2.0, 2.4, 0.1),
+            0.0,
+        );
+    }
+    let door = trial.block(at(0.0, 1.07, 0.0), vec3(1.1, 2.1, 0.05), 15.0);
+    mount(trial, door, upright(Vec3::X * -0.55), hinge().limits(JointAxis::AngX, limits));
+    trial.start(vec3(0.05, 0.15, -0.6), false, Vec3::Z * 5.0);
+    let mut speed = None;
+    trial.play(1.5, |trial, _| {
+        speed = speed.or((trial.centre().z > 0.4).then(|| trial.velocity().z))
+    });
+    [speed.is_some().into(), speed.unwrap_or(0.0)]
 }
 
 #[test]
 fn a_door_that_opens_the_other_way_stops_a_body() {
-    compare(["through", "m/s"], |trial| doorway(trial, [0.0, 3.0]), |[through, _], _| through.count() == 0.0);
+    compare(
+        ["through", "m/s"],
+        |trial| doorway(trial, [0.0, 3.0]),
+        |[through, _], _| through.count() == 0.0,
+    );
 }
 
 #[test]
