@@ -83,8 +83,8 @@ unsafe fn passing(
     filter: RagdollFilter,
     user: *mut c_void,
 ) -> impl Fn(ragdoll_core::RagdollId, usize) -> bool {
-    // SAFETY: the contract is the same.
     move |body, part| {
+        // SAFETY: the contract is the same.
         filter.is_none_or(|filter| unsafe { filter(user, body.into(), part as u32) }.into())
     }
 }

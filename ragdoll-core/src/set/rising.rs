@@ -41,7 +41,6 @@ impl RagdollSet {
     /// at `position`, in metres or the rig's space, and turned by `rotation`. Its bones are then
     /// where [`RagdollSet::read_bones`] has them in the world, but for those above the pelvis,
     /// which stay with the entity.
-
     pub fn read_pose(
         &self,
         body: RagdollId,
