@@ -19,7 +19,7 @@ pub enum Command {
     },
     /// Show the rig that fits a model
     Inspect {
-        /// A .glb, .gltf or .vrm file, or "humanoid" or "quadruped"
+        /// A .glb, .gltf, .vrm or .fbx file, or "humanoid" or "quadruped"
         model: PathBuf,
         #[command(flatten)]
         options: InspectOptions,
@@ -28,7 +28,7 @@ pub enum Command {
     },
     /// Simulate a scene, or shove a model over on a floor
     Run {
-        /// A scene's .toml file; or a .glb, .gltf or .vrm file, or "humanoid" or "quadruped"
+        /// A scene's .toml file; or a .glb, .gltf, .vrm or .fbx file, or "humanoid" or "quadruped"
         #[arg(value_name = "SCENE|MODEL")]
         input: PathBuf,
         #[command(flatten)]

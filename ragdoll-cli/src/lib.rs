@@ -9,6 +9,7 @@ mod args;
 mod character;
 mod console;
 mod demo;
+mod document;
 mod export;
 mod files;
 mod frame;

@@ -95,16 +95,38 @@ impl Character {
     /// Its height before it is scaled: of its skin, or else of its shapes. Only a fit knows which way
     /// is up.
     fn measure(&self) -> Result<f32> {
-        let desc = self.desc(1.0)?;
+        let scale = self.trial_scale();
+        let desc = self.desc(scale)?;
         if let (Source::File { skin, .. }, Some(skeleton)) = (&self.source, &desc.skeleton)
             && !skin.is_empty()
         {
             let upright = Mat3::from_quat(skeleton.placement.rotation)
                 * Mat3::from_diagonal(skeleton.placement.scale);
             let heights = skin.iter().map(|vertex| (upright * vertex.position).y);
-            return Ok(heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min));
+            return Ok((heights.clone().fold(f32::MIN, f32::max)
+                - heights.fold(f32::MAX, f32::min))
+                / scale);
         }
-        Ok(top(&desc))
+        Ok(top(&desc) / scale)
+    }
+
+    /// A power of two that makes a model in any unit 1 to 2 m across, so that it can be fitted to be measured.
+    fn trial_scale(&self) -> f32 {
+        let (Source::File { model, node_of_bone, skin }, Plan::Fitted { .. }) =
+            (&self.source, &self.plan)
+        else {
+            return 1.0;
+        };
+        let bones = node_of_bone
+            .iter()
+            .map(|&node| model.nodes[node].world.w_axis.truncate())
+            .filter(|_| skin.is_empty());
+        let points = skin.iter().map(|vertex| vertex.position).chain(bones);
+        let (low, high) =
+            points.fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it), high.max(it)));
+        Some((high - low).max_element())
+            .filter(|size| size.is_normal() && *size > 0.0)
+            .map_or(1.0, |size| libm::scalbnf(1.0, -libm::ilogbf(size)))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The animation `ragdoll`: a key on every frame for each bone that moves against its parent, and
 //! for scenery that moves or goes.
 
-use super::copy::remove;
-use super::document::Document;
+use crate::document::Document;
+use crate::document::remove;
 use crate::frame::Frame;
 use crate::scene::Scenery;
 use glam::{DMat4, DVec3, Quat, Vec3};

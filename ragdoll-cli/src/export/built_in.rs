@@ -1,7 +1,7 @@
 //! Meshes and figures that come from no file.
 
-use super::document::{Document, append};
 use crate::character::Character;
+use crate::document::{Document, append};
 use crate::mesh::{Mesh, Vertex};
 use gltf::json::buffer::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER};
 use serde_json::{Value, json};

@@ -1,8 +1,8 @@
 //! Copies a model into the document as it was written: its nodes for each use, and its meshes,
 //! materials and images once. Its clips, cameras and lights stay behind.
 
-use super::document::{Document, append};
 use crate::console::warn;
+use crate::document::{Document, append, items, remove};
 use crate::import::{Container, Model};
 use anyhow::{Context, Result};
 use image::ImageFormat;
@@ -46,10 +46,6 @@ fn declare(document: &mut Document, source: &Value) {
         let all = &mut document.json["asset"]["copyright"];
         *all = all.as_str().map_or(notice.into(), |others| format!("{others}; {notice}")).into();
     }
-}
-
-fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// An object with only these of the keys of `source`.
@@ -208,8 +204,4 @@ impl Job<'_> {
 
 fn keys(object: &Value) -> Vec<String> {
     object.as_object().into_iter().flat_map(Map::keys).cloned().collect()
-}
-
-pub fn remove(object: &mut Value, key: &str) {
-    object.as_object_mut().map(|fields| fields.shift_remove(key));
 }

@@ -3,9 +3,9 @@
 mod animation;
 mod built_in;
 mod copy;
-mod document;
 
 use crate::character::Source;
+use crate::document::Document;
 use crate::frame::Frame;
 use crate::mesh::{Material, square};
 use crate::scene::Form;
@@ -13,7 +13,6 @@ use crate::stage::{Actor, Prop, Stage};
 use animation::Animation;
 use anyhow::Result;
 use copy::Copier;
-use document::Document;
 use glam::DVec3;
 use serde_json::json;
 use std::collections::HashMap;

@@ -1,6 +1,8 @@
-//! The bytes of a `.glb`, or of a `.gltf` and its side files.
+//! The bytes of a `.glb`, of a `.gltf` and its side files, or of an `.fbx`, as plain glTF.
 
-use crate::files::{read_up_to, resolve};
+use super::{draco, fbx, meshopt};
+use crate::document::{Document, append, items};
+use crate::files::{has_extension, read_up_to, resolve};
 use crate::limits;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
@@ -10,15 +12,27 @@ use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-const CONVERT: &str =
-    "export it as uncompressed glTF 2.0 (.glb or .gltf), for example from Blender";
-/// Extensions without which the geometry cannot be read.
-const COMPRESSIONS: [&str; 3] =
-    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+const CONVERT: &str = "export it as glTF 2.0 (.glb or .gltf) or FBX, for example from Blender";
+pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+/// Extensions that are undone as a file is read.
+const EXPANDED: [&str; 4] =
+    [draco::EXTENSION, INSTANCING, meshopt::EXTENSIONS[0], meshopt::EXTENSIONS[1]];
+/// How the names begin of those that are read, or that leave shapes and bones as they are.
+const HARMLESS: [&str; 9] = [
+    "KHR_mesh_quantization",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_lights_",
+    "KHR_techniques_",
+    "KHR_xmp",
+    "VRM",
+];
 
 pub struct Container {
     pub path: PathBuf,
-    /// As it was written, extensions and all.
+    /// As it was written, extensions and all, but for compression.
     pub json: Value,
     /// The same, with every index checked.
     pub document: gltf::Document,
@@ -28,23 +42,22 @@ pub struct Container {
 impl Container {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = read_up_to(path, limits::MODEL_BYTES)?;
-        let (text, mut blob) = split(&bytes)?;
-        let json: Value = serde_json::from_slice(text).context("its JSON is damaged")?;
-        ensure!(json.is_object(), "this is not a glTF file; {CONVERT}");
-        let document = validate(&json)?;
-        let mut budget = limits::MODEL_BYTES;
-        let mut buffers = vec![];
-        for buffer in document.buffers() {
-            let data = match buffer.source() {
-                gltf::buffer::Source::Bin => {
-                    blob.take().context("its binary chunk is missing")?.into()
-                }
-                gltf::buffer::Source::Uri(uri) => fetch(path, uri, budget)?,
-            };
-            budget = budget.saturating_sub(data.len() as u64);
-            buffers.push(data);
+        let (Document { mut json, binary, .. }, mut buffers) = if has_extension(path, &["fbx"]) {
+            ensure_is_present(&bytes)?;
+            (fbx::convert(path, &bytes)?, vec![])
+        } else {
+            read_gltf(path, &bytes)?
+        };
+        if !binary.is_empty() {
+            append(&mut json["buffers"], json!({"byteLength": binary.len()}));
+            buffers.push(binary);
         }
-        Ok(Self { path: path.into(), json, document, buffers })
+        Ok(Self { path: path.into(), document: validate(&json)?, json, buffers })
+    }
+
+    /// The same data, described by another `json`.
+    pub fn with_json(self, json: Value) -> Result<Self> {
+        Ok(Self { document: validate(&json)?, json, ..self })
     }
 
     pub fn view(&self, view: &gltf::buffer::View) -> Result<&[u8]> {
@@ -66,6 +79,46 @@ impl Container {
     }
 }
 
+/// The JSON with what was compressed in a buffer of its own, and the file's other buffers.
+fn read_gltf(path: &Path, bytes: &[u8]) -> Result<(Document, Vec<Vec<u8>>)> {
+    let (text, mut blob) = split(bytes)?;
+    let mut json: Value = serde_json::from_slice(text).context("its JSON is damaged")?;
+    ensure!(json.is_object(), "this is not a glTF file; {CONVERT}");
+    for name in items(&json["extensionsRequired"]).iter().filter_map(Value::as_str) {
+        let is_known = EXPANDED.contains(&name) || HARMLESS.iter().any(|it| name.starts_with(it));
+        ensure!(
+            is_known,
+            "it needs the extension {name}, which is not supported; export it without that"
+        );
+    }
+    for list in ["extensionsUsed", "extensionsRequired"] {
+        json.get_mut(list)
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .for_each(|it| it.retain(|name| !EXPANDED.iter().any(|own| name == own)));
+    }
+    let (mut budget, mut buffers) = (limits::MODEL_BYTES, vec![]);
+    for buffer in items(&json["buffers"]) {
+        let data = match buffer["uri"].as_str() {
+            _ if meshopt::is_fallback(buffer) => vec![],
+            Some(uri) => fetch(path, uri, budget)?,
+            None => blob.take().context("its binary chunk is missing")?.into(),
+        };
+        budget = budget.saturating_sub(data.len() as u64);
+        buffers.push(data);
+    }
+    let mut document = Document { json, binary: vec![], buffer: buffers.len() };
+    meshopt::expand(&mut document, &buffers)?;
+    draco::expand(&mut document, &buffers)?;
+    Ok((document, buffers))
+}
+
+fn ensure_is_present(bytes: &[u8]) -> Result<()> {
+    let is_pointer = bytes.starts_with(b"version https://git-lfs");
+    ensure!(!is_pointer, "this is a Git LFS pointer, not the model; run `git lfs pull`");
+    Ok(())
+}
+
 /// The JSON, and the binary chunk if there is one.
 ///
 /// The `gltf` crate's reader overflows on a header whose length is under 12, and refuses whole files
@@ -75,8 +128,7 @@ fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         // glTF is always UTF-8.
         let mark = Encoding::for_bom(bytes).filter(|&(encoding, _)| encoding == UTF_8);
         let text = &bytes[mark.map_or(0, |(_, length)| length)..];
-        let is_pointer = text.starts_with(b"version https://git-lfs");
-        ensure!(!is_pointer, "this is a Git LFS pointer, not the model; run `git lfs pull`");
+        ensure_is_present(text)?;
         ensure!(text.trim_ascii_start().starts_with(b"{"), "this is not a glTF file; {CONVERT}");
         return Ok((text, None));
     }
@@ -100,9 +152,7 @@ fn validate(json: &Value) -> Result<gltf::Document> {
         scene.as_object_mut().map(|scene| scene.entry("nodes").or_insert(json!([])));
     }
     let mut root = gltf::json::Root::deserialize(json).context("this is not valid glTF 2.0")?;
-    for required in std::mem::take(&mut root.extensions_required) {
-        ensure!(!COMPRESSIONS.contains(&&*required), "it is compressed with {required}; {CONVERT}");
-    }
+    root.extensions_required.clear();
     // A texture whose image is named by an extension alone is drawn as missing.
     let no_image = gltf::json::Index::new(root.images.len() as u32);
     root.images.push(serde_json::from_str("{}")?);

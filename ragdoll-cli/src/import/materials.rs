@@ -72,7 +72,11 @@ fn mapping(info: &gltf::texture::Info) -> Mapping {
 }
 
 fn decode(file: &Container, texture: &gltf::Texture) -> Result<Texture> {
-    let image = image::load_from_memory(&file.image(texture.source().index())?)?;
+    let webp =
+        file.json["textures"][texture.index()]["extensions"]["EXT_texture_webp"]["source"].as_u64();
+    let image = image::load_from_memory(
+        &file.image(webp.map_or(texture.source().index(), |it| it as usize))?,
+    )?;
     let wrap = [texture.sampler().wrap_s(), texture.sampler().wrap_t()].map(|mode| match mode {
         WrappingMode::Repeat => Wrap::Repeat,
         WrappingMode::MirroredRepeat => Wrap::Mirror,

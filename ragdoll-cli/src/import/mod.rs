@@ -1,9 +1,13 @@
-//! Reads glTF files, as characters and as levels.
+//! Reads glTF and FBX files, as characters and as levels.
 
 mod accessor;
 mod clip;
 mod container;
+mod draco;
+mod fbx;
+mod instances;
 mod materials;
+mod meshopt;
 mod nodes;
 mod primitives;
 mod vrm;
@@ -39,6 +43,7 @@ impl Model {
     /// Textures are decoded only `for_pictures`.
     pub fn load(path: &Path, for_pictures: bool) -> Result<Self> {
         Container::read(path)
+            .and_then(instances::expand)
             .and_then(|file| Self::new(file, for_pictures))
             .with_context(|| path.display().to_string())
     }
@@ -62,9 +67,16 @@ impl Model {
             let skin = node.skin().and_then(|skin| skins[skin.index()].clone());
             let own_joint = joints.len() as u32;
             let first_mesh = meshes.len();
+            let weights = node.weights().or(mesh.weights()).unwrap_or_default();
             for primitive in mesh.primitives() {
-                let read = primitives::read(&file, &primitive, &skin, own_joint, &mut materials)
-                    .with_context(|| format!("the mesh of node `{}`", nodes[node.index()].name))?;
+                let read = primitives::read(
+                    &file,
+                    (&primitive, weights),
+                    &skin,
+                    own_joint,
+                    &mut materials,
+                )
+                .with_context(|| format!("the mesh of node `{}`", nodes[node.index()].name))?;
                 let Some((read, has_skin)) = read else { continue };
                 triangles += read.triangles.len();
                 ensure!(

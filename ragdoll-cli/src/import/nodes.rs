@@ -29,9 +29,24 @@ pub fn read(document: &gltf::Document) -> Result<(Vec<Node>, Vec<usize>)> {
             children[parent.index()].push(child);
         }
     }
-    let roots: Vec<usize> = (0..nodes.len()).filter(|&i| nodes[i].parent.is_none()).collect();
-    let all = descend(roots.clone(), &children);
+    let tops = |nodes: &[Node]| -> Vec<_> {
+        (0..nodes.len()).filter(|&i| nodes[i].parent.is_none()).collect()
+    };
+    let all = descend(tops(&nodes), &children);
     ensure!(all.len() == nodes.len(), "some nodes are their own ancestors");
+    let scene = document.default_scene().or_else(|| document.scenes().next());
+    // Some exporters list a node that has a parent. Unless that is shown too, viewers take the node for a root.
+    let mut is_shown = vec![false; nodes.len()];
+    scene.iter().flat_map(|scene| scene.nodes()).for_each(|node| is_shown[node.index()] = true);
+    for &index in &all {
+        match nodes[index].parent {
+            Some(parent) if is_shown[parent] => is_shown[index] = true,
+            Some(_) if is_shown[index] => nodes[index].parent = None,
+            _ => {}
+        }
+    }
+    children.iter_mut().for_each(|own| own.retain(|&child| nodes[child].parent.is_some()));
+    let roots = tops(&nodes);
     let mut root_of: Vec<usize> = (0..nodes.len()).collect();
     for &index in &all {
         if let Some(parent) = nodes[index].parent {
@@ -39,7 +54,6 @@ pub fn read(document: &gltf::Document) -> Result<(Vec<Node>, Vec<usize>)> {
             nodes[index].world = product(nodes[parent].world, nodes[index].world);
         }
     }
-    let scene = document.default_scene().or_else(|| document.scenes().next());
     let mut shown = scene.map_or(roots, |scene| scene.nodes().map(|node| node.index()).collect());
     // A skin may use joints that the scene does not list.
     let sources: Vec<_> = document.nodes().collect();

@@ -10,10 +10,10 @@ use gltf::{Accessor, Primitive};
 use std::ops::Range;
 
 /// The mesh and whether it is skinned, or `None` for points and lines. `skin` gives the numbers of
-/// the skin's joints; a vertex that it does not hold rides `own_joint`.
+/// the skin's joints; a vertex that it does not hold rides `own_joint`. `weights` are those of its morph targets.
 pub fn read(
     file: &Container,
-    primitive: &Primitive,
+    (primitive, weights): (&Primitive, &[f32]),
     skin: &Option<Range<u32>>,
     own_joint: u32,
     materials: &mut Materials,
@@ -33,6 +33,12 @@ pub fn read(
         joints: [own_joint; 4],
         ..Vertex::new(position.into(), Vec3::ZERO)
     }));
+    for (target, &weight) in primitive.morph_targets().zip(weights).filter(|it| *it.1 != 0.0) {
+        let offsets = target.positions().map_or(Ok(vec![]), |it| floats::<3>(file, &it))?;
+        for (vertex, offset) in mesh.vertices.iter_mut().zip(offsets) {
+            vertex.position += Vec3::from(offset) * weight;
+        }
+    }
     mesh.triangles = triangles(file, primitive, positions.count() as u32)?;
     for (vertex, normal) in mesh.vertices.iter_mut().zip(vectors(Semantic::Normals)?) {
         vertex.normal = normal.into();

@@ -100,11 +100,13 @@ fn a_bad_model_is_refused_with_the_cause() {
         folder.refuse("inspect hero.gltf", &["hero.gltf", cause]);
     }
     let (folder, mut file) = (Folder::new(), deck());
-    file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+    file.json["extensionsRequired"] = json!(["ACME_shapes"]);
     file.save(&folder, "small.gltf");
-    folder.refuse("run small.gltf", &["small.gltf", "draco", "uncompressed"]);
+    folder.refuse("run small.gltf", &["small.gltf", "ACME_shapes", "without that"]);
     folder.write("hero.fbx", "Kaydara FBX Binary");
-    folder.refuse("run hero.fbx", &["hero.fbx", "export it as"]);
+    folder.refuse("run hero.fbx", &["hero.fbx", "FBX", "export it again"]);
+    folder.write("hero.dae", "<COLLADA>");
+    folder.refuse("run hero.dae", &["hero.dae", "export it as", "Blender"]);
 }
 
 #[test]

@@ -11,12 +11,12 @@ pub struct Gltf {
 }
 
 impl Gltf {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let json = json!({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}, {}], "accessors": [], "bufferViews": []});
         Self { json, binary: vec![] }
     }
 
-    fn view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
+    pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>) -> usize {
         let start = self.binary.len();
         self.binary.extend(bytes);
         let views = self.json["bufferViews"].as_array_mut().unwrap();
@@ -26,7 +26,7 @@ impl Gltf {
         views.len() - 1
     }
 
-    fn accessor(&mut self, kind: u32, shape: &str, count: usize, bytes: Vec<u8>) -> usize {
+    pub fn accessor(&mut self, kind: u32, shape: &str, count: usize, bytes: Vec<u8>) -> usize {
         let view = self.view(bytes);
         let accessors = self.json["accessors"].as_array_mut().unwrap();
         accessors.push(json!({
@@ -36,7 +36,7 @@ impl Gltf {
         accessors.len() - 1
     }
 
-    fn floats<const N: usize>(&mut self, shape: &str, elements: &[[f32; N]]) -> usize {
+    pub fn floats<const N: usize>(&mut self, shape: &str, elements: &[[f32; N]]) -> usize {
         let bytes = elements.as_flattened().iter().flat_map(|x| x.to_le_bytes());
         self.accessor(5126, shape, elements.len(), bytes.collect())
     }

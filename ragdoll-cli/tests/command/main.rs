@@ -6,6 +6,7 @@ mod clips;
 mod crowds;
 mod exports;
 mod fixture;
+mod formats;
 mod limits;
 mod limp;
 mod living;

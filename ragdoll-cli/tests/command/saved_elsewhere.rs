@@ -92,26 +92,3 @@ fn a_model_whose_data_did_not_come_with_it_says_what_is_missing() {
     folder.write("hero.glb", "version https://git-lfs.github.com/spec/v1\nsize 1234\n");
     folder.refuse("inspect hero.glb", &["hero.glb", "git lfs pull"]);
 }
-
-#[test]
-fn a_compressed_model_or_another_format_is_told_how_to_convert() {
-    for extension in ["KHR_draco_mesh_compression", "EXT_meshopt_compression"] {
-        let (folder, mut file) = (Folder::new(), hero());
-        file.json["extensionsRequired"] = json!([extension]);
-        // Such a file has accessors with no data, or a buffer with none.
-        file.json["accessors"][0].as_object_mut().unwrap().remove("bufferView");
-        file.json["buffers"] = json!([{"byteLength": 4}]);
-        folder.write("small.gltf", file.json.to_string());
-        folder
-            .refuse("inspect small.gltf", &["small.gltf", extension, "export it as uncompressed"]);
-    }
-    for (name, start) in
-        [("HERO.FBX", "Kaydara FBX Binary  \0"), ("hero.fbx", "; FBX 7.4.0 project file")]
-    {
-        let folder = Folder::with_scene(&format!("[[figure]]\nmodel = '{name}'"));
-        folder.write(name, start);
-        for input in [name, "scene.toml"] {
-            folder.refuse(&format!("run {input}"), &[name, "export it as", "Blender"]);
-        }
-    }
-}

@@ -1,4 +1,4 @@
-//! A glTF document being built: its JSON and its one buffer.
+//! A glTF document being built: its JSON, and the buffer that is being added to.
 
 use anyhow::{Context, Result};
 use gltf::binary::{Glb, Header};
@@ -9,7 +9,9 @@ use std::io::Write;
 #[derive(Default)]
 pub struct Document {
     pub json: Value,
-    binary: Vec<u8>,
+    pub binary: Vec<u8>,
+    /// The index of that buffer.
+    pub buffer: usize,
 }
 
 /// A number that an accessor can hold.
@@ -39,6 +41,15 @@ pub fn append(list: &mut Value, item: Value) -> usize {
     index
 }
 
+/// The items of a list, or none if it is anything else.
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn remove(object: &mut Value, key: &str) {
+    object.as_object_mut().map(|fields| fields.shift_remove(key));
+}
+
 impl Document {
     pub fn push(&mut self, list: &str, item: Value) -> usize {
         append(&mut self.json[list], item)
@@ -46,7 +57,7 @@ impl Document {
 
     /// Adds a buffer view of these bytes, with the other fields of `view`.
     pub fn view(&mut self, bytes: &[u8], mut view: Value) -> usize {
-        view["buffer"] = 0.into();
+        view["buffer"] = self.buffer.into();
         view["byteOffset"] = self.binary.len().into();
         view["byteLength"] = bytes.len().into();
         self.binary.extend(bytes);
