@@ -17,7 +17,9 @@ PROGRAMS := $(patsubst %.c,$(OUT)/examples-c/%,$(sort $(wildcard *.c))) $(OUT)/e
 all: $(PROGRAMS)
 
 run: $(PROGRAMS)
-	@set -e; for program in $^; do $(RUNNER) $$program; done
+	@set -e; for program in $(filter-out %/test_stack,$^); do $(RUNNER) $$program; done
+	@# It reads the stack of a thread that has ended, which a memory checker takes for a fault.
+	@$(OUT)/examples-c/test_stack
 
 # Linking as C++ shows that the names are not mangled.
 header: $(OUT)/libragdoll.a

@@ -26,6 +26,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The most points of one dangle, and the most bones that it names.
+#define RAGDOLL_MAX_DANGLE_POINTS 48
+
 // The most viewers of one set.
 #define RAGDOLL_MAX_VIEWERS 256
 
@@ -239,6 +242,46 @@ typedef struct RagdollCast {
   float radius;
 } RagdollCast;
 
+// How a dangle moves: one of `RAGDOLL_DANGLE_...`.
+typedef uint32_t RagdollDangleKind;
+
+// The angles that a joint can take about one axis, in radians, within 170 degrees either way.
+typedef struct RagdollAngleRange {
+  // The lowest.
+  float min;
+  // The highest.
+  float max;
+} RagdollAngleRange;
+
+// Bones that swing from a part and give way to scenery. The body never feels them. Every range is 90 degrees
+// each way by default.
+typedef struct RagdollDangle {
+  // Set by `ragdoll_default_dangle()`.
+  uint32_t struct_size;
+  // How it moves.
+  RagdollDangleKind kind;
+  // The axes of its ranges at rest, in model space.
+  struct RagdollQuat rotation;
+  // How far it swings about its X axis.
+  struct RagdollAngleRange swing_x;
+  // How far it swings about its Z axis.
+  struct RagdollAngleRange swing_z;
+  // How far it twists about its Y axis.
+  struct RagdollAngleRange twist;
+  // The torque that turns it back, for each radian, as a multiple of its weight's when it is held level.
+  float stiffness;
+  // How many `bones` there are; 1 by default.
+  uint32_t bone_count;
+  // The bone that it turns about, and any others that turn with it.
+  uint32_t bones[RAGDOLL_MAX_DANGLE_POINTS];
+  // How many `points` there are.
+  uint32_t point_count;
+  // The corners of its outline at rest, in model space, in metres.
+  struct RagdollVec3 points[RAGDOLL_MAX_DANGLE_POINTS];
+  // The bone that moves each of those.
+  uint32_t point_bones[RAGDOLL_MAX_DANGLE_POINTS];
+} RagdollDangle;
+
 // What a desc was fitted as: one of `RAGDOLL_BODY_...`.
 typedef uint32_t RagdollBodyKind;
 
@@ -283,6 +326,10 @@ typedef struct RagdollDescInfo {
   bool self_collision;
   // Whether it is held in the world's plane Z = 0.
   bool flat;
+  // Never read.
+  uint8_t reserved[6];
+  // How many dangles its skeleton has.
+  uint32_t dangle_count;
 } RagdollDescInfo;
 
 // One bone of a character's skeleton. Bones may be listed in any order.
@@ -339,6 +386,15 @@ typedef struct RagdollFit {
   size_t bone_map_count;
   // The kind of body to insist on. With `RAGDOLL_BODY_NONE`, the default, it is found.
   RagdollBodyKind kind;
+  // Vertices of things worn or held that are meshes of their own, or NULL. Each is weighted to the bone
+  // that it is attached to.
+  const struct RagdollSkinVertex *accessories;
+  // How many vertices `accessories` has.
+  size_t accessory_count;
+  // The names of bones that get no dangle, nor does any under them; or NULL.
+  const char *const *left_alone;
+  // How many names `left_alone` has.
+  size_t left_alone_count;
 } RagdollFit;
 
 // Names an object in the scenery. A world gives these out, and a `RagdollHost` makes them from any
@@ -374,14 +430,6 @@ typedef struct RagdollHit {
 
 // One of `RAGDOLL_JOINT_...`.
 typedef uint32_t RagdollJointKind;
-
-// The angles that a joint can take about one axis, in radians, within 170 degrees either way.
-typedef struct RagdollAngleRange {
-  // The lowest.
-  float min;
-  // The highest.
-  float max;
-} RagdollAngleRange;
 
 // Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes of
 // the child's frame in the neutral pose. Every range is 45 degrees each way by default.
@@ -1043,6 +1091,15 @@ typedef uint32_t RagdollWay;
 // Any other tree of bones.
 #define RAGDOLL_BODY_CREATURE 3
 
+// A hand, a foot or a paw. It hangs, and its limb's muscles hold it up.
+#define RAGDOLL_DANGLE_EXTREMITY 0
+
+// Hair, cloth or an ear. It hangs, and lies on the body too.
+#define RAGDOLL_DANGLE_HANGING 1
+
+// A weapon or a hat. It keeps its place until scenery turns it or pushes it aside, and can be dropped.
+#define RAGDOLL_DANGLE_GEAR 2
+
 // The child's Y axis stays inside an oval cone, given by `swing_x` and `swing_z`, and it twists about
 // that axis within `twist`. The cone leans to the middle of the two swing ranges.
 #define RAGDOLL_JOINT_BALL 0
@@ -1287,6 +1344,11 @@ RagdollStatus ragdoll_debug_lines(const struct RagdollSet *set,
 // `ragdoll_default_cast()` for languages that cannot use this header. `size` is `sizeof *def`.
 RagdollStatus ragdoll_init_cast(struct RagdollCast *def, size_t size, struct RagdollError *error);
 
+// `ragdoll_default_dangle()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_dangle(struct RagdollDangle *def,
+                                  size_t size,
+                                  struct RagdollError *error);
+
 // `ragdoll_default_desc_info()` for languages that cannot use this header. `size` is `sizeof *def`.
 RagdollStatus ragdoll_init_desc_info(struct RagdollDescInfo *def,
                                      size_t size,
@@ -1436,6 +1498,22 @@ RagdollStatus ragdoll_desc_set_self_collision(struct RagdollDesc *desc,
 RagdollStatus ragdoll_desc_set_flat(struct RagdollDesc *desc,
                                     bool flat,
                                     struct RagdollError *error);
+
+// Reads one of the skeleton's dangles.
+RagdollStatus ragdoll_desc_get_dangle(const struct RagdollDesc *desc,
+                                      uint32_t index,
+                                      struct RagdollDangle *dangle,
+                                      struct RagdollError *error);
+
+// Adds a dangle after the skeleton's others.
+RagdollStatus ragdoll_desc_add_dangle(struct RagdollDesc *desc,
+                                      const struct RagdollDangle *dangle,
+                                      struct RagdollError *error);
+
+// Takes a dangle away, so that its bones keep their seeded pose. Those after it move up.
+RagdollStatus ragdoll_desc_remove_dangle(struct RagdollDesc *desc,
+                                         uint32_t index,
+                                         struct RagdollError *error);
 
 // Finds what kind of body a skeleton is, and fits that. One that is neither a humanoid nor a
 // quadruped is a creature. If the fit insists on a kind, an error names the roles that no bone fits.
@@ -2268,6 +2346,31 @@ RagdollStatus ragdoll_step(struct RagdollSet *set,
                            uint32_t *steps,
                            struct RagdollError *error);
 
+// Parts a ragdoll at the `joint` with this index in its desc. What hangs from that becomes the new ragdoll
+// `piece`, which is limp, and has the same rig, size and options. Both keep their poses and velocities.
+//
+// Parts and bones keep their numbers in both. Those that one lacks read as scaled to almost nothing, at the cut,
+// so draw each with the whole mesh. Seeding makes either whole again.
+RagdollStatus ragdoll_sever(struct RagdollSet *set,
+                            struct RagdollId body,
+                            uint32_t joint,
+                            struct RagdollId *piece,
+                            struct RagdollError *error);
+
+// Lets go of the `RAGDOLL_DANGLE_GEAR` that a `bone` is in. That becomes the new ragdoll `piece`, which is
+// drawn as a severed one is. It is one box, which answers to the number of the part that held it.
+RagdollStatus ragdoll_drop_gear(struct RagdollSet *set,
+                                struct RagdollId body,
+                                uint32_t bone,
+                                struct RagdollId *piece,
+                                struct RagdollError *error);
+
+// A bit for each part of its rig that a ragdoll has, the lowest for the first. Dropped gear has none.
+RagdollStatus ragdoll_get_parts(const struct RagdollSet *set,
+                                struct RagdollId body,
+                                uint64_t *part_mask,
+                                struct RagdollError *error);
+
 // Converts a length or a speed.
 RagdollStatus ragdoll_convert_length(const struct RagdollSpace *space,
                                      RagdollWay way,
@@ -2421,6 +2524,7 @@ RagdollStatus ragdoll_world_get_mass(const struct RagdollWorld *world,
   }
 RAGDOLL_DEFAULT(RagdollAllocator, allocator) // ragdoll_default_allocator()
 RAGDOLL_DEFAULT(RagdollCast, cast)          // ragdoll_default_cast()
+RAGDOLL_DEFAULT(RagdollDangle, dangle)      // ragdoll_default_dangle()
 RAGDOLL_DEFAULT(RagdollDescInfo, desc_info) // ragdoll_default_desc_info()
 RAGDOLL_DEFAULT(RagdollEvent, event)        // ragdoll_default_event()
 RAGDOLL_DEFAULT(RagdollFit, fit)            // ragdoll_default_fit()

@@ -59,12 +59,26 @@ RAGDOLL_FIELD(RagdollDVec3, x, 0, 8);
 RAGDOLL_FIELD(RagdollDVec3, y, 8, 8);
 RAGDOLL_FIELD(RagdollDVec3, z, 16, 8);
 
+RAGDOLL_STRUCT(RagdollDangle, 1020);
+RAGDOLL_FIELD(RagdollDangle, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollDangle, kind, 4, 4);
+RAGDOLL_FIELD(RagdollDangle, rotation, 8, 16);
+RAGDOLL_FIELD(RagdollDangle, swing_x, 24, 8);
+RAGDOLL_FIELD(RagdollDangle, swing_z, 32, 8);
+RAGDOLL_FIELD(RagdollDangle, twist, 40, 8);
+RAGDOLL_FIELD(RagdollDangle, stiffness, 48, 4);
+RAGDOLL_FIELD(RagdollDangle, bone_count, 52, 4);
+RAGDOLL_FIELD(RagdollDangle, bones, 56, 192);
+RAGDOLL_FIELD(RagdollDangle, point_count, 248, 4);
+RAGDOLL_FIELD(RagdollDangle, points, 252, 576);
+RAGDOLL_FIELD(RagdollDangle, point_bones, 828, 192);
+
 RAGDOLL_STRUCT(RagdollDebugLine, 56);
 RAGDOLL_FIELD(RagdollDebugLine, from, 0, 24);
 RAGDOLL_FIELD(RagdollDebugLine, to, 24, 24);
 RAGDOLL_FIELD(RagdollDebugLine, kind, 48, 4);
 
-RAGDOLL_STRUCT(RagdollDescInfo, 112);
+RAGDOLL_STRUCT(RagdollDescInfo, 120);
 RAGDOLL_FIELD(RagdollDescInfo, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollDescInfo, part_count, 4, 4);
 RAGDOLL_FIELD(RagdollDescInfo, joint_count, 8, 4);
@@ -79,6 +93,8 @@ RAGDOLL_FIELD(RagdollDescInfo, placement, 40, 40);
 RAGDOLL_FIELD(RagdollDescInfo, space, 80, 24);
 RAGDOLL_FIELD(RagdollDescInfo, self_collision, 104, 1);
 RAGDOLL_FIELD(RagdollDescInfo, flat, 105, 1);
+RAGDOLL_FIELD(RagdollDescInfo, reserved, 106, 6);
+RAGDOLL_FIELD(RagdollDescInfo, dangle_count, 112, 4);
 
 RAGDOLL_STRUCT(RagdollError, 512);
 RAGDOLL_FIELD(RagdollError, status, 0, 4);
@@ -96,7 +112,7 @@ RAGDOLL_FIELD(RagdollEvent, part, 64, 4);
 RAGDOLL_FIELD(RagdollEvent, grip, 68, 4);
 RAGDOLL_FIELD(RagdollEvent, other, 72, 8);
 
-RAGDOLL_STRUCT(RagdollFit, 80);
+RAGDOLL_STRUCT(RagdollFit, 112);
 RAGDOLL_FIELD(RagdollFit, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollFit, bones, 8, 8);
 RAGDOLL_FIELD(RagdollFit, bone_count, 16, 8);
@@ -108,6 +124,10 @@ RAGDOLL_FIELD(RagdollFit, space, 48, 8);
 RAGDOLL_FIELD(RagdollFit, bone_map, 56, 8);
 RAGDOLL_FIELD(RagdollFit, bone_map_count, 64, 8);
 RAGDOLL_FIELD(RagdollFit, kind, 72, 4);
+RAGDOLL_FIELD(RagdollFit, accessories, 80, 8);
+RAGDOLL_FIELD(RagdollFit, accessory_count, 88, 8);
+RAGDOLL_FIELD(RagdollFit, left_alone, 96, 8);
+RAGDOLL_FIELD(RagdollFit, left_alone_count, 104, 8);
 
 RAGDOLL_STRUCT(RagdollFlatBone, 64);
 RAGDOLL_FIELD(RagdollFlatBone, name, 0, 8);

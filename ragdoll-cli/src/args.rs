@@ -81,7 +81,7 @@ impl FigureOptions {
     pub fn figure(self, model: ModelName) -> Figure {
         let Self { kind, bone_map, rig, scale_limits, height, scale, mass } = self;
         let size = height.map(Size::Height).or(scale.map(Size::Scale));
-        let rigging = Rigging { kind, bone_map, file: rig };
+        let rigging = Rigging { kind, bone_map, left_alone: vec![], file: rig };
         Figure { model, rigging, scale_limits, size, mass, ..Figure::default() }
     }
 }

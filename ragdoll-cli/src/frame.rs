@@ -25,6 +25,8 @@ pub struct Snapshot {
     pub parts: Vec<Mat4>,
     /// One for each of the character's bones, if they were asked for.
     pub bones: Vec<Mat4>,
+    /// What has been severed from it, in the order that it came off. Their parts are among its own.
+    pub pieces: Vec<Snapshot>,
     /// If the scene has a network.
     pub remote: Option<Remote>,
 }
@@ -63,7 +65,40 @@ impl Snapshot {
             bones.resize(rig.bone_count(), Mat4::IDENTITY);
             ragdolls.read_bones_from(body, origin, &mut bones)?;
         }
-        Ok(Self { state: ragdolls.state(body)?, get_up: None, origin, parts, bones, remote: None })
+        Ok(Self {
+            state: ragdolls.state(body)?,
+            get_up: None,
+            origin,
+            parts,
+            bones,
+            pieces: vec![],
+            remote: None,
+        })
+    }
+
+    /// A figure whose ragdolls are the `first`, and these `pieces` of that. It has settled once they all have.
+    pub fn read_all(
+        ragdolls: &RagdollSet,
+        first: RagdollId,
+        pieces: &[RagdollId],
+        with_bones: bool,
+    ) -> Result<Self> {
+        let mut whole = Self::read(ragdolls, first, with_bones)?;
+        for &body in pieces {
+            let piece = Self::read(ragdolls, body, with_bones)?;
+            let (own, shift) = (
+                ragdolls.parts(body)?,
+                Mat4::from_translation((piece.origin - whole.origin).as_vec3()),
+            );
+            for part in (0..whole.parts.len()).filter(|&it| own.contains(it)) {
+                whole.parts[part] = shift * piece.parts[part];
+            }
+            if (piece.state, whole.state) == (State::Active, State::Settled) {
+                whole.state = State::Active;
+            }
+            whole.pieces.push(piece);
+        }
+        Ok(whole)
     }
 
     /// What a client draws of it, if anything.

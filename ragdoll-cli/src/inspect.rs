@@ -25,6 +25,8 @@ struct Report<'a> {
     roles: Map<String, Value>,
     parts: Vec<trace::Part<'a>>,
     joints: Vec<Joint<'a>>,
+    /// The kind of each dangle, by the name of its bone.
+    dangles: Map<String, Value>,
     warnings: &'a [String],
 }
 
@@ -61,6 +63,11 @@ pub fn inspect(model: &Path, options: &InspectOptions, figure: FigureOptions) ->
             .collect(),
         parts: trace::parts(rig),
         joints: desc.joints.iter().map(joint).collect(),
+        dangles: fit
+            .iter()
+            .flat_map(|fit| &fit.dangles)
+            .map(|it| (bones[it.bones[0]].name.clone(), it.kind.name().into()))
+            .collect(),
         warnings: fit.map_or(&[], |fit| &fit.warnings),
     };
     if options.json {
@@ -114,6 +121,14 @@ fn text(report: &Report, rig: &Rig) -> String {
         ("Roles", roles.collect()),
         ("Parts, in kilograms and metres", parts.iter().map(part_line).collect()),
         ("Joints, in degrees", joints.collect()),
+        (
+            "Dangles",
+            report
+                .dangles
+                .iter()
+                .map(|(bone, kind)| format!("{:<14}{bone}", kind.as_str().unwrap_or("")))
+                .collect(),
+        ),
         ("Warnings", report.warnings.to_vec()),
     ] {
         if !lines.is_empty() {
@@ -131,5 +146,5 @@ fn part_line(part: &PartDesc) -> String {
         Shape::Box { size, .. } => format!("box {size:.3}"),
         _ => "another shape".into(),
     });
-    format!("{:<14}{:>6.2}  {}", part.name, part.mass, shapes.collect::<Vec<_>>().join("; "))
+    format!("{:<13} {:>6.2}  {}", part.name, part.mass, shapes.collect::<Vec<_>>().join("; "))
 }

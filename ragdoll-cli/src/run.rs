@@ -97,8 +97,9 @@ pub fn play(
 }
 
 fn check_size(stage: &Stage, options: &RunOptions, stride: usize) -> Result<()> {
-    let per_frame =
-        stage.actors.iter().map(|a| a.rig.part_count() + a.character.skeleton.bones.len());
+    let per_frame = stage.actors.iter().map(|a| {
+        (a.rig.part_count() + a.character.skeleton.bones.len()) * (1 + a.bindings.severs.len())
+    });
     let sides = 1 + usize::from(stage.scene.network.is_some());
     let matrices =
         (sides * per_frame.sum::<usize>()).saturating_mul(stage.scene.frame_count() / stride);

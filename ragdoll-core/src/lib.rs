@@ -74,7 +74,9 @@ pub use scenery::{
     Water,
 };
 pub use set::{DebugLine, GetUp, LineKind, Lying, PartHit, RagdollSet, Restored, Seed, Show};
-pub use skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform, blend_poses};
+pub use skeleton::{
+    BodyKind, Bone, Dangle, DangleKind, Ride, Role, Skeleton, SkeletonDesc, Transform, blend_poses,
+};
 pub use solver::STEP;
 pub use space::{Conversion, Space};
 pub use state::State;

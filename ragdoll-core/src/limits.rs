@@ -6,6 +6,10 @@ pub const MAX_PARTS: usize = 64;
 pub const MAX_SHAPES: usize = 8;
 /// Bones in one skeleton.
 pub const MAX_BONES: usize = 4096;
+/// Dangles on one skeleton.
+pub const MAX_DANGLES: usize = 128;
+/// Points of one dangle, and bones that turn with it.
+pub const MAX_DANGLE_POINTS: usize = 48;
 /// Vertices in the skin that shapes are fitted to.
 pub const MAX_SKIN_VERTICES: usize = 1 << 22;
 /// A bone's distance from its parent, in metres.

@@ -115,3 +115,10 @@ pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
+
+/// The point of a segment that is nearest to `point`.
+#[inline]
+pub fn nearest_on([from, to]: [Vec3; 2], point: Vec3) -> Vec3 {
+    let along = (point - from).dot(to - from) / from.distance_squared(to).max(1e-12);
+    from + (to - from) * along.clamp(0.0, 1.0)
+}

@@ -6,7 +6,9 @@ use crate::allocator::RagdollAllocator;
 use crate::animation::RagdollGetUp;
 use crate::body::RagdollOptions;
 use crate::check::{Def, guard, write_def};
-use crate::desc::{RagdollDescInfo, fit::RagdollFit, joint::RagdollJoint, part::RagdollPart};
+use crate::desc::{
+    RagdollDescInfo, dangle::RagdollDangle, fit::RagdollFit, joint::RagdollJoint, part::RagdollPart,
+};
 use crate::events::{RagdollEvent, RagdollPush, RagdollStats};
 use crate::flat::body::RagdollFlatSeed;
 use crate::game::RagdollViewer;
@@ -33,7 +35,7 @@ macro_rules! defs {
         }
     )+};
 }
-defs!(RagdollDescInfo, RagdollFit: bones, RagdollSeed: bones);
+defs!(RagdollDangle, RagdollDescInfo, RagdollFit: bones, RagdollSeed: bones);
 defs!(RagdollCast, RagdollFlatSeed: poses, RagdollGetUp, RagdollHost: user);
 defs!(RagdollJoint: name, RagdollMotion);
 defs!(RagdollEvent, RagdollLying, RagdollPart: name, RagdollPartHit, RagdollPush);
@@ -54,6 +56,17 @@ unsafe fn init<T: Def>(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_cast(
     def: *mut RagdollCast,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_dangle()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_dangle(
+    def: *mut RagdollDangle,
     size: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {

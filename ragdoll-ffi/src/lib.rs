@@ -37,6 +37,7 @@ pub mod save;
 pub mod scenery;
 pub mod seed;
 pub mod set;
+pub mod severing;
 pub mod space;
 pub mod status;
 pub mod surface;

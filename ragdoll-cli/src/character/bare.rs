@@ -1,6 +1,6 @@
 //! Characters with no skin of their own, which wear their rig's shapes.
 
-use super::{Character, Plan, Source};
+use super::{Character, Plan, Source, extremities};
 use crate::mesh::mannequin;
 use anyhow::Result;
 use glam::Mat4;
@@ -10,16 +10,19 @@ use std::sync::OnceLock;
 impl Character {
     /// Gives a valid desc a bone for each part, so that it can be posed like any other character.
     pub(super) fn built_in(kind: BodyKind, mut desc: RagdollDesc) -> Self {
-        let bones = desc.set_skeleton_from_parts();
-        bones.kind = Some(kind);
-        let skeleton = bones.skeleton.clone();
-        let rest =
-            desc.parts.iter().map(|p| Mat4::from_rotation_translation(p.rotation, p.position));
+        desc.set_skeleton_from_parts().kind = Some(kind);
+        let mut rest: Vec<_> = desc
+            .parts
+            .iter()
+            .map(|p| Mat4::from_rotation_translation(p.rotation, p.position))
+            .collect();
+        let mut meshes = mannequin(&desc);
+        extremities::add(&mut desc, &mut meshes[0], &mut rest);
         Self {
             name: kind.name().into(),
-            skeleton,
-            meshes: mannequin(&desc),
-            joints: rest.map(|rest| rest.inverse()).enumerate().collect(),
+            skeleton: desc.skeleton.as_ref().map(|it| it.skeleton.clone()).unwrap_or_default(),
+            meshes,
+            joints: rest.iter().map(Mat4::inverse).enumerate().collect(),
             height: OnceLock::new(),
             source: Source::BuiltIn,
             plan: Plan::Given(desc.into()),
@@ -28,7 +31,7 @@ impl Character {
 
     /// Lets pictures show a model that is only a skeleton.
     pub(super) fn wear_shapes(&mut self) -> Result<()> {
-        let desc = self.desc(1.0)?;
+        let desc = self.desc(1.0, None)?;
         let (Source::File { model, node_of_bone, .. }, Some(fit)) = (&self.source, &desc.skeleton)
         else {
             return Ok(());

@@ -11,29 +11,34 @@ use std::sync::OnceLock;
 const MOST_PROP_BONES: usize = 7;
 
 impl Character {
-    pub(super) fn from_model(mut model: Model) -> Self {
-        let is_bone = find_bones(&model);
-        let node_of_bone: Vec<usize> =
+    /// A skeleton that was saved with only this many `bones` has none for its accessories.
+    pub(super) fn from_model(mut model: Model, bones: Option<usize>) -> Self {
+        let mut is_bone = find_bones(&model);
+        let mut node_of_bone: Vec<usize> =
             model.order.iter().copied().filter(|&n| is_bone[n]).collect();
-        // Every node rides itself if it is a bone, and else its nearest ancestor that is.
-        let mut rides = vec![None; model.nodes.len()];
-        node_of_bone.iter().enumerate().for_each(|(bone, &node)| rides[node] = Some(bone));
-        for &node in model.order.iter().filter(|&&node| !is_bone[node]) {
-            rides[node] = model.nodes[node].parent.and_then(|parent| rides[parent]);
+        let (skin, is_dressed) = body_skin(&model, &bind(&model, &node_of_bone).1);
+        let body = node_of_bone.len();
+        if is_dressed && bones != Some(body) {
+            for &(node, _) in &model.joints {
+                let own = &model.nodes[node];
+                if !is_bone[node]
+                    && own.parent.is_some_and(|it| is_bone[it])
+                    && own.rest.scale.abs().min_element() > 0.0
+                {
+                    is_bone[node] = true;
+                    node_of_bone.push(node);
+                }
+            }
         }
+        let (rides, joints) = bind(&model, &node_of_bone);
         let bones = node_of_bone.iter().map(|&node| &model.nodes[node]).map(|node| {
             Bone::new(&node.name, node.parent.and_then(|parent| rides[parent]), node.rest)
         });
-        let joints = model.joints.iter().map(|&(node, bind)| {
-            let bone = rides[node].unwrap_or(0);
-            let (carrier, own) = (model.nodes[node_of_bone[bone]].world, model.nodes[node].world);
-            (bone, if is_bone[node] { bind } else { product(carrier.inverse(), own) })
-        });
-        let joints: Vec<_> = joints.collect();
         let roles =
             model.roles.iter().filter_map(|&(role, node)| Some((role.into(), rides[node]?)));
-        let plan = Plan::Fitted { kind: None, bone_map: roles.collect() };
-        let skin = body_skin(&model, &joints);
+        let plan = Plan::Fitted { kind: None, bone_map: roles.collect(), left_alone: vec![] };
+        let mut accessories = vertices(&model, &joints, false);
+        accessories.retain(|vertex| vertex.bones[0] as usize >= body);
         Self {
             name: model.file.path.display().to_string(),
             skeleton: Skeleton::new(bones.collect()),
@@ -41,9 +46,26 @@ impl Character {
             joints,
             height: OnceLock::new(),
             plan,
-            source: Source::File { model: Box::new(model), node_of_bone, skin },
+            source: Source::File { model: Box::new(model), node_of_bone, skin, accessories },
         }
     }
+}
+
+/// The bone that each node rides, which is itself or else its nearest ancestor that is one. And each of the
+/// model's joints as a bone, with the matrix from the mesh into that.
+fn bind(model: &Model, node_of_bone: &[usize]) -> (Vec<Option<usize>>, Vec<(usize, Mat4)>) {
+    let mut rides = vec![None; model.nodes.len()];
+    node_of_bone.iter().enumerate().for_each(|(bone, &node)| rides[node] = Some(bone));
+    for &node in &model.order {
+        rides[node] = rides[node].or(model.nodes[node].parent.and_then(|parent| rides[parent]));
+    }
+    let joints = model.joints.iter().map(|&(node, bind)| {
+        let bone = rides[node].unwrap_or(0);
+        let (carrier, own) = (model.nodes[node_of_bone[bone]].world, model.nodes[node].world);
+        (bone, if node_of_bone[bone] == node { bind } else { product(carrier.inverse(), own) })
+    });
+    let joints = joints.collect();
+    (rides, joints)
 }
 
 /// Marks the skins' joints, what they hang from, and the markers that hang from them. Meshes are
@@ -70,22 +92,26 @@ fn find_bones(model: &Model) -> Vec<bool> {
     is_bone
 }
 
-/// The vertices of the body at rest. Beside a skinned mesh, rigid ones are weapons and hats, unless
-/// they cover many bones that no skin does, as on a robot with skinned hands.
-fn body_skin(model: &Model, joints: &[(usize, Mat4)]) -> Vec<SkinVertex> {
+/// The vertices at rest of the meshes that are `skinned`, or of the rigid ones.
+fn vertices(model: &Model, joints: &[(usize, Mat4)], skinned: bool) -> Vec<SkinVertex> {
     let rest = model.rest_joints();
-    let vertices = |skinned: bool| -> Vec<SkinVertex> {
-        let meshes = model.meshes.iter().zip(&model.skinned).filter(|mesh| *mesh.1 == skinned);
-        let vertices = meshes.flat_map(|(mesh, _)| &mesh.vertices).map(|vertex| {
-            let bones = vertex.joints.map(|joint| joints[joint as usize].0 as _);
-            SkinVertex::new(vertex.posed_position(&rest), bones, vertex.weights)
-        });
-        vertices.collect()
-    };
-    let (mut skin, rigid) = (vertices(true), vertices(false));
+    let meshes = model.meshes.iter().zip(&model.skinned).filter(|mesh| *mesh.1 == skinned);
+    let vertices = meshes.flat_map(|(mesh, _)| &mesh.vertices).map(|vertex| {
+        let bones = vertex.joints.map(|joint| joints[joint as usize].0 as _);
+        SkinVertex::new(vertex.posed_position(&rest), bones, vertex.weights)
+    });
+    vertices.collect()
+}
+
+/// The vertices of the body, and whether rigid meshes are accessories. Beside a skinned mesh they are, unless
+/// they cover many bones that no skin does, as on a robot with skinned hands.
+fn body_skin(model: &Model, joints: &[(usize, Mat4)]) -> (Vec<SkinVertex>, bool) {
+    let [mut skin, rigid] = [true, false].map(|skinned| vertices(model, joints, skinned));
     let covered = |skin: &[SkinVertex]| skin.iter().map(|v| v.bones[0]).collect::<HashSet<_>>();
-    if skin.is_empty() || covered(&rigid).difference(&covered(&skin)).count() > MOST_PROP_BONES {
+    let is_dressed =
+        !skin.is_empty() && covered(&rigid).difference(&covered(&skin)).count() <= MOST_PROP_BONES;
+    if !is_dressed {
         skin.extend(rigid);
     }
-    skin
+    (skin, is_dressed)
 }

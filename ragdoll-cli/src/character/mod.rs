@@ -1,6 +1,7 @@
 //! A model as a figure uses it: bones, a skin on them, and the rig that fits.
 
 mod bare;
+mod extremities;
 mod file;
 mod rigging;
 
@@ -16,7 +17,7 @@ use std::sync::OnceLock;
 pub struct Character {
     /// Its path, or its built-in name.
     pub name: String,
-    /// A built-in character's bones are its parts.
+    /// A built-in character's bones are its parts, and then any hands and feet.
     pub skeleton: Skeleton,
     pub meshes: Vec<Mesh>,
     /// What the vertices' joints refer to: a bone, and the matrix from the mesh into that bone.
@@ -29,7 +30,12 @@ pub struct Character {
 
 pub enum Source {
     BuiltIn,
-    File { model: Box<Model>, node_of_bone: Vec<usize>, skin: Vec<SkinVertex> },
+    File {
+        model: Box<Model>,
+        node_of_bone: Vec<usize>,
+        skin: Vec<SkinVertex>,
+        accessories: Vec<SkinVertex>,
+    },
 }
 
 /// Where its desc comes from.
@@ -39,18 +45,21 @@ enum Plan {
     Fitted {
         kind: Option<Kind>,
         bone_map: BTreeMap<String, usize>,
+        left_alone: Vec<String>,
     },
 }
 
 impl Character {
     /// Textures are decoded only `for_pictures`.
     pub fn load(name: &ModelName, rigging: &Rigging, for_pictures: bool) -> Result<Self> {
+        let saved = rigging.file.as_deref().map(rigging::read).transpose()?;
+        let bones = saved.as_ref().and_then(|it| Some(it.skeleton.as_ref()?.rides.len()));
         let plain = match name {
             ModelName::Humanoid => Self::built_in(BodyKind::Humanoid, RagdollDesc::humanoid()),
             ModelName::Quadruped => Self::built_in(BodyKind::Quadruped, RagdollDesc::quadruped()),
-            ModelName::File(path) => Self::from_model(Model::load(path, for_pictures)?),
+            ModelName::File(path) => Self::from_model(Model::load(path, for_pictures)?, bones),
         };
-        let mut character = plain.rigged(rigging)?;
+        let mut character = plain.rigged(rigging, saved)?;
         if for_pictures && character.meshes.is_empty() {
             character.wear_shapes()?;
         }
@@ -71,9 +80,8 @@ impl Character {
 
     /// At the figure's size, mass and limits.
     pub fn rig(&self, figure: &Figure) -> Result<Rig> {
-        let mut desc = self.desc(self.scale_for(figure.size)?)?;
+        let mut desc = self.desc(self.scale_for(figure.size)?, figure.mass)?;
         let mut tuned = || {
-            figure.mass.map_or(Ok(()), |mass| desc.set_mass(mass))?;
             figure.scale_limits.map_or(Ok(()), |factor| desc.scale_limits(factor))?;
             Rig::new(&desc)
         };
@@ -96,7 +104,7 @@ impl Character {
     /// is up.
     fn measure(&self) -> Result<f32> {
         let scale = self.trial_scale();
-        let desc = self.desc(scale)?;
+        let desc = self.desc(scale, None)?;
         if let (Source::File { skin, .. }, Some(skeleton)) = (&self.source, &desc.skeleton)
             && !skin.is_empty()
         {
@@ -112,7 +120,7 @@ impl Character {
 
     /// A power of two that makes a model in any unit 1 to 2 m across, so that it can be fitted to be measured.
     fn trial_scale(&self) -> f32 {
-        let (Source::File { model, node_of_bone, skin }, Plan::Fitted { .. }) =
+        let (Source::File { model, node_of_bone, skin, .. }, Plan::Fitted { .. }) =
             (&self.source, &self.plan)
         else {
             return 1.0;

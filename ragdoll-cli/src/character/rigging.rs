@@ -8,18 +8,33 @@ use ragdoll_core::limits::MAX_RIG_TEXT;
 use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Rig, Space};
 use std::path::Path;
 
+/// Reads a rig file, and checks it.
+pub(super) fn read(path: &Path) -> Result<RagdollDesc> {
+    let read = || -> Result<_> {
+        let desc = RagdollDesc::from_text(&read_text(path, MAX_RIG_TEXT as u64)?)?;
+        Rig::new(&desc)?;
+        Ok(desc)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
 impl Character {
-    pub(super) fn rigged(mut self, rigging: &Rigging) -> Result<Self> {
-        let (name, is_steered) =
-            (&self.name, rigging.kind.is_some() || !rigging.bone_map.is_empty());
-        if let Some(path) = &rigging.file {
+    /// `saved` is what the `rigging`'s file holds.
+    pub(super) fn rigged(mut self, rigging: &Rigging, saved: Option<RagdollDesc>) -> Result<Self> {
+        let (name, is_steered) = (
+            &self.name,
+            rigging.kind.is_some()
+                || !rigging.bone_map.is_empty()
+                || !rigging.left_alone.is_empty(),
+        );
+        if let Some((path, saved)) = rigging.file.as_ref().zip(saved) {
             ensure!(
                 !is_steered,
                 "a saved rig is not fitted again; give a rig, or a kind and a bone map"
             );
-            return self.with_saved(path).with_context(|| path.display().to_string());
+            return self.with_saved(saved).with_context(|| path.display().to_string());
         }
-        let Plan::Fitted { kind, bone_map } = &mut self.plan else {
+        let Plan::Fitted { kind, bone_map, left_alone } = &mut self.plan else {
             ensure!(
                 !is_steered,
                 "\"{name}\" is built in; a kind and a bone map are for a model's file"
@@ -28,6 +43,7 @@ impl Character {
         };
         // The roles that a file brings are a humanoid's, and give way to the user's.
         *kind = rigging.kind;
+        left_alone.clone_from(&rigging.left_alone);
         if kind.is_some_and(|kind| kind != Kind::Humanoid) {
             bone_map.clear();
         }
@@ -53,11 +69,9 @@ impl Character {
     }
 
     /// A built-in model takes on the saved shapes. Any other must have the saved bones.
-    fn with_saved(self, path: &Path) -> Result<Self> {
-        let desc = RagdollDesc::from_text(&read_text(path, MAX_RIG_TEXT as u64)?)?;
-        Rig::new(&desc)?;
+    fn with_saved(self, desc: RagdollDesc) -> Result<Self> {
         if let Source::BuiltIn = self.source {
-            let kind = self.desc(1.0)?.skeleton.and_then(|skeleton| skeleton.kind);
+            let kind = self.desc(1.0, None)?.skeleton.and_then(|skeleton| skeleton.kind);
             return Ok(Self::built_in(kind.unwrap_or(BodyKind::Creature), desc));
         }
         let Some(saved) = &desc.skeleton else {
@@ -89,19 +103,26 @@ impl Character {
         desc.to_text()
     }
 
-    pub(super) fn desc(&self, scale: f32) -> Result<RagdollDesc> {
+    pub(super) fn desc(&self, scale: f32, mass: Option<f32>) -> Result<RagdollDesc> {
         let desc = match &self.plan {
             Plan::Given(desc) => {
                 let mut desc = RagdollDesc::clone(desc);
-                desc.scale(scale).map(|()| desc)
+                desc.scale(scale)
+                    .and_then(|()| mass.map_or(Ok(()), |mass| desc.set_mass(mass)))
+                    .map(|()| desc)
             }
-            Plan::Fitted { kind, bone_map } => {
+            Plan::Fitted { kind, bone_map, left_alone } => {
+                let left_alone: Vec<&str> = left_alone.iter().map(|it| &**it).collect();
                 let names: Vec<_> = bone_map.values().map(|&bone| self.bone_name(bone)).collect();
                 let bone_map: Vec<_> =
                     bone_map.keys().zip(&names).map(|(role, name)| (&**role, &**name)).collect();
-                let mut fit = Fit::new(&self.skeleton).with_scale(scale).with_bone_map(&bone_map);
-                if let Source::File { skin, .. } = &self.source {
-                    fit = fit.with_skin(skin);
+                let mut fit = Fit::new(&self.skeleton)
+                    .with_scale(scale)
+                    .with_bone_map(&bone_map)
+                    .leaving_alone(&left_alone);
+                fit = mass.map_or(fit, |mass| fit.with_mass(mass));
+                if let Source::File { skin, accessories, .. } = &self.source {
+                    fit = fit.with_skin(skin).with_accessories(accessories);
                 }
                 kind.map_or(fit, |kind| fit.with_kind(kind.into())).desc()
             }

@@ -3,7 +3,7 @@
 
 use crate::document::Document;
 use crate::document::remove;
-use crate::frame::Frame;
+use crate::frame::{Frame, Snapshot};
 use crate::scene::Scenery;
 use glam::{DMat4, DVec3, Quat, Vec3};
 use ragdoll_core::{Skeleton, Transform};
@@ -30,14 +30,14 @@ impl<'a> Animation<'a> {
     pub fn add(
         &mut self,
         document: &mut Document,
-        figure: usize,
+        poses: &[&Snapshot],
         start: DVec3,
         skeleton: &Skeleton,
         nodes: &[usize],
     ) {
         for (index, (bone, &node)) in skeleton.bones.iter().zip(nodes).enumerate() {
             let mut previous = bone.rest;
-            let keys = self.frames.iter().map(|frame| &frame.figures[figure]).map(|figure| {
+            let keys = poses.iter().map(|figure| {
                 let into_parent = match bone.parent {
                     Some(parent) => figure.bones[parent].as_dmat4().inverse(),
                     None => DMat4::from_translation(figure.origin - start),
@@ -46,7 +46,7 @@ impl<'a> Animation<'a> {
                 previous
             });
             let keys: Vec<Transform> = keys.collect();
-            let first = &self.frames[0].figures[figure].bones;
+            let first = &poses[0].bones;
             let unit = bone.parent.map_or(1.0, |parent| first[parent].x_axis.length());
             // A root is always keyed, so that even a figure that never moves has an animation.
             let slack = bone.parent.map(|_| STILL / unit);
@@ -80,12 +80,21 @@ impl<'a> Animation<'a> {
             self.channel(document, node, "rotation", rotations, Some(0.0));
         }
         if scenery.remove_at.is_some() {
-            let first = self.samplers.len();
-            let scales = times.map(|time| [f32::from(!scenery.is_gone(time)); 3]);
-            self.channel(document, node, "scale", scales, Some(0.0));
-            if let Some(sampler) = self.samplers.get_mut(first) {
-                sampler["interpolation"] = "STEP".into();
-            }
+            self.show(document, node, times.map(|time| !scenery.is_gone(time)));
+        }
+    }
+
+    /// Scales a `node` to nothing on each frame on which it is not `shown`.
+    pub fn show(
+        &mut self,
+        document: &mut Document,
+        node: usize,
+        shown: impl Iterator<Item = bool>,
+    ) {
+        let first = self.samplers.len();
+        self.channel(document, node, "scale", shown.map(|it| [f32::from(it); 3]), Some(0.0));
+        if let Some(sampler) = self.samplers.get_mut(first) {
+            sampler["interpolation"] = "STEP".into();
         }
     }
 

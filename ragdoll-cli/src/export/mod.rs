@@ -35,13 +35,30 @@ pub fn write_glb(out: &mut impl Write, stage: &Stage, frames: &[Frame]) -> Resul
     let mut animation = Animation::new(&mut exporter.document, frames);
     let mut roots = vec![];
     for (index, actor) in stage.actors.iter().enumerate() {
-        let (children, bones) = exporter.figure(actor)?;
-        let document = &mut exporter.document;
-        let start = actor.figure.position;
-        animation.add(document, index, start, &actor.character.skeleton, &bones);
-        let name = format!("figure {index}");
-        let group = json!({"name": name, "translation": start.to_array(), "children": children});
-        roots.push(document.push("nodes", group));
+        let figures: Vec<_> = frames.iter().map(|frame| &frame.figures[index]).collect();
+        // Each piece has a copy of the whole model, which is hidden until it comes off.
+        let pieces = figures.last().into_iter().flat_map(|it| 0..it.pieces.len()).map(|piece| {
+            (
+                format!("figure {index}, piece {piece}"),
+                figures.iter().map(|it| it.pieces.get(piece)).collect(),
+            )
+        });
+        let whole: (_, Vec<_>) =
+            (format!("figure {index}"), figures.iter().copied().map(Some).collect());
+        for (name, poses) in [whole].into_iter().chain(pieces) {
+            let (children, bones) = exporter.figure(actor)?;
+            let (document, start) = (&mut exporter.document, actor.figure.position);
+            let group =
+                json!({"name": name, "translation": start.to_array(), "children": children});
+            let group = document.push("nodes", group);
+            let first = poses.iter().flatten().next().copied();
+            let shown: Vec<_> = poses.iter().filter_map(|pose| pose.or(first)).collect();
+            animation.add(document, &shown, start, &actor.character.skeleton, &bones);
+            if poses.contains(&None) {
+                animation.show(document, group, poses.iter().map(Option::is_some));
+            }
+            roots.push(group);
+        }
     }
     for (index, prop) in stage.props.iter().enumerate() {
         let pose = prop.scenery.pose(0.0);

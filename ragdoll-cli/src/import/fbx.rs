@@ -144,7 +144,7 @@ fn add_mesh(
         }
         let attributes = attributes(document, mesh, skin, &corners);
         let mut primitive = json!({"attributes": attributes, "indices": document.accessor(&indices, Some(ELEMENT_ARRAY_BUFFER))});
-        if let Some(material) = node.materials.iter().nth(part.index as usize) {
+        if let Some(material) = node.materials.as_ref().get(part.index as usize) {
             primitive["material"] = material.element.typed_id.into();
         }
         primitives.push(primitive);

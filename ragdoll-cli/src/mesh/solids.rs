@@ -72,7 +72,7 @@ impl Mesh {
         self.add_loft(&[section(-0.5 * width), section(0.5 * width)]);
     }
 
-    pub(super) fn add_capsule(&mut self, from: Vec3, to: Vec3, radius: f32) {
+    pub fn add_capsule(&mut self, from: Vec3, to: Vec3, radius: f32) {
         let along = (to - from).normalize_or(Vec3::Y);
         let across = along.any_orthonormal_vector();
         let first = self.vertices.len() as u32;

@@ -126,13 +126,16 @@ impl<'a> Film<'a> {
         let mut posed = vec![];
         for (actor, figure) in self.stage.actors.iter().zip(&self.frames[frame].figures) {
             let shown = if side == Side::Client { figure.replica() } else { Some(figure) };
-            let Some(figure) = shown else { continue };
-            let place = Mat4::from_translation((figure.origin - self.stage.origin()).as_vec3());
-            let joints = actor.character.joints.iter();
-            let joints: Vec<_> =
-                joints.map(|&(bone, bind)| place * figure.bones[bone] * bind).collect();
-            posed
-                .extend(actor.character.meshes.iter().map(|mesh| Posed::new(mesh, &joints, false)));
+            let pieces = shown.into_iter().flat_map(|it| [it].into_iter().chain(&it.pieces));
+            for figure in pieces {
+                let place = Mat4::from_translation((figure.origin - self.stage.origin()).as_vec3());
+                let joints = actor.character.joints.iter();
+                let joints: Vec<_> =
+                    joints.map(|&(bone, bind)| place * figure.bones[bone] * bind).collect();
+                posed.extend(
+                    actor.character.meshes.iter().map(|mesh| Posed::new(mesh, &joints, false)),
+                );
+            }
         }
         posed
     }

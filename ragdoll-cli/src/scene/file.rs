@@ -96,6 +96,8 @@ pub struct FigureKeys {
     pub kind: Option<Kind>,
     #[serde(default)]
     pub bone_map: BTreeMap<String, String>,
+    #[serde(default)]
+    pub leave_alone: Vec<String>,
     pub rig: Key<String>,
     pub scale_limits: Key<f64>,
     pub position: Vector,
@@ -126,6 +128,16 @@ pub struct FigureKeys {
     pub tones: Vec<Spanned<ToneKeys>>,
     #[serde(default)]
     pub grips: Vec<Spanned<GripKeys>>,
+    #[serde(default)]
+    pub severs: Vec<Spanned<SeverKeys>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a sever such as { at = 0.5, joint = \"elbow_l\" }")]
+pub struct SeverKeys {
+    pub at: Key<f64>,
+    pub joint: Option<String>,
+    pub gear: Option<String>,
 }
 
 #[derive(Deserialize)]

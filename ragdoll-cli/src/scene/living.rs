@@ -1,6 +1,6 @@
-//! Checks the keys for muscles, grips and water.
+//! Checks the keys for muscles, grips, severs and water.
 
-use super::file::{FigureKeys, GripKeys, Key, ToneKeys, WaterKeys};
+use super::file::{FigureKeys, GripKeys, Key, SeverKeys, ToneKeys, WaterKeys};
 use super::values::Reader;
 use super::{Place, Track};
 use crate::limits::SECONDS;
@@ -10,12 +10,28 @@ use ragdoll_core::limits::{MAX_COORDINATE, MAX_FORCE, MAX_GRIPS, MAX_RIG_SIZE, M
 use ragdoll_core::{Bounds, Muscles, Tone, Water};
 use toml::Spanned;
 
-/// What keeps a figure from being limp and free.
+/// What keeps a figure from being limp, free and whole.
 #[derive(Default)]
 pub struct Living {
     pub muscles: Muscles,
     pub tones: Vec<Toning>,
     pub grips: Vec<Gripping>,
+    pub severs: Vec<Severing>,
+}
+
+/// A piece that comes off, at a time in seconds.
+pub struct Severing {
+    pub place: Place,
+    pub at: f64,
+    pub cut: Cut<String>,
+}
+
+/// Where a figure is parted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cut<Name> {
+    Joint(Name),
+    /// By one of its bones.
+    Gear(Name),
 }
 
 /// A change of tone. Times are in seconds.
@@ -62,7 +78,18 @@ impl Reader<'_> {
         let count = keys.grips.len();
         ensure!(count <= MAX_GRIPS, "{figure}: it has {count} `grips`; the most is {MAX_GRIPS}");
         let grips = keys.grips.iter().map(|keys| self.gripping(keys)).collect::<Result<_>>()?;
-        Ok(Living { muscles, tones: tones.collect::<Result<_>>()?, grips })
+        let severs = keys.severs.iter().map(|keys| self.severing(keys)).collect::<Result<_>>()?;
+        Ok(Living { muscles, tones: tones.collect::<Result<_>>()?, grips, severs })
+    }
+
+    fn severing(&self, table: &Spanned<SeverKeys>) -> Result<Severing> {
+        let (place, keys) = (self.place(table.span()), table.get_ref());
+        let cut = match (keys.joint.clone(), keys.gear.clone()) {
+            (Some(joint), None) => Cut::Joint(joint),
+            (None, Some(bone)) => Cut::Gear(bone),
+            _ => bail!("{place}: a sever takes either `joint` or `gear`"),
+        };
+        Ok(Severing { at: self.number("at", &keys.at, SECONDS)?.unwrap_or(0.0), place, cut })
     }
 
     fn toning(&self, table: &Spanned<ToneKeys>) -> Result<Toning> {

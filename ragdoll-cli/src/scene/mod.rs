@@ -10,7 +10,7 @@ mod track;
 mod values;
 
 pub use kind::Kind;
-pub use living::{Gripping, Holder, Living};
+pub use living::{Cut, Gripping, Holder, Living};
 pub use track::{INSTANT, Track};
 
 use glam::{DVec3, Quat, Vec3, vec3};
@@ -95,6 +95,8 @@ pub struct Rigging {
     pub kind: Option<Kind>,
     /// Roles, each with the name of its bone.
     pub bone_map: Vec<(String, String)>,
+    /// The bones that get no dangles.
+    pub left_alone: Vec<String>,
     /// A saved rig, to use in place of a fit.
     pub file: Option<PathBuf>,
 }

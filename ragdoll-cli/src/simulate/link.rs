@@ -26,17 +26,17 @@ pub struct Link<'a> {
     lag: f64,
     /// The number in the scene of the first figure.
     first: usize,
-    /// For each figure, the server's sender and the client's replica.
-    ends: Vec<(Sender, RagdollId)>,
+    /// For each figure and each piece that it may have, the server's sender and the client's replica.
+    ends: Vec<Vec<(Sender, RagdollId)>>,
     client: RagdollSet,
     level: Level<'a>,
     /// How many frames the server has run, and which update it last sent.
     frames: usize,
     round: Option<u64>,
     waiting: VecDeque<Frame>,
-    /// On their way, each with its time of arrival and its figure.
-    updates: VecDeque<(f64, usize, Vec<u8>)>,
-    receipts: VecDeque<(f64, usize, u32)>,
+    /// On their way, each with its time of arrival, its figure and its piece.
+    updates: VecDeque<(f64, [usize; 2], Vec<u8>)>,
+    receipts: VecDeque<(f64, [usize; 2], u32)>,
 }
 
 impl<'a> Link<'a> {
@@ -45,10 +45,13 @@ impl<'a> Link<'a> {
         // Like a game's client, it knows the pose that each figure fell from, and so how its hands
         // were held.
         let ends = stage.actors[figures.clone()].iter().map(|actor| {
-            let body = client.create(&actor.rig)?;
-            at(&actor.figure.place, client.seed(body, &actor.seed()).map_err(Into::into))?;
-            client.end(body)?;
-            Ok((Sender::new(network.limb_bytes), body))
+            let end = |_| {
+                let body = client.create(&actor.rig)?;
+                at(&actor.figure.place, client.seed(body, &actor.seed()).map_err(Into::into))?;
+                client.end(body)?;
+                Ok((Sender::new(network.limb_bytes), body))
+            };
+            (0..=actor.bindings.severs.len()).map(end).collect()
         });
         let interval = (fps / network.rate - INSTANT).ceil() / fps;
         Ok(Self {
@@ -76,29 +79,34 @@ impl<'a> Link<'a> {
         &mut self,
         mut frame: Frame,
         (server, scenery): (&RagdollSet, &dyn Scenery),
-        bodies: impl Iterator<Item = RagdollId>,
+        bodies: impl Iterator<Item = Vec<RagdollId>>,
     ) -> Result<()> {
         let now = frame.time;
-        while let Some((_, figure, receipt)) =
+        while let Some((_, [figure, piece], receipt)) =
             self.receipts.pop_front_if(|it| it.0 <= now + INSTANT)
         {
-            self.ends[figure].0.acknowledge(receipt);
+            self.ends[figure][piece].0.acknowledge(receipt);
         }
         let round = ((now + INSTANT) * self.network.rate) as u64;
         let sends = self.round.replace(round) != Some(round);
-        for (figure, (body, snapshot)) in bodies.zip(&mut frame.figures).enumerate() {
+        for (figure, (bodies, snapshot)) in bodies.zip(&mut frame.figures).enumerate() {
             let (mut buffer, mut sent) = ([0; MAX_UPDATE_BYTES], 0);
-            if sends {
-                sent = server.write_update(
+            for (piece, body) in bodies.into_iter().enumerate().filter(|_| sends) {
+                let length = server.write_update(
                     body,
-                    &mut self.ends[figure].0,
+                    &mut self.ends[figure][piece].0,
                     now,
                     scenery,
                     &mut buffer,
                 )?;
-            }
-            if sent > 0 && !self.loses(figure, now, false) {
-                self.updates.push_back((now + self.network.delay, figure, buffer[..sent].to_vec()));
+                if length > 0 && !self.loses(figure, now, false) {
+                    self.updates.push_back((
+                        now + self.network.delay,
+                        [figure, piece],
+                        buffer[..length].to_vec(),
+                    ));
+                }
+                sent += length;
             }
             snapshot.remote = Some(Remote { sent, replica: None });
         }
@@ -111,11 +119,14 @@ impl<'a> Link<'a> {
     pub fn draw(&mut self, with_bones: bool) -> Result<Frame> {
         let mut frame = self.waiting.pop_front().expect("the server is ahead of the client");
         let (time, now) = (frame.time, frame.time + self.lag + INSTANT);
-        while let Some((arrival, figure, bytes)) = self.updates.pop_front_if(|it| it.0 <= now) {
-            if let Some(receipt) = self.client.receive_update(self.ends[figure].1, &bytes, time)?
+        while let Some((arrival, [figure, piece], bytes)) =
+            self.updates.pop_front_if(|it| it.0 <= now)
+        {
+            if let Some(receipt) =
+                self.client.receive_update(self.ends[figure][piece].1, &bytes, time)?
                 && !self.loses(figure, arrival, true)
             {
-                self.receipts.push_back((arrival + self.network.delay, figure, receipt));
+                self.receipts.push_back((arrival + self.network.delay, [figure, piece], receipt));
             }
         }
         // A jump within the glance would be too fast a move, so the scenery then stands.
@@ -123,11 +134,15 @@ impl<'a> Link<'a> {
             self.level.jump(time)?;
         }
         self.client.pose_replicas(time, &*self.level.world)?;
-        for (snapshot, &(_, body)) in frame.figures.iter_mut().zip(&self.ends) {
+        for (snapshot, ends) in frame.figures.iter_mut().zip(&self.ends) {
+            let (body, mut pieces) =
+                (ends[0].1, ends[1..].iter().map(|end| end.1).collect::<Vec<_>>());
+            pieces.retain(|&piece| self.client.is_replica(piece).is_ok_and(|it| it));
             if let Some(remote) = &mut snapshot.remote
                 && self.client.is_replica(body)?
             {
-                remote.replica = Some(Box::new(Snapshot::read(&self.client, body, with_bones)?));
+                remote.replica =
+                    Some(Box::new(Snapshot::read_all(&self.client, body, &pieces, with_bones)?));
             }
         }
         Ok(frame)

@@ -3,7 +3,7 @@
 use crate::scene::Holder;
 use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
-use ragdoll_core::{Anchor, Grip, RagdollId, RagdollSet, State};
+use ragdoll_core::{Anchor, Grip, RagdollId, RagdollSet};
 
 impl Actor<'_> {
     /// Makes the change of tone with this `number`.
@@ -15,36 +15,42 @@ impl Actor<'_> {
         )
     }
 
-    /// Puts on the grip with this `number`. `bodies` gives the ragdoll of a figure.
+    /// Puts on the grip with this `number`. `other` is the ragdoll that it is anchored to, if it is to one that has not ended.
     pub fn grip(
         &self,
         (stage, ragdolls): (&Stage, &mut RagdollSet),
         (body, number): (RagdollId, usize),
-        bodies: impl Fn(usize) -> RagdollId,
+        other: Option<RagdollId>,
     ) -> Result<()> {
         let (own, [held, (part, point)]) =
             (&self.figure.living.grips[number], self.bindings.grips[number]);
         let anchor = match &own.holder {
             Holder::Hand(track) => Anchor::Point(track.at(own.at).position),
             Holder::Scenery(index, _) => Anchor::Object { object: stage.props[*index].id, point },
-            Holder::Figure(index, ..) if ragdolls.state(bodies(*index))? == State::Ended => {
-                return Ok(());
+            Holder::Figure(..) => {
+                let Some(body) = other else { return Ok(()) };
+                Anchor::Part { body, part, point }
             }
-            Holder::Figure(index, ..) => Anchor::Part { body: bodies(*index), part, point },
         };
         let mut grip = Grip::new(held.0, held.1, anchor);
         grip.break_force = own.break_force;
         at(&own.place, ragdolls.set_grip(body, number, Some(grip)).map_err(Into::into))
     }
 
-    /// Moves its target pose and the hands that hold it to where they are at `time`.
-    pub fn lead(&self, ragdolls: &mut RagdollSet, body: RagdollId, time: f64) -> Result<()> {
+    /// Moves the hands that hold one of its ragdolls to where they are at `time`.
+    pub fn move_grips(&self, ragdolls: &mut RagdollSet, body: RagdollId, time: f64) -> Result<()> {
         let living = &self.figure.living;
         for (number, grip) in living.grips.iter().enumerate() {
             if let Holder::Hand(track) = &grip.holder {
                 ragdolls.move_grip(body, number, track.arriving(time).position)?;
             }
         }
+        Ok(())
+    }
+
+    /// Moves those, and its target pose.
+    pub fn lead(&self, ragdolls: &mut RagdollSet, body: RagdollId, time: f64) -> Result<()> {
+        self.move_grips(ragdolls, body, time)?;
         if let Some(pose) = self.playing(time) {
             ragdolls.animate(body, &self.placed(&pose))?;
         }

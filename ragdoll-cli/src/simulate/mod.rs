@@ -11,7 +11,7 @@ use crate::console::Progress;
 use crate::frame::{Frame, Snapshot};
 
 use crate::parallel;
-use crate::scene::{INSTANT, Living};
+use crate::scene::{Cut, Holder, INSTANT, Living};
 use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
 use glam::DVec3;
@@ -44,6 +44,8 @@ enum Cue {
     Tone(usize),
     Grip(usize),
     LetGo(usize),
+    /// The sever with this number.
+    Sever(usize),
     GetUp,
 }
 
@@ -51,6 +53,8 @@ enum Cue {
 struct Crew<'a> {
     ragdolls: RagdollSet,
     bodies: Vec<(RagdollId, &'a Actor<'a>)>,
+    /// For each body, what has been severed from it.
+    pieces: Vec<Vec<RagdollId>>,
     /// For each body that is getting up, or has.
     rises: Vec<Option<Rise<'a>>>,
     spare: RagdollSet,
@@ -125,7 +129,7 @@ impl<'a> Crew<'a> {
         for (index, actor) in stage.actors.iter().enumerate() {
             let slot = ours.contains(&index).then_some(bodies.len());
             let hits = actor.figure.hits.iter().enumerate().map(|(n, hit)| (hit.at, Cue::Hit(n)));
-            let Living { muscles, tones, grips } = &actor.figure.living;
+            let Living { muscles, tones, grips, severs } = &actor.figure.living;
             let tones = tones.iter().enumerate().map(|(n, tone)| (tone.at, Cue::Tone(n)));
             let grips = grips.iter().enumerate().flat_map(|(n, grip)| {
                 [(grip.at, Cue::Grip(n))]
@@ -134,6 +138,7 @@ impl<'a> Crew<'a> {
             });
             let cues = tones
                 .chain(grips)
+                .chain(severs.iter().enumerate().map(|(n, sever)| (sever.at, Cue::Sever(n))))
                 .chain(hits)
                 .chain(actor.figure.get_up.at.map(|at| (at, Cue::GetUp)));
             stops.extend(cues.map(|(at, cue)| (at, slot.map(|slot| (slot, cue)))));
@@ -151,6 +156,7 @@ impl<'a> Crew<'a> {
             link: stage.scene.network.map(|it| Link::new(stage, it, ours.clone())).transpose()?,
             numbers: bodies.iter().map(|entry| entry.0).zip(ours).collect(),
             rises: bodies.iter().map(|_| None).collect(),
+            pieces: vec![vec![]; bodies.len()],
             spare: RagdollSet::default(),
             level: Level::new(stage, 0.0)?,
             ragdolls,
@@ -167,7 +173,7 @@ impl<'a> Crew<'a> {
         let Some(mut link) = self.link.take() else { return self.frame(stage, time, with_bones) };
         while let Some(next) = link.due(time, stage.scene.fps) {
             let frame = self.frame(stage, next, with_bones)?;
-            let bodies = self.bodies.iter().map(|entry| entry.0);
+            let bodies = (0..self.bodies.len()).map(|slot| self.ragdolls_of(slot).collect());
             link.send(frame, (&self.ragdolls, &*self.level.world), bodies)?;
         }
         self.link.insert(link).draw(with_bones)
@@ -185,13 +191,14 @@ impl<'a> Crew<'a> {
         }
         let mut events = std::mem::take(&mut self.events);
         events.sort_by_key(|event| event.0);
-        let figures =
-            self.bodies.iter().zip(&self.rises).map(|(&(body, actor), rise)| match rise {
+        let figures = self.bodies.iter().zip(&self.rises).zip(&self.pieces).map(
+            |((&(body, actor), rise), pieces)| match rise {
                 Some(rise) => {
                     at(&actor.figure.place, rise.snapshot(&mut self.spare, time, with_bones))
                 }
-                None => Snapshot::read(&self.ragdolls, body, with_bones),
-            });
+                None => Snapshot::read_all(&self.ragdolls, body, pieces, with_bones),
+            },
+        );
         Ok(Frame { time, figures: figures.collect::<Result<_>>()?, events })
     }
 
@@ -205,16 +212,31 @@ impl<'a> Crew<'a> {
             match cue {
                 Cue::Hit(number) => {
                     let (hit, part) = (&actor.figure.hits[number], actor.hit_parts[number]);
+                    let Some(body) = self.holder(slot, part) else { continue };
                     let applied = self.ragdolls.apply_impulse(body, part, hit.impulse, hit.point);
                     at(&hit.place, applied.map_err(Into::into))?;
                 }
                 Cue::Tone(number) => actor.tone(&mut self.ragdolls, body, number)?,
                 Cue::Grip(number) => {
                     // Figures that a grip joins are all in one crew.
-                    let bodies = |figure: usize| self.bodies[figure].0;
-                    actor.grip((stage, &mut self.ragdolls), (body, number), bodies)?;
+                    let [(held, _), (part, _)] = actor.bindings.grips[number];
+                    let other = match actor.figure.living.grips[number].holder {
+                        Holder::Figure(figure, ..) => self.holder(figure, part),
+                        _ => None,
+                    };
+                    let Some(body) = self.holder(slot, held) else { continue };
+                    actor.grip((stage, &mut self.ragdolls), (body, number), other)?;
                 }
-                Cue::LetGo(number) => self.ragdolls.set_grip(body, number, None)?,
+                Cue::LetGo(number) => {
+                    let Some(body) = self.holder(slot, actor.bindings.grips[number][0].0) else {
+                        continue;
+                    };
+                    self.ragdolls.set_grip(body, number, None)?;
+                }
+                Cue::Sever(number) => {
+                    at(&actor.figure.living.severs[number].place, self.sever(slot, number))?
+                }
+                Cue::GetUp if !self.pieces[slot].is_empty() => {}
                 Cue::GetUp => {
                     let (world, clips) =
                         (&*self.level.world, actor.get_up_clips.each_ref().map(|c| &**c));
@@ -227,6 +249,36 @@ impl<'a> Crew<'a> {
         Ok(())
     }
 
+    /// The ragdolls of the figure in a `slot`.
+    fn ragdolls_of(&self, slot: usize) -> impl Iterator<Item = RagdollId> {
+        [self.bodies[slot].0].into_iter().chain(self.pieces[slot].iter().copied())
+    }
+
+    /// The one of those that has a `part`, unless it has ended.
+    fn holder(&self, slot: usize, part: usize) -> Option<RagdollId> {
+        let has = |&body: &RagdollId| self.ragdolls.parts(body).is_ok_and(|it| it.contains(part));
+        self.ragdolls_of(slot)
+            .find(has)
+            .filter(|&body| self.ragdolls.state(body).is_ok_and(|it| it != State::Ended))
+    }
+
+    fn sever(&mut self, slot: usize, number: usize) -> Result<()> {
+        let (first, actor) = self.bodies[slot];
+        let cut = actor.bindings.severs[number];
+        let part = match cut {
+            Cut::Joint(joint) => Some(actor.rig.desc().joints[joint].child),
+            Cut::Gear(bone) => actor.rig.part_of_bone(bone),
+        };
+        let Some(body) = part.and_then(|part| self.holder(slot, part)) else { return Ok(()) };
+        let piece = match cut {
+            Cut::Joint(joint) => self.ragdolls.sever(body, joint)?,
+            Cut::Gear(bone) => self.ragdolls.drop_gear(body, bone)?,
+        };
+        self.numbers.insert(piece, self.numbers[&first]);
+        self.pieces[slot].push(piece);
+        Ok(())
+    }
+
     /// One tick of a game: it moves the scenery, the viewers and the capsules, and then steps.
     fn call(&mut self, stage: &Stage, until: f64) -> Result<()> {
         self.level.advance(self.now, until)?;
@@ -236,7 +288,10 @@ impl<'a> Crew<'a> {
                 .looking((pose.rotation * DVec3::Z).as_vec3(), viewer.half_angle)
         });
         self.ragdolls.set_viewers(&viewers.collect::<Vec<_>>())?;
-        for &(body, actor) in &self.bodies {
+        for (&(body, actor), pieces) in self.bodies.iter().zip(&self.pieces) {
+            for &piece in pieces {
+                at(&actor.figure.place, actor.move_grips(&mut self.ragdolls, piece, until))?;
+            }
             if self.ragdolls.state(body)? == State::Ended {
                 continue;
             }

@@ -1,10 +1,10 @@
 //! A scene's muscles and grips, with their names looked up.
 
 use super::lookup::{at, find_part};
-use crate::scene::{Gripping, Holder, Scene};
+use crate::scene::{Cut, Gripping, Holder, Scene};
 use anyhow::{Context, Result, ensure};
 use glam::Vec3;
-use ragdoll_core::{Parts, Rig, Shape};
+use ragdoll_core::{DangleKind, Parts, Rig, Shape};
 
 /// What the names in a figure's tones and grips stand for.
 #[derive(Default)]
@@ -13,6 +13,7 @@ pub struct Bindings {
     pub tones: Vec<Parts>,
     /// For each grip, the part and the point that it holds, and those of any figure that it is anchored to.
     pub grips: Vec<[(usize, Vec3); 2]>,
+    pub severs: Vec<Cut<usize>>,
 }
 
 fn spot(rig: &Rig, name: &str, point: Option<Vec3>) -> Result<(usize, Vec3)> {
@@ -28,6 +29,33 @@ fn spot(rig: &Rig, name: &str, point: Option<Vec3>) -> Result<(usize, Vec3)> {
         _ => rig.centre_of_mass(part).unwrap_or_default(),
     };
     Ok((part, point.unwrap_or_else(far_end)))
+}
+
+fn find_cut(rig: &Rig, cut: &Cut<String>) -> Result<Cut<usize>> {
+    let (desc, Cut::Joint(name) | Cut::Gear(name)) = (rig.desc(), cut);
+    let gear = desc.skeleton.iter().flat_map(|own| {
+        let bones =
+            own.dangles.iter().filter(|it| it.kind == DangleKind::Gear).map(|it| it.bones[0]);
+        bones.map(|bone| (&*own.skeleton.bones[bone].name, Cut::Gear(bone)))
+    });
+    let (key, all): (_, Vec<_>) = match cut {
+        Cut::Joint(_) => (
+            "joint",
+            desc.joints
+                .iter()
+                .enumerate()
+                .map(|(index, it)| (&*it.name, Cut::Joint(index)))
+                .collect(),
+        ),
+        Cut::Gear(_) => ("gear", gear.collect()),
+    };
+    all.iter().find(|it| it.0 == name).map(|it| it.1).with_context(|| {
+        let names: Vec<_> = all.iter().map(|it| it.0).collect();
+        format!(
+            "there is no `{key}` \"{name}\"; it has {}",
+            if all.is_empty() { "none".into() } else { names.join(", ") }
+        )
+    })
 }
 
 impl Bindings {
@@ -62,6 +90,11 @@ impl Bindings {
         };
         for grip in &figure.living.grips {
             bindings.grips.push(at(&grip.place, ends(grip))?);
+        }
+        for sever in &figure.living.severs {
+            let cut = at(&sever.place, find_cut(rig, &sever.cut))?;
+            ensure!(!bindings.severs.contains(&cut), "{}: that is severed twice", sever.place);
+            bindings.severs.push(cut);
         }
         Ok(bindings)
     }

@@ -23,3 +23,4 @@ mod saved_elsewhere;
 mod skins;
 mod support;
 mod traces;
+mod whole;

@@ -92,8 +92,14 @@ impl Facet {
         least(place.margins).lesser((-place.along.abs()).plus(self.half_length))
     }
 
-    #[inline(always)]
+    /// Whether a `point` is in the face's reach, which fans out from its edges.
+    pub(super) fn is_over(&self, point: Vec3) -> bool {
+        let place = self.place(V3::from(point));
+        self.inside(&place) > -FAN * place.height.abs() - 1e-5
+    }
+
     /// The middle of its longest edge.
+    #[inline(always)]
     pub(super) fn middle(&self) -> Vec3 {
         let edge = self.inward.map(|inward| inward.dot(self.lengthwise).abs());
         let edge = Vec3::from(edge).min_position();

@@ -3,6 +3,7 @@
 //! Here the lanes are the figure's capsules, and each piece of scenery is tested against them all at
 //! once. So a lone figure uses its lanes, and one on a dense mesh holds no other up.
 
+mod cluster;
 mod contact;
 mod facet;
 mod grid;
@@ -22,6 +23,7 @@ mod touches;
 mod untangle;
 mod wide_contact;
 
+pub(crate) use cluster::{Tangent, Vicinity};
 pub(crate) use contact::{ContactPoint, Horizon, Outlook, Walls};
 pub(crate) use grid::{CELL, Grid, Lists};
 pub(crate) use limbs::{Limb, PairContact, meet};

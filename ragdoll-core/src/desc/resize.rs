@@ -38,6 +38,7 @@ impl RagdollDesc {
         if let Some(skeleton) = &mut self.skeleton {
             skeleton.placement.translation *= factor;
             skeleton.placement.scale *= factor;
+            skeleton.dangles.iter_mut().flat_map(|it| &mut it.points).for_each(|it| it.1 *= factor);
         }
         // A longer limb swings more slowly.
         self.scale_torques(factor, factor * factor.sqrt());

@@ -17,11 +17,13 @@ pub(crate) use support::{Carrier, MOST_LOADS, MOST_PAIR_FORCES, PairForce};
 
 use crate::actuation::MaybeActuation;
 use crate::collide::{Region, Survey};
+use crate::error::Result;
 use crate::frame::{Frame, with_frames};
 use crate::handle::RagdollId;
 use crate::limits::{MAX_COORDINATE, MAX_GRAVITY, MAX_PROPS, MAX_SPEED};
 use crate::rig::{self, Model, Report, Rig, ScaledRig};
 use crate::save::{plain, saved};
+use crate::skeleton::Portion;
 use crate::solver::Body;
 use controls::Controls;
 use glam::{DVec3, Quat, Vec3};
@@ -100,11 +102,12 @@ impl Figure {
         Self::in_row(rig, Row::default())
     }
 
-    /// Becomes a new figure at `factor` times the size of its `rig`, in the same memory.
-    pub fn renew(&mut self, rig: &Rig, factor: f32) {
+    /// Becomes a new figure, which is a `portion` of a `rig` at `factor` times its size, in the same memory.
+    pub fn renew(&mut self, rig: &Rig, portion: Portion, factor: f32) -> Result<()> {
+        self.rig.set(rig, portion, factor)?;
         self.actuation.end();
         self.props.all.clear();
-        self.rig.set(rig, factor);
+        let rig = &self.rig.original().clone();
         *self = Self {
             rig: std::mem::replace(&mut self.rig, ScaledRig::new(rig)),
             actuation: take(&mut self.actuation),
@@ -117,6 +120,7 @@ impl Figure {
             props: take(&mut self.props),
             ..Self::in_row(rig, take(&mut self.state))
         };
+        Ok(())
     }
 
     fn in_row(rig: &Rig, mut state: Row) -> Self {

@@ -3,7 +3,7 @@
 use super::SkinVertex;
 use super::pad::pad;
 use super::wrap::{Capsule, Cloud};
-use crate::desc::Shape;
+use crate::desc::{RagdollDesc, Shape};
 use crate::frame::Frame;
 use crate::limits::MIN_SHAPE_SIZE;
 use crate::math;
@@ -120,4 +120,32 @@ pub(super) fn bare_warning(part: &str) -> String {
 pub(super) fn doubt_size(size: f32) -> Option<String> {
     (!(0.05..=6.0).contains(&size))
         .then(|| format!("the animal is about {size:.2} m tall; if that is wrong, set its scale"))
+}
+
+/// About the volume of shapes that may overlap, in m³.
+pub(super) fn bulk(shapes: &[Shape]) -> f32 {
+    let corners = shapes.iter().flat_map(|shape| {
+        let half = Vec3::from(Vec3::AXES.map(|axis| shape.half_extent(axis)));
+        [shape.centre() - half, shape.centre() + half]
+    });
+    let (low, high) = bounds(corners);
+    shapes.iter().map(Shape::volume).sum::<f32>().min(0.7 * (high - low).element_product())
+}
+
+/// A warning for a mass that is far from that of as much flesh. A cartoon or a bird is a tenth as dense, and a
+/// machine a few times denser.
+pub(super) fn doubt_mass(desc: &RagdollDesc) -> Option<String> {
+    let (mass, usual) =
+        (desc.mass(), 800.0 * desc.parts.iter().map(|part| bulk(&part.shapes)).sum::<f32>());
+    let rounded = |kilograms: f32| {
+        format!("{kilograms:.*}", (1.0 - libm::log10f(kilograms)).ceil().clamp(0.0, 9.0) as usize)
+    };
+    (!(usual / 25.0..=5.0 * usual).contains(&mass)).then(|| {
+        format!("its mass is {} kg, but flesh of its size weighs about {} kg; check its mass and its scale", rounded(mass), rounded(usual))
+    })
+}
+
+/// The distance from a `point` to the nearest on a segment.
+pub(super) fn distance_to(segment: [Vec3; 2], point: Vec3) -> f32 {
+    math::nearest_on(segment, point).distance(point)
 }

@@ -13,6 +13,8 @@ use glam::Vec3;
 pub struct Fit<'a> {
     pub(super) skeleton: &'a Skeleton,
     pub(super) skin: &'a [SkinVertex],
+    pub(super) accessories: &'a [SkinVertex],
+    pub(super) left_alone: &'a [&'a str],
     pub(super) mass: Option<f32>,
     pub(super) scale: f32,
     pub(super) bone_map: &'a [(&'a str, &'a str)],
@@ -29,6 +31,8 @@ impl<'a> Fit<'a> {
         Self {
             skeleton,
             skin: &[],
+            accessories: &[],
+            left_alone: &[],
             mass: None,
             scale: 1.0,
             bone_map: &[],
@@ -41,6 +45,18 @@ impl<'a> Fit<'a> {
     /// Fits the shapes to these vertices. Without any, they come from human proportions.
     pub fn with_skin(self, skin: &'a [SkinVertex]) -> Self {
         Self { skin, ..self }
+    }
+
+    /// Adds the vertices of things that are worn or held, and are meshes of their own. Each is weighted to
+    /// the bone that it is attached to. They are kept out of the scenery, and are not taken for flesh.
+    pub fn with_accessories(self, accessories: &'a [SkinVertex]) -> Self {
+        Self { accessories, ..self }
+    }
+
+    /// Names bones that get no [`Dangle`](crate::Dangle), nor does any under them: hair that the game's own
+    /// springs move, for example. `#N` is the bone with index N.
+    pub fn leaving_alone(self, left_alone: &'a [&'a str]) -> Self {
+        Self { left_alone, ..self }
     }
 
     /// Overrides roles. Each entry is a role, such as `forearm_l`, and a bone's name, or `#N` for
@@ -73,6 +89,19 @@ impl<'a> Fit<'a> {
         Self { space, ..self }
     }
 
+    /// The bones that move accessories, and neither skin nor other bones.
+    pub(super) fn accessory_bones(&self, hierarchy: &Hierarchy) -> Vec<usize> {
+        let mut own = vec![false; hierarchy.len()];
+        self.accessories.iter().filter_map(SkinVertex::main_bone).for_each(|bone| own[bone] = true);
+        let parents = (0..hierarchy.len()).filter_map(|bone| hierarchy.parent(bone));
+        self.skin
+            .iter()
+            .filter_map(SkinVertex::main_bone)
+            .chain(parents)
+            .for_each(|bone| own[bone] = false);
+        (0..own.len()).filter(|&bone| own[bone]).collect()
+    }
+
     /// Whether the bone map gives this role.
     pub(super) fn maps(&self, role: &str) -> bool {
         self.bone_map.iter().any(|entry| entry.0 == role)
@@ -87,7 +116,8 @@ impl<'a> Fit<'a> {
         let hierarchy = Hierarchy::new(self.skeleton)?;
         let pose = self.skeleton.rest_pose();
         hierarchy.check_pose(&pose, scale)?;
-        skin::validate(self.skin, hierarchy.len(), scale)?;
+        skin::validate("skin", self.skin, hierarchy.len(), scale)?;
+        skin::validate("accessory", self.accessories, hierarchy.len(), scale)?;
         Ok((hierarchy, pose))
     }
 }

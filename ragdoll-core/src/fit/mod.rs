@@ -1,13 +1,15 @@
 //! From a character's skeleton, and its skin if there is one, to a [`RagdollDesc`].
 //!
 //! `find` tells which bone is what, and a builder makes the parts. `wrap` fits their capsules to the
-//! `skin`.
+//! `skin`. `loose` tells what is worn or held from flesh, and `dangles` lets that, the hands and the feet move.
 
 mod creature;
+mod dangles;
 mod find;
 mod flesh;
 mod humanoid;
 mod input;
+mod loose;
 mod pad;
 mod quadruped;
 mod skin;
@@ -38,9 +40,24 @@ impl Fit<'_> {
             BodyKind::Quadruped => quadruped::build,
             BodyKind::Creature => creature::build,
         };
-        let mut desc = build(self, &hierarchy, &pose, &found, found.warnings.clone())?;
+        let build =
+            |skin| build(&Fit { skin, ..*self }, &hierarchy, &pose, &found, found.warnings.clone());
+
+        // What stands out from a body shows only once that has parts, which are then fitted again without it.
+        let mut desc = build(self.skin)?;
+        let loose = loose::Loose::find(self, &hierarchy, &desc);
+        let wings = creature::Graft::find(self, &hierarchy, &desc);
+        let mut flesh = loose.flesh.clone();
+        flesh.retain(|vertex| vertex.main_bone().is_none_or(|bone| !wings.has(bone)));
+        if flesh != self.skin {
+            desc = build(&flesh)?;
+        }
+        wings.attach(self, &hierarchy, &mut desc)?;
+        dangles::add(self, &hierarchy, &loose, &mut desc)?;
         if let Some(mass) = self.mass {
             desc.set_mass(mass)?;
+            let warning = flesh::doubt_mass(&desc);
+            desc.skeleton.iter_mut().for_each(|it| it.warnings.extend(warning.clone()));
         }
         Ok(desc)
     }

@@ -32,25 +32,25 @@ impl SkinVertex {
     }
 }
 
-pub(super) fn validate(skin: &[SkinVertex], bones: usize, scale: f32) -> Result<()> {
+pub(super) fn validate(what: &str, skin: &[SkinVertex], bones: usize, scale: f32) -> Result<()> {
     ensure!(
         skin.len() <= MAX_SKIN_VERTICES,
         TooLarge,
-        "the skin has {} vertices; the limit is {MAX_SKIN_VERTICES}",
+        "the {what} has {} vertices; the limit is {MAX_SKIN_VERTICES}",
         skin.len()
     );
     for (index, vertex) in skin.iter().enumerate() {
         ensure!(
             vertex.position.length() * scale <= MAX_BONE_OFFSET,
-            "skin vertex {index}: `position` is {}; it must be within {MAX_BONE_OFFSET:e} m",
+            "{what} vertex {index}: `position` is {}; it must be within {MAX_BONE_OFFSET:e} m",
             vertex.position
         );
         for (bone, weight) in vertex.influences() {
             ensure!(
                 weight > 0.0 && weight.is_finite(),
-                "skin vertex {index}: a weight is {weight}; it must be 0 or more"
+                "{what} vertex {index}: a weight is {weight}; it must be 0 or more"
             );
-            ensure!(bone < bones, "skin vertex {index} names bone {bone}, but there are {bones}");
+            ensure!(bone < bones, "{what} vertex {index} names bone {bone}, but there are {bones}");
         }
     }
     Ok(())
@@ -105,6 +105,22 @@ pub(super) fn clouds(
         if let Some(Some(cloud)) = candidates.max_by(|&a, &b| weight(a).total_cmp(&weight(b))) {
             clouds[cloud].push(placement.point(vertex.position));
         }
+    }
+    clouds
+}
+
+/// For each of `count` bones, the vertices that move mostly with it, in the space of `placement`.
+pub(super) fn by_bone<'a>(
+    skin: impl IntoIterator<Item = &'a SkinVertex>,
+    placement: Affine,
+    count: usize,
+) -> Vec<Vec<Vec3>> {
+    let mut clouds = vec![vec![]; count];
+    for vertex in skin {
+        vertex
+            .main_bone()
+            .into_iter()
+            .for_each(|bone| clouds[bone].push(placement.point(vertex.position)));
     }
     clouds
 }

@@ -19,9 +19,12 @@ impl Fit<'_> {
         }
         let mirrored =
             |&vertex: &SkinVertex| SkinVertex { position: vertex.position * mirror, ..vertex };
-        let skin: Vec<_> = self.skin.iter().map(mirrored).collect();
+        let [skin, accessories] =
+            [self.skin, self.accessories].map(|it| it.iter().map(mirrored).collect::<Vec<_>>());
         let (scale, up) = (self.scale * space.metres_per_unit() as f32, space.up() * mirror);
-        let mut desc = Fit { skeleton: &skeleton, skin: &skin, scale, up, ..*self }.build()?;
+        let mut desc =
+            Fit { skeleton: &skeleton, skin: &skin, accessories: &accessories, scale, up, ..*self }
+                .build()?;
         if let Some(fitted) = &mut desc.skeleton {
             fitted.skeleton.clone_from(self.skeleton);
             fitted.placement.scale *= mirror;

@@ -6,7 +6,7 @@
 use glam::{Vec3, vec3};
 
 /// The fewest vertices that a shape is fitted to.
-const FEWEST: usize = 6;
+pub(super) const FEWEST: usize = 6;
 const ROUNDS: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,6 +6,7 @@ use crate::limits::MAX_SPEED;
 use crate::math;
 use crate::save::{plain, saved};
 use crate::scenery::Motion;
+use crate::skeleton::Portion;
 use crate::state::State;
 use glam::{DVec3, Quat, Vec3};
 
@@ -21,6 +22,8 @@ pub(crate) struct Sample {
     pub update: Update,
     /// Which row of the turns is its own.
     pub row: usize,
+    /// The part of the whole figure that is its root.
+    pub root: usize,
     /// Whether it came after the last frame was drawn.
     pub fresh: bool,
 }
@@ -29,22 +32,24 @@ pub(crate) struct Sample {
 pub(crate) struct History {
     /// In order of time.
     pub samples: Vec<Sample>,
-    /// A row for each sample, with a turn for each part.
+    /// A row for each sample, with a turn for each part of the whole figure.
     pub turns: Vec<Quat>,
     parts: usize,
-    root: usize,
     /// Updates up to this tick are of a fall that is over.
     pub stale: i64,
 }
 
-saved!(History { samples in ..=CAPACITY, turns, parts, root, stale });
-plain!(Sample { update, row in 0..=CAPACITY - 1, fresh });
+saved!(History { samples in ..=CAPACITY, turns, parts, stale });
+plain!(Sample { update, row in 0..=CAPACITY - 1, root, fresh });
 
 /// A pose at the render time, but for its turns.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moment {
     pub state: State,
     pub cut: u8,
+    pub portion: Portion,
+    /// The part of the whole figure that is the root of that.
+    pub root_part: usize,
     /// In world space, as far as updates vouch for it.
     pub root: DVec3,
     /// How much farther it has probably gone, in metres.
@@ -57,17 +62,17 @@ pub(crate) struct Moment {
 }
 
 impl History {
-    pub fn new(parts: usize, root: usize) -> Self {
+    pub fn new(parts: usize) -> Self {
         let (samples, turns) =
             (Vec::with_capacity(CAPACITY), vec![Quat::IDENTITY; CAPACITY * parts]);
-        Self { samples, turns, parts, root, stale: i64::MIN }
+        Self { samples, turns, parts, stale: i64::MIN }
     }
 
     /// Finishes loading it. Returns whether it is sound, for a rig of this many `parts`.
     pub fn loaded(&mut self, parts: usize) -> bool {
         self.samples.reserve(CAPACITY - self.samples.len());
         (self.parts, self.turns.len()) == (parts, CAPACITY * parts)
-            && self.root < parts
+            && self.samples.iter().all(|it| it.root < parts)
             && self.samples.is_sorted_by(|a, b| a.update.tick < b.update.tick)
     }
 
@@ -77,8 +82,8 @@ impl History {
         self.samples.clear();
     }
 
-    /// Keeps an update, unless it is stale. `time` is the render time.
-    pub fn add(&mut self, update: Update, turns: &[Quat], time: f64) -> bool {
+    /// Keeps an update whose `root` is this part, unless it is stale. `time` is the render time.
+    pub fn add(&mut self, update: Update, root: usize, turns: &[Quat], time: f64) -> bool {
         if update.tick <= self.stale {
             return false;
         }
@@ -87,7 +92,7 @@ impl History {
         };
         let row = match search(&self.samples) {
             Ok(place) => {
-                self.samples[place].update = update;
+                (self.samples[place].update, self.samples[place].root) = (update, root);
                 self.samples[place].row
             }
             Err(_) => {
@@ -98,7 +103,7 @@ impl History {
                     self.samples.remove(self.spare(time)).row
                 };
                 let (Ok(place) | Err(place)) = search(&self.samples);
-                self.samples.insert(place, Sample { update, row, fresh: true });
+                self.samples.insert(place, Sample { update, row, root, fresh: true });
                 row
             }
         };
@@ -141,13 +146,14 @@ impl History {
         let (mut past, mut future) =
             (past.iter().rev().filter(counts), future.iter().filter(counts));
         let from = past.next().or_else(|| future.next())?;
-        let Update { state, cut, carrier, root, .. } = from.update;
+        let Update { state, cut, carrier, root, portion, .. } = from.update;
         let (own, moving) = (frame(carrier)?, state == State::Active);
 
         // Another sample's time, root and root's rotation, in the frame of this one.
         let mut beside = |sample: &Sample| {
-            let (update, rotation) = (sample.update, self.row(sample)[self.root]);
-            let other = frame(update.carrier).filter(|_| update.cut == cut)?;
+            let (update, rotation) = (sample.update, self.row(sample)[sample.root]);
+            let other =
+                frame(update.carrier).filter(|_| update.cut == cut && sample.root == from.root)?;
             if update.carrier == carrier {
                 return Some((update.time(), update.root, rotation));
             }
@@ -175,7 +181,14 @@ impl History {
             let slopes = [arriving, leaving].map(|slope| slope.map(|slope| slope * span));
             place += curve(goal - root, slopes, share);
             for (part, (turn, &goal)) in turns.iter_mut().zip(self.row(to)).enumerate() {
-                let goal = if part == self.root { rotation } else { goal };
+                let is_kept = to.update.portion.has_part(part);
+                let goal = if part == from.root {
+                    rotation
+                } else if is_kept {
+                    goal
+                } else {
+                    *turn
+                };
                 *turn = math::blend(*turn, goal, share as f32);
             }
         } else if moving {
@@ -183,11 +196,13 @@ impl History {
             guess = arriving.unwrap_or_default().clamp_length_max(MAX_SPEED.into())
                 * (COASTING * (coasted - coasted * coasted * coasted / 3.0));
         }
-        turns[self.root] = math::normalize(math::compose(own.rotation, turns[self.root]));
+        turns[from.root] = math::normalize(math::compose(own.rotation, turns[from.root]));
         let root = within_the_world(own.to_world(place));
         Some(Moment {
             state,
             cut,
+            portion,
+            root_part: from.root,
             root,
             guess: math::rotate(own.rotation, guess.as_vec3()),
             age,

@@ -1,11 +1,10 @@
 //! What a set, and each of its ragdolls, keeps for the network.
 
-use super::{Carriers, History, Limbs};
+use super::{Carriers, History};
 use crate::math;
 use crate::save::{Reader, Saved, Sink, plain, saved};
 use crate::state::State;
 use glam::{DVec3, Quat, Vec3};
-use std::sync::OnceLock;
 
 /// A replica that is farther than this from where it should be, in metres, jumps there.
 const TOO_FAR: f32 = 50.0;
@@ -28,12 +27,11 @@ saved!(Network { shift, carriers, since });
 pub(crate) struct Replication {
     /// How often it has been seeded or teleported.
     pub cuts: u8,
-    pub limbs: OnceLock<Box<Limbs>>,
     /// Once it has had an update.
     pub replica: Option<Box<Replica>>,
 }
 
-saved!(Replication { cuts, replica; skip limbs });
+saved!(Replication { cuts, replica });
 
 #[derive(Debug, Default)]
 pub(crate) struct Replica {

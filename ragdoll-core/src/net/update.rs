@@ -7,11 +7,14 @@ use crate::frame::Frame;
 use crate::limits::MAX_COORDINATE;
 use crate::math;
 use crate::save::plain;
+use crate::skeleton::Portion;
 use crate::state::State;
 use glam::{DVec3, Quat};
 use std::f32::consts::FRAC_1_SQRT_2;
 
+/// That of a whole figure, and that of a portion of one.
 const VERSION: u64 = 1;
+const SEVERED: u64 = 2;
 /// In a second. Most tick rates divide it.
 pub(crate) const TICKS: f64 = 960.0;
 pub(super) const KEY_BITS: u32 = 24;
@@ -43,19 +46,21 @@ pub(crate) struct Update {
     pub carrier: u32,
     /// In metres.
     pub root: DVec3,
+    pub portion: Portion,
 }
 
-plain!(Update { tick in -(1 << 60)..=1 << 60, state, cut, carrier, root });
+plain!(Update { tick in -(1 << 60)..=1 << 60, state, cut, carrier, root, portion });
 
 impl Update {
     pub fn time(&self) -> f64 {
         self.tick as f64 / TICKS
     }
 
-    /// Writes it with `parts`, which are joined and in its carrier's frame. Returns its length.
+    /// Writes it with `parts`, which are joined and in its carrier's frame. Returns its length. `limbs` are those of
+    /// its portion, and `whole` those of the figure.
     pub fn encode(
         &self,
-        limbs: &Limbs,
+        [whole, limbs]: [&Limbs; 2],
         parts: &[Frame],
         limb_bytes: u8,
         buffer: &mut [u8],
@@ -78,11 +83,18 @@ impl Update {
         }
 
         let mut out = Writer::new();
-        out.put(VERSION, 3);
+        out.put(if self.portion == Portion::WHOLE { VERSION } else { SEVERED }, 3);
         out.put(kind, 2);
         out.put((self.carrier != 0).into(), 1);
         out.put(self.cut.into(), 2);
-        out.put(limbs.tag.into(), 16);
+        out.put(whole.tag.into(), 16);
+        if self.portion != Portion::WHOLE {
+            let Portion { parts, gear } = self.portion;
+            let length = u64::BITS - gear.leading_zeros();
+            (0..whole.part_count()).for_each(|part| out.put(parts >> part, 1));
+            out.put(length.into(), 7);
+            (0..length).for_each(|place| out.put(gear >> place, 1));
+        }
         out.put(self.tick as u64, 16);
         if self.carrier != 0 {
             out.put(self.carrier.into(), KEY_BITS);
@@ -109,20 +121,21 @@ impl Update {
         Ok(length)
     }
 
-    /// Reads one, and its `turns`. Its tick is the one nearest to `near` that it can be.
-    pub fn decode(limbs: &Limbs, bytes: &[u8], near: i64, turns: &mut [Quat]) -> Result<Self> {
+    /// Reads the portion of a `whole` figure that one is of.
+    pub fn portion(whole: &Limbs, bytes: &[u8]) -> Result<Portion> {
+        Ok(Header::read(whole, &mut Reader::new(bytes))?.portion)
+    }
+
+    /// Reads one, and its `turns`, given the `limbs` of that portion. Its tick is the one nearest to `near`
+    /// that it can be.
+    pub fn decode(
+        [whole, limbs]: [&Limbs; 2],
+        bytes: &[u8],
+        near: i64,
+        turns: &mut [Quat],
+    ) -> Result<Self> {
         let mut from = Reader::new(bytes);
-        let version = from.take(3)?;
-        ensure!(
-            version == VERSION,
-            Unsupported,
-            "the update is of version {version}, and this library reads version {VERSION}"
-        );
-        let (kind, carried, cut) = (from.take(2)?, from.take(1)? == 1, from.take(2)? as u8);
-        ensure!(
-            from.take(16)? == u64::from(limbs.tag),
-            "the update is for a different rig; both ends need the same parts, sizes and limits"
-        );
+        let Header { kind, carried, cut, portion } = Header::read(whole, &mut from)?;
         let tick = near + i64::from((from.take(16)? as u16).wrapping_sub(near as u16) as i16);
         let carrier = if carried { from.take(KEY_BITS)? as u32 } else { 0 };
         let state = match kind {
@@ -155,7 +168,7 @@ impl Update {
         };
         from.finish()?;
         limbs.restore(&grid, &digits, turns);
-        Ok(Self { tick, state, cut, carrier, root: within_the_world(root) })
+        Ok(Self { tick, state, cut, carrier, root: within_the_world(root), portion })
     }
 
     /// Writes the smallest scale that holds the root, and its coordinates at that scale.
@@ -172,6 +185,43 @@ impl Update {
         for coordinate in root.to_array() {
             out.put(libm::round(coordinate / step) as i64 as u64, width);
         }
+    }
+}
+
+/// What comes before an update's time.
+struct Header {
+    kind: u64,
+    carried: bool,
+    cut: u8,
+    portion: Portion,
+}
+
+impl Header {
+    fn read(whole: &Limbs, from: &mut Reader<'_>) -> Result<Self> {
+        let version = from.take(3)?;
+        ensure!(
+            (VERSION..=SEVERED).contains(&version),
+            Unsupported,
+            "the update is of version {version}, and this library reads up to version {SEVERED}"
+        );
+        let (kind, carried, cut) = (from.take(2)?, from.take(1)? == 1, from.take(2)? as u8);
+        ensure!(
+            from.take(16)? == u64::from(whole.tag),
+            "the update is for a different rig; both ends need the same parts, sizes and limits"
+        );
+        let mut portion = Portion::WHOLE;
+        if version == SEVERED {
+            let bits = |from: &mut Reader<'_>, count: u64| {
+                (0..count.min(64))
+                    .try_fold(0, |all, place| from.take(1).map(|bit| all | bit << place))
+            };
+            let parts: u64 = bits(from, whole.part_count() as u64)?;
+            let length = from.take(7)?;
+            let is_all = parts.count_ones() as usize == whole.part_count();
+            portion =
+                Portion { parts: if is_all { u64::MAX } else { parts }, gear: bits(from, length)? };
+        }
+        Ok(Self { kind, carried, cut, portion })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Model;
 use crate::desc::{JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::save::{Hasher, Sink};
-use crate::skeleton::{Bone, Ride, SkeletonDesc, Transform};
+use crate::skeleton::{Bone, Dangle, Ride, SkeletonDesc, Transform};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fingerprints {
@@ -73,7 +73,8 @@ fn add_joint(joint: &JointDesc, to: &mut Hasher) {
 }
 
 fn add_skeleton(desc: &SkeletonDesc, to: &mut Hasher) {
-    let SkeletonDesc { skeleton, placement, space, rides, kind: _, roles: _, warnings: _ } = desc;
+    let SkeletonDesc { skeleton, placement, space, rides, dangles, kind: _, roles: _, warnings: _ } =
+        desc;
     let fields = |it: &Transform| (it.translation, it.rotation, it.scale);
     to.add((fields(placement), *space));
     to.list(skeleton.bones.iter().map(|Bone { name: _, parent, rest }| (*parent, fields(rest))));
@@ -86,5 +87,15 @@ fn add_skeleton(desc: &SkeletonDesc, to: &mut Hasher) {
             }
             Ride::Bone(bone) => to.add((3_u8, bone)),
         }
+    }
+    for Dangle { kind, bones, rotation, swing_x, swing_z, twist, stiffness, points } in dangles {
+        to.add((
+            *kind as u8,
+            *rotation,
+            [swing_x, swing_z, twist].map(|it| [it.min, it.max]),
+            *stiffness,
+        ));
+        to.list(bones.iter().copied());
+        to.list(points.iter().copied());
     }
 }

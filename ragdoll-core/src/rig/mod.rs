@@ -12,7 +12,9 @@ mod model;
 mod parts;
 mod plane;
 mod points;
+mod portion;
 mod scaled;
+mod severed;
 mod validate;
 
 pub(crate) use capsules::BOX_ROUNDING;
@@ -29,13 +31,16 @@ pub(crate) use scaled::ScaledRig;
 use crate::desc::{RagdollDesc, Shape};
 use crate::error::{Result, ensure};
 use crate::math;
+use crate::net::Limbs;
 use crate::pose::{Binding, Sprawls};
-use crate::skeleton::{Ride, SkeletonDesc};
+use crate::skeleton::Portion;
 use crate::space::Convention;
 use fingerprint::Fingerprints;
 use glam::{Quat, Vec3};
+use severed::Severed;
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use validate::Tree;
 
 /// An immutable figure. Cloning it is cheap, and any number of ragdolls and threads can share it.
@@ -52,6 +57,10 @@ pub(crate) struct RigData {
     /// Worked out the first time that a set may have to lay one of its ragdolls down.
     pub sprawls: OnceLock<Sprawls>,
     pub fingerprints: OnceLock<Fingerprints>,
+    /// Worked out for the first update.
+    limbs: OnceLock<Limbs>,
+    /// The portions of it that have been asked for.
+    severed: Mutex<BTreeMap<Portion, Arc<Severed>>>,
 }
 
 impl Rig {
@@ -73,6 +82,8 @@ impl Rig {
             binding,
             sprawls: OnceLock::new(),
             fingerprints: OnceLock::new(),
+            limbs: OnceLock::new(),
+            severed: Mutex::default(),
         })))
     }
 
@@ -86,6 +97,10 @@ impl Rig {
 
     pub(crate) fn fingerprints(&self) -> Fingerprints {
         *self.0.fingerprints.get_or_init(|| Fingerprints::new(&self.0.desc, &self.0.model))
+    }
+
+    pub(crate) fn limbs(&self) -> &Limbs {
+        self.0.limbs.get_or_init(|| Limbs::new(&self.0.desc))
     }
 
     pub(crate) fn check_part(&self, part: usize) -> Result<()> {
@@ -121,15 +136,9 @@ impl Rig {
 
     /// The part that moves a bone, to turn a hit on a bone's hitbox into an impulse. `None` if
     /// there is no such bone.
-    pub fn part_of_bone(&self, mut bone: usize) -> Option<usize> {
-        let SkeletonDesc { skeleton, rides, .. } = self.0.desc.skeleton.as_ref()?;
-        loop {
-            bone = match (*rides.get(bone)?, skeleton.bones[bone].parent) {
-                (Ride::Part(part) | Ride::Between { part, .. }, _) => return Some(part),
-                (Ride::Bone(other), _) | (Ride::Parent, Some(other)) => other,
-                (Ride::Parent, None) => return Some(self.0.model.topology.root),
-            };
-        }
+    pub fn part_of_bone(&self, bone: usize) -> Option<usize> {
+        let skeleton = self.0.desc.skeleton.as_ref().filter(|_| bone < self.bone_count())?;
+        skeleton.part_of(bone).or(Some(self.0.model.topology.root))
     }
 
     /// A part and all that hang from it. It is empty if there is no such part.

@@ -3,14 +3,21 @@
 //! It is what [`Rig::scaled`] would build, but only the solver's numbers are copied, and multiplied.
 
 use super::layout::{Capsule, Joint, Part, Triangle};
+use super::severed::Severed;
 use super::{Model, Rig};
 use crate::desc::Shape;
+use crate::error::Result;
 use crate::lanes::{Symmetric, V3};
+use crate::skeleton::Portion;
 use std::ops::Deref;
 use std::sync::Arc;
 
+/// It derefs to the rig that is solved, whose parts are only those that the ragdoll has.
 pub(crate) struct ScaledRig {
     rig: Rig,
+    pub(super) portion: Portion,
+    /// If it lacks any part, the rig of the whole figure, and what is left of that.
+    pub(super) severed: Option<(Rig, Arc<Severed>)>,
     factor: f32,
     /// Used unless the factor is 1. Its memory outlives that.
     scaled: Option<Box<Model>>,
@@ -18,11 +25,19 @@ pub(crate) struct ScaledRig {
 
 impl ScaledRig {
     pub fn new(rig: &Rig) -> Self {
-        Self { rig: rig.clone(), factor: 1.0, scaled: None }
+        Self { rig: rig.clone(), portion: Portion::WHOLE, severed: None, factor: 1.0, scaled: None }
     }
 
-    /// Becomes `rig` at `factor` times its size, with the same mass.
-    pub fn set(&mut self, rig: &Rig, factor: f32) {
+    /// Becomes a `portion` of a `whole` rig, at `factor` times its size and with the same mass. If that fails,
+    /// it stays as it was.
+    pub fn set(&mut self, whole: &Rig, portion: Portion, factor: f32) -> Result<()> {
+        let severed = (portion.parts != u64::MAX).then(|| whole.severed(portion)).transpose()?;
+        self.solve_with(severed.as_ref().map_or(whole, |it| &it.rig), factor);
+        (self.portion, self.severed) = (portion, severed.map(|it| (whole.clone(), it)));
+        Ok(())
+    }
+
+    fn solve_with(&mut self, rig: &Rig, factor: f32) {
         if !self.is(rig, factor) {
             (self.rig, self.factor) = (rig.clone(), factor);
             if factor != 1.0 {
@@ -35,7 +50,7 @@ impl ScaledRig {
         Arc::ptr_eq(&self.rig.0, &rig.0) && self.factor == factor
     }
 
-    /// The rig at its own size.
+    /// The rig that is solved, at its own size.
     pub fn original(&self) -> &Rig {
         &self.rig
     }

@@ -25,7 +25,7 @@ impl RagdollSet {
             return Ok(());
         }
         let index = self.store.falling(body)?;
-        self.store.figures[index].rig.check_part(part)?;
+        let part = self.store.figures[index].rig.find_own(part)?;
         let (centre, inward) =
             (self.store.figures[index].model().centre(part), &self.convention.inward);
         let (impulse, point) = (inward.vector(impulse), point.map(|point| inward.point(point)));
@@ -51,7 +51,7 @@ impl RagdollSet {
             return Ok(());
         }
         let index = self.store.falling(body)?;
-        self.store.figures[index].rig.check_part(part)?;
+        let part = self.store.figures[index].rig.find_own(part)?;
         self.store.figures[index].controls.pinned = Some(part);
         self.store.wake_up(index);
         Ok(())

@@ -21,7 +21,7 @@ impl RagdollSet {
     ) -> Result<()> {
         let index = self.flat_index(body)?;
         let figure = &self.store.figures[index];
-        let parts = &figure.rig.desc().parts;
+        let parts = &figure.rig.whole().desc().parts;
         let count = parts.len();
         let velocities = seed.velocities.unwrap_or(&[FlatVelocity::ZERO; MAX_PARTS][..count]);
         for (what, given) in [("poses", seed.poses.len()), ("velocities", velocities.len())] {
@@ -46,7 +46,8 @@ impl RagdollSet {
             matrices[bone] = Mat4::from_cols(x, y, z, glam::Vec4::W);
             motions[bone] = (linear, Vec3::Z * space.turn(motion.spin));
         }
-        let root = space.point_to_world(seed.poses[figure.model().topology.root].position);
+        let root =
+            space.point_to_world(seed.poses[figure.rig.whole().0.model.topology.root].position);
         self.seed(body, &Seed::from_parts(&matrices[..count]).with_position(root).native())?;
         set_motions(&mut self.store.figures[index], &motions);
         Ok(())
@@ -61,12 +62,13 @@ impl RagdollSet {
         poses: &mut [FlatPose],
     ) -> Result<()> {
         let index = self.flat_index(body)?;
-        let poses = room(poses, "poses", self.store.figures[index].rig.part_count(), "bones")?;
-        let root = self.store.drawn_root(index);
-        self.store.with_drawn(index, root, |parts| {
+        let (rig, root) = (&self.store.figures[index].rig, self.store.drawn_root(index));
+        let poses = room(poses, "poses", rig.whole().part_count(), "bones")?;
+        self.store.with_whole(index, root, |parts, _| {
             for (pose, part) in poses.iter_mut().zip(parts) {
                 let way = math::rotate(part.rotation, Vec3::Y);
-                pose.position = space.point_from_world(root + part.position.as_dvec3());
+                pose.position =
+                    space.point_from_world(root + (part.position * rig.factor()).as_dvec3());
                 pose.angle = space.turn(libm::atan2f(way.y, way.x));
             }
         });

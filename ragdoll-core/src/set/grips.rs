@@ -25,9 +25,16 @@ impl RagdollSet {
         }
         let index = self.store.falling(body)?;
         let grip = grip.map(|grip| self.convention.inward.grip(grip));
-        grip.map_or(Ok(()), |grip| grip.validate(self.store.figures[index].rig.part_count()))?;
-        let attachment = grip.map(Attachment::new);
-        if let Some((other, part)) = attachment.and_then(|attachment| attachment.partner()) {
+        let rig = &self.store.figures[index].rig;
+        let own = |grip: Grip| -> Result<Attachment> {
+            grip.validate(rig.whole().part_count())?;
+            Ok(Attachment::new(Grip { part: rig.find_own(grip.part)?, ..grip }))
+        };
+        let mut attachment = grip.map(own).transpose()?;
+        if let Some(Anchor::Part { body: other, part, .. }) =
+            attachment.as_mut().map(|it| &mut it.grip.anchor)
+        {
+            let other = *other;
             ensure!(
                 other != body,
                 "the anchor's `body` is the one that is held; it must be another"
@@ -37,8 +44,9 @@ impl RagdollSet {
                 "the anchor's `body` is a replica, which is not solved"
             );
             let other = self.store.falling(other)?;
-            let count = self.store.figures[other].rig.part_count();
-            ensure!(part < count, "the anchor's `part` is {part}, but its rig has {count} parts");
+            let count = self.store.figures[other].rig.whole().part_count();
+            ensure!(*part < count, "the anchor's `part` is {part}, but its rig has {count} parts");
+            *part = self.store.figures[other].rig.find_own(*part)?;
             self.actuate(other);
         }
         let before = std::mem::replace(&mut self.actuate(index).attachments[number], attachment);

@@ -6,6 +6,7 @@ mod budget;
 mod convert;
 mod flat;
 mod grips;
+mod motion;
 mod muscles;
 mod network;
 mod places;
@@ -16,6 +17,7 @@ mod rising;
 mod saving;
 mod seed;
 mod seeding;
+mod severing;
 mod spare;
 mod sprawls;
 mod step;
@@ -38,6 +40,7 @@ use crate::limits::MAX_RAGDOLLS;
 use crate::net::replica::{Network, Replication};
 use crate::rig::Rig;
 use crate::scenery::Water;
+use crate::skeleton::Portion;
 use crate::solver::Blow;
 use crate::space::{Convention, Space};
 use crate::state::State;
@@ -167,7 +170,7 @@ impl RagdollSet {
         self.check_space(rig)?;
         let index = match self.free.pop() {
             Some(index) => {
-                self.store.figures[index as usize].renew(rig, 1.0);
+                self.store.figures[index as usize].renew(rig, Portion::WHOLE, 1.0)?;
                 index as usize
             }
             None => {
@@ -211,9 +214,9 @@ impl RagdollSet {
         self.store.live().map(|index| self.store.figures[index].handle)
     }
 
-    /// The rig that a ragdoll was created from, or was last given.
+    /// The rig that a ragdoll was created from, or was last given. That of a severed one is still the whole figure's.
     pub fn rig(&self, body: RagdollId) -> Result<&Rig> {
-        Ok(self.store.figures[self.store.index(body)?].rig.original())
+        Ok(self.store.figures[self.store.index(body)?].rig.whole())
     }
 
     /// How many times the size of its rig a ragdoll is, as its [seed](Seed::with_scale) made it.
@@ -276,7 +279,7 @@ impl RagdollSet {
         figure.reserve_forces();
         self.blow.shape(figure.model());
         let matrices = self.matrices.get_mut().unwrap_or_else(PoisonError::into_inner);
-        matrices.resize(matrices.len().max(figure.rig.bone_count()), Mat4::ZERO);
+        matrices.resize(matrices.len().max(figure.rig.whole().bone_count()), Mat4::ZERO);
         self.blasts.reserve(count.saturating_sub(self.blasts.len()));
         self.pipeline.reserve(figure.model(), count, store.piling + store.actuated.len());
         self.prepare_sprawls(index..index + 1);

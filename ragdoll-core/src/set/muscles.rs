@@ -24,17 +24,21 @@ impl RagdollSet {
         }
         let index = self.store.falling(body)?;
         let rig = &self.store.figures[index].rig;
-        let now = pose.resolve(rig, self.convention.or(&rig.0.convention))?.0.scaled(rig.factor());
-        with_frames(self.store.figures[index].rig.part_count(), |parts| {
-            let scale = read_parts(&self.store.figures[index].rig, now.pose, parts)?;
+        let now = pose
+            .resolve(rig.whole(), self.convention.or(&rig.whole().0.convention))?
+            .0
+            .scaled(rig.factor());
+        with_frames(rig.whole().part_count(), |parts| {
+            let (scale, _) = read_parts(self.store.figures[index].rig.whole(), now.pose, parts)?;
             self.actuate(index);
             let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
             let Some(actuation) = figure.actuation.get_mut() else { return Ok(()) };
             actuation.boned = false;
-            if let (Some(binding), SeedPose::Bones(bones)) = (&figure.rig.0.binding, now.pose) {
+            if let (Some(binding), SeedPose::Bones(bones)) = (figure.rig.binding(), now.pose) {
                 binding.remember(Some(bones), scale, parts, &mut slot.bones);
                 actuation.boned = true;
             }
+            let parts = figure.rig.select(parts);
             parts.iter_mut().for_each(|part| part.position *= figure.rig.factor());
             parts.iter_mut().for_each(|part| *part = part.turned(now.rotation));
             if figure.rig.desc().flat {
@@ -60,7 +64,12 @@ impl RagdollSet {
         let tone = self.convention.inward.tone(tone);
         tone.validate()?;
         ensure!((0.0..=3600.0).contains(&fade), "`fade` is {fade}; it must be from 0 to 3600 s");
-        let count = self.store.figures[index].rig.part_count();
+        let rig = &self.store.figures[index].rig;
+        let (count, own) = (
+            rig.whole().part_count(),
+            (0..rig.part_count()).filter(|&it| parts.contains(rig.whole_part(it))),
+        );
+        let own = own.fold(Parts::default(), |all, part| all | Parts::only(part));
         ensure!(
             (0..count).any(|part| parts.contains(part)),
             "`parts` has none of the rig's {count} parts"
@@ -69,7 +78,7 @@ impl RagdollSet {
             return Ok(());
         }
         let motors = self.actuate(index).motors.iter_mut().zip(0..);
-        let chosen = motors.filter(|&(_, part)| parts.contains(part));
+        let chosen = motors.filter(|&(_, part)| own.contains(part));
         if chosen.fold(false, |any, (motor, _)| any | motor.set(tone, fade)) {
             self.store.wake_up(index);
         }
@@ -79,7 +88,7 @@ impl RagdollSet {
     /// A part's tone, as far as it has faded.
     pub fn tone(&self, body: RagdollId, part: usize) -> Result<Tone> {
         let figure = &self.store.figures[self.store.index(body)?];
-        figure.rig.check_part(part)?;
+        let part = figure.rig.find_own(part)?;
         let tone =
             figure.actuation.get().map_or(Tone::LIMP, |actuation| actuation.motors[part].tone());
         Ok(self.convention.outward.tone(tone))
@@ -148,7 +157,7 @@ impl RagdollSet {
         {
             let event = Event::new(figure.handle, EventKind::KnockedDown, root);
             self.store.log.add(Event {
-                part,
+                part: figure.rig.whole_part(part),
                 normal: velocity.normalize_or_zero(),
                 speed,
                 ..event

@@ -7,9 +7,10 @@ use crate::handle::RagdollId;
 use crate::lanes::prefetch;
 use crate::limits::MAX_COORDINATE;
 use crate::math;
+use crate::pose::HIDDEN;
 use crate::scenery::Bounds;
 use crate::space::Convention;
-use glam::{DVec3, Mat4, Quat, Vec3};
+use glam::{DVec3, Mat4, Quat, Vec3, Vec4};
 
 impl RagdollSet {
     /// Writes every part's world matrix, in the desc's order. Positions are in metres, or in the
@@ -30,14 +31,40 @@ impl RagdollSet {
         matrices: &mut [Mat4],
     ) -> Result<()> {
         let index = self.store.index(body)?;
-        let rig = &self.store.figures[index].rig;
+        let rig = self.store.figures[index].rig.whole();
         let matrices = room(matrices, "matrices", rig.part_count(), "parts")?;
         let convention = self.convention.or(&rig.0.convention);
-        self.write_parts(index, inner_origin(convention, origin)?, matrices);
+        let own = self.store.figures[index].rig.part_count();
+        self.write_parts(index, inner_origin(convention, origin)?, &mut matrices[..own]);
+        if own < matrices.len() {
+            self.spread_parts(index, matrices);
+        }
         if !convention.is_native() {
             matrices.iter_mut().for_each(|matrix| *matrix = convention.outward.part(*matrix));
         }
         Ok(())
+    }
+
+    /// Moves the `matrices` of a severed ragdoll's parts to their places among the whole figure's, and hides the others.
+    fn spread_parts(&self, index: usize, matrices: &mut [Mat4]) {
+        let (rig, factor) =
+            (&self.store.figures[index].rig, self.store.figures[index].rig.factor());
+        rig.spread(matrices);
+        let (whole, model) = (rig.whole(), &rig.whole().0.model);
+        for part in (0..matrices.len()).filter(|&part| rig.own_part(part).is_none()) {
+            let cut = rig.cut_of(part);
+            let origin = match whole.parent(cut).filter(|_| rig.own_part(cut).is_none()) {
+                Some(above) => {
+                    matrices[above]
+                        * (Vec3::from(model.layout.parts.get(&model.constants, cut).origin)
+                            * factor)
+                            .extend(1.0)
+                }
+                None => matrices[cut].w_axis,
+            };
+            matrices[part] =
+                Mat4::from_cols(Vec4::X * HIDDEN, Vec4::Y * HIDDEN, Vec4::Z * HIDDEN, origin);
+        }
     }
 
     fn write_parts(&self, index: usize, origin: DVec3, matrices: &mut [Mat4]) {
@@ -91,14 +118,13 @@ impl RagdollSet {
         bones: &mut [Mat4],
     ) -> Result<()> {
         let index = self.store.index(body)?;
-        let (rig, slot) = (&self.store.figures[index].rig, &self.store.slots[index]);
-        let bones = room(bones, "matrices", rig.bone_count(), "bones")?;
-        let convention = self.convention.or(&rig.0.convention);
+        let rig = &self.store.figures[index].rig;
+        let bones = room(bones, "matrices", rig.whole().bone_count(), "bones")?;
+        let convention = self.convention.or(&rig.whole().0.convention);
         let origin = inner_origin(convention, origin)?;
-        if let Some(binding) = &rig.0.binding {
-            let age = self.store.drawn_age(index);
-            self.store.with_unscaled(index, origin, |parts| {
-                binding.write_matrices(parts, &slot.bones, age, bones)
+        if let Some(binding) = rig.binding() {
+            self.store.with_whole(index, origin, |parts, drawn| {
+                binding.write_matrices(parts, drawn, bones)
             });
         }
         if rig.factor() != 1.0 {
@@ -133,7 +159,7 @@ impl RagdollSet {
     /// The velocity of a part's centre of mass in m/s, and its spin in rad/s, both in world space.
     pub fn part_velocity(&self, body: RagdollId, part: usize) -> Result<(Vec3, Vec3)> {
         let index = self.store.index(body)?;
-        self.store.figures[index].rig.check_part(part)?;
+        let part = self.store.figures[index].rig.find_own(part)?;
         let (velocity, spin) = self.store.part_velocity(index, part);
         Ok((self.convention.outward.vector(velocity), self.convention.outward.spin(spin)))
     }

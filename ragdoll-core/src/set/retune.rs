@@ -15,12 +15,11 @@ impl RagdollSet {
     /// limits that the server's ragdoll has.
     pub fn set_rig(&mut self, body: RagdollId, rig: &Rig) -> Result<()> {
         let index = self.store.index(body)?;
-        check_same_figure(self.store.figures[index].rig.desc(), rig.desc())?;
+        check_same_figure(self.store.figures[index].rig.whole().desc(), rig.desc())?;
         self.store.wake_up(index);
         let figure = &mut self.store.figures[index];
-        figure.rig.set(rig, figure.rig.factor());
+        figure.rig.set(rig, figure.rig.portion(), figure.rig.factor())?;
         figure.forget_forces();
-        self.store.slots[index].replication.limbs.take();
         self.reserve(index);
         Ok(())
     }

@@ -50,7 +50,7 @@ impl RagdollSet {
         bones: &mut [Transform],
     ) -> Result<()> {
         let index = self.store.index(body)?;
-        let rig = &self.store.figures[index].rig;
+        let rig = self.store.figures[index].rig.whole();
         let inward = &self.convention.or(&rig.0.convention).inward;
         let position = inward.point(position);
         check_place(format_args!("`position`"), position)?;
@@ -61,15 +61,14 @@ impl RagdollSet {
         let binding = binding(rig)?;
         let bones = room(bones, "transforms", binding.bone_count(), "bones")?;
         let back = math::normalize(inward.entity_rotation(rotation)).conjugate();
-        let (seeded, age) = (&self.store.slots[index].bones, self.store.drawn_age(index));
         let (mut few, mut many) = ([Mat4::ZERO; ON_STACK], None);
         let matrices = few.get_mut(..bones.len()).unwrap_or_else(|| {
             &mut many.insert(self.matrices.lock().unwrap_or_else(PoisonError::into_inner))
                 [..bones.len()]
         });
-        self.store.with_unscaled(index, position, |parts| {
+        self.store.with_whole(index, position, |parts, drawn| {
             parts.iter_mut().for_each(|part| *part = part.turned(back));
-            binding.write_pose(parts, seeded, age, relative_to, matrices, bones);
+            binding.write_pose(parts, drawn, relative_to, matrices, bones);
         });
         Ok(())
     }
@@ -88,7 +87,7 @@ impl RagdollSet {
         face_down: &[Transform],
     ) -> Result<GetUp> {
         let index = self.store.index(body)?;
-        let (lying, rig) = (self.find_lying(index, scenery), &self.store.figures[index].rig);
+        let (lying, rig) = (self.find_lying(index, scenery), self.store.figures[index].rig.whole());
         let (model, placement) = (
             &rig.0.model,
             rig.desc().skeleton.as_ref().map_or(Transform::IDENTITY, |it| it.placement),
@@ -118,7 +117,8 @@ impl RagdollSet {
         let lowest = (bounds.min - root).as_vec3() * up;
         let lowest = lowest.min((bounds.max - root).as_vec3() * up).element_sum();
         let rise = lying.ground.map_or(lowest, |ground| (ground - root).as_vec3().dot(up));
-        let offset = math::rotate(stance, placement.position - pelvis.with_y(0.0)) * rig.factor()
+        let offset = math::rotate(stance, placement.position - pelvis.with_y(0.0))
+            * self.store.figures[index].rig.factor()
             + up * rise;
         let plan = GetUp {
             face_up: lying.face_up,

@@ -10,7 +10,8 @@ use crate::frame::{Frame, with_frames};
 use crate::handle::RagdollId;
 use crate::limits::{MAX_COORDINATE, MAX_POSE_SPEED};
 use crate::math;
-use crate::rig::{self, Rig};
+use crate::rig::{self, Connection, Rig};
+use crate::skeleton::Portion;
 use crate::state::State;
 use glam::{Mat4, Vec3};
 
@@ -20,7 +21,7 @@ const FASTEST_LIMB: f32 = 30.0;
 
 impl RagdollSet {
     /// Starts a fall, whatever the ragdoll was doing. Its options stay; its pin, its follow target,
-    /// its tone and its grips go.
+    /// its tone and its grips go. A severed one is whole again, but for any limb that the pose scales to nothing.
     ///
     /// A pose that is outside its limits, inside itself or inside the scenery is mended gently.
     pub fn seed(&mut self, body: RagdollId, seed: &Seed<'_>) -> Result<()> {
@@ -35,18 +36,22 @@ impl RagdollSet {
 
     /// Puts a ragdoll in the seed's pose and at its size, without making it active.
     pub(super) fn pose(&mut self, index: usize, seed: &Seed<'_>) -> Result<()> {
-        let rig = self.store.figures[index].rig.original().clone();
+        let rig = self.store.figures[index].rig.whole().clone();
         let convention = self.convention.or(&rig.0.convention);
         let ((now, before), (velocity, spin)) =
             (seed.resolve(&rig, convention)?, seed.motion(convention));
         with_frames(2 * rig.part_count(), |frames| {
             let (parts, earlier) = frames.split_at_mut(rig.part_count());
-            let scale = read_parts(&rig, now.pose, parts)?;
+            let (scale, portion) = read_parts(&rig, now.pose, parts)?;
             let factor = seed.factor(scale)?;
             if let Some((before, _)) = before {
                 read_parts(&rig, before.pose, earlier).map_err(|error| {
                     Error::new(error.kind(), format!("the previous pose: {error}"))
                 })?;
+            }
+            let is_new = self.store.figures[index].rig.portion().parts != portion.parts;
+            if portion != Portion::WHOLE {
+                rig.severed(portion)?;
             }
             self.store.wake_neighbours(index);
             self.store.let_go(index);
@@ -55,7 +60,11 @@ impl RagdollSet {
                 let bones = if let SeedPose::Bones(bones) = now.pose { Some(bones) } else { None };
                 binding.remember(bones, scale, parts, &mut slot.bones);
             }
-            figure.rig.set(&rig, factor);
+            slot.swings.reset(rig.0.binding.as_ref().map_or(0, |it| it.links.all.len()));
+            figure.rig.set(&rig, portion, factor)?;
+            figure.state.shape(figure.rig.model());
+            figure.rig.find_stumps(parts, &mut slot.stumps);
+            let (parts, earlier) = (figure.rig.select(parts), figure.rig.select(earlier));
             self.store.reach = self.store.reach.max(figure.model().reach);
             parts.iter_mut().chain(&mut *earlier).for_each(|part| part.position *= factor);
             parts.iter_mut().for_each(|part| *part = part.turned(now.rotation));
@@ -73,6 +82,9 @@ impl RagdollSet {
             slot.leave(figure, 0.0);
             slot.begin_fall(figure);
             slot.follow = Follow::listed(slot.follow.listed);
+            if is_new {
+                self.reserve(index);
+            }
             Ok(())
         })
     }
@@ -112,9 +124,13 @@ pub(super) fn keep_moving(
 }
 
 /// Writes the parts' frames that a seed asks for, joined and with their hinges true, at the rig's own size.
-/// Returns the scale of the pose.
-pub(super) fn read_parts(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> Result<f32> {
-    let (desc, mut scale) = (rig.desc(), 1.0);
+/// Returns the scale of the pose, and what it has of the figure.
+pub(super) fn read_parts(
+    rig: &Rig,
+    pose: SeedPose<'_>,
+    parts: &mut [Frame],
+) -> Result<(f32, Portion)> {
+    let (desc, mut scale, mut gone) = (rig.desc(), 1.0, 0);
     match pose {
         SeedPose::Rest => {
             for (frame, part) in parts.iter_mut().zip(&desc.parts) {
@@ -134,14 +150,22 @@ pub(super) fn read_parts(rig: &Rig, pose: SeedPose<'_>, parts: &mut [Frame]) -> 
             }
         }
         SeedPose::Bones(bones) => match &rig.0.binding {
-            Some(binding) => scale = binding.parts_from_pose(bones, parts)?,
+            Some(binding) => (scale, gone) = binding.parts_from_pose(bones, parts)?,
             None => {
                 ensure!(false, "the seed is a pose of bones, but the rig has no skeleton");
             }
         },
     }
+    for &Connection { parent, child, .. } in &rig.0.model.topology.joints {
+        gone |= (gone >> parent & 1) << child;
+        if gone >> child & 1 == 1 {
+            let rest =
+                math::compose(desc.parts[parent].rotation.conjugate(), desc.parts[child].rotation);
+            parts[child].rotation = math::compose(parts[parent].rotation, rest);
+        }
+    }
     rig::make_true(&rig.0.model, parts);
-    Ok(scale)
+    Ok((scale, rig.portion_without(Portion::WHOLE, gone)))
 }
 
 fn frame_of(matrix: &Mat4, name: &str) -> Result<Frame> {

@@ -43,6 +43,12 @@ impl Affine {
             || self.axes.determinant().abs() < 1e-3 * lengths.element_product()
     }
 
+    /// The length of its longest axis.
+    pub fn size(&self) -> f32 {
+        let Mat3 { x_axis, y_axis, z_axis } = self.axes;
+        x_axis.length_squared().max(y_axis.length_squared()).max(z_axis.length_squared()).sqrt()
+    }
+
     /// Its rigid part. It must not be collapsed.
     pub fn frame(&self) -> Frame {
         let rotation = math::from_y_and_x(self.axes.y_axis, self.axes.x_axis);

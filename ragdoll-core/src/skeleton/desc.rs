@@ -1,6 +1,6 @@
 //! How a character's bones are tied to its ragdoll's parts.
 
-use super::{Skeleton, Transform};
+use super::{Dangle, Skeleton, Transform};
 use crate::space::Space;
 
 /// A skeleton, and which of its bones ride which part.
@@ -17,6 +17,8 @@ pub struct SkeletonDesc {
     /// What moves each bone, in the skeleton's order. Every part needs a [`Ride::Part`] bone, and
     /// is seeded from the one nearest the skeleton's root.
     pub rides: Vec<Ride>,
+    /// The hands, feet, hair, cloth and gear that move by themselves, in any order.
+    pub dangles: Vec<Dangle>,
     /// The kind of body that was fitted. `None` in a desc written by hand.
     pub kind: Option<BodyKind>,
     /// The bones that the fit recognised. The rig does not read them.
@@ -29,7 +31,27 @@ impl SkeletonDesc {
     /// A skeleton that is in model space already, with what moves each of its bones.
     pub fn new(skeleton: Skeleton, rides: Vec<Ride>) -> Self {
         let (placement, space) = Default::default();
-        Self { skeleton, placement, space, rides, kind: None, roles: vec![], warnings: vec![] }
+        Self {
+            skeleton,
+            placement,
+            space,
+            rides,
+            dangles: vec![],
+            kind: None,
+            roles: vec![],
+            warnings: vec![],
+        }
+    }
+
+    /// The part that a bone rides or follows, if any. The rides must be valid.
+    pub(crate) fn part_of(&self, mut bone: usize) -> Option<usize> {
+        loop {
+            bone = match self.rides[bone] {
+                Ride::Part(part) | Ride::Between { part, .. } => return Some(part),
+                Ride::Bone(other) => other,
+                Ride::Parent => self.skeleton.bones[bone].parent?,
+            };
+        }
     }
 
     /// The index of the bone that has this role.

@@ -143,10 +143,19 @@ impl Hierarchy {
         name.rsplit([':', '|']).next().unwrap_or(name).to_ascii_lowercase()
     }
 
-    /// One bone of a checked `pose`, in the space that `outer` leads to. It must not be collapsed.
-    pub fn place_solid(&self, pose: &[Transform], outer: Affine, bone: usize) -> Result<Affine> {
+    /// One bone of a checked `pose`, in the space that `outer` leads to.
+    pub fn place(&self, pose: &[Transform], outer: Affine, bone: usize) -> Affine {
         let above = self.lineage(bone).skip(1);
-        let placed = outer * above.fold(pose[bone].into(), |to, at| Affine::from(pose[at]) * to);
+        outer * above.fold(pose[bone].into(), |to, at| Affine::from(pose[at]) * to)
+    }
+
+    /// The same for one that must not be collapsed.
+    pub fn place_solid(&self, pose: &[Transform], outer: Affine, bone: usize) -> Result<Affine> {
+        self.check_solid(pose, bone, self.place(pose, outer, bone))
+    }
+
+    /// Refuses a bone that a `pose` has `placed` flat.
+    pub fn check_solid(&self, pose: &[Transform], bone: usize, placed: Affine) -> Result<Affine> {
         if placed.is_collapsed() {
             let smallest = |bone: &usize| pose[*bone].scale.abs().min_element();
             let culprit = self.lineage(bone).min_by(|a, b| smallest(a).total_cmp(&smallest(b)));

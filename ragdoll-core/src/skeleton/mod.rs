@@ -2,13 +2,17 @@
 
 mod affine;
 mod blend;
+mod dangle;
 mod desc;
 mod hierarchy;
+mod portion;
 
 pub(crate) use affine::Affine;
 pub use blend::{blend_bones, blend_poses};
+pub use dangle::{Dangle, DangleKind};
 pub use desc::{BodyKind, Ride, Role, SkeletonDesc};
 pub(crate) use hierarchy::Hierarchy;
+pub(crate) use portion::Portion;
 
 use glam::{Quat, Vec3};
 

@@ -8,6 +8,7 @@ mod bodies;
 mod body;
 mod contacts;
 mod coupling;
+pub(crate) mod dangle;
 mod depenetration;
 mod friction;
 mod inputs;

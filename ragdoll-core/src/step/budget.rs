@@ -1,5 +1,6 @@
 //! Chooses the ragdolls that are worth solving. The others coast.
 
+use crate::collide::Lent;
 use crate::environment::Environment;
 use crate::store::{Rank, Store};
 
@@ -9,6 +10,7 @@ impl Store {
         &mut self,
         chosen: &mut Vec<u32>,
         late: bool,
+        pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) {
         chosen.clone_from(&self.active);
@@ -17,9 +19,9 @@ impl Store {
             let (mut ranks, cap) =
                 (std::mem::take(&mut self.budget.ranks), self.settings.max_active as usize);
             ranks.clear();
-            let coast = |store: &mut Self, index: usize, seen: bool| {
+            let mut coast = |store: &mut Self, index: usize, seen: bool| {
                 if !late || store.slots[index].late {
-                    store.coast(index, seen, environment);
+                    store.coast(index, seen, pool, environment);
                 }
             };
             for index in chosen.iter().map(|&index| index as usize) {

@@ -3,6 +3,7 @@
 use super::probe::{Collision, Prober};
 use super::{hanging, laying};
 use crate::behaviour::follow;
+use crate::collide::{Lent, Region};
 use crate::environment::Environment;
 use crate::events::{Event, EventKind};
 use crate::figure::floating::{find_water, floats, weight_left};
@@ -33,7 +34,13 @@ struct Landing {
 
 impl Store {
     /// Takes an active ragdoll through a step with no solving. If it is `seen`, it is over the cap.
-    pub(super) fn coast(&mut self, index: usize, seen: bool, environment: &Environment<'_>) {
+    pub(super) fn coast(
+        &mut self,
+        index: usize,
+        seen: bool,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) {
         if self.is_held(index) {
             return self.settle(index, None, environment.scenery);
         }
@@ -99,6 +106,8 @@ impl Store {
         };
         if is_at_rest {
             let ground = prober.ground(figure.root(), figure.model().reach);
+            self.figures[index].region = Region::default();
+            self.swing_alone(index, None, pool, environment);
             self.figures[index].props.all.clear();
             ground
                 .iter()
@@ -140,7 +149,13 @@ impl Store {
         if speed > environment.impact_speed && figure.note_impact(part, object.to_bits(), user_id) {
             let event =
                 Event::new(figure.handle, EventKind::Impact, figure.root() + arm.as_dvec3());
-            self.log.add(Event { part, normal: hit.normal, speed, user_id, ..event });
+            self.log.add(Event {
+                part: figure.rig.whole_part(part),
+                normal: hit.normal,
+                speed,
+                user_id,
+                ..event
+            });
         }
     }
 

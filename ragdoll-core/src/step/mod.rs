@@ -7,6 +7,7 @@ mod carry;
 mod clock;
 mod coast;
 mod couplings;
+mod dangles;
 mod event_buffer;
 mod gathering;
 mod hanging;
@@ -35,6 +36,7 @@ pub use jobs::Jobs;
 pub use jobs::Rayon;
 pub(crate) use jobs::Threads;
 
+use crate::collide::Lent;
 use crate::environment::Environment;
 use crate::handle::ObjectId;
 use crate::rig::Model;
@@ -81,6 +83,7 @@ impl Pipeline {
                 stages.solve(batch);
                 stages.report_events(batch);
             }
+            dangles::swing_dangles(batch);
             sleep::test_rest(batch);
         });
         sleep::put_to_sleep(store, &self.islands, environment);
@@ -92,7 +95,12 @@ impl Pipeline {
             Waker { store, stages, pool }.wake(environment);
             store.weigh(environment);
         }
-        store.choose(&mut self.chosen, kind == StepKind::CatchUp, environment);
+        store.choose(
+            &mut self.chosen,
+            kind == StepKind::CatchUp,
+            &mut Lent::whole(&mut self.scenery.pool),
+            environment,
+        );
     }
 
     fn form_islands(&mut self, store: &mut Store, kind: StepKind, environment: &Environment<'_>) {

@@ -90,6 +90,12 @@ pub(super) fn gather_ahead(
     if let Some((low, high)) = foresight.map(|it| it.bounds(&survey)) {
         (min, max) = (min.min(low), max.max(high));
     }
+    // Hands and feet are within the room that any region has to spare.
+    let overhang = figure
+        .rig
+        .binding()
+        .map_or(0.0, |it| (it.links.reach * figure.rig.factor() - 0.3 * scale).max(0.0));
+    (min, max) = (min - overhang, max + overhang);
     let longest = Horizon { time: foresight.unwrap_or(horizon).time, ..horizon };
     let is_new = !figure.region.holds(min, max);
     if is_new {

@@ -9,8 +9,8 @@ use crate::events::{Event, EventKind};
 use crate::figure::Figure;
 use crate::frame::{Frame, with_frames};
 use crate::scenery::Checked;
-use crate::solver::Body;
-use crate::store::{Slot, Store};
+use crate::solver::{Body, STEP};
+use crate::store::{Settings, Slot, Store};
 use crate::{math, rig};
 use glam::Vec3;
 
@@ -21,10 +21,50 @@ const NEAR: f32 = 0.05;
 /// A blend between updates slows a part before it lands, so a blow is reported this early, in seconds.
 const FORESIGHT: f32 = 0.05;
 
+/// For how long its dangles move once it is at rest, in seconds.
+const SWINGING: f32 = 0.6;
+
 /// The most that one contact turns a limb, in radians.
 const LARGEST_TURN: f32 = 0.15;
 
+/// The scenery as it is drawn.
+fn instant<'a>(settings: &Settings, scenery: &'a Checked<'a>) -> Environment<'a> {
+    let Settings { gravity, drag, impact_speed, .. } = *settings;
+    Environment {
+        gravity,
+        drag,
+        impact_speed,
+        scenery,
+        changes: &[],
+        waters: &[],
+        duration: 0.0,
+        end: 0.0,
+        tick: 0.0,
+        is_first: false,
+    }
+}
+
 impl Pipeline {
+    /// Moves a replica's dangles on by the time that has `elapsed`, or with none puts them at rest. They go on
+    /// for a moment after it last `is_moving`.
+    pub fn swing_replica(
+        &mut self,
+        store: &mut Store,
+        index: usize,
+        is_moving: bool,
+        elapsed: Option<f32>,
+        scenery: &Checked<'_>,
+    ) {
+        let restless = &mut store.slots[index].swings.restless;
+        *restless =
+            if is_moving { SWINGING } else { (*restless - elapsed.unwrap_or(SWINGING)).max(0.0) };
+        if elapsed.is_none_or(|time| time > 1e-5 && *restless > 0.0) {
+            let (environment, time) =
+                (instant(&store.settings, scenery), elapsed.or(is_moving.then_some(STEP as f32)));
+            store.swing_alone(index, time, &mut Lent::whole(&mut self.scenery.pool), &environment);
+        }
+    }
+
     /// Gets a replica out of the scenery, and reports its blows if it `is_falling`. `set_moving` gives it the
     /// velocities that took it to its pose.
     pub fn ground_replica(
@@ -36,20 +76,8 @@ impl Pipeline {
         set_moving: fn(&mut Figure, &Slot),
     ) {
         let Store { settings, figures, slots, log, .. } = store;
-        let (gravity, drag, impact_speed) =
-            (settings.gravity, settings.drag, settings.impact_speed);
-        let environment = Environment {
-            gravity,
-            drag,
-            impact_speed,
-            scenery,
-            changes: &[],
-            waters: &[],
-            duration: 0.0,
-            end: 0.0,
-            tick: 0.0,
-            is_first: false,
-        };
+        let (environment, Settings { gravity, impact_speed, .. }) =
+            (instant(settings, scenery), *settings);
         let figure = &mut figures[index];
         let (scale, mut may_turn) = (figure.model().scale, true);
         // A limb that is turned out of one surface may go into another.
@@ -89,7 +117,13 @@ impl Pipeline {
             {
                 let event =
                     Event::new(figure.handle, EventKind::Impact, origin + own.point.as_dvec3());
-                log.add(Event { part, normal, speed, user_id, ..event });
+                log.add(Event {
+                    part: figure.rig.whole_part(part),
+                    normal,
+                    speed,
+                    user_id,
+                    ..event
+                });
             }
         }
     }

@@ -30,7 +30,7 @@ fn impulse(found: &ContactPoint) -> Vec3 {
 fn event(figure: &Figure, kind: EventKind, found: &ContactPoint) -> Event {
     let contact = found.contact();
     Event {
-        part: found.part,
+        part: figure.rig.whole_part(found.part),
         normal: contact.normal.into(),
         speed: contact.closing,
         user_id: found.material.user_id,
@@ -293,7 +293,11 @@ fn report_actuation(figure: &mut Figure, events: &mut EventBuffer) {
             let point =
                 if let Anchor::Part { .. } = broken.grip.anchor { root } else { broken.goal };
             let event = Event::new(handle, EventKind::GripBroke, point);
-            events.add(Event { part: broken.grip.part, grip: number, ..event });
+            events.add(Event {
+                part: figure.rig.whole_part(broken.grip.part),
+                grip: number,
+                ..event
+            });
         }
     }
     if figure.progress.time_left == 0.0 {
@@ -301,7 +305,7 @@ fn report_actuation(figure: &mut Figure, events: &mut EventBuffer) {
         let astray = actuation.follows(model) && root.distance(actuation.goal) > allowed.into();
         if astray && !actuation.astray {
             let event = Event::new(handle, EventKind::KnockedDown, root);
-            events.add(Event { part: model.topology.root, ..event });
+            events.add(Event { part: figure.rig.whole_part(model.topology.root), ..event });
         }
         actuation.astray = astray;
     }
@@ -317,7 +321,7 @@ fn report_splash(figure: &mut Figure, environment: &Environment<'_>, events: &mu
         let at = figure.origin + Vec3::from(figure.positions()[point]).as_dvec3();
         if speed > environment.impact_speed && depth < figure.model().reach {
             events.add(Event {
-                part: figure.model().topology.owners[point],
+                part: figure.rig.whole_part(figure.model().topology.owners[point]),
                 normal: Vec3::Y,
                 speed,
                 user_id: water.user_id,

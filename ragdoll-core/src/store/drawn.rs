@@ -2,6 +2,7 @@
 
 use super::Store;
 use crate::frame::{Frame, with_frames};
+use crate::pose::Drawn;
 use crate::scenery::Bounds;
 use crate::solver::Body;
 use crate::state::State;
@@ -117,6 +118,27 @@ impl Store {
             let factor = self.figures[index].rig.factor();
             parts.iter_mut().filter(|_| factor != 1.0).for_each(|part| part.position /= factor);
             with(parts)
+        })
+    }
+
+    /// [`Store::with_unscaled`], for every part of the whole figure, with all else that its bones follow from.
+    pub fn with_whole<R>(
+        &self,
+        index: usize,
+        origin: DVec3,
+        with: impl FnOnce(&mut [Frame], &Drawn<'_>) -> R,
+    ) -> R {
+        let (rig, slot) = (&self.figures[index].rig, &self.slots[index]);
+        let drawn = Drawn {
+            seeded: &slot.bones,
+            age: self.drawn_age(index),
+            swings: &slot.swings,
+            share: self.share(index),
+            portion: rig.portion(),
+            cut: &|part| rig.cut_of(part),
+        };
+        self.with_unscaled(index, origin, |own| {
+            rig.with_whole(own, &slot.stumps, |parts| with(parts, &drawn))
         })
     }
 

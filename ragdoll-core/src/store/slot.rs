@@ -6,7 +6,7 @@ use crate::behaviour::follow::Follow;
 use crate::figure::Figure;
 use crate::frame::{Frame, with_frames};
 use crate::net::replica::Replication;
-use crate::pose::SeededBones;
+use crate::pose::{SeededBones, Swings};
 use crate::rig;
 use crate::save::saved;
 use crate::sleep::{Rest, Seat};
@@ -29,6 +29,9 @@ pub(crate) struct Slot {
     /// Seconds since the seed. It stops rising at [`Slot::OLD`], when the seeded pose has faded.
     pub age: f32,
     pub bones: SeededBones,
+    pub swings: Swings,
+    /// If it is not whole, how what it lacks lay when that was cut off. See [`ScaledRig::with_whole`](rig::ScaledRig::with_whole).
+    pub stumps: Vec<Frame>,
     pub rest: Rest,
     pub collapse: Collapse,
     pub coast: Coast,
@@ -39,9 +42,9 @@ pub(crate) struct Slot {
 }
 
 saved!(Slot {
-    state, late, earlier_root, earlier_rotations, span in 0.0..=f64::MAX, age, rest, collapse, coast, follow, seat,
+    state, late, earlier_root, earlier_rotations, span in 0.0..=f64::MAX, age, swings, rest, collapse, coast, follow, seat,
     replication;
-    skip generation, place, bones
+    skip generation, place, bones, stumps
 });
 
 impl Slot {
@@ -80,6 +83,7 @@ impl Slot {
     /// Remembers the figure's pose as the one that it is about to move on from, for `span` seconds.
     pub fn leave(&mut self, figure: &Figure, span: f64) {
         self.span = span;
+        self.swings.leave();
         self.earlier_root = figure.root();
         self.earlier_rotations.clear();
         self.earlier_rotations

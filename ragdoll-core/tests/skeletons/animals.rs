@@ -207,7 +207,7 @@ fn a_shoved_animal_lies_with_its_skin_on_the_floor() {
 #[test]
 fn hooves_under_the_root_follow_their_shins() {
     let cow = zoo::cow();
-    let mut stage = Stage::new(&fit(&cow));
+    let mut stage = Stage::new(&crate::stage::rigid(fit(&cow)));
     let rest = cow.skeleton.rest_pose();
     stage.seed(Seed::from_pose(&rest).with_velocity(vec3(8.0, 6.0, 0.0)).with_spin(Vec3::ONE));
     stage.run(180);

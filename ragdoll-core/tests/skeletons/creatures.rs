@@ -35,7 +35,7 @@ fn bird() -> Character {
 }
 
 #[test]
-fn a_bird_gets_hinged_legs_and_wings_and_no_part_for_an_eye_or_a_handle() {
+fn a_bird_gets_hinged_legs_and_wings_that_droop_and_no_part_for_an_eye_or_a_handle() {
     let desc = fit(&bird());
     let mut names: Vec<&str> = desc.parts.iter().map(|part| &*part.name).collect();
     names.retain(|name| !name.ends_with(".R"));
@@ -43,7 +43,7 @@ fn a_bird_gets_hinged_legs_and_wings_and_no_part_for_an_eye_or_a_handle() {
     assert_eq!(names, ["Body", "Head", "Leg1.L", "Leg2.L", "Neck", "Wing1.L", "Wing2.L"]);
     for joint in &desc.joints {
         let is_hinge = matches!(joint.kind, JointKind::Hinge { .. });
-        assert_eq!(is_hinge, joint.name.contains('2'), "{}", joint.name);
+        assert_eq!(is_hinge, joint.name.contains("Leg2"), "{}", joint.name);
     }
     assert!((desc.mass() - 70.0).abs() < 1e-3 && desc.parts[0].mass > 35.0);
     let bare = Fit::new(&bird().skeleton).with_kind(BodyKind::Creature).desc().unwrap();
@@ -112,5 +112,64 @@ proptest! {
         assert_all_same(&stage.bones(), &tree.matrices(&rest), "the first frame");
         stage.run(30);
         prop_assert!(stage.bones().iter().all(Mat4::is_finite));
+    }
+}
+
+/// On two legs, with a level trunk, arms that are nearly as long, a belly, and hips that are bones of their own.
+fn raptor(more: &[Row<'_>]) -> Character {
+    let rows = [
+        ("a", "", [0.0, 1.0, -0.3], [0.0, 1.0, 0.1], 0.25),
+        ("b", "a", [0.0, 1.0, 0.1], [0.0, 1.05, 0.5], 0.24),
+        ("c", "b", [0.0, 1.1, 0.6], [0.0, 1.4, 0.8], 0.09),
+        ("d", "c", [0.0, 1.4, 0.8], [0.0, 1.4, 1.2], 0.11),
+        ("e", "a", [0.0, 1.0, -0.5], [0.0, 1.0, -1.1], 0.12),
+        ("f", "e", [0.0, 1.0, -1.1], [0.0, 1.0, -1.8], 0.06),
+        ("paunch", "a", [0.0, 0.95, 0.0], [0.0, 0.8, 0.0], 0.15),
+        ("strut.*", "a", [0.04, 1.0, -0.25], [0.2, 0.98, -0.25], 0.1),
+        ("g.*", "strut.*", [0.2, 0.98, -0.25], [0.22, 0.55, -0.1], 0.1),
+        ("h.*", "g.*", [0.22, 0.55, -0.1], [0.22, 0.06, -0.3], 0.06),
+        ("i.*", "b", [0.2, 0.98, 0.5], [0.24, 0.7, 0.45], 0.04),
+        ("j.*", "i.*", [0.24, 0.7, 0.45], [0.24, 0.42, 0.55], 0.03),
+    ];
+    zoo::animal(&[&rows, more].concat())
+}
+
+#[test]
+fn a_raptor_is_no_quadruped_and_its_belly_and_hips_are_no_parts() {
+    let raptor = raptor(&[]);
+    let desc = Fit::new(&raptor.skeleton).with_skin(&raptor.skin).desc().unwrap();
+    assert_eq!(desc.skeleton.as_ref().unwrap().kind, Some(BodyKind::Creature));
+    let mut names: Vec<&str> =
+        desc.parts.iter().map(|part| &*part.name).filter(|it| !it.ends_with('R')).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["a", "b", "c", "d", "e", "f", "g.L", "h.L", "i.L", "j.L"]);
+    assert_lies_on_the_floor(&raptor, &desc);
+}
+
+#[test]
+fn hair_has_no_part_and_no_mass_however_large_it_is() {
+    let hair = [
+        ("Hair1", "d", [0.0, 1.6, 0.8], [0.0, 2.0, 0.6], 0.35),
+        ("Hair2", "Hair1", [0.0, 2.0, 0.6], [0.0, 2.2, 0.1], 0.35),
+    ];
+    let [bald, hairy] = [&[][..], &hair].map(|more| fit(&raptor(more)));
+    let masses = |desc: &RagdollDesc| {
+        desc.parts.iter().map(|it| (it.name.clone(), it.mass.round())).collect::<Vec<_>>()
+    };
+    assert_eq!(masses(&bald), masses(&hairy));
+    assert_eq!(hairy.skeleton.unwrap().dangles.len(), 2);
+}
+
+#[test]
+fn a_mass_that_is_absurd_for_the_size_gets_a_warning() {
+    let dog = zoo::dog();
+    for (mass, is_absurd) in [(0.05, true), (15.0, false), (40.0, false), (900.0, true)] {
+        let desc = Fit::new(&dog.skeleton).with_skin(&dog.skin).with_mass(mass).desc().unwrap();
+        let warnings = desc.skeleton.unwrap().warnings;
+        assert_eq!(
+            warnings.iter().any(|it| it.contains("mass")),
+            is_absurd,
+            "{mass}: {warnings:?}"
+        );
     }
 }

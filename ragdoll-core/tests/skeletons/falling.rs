@@ -51,10 +51,11 @@ fn the_bones_are_on_their_parts_once_the_seeded_pose_has_faded() {
         ("head", "head"),
         ("upper_arm_l", "upperarm_l"),
         ("forearm_r", "lowerarm_r"),
-        ("forearm_r", "hand_r"),
-        ("calf_l", "foot_l"),
     ] {
         assert_same(seat(&stage, pair), seat(&at_rest, pair), pair.1);
+    }
+    for pair in [("forearm_r", "hand_r"), ("calf_l", "foot_l")] {
+        assert!(seat(&stage, pair).w_axis.distance(seat(&at_rest, pair).w_axis) < 1e-3);
     }
 }
 

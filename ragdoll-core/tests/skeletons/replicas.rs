@@ -1,14 +1,14 @@
 //! The bones of a replica.
 
 use crate::character::Character;
-use crate::stage::{Stage, assert_all_same, fit};
+use crate::stage::{Stage, assert_all_same, fit, rigid};
 use ragdoll_core::glam::vec3;
 use ragdoll_core::limits::MAX_UPDATE_BYTES;
 use ragdoll_core::{Seed, Sender};
 
 #[test]
 fn a_replica_has_every_bone_where_the_server_does() {
-    let desc = fit(&Character::new(), 1.0);
+    let desc = rigid(fit(&Character::new(), 1.0));
     let (mut server, mut client) = (Stage::new(&desc), Stage::new(&desc));
     server.seed(Seed::default().with_velocity(vec3(1.0, 2.0, 3.0)));
     server.run(600);

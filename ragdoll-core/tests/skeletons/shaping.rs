@@ -29,7 +29,8 @@ fn outside(capsules: &[(Vec3, Vec3, f32)], point: Vec3) -> f32 {
 fn assert_snug(character: &Character, desc: &RagdollDesc) {
     let capsules = capsules(desc);
     assert!(capsules.len() <= 16);
-    for vertex in &character.skin {
+    // Toes are left to the foot, which points when they meet something.
+    for vertex in character.skin.iter().filter(|it| it.position.y > 0.1 || it.position.z < 0.1) {
         let out = outside(&capsules, vertex.position);
         assert!(out < 0.03 * HEIGHT, "skin at {} is {out} m out", vertex.position);
     }

@@ -13,6 +13,12 @@ pub fn fit(character: &Character, scale: f32) -> RagdollDesc {
         .unwrap()
 }
 
+/// The same figure with its hands, feet and gear fixed.
+pub fn rigid(mut desc: RagdollDesc) -> RagdollDesc {
+    desc.skeleton.as_mut().unwrap().dangles.clear();
+    desc
+}
+
 pub struct Stage {
     pub rig: Rig,
     pub ragdolls: RagdollSet,

@@ -148,7 +148,7 @@ fn a_body_modelled_in_mid_run_has_the_range_of_one_modelled_standing() {
 #[test]
 fn ik_feet_that_carry_skin_follow_their_shins() {
     let character = builds::ik_feet();
-    let mut stage = Stage::new(&fit(&character, 1.0));
+    let mut stage = Stage::new(&crate::stage::rigid(fit(&character, 1.0)));
     let on_shin = |bones: &[Mat4]| {
         bones[character.bone("calf_l")].inverse() * bones[character.bone("foot_l")]
     };
@@ -250,6 +250,6 @@ fn a_refused_pose_leaves_the_fall_of_other_ragdolls_the_same_to_the_bit() {
         stage.run(60);
         stage.bones()
     };
-    assert!(fall(Some(|bone| bone.scale = Vec3::ZERO)) == fall(None));
+    assert!(fall(Some(|bone| bone.scale.y = 0.0)) == fall(None));
     assert!(fall(Some(|bone| bone.rotation = Quat::NAN)) == fall(None));
 }

@@ -52,6 +52,15 @@ pub struct RagdollFit {
     pub bone_map_count: usize,
     /// The kind of body to insist on. With `RAGDOLL_BODY_NONE`, the default, it is found.
     pub kind: RagdollBodyKind,
+    /// Vertices of things worn or held that are meshes of their own, or NULL. Each is weighted to the bone
+    /// that it is attached to.
+    pub accessories: *const RagdollSkinVertex,
+    /// How many vertices `accessories` has.
+    pub accessory_count: usize,
+    /// The names of bones that get no dangle, nor does any under them; or NULL.
+    pub left_alone: *const *const c_char,
+    /// How many names `left_alone` has.
+    pub left_alone_count: usize,
 }
 
 impl Default for RagdollFit {
@@ -69,6 +78,10 @@ impl Default for RagdollFit {
             bone_map: ptr::null(),
             bone_map_count: 0,
             kind: RAGDOLL_BODY_NONE,
+            accessories: ptr::null(),
+            accessory_count: 0,
+            left_alone: ptr::null(),
+            left_alone_count: 0,
         }
     }
 }
@@ -108,8 +121,21 @@ unsafe fn fitted(fit: *const RagdollFit) -> Result<Box<RagdollDesc>> {
             |text, field| unsafe { check::text(text, &format!("bone_map[{index}].{field}")) };
         bone_map.push((text(entry.role, "role")?, text(entry.bone, "bone")?));
     }
-    let skin: Vec<SkinVertex> = skin.iter().map(|&vertex| vertex.into()).collect();
+    // SAFETY: the contract is the same, and each name is null or text.
+    let (accessories, left_alone) = unsafe {
+        let names = check::array(def.left_alone, def.left_alone_count, MAX_BONES, "left_alone")?
+            .iter()
+            .enumerate();
+        let names = names.map(|(index, &name)| check::text(name, &format!("left_alone[{index}]")));
+        (
+            check::array(def.accessories, def.accessory_count, MAX_SKIN_VERTICES, "accessories")?,
+            names.collect::<Result<Vec<_>>>()?,
+        )
+    };
+    let [skin, accessories]: [Vec<SkinVertex>; 2] =
+        [skin, accessories].map(|all| all.iter().map(|&vertex| vertex.into()).collect());
     let fit = Fit::new(&skeleton).with_skin(&skin).with_scale(def.scale).with_bone_map(&bone_map);
+    let fit = fit.with_accessories(&accessories).leaving_alone(&left_alone);
     let fit = if def.mass == 0.0 { fit } else { fit.with_mass(def.mass) };
     let kind = KINDS
         .get(def.kind as usize)

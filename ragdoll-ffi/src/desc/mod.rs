@@ -1,5 +1,6 @@
 //! A ragdoll as editable data.
 
+pub mod dangle;
 pub mod fit;
 pub mod joint;
 pub mod part;
@@ -107,6 +108,10 @@ pub struct RagdollDescInfo {
     pub self_collision: Flag,
     /// Whether it is held in the world's plane Z = 0.
     pub flat: Flag,
+    /// Never read.
+    pub reserved: [u8; 6],
+    /// How many dangles its skeleton has.
+    pub dangle_count: u32,
 }
 
 /// Makes a desc with no parts, to be written by hand.
@@ -178,6 +183,7 @@ pub unsafe extern "C" fn ragdoll_desc_get_info(
         };
         if let Some(fitted) = &data.skeleton {
             value.bone_count = fitted.skeleton.bones.len() as u32;
+            value.dangle_count = fitted.dangles.len() as u32;
             value.role_count = fitted.roles.len() as u32;
             value.warning_count = fitted.warnings.len() as u32;
             value.placement = fitted.placement.into();

@@ -151,3 +151,8 @@ fn one_body_has_its_own_size_gravity_and_weapon_in_the_hosts_convention() {
 fn a_body_pushes_a_door_open_unless_it_is_locked() {
     run("props");
 }
+
+#[test]
+fn a_swordsman_falls_in_three_pieces() {
+    run("sever");
+}

@@ -6,12 +6,12 @@ mod table;
 mod values;
 
 use caller::Caller;
-use ragdoll::desc::{fit::*, joint::*, part::*, skeleton::*, text::*, *};
+use ragdoll::desc::{dangle::*, fit::*, joint::*, part::*, skeleton::*, text::*, *};
 use ragdoll::flat::{body::*, scenery::*, *};
 use ragdoll::{allocator::*, grips::*, handles::*, mass::*, muscles::*, surface::*, water::*};
 use ragdoll::{animation::*, body::*, debug::*, defaults::*, events::*, game::*, geometry::*};
 use ragdoll::{host::*, jobs::*, network::*, pieces::*, query::*, read::*, rig::*, save::*};
-use ragdoll::{scenery::*, seed::*, set::*, space::*, status::*, values::*, world::*};
+use ragdoll::{scenery::*, seed::*, set::*, severing::*, space::*, status::*, values::*, world::*};
 use ragdoll_testkit::replay::CAST;
 use ragdoll_testkit::rounds::{each_round, rounds};
 use std::collections::BTreeSet;

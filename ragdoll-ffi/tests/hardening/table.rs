@@ -77,6 +77,9 @@ const WHOLE_SET: &[Row] = rows! { c, true:
 const BODIES: &[Row] = rows! { c, false:
     ragdoll_destroy(_, _);
     ragdoll_pin(_, _, _);
+    ragdoll_sever(_, _, _, [c.new_body()]);
+    ragdoll_drop_gear(_, _, [c.gear_bone()], [c.new_body()]);
+    ragdoll_get_parts(_, _, _);
     ragdoll_unpin(_, _);
     ragdoll_wake(_, _);
     ragdoll_end(_, _);
@@ -160,6 +163,9 @@ const DESCS: &[Row] = rows! { c, false:
     ragdoll_desc_set_skeleton_from_parts(_);
     ragdoll_desc_get_bone(_, _, _);
     ragdoll_desc_find_bone(_, [text(c)], _);
+    ragdoll_desc_get_dangle(_, _, _);
+    ragdoll_desc_add_dangle(_, _);
+    ragdoll_desc_remove_dangle(_, _);
     ragdoll_desc_get_ride(_, _, _);
     ragdoll_desc_set_ride(_, _, _);
     ragdoll_rig_create_from_body(_, _, [c.made()]);
@@ -216,6 +222,7 @@ const CONVERSIONS: &[Row] = rows! { c, false:
 const DEFAULTS: &[Row] = rows! { c, false:
     ragdoll_init_allocator(_, [c.size]);
     ragdoll_init_cast(_, [c.size]);
+    ragdoll_init_dangle(_, [c.size]);
     ragdoll_init_desc_info(_, [c.size]);
     ragdoll_init_fit(_, [c.size]);
     ragdoll_init_hit(_, [c.size]);

@@ -165,6 +165,8 @@ structs! { c:
 }
 
 defs! { c:
+    RagdollDangle { kind: c.constant(3), rotation, swing_x, stiffness, bone_count: c.constant(3), point_count: c.constant(49),
+        bones: [c.any(); 48], point_bones: [c.any(); 48], points: std::array::from_fn(|_| c.any()) }
     RagdollOptions { self_collision, stopped_by: c.constant(3) | 1, pile, priority, quality: c.constant(3), density,
         gravity_scale: signed(c), has_drag, drag, user_id }
     RagdollTone { strength, animated: within(c, 0.0, 1.0).round(), max_torque: within(c, -300.0, 300.0) }
@@ -317,6 +319,12 @@ fn fit(c: &mut Caller) -> RagdollFit {
     let skin = (0..12).map(vertex).collect();
     if c.dice.below(2) == 0 {
         (fit.skin, fit.skin_count) = (c.array(skin), c.count);
+    } else if c.dice.below(2) == 0 {
+        (fit.accessories, fit.accessory_count) = (c.array(skin), c.count);
+    }
+    if c.dice.below(8) == 0 {
+        let name = text(c);
+        (fit.left_alone, fit.left_alone_count) = (c.array(vec![name]), c.count);
     }
     if c.dice.below(4) == 0 {
         let entry = RagdollBoneMapEntry { role: text(c), bone: text(c) };
@@ -330,6 +338,16 @@ fn skeletons() -> impl Iterator<Item = &'static [Bone]> {
 }
 
 impl Caller {
+    pub fn gear_bone(&mut self) -> u32 {
+        let dangles =
+            CAST.all().filter_map(|rig| rig.desc().skeleton.as_ref()).flat_map(|it| &it.dangles);
+        let bones: Vec<u32> = dangles
+            .filter(|it| it.kind == ragdoll_core::DangleKind::Gear)
+            .map(|it| it.bones[0] as u32)
+            .collect();
+        if self.is_wild() { self.any() } else { self.pick(&bones) }
+    }
+
     fn lend_any<T: Any + 'static>(&mut self) -> *const T {
         let value = self.any();
         self.one(value)

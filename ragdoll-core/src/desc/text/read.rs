@@ -6,7 +6,9 @@ use super::write::VERSION;
 use crate::desc::{JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{MAX_BONES, MAX_PARTS};
-use crate::skeleton::{BodyKind, Bone, Ride, Role, Skeleton, SkeletonDesc, Transform};
+use crate::skeleton::{
+    BodyKind, Bone, Dangle, DangleKind, Ride, Role, Skeleton, SkeletonDesc, Transform,
+};
 use crate::space::Space;
 use glam::Vec3;
 
@@ -87,9 +89,11 @@ impl Reader {
             "capsule" | "box" => self.shape(record),
             "ball" | "hinge" => self.joint(record),
             "bone" | "role" | "warning" => self.skeleton_item(record),
+            "dangle" => self.dangle(record),
+            "with" | "point" => self.dangle_item(record),
             other => Err(record.error(format_args!(
                 "`{}` is not one of figure, part, capsule, box, ball, hinge, skeleton, bone, role, \
-                 warning, end",
+                 warning, dangle, with, point, end",
                 excerpt(other)
             ))),
         }
@@ -171,6 +175,50 @@ impl Reader {
         let empty = SkeletonDesc::new(Skeleton::default(), vec![]);
         self.desc.skeleton =
             Some(SkeletonDesc { kind, space, placement: transform(record)?, ..empty });
+        Ok(())
+    }
+
+    fn dangle(&mut self, record: &mut Record<'_>) -> Result<()> {
+        let skeleton = self
+            .desc
+            .skeleton
+            .as_mut()
+            .ok_or_else(|| record.error("a `dangle` must follow `skeleton`"))?;
+        let kind = record.required("kind", |value| {
+            let kind = DangleKind::ALL.into_iter().find(|kind| kind.name() == value.text);
+            kind.ok_or(format!(
+                "it must be one of {}",
+                DangleKind::ALL.map(DangleKind::name).join(", ")
+            ))
+        })?;
+        let mut own = Dangle::new(
+            kind,
+            record.required("bone", |value| value.index(&self.bones, "bone"))?,
+            [],
+        );
+        for (key, range) in [
+            ("swing_x", &mut own.swing_x),
+            ("swing_z", &mut own.swing_z),
+            ("twist", &mut own.twist),
+        ] {
+            *range = record.optional(key, Value::range)?.unwrap_or(*range);
+        }
+        own.stiffness = record.optional("stiffness", Value::number)?.unwrap_or(own.stiffness);
+        own.rotation = record.optional("rotation", Value::rotation)?.unwrap_or_default();
+        skeleton.dangles.push(own);
+        Ok(())
+    }
+
+    fn dangle_item(&mut self, record: &mut Record<'_>) -> Result<()> {
+        let last = self.desc.skeleton.as_mut().and_then(|it| it.dangles.last_mut());
+        let dangle = last.ok_or_else(|| {
+            record.error(format_args!("a `{}` must follow its `dangle`", record.keyword))
+        })?;
+        let bone = record.required("bone", |value| value.index(&self.bones, "bone"))?;
+        match record.keyword {
+            "with" => dangle.bones.push(bone),
+            _ => dangle.points.push((bone, record.required("position", Value::vector)?)),
+        }
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::words::{self, Names, Word};
 use crate::desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
-use crate::skeleton::{Ride, SkeletonDesc, Transform};
+use crate::skeleton::{Dangle, Ride, SkeletonDesc, Transform};
 use crate::space::Space;
 use glam::{Quat, Vec3};
 use std::fmt::{Display, Formatter, Result};
@@ -141,5 +141,31 @@ fn skeleton(f: &mut Formatter<'_>, desc: &SkeletonDesc, parts: &Names) -> Result
         }
         end_with_transform(f, &bone.rest)?;
     }
-    Ok(())
+    desc.dangles.iter().try_for_each(|item| dangle(f, item, &bones))
+}
+
+fn dangle(f: &mut Formatter<'_>, dangle: &Dangle, bones: &Names) -> Result {
+    write!(f, "dangle kind={}", dangle.kind.name())?;
+    dangle
+        .bones
+        .iter()
+        .take(1)
+        .try_for_each(|&bone| write!(f, " bone={}", bones.reference(bone)))?;
+    for (key, angles) in
+        [("swing_x", dangle.swing_x), ("swing_z", dangle.swing_z), ("twist", dangle.twist)]
+    {
+        range(f, key, angles)?;
+    }
+    numbers(f, "stiffness", &[dangle.stiffness])?;
+    place(f, Vec3::ZERO, dangle.rotation)?;
+    dangle
+        .bones
+        .iter()
+        .skip(1)
+        .try_for_each(|&bone| write!(f, "\n  with bone={}", bones.reference(bone)))?;
+    for &(bone, position) in &dangle.points {
+        write!(f, "\n  point bone={}", bones.reference(bone))?;
+        numbers(f, "position", &position.to_array())?;
+    }
+    writeln!(f)
 }

@@ -1,7 +1,8 @@
 //! Tells the bones of a creature's body from those that only place or steer it.
 
-use crate::fit::Fit;
+use crate::fit::find::Stuff;
 use crate::fit::flesh::{bounds, farthest};
+use crate::fit::{Fit, skin};
 use crate::skeleton::{Affine, Hierarchy, Transform};
 use glam::Vec3;
 
@@ -12,6 +13,9 @@ const POINT_SIZE: f32 = 1.0;
 pub(super) struct Body<'a> {
     pub hierarchy: &'a Hierarchy,
     pub joints: Vec<Vec3>,
+    /// The skin that moves mostly with the bone.
+    pub clouds: Vec<Vec<Vec3>>,
+    pub stuff: Vec<Option<Stuff>>,
     /// The farthest skin that moves mostly with the bone, or else its origin.
     pub tips: Vec<Vec3>,
     /// Whether it could start a part: it moves skin, or the character has none.
@@ -37,25 +41,32 @@ impl<'a> Body<'a> {
         hierarchy.place_all(pose, outer, &mut placed);
         let joints: Vec<Vec3> = placed.iter().map(|bone| bone.origin).collect();
         let count = hierarchy.len();
-        let (mut tips, mut skinned) = (joints.clone(), vec![false; count]);
-        for vertex in fit.skin {
-            let Some(bone) = vertex.main_bone() else { continue };
-            tips[bone] =
-                farthest(joints[bone], [tips[bone], outer.point(vertex.position)].into_iter());
-            skinned[bone] = true;
-        }
+        let clouds = skin::by_bone(fit.skin, outer, count);
+        let tips = joints
+            .iter()
+            .zip(&clouds)
+            .map(|(&at, own)| farthest(at, own.iter().copied()))
+            .collect();
+        let stuff: Vec<_> =
+            hierarchy.skeleton.bones.iter().map(|it| Stuff::named(&it.name)).collect();
+        let skinned: Vec<bool> = clouds.iter().map(|own| !own.is_empty()).collect();
         let has_skin = skinned.contains(&true);
         let mut fleshy = skinned;
-        let mut steers = vec![false; count];
+        let (mut steers, mut worn) = (vec![false; count], vec![false; count]);
         for &bone in &hierarchy.order {
             steers[bone] = is_control(&hierarchy.skeleton.bones[bone].name)
                 || hierarchy.parent(bone).is_some_and(|parent| steers[parent]);
+            worn[bone] = matches!(stuff[bone], Some(Stuff::Hanging | Stuff::Gear))
+                || hierarchy.parent(bone).is_some_and(|parent| worn[parent]);
         }
         // A name alone does not rule out most of a skeleton.
         let trust_names = 3 * steers.iter().filter(|&&it| it).count() < 2 * count;
+        let is_dressed = (0..count).any(|bone| {
+            !worn[bone] && if has_skin { fleshy[bone] } else { hierarchy.parent(bone).is_some() }
+        });
         for bone in 0..count {
             fleshy[bone] |= !(has_skin || trust_names && steers[bone]);
-            fleshy[bone] &= !placed[bone].is_collapsed();
+            fleshy[bone] &= !(placed[bone].is_collapsed() || is_dressed && worn[bone]);
         }
 
         let (mut children, mut weights) = (vec![vec![]; count], vec![0; count]);
@@ -69,7 +80,18 @@ impl<'a> Body<'a> {
         let roots = hierarchy.order.iter().rev().filter(|&&bone| hierarchy.parent(bone).is_none());
         let root = roots.max_by_key(|&&bone| weights[bone]).copied().unwrap_or(0);
         let inside = vec![false; count];
-        let mut body = Self { hierarchy, joints, tips, fleshy, children, root, inside, size: 0.0 };
+        let mut body = Self {
+            hierarchy,
+            joints,
+            clouds,
+            stuff,
+            tips,
+            fleshy,
+            children,
+            root,
+            inside,
+            size: 0.0,
+        };
         while let Some(next) = body.carried(has_skin, &weights) {
             body.root = next;
         }
@@ -105,6 +127,12 @@ impl<'a> Body<'a> {
         let (low, high) =
             bounds(self.bones().flat_map(|bone| [self.joints[bone], self.tips[bone]]));
         self.size = Some(low.distance(high)).filter(|&size| size > 1e-5).unwrap_or(POINT_SIZE);
+    }
+
+    /// A bone of the body, and all under it that lead to flesh.
+    pub fn family(&self, bone: usize) -> impl Iterator<Item = usize> {
+        let mut open = vec![bone];
+        std::iter::from_fn(move || open.pop().inspect(|&it| open.extend(&self.children[it])))
     }
 
     /// The body's bones, parents first.

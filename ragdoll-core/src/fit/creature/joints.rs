@@ -11,11 +11,15 @@ use glam::Vec3;
 const CLEARLY_BENT: std::ops::Range<f32> = 20.0..FOLDED;
 /// How far a hinge folds from straight, in degrees.
 const FOLDED: f32 = 140.0;
-/// The most parts in a leg or a wing. A longer limb is a tentacle, which bends any way.
+/// The most parts in a leg. A longer limb is a tentacle, which bends any way.
 const LONGEST_LEG: usize = 4;
 
 /// Each joint is named after its child, whose name is in `names`.
-pub(super) fn connect(segments: &[Segment], names: &[String]) -> (Vec<Frame>, Vec<JointDesc>) {
+pub(super) fn connect(
+    segments: &[Segment],
+    names: &[String],
+    is_wing: impl Fn(&Segment) -> bool,
+) -> (Vec<Frame>, Vec<JointDesc>) {
     let along =
         |part: usize| (segments[part].ends[1] - segments[part].ends[0]).normalize_or(Vec3::Y);
     let (mut frames, mut joints) = (vec![], vec![]);
@@ -27,6 +31,7 @@ pub(super) fn connect(segments: &[Segment], names: &[String]) -> (Vec<Frame>, Ve
             let bent = libm::atan2f(across.length(), along(parent).dot(along(part))).to_degrees();
             let kind = match limb_start(segments, part).filter(|&start| is_paired(segments, start))
             {
+                _ if is_wing(segment) => cone(65.0, 65.0, 20.0),
                 Some(start) if start == part => cone(60.0, 60.0, 25.0),
                 Some(_) if CLEARLY_BENT.contains(&bent) => {
                     axis = across;
@@ -55,7 +60,7 @@ fn limb_start(segments: &[Segment], mut part: usize) -> Option<usize> {
     }
 }
 
-/// Whether a limb is a leg or a wing: short, and about as long and as high as another from its fork.
+/// Whether a limb is a leg: short, and about as long and as high as another from its fork.
 fn is_paired(segments: &[Segment], start: usize) -> bool {
     let run = |start: usize| {
         std::iter::successors(Some(&segments[start]), |segment| match segment.children[..] {

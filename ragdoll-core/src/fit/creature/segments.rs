@@ -1,14 +1,17 @@
 //! Groups a creature's bones into parts.
 
 use super::body::Body;
+use super::branches::{Branch, Branches};
 use crate::fit::flesh::{bounds, farthest};
+use crate::fit::wrap::{FEWEST, directions};
 use crate::skeleton::Ride;
 use glam::Vec3;
 
 /// The most parts that a creature gets. More would cost time, and hardly show.
 const MOST_PARTS: usize = 40;
-/// The shortest part, as a share of the body's size.
+/// The shortest part, as a share of the trunk's size, and of the length of a limb that it is in.
 const SHORTEST: f32 = 0.06;
+const SHORTEST_IN_LIMB: f32 = 0.14;
 
 /// One part. The first is the root, and parents come before children.
 #[derive(Default)]
@@ -21,19 +24,21 @@ pub(super) struct Segment {
     pub ends: [Vec3; 2],
     /// From proportions, in metres.
     pub radius: f32,
+    /// The skin of its bones, but for feathers and toes.
+    pub flesh: Vec<Vec3>,
     /// The origins of its bones and of the joints that it carries.
     points: Vec<Vec3>,
 }
 
 /// The parts, without their ends, and what moves each bone.
-pub(super) fn divide(body: &Body<'_>) -> (Vec<Segment>, Vec<Ride>) {
-    let mut shortest = SHORTEST * body.size;
+pub(super) fn divide(body: &Body<'_>, branches: &Branches) -> (Vec<Segment>, Vec<Ride>) {
+    let mut coarseness = 1.0;
     let starts = loop {
-        let starts = starts(body, shortest);
+        let starts = starts(body, branches, coarseness);
         if starts.iter().filter(|&&it| it).count() <= MOST_PARTS {
             break starts;
         }
-        shortest *= 1.1;
+        coarseness *= 1.1;
     };
     let mut segments: Vec<Segment> = vec![];
     let (mut owners, mut rides) = (vec![0; starts.len()], vec![Ride::Parent; starts.len()]);
@@ -53,31 +58,60 @@ pub(super) fn divide(body: &Body<'_>) -> (Vec<Segment>, Vec<Ride>) {
                 rides[at] = Ride::Part(owners[at]);
             }
         }
-        segments[owners[bone]].points.push(body.joints[bone]);
+        if branches.kinds[bone] != Branch::Fringe {
+            segments[owners[bone]].flesh.extend(&body.clouds[bone]);
+            segments[owners[bone]].points.push(body.joints[bone]);
+        }
     }
     add_followers(body, &mut rides);
     (segments, rides)
 }
 
-/// Marks the bones that start a part, so that none is much shorter than `shortest` metres.
-fn starts(body: &Body<'_>, shortest: f32) -> Vec<bool> {
-    let Body { joints, tips, children, .. } = body;
-    let mut reach = vec![0.0; joints.len()];
-    for bone in body.bones().rev() {
-        let beyond = children[bone].iter().map(|&it| joints[it].distance(joints[bone]) + reach[it]);
-        reach[bone] = beyond.fold(tips[bone].distance(joints[bone]), f32::max);
-    }
+/// Marks the bones that start a part. The `coarseness` multiplies the length of the shortest.
+fn starts(body: &Body<'_>, branches: &Branches, coarseness: f32) -> Vec<bool> {
+    let (Body { joints, children, .. }, Branches { kinds, reach, size, .. }) = (body, branches);
+    let shortest = |bone: usize| {
+        coarseness
+            * match kinds[bone] {
+                Branch::Limb(length) => (SHORTEST_IN_LIMB * length).max(SHORTEST * size),
+                _ => SHORTEST * size,
+            }
+    };
     let mut starts = vec![false; joints.len()];
     // Where each bone's part begins; `None` past a fork, where a new one may begin at once.
     let mut begun = vec![Some(joints[body.root]); joints.len()];
     starts[body.root] = true;
+    // A root that moves no skin has no flesh of its own, and so takes the middle of the trunk.
+    let middle = children[body.root]
+        .iter()
+        .copied()
+        .filter(|&it| kinds[it] == Branch::Trunk && !body.fleshy[body.root]);
+    let is_bare = !body.fleshy[body.root] && body.fleshy.contains(&true);
+    let centre = children[body.root].iter().map(|&it| joints[it]).sum::<Vec3>()
+        / children[body.root].len().max(1) as f32;
+    let middle = middle
+        .filter(|_| is_bare)
+        .min_by(|&a, &b| joints[a].distance(centre).total_cmp(&joints[b].distance(centre)));
     for bone in body.bones() {
-        let forks = children[bone].iter().filter(|&&child| reach[child] >= shortest).count() > 1;
+        let is_long = |child: usize| reach[child] >= shortest(child);
+        let forks = children[bone]
+            .iter()
+            .filter(|&&child| is_long(child) && kinds[child] == Branch::Trunk)
+            .count()
+            > 1;
         for &child in &children[bone] {
-            let from = begun[bone].filter(|_| !forks);
-            let is_clear = from.is_none_or(|from| from.distance(joints[child]) >= shortest);
-            starts[child] = body.fleshy[child] && reach[child] >= shortest && is_clear;
-            begun[child] = if starts[child] { Some(joints[child]) } else { from };
+            let is_first =
+                matches!(kinds[child], Branch::Limb(_)) && !matches!(kinds[bone], Branch::Limb(_));
+            let from = begun[bone].filter(|_| !forks && !is_first);
+            let is_clear = from.is_none_or(|from| from.distance(joints[child]) >= shortest(child));
+            let can_start =
+                matches!(kinds[child], Branch::Trunk | Branch::Limb(_)) && Some(child) != middle;
+            let is_scant =
+                kinds[child] == Branch::Trunk && (1..FEWEST).contains(&body.clouds[child].len());
+            starts[child] =
+                body.fleshy[child] && !is_scant && can_start && is_long(child) && is_clear;
+            begun[child] =
+                if starts[child] || Some(child) == middle { Some(joints[child]) } else { from };
         }
     }
     starts
@@ -115,7 +149,10 @@ pub(super) fn find_ends(body: &Body<'_>, clouds: &[Vec<Vec3>], segments: &mut [S
     let origins: Vec<Vec3> = segments.iter().map(|it| body.joints[it.bone]).collect();
     for (segment, cloud) in segments.iter_mut().zip(clouds) {
         let origin = body.joints[segment.bone];
-        let points = segment.points.iter().chain(cloud).copied();
+        // The origin of a root with no skin may be anywhere.
+        let skipped = usize::from(!body.fleshy[segment.bone] && !cloud.is_empty());
+        let cloud = if segment.flesh.is_empty() { cloud } else { &segment.flesh };
+        let points = segment.points.iter().skip(skipped).chain(cloud).copied();
         let (low, high) = bounds(points.clone());
         let middle = low.midpoint(high);
         let reach = farthest(origin, points.clone()) - origin;
@@ -126,12 +163,29 @@ pub(super) fn find_ends(body: &Body<'_>, clouds: &[Vec<Vec3>], segments: &mut [S
         };
         segment.ends = [origin, end];
         segment.radius = (0.15 * origin.distance(end)).clamp(0.015 * body.size, 0.06 * body.size);
-        if segment.parent.is_none() && segment.children.len() != 1 {
+        if segment.parent.is_none() && (segment.children.len() != 1 || skipped > 0) {
             let size = high - low;
             let long = Vec3::AXES[size.max_position()] * size;
             segment.ends = [middle - long * 0.4, middle + long * 0.4];
             let least = if segment.children.is_empty() { 0.15 } else { 0.05 } * body.size;
             segment.radius = (0.35 * (size - long).length()).max(least);
         }
+    }
+}
+
+impl Segment {
+    /// About that of its flesh, in m³. Where its skin is far wider than it is thick, the rest is web or feather.
+    pub fn volume(&self) -> f32 {
+        let [from, to] = self.ends;
+        let along = (to - from).normalize_or(Vec3::Y);
+        let width = |way: Vec3| {
+            let (low, high) = bounds(self.flesh.iter().map(|at| Vec3::splat(at.dot(way))));
+            (high.x - low.x).max(0.0)
+        };
+        let across = directions(5).filter(|way| way.dot(along).abs() < 0.6);
+        let sections = across.map(|way| (width(way), width(way.cross(along).normalize())));
+        let (thin, wide) = sections.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        let wide = if wide > 2.5 * thin { 0.7 * thin } else { wide };
+        0.7 * thin * wide * width(along).max(from.distance(to))
     }
 }

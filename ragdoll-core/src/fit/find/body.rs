@@ -128,7 +128,7 @@ impl<'a> Body<'a> {
         }
         let line = -(hind.pair.middle(hind.end) - hind.root()).normalize_or(-self.axis);
         let forward = self.across.cross(line);
-        let toes = hind.pair.middle(hind.pair.links.len()) - hind.pair.middle(hind.end);
+        let toes = self.toes();
         let bend = |limbs: Limbs<'_>| {
             let straight = limbs.root().midpoint(limbs.pair.middle(limbs.end));
             limbs.lower.map_or(0.0, |lower| (limbs.pair.middle(lower) - straight).dot(forward))
@@ -138,6 +138,26 @@ impl<'a> Body<'a> {
         let blunt = hind.drop().dot(self.across.cross(self.axis)) / hind.length();
         let hints = if hind.lower.is_some() { 10.0 * hints } else { 2.0 * blunt };
         25.0 * toes.dot(forward) / hind.length() + hints.clamp(-0.6, 0.6) + 0.05 * forward.z
+    }
+
+    /// From the ankles to the tips of the feet. A foot may be several bones, of which one is a heel.
+    fn toes(&self) -> Vec3 {
+        let (tree, Limbs { pair, end, .. }) = (self.tree, self.hind);
+        let of_side = |side: usize| {
+            let (ankle, own) = (pair.points[end][side], pair.links.get(end).map(|link| link[side]));
+            let is_beside = |&&bone: &&usize| {
+                Some(bone) != own && tree[bone].at.distance(ankle) < 0.01 * pair.length
+            };
+            let others = tree
+                .bones
+                .iter()
+                .filter(is_beside)
+                .filter(|&&it| tree[it].flesh > own.map_or(f32::MAX, |own| tree[own].bulk));
+            best(others, |&&bone| tree[bone].flesh)
+                .map_or(pair.tips()[side], |&bone| tree[bone].tip)
+                - ankle
+        };
+        of_side(0).midpoint(of_side(1))
     }
 
     pub fn add_limbs(&self, head: Option<usize>, found: &mut Found) {
@@ -168,8 +188,14 @@ impl<'a> Body<'a> {
     fn end(&self, limbs: Limbs<'_>, chain: usize, head: Option<usize>) -> Option<usize> {
         let (tree, pair) = (self.tree, limbs.pair);
         let own = pair.links.get(limbs.end).map(|link| link[chain]);
-        if own.is_some_and(|bone| !tree.is_marker(bone)) {
-            return own;
+        if let Some(own) = own.filter(|&bone| !tree.is_marker(bone)) {
+            // A heel's bone may be in the chain, and the foot's own hung beside it.
+            let is_main = |&bone: &usize| {
+                tree[bone].at.distance(tree[own].at) < 0.01 * pair.length
+                    && tree[bone].flesh > tree[own].bulk
+                    && !self.is_in_limb(bone)
+            };
+            return tree.bones.iter().copied().find(is_main).or(Some(own));
         }
         let (ends, piece) = (pair.points[limbs.end], pair.span(limbs.lower?, limbs.end));
         let miss = |bone: usize| tree[bone].at.distance(ends[chain]);

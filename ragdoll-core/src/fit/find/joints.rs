@@ -47,7 +47,14 @@ impl<'a> Limbs<'a> {
                 || is_on_midline(pair, link)
                 || words[link] == Some(Word::Collar)
         };
+        // Of a leg in three pieces, the second may be the one that is called upper.
+        let is_thigh = |link: usize| {
+            words[link] == Some(Word::Limb)
+                && !is_strut(link)
+                && pair.span(link, link + 1) > 0.6 * pair.span(link + 1, link + 2)
+        };
         let upper = named(0, solid - 1, Word::Upper)
+            .map(|link| link - usize::from(link > 0 && is_thigh(link - 1)))
             .or_else(|| (0..solid - 1).find(|&link| !is_strut(link)));
         let upper = upper.unwrap_or(0);
         let whole = pair.path(upper, count);
@@ -96,7 +103,8 @@ impl<'a> Limbs<'a> {
             word if link > 0 && words[link - 1] == word => -0.5,
             Some(_) => 1.5,
         };
-        agrees(self.upper, Word::Upper)
+        let passed = words[..self.upper].contains(&Some(Word::Upper));
+        agrees(self.upper, Word::Upper) - if passed { 3.0 } else { 0.0 }
             + self.lower.map_or(0.0, |lower| agrees(lower, Word::Lower))
             + agrees(self.end, Word::End)
     }
@@ -117,7 +125,11 @@ impl<'a> Limbs<'a> {
         let before = pair.span(0, upper) / whole;
         let beyond =
             pair.mean(|at| (at(count) - at(end)).dot((at(end) - at(upper)).normalize_or_zero()));
-        let unused = (before - 0.35).max(0.0) + (beyond / whole - 0.45).clamp(0.0, 1.0);
+        // A collar bone runs sideways, and a bone that is as long in another direction is in the limb.
+        let passed = (pair.middle(upper) - pair.middle(upper.saturating_sub(1))).length() / whole;
+        let unused = (before - 0.35).max(0.0)
+            + 4.0 * (passed - 0.3).clamp(0.0, 0.1)
+            + (beyond / whole - 0.45).clamp(0.0, 1.0);
         // A piece may be split into several bones, but then it is straight.
         let split = |from: usize, to: usize| -> f32 {
             let skipped = (from + 1..to.min(pair.solid_links(tree))).map(|link| {
@@ -141,7 +153,25 @@ impl<'a> Limbs<'a> {
             _ => 0.5,
         };
         let inboard = if is_on_midline(pair, upper) { 0.7 } else { 0.0 };
-        uneven + 4.0 * unused + split(upper, lower) + split(lower, end) + ending + inboard
+        // A leg may have three pieces, of which the second runs back from the knee.
+        let zigzag = end == lower + 2
+            && pair.mean(|at| {
+                let bend =
+                    |joint: usize| (at(joint) - at(joint - 1)).cross(at(joint + 1) - at(joint));
+                (at(lower) - at(upper)).cross(at(lower + 1) - at(lower)).dot(bend(lower + 1))
+            }) < 0.0;
+        let shank = if zigzag { split(lower, end).min(0.8) } else { split(lower, end) };
+        // Where there is no hand bone, the wrist is where the fingers part.
+        let has_fingers = |link: usize| {
+            tree[pair.links[link][0]]
+                .children
+                .iter()
+                .filter(|&&it| !tree[it].children.is_empty())
+                .count()
+                >= 4
+        };
+        let in_finger = if (lower..end.saturating_sub(1)).any(has_fingers) { 3.0 } else { 0.0 };
+        uneven + 4.0 * unused + split(upper, lower) + shank + ending + inboard + in_finger
     }
 }
 

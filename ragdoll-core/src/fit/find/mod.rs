@@ -13,13 +13,14 @@ mod named;
 mod pairs;
 mod roles;
 mod shaped;
+mod stuff;
 mod tree;
 mod trunk;
 mod words;
 
 use super::Fit;
 use crate::error::{Result, ensure};
-use crate::skeleton::{BodyKind, Hierarchy, Transform};
+use crate::skeleton::{BodyKind, Bone, Hierarchy, Transform};
 use map::BoneMap;
 use roles::PRESETS;
 use tree::Tree;
@@ -27,6 +28,7 @@ use words::{Name, Word};
 
 pub(super) use found::Found;
 pub(super) use roles::HUMAN_LIMBS;
+pub(super) use stuff::Stuff;
 
 /// Finds the roles of `kind`, or of whichever kind fits. `pose` is the checked rest pose.
 pub(super) fn find(
@@ -42,13 +44,21 @@ pub(super) fn find(
         // There is nothing else for them to control, so they are the body.
         names.iter_mut().filter(|name| name.word.is_some()).for_each(|name| name.control = false);
     }
+    // A mesh may be named for the limb that wears it.
+    for bone in fit.accessory_bones(hierarchy) {
+        names[bone] = Name::read("end");
+    }
     // A mapped bone is read as if it were named for its role, which steers the rest of its limb.
     map.entries.iter().for_each(|&(role, bone)| names[bone] = Name::read(role));
     let joints = hierarchy.origins(pose, Transform::IDENTITY);
     let tree = Tree::new(hierarchy, &joints, &names, fit.skin);
     // The skin may cover only a little of the body, when the rest is rigid pieces.
     let skinless = || shaped::find(&Tree::new(hierarchy, &joints, &names, &[]));
-    let finder = Finder { shaped: shaped::find(&tree).or_else(skinless), tree, map };
+    let is_wing = |(bone, name): (&Bone, &Name)| {
+        name.side.is_some() && Stuff::named(&bone.name) == Some(Stuff::Appendage)
+    };
+    let has_wings = fit.skeleton.bones.iter().zip(&names).any(is_wing);
+    let finder = Finder { shaped: shaped::find(&tree).or_else(skinless), tree, map, has_wings };
     let Some(kind) = kind else { return Ok(finder.any()) };
     let found = finder.as_kind(kind);
     let missing = found.missing();
@@ -73,6 +83,7 @@ struct Finder<'a> {
     map: BoneMap<'a>,
     /// What the shape says, if anything.
     shaped: Option<Found>,
+    has_wings: bool,
 }
 
 impl Finder<'_> {
@@ -105,6 +116,13 @@ impl Finder<'_> {
                 if animal.missing().len() < person.missing().len() { animal } else { person }
             }
         };
+        let is_mapped = map::kind(self.map.entries.iter().map(|entry| entry.0)).is_some();
+        if nearest.kind == BodyKind::Quadruped
+            && !is_mapped
+            && named::has_arms(&self.tree, &nearest)
+        {
+            return creature;
+        }
         let missing = nearest.missing();
         let by_names = self.shaped.is_none() && nearest.kind == BodyKind::Humanoid;
         let doubt = match missing.len() {
@@ -112,6 +130,7 @@ impl Finder<'_> {
                 "it does not stand upright".into()
             }
             0 => return nearest,
+            _ if missing.iter().all(|it| it.contains("arm")) && self.has_wings => return creature,
             count if count <= 2 || self.shaped.is_some() => {
                 format!("no bone fits {}", missing.join(", "))
             }

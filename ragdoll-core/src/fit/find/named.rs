@@ -4,7 +4,9 @@
 use super::tree::{Tree, best};
 use super::words::{Girdle, Word};
 use super::{Found, roles, trunk};
+use crate::fit::flesh::farthest;
 use crate::skeleton::BodyKind;
+use glam::Vec3;
 
 pub(super) fn find(tree: &Tree, kind: BodyKind) -> Found {
     let mut found = Found::new(kind);
@@ -82,6 +84,27 @@ pub(super) fn stands_upright(tree: &Tree, found: &Found) -> bool {
         Some((low - hip).normalize_or_zero().dot((shoulder - hip).normalize_or_zero()))
     };
     arms.iter().zip(legs).map(slope).any(|slope| slope.is_none_or(|slope| slope < -0.4))
+}
+
+/// Whether what were taken for an animal's front legs are short, and end well above the ground that its
+/// hind legs stand on, as a raptor's arms do. Only an axis of the model can tell that from a sloping back.
+pub(super) fn has_arms(tree: &Tree, found: &Found) -> bool {
+    let reaches = ["fl", "fr", "bl", "br"].map(|leg| {
+        let top = found.role(&format!("upper_leg_{leg}"))?;
+        let ends = tree.bones.iter().filter(|&&it| tree.holds(top, it)).map(|&it| tree[it].tip);
+        Some((tree[top].at, tree[top].reach, ends.collect::<Vec<_>>()))
+    });
+    let [Some(fl), Some(fr), Some(bl), Some(br)] = reaches else { return false };
+    let drop = [&bl, &br].map(|leg| farthest(leg.0, leg.2.iter().copied()) - leg.0);
+    let (drop, across) =
+        ((drop[0] + drop[1]).normalize_or_zero(), (bl.0 - br.0).normalize_or_zero());
+    let down = Vec3::AXES[drop.abs().max_position()] * drop.signum();
+    let depth =
+        |ends: &[Vec3]| ends.iter().map(|&it| (it - bl.0).dot(down)).fold(f32::MIN, f32::max);
+    drop.dot(down) > 0.8
+        && across.abs().max_element() > 0.99
+        && fl.1 + fr.1 < 0.75 * (bl.1 + br.1)
+        && depth(&fl.2).max(depth(&fr.2)) < 0.7 * depth(&bl.2).max(depth(&br.2))
 }
 
 /// Whether the names tell of more than two legs on the left.

@@ -48,7 +48,14 @@ impl Pair {
         let whole = self.length > 0.0 && self.length >= 0.5 * a.reach.min(b.reach);
         let apart = self.across(0).length() + self.across(self.links.len()).length();
         let named = match (a.name.side, b.name.side) {
-            (Some(one), Some(other)) if one == other => 1.0,
+            // One bone of a limb may have kept the name of the twin that it was copied from.
+            (Some(one), Some(other)) if one == other => {
+                if self.named_left(tree).abs() > 0.5 {
+                    -0.2
+                } else {
+                    1.0
+                }
+            }
             (Some(_), Some(_)) if a.name.word == b.name.word && a.name.place == b.name.place => {
                 -0.2
             }

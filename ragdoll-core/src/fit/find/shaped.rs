@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::joints::Limbs;
+use super::pairs::Pair;
 use super::tree::{Tree, best};
 use super::words::Girdle;
 use super::{Found, pairs, trunk};
@@ -19,6 +20,18 @@ pub(super) fn find(tree: &Tree) -> Option<Found> {
             bodies.extend(limbs.iter().filter_map(|&hind| Body::new(tree, kind, fore, hind)));
         }
     }
+    // The fingers of two hands are not four legs.
+    bodies.retain(|body| {
+        let holder = |pair: &Pair, limbs: Limbs<'_>| {
+            pair.roots().iter().position(|&root| {
+                tree.holds(root, limbs.pair.roots()[0]) && tree.holds(root, limbs.pair.roots()[1])
+            })
+        };
+        !pairs.iter().any(|pair| {
+            holder(pair, body.fore).zip(holder(pair, body.hind)).is_some_and(|(a, b)| a != b)
+                && pair.length > 2.0 * body.hind.length()
+        })
+    });
     let longest = bodies.iter().map(|body| body.hind.length()).fold(0.0, f32::max);
     let headed = bodies.iter().map(|body| (body, trunk::head(body)));
     let headed = headed.filter(|(body, head)| body.is_named() || body.is_balanced(*head));

@@ -145,7 +145,7 @@ fn anatomy(token: &str) -> Option<(Word, Option<Girdle>)> {
 }
 
 /// The runs of letters in lower case, split where a capital starts a word.
-fn tokens(text: &str) -> Vec<String> {
+pub(super) fn tokens(text: &str) -> Vec<String> {
     let letters = &text.as_bytes()[text.len().saturating_sub(MOST_READ)..];
     let mut spaced = String::new();
     for (index, letter) in letters.iter().enumerate() {

@@ -3,6 +3,7 @@
 use super::roles::{Humanoid, Limb};
 use crate::error::{Result, ensure};
 use crate::fit::Fit;
+use crate::fit::flesh::distance_to;
 use crate::fit::wrap::Cloud;
 use crate::limits::{MAX_RIG_SIZE, MIN_SHAPE_SIZE};
 use crate::skeleton::{Affine, Hierarchy, Skeleton, Transform};
@@ -14,6 +15,8 @@ pub(super) struct Marks {
     pub bones: Vec<Vec3>,
     /// The root, middle and end of each of the roles' limbs. One in one piece is straight.
     pub limbs: [[Vec3; 3]; 4],
+    /// For each limb in three pieces, the joint between its middle and its end.
+    pub hocks: [Option<Vec3>; 4],
     /// The point between the hips.
     pub hips: Vec3,
     /// Where the torso turns on the pelvis.
@@ -63,7 +66,27 @@ impl Marks {
             });
             [root, limb.middle.map_or(root.midpoint(end), |middle| bones[middle]), end]
         });
-        Self { bones, limbs, hips, waist, neck, pivots: [waist_pivot.unwrap_or(0), neck_pivot] }
+        let hocks = [0, 1, 2, 3].map(|at| {
+            let ([_, knee, ankle], middle) = (limbs[at], roles.limbs[at].middle?);
+            let bend = |joint: &Vec3| distance_to([knee, ankle], *joint) / knee.distance(ankle);
+            let leads_on = |bone: usize| {
+                (0..bones.len()).any(|it| {
+                    hierarchy.parent(it) == Some(bone)
+                        && bones[it].distance(ankle) < 0.05 * knee.distance(ankle)
+                })
+            };
+            let below = (0..bones.len()).filter(|&it| hierarchy.parent(it) == Some(middle));
+            below.filter(|&it| bend(&bones[it]) > 0.25).find(|&it| leads_on(it)).map(|it| bones[it])
+        });
+        Self {
+            bones,
+            limbs,
+            hocks,
+            hips,
+            waist,
+            neck,
+            pivots: [waist_pivot.unwrap_or(0), neck_pivot],
+        }
     }
 
     /// From the right hip to the left.

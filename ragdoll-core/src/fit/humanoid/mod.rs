@@ -48,7 +48,8 @@ pub(super) fn build(
     let frames = frames::humanoid(&roles, &marks);
     let mut rides = rides::humanoid(hierarchy, &roles, &marks);
     strays::tie(hierarchy, &roles, &marks, skin, &mut rides);
-    let clouds = clouds::Clouds::new(skin, hierarchy, &roles, &rides, marks.height());
+    rides::steady_the_laden(&marks, skin, &mut rides);
+    let clouds = clouds::Clouds::new(skin, hierarchy, &roles, &rides);
     let shapes = shapes::humanoid(&roles, &marks, &frames, &clouds);
     let mut desc = humanoid::assemble(&frames, shapes.capsules);
     weigh_head(&mut desc);

@@ -3,12 +3,15 @@
 use super::marks::Marks;
 use super::roles::{Humanoid, UPPER_PARTS};
 use crate::desc::humanoid::{HEAD, PELVIS, TORSO};
-use crate::skeleton::{Hierarchy, Ride};
+use crate::fit::SkinVertex;
+use crate::skeleton::{Affine, Hierarchy, Ride};
 use glam::Vec3;
 
 /// The most of a joint's bend that a bone takes from across the joint. Origins stay on their parts,
 /// which keeps every length exact, so a bone that bent further would point wide of the next one.
 const MOST_BEND: f32 = 0.25;
+/// The farthest that the skin of a bone which takes any is from it, as a share of the body's height.
+const LADEN: f32 = 0.35;
 
 /// The rides of the body's own bones. Every other bone is left with its parent.
 pub(super) fn humanoid(hierarchy: &Hierarchy, roles: &Humanoid, marks: &Marks) -> Vec<Ride> {
@@ -32,6 +35,23 @@ pub(super) fn humanoid(hierarchy: &Hierarchy, roles: &Humanoid, marks: &Marks) -
     }
     spread(&roles.neck, marks.pivots[1], [torso, HEAD], &marks.bones, &mut rides);
     rides
+}
+
+/// Takes away the share in a joint's turn of each bone whose skin reaches far from it, as wings on a neck do.
+/// Its part's shapes could not follow that.
+pub(super) fn steady_the_laden(
+    marks: &Marks,
+    (skin, placement): (&[SkinVertex], Affine),
+    rides: &mut [Ride],
+) {
+    for vertex in skin {
+        if let Some(bone) = vertex.main_bone()
+            && let Ride::Between { bend, twist, .. } = &mut rides[bone]
+            && placement.point(vertex.position).distance(marks.bones[bone]) > LADEN * marks.height()
+        {
+            (*bend, *twist) = (0.0, 0.0);
+        }
+    }
 }
 
 /// Shares a joint's turn along `chain`, by how far along it each bone's middle is. The joint is at

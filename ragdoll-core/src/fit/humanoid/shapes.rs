@@ -5,6 +5,7 @@ use super::marks::Marks;
 use super::roles::{Humanoid, UPPER_PARTS};
 use crate::desc::Shape;
 use crate::desc::humanoid::{HEAD, PART_COUNT, PELVIS, TORSO};
+use crate::fit::flesh::distance_to;
 use crate::fit::pad::{self, Ball};
 use crate::fit::wrap::{Capsule, Cloud};
 use crate::frame::Frame;
@@ -98,6 +99,8 @@ impl Body<'_> {
         // The neck has no shape of its own, so the skull's reaches down to the torso's.
         let Capsule { ends: [chin, _], radius } = &mut self.parts[HEAD].capsules[0];
         chin.y = chin.y.min(*radius);
+        let neck = self.cloud(HEAD, &self.clouds.main, 0.2 * self.height);
+        self.parts[HEAD].skin.extend(neck);
     }
 
     fn add_limb(&mut self, at: usize) {
@@ -109,7 +112,13 @@ impl Body<'_> {
             self.add_sleeve(upper, middle, thick);
         }
         if limb.end.is_some() {
-            self.add_sleeve(last, end, radius);
+            match self.marks.hocks[at] {
+                Some(hock) => {
+                    self.add_piece(last, [middle, hock], [hock, end], radius);
+                    self.add_piece(last, [hock, end], [middle, hock], radius);
+                }
+                None => self.add_sleeve(last, end, radius),
+            }
             let guess = if at < 2 { self.hand(last, end) } else { self.foot(last, end) };
             self.wrap(last, &self.clouds.ends, 0.16, &[guess]);
             return;
@@ -152,6 +161,21 @@ impl Body<'_> {
             None => self.bare.push(part),
         }
         self.parts[part].capsules.push(capsule);
+        self.parts[part].skin.extend(cloud);
+    }
+
+    /// Adds the capsule of one `own` piece of a part that is bent, around the skin that is nearer to that than
+    /// to the `other`.
+    fn add_piece(&mut self, part: usize, own: [Vec3; 2], other: [Vec3; 2], radius: f32) {
+        let gaps =
+            self.clouds.main[part].iter().map(|&it| (distance_to(own, it), distance_to(other, it)));
+        let (sum, count) = gaps
+            .filter(|gap| gap.0 < gap.1)
+            .fold((0.0, 0.0), |(sum, count), gap| (sum + gap.0, count + 1.0));
+        let [from, to] = own.map(|end| self.local(part, end));
+        let radius = if count > 0.0 { sum / count } else { radius * self.height };
+        self.parts[part].capsules.push(Capsule::new(from, to, radius));
+        let cloud = self.cloud(part, &self.clouds.main, from.distance(to));
         self.parts[part].skin.extend(cloud);
     }
 

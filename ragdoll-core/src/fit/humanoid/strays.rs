@@ -3,6 +3,7 @@
 use super::marks::Marks;
 use super::roles::Humanoid;
 use crate::fit::SkinVertex;
+use crate::fit::flesh::distance_to;
 use crate::skeleton::{Affine, Hierarchy, Ride};
 use glam::Vec3;
 
@@ -81,10 +82,7 @@ fn spans(roles: &Humanoid, marks: &Marks) -> Vec<(usize, [Vec3; 2])> {
 
 /// The bone of the span that is nearest to `point`, if any is within `reach` metres.
 fn nearest(spans: &[(usize, [Vec3; 2])], point: Vec3, reach: f32) -> Option<usize> {
-    let gaps = spans.iter().map(|&(bone, [from, to])| {
-        let along = (point - from).dot(to - from) / from.distance_squared(to).max(1e-12);
-        (bone, point.distance(from.lerp(to, along.clamp(0.0, 1.0))))
-    });
+    let gaps = spans.iter().map(|&(bone, span)| (bone, distance_to(span, point)));
     gaps.filter(|&(_, gap)| gap < reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone)
 }
 

@@ -1,4 +1,4 @@
-//! Keeps a hind leg from folding backward at the stifle.
+//! Keeps a leg from folding backward at a stifle or an elbow.
 //!
 //! The hind hinge takes the foot forward, as a hock does. A dog's leg has a stifle above its hock, and
 //! that folds the other way.
@@ -12,6 +12,8 @@ use glam::Vec3;
 
 /// The least bend that shows which way a joint points, in radians.
 const CLEAR_BEND: f32 = 0.25;
+/// How far a stifle or an elbow folds from straight, in radians.
+const FOLDED: f32 = 2.2;
 
 /// How far a leg is bent at `knee`, in radians: positive if that points forward.
 fn bend([hip, knee, ankle]: [Vec3; 3]) -> f32 {
@@ -49,15 +51,19 @@ pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) 
     }
 }
 
-/// Stops each hind hinge that is still at a stifle where the leg is straight.
-pub(super) fn stop_stifles(anatomy: &Anatomy, desc: &mut RagdollDesc) {
-    for (leg, (_, name)) in anatomy.legs.iter().zip(LEGS).skip(2) {
+/// Lets each knee that points the other way at rest fold that way, and stops it where the leg is straight. Such
+/// a knee is a stifle or an elbow, and would otherwise hold the animal up.
+pub(super) fn turn_knees(anatomy: &Anatomy, desc: &mut RagdollDesc) {
+    for (index, (leg, (_, name))) in anatomy.legs.iter().zip(LEGS).enumerate() {
         let (rest, name) = (rest_bend(leg), format!("knee_{name}"));
         let knee = desc.joints.iter_mut().find(|joint| joint.name == name);
-        if let Some(JointKind::Hinge { bend }) = knee.map(|knee| &mut knee.kind)
-            && rest > CLEAR_BEND
-        {
-            bend.min = bend.min.max(-rest - GIVE.to_radians());
+        let Some(JointKind::Hinge { bend }) = knee.map(|knee| &mut knee.kind) else { continue };
+        let (straight, folded) =
+            (rest.abs() + GIVE.to_radians(), (FOLDED - rest.abs()).max(GIVE.to_radians()));
+        if index >= 2 && rest > CLEAR_BEND {
+            (bend.min, bend.max) = (bend.min.max(-straight), folded);
+        } else if index < 2 && rest < -CLEAR_BEND {
+            (bend.min, bend.max) = (-folded, bend.max.min(straight));
         }
     }
 }

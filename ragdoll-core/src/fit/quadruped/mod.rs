@@ -1,7 +1,7 @@
 //! Builds a quadruped on the bones that were found.
 //!
 //! It runs in stages, a file each: `anatomy` gathers the bones of each limb; `stance` finds which way
-//! the body stands and faces; `hocks` places the hind hinges; `rides` ties the bones to the parts;
+//! the body stands and faces; `hocks` places the hinges; `rides` ties the bones to the parts;
 //! `shapes` places and shapes those; `trim` drops the shapes that are not needed.
 
 mod anatomy;
@@ -66,7 +66,7 @@ pub(super) fn build(
         .collect();
     let mut desc = quadruped::assemble(parts);
     trim::trim(&mut desc, &skins, body.height());
-    hocks::stop_stifles(&anatomy, &mut desc);
+    hocks::turn_knees(&anatomy, &mut desc);
     warnings.extend(bare.into_iter().map(|part| flesh::bare_warning(&desc.parts[part].name)));
     warnings.extend(flesh::doubt_size(body.height()));
     desc.skeleton = Some(SkeletonDesc {

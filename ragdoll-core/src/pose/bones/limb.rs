@@ -37,6 +37,11 @@ impl Limb {
         })
     }
 
+    /// As bits.
+    pub fn parts(&self) -> u64 {
+        1 << self.upper | 1 << self.lower
+    }
+
     /// Makes the hinge true. An animator's elbow need not bend about the rig's axis, so a clearly
     /// bent limb rolls into the plane that it is bent in, which leaves the hand where it was.
     pub fn align(&self, frames: &mut [Frame]) {

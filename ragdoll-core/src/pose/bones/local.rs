@@ -1,6 +1,6 @@
 //! From every bone's matrix to the transforms that an animation system works in.
 
-use super::{Binding, Hold, SeededBones};
+use super::{Binding, Drawn, Hold};
 use crate::frame::Frame;
 use crate::math;
 use crate::skeleton::{Affine, Transform};
@@ -22,14 +22,14 @@ impl Binding {
     pub fn write_pose(
         &self,
         parts: &[Frame],
-        seeded: &SeededBones,
-        age: f32,
+        drawn: &Drawn<'_>,
         relative_to: RelativeTo,
         matrices: &mut [Mat4],
         bones: &mut [Transform],
     ) {
+        let (seeded, size) = (drawn.seeded, |bone| self.size_of(bone, drawn.portion));
         let entity = self.to_rig(seeded.scale);
-        self.write_matrices(parts, seeded, age, matrices);
+        self.write_matrices(parts, drawn, matrices);
         let affine = |matrix: Mat4| Affine {
             axes: Mat3::from_mat4(matrix),
             origin: matrix.w_axis.truncate(),
@@ -38,7 +38,11 @@ impl Binding {
             let parent =
                 self.hierarchy.parent(bone).map_or(entity, |parent| affine(matrices[parent]));
             let mut local = seeded.pose[bone];
-            if self.holds[bone] == Hold::Placed && !parent.is_collapsed() {
+            let outer = self.hierarchy.parent(bone).map_or(1.0, size);
+            local.scale *= size(bone) / outer;
+            if (self.holds[bone] == Hold::Placed || size(bone).min(outer) < 1.0)
+                && !parent.is_collapsed()
+            {
                 local = with_scale(parent.localize(affine(matrices[bone])), local);
             }
             // Children are measured from where the host will have this bone, so that no error piles up.

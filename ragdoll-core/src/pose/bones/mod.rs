@@ -1,23 +1,33 @@
 //! Carries a pose between a character's bones and its ragdoll's parts.
 //!
 //! A bone that rides a part is an *anchor*. Every other bone is a *passenger*, which keeps its
-//! seeded matrix relative to one anchor.
+//! seeded matrix relative to one anchor. A dangle, which is a *link* here, then turns some of either.
 
+mod hiding;
 mod limb;
+mod links;
 mod local;
+mod outline;
 mod read;
 mod seed;
+mod swing;
 
+pub(crate) use hiding::HIDDEN;
+pub(crate) use links::{CLUSTER, Link, MOST_CLUSTERS};
 pub use local::RelativeTo;
-pub(crate) use read::SeededBones;
+pub(crate) use outline::{Cluster, Outline, Outlines};
+pub(crate) use read::{Drawn, SeededBones};
+pub(crate) use swing::{Swing, Swings};
 
 use crate::desc::RagdollDesc;
 use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::frame::Frame;
 use crate::limits::{MAX_BONE_OFFSET, MAX_BONE_SCALE};
 use crate::math;
 use crate::skeleton::{Affine, Hierarchy, Ride, SkeletonDesc, Transform};
 use glam::{Quat, Vec3, Vec3A};
 use limb::Limb;
+use links::Links;
 
 /// A validated [`SkeletonDesc`]. Parts are in the desc's order.
 #[derive(Debug)]
@@ -31,9 +41,13 @@ pub(crate) struct Binding {
     anchors: Vec<Anchor>,
     passengers: Vec<Passenger>,
     limbs: Vec<Limb>,
-    root_part: usize,
+    /// The one that the root part is seeded from.
+    root_bone: usize,
     /// For each bone.
     holds: Vec<Hold>,
+    /// Likewise: its anchor or the one that carries it, and its place among the passengers if it is one.
+    carriers: Vec<(usize, Option<usize>)>,
+    pub links: Links,
 }
 
 #[derive(Debug)]
@@ -96,17 +110,33 @@ impl Binding {
             anchors: vec![],
             passengers: vec![],
             holds: vec![],
+            carriers: vec![],
+            links: Links::default(),
             limbs: Limb::find_all(desc),
-            root_part,
+            root_bone: 0,
         };
         binding.add_anchors(desc, &skeleton.rides, &pose)?;
-        binding.add_passengers(&skeleton.rides)?;
+        binding.add_passengers(&skeleton.rides, root_part)?;
+        let leads = |bone: usize| {
+            binding.carriers[bone].1.is_none() && binding.anchors[binding.carriers[bone].0].leads
+        };
+        binding.links = Links::new(desc, skeleton, &binding.hierarchy, &binding.rest, leads)?;
+        skeleton
+            .dangles
+            .iter()
+            .flat_map(|it| &it.bones)
+            .for_each(|&bone| binding.holds[bone] = Hold::Placed);
         Ok(binding)
     }
 
     /// Takes a pose of this `scale` to metres, at the rig's own size.
     fn to_rig(&self, scale: f32) -> Affine {
         Transform { scale: self.to_metres.scale / scale, ..self.to_metres }.into()
+    }
+
+    /// A bone's place and rotation at rest, in model space. It must not be collapsed.
+    pub fn rest_frame(&self, bone: usize) -> Frame {
+        self.rest[bone].frame()
     }
 
     pub fn bone_count(&self) -> usize {
@@ -153,9 +183,10 @@ impl Binding {
         Ok(())
     }
 
-    fn add_passengers(&mut self, rides: &[Ride]) -> Result<()> {
-        let root = self.anchors.iter().find(|anchor| anchor.leads && anchor.part == self.root_part);
+    fn add_passengers(&mut self, rides: &[Ride], root_part: usize) -> Result<()> {
+        let root = self.anchors.iter().find(|anchor| anchor.leads && anchor.part == root_part);
         let root = root.ok_or_else(|| Error::new(ErrorKind::Invalid, "no part is the root"))?.bone;
+        self.root_bone = root;
         // The bones above the root's stay with the entity in a local pose, so their other children
         // cannot follow them.
         let above: Vec<usize> = self
@@ -182,6 +213,13 @@ impl Binding {
             if carrier != bone {
                 self.passengers.push(Passenger { bone, carrier });
             }
+        }
+        self.carriers = vec![(0, None); rides.len()];
+        for (index, anchor) in self.anchors.iter().enumerate() {
+            self.carriers[anchor.bone].0 = index;
+        }
+        for (index, passenger) in self.passengers.iter().enumerate() {
+            self.carriers[passenger.bone] = (self.carriers[passenger.carrier].0, Some(index));
         }
         Ok(())
     }

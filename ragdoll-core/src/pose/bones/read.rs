@@ -1,10 +1,12 @@
 //! From the frames of the parts to the matrix of every bone.
 
+use super::outline::Outlines;
+use super::swing::Swings;
 use super::{Anchor, Binding};
 use crate::frame::Frame;
 use crate::math::{self, compose_wide as compose, rotate_wide as rotate};
-use crate::skeleton::{Affine, Transform};
-use glam::{Mat3A, Mat4, Quat, Vec3A};
+use crate::skeleton::{Affine, Portion, Transform};
+use glam::{Mat3, Mat3A, Mat4, Quat, Vec3, Vec3A};
 
 /// How long the bones take to move from the seeded pose to their places on the parts, in seconds.
 const FADE: f32 = 0.3;
@@ -22,8 +24,23 @@ pub(crate) struct SeededBones {
     /// The local pose itself, and its scale.
     pub(super) pose: Vec<Transform>,
     pub(super) scale: f32,
+    pub outlines: Outlines,
     /// Room to work in, so that seeding again allocates nothing.
     placed: Vec<Affine>,
+}
+
+/// All that the bones of one ragdoll follow from, beside its parts.
+#[derive(Clone, Copy)]
+pub(crate) struct Drawn<'a> {
+    pub seeded: &'a SeededBones,
+    /// Seconds since the seed.
+    pub age: f32,
+    /// Its dangles, and how far they are from their earlier swings to their latest.
+    pub swings: &'a Swings,
+    pub share: f32,
+    pub portion: Portion,
+    /// For a part that it lacks, the one at whose joint that was cut off.
+    pub cut: &'a dyn Fn(usize) -> usize,
 }
 
 impl SeededBones {
@@ -68,7 +85,7 @@ impl Binding {
         seeded: &mut SeededBones,
     ) {
         seeded.scale = scale;
-        let SeededBones { fades, anchors, passengers, pose: kept, placed, .. } = seeded;
+        let SeededBones { fades, anchors, passengers, pose: kept, placed, outlines, .. } = seeded;
         kept.clear();
         match pose {
             Some(pose) => kept.extend_from_slice(pose),
@@ -83,7 +100,11 @@ impl Binding {
         anchors.clear();
         anchors.extend(self.anchors.iter().map(|anchor| {
             let bone = placed[anchor.bone];
-            let rotation = bone.frame().rotation;
+            let rotation = if bone.is_collapsed() {
+                compose(anchor.turn(parts), anchor.rotation)
+            } else {
+                bone.frame().rotation
+            };
             let (part, inherited) = match anchor.above.map(|above| &self.anchors[above]) {
                 Some(above) => (above.part, drift(above)),
                 None => (anchor.part, Vec3A::ZERO),
@@ -93,23 +114,36 @@ impl Binding {
                 stretch: bone.stretch(rotation).into(),
                 rotation: local * math::dot(local, anchor.rotation).signum(),
                 reach: anchor.reach
-                    + rotate(parts[part].rotation.conjugate(), drift(anchor) - inherited),
+                    + if bone.is_collapsed() {
+                        Vec3A::ZERO
+                    } else {
+                        rotate(parts[part].rotation.conjugate(), drift(anchor) - inherited)
+                    },
             }
         }));
         passengers.clear();
-        passengers.extend(
-            self.passengers.iter().map(|it| placed[it.carrier].localize(placed[it.bone]).to_mat4()),
-        );
+        passengers.extend(self.passengers.iter().map(|it| match placed[it.carrier] {
+            carrier if carrier.is_collapsed() => Mat4::IDENTITY,
+            carrier => carrier.localize(placed[it.bone]).to_mat4(),
+        }));
+        let seat = |bone: usize| Vec3::from(self.anchors[self.carriers[bone].0].position);
+        let place = |bone: usize, point: Vec3| {
+            let (anchor, passenger) = self.carriers[bone];
+            let point = passenger.map_or(point, |it| {
+                Mat3::from_mat4(passengers[it]) * point + passengers[it].w_axis.truncate()
+            });
+            seat(bone)
+                + math::rotate(
+                    self.anchors[anchor].rotation,
+                    Mat3::from(anchors[anchor].stretch) * point,
+                )
+        };
+        outlines.measure(&self.links, place, seat);
     }
 
-    /// Writes every bone's matrix in the space of `parts`, `age` seconds after the seed.
-    pub fn write_matrices(
-        &self,
-        parts: &[Frame],
-        seeded: &SeededBones,
-        age: f32,
-        bones: &mut [Mat4],
-    ) {
+    /// Writes every bone's matrix in the space of `parts`, which are those of the whole figure.
+    pub fn write_matrices(&self, parts: &[Frame], drawn: &Drawn<'_>, bones: &mut [Mat4]) {
+        let &Drawn { seeded, age, swings, share, portion, cut } = drawn;
         let faded = if seeded.fades { math::smoothstep(0.0, FADE, age) } else { 1.0 };
         for (anchor, start) in self.anchors.iter().zip(&seeded.anchors) {
             let mut position = anchor.seat(parts);
@@ -128,6 +162,10 @@ impl Binding {
         }
         for (passenger, relative) in self.passengers.iter().zip(&seeded.passengers) {
             bones[passenger.bone] = bones[passenger.carrier] * *relative;
+        }
+        self.swing(parts, swings, share, bones);
+        if portion != Portion::WHOLE {
+            self.hide(portion, parts, cut, bones);
         }
     }
 
@@ -159,13 +197,13 @@ impl Binding {
 impl Anchor {
     /// Where its part carries its origin.
     #[inline(always)]
-    fn seat(&self, parts: &[Frame]) -> Vec3A {
+    pub(super) fn seat(&self, parts: &[Frame]) -> Vec3A {
         Vec3A::from(parts[self.part].position) + rotate(parts[self.part].rotation, self.position)
     }
 
     /// Its part's rotation, with its share of the neighbour's.
     #[inline(always)]
-    fn turn(&self, parts: &[Frame]) -> Quat {
+    pub(super) fn turn(&self, parts: &[Frame]) -> Quat {
         let own = parts[self.part].rotation;
         let Some(lean) = &self.lean else { return own };
         let joint = compose(compose(own.conjugate(), parts[lean.toward].rotation), lean.rest);

@@ -4,21 +4,32 @@ use super::Binding;
 use crate::error::Result;
 use crate::frame::Frame;
 use crate::math;
-use crate::skeleton::Transform;
+use crate::skeleton::{Affine, Transform};
+
+/// A bone that is scaled to less than this, against the root's, has been taken away.
+const GONE: f32 = 0.01;
 
 impl Binding {
     /// Writes the parts' frames for the local `pose`, in the skeleton's own space scaled to metres.
     /// That is model space turned and moved, so that a seed places the character's entity. Returns the
-    /// scale of the pose, which has been taken out of the frames.
+    /// scale of the pose, which has been taken out of the frames, and the parts that it scales to nothing, as bits.
     /// If it fails, `parts` is unchanged.
-    pub fn parts_from_pose(&self, pose: &[Transform], parts: &mut [Frame]) -> Result<f32> {
+    pub fn parts_from_pose(&self, pose: &[Transform], parts: &mut [Frame]) -> Result<(f32, u64)> {
         self.hierarchy.check_pose(pose, self.to_metres.scale.abs().max_element())?;
         let mut frames = [Frame::default(); crate::limits::MAX_PARTS];
-        let (mut volumes, mut count) = ([1.0; crate::limits::MAX_PARTS], 0);
+        let (mut volumes, mut count, mut gone) = ([1.0; crate::limits::MAX_PARTS], 0, 0);
+        let growth = |bone: usize, placed: Affine| placed.size() / self.rest[bone].size();
+        let root = self.root_bone;
+        let whole = self.hierarchy.place_solid(pose, self.to_metres.into(), root)?;
         for anchor in &self.anchors {
-            let bone = self.hierarchy.place_solid(pose, self.to_metres.into(), anchor.bone)?;
+            let bone = self.hierarchy.place(pose, self.to_metres.into(), anchor.bone);
+            if growth(anchor.bone, bone) < GONE * growth(root, whole) {
+                gone |= u64::from(anchor.leads) << anchor.part;
+                continue;
+            }
+            self.hierarchy.check_solid(pose, anchor.bone, bone)?;
             if anchor.leads {
-                volumes[anchor.part] =
+                volumes[count] =
                     (bone.axes.determinant() / self.rest[anchor.bone].axes.determinant()).abs();
                 let bone = bone.frame();
                 let rotation = math::compose(bone.rotation, anchor.rotation.conjugate());
@@ -26,15 +37,21 @@ impl Binding {
                 count += 1;
             }
         }
-        let scale = scale_of(volumes[self.root_part], &mut volumes[..count]);
+        let scale = scale_of(
+            (whole.axes.determinant() / self.rest[root].axes.determinant()).abs(),
+            &mut volumes[..count],
+        );
         for anchor in self.anchors.iter().filter(|anchor| anchor.leads) {
             let frame = &mut frames[anchor.part];
             frame.position =
                 frame.position / scale - math::rotate(frame.rotation, anchor.position.into());
         }
-        self.limbs.iter().for_each(|limb| limb.align(&mut frames));
-        parts[..count].copy_from_slice(&frames[..count]);
-        Ok(scale)
+        self.limbs
+            .iter()
+            .filter(|limb| gone & limb.parts() == 0)
+            .for_each(|limb| limb.align(&mut frames));
+        parts.copy_from_slice(&frames[..parts.len()]);
+        Ok((scale, gone))
     }
 }
 

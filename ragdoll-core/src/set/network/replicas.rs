@@ -5,7 +5,7 @@
 
 use super::sending::tick;
 use crate::actuation::Tone;
-use crate::error::{Result, ensure};
+use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::events::{Event, EventKind};
 use crate::figure::Figure;
 use crate::frame::{Frame, with_frames};
@@ -13,10 +13,12 @@ use crate::handle::RagdollId;
 use crate::limits::MAX_PARTS;
 use crate::net::replica::{Ease, Network, Replica, Shown};
 use crate::net::{History, Moment, Update};
+use crate::rig::ScaledRig;
 use crate::scenery::{Cast, Checked, Scenery};
 use crate::set::RagdollSet;
 use crate::set::seed::Placed;
 use crate::set::seeding::keep_moving;
+use crate::skeleton::Portion;
 use crate::state::State;
 use crate::store::Slot;
 use crate::{math, rig};
@@ -48,7 +50,8 @@ impl RagdollSet {
     /// [`Sender::acknowledge`](crate::Sender::acknowledge). It is an error if the bytes are too few
     /// or too many, of an unknown version or another rig, or stamped over 20 s from `time`.
     ///
-    /// Only a ragdoll's first update allocates.
+    /// An update of a [severed](RagdollSet::sever) ragdoll makes this one the same piece. Only that, and a
+    /// ragdoll's first update, allocate.
     pub fn receive_update(
         &mut self,
         body: RagdollId,
@@ -56,10 +59,17 @@ impl RagdollSet {
         time: f64,
     ) -> Result<Option<u32>> {
         let index = self.store.index(body)?;
-        let limbs = self.limbs(index);
-        let (parts, root) = (limbs.part_count(), limbs.root);
+        let whole = self.store.figures[index].rig.whole();
+        let (parts, mut rig) = (whole.part_count(), ScaledRig::new(whole));
+        rig.set(whole, Update::portion(whole.limbs(), bytes)?, 1.0).map_err(|_| {
+            Error::new(
+                ErrorKind::Invalid,
+                "the update is of parts that do not hang together in this rig",
+            )
+        })?;
         let turns = &mut [Quat::IDENTITY; MAX_PARTS][..parts];
-        let update = Update::decode(limbs, bytes, tick(time)?, turns)?;
+        let update = Update::decode([whole.limbs(), rig.limbs()], bytes, tick(time)?, turns)?;
+        rig.spread(turns);
         let gap = (update.time() - time).abs();
         ensure!(
             gap <= WINDOW,
@@ -68,9 +78,9 @@ impl RagdollSet {
         self.network.carriers.reserve(self.store.slots.len());
         let replica = self.store.slots[index].replication.replica.get_or_insert_with(|| {
             let ease = Ease { root: Vec3::ZERO, turns: vec![Quat::IDENTITY; parts], left: 0.0 };
-            Box::new(Replica { history: History::new(parts, root), shown: None, ease })
+            Box::new(Replica { history: History::new(parts), shown: None, ease })
         });
-        let kept = replica.history.add(update, turns, time);
+        let kept = replica.history.add(update, rig.whole_part(rig.limbs().root), turns, time);
         if !self.store.settings.server_side {
             replica.history.mark_seen();
         }
@@ -140,6 +150,7 @@ impl RagdollSet {
                 ease.add((old.root, old_turns), (new.root, new_turns), CORRECTING);
             }
             ease.fade(if elapsed < 0.0 { f32::MAX } else { elapsed as f32 });
+            self.take_portion(index, &now, elapsed >= 0.0)?;
         } else {
             let simulated = matches!(was, State::Active | State::Settled);
             let (resting, waited) = (now.state != State::Active, time - self.network.since?);
@@ -149,10 +160,12 @@ impl RagdollSet {
                 return None;
             }
             ease.fade(f32::MAX);
+            self.take_portion(index, &now, simulated)?;
             if simulated {
                 let root = self.store.drawn_root(index);
-                self.store
-                    .with_drawn(index, root, |parts| self.limbs(index).to_turns(parts, old_turns));
+                let rig = &self.store.figures[index].rig;
+                self.store.with_drawn(index, root, |parts| rig.limbs().to_turns(parts, old_turns));
+                rig.spread(old_turns);
                 let seconds =
                     (root.distance(now.root) as f32).clamp(TAKING_OVER[0], TAKING_OVER[1]);
                 ease.add((root, old_turns), (now.root, turns), seconds);
@@ -180,11 +193,32 @@ impl RagdollSet {
         }
         slot.age = (slot.age + elapsed.max(0.0) as f32).min(Slot::OLD);
         figure.progress.clock += elapsed.max(0.0) as f32;
+        let turns = figure.rig.select(turns);
         self.draw_replica(index, &now, ease, turns, scenery);
+        let is_moving = now.state == State::Active || ease.left > 0.0;
+        let elapsed = (shown.is_some() && elapsed >= 0.0).then_some(elapsed as f32);
+        self.pipeline.swing_replica(&mut self.store, index, is_moving, elapsed, scenery);
         let (figure, kind) = (&self.store.figures[index], EventKind::of_change(was, now.state));
         kind.into_iter()
             .for_each(|kind| self.store.log.add(Event::new(figure.handle, kind, figure.root())));
         Some(Shown { time, state: now.state, cut: now.cut })
+    }
+
+    /// Makes a replica the portion that it is `now`. In the `same_fall`, it stays without what the game has
+    /// severed ahead of its updates.
+    fn take_portion(&mut self, index: usize, now: &Moment, same_fall: bool) -> Option<()> {
+        let rig = &self.store.figures[index].rig;
+        let (own, told) = (rig.portion(), now.portion);
+        let is_same = same_fall
+            && rig.whole_part(rig.model().topology.root) == now.root_part
+            && !own.is_gear()
+            && !told.is_gear();
+        let portion = if is_same {
+            Portion { parts: own.parts & told.parts, gear: own.gear | told.gear }
+        } else {
+            told
+        };
+        if portion == own { Some(()) } else { self.become_portion(index, portion).ok() }
     }
 
     /// Puts a replica's figure in the pose of these `turns`, moving as it did from its last.
@@ -201,7 +235,7 @@ impl RagdollSet {
         let is_gliding = ease.root.length() > GLIDING * self.store.figures[index].model().scale;
         let mut root = now.root + ease.root.as_dvec3();
         with_frames(turns.len(), |parts| {
-            self.limbs(index).to_frames(turns, parts);
+            self.store.figures[index].rig.limbs().to_frames(turns, parts);
             if is_gliding {
                 root += self.lift_over_ground(index, root, parts, scenery);
             }

@@ -5,7 +5,7 @@ use crate::handle::ObjectId;
 use crate::handle::RagdollId;
 use crate::limits::MAX_NETWORK_TIME;
 use crate::math;
-use crate::net::{self, Limbs, Sender, Stillness, TICKS, Update};
+use crate::net::{self, Sender, Stillness, TICKS, Update};
 use crate::scenery::{Checked, Motion, Scenery};
 use crate::set::RagdollSet;
 use crate::state::State;
@@ -70,6 +70,7 @@ impl RagdollSet {
             cut: slot.replication.cuts % 4,
             carrier: named.map_or(0, |_| told.carrier.1),
             root: frame.to_local(root + velocity.as_dvec3() * early),
+            portion: figure.rig.portion(),
         };
         let length = self.store.with_unscaled(index, root, |parts| {
             let back = math::normalize(frame.rotation).conjugate();
@@ -79,17 +80,12 @@ impl RagdollSet {
                 return Ok(0);
             }
             told.note(tick, still);
-            let limbs = self.limbs(index);
+            let limbs = figure.rig.limbs();
             let bytes = if told.limb_bytes == 0 { limbs.usual_bytes() } else { told.limb_bytes };
-            update.encode(limbs, parts, bytes, buffer)
+            update.encode([figure.rig.whole().limbs(), limbs], parts, bytes, buffer)
         })?;
         *sender = told;
         Ok(length)
-    }
-
-    pub(crate) fn limbs(&self, index: usize) -> &Limbs {
-        let make = || Box::new(Limbs::new(self.store.figures[index].rig.desc()));
-        self.store.slots[index].replication.limbs.get_or_init(make)
     }
 
     /// The object that carries a ragdoll, and its motion at the host's time.

@@ -148,8 +148,10 @@ impl RagdollSet {
     ) {
         let figure = &self.store.figures[index];
         self.store.with_drawn(index, root, |frames| {
-            for (part, shape) in
-                figure.rig.shapes().filter(|&(part, _)| filter(figure.handle, part))
+            for (part, shape) in figure
+                .rig
+                .shapes()
+                .filter(|&(part, _)| filter(figure.handle, figure.rig.whole_part(part)))
             {
                 visit(part, &Placement::new(frames[part].position, frames[part].rotation), &shape);
             }
@@ -169,7 +171,7 @@ impl RagdollSet {
         let outward = &self.convention.outward;
         PartHit {
             body: self.store.figures[index].handle,
-            part,
+            part: self.store.figures[index].rig.whole_part(part),
             point: outward.point(centre - normal * gap.max(0.0)),
             normal: outward.direction(normal.as_vec3()),
             distance: outward.length(distance as f32),

@@ -74,7 +74,6 @@ impl RagdollSet {
             slot.seat.is_none_or(|seat| slot.state == State::Settled && aboard(seat.frame));
         from.require(seated, "ride")?;
         if !slot.is_live() {
-            slot.replication.limbs.take();
             return from.require(
                 slot.state == State::Unseeded && slot.replication.replica.is_none(),
                 "state",
@@ -89,7 +88,11 @@ impl RagdollSet {
         from.require(figure.actuation.get().is_none_or(|actuation| actuation.fits(parts)), "life")?;
         from.require(figure.impacts.len() == parts, "blows")?;
         from.require(slot.earlier_rotations.len() == parts, "earlier_rotations")?;
-        from.require(slot.replication.loaded(parts), "link")?;
+        from.require(slot.replication.loaded(figure.rig.whole().part_count()), "link")?;
+        from.require(
+            slot.swings.fit(figure.rig.binding().map_or(0, |it| it.links.all.len())),
+            "dangles",
+        )?;
         slot.rest.reserve(figure);
         Some(())
     }

@@ -1,20 +1,20 @@
 //! The sections that every later release reads. Fields are only ever added at the end of one.
 
-use super::motion;
 use crate::desc::RagdollDesc;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::figure::Options;
 use crate::figure::{Figure, Quality};
-use crate::frame::with_frames;
+use crate::frame::{Frame, with_frames};
 use crate::handle::RagdollId;
-use crate::limits::MAX_RAGDOLLS;
+use crate::limits::{MAX_RAGDOLLS, MAX_RIG_SIZE};
 use crate::rig::Rig;
 use crate::save::{Reader, Saved, Sections, Sink};
 use crate::set::RagdollSet;
+use crate::set::motion;
 use crate::set::seed::SeedPose;
 use crate::set::seeding::read_parts;
 use crate::set::spare::Spare;
-use crate::skeleton::Transform;
+use crate::skeleton::{Portion, Transform};
 use crate::state::State;
 use crate::store::Settings;
 use crate::store::Slot;
@@ -61,11 +61,13 @@ impl RagdollSet {
     }
 
     fn write_rig(&self, index: usize, to: &mut impl Sink) {
-        let rig = &self.store.figures[index].rig;
-        let pose = self.store.slots[index].bones.given().filter(|_| rig.bone_count() > 0);
-        to.add(rig.fingerprints().desc);
+        let (rig, slot) = (&self.store.figures[index].rig, &self.store.slots[index]);
+        let pose = slot.bones.given().filter(|_| rig.binding().is_some());
+        to.add(rig.whole().fingerprints().desc);
         to.list(pose.unwrap_or_default().iter().map(|it| (it.translation, it.rotation, it.scale)));
         to.add(rig.factor());
+        to.add(rig.portion());
+        to.list(slot.stumps.iter().map(|it| (it.position, it.rotation)));
     }
 
     fn write_body(&self, index: usize, to: &mut impl Sink) {
@@ -102,6 +104,8 @@ impl RagdollSet {
         }
         to.add((slot.replication.cuts, density));
         to.add((gravity_scale, drag, user_id));
+        let share = self.store.share(index);
+        to.list(slot.swings.all.iter().map(|it| (it.at(share), it.spin)));
     }
 
     /// Whether `list` holds, once each, just the slots that pass `test`.
@@ -203,7 +207,7 @@ impl Spare<RagdollSet> {
             } else if index == self.set.store.figures.len() {
                 // Any rig will do for a slot that is not in use.
                 let rig = match self.set.store.figures.first() {
-                    Some(figure) => figure.rig.original().clone(),
+                    Some(figure) => figure.rig.whole().clone(),
                     None => Rig::new(&RagdollDesc::humanoid())?,
                 };
                 self.set.store.figures.push(Figure::new(&rig));
@@ -216,7 +220,7 @@ impl Spare<RagdollSet> {
         let Self { set, rigs, pose } = self;
         let slot = &mut set.store.slots[index];
         let handle = RagdollId::new(index, slot.generation);
-        let (fingerprint, factor): (u64, f32) =
+        let (fingerprint, factor, portion): (u64, f32, _) =
             from.within(format_args!("ragdoll {index}"), |from| {
                 let fingerprint = from.field("rig")?;
                 pose.clear();
@@ -226,7 +230,14 @@ impl Spare<RagdollSet> {
                 }
                 let factor = from.later_field("scale")?.unwrap_or(1.0);
                 from.require(crate::limits::BODY_SCALE.contains(&factor), "scale")?;
-                Some((fingerprint, factor))
+                let portion: Option<Portion> = from.later_field("parts")?;
+                slot.stumps.clear();
+                for _ in 0..portion.map_or(Some(0), |_| from.count())? {
+                    let (position, rotation): (Vec3, Quat) = from.field("stumps")?;
+                    from.require(position.length() <= 8.0 * MAX_RIG_SIZE, "stumps")?;
+                    slot.stumps.push(Frame { position, rotation });
+                }
+                Some((fingerprint, factor, portion.unwrap_or_default()))
             })?;
         let Ok(found) = rigs.binary_search_by_key(&fingerprint, |&(own, _)| own) else {
             let (bits, count) = (handle.to_bits(), rigs.len());
@@ -239,20 +250,23 @@ impl Spare<RagdollSet> {
 
         // In a rollback, the slot has mostly held this very ragdoll before.
         let same_rig =
-            set.store.figures.get(index).is_some_and(|it| Arc::ptr_eq(&it.rig.0, &rig.0));
+            set.store.figures.get(index).is_some_and(|it| Arc::ptr_eq(&it.rig.whole().0, &rig.0));
         if index == set.store.figures.len() {
             set.store.figures.push(Figure::new(rig));
         }
-        set.store.figures[index].renew(rig, factor);
+        let stumps = if portion.parts == u64::MAX { 0 } else { rig.part_count() };
+        let is_sound = slot.stumps.len() == stumps && rig.portion_without(portion, 0) == portion;
+        ensure!(
+            is_sound && set.store.figures[index].renew(rig, portion, factor).is_ok(),
+            "the saved state is damaged: ragdoll {index} has parts that do not hang together"
+        );
         set.store.figures[index].handle = handle;
-        if !same_rig {
-            slot.replication.limbs.take();
-        }
+        slot.swings.reset(rig.0.binding.as_ref().map_or(0, |it| it.links.all.len()));
         if same_rig && slot.bones.is_from(given) {
             return Ok(());
         }
         with_frames(rig.part_count(), |parts| {
-            let scale = read_parts(rig, given.map_or(SeedPose::Rest, SeedPose::Bones), parts)?;
+            let (scale, _) = read_parts(rig, given.map_or(SeedPose::Rest, SeedPose::Bones), parts)?;
             rig.0.binding.iter().for_each(|it| it.remember(given, scale, parts, &mut slot.bones));
             Ok(())
         })

@@ -1,7 +1,6 @@
 //! Rebuilds a set that another release saved, from what a game could see of it.
 
 use super::lasting::{BODY, QUALITIES, STATES, VIEWERS, missing};
-use super::motion;
 use crate::error::Result;
 use crate::events::Log;
 use crate::figure::Carrier;
@@ -12,6 +11,7 @@ use crate::rig;
 use crate::save::{Reader, Saved, Sections};
 use crate::scenery::Motion;
 use crate::set::RagdollSet;
+use crate::set::motion;
 use crate::state::State;
 use crate::store::Viewer;
 use glam::{DVec3, Vec3};
@@ -75,6 +75,14 @@ impl RagdollSet {
             (options.gravity_scale, options.drag, options.user_id) = later;
         }
         from.require(options.validate().is_ok(), "options")?;
+        let links = slot.swings.all.len();
+        if !from.is_empty() {
+            let count = from.count()?;
+            for swing in slot.swings.all.iter_mut().take(count) {
+                ((swing.turn[0], swing.slip[0]), swing.spin) = from.field("dangles")?;
+            }
+        }
+        from.require(slot.swings.fit(links), "dangles")?;
         slot.leave(figure, 0.0);
         slot.begin_fall(figure);
         self.store.reach = self.store.reach.max(figure.model().reach);

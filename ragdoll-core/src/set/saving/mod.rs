@@ -8,7 +8,6 @@ mod actuation;
 mod exact;
 mod lasting;
 mod migrate;
-mod motion;
 
 use super::RagdollSet;
 use super::spare::Spare;

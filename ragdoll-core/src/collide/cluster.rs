@@ -1,0 +1,109 @@
+//! Finds the planes that a ball of a dangle's points may meet. It is scalar, since few are near anything.
+
+use super::obstacle::{Form, Obstacle, Plane};
+use super::solids::{Ball, Solid};
+use super::subject::{Around, Solids};
+use crate::lanes::Segment;
+use glam::Vec3;
+
+/// The most obstacles that one dangle is tested against.
+const MOST_NEAR: usize = 96;
+
+/// A plane by its normal and a point on it.
+pub(crate) type Tangent = (Vec3, Vec3);
+
+/// The obstacles that reach into a ball.
+pub(crate) struct Vicinity<'a> {
+    obstacles: &'a [Obstacle],
+    near: [u16; MOST_NEAR],
+    count: usize,
+}
+
+impl<'a> Vicinity<'a> {
+    pub fn new(around: Around<'a>) -> Self {
+        Self { obstacles: around.obstacles, near: [0; MOST_NEAR], count: 0 }
+    }
+
+    /// Becomes that of another ball, and of the way to it `from` a point. Returns whether it holds anything.
+    pub fn move_to(&mut self, from: Vec3, centre: Vec3, radius: f32, solids: Solids<'_>) -> bool {
+        let (min, max) = (from.min(centre - radius), from.max(centre + radius));
+        self.count = 0;
+        for (index, obstacle) in
+            self.obstacles.iter().enumerate().filter(|it| it.1.overlaps(min, max))
+        {
+            let is_near = match &obstacle.form {
+                &Form::Plane(Plane { normal, offset }) => normal.dot(centre) - offset < radius,
+                Form::Facet(facet) => {
+                    let (own, other): (f32, f32) =
+                        (facet.height(centre.into()), facet.height(from.into()));
+                    own.abs() < radius || own * other < 0.0
+                }
+                form => !matches!(form, Form::Hull(_)),
+            };
+            if is_near && self.count < MOST_NEAR && solids.has(&obstacle.material) {
+                self.near[self.count] = index as u16;
+                self.count += 1;
+            }
+        }
+        self.count > 0
+    }
+
+    /// The nearest plane to a ball, and the nearest that that one does not hide. They face the side that is
+    /// reached `from` a point which is in the open.
+    pub fn planes(&self, from: Vec3, centre: Vec3, radius: f32) -> [Option<Tangent>; 2] {
+        let mut kept: [Option<(f32, Tangent)>; 2] = [None; 2];
+        let hides = |(normal, point): Tangent, other: Tangent| {
+            normal.dot(other.1 - point) < 1e-3 && normal.dot(other.0) > 0.1
+        };
+        for &index in &self.near[..self.count] {
+            let Some(own) = tangent(&self.obstacles[usize::from(index)].form, from, centre) else {
+                continue;
+            };
+            let gap = own.0.dot(centre - own.1);
+            if gap >= radius {
+                continue;
+            }
+            match kept {
+                [Some((nearest, first)), second] if nearest <= gap => {
+                    if !hides(first, own) && second.is_none_or(|it| gap < it.0) {
+                        kept[1] = Some((gap, own));
+                    }
+                }
+                _ => {
+                    kept =
+                        [Some((gap, own)), kept.into_iter().flatten().find(|it| !hides(own, it.1))]
+                }
+            }
+        }
+        kept.map(|it| Some(it?.1))
+    }
+}
+
+fn tangent(form: &Form, from: Vec3, centre: Vec3) -> Option<Tangent> {
+    let way = Segment::<f32>::new(from.into(), (centre - from).into());
+    let ball = Ball::<f32> { centre: centre.into(), heading: centre.into(), radius: 0.0 };
+    let entered = |(enters, t, normal): (bool, f32, _)| {
+        (enters && t >= 0.0).then(|| (Vec3::from(normal), way.at(t).into()))
+    };
+    let parting = match form {
+        &Form::Plane(Plane { normal, offset }) => {
+            return Some((normal, centre + normal * (offset - normal.dot(centre))));
+        }
+        Form::Facet(facet) => {
+            let height: f32 = facet.height(centre.into());
+            let over = || {
+                facet
+                    .is_over(centre)
+                    .then(|| (facet.normal * height.signum(), centre - facet.normal * height))
+            };
+            return entered(facet.entry(&way)).or_else(over);
+        }
+        Form::Cuboid(cuboid) => match entered(cuboid.entry(&way)) {
+            None => cuboid.parting(&ball),
+            face => return face,
+        },
+        Form::Rod(rod) => rod.parting(&ball),
+        Form::Hull(_) => return None,
+    };
+    Some((parting.normal.into(), parting.witness.into()))
+}

@@ -1,0 +1,131 @@
+//! Between the parts that a severed ragdoll has, and those of its whole figure. A game knows only the latter.
+
+use super::{Parts, Rig, ScaledRig, join};
+use crate::error::{Error, ErrorKind, Result};
+use crate::frame::{Frame, with_frames};
+use crate::math;
+use crate::pose::Binding;
+use crate::skeleton::Portion;
+use glam::Vec3;
+
+impl ScaledRig {
+    pub fn portion(&self) -> Portion {
+        self.portion
+    }
+
+    /// The rig of the whole figure, at its own size.
+    pub fn whole(&self) -> &Rig {
+        self.severed.as_ref().map_or(self.original(), |it| &it.0)
+    }
+
+    pub fn binding(&self) -> Option<&Binding> {
+        self.whole().0.binding.as_ref()
+    }
+
+    /// What one of its own parts is in the whole figure.
+    pub fn whole_part(&self, own: usize) -> usize {
+        self.severed.as_ref().map_or(own, |it| it.1.members[own])
+    }
+
+    /// The reverse, if it has that part.
+    pub fn own_part(&self, part: usize) -> Option<usize> {
+        self.severed.as_ref().map_or(Some(part), |it| it.1.members.binary_search(&part).ok())
+    }
+
+    /// The same, for a part that a game names.
+    pub fn find_own(&self, part: usize) -> Result<usize> {
+        self.whole().check_part(part)?;
+        self.own_part(part).ok_or_else(|| {
+            let name = &self.whole().desc().parts[part].name;
+            Error::new(
+                ErrorKind::Invalid,
+                format!("part `{name}` has been severed from this ragdoll"),
+            )
+        })
+    }
+
+    /// Those that it has, in the whole figure.
+    pub fn parts(&self) -> Parts {
+        (0..self.part_count())
+            .fold(Parts::default(), |all, own| all | Parts::only(self.whole_part(own)))
+    }
+
+    /// For a part that it lacks, the one at whose joint that was cut off.
+    pub fn cut_of(&self, part: usize) -> usize {
+        let whole = self.whole();
+        let mut lineage = std::iter::successors(Some(part), |&it| whole.parent(it));
+        let is_stump =
+            |&it: &usize| whole.parent(it).is_some_and(|above| self.own_part(above).is_some());
+        lineage.find(is_stump).unwrap_or_else(|| self.whole_part(self.model().topology.root))
+    }
+
+    /// Moves what it has of `all` the whole figure's parts to the front, and returns those.
+    pub fn select<'a, T: Copy>(&self, all: &'a mut [T]) -> &'a mut [T] {
+        (0..self.part_count()).for_each(|own| all[own] = all[self.whole_part(own)]);
+        &mut all[..self.part_count()]
+    }
+
+    /// The reverse, which leaves anything in the places of the parts that it lacks.
+    pub fn spread<T: Copy>(&self, all: &mut [T]) {
+        (0..self.part_count()).rev().for_each(|own| all[self.whole_part(own)] = all[own]);
+    }
+
+    /// Lends the whole figure's parts, given its `own` at the size of its rig. What it lacks is fixed to it as
+    /// the `stumps` say: they have each part in the frame of its parent, and for gear, its holder in its own.
+    pub fn with_whole<R>(
+        &self,
+        own: &mut [Frame],
+        stumps: &[Frame],
+        with: impl FnOnce(&mut [Frame]) -> R,
+    ) -> R {
+        let Some((whole, _)) = &self.severed else { return with(own) };
+        let (model, own_root) = (&whole.0.model, self.model().topology.root);
+        let (root, mut base) = (self.whole_part(own_root), own[own_root]);
+        if self.portion.is_gear() {
+            base = Frame {
+                position: base.to_outer(stumps[root].position),
+                rotation: math::compose(base.rotation, stumps[root].rotation),
+            };
+        }
+        with_frames(whole.part_count(), |parts| {
+            let mut known = self.parts().to_bits();
+            own.iter().enumerate().for_each(|(index, part)| parts[self.whole_part(index)] = *part);
+            parts[root] = base;
+            for joint in model.topology.joints.iter().rev() {
+                if known >> joint.child & 1 == 1 && known >> joint.parent & 1 == 0 {
+                    parts[joint.parent].rotation = math::compose(
+                        parts[joint.child].rotation,
+                        stumps[joint.child].rotation.conjugate(),
+                    );
+                    known |= 1 << joint.parent;
+                }
+            }
+            for joint in model.topology.joints.iter().filter(|joint| known >> joint.child & 1 == 0)
+            {
+                parts[joint.child].rotation =
+                    math::compose(parts[joint.parent].rotation, stumps[joint.child].rotation);
+            }
+            join(model, Vec3::ZERO, parts);
+            let shift = base.position - parts[root].position;
+            parts.iter_mut().for_each(|part| part.position += shift);
+            with(parts)
+        })
+    }
+
+    /// Makes the `stumps` those of the whole figure's `parts`, but for gear.
+    pub fn find_stumps(&self, parts: &[Frame], stumps: &mut Vec<Frame>) {
+        stumps.clear();
+        stumps.extend(parts.iter().enumerate().filter(|_| self.severed.is_some()).map(
+            |(index, part)| {
+                let above = self.whole().parent(index).map_or(*part, |it| parts[it]);
+                Frame {
+                    position: Vec3::ZERO,
+                    rotation: math::normalize(math::compose(
+                        above.rotation.conjugate(),
+                        part.rotation,
+                    )),
+                }
+            },
+        ));
+    }
+}

@@ -1,0 +1,235 @@
+//! Takes one dangle through a step: a damped pendulum on a joint that is moved for it.
+//!
+//! Lengths are at the rig's own size, and vectors are along the world's axes unless they say otherwise.
+
+use crate::limits::MAX_RIG_SIZE;
+use crate::math;
+use crate::pose::{CLUSTER, Cluster, Link, Outline, Swing};
+use crate::skeleton::DangleKind;
+use glam::{Quat, Vec3};
+
+/// The weight that a dangle's stiffness is measured against, in m/s².
+const EARTH: f32 = 9.81;
+/// Its damping ratio, and its natural frequency at full strength in rad/s.
+const DAMPING: f32 = 0.6;
+const TONED: f32 = 32.0;
+/// The fastest that it turns, that it leaves a jam, and that gear goes back to its place, in rad/s.
+const FASTEST: f32 = 25.0;
+const ESCAPING: f32 = 15.0;
+const RETURNING: f32 = 1.5;
+/// The most turns that take it out of its contacts in one step, and the largest, in radians.
+const ROUNDS: usize = 5;
+const LARGEST_TURN: f32 = 0.35;
+/// As shares of its reach: a depth that is not worth mending, and one at which it is jammed.
+const SLOP: f32 = 0.002;
+const JAMMED: f32 = 0.03;
+
+/// A plane that one cluster must stay in front of.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Barrier {
+    pub cluster: usize,
+    pub normal: Vec3,
+    /// Along that, from the link's joint.
+    pub offset: f32,
+}
+
+/// What a link hangs from.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Mount {
+    /// The rotation that it has before it swings.
+    pub neutral: Quat,
+    /// Of its joint.
+    pub velocity: Vec3,
+    pub gravity: Vec3,
+    /// The strength of the muscles that hold it up, 0 to 1.
+    pub strength: f32,
+}
+
+pub(crate) struct Pendulum<'a> {
+    pub link: &'a Link,
+    pub outline: &'a Outline,
+    /// Every link's.
+    pub clusters: &'a [Cluster],
+    pub mount: Mount,
+}
+
+/// The point that is deepest behind a barrier, from the link's joint.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    depth: f32,
+    arm: Vec3,
+    normal: Vec3,
+}
+
+/// `turn`, turned on by a rotation vector that is well under a radian long.
+#[inline]
+fn turned(turn: Quat, by: Vec3) -> Quat {
+    math::normalize(math::compose(Quat::from_vec4((by * 0.5).extend(1.0)), turn))
+}
+
+/// About the rotation vector from one turn to another.
+#[inline]
+fn between(from: Quat, to: Quat) -> Vec3 {
+    let turn = math::compose(to, from.conjugate());
+    turn.xyz() * 2.0_f32.copysign(turn.w)
+}
+
+impl Pendulum<'_> {
+    /// Moves a `swing` on for a `time`, as if nothing were in its way.
+    pub fn predict(&self, swing: &mut Swing, time: f32) {
+        let (Outline { centre, gyration, .. }, Mount { neutral, velocity, gravity, strength }) =
+            (*self.outline, self.mount);
+        let (turn, inward) = (swing.turn[0], neutral.conjugate());
+        let jolt = velocity - swing.velocity.replace(velocity).unwrap_or(velocity);
+        let bent = between(Quat::IDENTITY, turn);
+        let change = if let Some(goal) = swing.escape {
+            let way = between(turn, goal);
+            swing.escape = swing.escape.filter(|_| way.length() > ESCAPING * time);
+            way.clamp_length_max(ESCAPING * time)
+        } else if self.link.kind == DangleKind::Gear {
+            -bent.clamp_length_max(RETURNING * time)
+        } else {
+            let (slack, level) =
+                ((1.0 - strength) * (1.0 - strength), EARTH * centre.length() / gyration);
+            let kick = math::rotate(turn, centre)
+                .cross(math::rotate(inward, gravity * time - jolt))
+                * (slack / gyration);
+            let spring = self.link.stiffness * level + TONED * TONED * strength * strength;
+            let damping = 2.0 * DAMPING * (spring + level).sqrt();
+            let spin = math::rotate(inward, swing.spin) + kick - bent * (spring * time);
+            (spin * (time / (1.0 + (damping + spring * time) * time)))
+                .clamp_length_max((FASTEST * time).min(1.0))
+        };
+        swing.turn[0] = self.limit(turned(turn, change));
+    }
+
+    /// Moves the `barriers` of a chain whose very root is behind them, and returns what takes that out. No turn could.
+    pub fn lift(&self, barriers: &mut [Barrier]) -> Vec3 {
+        let deepest = barriers.iter().max_by(|a, b| a.offset.total_cmp(&b.offset));
+        let is_root = self.link.kind == DangleKind::Hanging && self.link.parent.is_none();
+        let Some(&Barrier { normal, offset, .. }) = deepest.filter(|_| is_root) else {
+            return Vec3::ZERO;
+        };
+        let lift = normal * (offset + self.outline.girth).clamp(0.0, MAX_RIG_SIZE);
+        barriers.iter_mut().for_each(|it| it.offset -= it.normal.dot(lift));
+        lift
+    }
+
+    /// Turns a predicted `swing` out of the `body`, and then out of the `scenery`, and finds its new spin.
+    pub fn correct(
+        &self,
+        swing: &mut Swing,
+        before: Quat,
+        [body, scenery]: [&[Barrier]; 2],
+        time: f32,
+    ) {
+        let predicted = swing.turn[0];
+        // What is worn or held is pushed aside by whatever no turn clears. A wrist does not stretch.
+        let (mut left, slips) = (Depth::default(), self.link.kind != DangleKind::Extremity);
+        if swing.escape.is_none() {
+            let turn = body.iter().fold(predicted, |turn, barrier| self.lean_on(turn, barrier));
+            (swing.turn[0], left) = self.clear(turn, scenery, false);
+            if left.depth > JAMMED * self.outline.reach {
+                self.look_for_escape(swing, left.depth, scenery);
+            }
+        } else if slips {
+            left = self.deepest(predicted, scenery, false);
+        }
+        let slip = if slips {
+            left.normal * left.depth.min(2.0 * self.outline.reach).min(MAX_RIG_SIZE)
+        } else {
+            Vec3::ZERO
+        };
+        swing.slip[0] = math::rotate(self.mount.neutral.conjugate(), slip);
+        // What it touches takes its speed, and gives it none.
+        let is_free = swing.turn[0] == predicted;
+        let spin = between(before, swing.turn[0]) * (f32::from(is_free) / time);
+        swing.spin = math::rotate(self.mount.neutral, spin.clamp_length_max(FASTEST));
+    }
+
+    /// Tries one end of one range. A foot whose toes are tucked under has to go through the floor to point.
+    fn look_for_escape(&self, swing: &mut Swing, depth: f32, barriers: &[Barrier]) {
+        let trial = usize::from(swing.tries % 7);
+        swing.tries = (trial as u8 + 1) % 7;
+        let end = Vec3::AXES
+            .get(trial / 2)
+            .map_or(Vec3::ZERO, |&axis| axis * self.link.limits[1 - trial % 2]);
+        let start = math::normalize(Quat::from_vec4(math::rotate(self.link.axes, end).extend(1.0)));
+        let (goal, left) = self.clear(start, barriers, true);
+        swing.escape = (left.depth < 0.5 * depth).then_some(goal);
+    }
+
+    /// The turn near `turn` that is least deep behind the `barriers`. If it is `far` from where those were
+    /// found, each stops every cluster.
+    fn clear(&self, mut turn: Quat, barriers: &[Barrier], far: bool) -> (Quat, Depth) {
+        let mut best = (turn, self.deepest(turn, barriers, far));
+        let mut last = best.1;
+        for _ in 0..ROUNDS {
+            if last.depth < SLOP * self.outline.reach {
+                break;
+            }
+            turn = self.push(turn, last);
+            last = self.deepest(turn, barriers, far);
+            if last.depth < best.1.depth {
+                best = (turn, last);
+            }
+        }
+        best
+    }
+
+    /// Turns the middle of a cluster out of the body.
+    fn lean_on(&self, turn: Quat, &Barrier { cluster, normal, offset }: &Barrier) -> Quat {
+        let arm =
+            math::rotate(math::compose(self.mount.neutral, turn), self.clusters[cluster].centre);
+        let depth = offset - arm.dot(normal);
+        if depth > 0.0 { self.push(turn, Depth { depth, arm, normal }) } else { turn }
+    }
+
+    fn push(&self, turn: Quat, Depth { depth, arm, normal }: Depth) -> Quat {
+        let (lever, least) = (arm.cross(normal), 0.1 * self.outline.reach);
+        let by = (lever * (depth / (lever.length_squared() + least * least)))
+            .clamp_length_max(LARGEST_TURN);
+        self.limit(turned(turn, math::rotate(self.mount.neutral.conjugate(), by)))
+    }
+
+    fn deepest(&self, turn: Quat, barriers: &[Barrier], far: bool) -> Depth {
+        let (rotation, mut deepest) = (math::compose(self.mount.neutral, turn), Depth::default());
+        let mut point = Vec3::ZERO;
+        for &Barrier { cluster, normal, offset } in barriers {
+            let local = math::rotate(rotation.conjugate(), normal);
+            for cluster in
+                &self.clusters[if far { self.link.clusters.clone() } else { cluster..cluster + 1 }]
+            {
+                let heights = cluster.along(local);
+                let lowest =
+                    heights.iter().fold(f32::MAX, |low, &it| if it < low { it } else { low });
+                if offset - lowest > deepest.depth {
+                    (deepest.depth, deepest.normal) = (offset - lowest, normal);
+                    point =
+                        cluster.point((0..CLUSTER).find(|&it| heights[it] == lowest).unwrap_or(0));
+                }
+            }
+        }
+        Depth { arm: math::rotate(rotation, point), ..deepest }
+    }
+
+    /// The nearest turn within its ranges, where those of its two swings span an ellipse.
+    fn limit(&self, turn: Quat) -> Quat {
+        let Link { axes, limits: [least, most], .. } = *self.link;
+        // The tangents of half of its twist, and of its swings before that.
+        let own =
+            math::rotate(axes.conjugate(), turn.xyz()) / turn.w.abs().max(1e-3).copysign(turn.w);
+        let swing =
+            Vec3::new(own.x + own.z * own.y, 0.0, own.z - own.x * own.y) / (1.0 + own.y * own.y);
+        let share = (swing
+            / Vec3::select(swing.cmplt(Vec3::ZERO), -least, most).max(Vec3::splat(1e-6)))
+        .length_squared();
+        let twist = own.y.clamp(least.y, most.y);
+        if share <= 1.0 && twist == own.y {
+            return turn;
+        }
+        let swing = swing / share.sqrt().max(1.0);
+        let own = Vec3::new(swing.x - swing.z * twist, twist, swing.z + swing.x * twist);
+        math::normalize(Quat::from_vec4(math::rotate(axes, own).extend(1.0)))
+    }
+}
