@@ -184,6 +184,47 @@ typedef struct RagdollGetUp {
   struct RagdollVec3 heading;
 } RagdollGetUp;
 
+// What a body does by its own muscles. Each intensity is from 0, which is off, to 1. The default has all of
+// them, as `ragdoll_hit` gives.
+typedef struct RagdollReactions {
+  // Set by `ragdoll_default_reactions()`.
+  uint32_t struct_size;
+  // Whether it stays on its feet if it can, and braces if it cannot.
+  bool balance;
+  // A hand goes to where it was hit.
+  float clutch;
+  // A leg that was hit gives way.
+  float buckle;
+  // It waves its limbs and turns to face the ground in a high fall.
+  float flail;
+  // It puts out its hands to a wall that it stumbles toward.
+  float catch_wall;
+  // It writhes once it is down, for up to six seconds, and fades; 0.5 by default.
+  float writhe;
+  // The share that it may use of the helping force. At 0 nothing outside acts on it.
+  float help;
+  // For how long it stays down before it gets up, in seconds; 2 by default. If this is negative, it waits for
+  // `ragdoll_rise`.
+  float rise_after;
+  // Varies how it moves. With 0, each body of a set has a seed of its own.
+  uint32_t seed;
+} RagdollReactions;
+
+// What a body is doing about its feet.
+typedef uint32_t RagdollStance;
+
+// How a body keeps its feet.
+typedef struct RagdollFooting {
+  // Set by `ragdoll_default_footing()`.
+  uint32_t struct_size;
+  // What it is doing.
+  RagdollStance stance;
+  // The steps that it has taken to catch itself since it was last steady.
+  uint32_t steps;
+  // The outside force that helped it in the last step, in newtons.
+  struct RagdollVec3 help;
+} RagdollFooting;
+
 // How finely a ragdoll is solved: one of `RAGDOLL_QUALITY_...`.
 typedef uint32_t RagdollQuality;
 
@@ -1058,6 +1099,21 @@ typedef uint32_t RagdollWay;
 // The character's entity. Any shear from uneven scales above it is lost.
 #define RAGDOLL_RELATIVE_TO_ENTITY 1
 
+// It makes no effort to stand: it has no reactions, or lies where it fell.
+#define RAGDOLL_STANCE_DOWN 0
+
+// It is steady on its feet.
+#define RAGDOLL_STANCE_STANDING 1
+
+// It is on its feet, and has yet to recover from a blow or a stumble.
+#define RAGDOLL_STANCE_STAGGERING 2
+
+// It has lost its balance, and braces.
+#define RAGDOLL_STANCE_FALLING 3
+
+// It is getting up.
+#define RAGDOLL_STANCE_RISING 4
+
 // The default.
 #define RAGDOLL_QUALITY_HIGH 0
 
@@ -1157,6 +1213,15 @@ typedef uint32_t RagdollWay;
 
 // The body entered the water with this `user_id`, at `point` and `speed`.
 #define RAGDOLL_EVENT_SPLASH 10
+
+// The body was on its feet or getting up, and is going down.
+#define RAGDOLL_EVENT_LOST_BALANCE 11
+
+// The body is steady again. `point` is on the ground under it, and `normal` is the way that it faces.
+#define RAGDOLL_EVENT_RECOVERED 12
+
+// The body has got up. `point` and `normal` are as for `RAGDOLL_EVENT_RECOVERED`.
+#define RAGDOLL_EVENT_STOOD 13
 
 // In every way, as a crate is.
 #define RAGDOLL_MOUNT_FREE 0
@@ -1275,6 +1340,39 @@ RagdollStatus ragdoll_blend_poses(const struct RagdollTransform *from,
                                   size_t count,
                                   float share,
                                   struct RagdollTransform *blended,
+                                  struct RagdollError *error);
+
+// Strikes a living character, as `ragdoll_apply_impulse` does. It sways, staggers or falls as the blow deserves,
+// and gets up again. If it has no reactions yet, it is given the default ones.
+RagdollStatus ragdoll_hit(struct RagdollSet *set,
+                          struct RagdollId body,
+                          uint32_t part,
+                          struct RagdollVec3 impulse,
+                          const struct RagdollDVec3 *point,
+                          struct RagdollError *error);
+
+// Has a body act by itself, and wakes it. With NULL it goes limp, as it does when it is seeded.
+RagdollStatus ragdoll_set_reactions(struct RagdollSet *set,
+                                    struct RagdollId body,
+                                    const struct RagdollReactions *reactions,
+                                    struct RagdollError *error);
+
+// Reads what a body does by itself.
+RagdollStatus ragdoll_get_reactions(const struct RagdollSet *set,
+                                    struct RagdollId body,
+                                    struct RagdollReactions *reactions,
+                                    struct RagdollError *error);
+
+// Has a body get up by itself, unless it is up, and then keep its balance. It reports `RAGDOLL_EVENT_STOOD`, or
+// `RAGDOLL_EVENT_LOST_BALANCE` if it is knocked down or gives up.
+RagdollStatus ragdoll_rise(struct RagdollSet *set,
+                           struct RagdollId body,
+                           struct RagdollError *error);
+
+// Reads what a body is doing about its feet, and the force that helps it.
+RagdollStatus ragdoll_get_footing(const struct RagdollSet *set,
+                                  struct RagdollId body,
+                                  struct RagdollFooting *footing,
                                   struct RagdollError *error);
 
 // Adds a ragdoll to a set. It does not move until it is seeded.
@@ -1429,6 +1527,16 @@ RagdollStatus ragdoll_init_grip(struct RagdollGrip *def, size_t size, struct Rag
 
 // `ragdoll_default_muscles()` for languages that cannot use this header. `size` is `sizeof *def`.
 RagdollStatus ragdoll_init_muscles(struct RagdollMuscles *def,
+                                   size_t size,
+                                   struct RagdollError *error);
+
+// `ragdoll_default_reactions()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_reactions(struct RagdollReactions *def,
+                                     size_t size,
+                                     struct RagdollError *error);
+
+// `ragdoll_default_footing()` for languages that cannot use this header. `size` is `sizeof *def`.
+RagdollStatus ragdoll_init_footing(struct RagdollFooting *def,
                                    size_t size,
                                    struct RagdollError *error);
 
@@ -2529,6 +2637,7 @@ RAGDOLL_DEFAULT(RagdollDescInfo, desc_info) // ragdoll_default_desc_info()
 RAGDOLL_DEFAULT(RagdollEvent, event)        // ragdoll_default_event()
 RAGDOLL_DEFAULT(RagdollFit, fit)            // ragdoll_default_fit()
 RAGDOLL_DEFAULT(RagdollFlatSeed, flat_seed) // ragdoll_default_flat_seed()
+RAGDOLL_DEFAULT(RagdollFooting, footing)    // ragdoll_default_footing()
 RAGDOLL_DEFAULT(RagdollGetUp, get_up)       // ragdoll_default_get_up()
 RAGDOLL_DEFAULT(RagdollGrip, grip)          // ragdoll_default_grip()
 RAGDOLL_DEFAULT(RagdollHit, hit)            // ragdoll_default_hit()
@@ -2542,6 +2651,7 @@ RAGDOLL_DEFAULT(RagdollOptions, options)    // ragdoll_default_options()
 RAGDOLL_DEFAULT(RagdollPart, part)          // ragdoll_default_part()
 RAGDOLL_DEFAULT(RagdollPartHit, part_hit)   // ragdoll_default_part_hit()
 RAGDOLL_DEFAULT(RagdollPush, push)          // ragdoll_default_push()
+RAGDOLL_DEFAULT(RagdollReactions, reactions) // ragdoll_default_reactions()
 RAGDOLL_DEFAULT(RagdollSeed, seed)          // ragdoll_default_seed()
 RAGDOLL_DEFAULT(RagdollSettings, settings)  // ragdoll_default_settings()
 RAGDOLL_DEFAULT(RagdollStats, stats)        // ragdoll_default_stats()

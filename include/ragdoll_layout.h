@@ -158,6 +158,12 @@ RAGDOLL_STRUCT(RagdollFlatVelocity, 12);
 RAGDOLL_FIELD(RagdollFlatVelocity, velocity, 0, 8);
 RAGDOLL_FIELD(RagdollFlatVelocity, spin, 8, 4);
 
+RAGDOLL_STRUCT(RagdollFooting, 24);
+RAGDOLL_FIELD(RagdollFooting, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollFooting, stance, 4, 4);
+RAGDOLL_FIELD(RagdollFooting, steps, 8, 4);
+RAGDOLL_FIELD(RagdollFooting, help, 12, 12);
+
 RAGDOLL_STRUCT(RagdollGetUp, 64);
 RAGDOLL_FIELD(RagdollGetUp, struct_size, 0, 4);
 RAGDOLL_FIELD(RagdollGetUp, face_up, 4, 1);
@@ -321,6 +327,18 @@ RAGDOLL_FIELD(RagdollQuat, x, 0, 4);
 RAGDOLL_FIELD(RagdollQuat, y, 4, 4);
 RAGDOLL_FIELD(RagdollQuat, z, 8, 4);
 RAGDOLL_FIELD(RagdollQuat, w, 12, 4);
+
+RAGDOLL_STRUCT(RagdollReactions, 40);
+RAGDOLL_FIELD(RagdollReactions, struct_size, 0, 4);
+RAGDOLL_FIELD(RagdollReactions, balance, 4, 1);
+RAGDOLL_FIELD(RagdollReactions, clutch, 8, 4);
+RAGDOLL_FIELD(RagdollReactions, buckle, 12, 4);
+RAGDOLL_FIELD(RagdollReactions, flail, 16, 4);
+RAGDOLL_FIELD(RagdollReactions, catch_wall, 20, 4);
+RAGDOLL_FIELD(RagdollReactions, writhe, 24, 4);
+RAGDOLL_FIELD(RagdollReactions, help, 28, 4);
+RAGDOLL_FIELD(RagdollReactions, rise_after, 32, 4);
+RAGDOLL_FIELD(RagdollReactions, seed, 36, 4);
 
 RAGDOLL_STRUCT(RagdollReceipt, 8);
 RAGDOLL_FIELD(RagdollReceipt, due, 0, 1);

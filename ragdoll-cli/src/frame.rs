@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use glam::{DVec3, Mat4};
-use ragdoll_core::{Event, EventKind, RagdollId, RagdollSet, State};
+use ragdoll_core::{Event, EventKind, Footing, RagdollId, RagdollSet, Reactions, Stance, State};
 
 /// Every figure at one time.
 #[derive(Clone)]
@@ -20,6 +20,8 @@ pub struct Snapshot {
     pub state: State,
     /// Once it has begun to get up, how far it is, as traces and summaries spell that.
     pub get_up: Option<&'static str>,
+    /// If it has reactions.
+    pub footing: Option<Footing>,
     /// The matrices are relative to this point.
     pub origin: DVec3,
     pub parts: Vec<Mat4>,
@@ -52,6 +54,9 @@ pub fn event_name(kind: EventKind) -> &'static str {
         EventKind::KnockedDown => "knocked_down",
         EventKind::GripBroke => "grip_broke",
         EventKind::Splash => "splash",
+        EventKind::LostBalance => "lost_balance",
+        EventKind::Recovered => "recovered",
+        EventKind::Stood => "stood",
         _ => "fault",
     }
 }
@@ -68,6 +73,8 @@ impl Snapshot {
         Ok(Self {
             state: ragdolls.state(body)?,
             get_up: None,
+            footing: (ragdolls.reactions(body)? != Reactions::default())
+                .then_some(ragdolls.footing(body)?),
             origin,
             parts,
             bones,
@@ -113,7 +120,20 @@ impl Snapshot {
 
     /// What it is doing, for a person to read.
     pub fn caption(&self) -> &'static str {
-        self.get_up.unwrap_or(self.state_name())
+        self.get_up
+            .or(self.stance_name().filter(|_| self.state == State::Active))
+            .unwrap_or(self.state_name())
+    }
+
+    /// What it is doing about its feet, as traces spell it.
+    pub fn stance_name(&self) -> Option<&'static str> {
+        Some(match self.footing?.stance {
+            Stance::Standing => "standing",
+            Stance::Staggering => "staggering",
+            Stance::Falling => "falling",
+            Stance::Rising => "rising",
+            _ => "down",
+        })
     }
 
     /// Its state as traces spell it.

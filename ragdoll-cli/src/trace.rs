@@ -64,6 +64,10 @@ struct Pose {
     state: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     get_up: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stance: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<[f32; 3]>,
     parts: Vec<[Number; 16]>,
     #[serde(flatten)]
     remote: Option<Remote>,
@@ -133,7 +137,14 @@ fn happening(&(figure, event): &(usize, Event)) -> Happening {
 fn pose(figure: &Snapshot) -> Pose {
     let remote = figure.remote.as_ref();
     let remote = remote.map(|it| Remote { sent: it.sent, replica: figure.replica().map(matrices) });
-    Pose { state: figure.state_name(), get_up: figure.get_up, parts: matrices(figure), remote }
+    Pose {
+        state: figure.state_name(),
+        get_up: figure.get_up,
+        stance: figure.stance_name(),
+        help: figure.footing.map(|it| it.help.to_array()),
+        parts: matrices(figure),
+        remote,
+    }
 }
 
 fn matrices(figure: &Snapshot) -> Vec<[Number; 16]> {

@@ -67,6 +67,12 @@ pub enum EventKind {
     /// [`Settings::impact_speed`](crate::Settings::impact_speed). It does so again only once it has
     /// been out.
     Splash,
+    /// It was on its feet or getting up, and is going down.
+    LostBalance,
+    /// It is steady again after a blow or a stumble. `point` is on the ground under it, and `normal` is the way that it faces.
+    Recovered,
+    /// It has got up. `point` and `normal` are as for `Recovered`.
+    Stood,
 }
 
 impl EventKind {
@@ -94,6 +100,9 @@ plain!(
         KnockedDown,
         GripBroke,
         Splash,
+        LostBalance,
+        Recovered,
+        Stood,
     }
 );
 

@@ -35,11 +35,22 @@ impl Frame {
 /// Lends `count` frames from the stack, at most two for each part that a rig can have.
 #[inline]
 pub(crate) fn with_frames<R>(count: usize, with: impl FnOnce(&mut [Frame]) -> R) -> R {
-    const BLANK: Frame = Frame { position: Vec3::ZERO, rotation: Quat::from_array([0.0; 4]) };
     const FEW: usize = 32;
     if count <= FEW {
-        with(&mut [BLANK; FEW][..count])
-    } else {
-        with(&mut [BLANK; 2 * MAX_PARTS][..count])
+        return with(&mut [BLANK; FEW][..count]);
     }
+    // Calls nest several deep, so each takes no more of the stack than it needs.
+    if count <= MAX_PARTS {
+        with_many::<MAX_PARTS, R>(count, with)
+    } else {
+        with_many::<{ 2 * MAX_PARTS }, R>(count, with)
+    }
+}
+
+const BLANK: Frame = Frame { position: Vec3::ZERO, rotation: Quat::from_array([0.0; 4]) };
+
+#[cold]
+#[inline(never)]
+fn with_many<const ROOM: usize, R>(count: usize, with: impl FnOnce(&mut [Frame]) -> R) -> R {
+    with(&mut [BLANK; ROOM][..count])
 }

@@ -57,7 +57,7 @@ mod store;
 
 pub use glam;
 
-pub use actuation::{Anchor, Grip, Muscles, Tone};
+pub use actuation::{Anchor, Footing, Grip, Muscles, Reactions, Stance, Tone};
 pub use desc::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 pub use error::{Error, ErrorKind, Result};
 pub use events::{Event, EventKind, Push, Stats};

@@ -4,6 +4,7 @@
 
 use crate::allocator::RagdollAllocator;
 use crate::animation::RagdollGetUp;
+use crate::balance::{RagdollFooting, RagdollReactions};
 use crate::body::RagdollOptions;
 use crate::check::{Def, guard, write_def};
 use crate::desc::{
@@ -41,7 +42,7 @@ defs!(RagdollJoint: name, RagdollMotion);
 defs!(RagdollEvent, RagdollLying, RagdollPart: name, RagdollPartHit, RagdollPush);
 defs!(RagdollStats, RagdollViewer, RagdollOptions, RagdollSettings);
 defs!(RagdollAllocator: user, RagdollHit, RagdollMass, RagdollSurface);
-defs!(RagdollGrip, RagdollMuscles, RagdollTone, RagdollWater);
+defs!(RagdollFooting, RagdollGrip, RagdollMuscles, RagdollReactions, RagdollTone, RagdollWater);
 
 unsafe fn init<T: Def>(
     def: *mut T,
@@ -298,6 +299,28 @@ pub unsafe extern "C" fn ragdoll_init_grip(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_muscles(
     def: *mut RagdollMuscles,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_reactions()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_reactions(
+    def: *mut RagdollReactions,
+    size: usize,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    // SAFETY: `def` has room for `size` bytes.
+    unsafe { init(def, size, error) }
+}
+
+/// `ragdoll_default_footing()` for languages that cannot use this header. `size` is `sizeof *def`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_init_footing(
+    def: *mut RagdollFooting,
     size: usize,
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {

@@ -33,6 +33,12 @@ pub const RAGDOLL_EVENT_KNOCKED_DOWN: RagdollEventKind = 8;
 pub const RAGDOLL_EVENT_GRIP_BROKE: RagdollEventKind = 9;
 /// The body entered the water with this `user_id`, at `point` and `speed`.
 pub const RAGDOLL_EVENT_SPLASH: RagdollEventKind = 10;
+/// The body was on its feet or getting up, and is going down.
+pub const RAGDOLL_EVENT_LOST_BALANCE: RagdollEventKind = 11;
+/// The body is steady again. `point` is on the ground under it, and `normal` is the way that it faces.
+pub const RAGDOLL_EVENT_RECOVERED: RagdollEventKind = 12;
+/// The body has got up. `point` and `normal` are as for `RAGDOLL_EVENT_RECOVERED`.
+pub const RAGDOLL_EVENT_STOOD: RagdollEventKind = 13;
 
 /// Something that happened to a ragdoll, which may have been destroyed since.
 #[repr(C)]
@@ -76,6 +82,9 @@ impl From<Event> for RagdollEvent {
             EventKind::KnockedDown => RAGDOLL_EVENT_KNOCKED_DOWN,
             EventKind::GripBroke => RAGDOLL_EVENT_GRIP_BROKE,
             EventKind::Splash => RAGDOLL_EVENT_SPLASH,
+            EventKind::LostBalance => RAGDOLL_EVENT_LOST_BALANCE,
+            EventKind::Recovered => RAGDOLL_EVENT_RECOVERED,
+            EventKind::Stood => RAGDOLL_EVENT_STOOD,
             _ => RAGDOLL_NONE,
         };
         let (body, point, normal) = (body.into(), point.into(), normal.into());

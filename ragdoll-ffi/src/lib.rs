@@ -14,6 +14,7 @@ mod poses;
 
 pub mod allocator;
 pub mod animation;
+pub mod balance;
 pub mod body;
 pub mod debug;
 pub mod defaults;

@@ -122,6 +122,10 @@ pub struct FigureKeys {
     pub strength: Key<f64>,
     #[serde(default)]
     pub brace: bool,
+    #[serde(default)]
+    pub balance: bool,
+    pub reactions: Option<ReactionKeys>,
+    pub rise_at: Key<f64>,
     pub root_force: Key<f64>,
     pub density: Key<f64>,
     #[serde(default)]
@@ -130,6 +134,19 @@ pub struct FigureKeys {
     pub grips: Vec<Spanned<GripKeys>>,
     #[serde(default)]
     pub severs: Vec<Spanned<SeverKeys>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "reactions such as { clutch = 1, writhe = 0.5 }")]
+pub struct ReactionKeys {
+    pub clutch: Key<f64>,
+    pub buckle: Key<f64>,
+    pub flail: Key<f64>,
+    pub catch_wall: Key<f64>,
+    pub writhe: Key<f64>,
+    pub help: Key<f64>,
+    pub rise_after: Key<f64>,
+    pub seed: Option<u32>,
 }
 
 #[derive(Deserialize)]

@@ -7,13 +7,16 @@ use crate::limits::SECONDS;
 use anyhow::{Result, bail, ensure};
 use glam::{DVec3, Vec3};
 use ragdoll_core::limits::{MAX_COORDINATE, MAX_FORCE, MAX_GRIPS, MAX_RIG_SIZE, MAX_SPEED};
-use ragdoll_core::{Bounds, Muscles, Tone, Water};
+use ragdoll_core::{Bounds, Muscles, Reactions, Tone, Water};
 use toml::Spanned;
 
 /// What keeps a figure from being limp, free and whole.
 #[derive(Default)]
 pub struct Living {
     pub muscles: Muscles,
+    /// What it does by itself from the start, and what once it has been told to rise, at a time in seconds.
+    pub reactions: Reactions,
+    pub rising: Option<(f64, Reactions)>,
     pub tones: Vec<Toning>,
     pub grips: Vec<Gripping>,
     pub severs: Vec<Severing>,
@@ -79,7 +82,38 @@ impl Reader<'_> {
         ensure!(count <= MAX_GRIPS, "{figure}: it has {count} `grips`; the most is {MAX_GRIPS}");
         let grips = keys.grips.iter().map(|keys| self.gripping(keys)).collect::<Result<_>>()?;
         let severs = keys.severs.iter().map(|keys| self.severing(keys)).collect::<Result<_>>()?;
-        Ok(Living { muscles, tones: tones.collect::<Result<_>>()?, grips, severs })
+        let rise_at = self.number("rise_at", &keys.rise_at, SECONDS)?;
+        let (reactions, risen) = (self.reactions(keys, keys.balance)?, self.reactions(keys, true)?);
+        let rising = rise_at.map(|at| (at, risen));
+        Ok(Living {
+            muscles,
+            reactions,
+            rising,
+            tones: tones.collect::<Result<_>>()?,
+            grips,
+            severs,
+        })
+    }
+
+    /// One that has its `balance` has every reaction, but does not writhe or get up unless it is told to.
+    fn reactions(&self, keys: &FigureKeys, balance: bool) -> Result<Reactions> {
+        let mut all = if balance { Reactions::ALIVE } else { Reactions::default() };
+        (all.writhe, all.rise_after) = (0.0, None);
+        let Some(keys) = &keys.reactions else { return Ok(all) };
+        all.help = 1.0;
+        for (name, key, own) in [
+            ("clutch", &keys.clutch, &mut all.clutch),
+            ("buckle", &keys.buckle, &mut all.buckle),
+            ("flail", &keys.flail, &mut all.flail),
+            ("catch_wall", &keys.catch_wall, &mut all.catch_wall),
+            ("writhe", &keys.writhe, &mut all.writhe),
+            ("help", &keys.help, &mut all.help),
+        ] {
+            *own = self.single(name, key, 0.0, 1.0)?.unwrap_or(*own);
+        }
+        all.rise_after = self.single("rise_after", &keys.rise_after, 0.0, 3600.0)?;
+        all.seed = keys.seed.unwrap_or(0);
+        Ok(all)
     }
 
     fn severing(&self, table: &Spanned<SeverKeys>) -> Result<Severing> {

@@ -3,7 +3,16 @@
 use crate::scene::Holder;
 use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
-use ragdoll_core::{Anchor, Grip, RagdollId, RagdollSet};
+use ragdoll_core::{Anchor, Grip, RagdollId, RagdollSet, Reactions};
+
+/// The `reactions` of the figure with this `number` in the scene. Its seed must not depend on which thread has it.
+pub fn seeded(reactions: &Reactions, number: usize) -> Reactions {
+    let mut own = *reactions;
+    if own != Reactions::default() && own.seed == 0 {
+        own.seed = number as u32 + 1;
+    }
+    own
+}
 
 impl Actor<'_> {
     /// Makes the change of tone with this `number`.
@@ -13,6 +22,13 @@ impl Actor<'_> {
             &toning.place,
             ragdolls.set_tone(body, parts, toning.tone, toning.fade).map_err(Into::into),
         )
+    }
+
+    /// Has it get up by itself. It has this `number` in the scene.
+    pub fn rise(&self, ragdolls: &mut RagdollSet, body: RagdollId, number: usize) -> Result<()> {
+        let Some((_, reactions)) = &self.figure.living.rising else { return Ok(()) };
+        ragdolls.set_reactions(body, &seeded(reactions, number))?;
+        Ok(ragdolls.rise(body)?)
     }
 
     /// Puts on the grip with this `number`. `other` is the ragdoll that it is anchored to, if it is to one that has not ended.

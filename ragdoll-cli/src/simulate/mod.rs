@@ -16,6 +16,7 @@ use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
 use glam::DVec3;
 use link::Link;
+use living::seeded;
 use ragdoll_core::limits::MAX_EVENTS;
 use ragdoll_core::{Event, RagdollId, RagdollSet, Settings, State, Viewer};
 use rise::Rise;
@@ -46,6 +47,7 @@ enum Cue {
     LetGo(usize),
     /// The sever with this number.
     Sever(usize),
+    Rise,
     GetUp,
 }
 
@@ -129,7 +131,7 @@ impl<'a> Crew<'a> {
         for (index, actor) in stage.actors.iter().enumerate() {
             let slot = ours.contains(&index).then_some(bodies.len());
             let hits = actor.figure.hits.iter().enumerate().map(|(n, hit)| (hit.at, Cue::Hit(n)));
-            let Living { muscles, tones, grips, severs } = &actor.figure.living;
+            let Living { muscles, reactions, rising, tones, grips, severs } = &actor.figure.living;
             let tones = tones.iter().enumerate().map(|(n, tone)| (tone.at, Cue::Tone(n)));
             let grips = grips.iter().enumerate().flat_map(|(n, grip)| {
                 [(grip.at, Cue::Grip(n))]
@@ -139,6 +141,7 @@ impl<'a> Crew<'a> {
             let cues = tones
                 .chain(grips)
                 .chain(severs.iter().enumerate().map(|(n, sever)| (sever.at, Cue::Sever(n))))
+                .chain(rising.map(|(at, _)| (at, Cue::Rise)))
                 .chain(hits)
                 .chain(actor.figure.get_up.at.map(|at| (at, Cue::GetUp)));
             stops.extend(cues.map(|(at, cue)| (at, slot.map(|slot| (slot, cue)))));
@@ -147,6 +150,7 @@ impl<'a> Crew<'a> {
                 ragdolls.set_options(body, &actor.figure.options)?;
                 at(&actor.figure.place, ragdolls.seed(body, &actor.seed()).map_err(Into::into))?;
                 ragdolls.set_muscles(body, muscles)?;
+                ragdolls.set_reactions(body, &seeded(reactions, index))?;
                 bodies.push((body, actor));
             }
         }
@@ -236,6 +240,10 @@ impl<'a> Crew<'a> {
                 Cue::Sever(number) => {
                     at(&actor.figure.living.severs[number].place, self.sever(slot, number))?
                 }
+                Cue::Rise => at(
+                    &actor.figure.place,
+                    actor.rise(&mut self.ragdolls, body, self.numbers[&body]),
+                )?,
                 Cue::GetUp if !self.pieces[slot].is_empty() => {}
                 Cue::GetUp => {
                     let (world, clips) =

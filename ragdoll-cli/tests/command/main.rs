@@ -1,6 +1,7 @@
 //! Runs the `ragdoll` binary as a user would, and reads what it writes.
 
 mod bad_input;
+mod balance;
 mod characters;
 mod clips;
 mod crowds;

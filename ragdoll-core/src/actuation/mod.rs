@@ -3,6 +3,8 @@
 mod attachment;
 mod grip;
 mod motor;
+mod poise;
+mod reactions;
 mod reflex;
 mod targets;
 mod tone;
@@ -10,7 +12,9 @@ mod track;
 
 pub(crate) use attachment::Attachment;
 pub use grip::{Anchor, Grip};
-pub(crate) use motor::Motor;
+pub(crate) use motor::{Motor, turn_between};
+pub(crate) use poise::{Poise, Stride, Wound};
+pub use reactions::{Footing, Reactions, Stance};
 pub use tone::{Muscles, Tone};
 pub(crate) use track::Track;
 
@@ -42,6 +46,7 @@ pub(crate) struct Actuation {
     /// Whether its root has been reported as too far from the target's.
     pub astray: bool,
     pub reflex: Reflex,
+    pub poise: Poise,
     /// How far it has sagged as its tone fades, 0 to 1.
     pub wilt: f32,
     pub attachments: [Option<Attachment>; MAX_GRIPS],
@@ -63,6 +68,7 @@ saved!(Actuation {
     stagger,
     astray,
     reflex,
+    poise,
     wilt in 0.0..=1.0,
     attachments,
     gripped,
@@ -136,6 +142,7 @@ impl Actuation {
     pub fn fits(&self, parts: usize) -> bool {
         self.motors.len() == parts
             && self.muscles.validate().is_ok()
+            && self.poise.reactions.validate().is_ok()
             && self
                 .attachments
                 .iter()
@@ -174,13 +181,16 @@ impl Actuation {
             .iter()
             .zip(0..)
             .filter(|(_, part)| model.anatomy.leg_parts >> part & 1 == 1);
-        self.is_held(model) || legs.any(|(leg, _)| leg.strength.max(leg.animated) > STEADY_LEGS)
+        self.is_held(model)
+            || self.poise.is_up()
+            || legs.any(|(leg, _)| leg.strength.max(leg.animated) > STEADY_LEGS)
     }
 
     /// Whether it must not settle, however still it is.
     pub fn is_busy(&self, model: &Model) -> bool {
         self.follows(model)
             || self.reflex.is_at_work()
+            || self.poise.is_busy()
             || self.motors.iter().any(Motor::is_changing)
             || self.attachments.iter().flatten().any(Attachment::is_moving)
     }
@@ -205,6 +215,7 @@ impl Actuation {
     /// Takes its target along with a body that is `moved` and turned.
     pub fn transport(&mut self, model: &Model, moved: impl Fn(DVec3) -> DVec3, turn: Quat) {
         self.track.transport(moved, turn);
+        self.poise.turn(turn);
         let root = &mut self.motors[model.topology.root];
         [root.target, root.before] =
             [root.target, root.before].map(|own| math::normalize(math::compose(turn, own)));

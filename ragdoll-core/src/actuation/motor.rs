@@ -29,12 +29,32 @@ pub(crate) struct Motor {
     pub aim: Quat,
     pub aim_spin: Vec3,
     pub activation: f32,
+    /// What a figure that acts by itself aimed at in the last step, and what more it asks in this one.
+    pub eased: Quat,
+    pub drive: Drive,
 }
+
+/// What a muscle does beside turning toward its aim. Vectors are in world space.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Drive {
+    /// How many times as quick as usual it is, if it is not zero.
+    pub pace: f32,
+    /// The inertia that it moves beside its limb's, in kg·m², and the torque that it has at least, in N·m.
+    pub burden: f32,
+    pub torque: f32,
+    /// A torque that it adds, in N·m.
+    pub effort: Vec3,
+    /// A force from outside at its part's origin, and a torque, in newtons and N·m.
+    pub push: Vec3,
+    pub moment: Vec3,
+}
+
+plain!(Drive { pace, burden, torque, effort, push, moment });
 
 plain!(Motor {
     strength in 0.0..=1.0, animated in 0.0..=1.0, wanted, fade in 0.0..=f32::MAX,
     shock in 0.0..=1.0, flinch in 0.0..=1.0, target, before, spin in ..=2.0 * FASTEST_SPIN, aim, aim_spin,
-    activation
+    activation, eased, drive
 });
 
 impl Motor {
@@ -88,7 +108,7 @@ impl Motor {
 
 /// The rotation vector that takes one rotation to another, the short way. It is exact for a small turn, and
 /// at most 4 radians long.
-pub(super) fn turn_between(from: Quat, to: Quat) -> Vec3 {
+pub(crate) fn turn_between(from: Quat, to: Quat) -> Vec3 {
     let turn = math::compose(to, from.conjugate());
     turn.xyz() * (if turn.w < 0.0 { -4.0 } else { 4.0 } / (1.0 + turn.w.abs()))
 }

@@ -26,6 +26,15 @@ impl Reflex {
         self.level > 0.0
     }
 
+    pub fn is_down(&self) -> bool {
+        self.down_for >= DOWN_TIME
+    }
+
+    /// Starts a new fall, with muscles that are at work already.
+    pub fn alarm(&mut self) {
+        *self = Self { level: 1.0, down_for: 0.0 };
+    }
+
     /// Follows a fall for `time`, with its trunk at `speed`. One that is not `free` to brace lets go.
     /// `landed` says whether more than its legs are on something, if any of it is.
     pub fn watch(&mut self, speed: f32, landed: Option<bool>, free: bool, time: f32) {

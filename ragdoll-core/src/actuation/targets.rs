@@ -1,7 +1,7 @@
 //! The target pose of a whole figure: how it is set, flinched from, and shown.
 
 use super::Actuation;
-use super::motor::{Motor, turn_between};
+use super::motor::{Drive, Motor, turn_between};
 use crate::frame::Frame;
 use crate::math;
 use crate::rig::{self, Model, ScaledRig};
@@ -33,15 +33,22 @@ impl Actuation {
             // About a person's: 260 N·m at the hip, 120 at the shoulder and 60 at the elbow.
             let size = model.anatomy.standing_height.max(0.3 * model.reach);
             let usual = 15.0 * (pendulum.moment * model.mass * size).sqrt();
-            motor.activation * motor.wanted.max_torque.unwrap_or(usual)
+            motor.activation * motor.wanted.max_torque.unwrap_or(usual.max(motor.drive.torque))
         };
-        let frequency = FREQUENCY * motor.activation;
+        let Drive { pace, burden, effort, push, moment, .. } = motor.drive;
+        let (frequency, inertia) = (
+            FREQUENCY * motor.activation * if pace > 0.0 { pace } else { 1.0 },
+            pendulum.inertia + burden,
+        );
         MotorTarget {
             aim: motor.aim.into(),
             spin: motor.aim_spin.into(),
-            stiffness: pendulum.inertia * frequency * frequency,
-            damping: 2.0 * DAMPING * pendulum.inertia * frequency,
+            stiffness: inertia * frequency * frequency,
+            damping: 2.0 * DAMPING * inertia * frequency,
             torque,
+            effort: effort.into(),
+            push: push.into(),
+            moment: moment.into(),
         }
     }
 
@@ -82,6 +89,7 @@ impl Actuation {
         let lead = self.track.lead(end);
         (self.goal, self.animated) = (self.track.after(end), 0);
         for (motor, part) in self.motors.iter_mut().zip(0..) {
+            motor.drive = Drive::default();
             motor.aim_spin = lead.map_or(Vec3::ZERO, |_| motor.spin);
             let turn = math::from_scaled_axis(motor.spin * lead.unwrap_or(0.0));
             motor.aim = math::normalize(math::compose(turn, motor.target));

@@ -1,20 +1,28 @@
 //! Sets the targets of one figure's motors and attachments for a step.
 
 use super::brace::brace;
+use super::poise::keep_poise;
 use crate::actuation::Actuation;
 use crate::environment::Environment;
+use crate::events::Event;
 use crate::figure::Figure;
 use crate::math;
 use glam::Quat;
 
-/// Gets a figure's motors and attachments ready for a step of `time`.
-pub(crate) fn actuate(figure: &mut Figure, time: f32, environment: &Environment<'_>) {
+/// Gets a figure's motors and attachments ready for a step of `time`. Returns what it has to report.
+pub(crate) fn actuate(
+    figure: &mut Figure,
+    time: f32,
+    environment: &Environment<'_>,
+) -> Option<Event> {
+    let mut event = None;
     let mut living = std::mem::take(&mut figure.actuation);
     if let Some(actuation) = living.get_mut() {
         let was = actuation.animated;
         actuation.aim(environment.end as f32);
         actuation.sag(&figure.rig, environment.gravity.normalize_or_zero(), time);
         brace(actuation, figure, time, environment);
+        event = keep_poise(actuation, figure, time, environment);
         actuation.toned = actuation.motors.iter().any(|motor| motor.activation > 0.0);
         // A part that was animated has been passing through scenery.
         figure.recovery.tangled |= was & !actuation.animated != 0;
@@ -26,6 +34,7 @@ pub(crate) fn actuate(figure: &mut Figure, time: f32, environment: &Environment<
             .for_each(|attachment| attachment.aim(time, environment.scenery, environment.end));
     }
     figure.actuation = living;
+    event
 }
 
 /// Takes a figure whose root is animated along with a target that has jumped, before a step of `time`.

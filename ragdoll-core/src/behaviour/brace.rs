@@ -2,7 +2,7 @@
 //!
 //! It only chooses aims and strengths for the muscles, so it is as internal as they are.
 
-use crate::actuation::Actuation;
+use crate::actuation::{Actuation, Reactions};
 use crate::desc::JointKind;
 use crate::environment::Environment;
 use crate::figure::Figure;
@@ -105,13 +105,19 @@ pub(super) fn brace(
     time: f32,
     environment: &Environment<'_>,
 ) {
-    if !actuation.muscles.brace && !actuation.reflex.is_at_work() {
+    let poise = &actuation.poise;
+    let is_willing =
+        !poise.is_up() && (actuation.muscles.brace || poise.reactions != Reactions::default());
+    if poise.is_up() {
+        actuation.reflex.level = 0.0;
+    }
+    if !is_willing && !actuation.reflex.is_at_work() {
         return;
     }
     let model = figure.model();
     let trunk = Body::of(model, &figure.state, figure.rig.model().anatomy.torso);
     let velocity = Vec3::from(trunk.velocity) - figure.carrier_velocity();
-    let free = actuation.muscles.brace && !actuation.is_held(model) && !figure.immersion.wet;
+    let free = is_willing && !actuation.is_held(model) && !figure.immersion.wet;
     let touching = figure.touching();
     let supported = touching != 0 || figure.support.piled || figure.controls.pinned.is_some();
     let landed = supported.then_some(touching & !model.anatomy.leg_parts != 0);

@@ -4,7 +4,9 @@ mod actuate;
 mod brace;
 mod collapse;
 pub(crate) mod follow;
+mod poise;
 mod wilt;
 
 pub(crate) use actuate::actuate;
 pub(crate) use collapse::Collapse;
+pub(crate) use poise::STEEP;

@@ -15,14 +15,21 @@ pub(crate) struct Load {
     pub normal: Vec3,
     /// In newtons.
     pub force: f32,
+    pub friction: f32,
 }
 
-plain!(Load { world_capsule, t, normal, force });
+plain!(Load { world_capsule, t, normal, force, friction });
 
 impl Load {
     pub fn new(found: &ContactPoint, force: f32) -> Self {
         let ContactPoint { world_capsule, t, .. } = *found;
-        Self { world_capsule, t, normal: found.contact().normal.into(), force }
+        Self {
+            world_capsule,
+            t,
+            normal: found.contact().normal.into(),
+            force,
+            friction: found.contact().friction,
+        }
     }
 
     /// Its part, and its ball's centre in that part's frame and radius.

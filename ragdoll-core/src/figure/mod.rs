@@ -21,6 +21,7 @@ use crate::error::Result;
 use crate::frame::{Frame, with_frames};
 use crate::handle::RagdollId;
 use crate::limits::{MAX_COORDINATE, MAX_GRAVITY, MAX_PROPS, MAX_SPEED};
+use crate::math;
 use crate::rig::{self, Model, Report, Rig, ScaledRig};
 use crate::save::{plain, saved};
 use crate::skeleton::Portion;
@@ -247,6 +248,28 @@ impl Figure {
     pub fn touching(&self) -> u64 {
         let frictions = self.model().layout.patches.all(&self.state).zip(0..self.rig.part_count());
         frictions.fold(0, |bits, (grip, part)| bits | u64::from(grip.load > 0.0) << part)
+    }
+
+    /// Where a blow along a `way` enters a `part`, in its frame, if it passes at an `arm` from its centre of mass.
+    pub fn skin_at(&self, part: usize, arm: Vec3, way: Vec3) -> Vec3 {
+        let inward = Quat::from_array(self.rotations()[part]).conjugate();
+        let (mut point, way) = (
+            self.model().centre(part) + math::rotate(inward, arm),
+            math::rotate(inward, way.normalize_or_zero()),
+        );
+        let capsules =
+            || self.model().world_capsules.iter().filter(|it| it.0 == part).map(|it| it.1);
+        for _ in 0..8 {
+            let depth = |it: rig::Capsule<f32>| {
+                it.radius
+                    - point.distance(math::nearest_on(
+                        [it.from.into(), (it.from + it.along).into()],
+                        point,
+                    ))
+            };
+            point -= way * capsules().map(depth).fold(0.0, f32::max);
+        }
+        point
     }
 
     /// Every point's coordinates, relative to the origin.

@@ -21,7 +21,7 @@ pub(crate) struct Anatomy {
     pub leg_parts: u64,
     /// The parts that hang from the torso, end in an elbow, and are no legs.
     pub upper_arms: Parts,
-    /// The heaviest part, and of equals the root or else the first.
+    /// The heaviest part that another hangs from, and of equals the root or else the first.
     pub torso: usize,
     /// The height of the centre of mass above the lowest point, in metres.
     pub standing_height: f32,
@@ -60,7 +60,7 @@ impl Anatomy {
         let leg = |thigh| Leg { shank: chain(thigh).skip(1).find(|&it| is_hinged(it)) };
 
         let heavier = |a: usize, b: usize| if parts[b].mass > parts[a].mass { b } else { a };
-        let torso = (0..parts.len()).fold(root, heavier);
+        let torso = (0..parts.len()).filter(|&part| !children[part].is_empty()).fold(root, heavier);
         let is_upper_arm = |&&part: &&usize| {
             matches!(children[part][..], [it] if is_hinged(it)) && !chain(part).any(is_leg)
         };

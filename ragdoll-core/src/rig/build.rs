@@ -6,6 +6,7 @@ use super::inertia::{Solid, pendulums};
 use super::joints::Joints;
 use super::layout::{Capsule, Connection, Layout, Part, Topology, Triangle};
 use super::model::{CapsuleLanes, Model};
+use super::physique::Physique;
 use super::points::{Points, locate};
 use super::validate::Tree;
 use crate::desc::{JointDesc, JointKind, RagdollDesc};
@@ -81,7 +82,8 @@ impl Builder<'_> {
         self.write_joints(&mut model, &joints);
         self.write_self_capsules(&mut model, &self_capsules);
         self.write_world_capsules(&mut model, &world_capsules);
-        Model { anatomy, pendulums, ..model }
+        let physique = Arc::new(Physique::new(desc, tree, &anatomy, &centres, &world_capsules));
+        Model { anatomy, physique, pendulums, ..model }
     }
 
     fn frame(&self, part: usize) -> Frame {

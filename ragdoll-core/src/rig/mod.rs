@@ -10,6 +10,7 @@ mod joints;
 mod layout;
 mod model;
 mod parts;
+mod physique;
 mod plane;
 mod points;
 mod portion;
@@ -25,6 +26,7 @@ pub(crate) use layout::{
 };
 pub(crate) use model::Model;
 pub use parts::Parts;
+pub(crate) use physique::{Limb, MOST_LEGS, Physique};
 pub(crate) use plane::{facing, flatten, pointing};
 pub(crate) use scaled::ScaledRig;
 

@@ -3,6 +3,7 @@
 use super::anatomy::Anatomy;
 use super::inertia::Pendulum;
 use super::layout::{Capsule, Layout, Topology};
+use super::physique::Physique;
 use crate::frame::Frame;
 use crate::lanes::MAX_WIDTH;
 use glam::Vec3;
@@ -36,6 +37,7 @@ pub(crate) struct Model {
     pub friction: f32,
     pub restitution: f32,
     pub anatomy: Anatomy,
+    pub physique: Arc<Physique>,
     /// What swings about each part's joint.
     pub pendulums: Vec<Pendulum>,
 }

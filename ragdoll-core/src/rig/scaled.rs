@@ -119,7 +119,16 @@ impl Model {
     pub fn without_lists(&self) -> Self {
         let (constants, world_capsules, capsule_lanes, pendulums) = Default::default();
         let (topology, anatomy) = (self.topology.clone(), self.anatomy.clone());
-        Self { topology, anatomy, constants, world_capsules, capsule_lanes, pendulums, ..*self }
+        Self {
+            topology,
+            anatomy,
+            physique: self.physique.clone(),
+            constants,
+            world_capsules,
+            capsule_lanes,
+            pendulums,
+            ..*self
+        }
     }
 
     fn scale_parts(&mut self, factor: f32) {

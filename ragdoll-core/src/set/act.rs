@@ -1,6 +1,7 @@
 //! What a game does to one ragdoll.
 
 use super::RagdollSet;
+use crate::actuation::Reactions;
 use crate::behaviour::follow::NEW_TARGET;
 use crate::collide::Region;
 use crate::error::{Result, ensure};
@@ -20,6 +21,18 @@ impl RagdollSet {
         part: usize,
         impulse: Vec3,
         point: Option<DVec3>,
+    ) -> Result<()> {
+        self.strike(body, part, impulse, point, false)
+    }
+
+    /// The same. One that `is_alive` is given reactions if it has none.
+    pub(super) fn strike(
+        &mut self,
+        body: RagdollId,
+        part: usize,
+        impulse: Vec3,
+        point: Option<DVec3>,
+        is_alive: bool,
     ) -> Result<()> {
         if self.is_replica(body)? {
             return Ok(());
@@ -41,7 +54,10 @@ impl RagdollSet {
         };
         self.store.wake_up(index);
         self.store.figures[index].strike(part, impulse, arm, &mut self.blow);
-        self.flinch(index, part, impulse / self.store.figures[index].model().mass);
+        if is_alive && self.poise(index).reactions == Reactions::default() {
+            self.actuate(index).poise.react(&Reactions::ALIVE);
+        }
+        self.flinch(index, part, arm, impulse / self.store.figures[index].model().mass);
         Ok(())
     }
 

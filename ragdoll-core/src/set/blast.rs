@@ -107,7 +107,7 @@ impl RagdollSet {
         }
         let (root, change) =
             (figure.model().topology.root, impulses.iter().sum::<Vec3>() / figure.model().mass);
-        self.flinch(index, root, change);
+        self.flinch(index, root, Vec3::ZERO, change);
     }
 }
 

@@ -1,6 +1,7 @@
 //! A set of ragdolls: their handles, and what a game does to them and reads from them.
 
 mod act;
+mod balance;
 mod blast;
 mod budget;
 mod convert;

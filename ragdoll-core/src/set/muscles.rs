@@ -146,10 +146,15 @@ impl RagdollSet {
         }
     }
 
-    /// Makes a toned ragdoll flinch from a hit on `part` that would change its `velocity` by this much.
-    pub(super) fn flinch(&mut self, index: usize, part: usize, velocity: Vec3) {
+    /// Makes a toned ragdoll flinch from a hit on `part`, at an `arm` from its centre of mass, that would change its `velocity` by this much.
+    pub(super) fn flinch(&mut self, index: usize, part: usize, arm: Vec3, velocity: Vec3) {
         let (root, figure) = (self.store.drawn_root(index), &mut self.store.figures[index]);
         let speed = velocity.length().min(crate::limits::MAX_SPEED);
+        if figure.actuation.get().is_some() {
+            let place = figure.skin_at(part, arm, velocity)
+                / figure.model().anatomy.standing_height.max(1e-3);
+            figure.actuation.memory().poise.take_hit(part, place, speed);
+        }
         if figure
             .actuation
             .get_mut()

@@ -202,6 +202,7 @@ impl RagdollSet {
             if let Some(actuation) = figure.actuation.get_mut() {
                 let mut members = (0..MAX_PARTS).filter(|&it| had.contains(it));
                 actuation.motors.retain(|_| members.next().is_some_and(|it| portion.has_part(it)));
+                actuation.poise.wound = None;
                 if root != old_root || actuation.motors.len() != count {
                     actuation.reset(figure.rig.model(), origin, parts);
                 }

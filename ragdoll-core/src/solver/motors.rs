@@ -25,6 +25,10 @@ record! {
         stiffness: F,
         damping: F,
         torque: F,
+        /// In world space: a torque that it adds, and a force and a torque from outside at its part's origin.
+        effort: V3<F>,
+        push: V3<F>,
+        moment: V3<F>,
     }
 }
 
@@ -70,7 +74,7 @@ pub(super) fn add<F: Lanes>(
         let turn = aim.after(placed.rotation.reversed());
         let error = turn.v * (turn.w.side().times(4.0) / turn.w.abs().plus(1.0)) + spin * start;
         let stiffness = (target.stiffness * time + target.damping) * time;
-        let impulse = error * (target.stiffness * time) + spin * stiffness;
+        let impulse = error * (target.stiffness * time) + spin * stiffness + target.effort * time;
         let (axis, term, limit) = (placed.body.axes.x, &mut tree.terms[part], target.torque * time);
         let hinge = joint.is_some_and(|joint| joint.hinge);
         let wanted = impulse - turning * stiffness;
@@ -78,6 +82,9 @@ pub(super) fn add<F: Lanes>(
         let share = (limit / wanted).lesser(zero.splat(1.0)).only(toned);
         term.stiffness.raise(stiffness * share);
         term.impulse += if hinge { V3::all(impulse.dot(axis)) } else { impulse } * share;
+        let momentum = &mut tree.systems[part].momentum;
+        momentum.linear += (target.push * time).only(toned);
+        momentum.angular += (target.moment * time).only(toned);
     }
 
     let (root, target) = (

@@ -20,7 +20,10 @@ pub(super) fn run_behaviours(batch: &mut Batch<'_, '_>) {
                 // The bones fade back to the target's pose, and stay there.
                 slot.age = (slot.age.min(0.3) - time).max(0.0) - time;
             }
-            actuate(figure, time, environment);
+            if let Some(event) = actuate(figure, time, environment) {
+                batch.events.add(event);
+            }
+            batch.events.add_bad_answers(figure, environment.scenery);
         }
         if slot.collapse.steer(figure, figure.gravity(environment.gravity), time) {
             slot.rest.disturb();

@@ -41,7 +41,10 @@ impl Store {
         pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) {
-        if self.is_held(index) {
+        // One that is up waits as it is, until it is solved again.
+        let is_up =
+            self.figures[index].actuation.get().is_some_and(|actuation| actuation.poise.is_up());
+        if self.is_held(index) || (is_up && self.figures[index].touching() != 0) {
             return self.settle(index, None, environment.scenery);
         }
         let (figure, slot, time) =

@@ -9,7 +9,7 @@ use super::gathering::gather;
 use super::newcomers;
 use super::props::{CONTACTS_PER_FIGURE, Share};
 use super::slice::{EDGE_TRAVEL, Forecast, first_slice};
-use crate::behaviour::follow;
+use crate::behaviour::{STEEP, follow};
 use crate::collide::Around;
 use crate::collide::{
     Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Load, Mover, Outlook, Rays, Region,
@@ -154,6 +154,16 @@ fn animated_parts(figure: &Figure) -> u64 {
     figure.actuation.get().map_or(0, |actuation| actuation.animated)
 }
 
+/// Whether a contact is of the ground with the front of a foot. A figure that is up turns its ankles, so that the
+/// toes give way, and its soles bear on the ground through its heels.
+fn is_under_toe(figure: &Figure, found: &ContactPoint, environment: &Environment<'_>) -> bool {
+    let (model, contact) = (figure.model(), found.contact());
+    model
+        .physique
+        .is_toe(found.part, (contact.centre * model.anatomy.standing_height.recip()).into())
+        && environment.gravity.normalize_or_zero().dot(contact.normal.into()) < -STEEP
+}
+
 pub(super) struct NarrowPhase<F: Lanes> {
     collider: Collider<F>,
     /// The contacts of every figure since this was cleared.
@@ -207,6 +217,11 @@ impl<F: Lanes> NarrowPhase<F> {
         let climbing = follow::climb(figure, &mut self.found, first, environment);
         if animated != 0 {
             self.found.extract_if(first.., |found| animated >> found.part & 1 == 1).for_each(drop);
+        }
+        if figure.actuation.get().is_some_and(|actuation| actuation.poise.is_up()) {
+            self.found
+                .extract_if(first.., |found| is_under_toe(figure, found, environment))
+                .for_each(drop);
         }
         keep_within_room(figure.model(), &mut self.found, first);
         Load::hand_on(&figure.support.loads, &mut self.found[first..]);

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bad_hosts;
+mod balance;
 mod blasts;
 mod budget;
 mod carried;

@@ -187,7 +187,7 @@ fn every_truncation_an_extra_byte_and_an_unknown_version_are_errors_that_change_
             assert!(refuse(&bytes[..length]).to_string().contains("cut short"));
         }
         assert_eq!(refuse(&[&bytes[..], &[0]].concat()).kind(), ErrorKind::Invalid);
-        for version in [0, 2, 3, 4, 5, 6, 7] {
+        for version in [0, 3, 4, 5, 6, 7] {
             let other = [&[bytes[0] & !7 | version], &bytes[1..]].concat();
             assert_eq!(refuse(&other).kind(), ErrorKind::Unsupported);
         }

@@ -156,3 +156,8 @@ fn a_body_pushes_a_door_open_unless_it_is_locked() {
 fn a_swordsman_falls_in_three_pieces() {
     run("sever");
 }
+
+#[test]
+fn a_character_keeps_its_feet_falls_and_gets_up() {
+    run("balance");
+}

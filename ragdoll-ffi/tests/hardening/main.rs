@@ -8,7 +8,9 @@ mod values;
 use caller::Caller;
 use ragdoll::desc::{dangle::*, fit::*, joint::*, part::*, skeleton::*, text::*, *};
 use ragdoll::flat::{body::*, scenery::*, *};
-use ragdoll::{allocator::*, grips::*, handles::*, mass::*, muscles::*, surface::*, water::*};
+use ragdoll::{
+    allocator::*, balance::*, grips::*, handles::*, mass::*, muscles::*, surface::*, water::*,
+};
 use ragdoll::{animation::*, body::*, debug::*, defaults::*, events::*, game::*, geometry::*};
 use ragdoll::{host::*, jobs::*, network::*, pieces::*, query::*, read::*, rig::*, save::*};
 use ragdoll::{scenery::*, seed::*, set::*, severing::*, space::*, status::*, values::*, world::*};

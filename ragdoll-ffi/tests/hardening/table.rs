@@ -85,6 +85,11 @@ const BODIES: &[Row] = rows! { c, false:
     ragdoll_end(_, _);
     ragdoll_seed_flat(_, _, _, _);
     ragdoll_set_muscles(_, _, _);
+    ragdoll_set_reactions(_, _, _);
+    ragdoll_get_reactions(_, _, _);
+    ragdoll_get_footing(_, _, _);
+    ragdoll_hit(_, _, _, _, _);
+    ragdoll_rise(_, _);
     ragdoll_move_grip(_, _, _, _);
     ragdoll_turn_grip(_, _, _, _);
     ragdoll_set_rig(_, _, _);
@@ -246,6 +251,8 @@ const DEFAULTS: &[Row] = rows! { c, false:
     ragdoll_check_version([c.pick(&[0, ragdoll_version(), u32::MAX])]);
     ragdoll_init_grip(_, [c.size]);
     ragdoll_init_muscles(_, [c.size]);
+    ragdoll_init_reactions(_, [c.size]);
+    ragdoll_init_footing(_, [c.size]);
     ragdoll_init_tone(_, [c.size]);
     ragdoll_init_water(_, [c.size]);
 };

@@ -170,6 +170,8 @@ defs! { c:
     RagdollOptions { self_collision, stopped_by: c.constant(3) | 1, pile, priority, quality: c.constant(3), density,
         gravity_scale: signed(c), has_drag, drag, user_id }
     RagdollTone { strength, animated: within(c, 0.0, 1.0).round(), max_torque: within(c, -300.0, 300.0) }
+    RagdollReactions { balance, clutch: within(c, 0.0, 1.0), writhe: within(c, 0.0, 1.0), help: within(c, 0.0, 1.0), rise_after, seed }
+    RagdollFooting { steps }
     RagdollMuscles { brace, root_force: within(c, 0.0, 5000.0), recovery, knockdown_speed }
     RagdollGrip {
         part, point, anchor, break_force: within(c, 0.0, 9000.0), other_part, holds_rotation, rotation,

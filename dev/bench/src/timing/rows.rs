@@ -3,6 +3,7 @@
 use super::Goal::{Ahead, Faster, Percent};
 use super::timers::{
     among_settled, carried, carried_active, characters, each_character, on_threads, reading_bones,
+    rigid_characters,
 };
 use super::{Key, Row, Timer, town};
 use crate::contender::{Contender, Purpose};
@@ -51,6 +52,10 @@ pub fn rows<'a>(contenders: &'a [Box<dyn Contender>], settings: Settings) -> Vec
         }),
         Row::ours(("street-characters", 256), move || characters(&Scene::street(256), &settings))
             .aiming(Percent(("street-identical", 256), 125.0)),
+        Row::ours(("street-rigid-hands", 256), move || {
+            rigid_characters(&Scene::street(256), &settings)
+        })
+        .aiming(Percent(("street-characters", 256), 125.0)),
         Row::ours(("flat-characters", 256), move || characters(&Scene::flat(256), &settings)),
         Row::ours(("read-bones", 256), move || reading_bones(&Scene::flat(256), &settings))
             .aiming(Percent(("flat-characters", 256), 100.0)),

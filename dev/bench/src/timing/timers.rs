@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use ragdoll_core::glam::Mat4;
 use ragdoll_core::{Rayon, Settings};
 use ragdoll_testkit::workload::{
-    Convoy, Engine, Run, Scene, TIMED_STEPS, cpu_microseconds, people, time,
+    Convoy, Engine, Run, Scene, TIMED_STEPS, cpu_microseconds, people, rigid_people, time,
 };
 use std::hint::black_box;
 use std::time::Instant;
@@ -12,6 +12,11 @@ use std::time::Instant;
 /// `scene` with eight different characters.
 pub fn characters(scene: &Scene, settings: &Settings) -> Result<f64> {
     Ok(time(&mut Run::mixed(scene, &people()?, settings)?, scene.launches.len()))
+}
+
+/// The same, with hands and feet that do not swing.
+pub fn rigid_characters(scene: &Scene, settings: &Settings) -> Result<f64> {
+    Ok(time(&mut Run::mixed(scene, &rigid_people()?, settings)?, scene.launches.len()))
 }
 
 /// The mean of `scene` with each of those characters by itself.

@@ -164,6 +164,14 @@ impl Game<'_> {
             }
             let (place, velocity) = self.over_the_truck(0.0);
             self.drop_next(place, velocity, dice)?;
+            for index in [0, 1] {
+                self.drop_one(
+                    &self.cast.rigs[index],
+                    home(index) + Vec3::Z.as_dvec3() * 3.0,
+                    Vec3::ZERO,
+                    dice,
+                )?;
+            }
             let mut pool =
                 Water::new(Bounds { min: home(6) - 1.5, max: home(6) + dvec3(5.0, 0.2, 5.0) });
             pool.current = Vec3::X * 0.2;
@@ -190,6 +198,15 @@ impl Game<'_> {
                     )?;
                 }
             }
+            2 => {
+                set.seed(
+                    bodies[8],
+                    &Seed::default().standing_at(home(0) + dvec3(0.0, -1.0, 3.0), yaw(0.0)),
+                )?;
+                set.hit(bodies[8], 1, Vec3::Z * 40.0, None)?;
+            }
+            100 => set.rise(bodies[9])?,
+            150 => set.hit(bodies[8], 1, Vec3::X * 300.0, None)?,
             60 => set.set_tone(bodies[1], set.rig(bodies[1])?.branch(3), Tone::LIMP, 0.2)?,
             120 | 370 => set.apply_impulse(bodies[1], 1, dice.vector(40.0), None)?,
             200 => set.set_tone(bodies[0], Parts::ALL, Tone::LIMP, 4.0)?,

@@ -18,7 +18,7 @@ pub enum Script {
     Rays,
     /// 2D figures, at 30 frames a second.
     Flat,
-    /// Bodies that are animated, toned, braced, dragged, towed, joined and afloat, at uneven frames.
+    /// Bodies that are animated, toned, braced, balancing, rising, dragged, towed, joined and afloat, at uneven frames.
     Living,
     /// Bodies that push a door, a crate, a cart and a sprung platform, and that a walker nudges, at uneven frames.
     Props,

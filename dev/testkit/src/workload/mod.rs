@@ -4,6 +4,7 @@
 //! matrices, works in `f64`, and shares no code with the solver or with `ragdoll-world`.
 //! Units are metres, kilograms, seconds and radians, unless a name says otherwise.
 
+mod actor;
 mod convoy;
 mod engine;
 mod host;
@@ -17,12 +18,13 @@ mod score;
 mod terrain;
 mod trees;
 
+pub use actor::{Actor, balancing, compass};
 pub use convoy::Convoy;
 pub use engine::{Engine, TIMED_STEPS, cpu_microseconds, time};
 pub use host::{Host, Rays};
 pub use level::{Level, Solid};
 pub use limp::{LimpFall, depth_at_rest};
-pub use people::people;
+pub use people::{people, rigid_people};
 pub use random::Random;
 pub use run::{Run, never_settling};
 pub use scene::{Launch, Scene};

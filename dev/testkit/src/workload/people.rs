@@ -1,7 +1,7 @@
 //! Made-up characters with as many bones as real ones have.
 
 use glam::{Vec3, vec3};
-use ragdoll_core::{BodyKind, Bone, Fit, Result, Rig, Skeleton, Transform};
+use ragdoll_core::{BodyKind, Bone, Fit, RagdollDesc, Result, Rig, Skeleton, Transform};
 
 /// Name, parent and offset from it, in a T-pose 1.8 m tall.
 type Row = (&'static str, &'static str, Vec3);
@@ -45,10 +45,20 @@ const BUILDS: [[f32; 3]; 8] = [
 
 /// Eight humanoids, fitted to skeletons of different builds. Each has 66 bones, with Unreal's names.
 pub fn people() -> Result<Vec<Rig>> {
-    BUILDS
-        .into_iter()
-        .map(|build| Rig::new(&Fit::new(&person(build)).with_kind(BodyKind::Humanoid).desc()?))
-        .collect()
+    descs().map(|desc| Rig::new(&desc?)).collect()
+}
+
+/// The same, with hands and feet that do not swing.
+pub fn rigid_people() -> Result<Vec<Rig>> {
+    let rigid = |mut desc: RagdollDesc| {
+        desc.skeleton.iter_mut().for_each(|binding| binding.dangles.clear());
+        Rig::new(&desc)
+    };
+    descs().map(|desc| rigid(desc?)).collect()
+}
+
+fn descs() -> impl Iterator<Item = Result<RagdollDesc>> {
+    BUILDS.into_iter().map(|build| Fit::new(&person(build)).with_kind(BodyKind::Humanoid).desc())
 }
 
 fn person([trunk, arms, legs]: [f32; 3]) -> Skeleton {

@@ -11,7 +11,7 @@ use glam::Vec3;
 /// which keeps every length exact, so a bone that bent further would point wide of the next one.
 const MOST_BEND: f32 = 0.25;
 /// The farthest that the skin of a bone which takes any is from it, as a share of the body's height.
-const LADEN: f32 = 0.35;
+pub(super) const LADEN: f32 = 0.35;
 
 /// The rides of the body's own bones. Every other bone is left with its parent.
 pub(super) fn humanoid(hierarchy: &Hierarchy, roles: &Humanoid, marks: &Marks) -> Vec<Ride> {

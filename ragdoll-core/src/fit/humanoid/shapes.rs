@@ -2,6 +2,7 @@
 
 use super::clouds::Clouds;
 use super::marks::Marks;
+use super::rides::LADEN;
 use super::roles::{Humanoid, UPPER_PARTS};
 use crate::desc::Shape;
 use crate::desc::humanoid::{HEAD, PART_COUNT, PELVIS, TORSO};
@@ -36,6 +37,7 @@ pub(super) fn humanoid(
         body.add_pelvis();
     }
     body.add_head();
+    body.share_neck(torso);
     (0..4).for_each(|limb| body.add_limb(limb));
     body.pad(torso);
     Shapes { capsules: std::array::from_fn(|part| body.shapes(part)), bare: body.bare }
@@ -101,6 +103,17 @@ impl Body<'_> {
         chin.y = chin.y.min(*radius);
         let neck = self.cloud(HEAD, &self.clouds.main, 0.2 * self.height);
         self.parts[HEAD].skin.extend(neck);
+    }
+
+    /// Skin that reaches far from the neck, as wings on it do, is weighted to the torso too, and lies between where
+    /// each would put it. It stays out of the floor if both do.
+    fn share_neck(&mut self, torso: usize) {
+        let is_far =
+            |point: &&Vec3| point.distance(self.frames[HEAD].position) > LADEN * self.height;
+        let far =
+            self.clouds.main[HEAD].iter().filter(is_far).map(|&point| self.local(torso, point));
+        let cloud = Cloud::new(far.collect(), self.height, 0.008 * self.height);
+        self.parts[torso].skin.extend(cloud);
     }
 
     fn add_limb(&mut self, at: usize) {

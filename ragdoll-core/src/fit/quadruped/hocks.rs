@@ -12,6 +12,8 @@ use glam::Vec3;
 
 /// The least bend that shows which way a joint points, in radians.
 const CLEAR_BEND: f32 = 0.25;
+/// A joint that is lower than this share of its leg is a heel. The animal would stand on it, with nothing left to fold.
+const LOWEST_HOCK: f32 = 0.28;
 /// How far a stifle or an elbow folds from straight, in radians.
 const FOLDED: f32 = 2.2;
 
@@ -33,11 +35,12 @@ pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) 
         let is_given = fit.maps(&format!("lower_leg_{}", LEGS[index].1))
             || find::names_a_lower_limb(&fit.skeleton.bones[leg.lower].name);
         let foot = leg.foot.filter(|&foot| hierarchy.is_under(foot, leg.lower))?;
-        let [_, stifle, ankle, _] = leg.points;
+        let [hip, stifle, ankle, toe] = leg.points;
         let is_hock = |&bone: &usize| {
             let at = anatomy.joints[bone];
             at.distance(ankle) > 0.4 * at.distance(stifle)
                 && bend([stifle, at, ankle]) < -CLEAR_BEND
+                && at.y - toe.y > LOWEST_HOCK * (hip.y - toe.y)
         };
         let mut below = hierarchy.chain(leg.lower, foot).into_iter();
         below.find(is_hock).filter(|_| !is_given && rest_bend(leg) > 0.0)

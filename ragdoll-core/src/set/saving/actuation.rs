@@ -28,6 +28,7 @@ impl RagdollSet {
                     grips.map(|grip| grip.map(|it| (it.part, it.point, it.anchor, it.break_force))),
                 );
                 to.add(grips.map(|grip| grip?.rotation));
+                to.add((actuation.poise.reactions, actuation.poise.stance));
             });
         }
     }
@@ -74,6 +75,9 @@ impl RagdollSet {
                 Attachment::new(Grip { part, point, anchor, break_force, rotation })
             });
         }
+        let (reactions, stance) = from.later_field("reactions")?.unwrap_or_default();
+        actuation.poise.react(&reactions);
+        actuation.poise.enter(stance);
         from.require(actuation.fits(actuation.motors.len()), "life")
     }
 }

@@ -105,7 +105,7 @@ impl RagdollSet {
         to.add((slot.replication.cuts, density));
         to.add((gravity_scale, drag, user_id));
         let share = self.store.share(index);
-        to.list(slot.swings.all.iter().map(|it| (it.at(share), it.spin)));
+        to.list(slot.swings.all.iter().map(|it| (it.at(share), it.spin, it.velocity)));
     }
 
     /// Whether `list` holds, once each, just the slots that pass `test`.

@@ -79,7 +79,8 @@ impl RagdollSet {
         if !from.is_empty() {
             let count = from.count()?;
             for swing in slot.swings.all.iter_mut().take(count) {
-                ((swing.turn[0], swing.slip[0]), swing.spin) = from.field("dangles")?;
+                ((swing.turn[0], swing.slip[0]), swing.spin, swing.velocity) =
+                    from.field("dangles")?;
             }
         }
         from.require(slot.swings.fit(links), "dangles")?;

@@ -1,0 +1,226 @@
+//! When a figure steps, with which legs, and where it puts them.
+//!
+//! It is taken for an inverted pendulum, which comes to rest over a foot that is put at its capture point (Pratt and
+//! others, 2006; Coros, Beaudoin and van de Panne, *Generalized Biped Walking Control*, 2010).
+
+use super::feet::{CLIMB, Feet, Foot, ground};
+use super::senses::{Senses, level};
+use crate::actuation::{Poise, Stride};
+use crate::math;
+use crate::rig::Limb;
+use glam::Vec3;
+
+/// It steps once its capture point is this far outside its feet.
+const MARGIN: f32 = 0.052; //~0.02
+/// How long a foot is in the air: to catch a fall, and to tidy a stance.
+const QUICK: f32 = 0.79; //~0.08
+const CALM: f32 = 1.21; //~0.1
+/// How high it is lifted.
+const LIFT: f32 = 0.06; //~0.015
+/// The share of the way to the capture point that a foot goes, and of its usual place beside that.
+const STRETCH: f32 = 0.92; //~0.08
+const STRADDLE: f32 = 0.62; //~0.2
+/// The farthest that a foot lands from under its hip, as a share of its leg.
+const LONGEST: f32 = 0.47; //~0.06
+/// How far a foot may cross to the other's side, and how far ahead of it or behind it it then passes.
+const CROSSING: f32 = 0.021; //~0.1
+const PASSING: f32 = 0.28; //~0.03
+/// What it costs to move a foot, and to step twice with one, against missing the capture point by as much.
+const TRAVEL_COST: f32 = 0.3; //~0.1
+const HOP_COST: f32 = 0.12; //~0.08
+/// A foot this far from its usual place among the others is put back.
+const UNTIDY: f32 = 0.12; //~0.01
+/// The weight is off a foot once the capture point is this near the others.
+const SHIFTED: f32 = 0.077; //~0.02
+/// How fast a foot closes on its path, for each beat, and how fast it goes down to find the ground.
+const TRACKING: f32 = 6.7; //~2
+const LANDING: f32 = 0.32; //~0.1
+/// The share of its time in the air in which it goes to its place.
+const HASTE: f32 = 1.12; //~0.08
+/// How far a heel stays from a wall.
+const TOES: f32 = 0.2;
+
+/// The centre of mass as a pendulum, on the level.
+#[derive(Clone, Copy)]
+pub(super) struct Pendulum {
+    pub capture: Vec3,
+    /// How fast it falls away, for each beat.
+    pub rate: f32,
+}
+
+pub(super) struct Footsteps<'a> {
+    pub senses: &'a Senses<'a>,
+    pub feet: &'a Feet<'a>,
+    pub pendulum: Pendulum,
+}
+
+impl Stride {
+    fn duration(&self) -> f32 {
+        if self.is_calm { CALM } else { QUICK }
+    }
+}
+
+/// Moves a stride on, and ends it once its feet are down.
+pub(super) fn advance(poise: &mut Poise, senses: &Senses<'_>) {
+    let Some(stride) = &mut poise.stride else { return };
+    let Some(since) = stride.since.map(|since| since + senses.time) else { return };
+    stride.since = Some(since);
+    let mut team = senses.physique.legs.iter().filter(|leg| leg.team == stride.team);
+    let share = since / stride.duration();
+    if share > 1.6 || (share > 0.7 && team.all(|leg| senses.load(leg.last) > 0.0)) {
+        (poise.last_team, poise.stride) = (stride.team, None);
+    }
+}
+
+impl Footsteps<'_> {
+    /// How far the capture point is outside the feet, but for those that are `left_out`.
+    fn danger(&self, left_out: Option<usize>) -> f32 {
+        let capture = self.pendulum.capture;
+        self.feet
+            .landed()
+            .press(left_out, capture)
+            .map_or(f32::MAX, |pressure| pressure.centre.distance(capture))
+    }
+
+    /// Starts a stride if one is needed. It tidies its stance only if it is `at_leisure`.
+    pub fn plan(&self, poise: &mut Poise, at_leisure: bool) {
+        if poise.stride.is_some_and(|stride| stride.since.is_some()) {
+            return;
+        }
+        if self.danger(None) > MARGIN {
+            let cost = |team: usize| {
+                self.cost(team) + HOP_COST * f32::from(poise.steps > 0 && team == poise.last_team)
+            };
+            let costs = [cost(0), cost(1)];
+            let team = usize::from(costs[1] < costs[0]);
+            poise.stride = (costs[team] < f32::MAX).then_some(Stride {
+                team,
+                since: Some(0.0),
+                is_calm: false,
+            });
+            poise.steps = poise.steps.saturating_add(poise.stride.is_some().into());
+        } else if let Some(stride) = &mut poise.stride {
+            stride.since = (self.danger(Some(stride.team)) < SHIFTED).then_some(0.0);
+        } else if at_leisure && self.untidiness() > UNTIDY {
+            let stray = |(leg, foot): (&Limb, &Foot)| {
+                (level(foot.tip) - leg.home - self.pendulum.capture).length()
+            };
+            let farthest = self.feet.each().max_by(|&a, &b| stray(a).total_cmp(&stray(b)));
+            poise.stride =
+                farthest.map(|(leg, _)| Stride { team: leg.team, since: None, is_calm: true });
+        }
+    }
+
+    /// How far a foot is from its usual place among the others.
+    fn untidiness(&self) -> f32 {
+        let own = |leg: &Limb, foot: &Foot| level(foot.tip) - leg.home;
+        let middle = self.feet.each().map(|(leg, foot)| own(leg, foot)).sum::<Vec3>()
+            / self.feet.legs.len() as f32;
+        self.feet.each().map(|(leg, foot)| own(leg, foot).distance(middle)).fold(0.0, f32::max)
+    }
+
+    /// Of catching itself with a `team`.
+    fn cost(&self, team: usize) -> f32 {
+        if self.feet.mean(Some(team), |_, foot| foot.tip).is_none() {
+            return f32::MAX;
+        }
+        let (stride, mut cost) = (Stride { team, since: Some(0.0), is_calm: false }, 0.0);
+        for (leg, foot) in self.feet.each().filter(|(leg, _)| leg.team == team) {
+            let [wanted, place] = self.place(leg, &stride);
+            cost += wanted.distance(place) + TRAVEL_COST * place.distance(level(foot.tip));
+        }
+        cost
+    }
+
+    /// Where a `leg` would best land on the level, and where it can.
+    fn place(&self, leg: &Limb, stride: &Stride) -> [Vec3; 2] {
+        let (senses, Pendulum { capture, rate }) = (self.senses, self.pendulum);
+        let left = (stride.duration() - stride.since.unwrap_or(0.0)).max(0.0);
+        let pressed = self.feet.press(Some(stride.team), capture).map_or(capture, |it| it.centre);
+        let later = pressed + (capture - pressed) * libm::expf(rate * left);
+        let is_biped = self.feet.legs.len() == 2;
+        let wanted = later * STRETCH + leg.home * if is_biped { STRADDLE } else { 1.0 };
+        let under = if is_biped { level(senses.parts[leg.top].position) } else { leg.home }
+            + level(senses.velocity) * left;
+        let mut place = under + (wanted - under).clamp_length_max(LONGEST * leg.length);
+        let others =
+            self.feet.each().filter(|(other, _)| other.side != leg.side && other.team != leg.team);
+        for (other, foot) in others.filter(|_| !senses.figure.rig.desc().flat) {
+            let (apart, width) =
+                ((place.x - foot.tip.x) * leg.side, (leg.home.x - other.home.x).abs());
+            let least =
+                if stride.is_calm { width } else { width.min(leg.radius + other.radius + 0.02) };
+            if is_biped && !stride.is_calm && apart < 0.0 {
+                let way = if senses.tip(leg).z + 0.3 * (place.z - foot.tip.z) > foot.tip.z - 0.03 {
+                    1.0
+                } else {
+                    -1.0
+                };
+                place.x += leg.side * (-CROSSING - apart).max(0.0);
+                place.z = foot.tip.z + way * ((place.z - foot.tip.z) * way).max(PASSING);
+            } else {
+                place.x += leg.side * (least - apart).max(0.0);
+            }
+        }
+        [wanted, place]
+    }
+
+    /// Where a `leg` lands: short of any wall or drop.
+    pub fn foothold(&self, leg: &Limb, foot: &Foot, stride: &Stride) -> Vec3 {
+        let floor = self.feet.mean(None, |_, foot| foot.tip).map_or(foot.tip.y, |it| it.y);
+        let (from, mut place) = (
+            level(self.senses.parts[leg.top].position).with_y(floor),
+            self.place(leg, stride)[1].with_y(floor),
+        );
+        let toes = (place - from).normalize_or_zero() * TOES;
+        if let Some((at, normal)) = self.senses.wall(from + Vec3::Y * CLIMB, place - from + toes) {
+            place += level(normal) * (TOES - (place - at).dot(level(normal))).max(0.0);
+        }
+        let back = foot.tip.with_y(floor);
+        let nearer = [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().map(|share| place.lerp(back, share));
+        nearer
+            .into_iter()
+            .find_map(|at| Some(at.with_y(ground(self.senses, leg, at)?)))
+            .unwrap_or(back)
+    }
+
+    /// Where a `foot` that is bound for a `hold` is to be after this step.
+    pub fn path(&self, leg: &Limb, foot: &Foot, hold: Vec3, stride: &Stride) -> Vec3 {
+        let (time, since, duration) =
+            (self.senses.time, stride.since.unwrap_or(0.0), stride.duration());
+        let mut way = level(hold - foot.tip);
+        // It goes round the leg that it stands on.
+        for (other, standing) in self
+            .feet
+            .each()
+            .filter(|(other, _)| other.team != leg.team && !self.senses.figure.rig.desc().flat)
+        {
+            let along = (level(standing.tip - foot.tip).dot(way) / way.length_squared().max(1e-6))
+                .clamp(0.0, 1.0);
+            let (out, clear) =
+                (level(foot.tip - standing.tip) + way * along, leg.radius + other.radius + 0.04);
+            way += out.normalize_or_zero()
+                * ((clear - out.length()).max(0.0) / along.max(0.3) * f32::from(along > 0.0));
+        }
+        let left = (HASTE * duration - since).max(2.0 * time);
+        let pace = math::smoothstep(-0.15, 0.25, since / duration);
+        let floor =
+            if since < 0.8 * duration { hold.y.max(foot.ground.unwrap_or(hold.y)) } else { hold.y };
+        let height = |since: f32| {
+            floor + LIFT * libm::sinf(std::f32::consts::PI * (since / duration).min(1.0))
+                - LANDING * (since - duration).max(0.0)
+        };
+        let rise = height(since + time) - height(since)
+            + (height(since) - foot.tip.y) * (TRACKING * time).min(1.0);
+        foot.tip + way * (time / left * pace * 1.3).min(0.7) + Vec3::Y * rise
+    }
+
+    /// The same for one that is off the ground with no stride, and feels for it.
+    pub fn seek(&self, leg: &Limb, foot: &Foot) -> Vec3 {
+        let under = (self.pendulum.capture.clamp_length_max(0.3) + leg.home)
+            .with_y(self.senses.parts[leg.top].position.y - leg.stature);
+        let place = foot.ground.map_or(under, |ground| foot.tip.with_y(ground - 0.02));
+        foot.tip
+            + ((place - foot.tip) * TRACKING).clamp_length_max(2.0 * LANDING) * self.senses.time
+    }
+}

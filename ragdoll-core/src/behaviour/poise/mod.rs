@@ -1,0 +1,180 @@
+//! A character that acts by itself: it stands, staggers, falls, lies and gets up.
+//!
+//! All of it only chooses aims and torques for the motors, but for the torque of each sole and one small helping force.
+
+mod feet;
+mod footsteps;
+mod gestures;
+mod posture;
+mod rise;
+mod roll;
+mod senses;
+mod stand;
+
+pub(crate) use senses::STEEP;
+
+use crate::actuation::{Actuation, Poise, Reactions, Stance};
+use crate::environment::Environment;
+use crate::events::{Event, EventKind};
+use crate::figure::Figure;
+use crate::frame::with_frames;
+use crate::math;
+use glam::Vec3;
+use posture::Posture;
+use senses::Senses;
+use stand::Balance;
+
+/// It gives up once its trunk is tilted to this cosine, its centre of mass is this low, it has been in the air for
+/// this long, or it falls this far outside its feet after a step.
+const TOPPLED: f32 = 0.3;
+const SUNK: f32 = 0.55;
+const ALOFT: f32 = 1.2;
+const HOPELESS: f32 = 1.1;
+/// It has recovered once it has been steady for this long.
+const STEADY: f32 = 0.6;
+/// The longest that its legs take to lift it.
+const LIFTING: f32 = 7.0;
+/// It has stood up once its centre of mass is this high.
+const RISEN: f32 = 0.88;
+
+/// Sets the motors of a figure that has reactions, for a step of `seconds`. Returns what it has to report.
+pub(super) fn keep_poise(
+    actuation: &mut Actuation,
+    figure: &Figure,
+    seconds: f32,
+    environment: &Environment<'_>,
+) -> Option<Event> {
+    if actuation.poise.reactions == Reactions::default() {
+        return None;
+    }
+    let is_free = !actuation.follows(figure.model()) && figure.controls.pinned.is_none();
+    let Actuation { poise, motors, reflex, .. } = actuation;
+    with_frames(motors.len(), |parts| {
+        let is_new = poise.heading.is_none();
+        if !poise.is_up() {
+            poise.heading = None;
+        }
+        let senses = Senses::new(figure, poise, seconds, environment, parts);
+        let mut posture = Posture::new(&senses, motors, is_new);
+        let is_aloft = figure.touching() == 0 && !figure.support.piled && !figure.immersion.wet;
+        poise.aloft_for = if is_aloft { poise.aloft_for + senses.time } else { 0.0 };
+        (poise.since, poise.help) = (poise.since + seconds, Vec3::ZERO);
+        poise.wound = poise
+            .wound
+            .filter(|it| it.part < senses.parts.len() && !(it.is_past() && poise.is_up()));
+        poise.wound.iter_mut().for_each(|wound| wound.age += seconds);
+        poise.is_felled |= poise.is_up() && (senses.physique.legs.is_empty() || !is_free);
+
+        let (was, mut height) = (poise.stance, 0.0);
+        match was {
+            _ if poise.is_felled => poise.enter(Stance::Falling),
+            Stance::Rising if poise.stage < rise::ON_FEET => {
+                if !rise::rise(poise, &mut posture) {
+                    try_again(poise);
+                }
+            }
+            Stance::Rising | Stance::Standing | Stance::Staggering => {
+                height = keep_feet(poise, &mut posture)
+            }
+            Stance::Falling | Stance::Down => lie(poise, &mut posture, reflex.is_down()),
+        }
+        let legs = senses.physique.legs.iter().fold(0, |bits, leg| bits | leg.parts);
+        posture.finish(if was == Stance::Rising { !0 } else { legs * u64::from(poise.is_up()) });
+        if was != poise.stance && poise.stance == Stance::Falling {
+            reflex.alarm();
+        }
+        let kind = match (was, poise.stance) {
+            (Stance::Standing | Stance::Staggering | Stance::Rising, Stance::Falling) => {
+                EventKind::LostBalance
+            }
+            (Stance::Staggering, Stance::Standing) => EventKind::Recovered,
+            (Stance::Rising, Stance::Standing) => EventKind::Stood,
+            _ => return None,
+        };
+        let [up, ahead] = [Vec3::Y, Vec3::Z].map(|axis| math::rotate(senses.axes, axis));
+        let point = senses.centre - (up * (height * senses.length)).as_dvec3();
+        Some(Event { normal: ahead, ..Event::new(figure.handle, kind, point) })
+    })
+}
+
+/// Takes a figure through a step on its feet. Returns its height over them.
+fn keep_feet(poise: &mut Poise, posture: &mut Posture<'_>) -> f32 {
+    let (senses, reactions) = (posture.senses, poise.reactions);
+    gestures::carry(posture, poise.alarm, senses.velocity.with_y(0.0) * poise.alarm);
+    let Balance { height, tipping, is_steady } =
+        stand::stand(poise, posture, poise.wound.map(|it| it.buckling(reactions.buckle)));
+    let danger =
+        (4.0 * tipping.length() + 2.0 * senses.velocity.with_y(0.0).length() - 0.1).clamp(0.0, 1.0);
+    poise.alarm += (danger - poise.alarm)
+        * (senses.time * if danger > poise.alarm { 5.0 } else { 0.7 }).min(1.0);
+    if let Some(wound) = &poise.wound {
+        gestures::clutch(
+            posture,
+            wound,
+            reactions.clutch,
+            1.0 - math::smoothstep(0.5, 0.9, poise.alarm),
+        );
+    }
+    if poise.alarm > 0.1 {
+        gestures::catch_wall(
+            posture,
+            reactions.catch_wall * math::smoothstep(0.1, 0.3, poise.alarm),
+            tipping,
+        );
+    }
+    poise.steady_for =
+        if is_steady && height > RISEN { poise.steady_for + senses.time } else { 0.0 };
+    let is_rising = poise.stance == Stance::Rising;
+    let is_lost = senses.axis(Vec3::Y).y < TOPPLED
+        || poise.aloft_for > ALOFT
+        || (poise.steps > 1 && tipping.length() > HOPELESS);
+    if is_rising && (is_lost || (poise.since > LIFTING * senses.beat && height < RISEN)) {
+        try_again(poise);
+    } else if is_lost || (!is_rising && height < SUNK) {
+        poise.enter(Stance::Falling);
+    } else if is_rising && height > RISEN && poise.stride.is_none() && poise.alarm < 0.3 {
+        poise.enter(Stance::Standing);
+        poise.tries = Poise::TRIES;
+    } else if poise.stance == Stance::Standing && poise.stride.is_some_and(|it| !it.is_calm) {
+        (poise.stance, poise.steps) = (Stance::Staggering, 1);
+    } else if poise.stance == Stance::Staggering
+        && poise.steady_for > STEADY
+        && poise.wound.is_none()
+    {
+        poise.enter(Stance::Standing);
+    }
+    height
+}
+
+/// Starts to get up afresh, if it has any tries left.
+fn try_again(poise: &mut Poise) {
+    poise.tries = poise.tries.saturating_sub(1);
+    poise.enter(if poise.tries > 0 { Stance::Rising } else { Stance::Falling });
+    poise.steps = 0;
+}
+
+/// Takes a figure through a step in the air or on the ground, where it `is_down` once it has stopped.
+fn lie(poise: &mut Poise, posture: &mut Posture<'_>, is_down: bool) {
+    if is_down != (poise.stance == Stance::Down) {
+        poise.enter(if is_down { Stance::Down } else { Stance::Falling });
+    }
+    gestures::flail(posture, poise);
+    let writhing = poise.writhing() * math::smoothstep(0.0, 0.5, poise.since);
+    if writhing > 0.0 {
+        gestures::writhe(posture, writhing);
+        if let Some(wound) = poise.wound {
+            gestures::clutch(
+                posture,
+                &crate::actuation::Wound { age: 0.0, ..wound },
+                poise.reactions.clutch,
+                writhing,
+            );
+        }
+    }
+    if is_down
+        && poise.tries > 0
+        && poise.reactions.rise_after.is_some_and(|wait| poise.since >= wait)
+    {
+        poise.start_rising();
+    }
+}

@@ -1,0 +1,329 @@
+//! The legs and arms that a figure stands on and reaches with.
+//!
+//! Lengths are in standing heights, so they hold at any size. The body's axes are X to its left, Y up and Z ahead.
+
+use super::anatomy::Anatomy;
+use super::capsules::Rod;
+use super::validate::Tree;
+use crate::desc::{JointKind, RagdollDesc};
+use crate::frame::Frame;
+use crate::math;
+use glam::{Quat, Vec3};
+
+/// The most legs that a figure stands on. Any others are held as they are at rest.
+pub(crate) const MOST_LEGS: usize = 8;
+/// A ball this near the ground at rest is part of a foot.
+const FOOT_HEIGHT: f32 = 0.03;
+/// A knee stays this far from straight, and bends this far at most, in radians.
+const BENDS: [f32; 2] = [0.05, 2.5];
+
+/// A chain of parts that turns at its top and folds at one hinge. Its other joints stay as they are at rest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limb {
+    pub parent: usize,
+    pub top: usize,
+    pub knee: Option<usize>,
+    pub last: usize,
+    /// All of its parts, as bits.
+    pub parts: u64,
+    /// The ball at its heel or its hand: the centre in its last part's frame, and the radius.
+    pub tip: Vec3,
+    pub radius: f32,
+    /// In its top's frame: the knee, the axis that it folds about, and from there to the tip when it is straight.
+    upper: Vec3,
+    pub axis: Vec3,
+    lower: Vec3,
+    /// The knee's rotation on its parent when it is straight, and the sign of a fold about its X axis.
+    straight: Quat,
+    fold: f32,
+    /// From its top to its tip: at rest, and straight.
+    pub stature: f32,
+    pub length: f32,
+    /// Its top's rotation in the body's axes when it hangs.
+    pub hanging: Quat,
+    /// Where a leg's tip stands, on the level, from under the centre of mass.
+    pub home: Vec3,
+    /// 1 on the left, and -1 on the right.
+    pub side: f32,
+    /// Legs of one team, 0 or 1, step together.
+    pub team: usize,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Physique {
+    pub legs: Vec<Limb>,
+    /// A person's left and right. Other creatures have none.
+    pub arms: Vec<Limb>,
+    /// Each part's rotation at rest, in the body's axes.
+    pub rest: Vec<Quat>,
+    /// The parts between the root and the torso, the torso too, and a person's head.
+    pub spine: Vec<usize>,
+    pub head: Option<usize>,
+    /// The parts that hang from the torso's front, and are no limbs.
+    pub neck: Vec<usize>,
+    /// Half the width and half the length of a sole, and how far its middle is ahead of the tip.
+    pub sole: Vec3,
+}
+
+impl Limb {
+    /// From its top to its tip in its top's frame, at this `bend` in radians.
+    fn span(&self, bend: f32) -> Vec3 {
+        self.upper + math::rotate(math::from_scaled_axis(self.axis * bend), self.lower)
+    }
+
+    /// The knee's rotation on its parent at this `bend`.
+    pub fn bent(&self, bend: f32) -> Quat {
+        math::compose(self.straight, math::from_scaled_axis(Vec3::X * (self.fold * bend)))
+    }
+
+    /// The top's rotation and the knee's bend that put the tip at `way` from the top, or as near as it goes, with
+    /// the knee folding about `axis`.
+    pub fn solve(&self, way: Vec3, axis: Vec3) -> (Quat, f32) {
+        let along = self.upper.dot(self.axis) * self.lower.dot(self.axis);
+        let squares =
+            way.length_squared() - self.upper.length_squared() - self.lower.length_squared();
+        let cos = (0.5 * squares - along) / (self.upper.dot(self.lower) - along).max(1e-9);
+        let bend = libm::acosf(cos.clamp(-1.0, 1.0)).clamp(BENDS[0], BENDS[1]);
+        let own = math::from_y_and_x(self.span(bend), self.axis);
+        (math::compose(math::from_y_and_x(way, axis), own.conjugate()), bend)
+    }
+}
+
+/// A rig at rest, in the body's axes, about its centre of mass.
+struct Rest<'a> {
+    desc: &'a RagdollDesc,
+    tree: &'a Tree,
+    frames: Vec<Frame>,
+    /// The ends of the capsules: each one's part, its centre in that part's frame, and its radius.
+    balls: Vec<(usize, Vec3, f32)>,
+}
+
+impl Physique {
+    /// `centres` are the parts' centres of mass, and `rods` their outlines, each in its own frame.
+    pub fn new(
+        desc: &RagdollDesc,
+        tree: &Tree,
+        anatomy: &Anatomy,
+        centres: &[Vec3],
+        rods: &[(usize, Rod)],
+    ) -> Self {
+        let (unit, root) = (anatomy.standing_height.max(1e-6).recip(), tree.order[0]);
+        let moments =
+            desc.parts.iter().zip(centres).map(|(part, &at)| part.frame().to_outer(at) * part.mass);
+        let centre = moments.sum::<Vec3>() / desc.mass();
+        // A flat figure is built facing +X.
+        let facing = if desc.flat { math::arc(Vec3::X, Vec3::Z) } else { Quat::IDENTITY };
+        let frames = desc.parts.iter().map(|part| {
+            Frame { position: (part.position - centre) * unit, rotation: part.rotation }
+                .turned(facing)
+        });
+        let balls = rods.iter().flat_map(|(part, rod)| {
+            [rod.from, rod.to].map(|end| (*part, end * unit, rod.radius * unit))
+        });
+        let rest = Rest { desc, tree, frames: frames.collect(), balls: balls.collect() };
+
+        let is_leg = |part: usize| anatomy.leg_parts >> part & 1 == 1;
+        let tops = desc.joints.iter().filter(|joint| is_leg(joint.child) && !is_leg(joint.parent));
+        let mut legs: Vec<_> = tops.filter_map(|joint| rest.limb(joint.child, true)).collect();
+        // A tail may reach the ground too, but has no knee.
+        if legs.iter().filter(|leg| leg.knee.is_some()).count() >= 2 {
+            legs.retain(|leg| leg.knee.is_some());
+        }
+        legs.extend(rest.raised_paw(&legs));
+        legs.truncate(if legs.len() < 2 { 0 } else { MOST_LEGS });
+        let sole =
+            if legs.len() == 2 { Vec3::new(0.05, 0.12, 0.05) } else { Vec3::new(0.03, 0.03, 0.0) };
+        let arms = (0..desc.parts.len()).filter(|&part| anatomy.upper_arms.contains(part));
+        let mut arms: Vec<_> = arms.filter_map(|top| rest.limb(top, false)).collect();
+        let is_erect = |arm: &Limb| {
+            (rest.frames[arm.top].position - rest.frames[legs[0].top].position)
+                .with_x(0.0)
+                .normalize_or_zero()
+                .y
+                > 0.8
+        };
+        if legs.len() != 2 || arms.len() > 2 || !arms.iter().all(is_erect) {
+            arms.clear();
+        }
+        rest.pair_up(&mut legs, sole);
+        rest.pair_up(&mut arms, sole);
+        let is_person = !arms.is_empty();
+        let limbs = legs
+            .iter_mut()
+            .map(|it| (it, Vec3::X))
+            .chain(arms.iter_mut().map(|it| (it, Vec3::NEG_X)));
+        for (limb, axis) in limbs.filter(|_| is_person) {
+            limb.hanging = limb.solve(Vec3::NEG_Y * limb.length, axis).0;
+        }
+        let spine = std::iter::successors(Some(anatomy.torso), |&part| rest.parent(part));
+        let is_head = |&part: &usize| {
+            rest.parent(part) == Some(anatomy.torso)
+                && !is_leg(part)
+                && !anatomy.upper_arms.contains(part)
+        };
+        let is_neck = |&part: &usize| {
+            !is_leg(part)
+                && part != root
+                && rest.frames[part].position.z > rest.frames[anatomy.torso].position.z.max(0.0)
+                && part != anatomy.torso
+        };
+        let height = |part: &usize| rest.frames[*part].to_outer(centres[*part] * unit).y;
+        let head =
+            (0..desc.parts.len()).filter(is_head).max_by(|a, b| height(a).total_cmp(&height(b)));
+        Self {
+            legs,
+            arms,
+            rest: rest.frames.iter().map(|frame| math::normalize(frame.rotation)).collect(),
+            spine: spine.take_while(|&part| part != root).collect(),
+            head: head.filter(|_| is_person),
+            neck: (0..desc.parts.len()).filter(is_neck).collect(),
+            sole,
+        }
+    }
+
+    /// Whether a ball at `centre` on a `part` is of a foot, but not its heel.
+    pub fn is_toe(&self, part: usize, centre: Vec3) -> bool {
+        self.legs.iter().any(|leg| {
+            let way = math::rotate(self.rest[leg.last], centre - leg.tip);
+            leg.last == part && way.with_y(0.0).length() > FOOT_HEIGHT.max(way.y)
+        })
+    }
+}
+
+impl Rest<'_> {
+    fn parent(&self, part: usize) -> Option<usize> {
+        self.tree.joint_of[part].map(|joint| self.desc.joints[joint].parent)
+    }
+
+    fn limb(&self, top: usize, is_leg: bool) -> Option<Limb> {
+        let (frames, joints) = (&self.frames, &self.desc.joints);
+        let below = |part: usize| joints.iter().find(|joint| joint.parent == part);
+        let chain = || std::iter::successors(below(top), |joint| below(joint.child));
+        let last = chain().last().map_or(top, |joint| joint.child);
+        let balls = || self.balls.iter().filter(|ball| ball.0 == last);
+        let bottom = |ball: &(usize, Vec3, f32)| frames[last].to_outer(ball.1).y - ball.2;
+        let ground = balls().map(bottom).fold(f32::MAX, f32::min);
+        // A heel is the ball of the foot that is most nearly in line with the shank. A hand is the farthest.
+        let rank = |ball: &(usize, Vec3, f32)| {
+            if is_leg { ball.1.with_y(0.0).length() + 3.0 * bottom(ball) } else { -ball.1.length() }
+        };
+        let near = balls().filter(|ball| !is_leg || bottom(ball) < ground + FOOT_HEIGHT);
+        let &(_, tip, radius) = near.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+        let reach = frames[top].to_local(frames[last].to_outer(tip));
+        let mut limb = Limb {
+            parent: self.parent(top)?,
+            top,
+            knee: None,
+            last,
+            parts: chain().fold(1 << top, |bits, joint| bits | 1 << joint.child),
+            tip,
+            radius,
+            upper: reach,
+            axis: math::rotate(frames[top].rotation.conjugate(), Vec3::X),
+            lower: Vec3::ZERO,
+            straight: Quat::IDENTITY,
+            fold: 1.0,
+            stature: reach.length(),
+            length: reach.length(),
+            hanging: math::normalize(frames[top].rotation),
+            home: frames[last].to_outer(tip).with_y(0.0),
+            side: 1.0,
+            team: 0,
+        };
+        let hinge = chain().find_map(|joint| match joint.kind {
+            JointKind::Hinge { bend } => Some((joint, 1.0_f32.copysign(bend.middle()))),
+            JointKind::Ball { .. } => None,
+        });
+        if let Some((joint, fold)) = hinge {
+            let knee = frames[joint.child];
+            let axis = math::rotate(
+                math::compose(frames[top].rotation.conjugate(), knee.rotation),
+                Vec3::X * fold,
+            );
+            let upper = frames[top].to_local(knee.position);
+            let [above, under] = [upper, reach - upper].map(|it| it - axis * it.dot(axis));
+            let bend = libm::atan2f(above.cross(under).dot(axis), above.dot(under));
+            let lower = math::rotate(math::from_scaled_axis(axis * -bend), reach - upper);
+            let straight = math::compose(frames[joint.parent].rotation.conjugate(), knee.rotation);
+            limb = Limb {
+                knee: Some(joint.child),
+                upper,
+                axis,
+                lower,
+                straight,
+                fold,
+                length: (upper + lower).length(),
+                ..limb
+            };
+            limb.straight = math::normalize(limb.bent(-bend));
+        }
+        Some(limb)
+    }
+
+    /// The fourth leg of an animal that stands on these three `legs`, as it would be on the ground.
+    fn raised_paw(&self, legs: &[Limb]) -> Option<Limb> {
+        let is_lone = |leg: &&Limb| {
+            legs.len() == 3 && legs.iter().filter(|it| it.parent == leg.parent).count() == 1
+        };
+        let twin = legs.iter().find(is_lone)?;
+        let others = self
+            .desc
+            .joints
+            .iter()
+            .filter(|joint| joint.parent == twin.parent && joint.child != twin.top);
+        let apart = |limb: &Limb| {
+            self.frames[limb.top]
+                .position
+                .with_x(0.0)
+                .distance(self.frames[twin.top].position.with_x(0.0))
+        };
+        let alike = others
+            .filter_map(|joint| self.limb(joint.child, false))
+            .filter(|it| it.knee.is_some() && apart(it) < 0.3);
+        let paw = alike.min_by(|a, b| apart(a).total_cmp(&apart(b)))?;
+        let [own, other] = [paw.top, twin.top].map(|top| self.frames[top].position);
+        let axis = math::rotate(twin.hanging, twin.axis);
+        let (home, stature) =
+            (twin.home.with_x(own.x + other.x - twin.home.x), twin.stature.min(paw.length));
+        Some(Limb {
+            home,
+            stature,
+            hanging: paw.solve(Vec3::NEG_Y * stature, Vec3::X * axis.x).0,
+            ..paw
+        })
+    }
+
+    /// Gives `limbs` their sides and teams, and puts the left first.
+    fn pair_up(&self, limbs: &mut [Limb], sole: Vec3) {
+        limbs.sort_by(|a, b| b.home.x.total_cmp(&a.home.x));
+        let (count, middle) =
+            (limbs.len(), limbs.iter().map(|it| it.home.x).sum::<f32>() / limbs.len() as f32);
+        for (index, limb) in limbs.iter_mut().enumerate() {
+            let is_left = if count == 2 { index == 0 } else { limb.home.x > middle };
+            limb.side = if is_left { 1.0 } else { -1.0 };
+        }
+        for index in 0..count {
+            let Limb { home, side, .. } = limbs[index];
+            let ahead = limbs.iter().filter(|it| it.side == side && it.home.z > home.z).count();
+            limbs[index].team = (ahead + usize::from(side < 0.0)) % 2;
+        }
+        for index in 0..count {
+            let Limb { side, radius, top, team, parent, .. } = limbs[index];
+            // One that was modelled in mid-stride stands square.
+            let twin = (index + 1..count).find(|&it| {
+                count == 4
+                    && limbs[it].parent == parent
+                    && limbs[it].side != side
+                    && limbs[it].team != team
+            });
+            if let Some(twin) = twin {
+                let z = limbs[index].home.z.midpoint(limbs[twin].home.z);
+                (limbs[index].home.z, limbs[twin].home.z) = (z, z);
+            } else if count == 2 {
+                let width = self.frames[top].position.x.abs().max(radius + sole.x)
+                    * f32::from(!self.desc.flat);
+                limbs[index].home = Vec3::new(side * width, 0.0, -sole.z);
+            }
+        }
+    }
+}
