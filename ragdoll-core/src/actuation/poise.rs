@@ -20,9 +20,11 @@ pub(crate) struct Stride {
     pub since: Option<f32>,
     /// Whether it only tidies a stance that is safe.
     pub is_calm: bool,
+    /// For how long it has been taking its weight off them.
+    pub waited: f32,
 }
 
-plain!(Stride { team in 0..=1, since, is_calm });
+plain!(Stride { team in 0..=1, since, is_calm, waited });
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Wound {

@@ -14,6 +14,8 @@ use glam::{Quat, Vec3};
 pub(crate) const MOST_LEGS: usize = 8;
 /// A ball this near the ground at rest is part of a foot.
 const FOOT_HEIGHT: f32 = 0.03;
+/// The least bend that shows which way a knee points, in radians.
+const CLEAR_BEND: f32 = 0.4;
 /// A knee stays this far from straight, and bends this far at most, in radians.
 const BENDS: [f32; 2] = [0.05, 2.5];
 
@@ -243,6 +245,9 @@ impl Rest<'_> {
             let upper = frames[top].to_local(knee.position);
             let [above, under] = [upper, reach - upper].map(|it| it - axis * it.dot(axis));
             let bend = libm::atan2f(above.cross(under).dot(axis), above.dot(under));
+            // A knee that is clearly bent at rest folds that way, however its range lies.
+            let way = if bend < -CLEAR_BEND { -1.0 } else { 1.0 };
+            let (axis, fold, bend) = (axis * way, fold * way, bend * way);
             let lower = math::rotate(math::from_scaled_axis(axis * -bend), reach - upper);
             let straight = math::compose(frames[joint.parent].rotation.conjugate(), knee.rotation);
             limb = Limb {

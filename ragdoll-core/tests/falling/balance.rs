@@ -2,7 +2,8 @@
 
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{
-    EventKind, RagdollDesc, RagdollSet, Reactions, Rig, STEP, Seed, Stance, State, Surface, Viewer,
+    EventKind, RagdollDesc, RagdollSet, Reactions, Rig, STEP, Seed, Shape, Stance, State, Surface,
+    Viewer,
 };
 use ragdoll_testkit::workload::{Actor, Level, Random, Solid, balancing, compass, people};
 use ragdoll_world::{Geometry, Placement, World};
@@ -27,6 +28,17 @@ fn mortal() -> Reactions {
     let mut reactions = Reactions::ALIVE;
     (reactions.rise_after, reactions.writhe) = (None, 0.0);
     reactions
+}
+
+/// The point of each foot that is on the ground as it stands. An ankle moves as the leg leans, with no slip.
+fn soles(actor: &Actor) -> [Vec3; 2] {
+    ["calf_l", "calf_r"].map(|name| {
+        let part = actor.rig.find_part(name).unwrap();
+        let Shape::Capsule { radius, .. } = actor.rig.desc().parts[part].shapes[0] else {
+            panic!()
+        };
+        actor.end_of(name) + actor.parts()[part].y_axis.truncate() * radius
+    })
 }
 
 fn ankles(actor: &Actor) -> [Vec3; 2] {
@@ -67,7 +79,7 @@ fn it_leans_into_a_truck_that_speeds_up() {
             .add(&bed, Placement::new(DVec3::NEG_Y * 0.5, Quat::IDENTITY), Surface::default())
             .unwrap();
         actor.run(1.0);
-        let before = ankles(&actor);
+        let before = soles(&actor);
         for frame in 1..=600 {
             let place =
                 Placement::new(at(f64::from(frame) * STEP) - DVec3::Y * 0.5, Quat::IDENTITY);
@@ -75,7 +87,7 @@ fn it_leans_into_a_truck_that_speeds_up() {
             actor.step();
         }
         assert_eq!((actor.footing().stance, actor.most_steps), (Stance::Standing, 0), "{way}");
-        for (before, after) in before.into_iter().zip(ankles(&actor)) {
+        for (before, after) in before.into_iter().zip(soles(&actor)) {
             let slip = (after - at(10.0).as_vec3() - before).length();
             assert!(slip < 0.01, "{way}: {slip}");
         }

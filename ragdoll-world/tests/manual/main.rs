@@ -5,4 +5,5 @@ mod characters;
 mod excerpts;
 mod game;
 mod levels;
+mod living;
 mod props;

@@ -7,8 +7,8 @@ use super::timers::{
 };
 use super::{Key, Row, Timer, town};
 use crate::contender::{Contender, Purpose};
-use ragdoll_core::glam::DVec3;
-use ragdoll_core::{Parts, Quality, RagdollSet, Settings, Simd, Tone};
+use ragdoll_core::glam::{DVec3, Quat, Vec3};
+use ragdoll_core::{Parts, Quality, RagdollSet, Seed, Settings, Simd, Tone};
 use ragdoll_testkit::workload::{Host, Level, Run, Scene, time};
 
 const CROWD: usize = 10_000;
@@ -54,8 +54,11 @@ pub fn rows<'a>(contenders: &'a [Box<dyn Contender>], settings: Settings) -> Vec
             .aiming(Percent(("street-identical", 256), 125.0)),
         Row::ours(("street-rigid-hands", 256), move || {
             rigid_characters(&Scene::street(256), &settings)
-        })
-        .aiming(Percent(("street-characters", 256), 125.0)),
+        }),
+        Row::ours(("street-dangles", 256), move || characters(&Scene::street(256), &settings))
+            .aiming(Percent(("street-rigid-hands", 256), 125.0)),
+        varied(("flat-balancing", 256), Scene::flat, stand_and_shove)
+            .aiming(Percent(("flat", 256), 300.0)),
         Row::ours(("flat-characters", 256), move || characters(&Scene::flat(256), &settings)),
         Row::ours(("read-bones", 256), move || reading_bones(&Scene::flat(256), &settings))
             .aiming(Percent(("flat-characters", 256), 100.0)),
@@ -102,4 +105,13 @@ fn make_firm(run: &mut Run) -> Change {
     run.bodies
         .iter()
         .try_for_each(|&body| run.ragdolls.set_tone(body, Parts::ALL, Tone::of(0.5), 0.0))
+}
+
+/// Stands each figure up where it is, and has it stagger.
+fn stand_and_shove(run: &mut Run) -> Change {
+    run.bodies.iter().try_for_each(|&body| {
+        let place = run.ragdolls.position(body)?.with_y(0.0);
+        run.ragdolls.seed(body, &Seed::default().standing_at(place, Quat::IDENTITY))?;
+        run.ragdolls.hit(body, 1, Vec3::Z * 60.0, None)
+    })
 }

@@ -44,7 +44,7 @@ fn living() -> Vec<u8> {
         ragdolls.set_grip(body, 0, Some(Grip::new(4, Vec3::ZERO, anchor))).unwrap();
     }
     ragdolls.rise(bodies[1]).unwrap();
-    ragdolls.hit(bodies[2], 1, Vec3::X * 20.0, None).unwrap();
+    ragdolls.hit(bodies[0], 1, Vec3::X * 20.0, None).unwrap();
     ragdolls.set_water(&[Water::level(2.0)]).unwrap();
     ragdolls.step(STEP, &world).unwrap();
     let mut bytes = vec![];

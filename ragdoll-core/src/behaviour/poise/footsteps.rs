@@ -11,32 +11,36 @@ use crate::rig::Limb;
 use glam::Vec3;
 
 /// It steps once its capture point is this far outside its feet.
-const MARGIN: f32 = 0.052; //~0.02
+const MARGIN: f32 = 0.064;
 /// How long a foot is in the air: to catch a fall, and to tidy a stance.
-const QUICK: f32 = 0.79; //~0.08
-const CALM: f32 = 1.21; //~0.1
+const QUICK: f32 = 0.68;
+const CALM: f32 = 1.2;
 /// How high it is lifted.
-const LIFT: f32 = 0.06; //~0.015
+const LIFT: f32 = 0.055;
 /// The share of the way to the capture point that a foot goes, and of its usual place beside that.
-const STRETCH: f32 = 0.92; //~0.08
-const STRADDLE: f32 = 0.62; //~0.2
+const STRETCH: f32 = 0.87;
+const STRADDLE: f32 = 0.52;
 /// The farthest that a foot lands from under its hip, as a share of its leg.
-const LONGEST: f32 = 0.47; //~0.06
+const LONGEST: f32 = 0.43;
 /// How far a foot may cross to the other's side, and how far ahead of it or behind it it then passes.
-const CROSSING: f32 = 0.021; //~0.1
-const PASSING: f32 = 0.28; //~0.03
+const CROSSING: f32 = 0.019;
+const PASSING: f32 = 0.21;
 /// What it costs to move a foot, and to step twice with one, against missing the capture point by as much.
-const TRAVEL_COST: f32 = 0.3; //~0.1
-const HOP_COST: f32 = 0.12; //~0.08
+const TRAVEL_COST: f32 = 0.36;
+const HOP_COST: f32 = 0.22;
 /// A foot this far from its usual place among the others is put back.
-const UNTIDY: f32 = 0.12; //~0.01
+const UNTIDY: f32 = 0.13;
 /// The weight is off a foot once the capture point is this near the others.
-const SHIFTED: f32 = 0.077; //~0.02
+const SHIFTED: f32 = 0.059;
+/// One that cannot get it off them in this time steps all the same.
+const SHIFTING: f32 = 2.5;
 /// How fast a foot closes on its path, for each beat, and how fast it goes down to find the ground.
-const TRACKING: f32 = 6.7; //~2
-const LANDING: f32 = 0.32; //~0.1
+const TRACKING: f32 = 5.36;
+const LANDING: f32 = 0.25;
 /// The share of its time in the air in which it goes to its place.
-const HASTE: f32 = 1.12; //~0.08
+const HASTE: f32 = 1.14;
+/// How far a foot that feels for the ground is drawn toward its usual place.
+const GATHERING: f32 = 0.15;
 /// How far a heel stays from a wall.
 const TOES: f32 = 0.2;
 
@@ -97,17 +101,24 @@ impl Footsteps<'_> {
                 team,
                 since: Some(0.0),
                 is_calm: false,
+                waited: 0.0,
             });
             poise.steps = poise.steps.saturating_add(poise.stride.is_some().into());
         } else if let Some(stride) = &mut poise.stride {
-            stride.since = (self.danger(Some(stride.team)) < SHIFTED).then_some(0.0);
+            stride.waited += self.senses.time;
+            stride.since = (self.danger(Some(stride.team)) < SHIFTED || stride.waited > SHIFTING)
+                .then_some(0.0);
         } else if at_leisure && self.untidiness() > UNTIDY {
             let stray = |(leg, foot): (&Limb, &Foot)| {
                 (level(foot.tip) - leg.home - self.pendulum.capture).length()
             };
             let farthest = self.feet.each().max_by(|&a, &b| stray(a).total_cmp(&stray(b)));
-            poise.stride =
-                farthest.map(|(leg, _)| Stride { team: leg.team, since: None, is_calm: true });
+            poise.stride = farthest.map(|(leg, _)| Stride {
+                team: leg.team,
+                since: None,
+                is_calm: true,
+                waited: 0.0,
+            });
         }
     }
 
@@ -124,7 +135,8 @@ impl Footsteps<'_> {
         if self.feet.mean(Some(team), |_, foot| foot.tip).is_none() {
             return f32::MAX;
         }
-        let (stride, mut cost) = (Stride { team, since: Some(0.0), is_calm: false }, 0.0);
+        let (stride, mut cost) =
+            (Stride { team, since: Some(0.0), is_calm: false, waited: 0.0 }, 0.0);
         for (leg, foot) in self.feet.each().filter(|(leg, _)| leg.team == team) {
             let [wanted, place] = self.place(leg, &stride);
             cost += wanted.distance(place) + TRAVEL_COST * place.distance(level(foot.tip));
@@ -203,7 +215,9 @@ impl Footsteps<'_> {
                 * ((clear - out.length()).max(0.0) / along.max(0.3) * f32::from(along > 0.0));
         }
         let left = (HASTE * duration - since).max(2.0 * time);
-        let pace = math::smoothstep(-0.15, 0.25, since / duration);
+        // It is lifted to the height of a kerb before it goes there.
+        let pace = math::smoothstep(-0.15, 0.25, since / duration)
+            * math::smoothstep(-0.09, -0.02, foot.tip.y - hold.y).max(0.2);
         let floor =
             if since < 0.8 * duration { hold.y.max(foot.ground.unwrap_or(hold.y)) } else { hold.y };
         let height = |since: f32| {
@@ -219,7 +233,9 @@ impl Footsteps<'_> {
     pub fn seek(&self, leg: &Limb, foot: &Foot) -> Vec3 {
         let under = (self.pendulum.capture.clamp_length_max(0.3) + leg.home)
             .with_y(self.senses.parts[leg.top].position.y - leg.stature);
-        let place = foot.ground.map_or(under, |ground| foot.tip.with_y(ground - 0.02));
+        let place = foot
+            .ground
+            .map_or(under, |ground| foot.tip.lerp(under, GATHERING).with_y(ground - 0.02));
         foot.tip
             + ((place - foot.tip) * TRACKING).clamp_length_max(2.0 * LANDING) * self.senses.time
     }

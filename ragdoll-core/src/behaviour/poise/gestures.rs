@@ -7,10 +7,10 @@ use crate::math;
 use glam::Vec3;
 
 /// How far arms spread in full alarm, and go the way that it falls for each unit, in radians.
-const SPREAD: f32 = 0.92; //~0.1
-const THROW: f32 = 1.47; //~0.5
+const SPREAD: f32 = 1.1;
+const THROW: f32 = 0.97;
 /// The strength of its back on its feet.
-const BACK: f32 = 0.51; //~0.1
+const BACK: f32 = 0.61;
 /// For how long a hand stays at a full wound, and a leg gives way, in seconds.
 const CLUTCHING: f32 = 1.6;
 const BUCKLING: f32 = 1.2;

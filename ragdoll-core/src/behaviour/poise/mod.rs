@@ -13,7 +13,7 @@ mod stand;
 
 pub(crate) use senses::STEEP;
 
-use crate::actuation::{Actuation, Poise, Reactions, Stance};
+use crate::actuation::{Actuation, Poise, Reactions, Stance, Wound};
 use crate::environment::Environment;
 use crate::events::{Event, EventKind};
 use crate::figure::Figure;
@@ -36,6 +36,8 @@ const STEADY: f32 = 0.6;
 const LIFTING: f32 = 7.0;
 /// It has stood up once its centre of mass is this high.
 const RISEN: f32 = 0.88;
+/// On steep ground, one that is steady stands if it is this high.
+const CROUCHED: f32 = 0.72;
 
 /// Sets the motors of a figure that has reactions, for a step of `seconds`. Returns what it has to report.
 pub(super) fn keep_poise(
@@ -64,6 +66,8 @@ pub(super) fn keep_poise(
             .filter(|it| it.part < senses.parts.len() && !(it.is_past() && poise.is_up()));
         poise.wound.iter_mut().for_each(|wound| wound.age += seconds);
         poise.is_felled |= poise.is_up() && (senses.physique.legs.is_empty() || !is_free);
+
+        poise.tries *= u8::from(!senses.physique.legs.is_empty());
 
         let (was, mut height) = (poise.stance, 0.0);
         match was {
@@ -123,7 +127,7 @@ fn keep_feet(poise: &mut Poise, posture: &mut Posture<'_>) -> f32 {
         );
     }
     poise.steady_for =
-        if is_steady && height > RISEN { poise.steady_for + senses.time } else { 0.0 };
+        if is_steady && height > CROUCHED { poise.steady_for + senses.time } else { 0.0 };
     let is_rising = poise.stance == Stance::Rising;
     let is_lost = senses.axis(Vec3::Y).y < TOPPLED
         || poise.aloft_for > ALOFT
@@ -132,7 +136,11 @@ fn keep_feet(poise: &mut Poise, posture: &mut Posture<'_>) -> f32 {
         try_again(poise);
     } else if is_lost || (!is_rising && height < SUNK) {
         poise.enter(Stance::Falling);
-    } else if is_rising && height > RISEN && poise.stride.is_none() && poise.alarm < 0.3 {
+    } else if is_rising
+        && (height > RISEN || poise.steady_for > STEADY)
+        && poise.stride.is_none()
+        && poise.alarm < 0.3
+    {
         poise.enter(Stance::Standing);
         poise.tries = Poise::TRIES;
     } else if poise.stance == Stance::Standing && poise.stride.is_some_and(|it| !it.is_calm) {
@@ -165,7 +173,7 @@ fn lie(poise: &mut Poise, posture: &mut Posture<'_>, is_down: bool) {
         if let Some(wound) = poise.wound {
             gestures::clutch(
                 posture,
-                &crate::actuation::Wound { age: 0.0, ..wound },
+                &Wound { age: 0.0, ..wound },
                 poise.reactions.clutch,
                 writhing,
             );

@@ -29,69 +29,67 @@ struct Key {
     weight: [f32; 3],
 }
 
-//~table
 #[rustfmt::skip]
 const KEYS: [Key; 8] = [
     // On its back, it draws up a foot.
-    Key { beats: 1.51, pitch: 1.81, back: [0.08, -0.40], legs: [[0.53, 0.05, 2.54], [-0.08, -0.13, 0.11]], arms: [[0.68, -0.10, 0.58], [0.10, 0.20, 0.48]], weight: [-0.08, 0.05, -0.01] },
+    Key { beats: 1.74, pitch: 2.20, back: [-0.08, -0.30], legs: [[0.75, 0.04, 2.58], [-0.08, -0.06, 0.25]], arms: [[0.62, -0.14, 0.79], [0.24, 0.22, 0.42]], weight: [0.01, -0.07, -0.04] },
     // Pushes with it, and throws an arm across.
-    Key { beats: 1.10, pitch: 1.52, back: [-0.03, 0.42], legs: [[-0.35, -0.14, 1.84], [0.23, 0.10, 0.54]], arms: [[1.38, -0.39, 0.38], [0.02, -0.15, -0.05]], weight: [-0.16, -0.00, 0.02] },
+    Key { beats: 1.23, pitch: 1.30, back: [-0.14, 0.21], legs: [[-0.36, -0.28, 1.85], [0.44, -0.15, 0.67]], arms: [[1.71, -0.64, 0.22], [0.04, -0.03, -0.16]], weight: [-0.08, -0.00, -0.05] },
     // On its side, it brings that leg over.
-    Key { beats: 0.69, pitch: 1.44, back: [-0.39, 0.11], legs: [[0.64, 0.46, 0.48], [-0.49, 0.36, 0.97]], arms: [[0.70, 1.21, 1.15], [-0.48, 0.28, 0.33]], weight: [0.20, 0.08, -0.01] },
+    Key { beats: 0.72, pitch: 1.43, back: [-0.35, 0.24], legs: [[0.72, 0.63, 0.31], [-0.52, 0.39, 0.98]], arms: [[0.70, 1.21, 1.39], [-0.60, 0.16, 0.35]], weight: [0.27, 0.11, 0.01] },
     // Lies on its front, and draws its hands in.
-    Key { beats: 1.45, pitch: 1.82, back: [-0.45, -0.26], legs: [[0.33, 0.29, 0.07], [0.56, 0.38, 0.35]], arms: [[0.95, 1.28, 2.11], [0.31, 1.35, 2.12]], weight: [-0.00, -0.02, 0.02] },
+    Key { beats: 1.63, pitch: 1.58, back: [-0.29, -0.34], legs: [[0.25, 0.69, -0.07], [0.54, 0.47, 0.31]], arms: [[0.78, 1.48, 1.87], [0.10, 1.62, 2.09]], weight: [-0.07, 0.01, 0.05] },
     // Pushes up onto all fours.
-    Key { beats: 1.01, pitch: 1.26, back: [-0.25, 0.17], legs: [[1.10, 0.03, 1.73], [1.36, 0.08, 1.77]], arms: [[1.14, 0.06, 0.73], [1.41, -0.49, 0.45]], weight: [0.31, -0.06, 0.19] },
+    Key { beats: 0.84, pitch: 1.10, back: [-0.12, 0.01], legs: [[1.49, 0.00, 1.77], [1.52, 0.42, 1.76]], arms: [[1.35, 0.28, 0.47], [1.36, -0.68, 0.52]], weight: [0.22, -0.03, 0.13] },
     // Sits back over its heels.
-    Key { beats: 0.65, pitch: 0.98, back: [0.09, 0.07], legs: [[1.74, 0.22, 2.20], [1.82, 0.08, 2.19]], arms: [[1.06, -0.06, 0.70], [1.14, -0.22, 0.53]], weight: [-0.00, -0.02, 0.35] },
+    Key { beats: 0.79, pitch: 0.83, back: [-0.08, 0.10], legs: [[1.80, 0.43, 2.30], [1.85, -0.01, 2.03]], arms: [[0.97, 0.05, 0.73], [0.95, -0.30, 0.32]], weight: [-0.05, -0.02, 0.32] },
     // Kneels up.
-    Key { beats: 1.55, pitch: -0.12, back: [0.26, 0.17], legs: [[0.73, 0.11, 2.61], [0.52, 0.11, 1.90]], arms: [[0.21, 0.44, 0.88], [0.52, 0.23, 0.64]], weight: [-0.02, -0.14, 0.05] },
+    Key { beats: 1.51, pitch: 0.09, back: [0.19, 0.05], legs: [[0.76, 0.19, 2.74], [0.63, 0.15, 2.05]], arms: [[-0.11, 0.36, 0.59], [0.49, 0.08, 0.37]], weight: [-0.05, -0.11, 0.04] },
     // Plants a foot.
-    Key { beats: 0.70, pitch: 0.13, back: [-0.24, 0.14], legs: [[1.74, -0.01, 2.10], [0.58, 0.24, 1.93]], arms: [[0.37, 0.19, 1.01], [0.30, 0.86, 0.58]], weight: [-0.06, -0.05, -0.02] },
+    Key { beats: 0.92, pitch: 0.09, back: [-0.18, 0.13], legs: [[1.27, 0.01, 2.20], [0.68, 0.43, 1.91]], arms: [[0.42, 0.28, 1.24], [0.05, 0.67, 0.44]], weight: [-0.12, -0.13, -0.07] },
 ];
-//~end
 /// How many keys roll it, each until its chest faces up no more than this.
 const ROLLS: usize = 3;
-const SUPINE: f32 = 0.55; //~0.1
-const SIDELONG: f32 = 0.33; //~0.15
+const SUPINE: f32 = 0.58;
+const SIDELONG: f32 = 0.44;
 /// The keys in which the hands are on the ground.
 const ON_HANDS: std::ops::Range<usize> = 4..6;
 
 /// It is on its front once its chest faces this far down.
-const PRONE: f32 = 0.54; //~0.15
+const PRONE: f32 = 0.79;
 /// The least that it takes to fold its legs, and the longest that a roll takes.
 const FOLDING: f32 = 1.5;
 const ROLLING: f32 = 4.0;
 /// The help for each radian that the trunk is off, for each unit of its spin, and for each that its weight is off.
-const RIGHTING: f32 = 0.6; //~0.2
-const DAMPING: f32 = 0.08; //~0.1
-const CENTRING: f32 = 1.59; //~0.4
+const RIGHTING: f32 = 0.67;
+const DAMPING: f32 = 0.45;
+const CENTRING: f32 = 1.57;
 /// The help in a roll.
-const ROLL_HELP: f32 = 0.31; //~0.05
+const ROLL_HELP: f32 = 0.25;
 /// How far knees and hips make up for a trunk that is pitched or rolled wrongly.
-const KNEE_GAIN: f32 = 0.46; //~0.3
-const HIP_GAIN: f32 = -0.0038; //~0.3
-const ROLL_GAIN: f32 = 0.059; //~0.3
+const KNEE_GAIN: f32 = 0.57;
+const HIP_GAIN: f32 = -0.25;
+const ROLL_GAIN: f32 = 0.23;
 /// How far it suits the slope that it is on: with its pitch on its hands, its knees, its hips, the spread of its
 /// legs, and its weight forward and sideways.
-const SLOPE_PITCH: f32 = 0.0032; //~0.3
-const SLOPE_KNEE: f32 = 0.81; //~0.3
-const SLOPE_HIP: f32 = 0.0; //~0.3
-const SLOPE_SPREAD: f32 = 1.2; //~0.3
-const SLOPE_AHEAD: f32 = 0.15; //~0.1
-const SLOPE_ASIDE: f32 = 0.019; //~0.1
+const SLOPE_PITCH: f32 = 0.17;
+const SLOPE_KNEE: f32 = 0.57;
+const SLOPE_HIP: f32 = 0.079;
+const SLOPE_SPREAD: f32 = 1.45;
+const SLOPE_AHEAD: f32 = 0.075;
+const SLOPE_ASIDE: f32 = 0.25;
 /// A slope across it that is steeper than this decides which way it rolls, and which foot it plants.
 const BANKED: f32 = 0.1;
 /// A hand is moved once its arm is this straight, until it is this near its place, and at this rate for each beat.
-const STRETCHED: f32 = 0.95; //~0.02
-const NEAR: f32 = 0.15; //~0.05
-const REACHING: f32 = 4.0; //~1
+const STRETCHED: f32 = 0.97;
+const NEAR: f32 = 0.16;
+const REACHING: f32 = 2.66;
 /// How fast arms push, for each beat, and the fastest.
-const PUSHING: f32 = 2.85; //~0.8
-const PUSH: f32 = 0.36; //~0.08
+const PUSHING: f32 = 2.54;
+const PUSH: f32 = 0.51;
 /// The inertia that the joints of a leg and of an arm move.
-const LEG_BURDEN: f32 = 0.0078; //~0.004
-const ARM_BURDEN: f32 = 0.044; //~0.01
+const LEG_BURDEN: f32 = 0.0089;
+const ARM_BURDEN: f32 = 0.049;
 
 /// The stage in which its legs lift it.
 pub(super) const ON_FEET: usize = KEYS.len();

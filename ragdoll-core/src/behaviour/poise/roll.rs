@@ -17,21 +17,19 @@ struct Key {
     neck: [f32; 3],
 }
 
-//~table
 #[rustfmt::skip]
 const KEYS: [Key; 3] = [
     // On its back, on its side, and nearly on its belly.
-    Key { legs: [[0.63, -0.33, -0.01, 0.18], [0.99, -0.02, -0.11, -0.03]], back: [0.03, 0.39, 0.12], neck: [-0.53, -0.31, 0.55] },
-    Key { legs: [[0.16, 0.12, 0.08, 0.24], [0.94, 0.27, -0.45, 0.06]], back: [0.08, 0.05, -0.63], neck: [0.07, 0.26, -0.65] },
-    Key { legs: [[0.19, 0.21, 0.10, 0.13], [0.25, 0.05, -0.09, -0.01]], back: [0.09, -0.50, -0.10], neck: [0.08, -0.23, 0.72] },
+    Key { legs: [[0.53, -0.47, 0.08, 0.24], [0.96, -0.06, -0.16, -0.01]], back: [0.05, 0.54, 0.22], neck: [-0.59, -0.28, 0.55] },
+    Key { legs: [[0.17, 0.16, 0.11, 0.22], [0.95, 0.28, -0.42, 0.07]], back: [0.09, 0.08, -0.70], neck: [0.12, 0.31, -0.80] },
+    Key { legs: [[0.21, 0.18, 0.05, 0.09], [0.43, 0.23, -0.21, 0.05]], back: [0.07, -0.48, -0.13], neck: [0.10, -0.21, 0.68] },
 ];
-//~end
 /// It is on its belly once its back faces this far up.
-const STERNAL: f32 = 0.74; //~0.05
+const STERNAL: f32 = 0.74;
 /// How far above the torso's middle the help draws it over.
 const WITHERS: f32 = 0.5;
 /// The inertia that the joints of a leg move.
-const BURDEN: f32 = 0.0091; //~0.005
+const BURDEN: f32 = 0.011;
 
 /// Takes it through a step. Returns whether it is on its belly.
 pub(super) fn roll(poise: &mut Poise, posture: &mut Posture<'_>) -> bool {

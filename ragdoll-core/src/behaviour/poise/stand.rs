@@ -15,32 +15,34 @@ use crate::rig::{Limb, MOST_LEGS};
 use glam::{Quat, Vec3};
 
 /// How far beyond the capture point it presses, as a multiple of how far that is from where it should be.
-const PRESSING: f32 = 1.63; //~0.4
+const PRESSING: f32 = 2.05;
 /// How fast the trunk is righted, and comes to its height, for each beat.
-const RIGHTING: f32 = 1.45; //~0.8
-const LIFTING: f32 = 1.39; //~0.8
+const RIGHTING: f32 = 0.88;
+const LIFTING: f32 = 1.25;
 /// The fastest that it rises and sinks.
-const RISE: f32 = 0.18; //~0.03
-const SINK: f32 = 0.3; //~0.08
+const RISE: f32 = 0.16;
+const SINK: f32 = 0.28;
+/// How much farther it sinks, for each unit that a foot is off the ground.
+const SETTLING: f32 = 2.0;
 /// The inertia that the joints of a leg move when it bears weight, and when it swings.
-const STANCE_BURDEN: f32 = 0.016; //~0.01
-const SWING_BURDEN: f32 = 0.014; //~0.004
+const STANCE_BURDEN: f32 = 0.0038;
+const SWING_BURDEN: f32 = 0.007;
 /// How straight its legs are, at ease and in alarm, and the lowest that it crouches for a long stride.
 const STRAIGHT: f32 = 0.992;
-const CROUCH: f32 = 0.084; //~0.02
-const LOWEST: f32 = 0.78; //~0.05
+const CROUCH: f32 = 0.12;
+const LOWEST: f32 = 0.71;
 /// How far it leans the way that it is falling, and forward as it crouches, in radians for each unit.
-const LEAN: f32 = 0.8; //~0.3
-const STOOP: f32 = 0.78; //~0.2
+const LEAN: f32 = 1.25;
+const STOOP: f32 = 1.26;
 /// How fast it turns to face the way that it stumbles, or away from it, for each beat and unit of speed.
-const TURNING: f32 = 1.0; //~0.8
+const TURNING: f32 = 2.45;
 /// How fast its heading gives way to how its trunk is turned.
-const YIELDING: f32 = 1.59; //~0.4
+const YIELDING: f32 = 1.88;
 /// The arm of a sole's friction against spinning.
 const SOLE_SPIN: f32 = 0.06;
 /// The most help that it has on its feet and as it rises, and how much for each unit that its feet fall short.
 pub(super) const MOST_HELP: [f32; 2] = [0.05, 0.25];
-const HELPING: f32 = 1.72; //~0.5
+const HELPING: f32 = 0.67;
 
 /// How a figure fares on its feet.
 pub(super) struct Balance {
@@ -107,10 +109,16 @@ pub(super) fn stand(
             senses.parts[leg.top].position,
         );
         let reach = (leg.length * STRAIGHT).min(leg.stature * 1.02)
-            * (1.0 - CROUCH * poise.alarm - 0.1 * weakness(leg));
+            * (1.0 - CROUCH * poise.alarm - 0.17 * weakness(leg));
         let longest = reach.max(leg.length * STRAIGHT * (1.0 - CROUCH * poise.alarm));
         let tallest = (longest * longest - level(hip - place).length_squared()).max(0.0).sqrt();
-        Some(place.y + tallest.min(reach).max(LOWEST * reach) - hip.y)
+        // It sinks until a foot that hangs has found the ground.
+        let hanging = if foot.load == 0.0 && hold.is_none() {
+            SETTLING * (0.01 + foot.tip.y - place.y)
+        } else {
+            0.0
+        };
+        Some(place.y - hanging + tallest.min(reach).max(LOWEST * reach) - hip.y)
     });
     let climb = (room.reduce(f32::min).unwrap_or(0.0) * LIFTING).clamp(-SINK, RISE);
 
@@ -162,10 +170,9 @@ pub(super) fn stand(
         poise.help = posture.help(chest, (centre - wanted) * HELPING, most);
     }
     steer(poise, senses);
-    let is_steady = poise.stride.is_none()
-        && senses.velocity.length() < 0.04
-        && spin.length() < 0.5
-        && climb.abs() < 0.06;
+    let turning = senses.motion(senses.figure.model().topology.root, Vec3::ZERO).1;
+    let is_steady =
+        poise.stride.is_none() && senses.velocity.length() < 0.04 && turning.length() < 0.2;
     Balance { height, tipping, is_steady }
 }
 

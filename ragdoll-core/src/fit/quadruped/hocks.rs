@@ -28,7 +28,7 @@ fn rest_bend(leg: &Leg) -> f32 {
 }
 
 /// Starts the lower hind legs at the hocks, if they were found at stifles and nothing says that they
-/// must start there. `anatomy` is in model space.
+/// must start there; or at the stifles, if they were found at heels. `anatomy` is in model space.
 pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) {
     let hock = |index: usize| {
         let leg = &anatomy.legs[index];
@@ -45,7 +45,18 @@ pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) 
         let mut below = hierarchy.chain(leg.lower, foot).into_iter();
         below.find(is_hock).filter(|_| !is_given && rest_bend(leg) > 0.0)
     };
-    let (Some(left), Some(right)) = (hock(2), hock(3)) else { return };
+    let stifle = |index: usize| {
+        let Leg { upper, lower, points: [hip, heel, _, toe], .. } = anatomy.legs[index];
+        let is_heel = !fit.maps(&format!("lower_leg_{}", LEGS[index].1))
+            && hierarchy.is_under(lower, upper)
+            && heel.y - toe.y <= LOWEST_HOCK * (hip.y - toe.y);
+        let is_stifle =
+            |&bone: &usize| bone != lower && bend([hip, anatomy.joints[bone], heel]) > CLEAR_BEND;
+        is_heel.then(|| hierarchy.chain(upper, lower).into_iter().find(is_stifle))?
+    };
+    let Some((left, right)) = hock(2).zip(hock(3)).or_else(|| stifle(2).zip(stifle(3))) else {
+        return;
+    };
     for (index, hock) in [(2, left), (3, right)] {
         let leg = &mut anatomy.legs[index];
         let roles = anatomy.roles.iter_mut().filter(|role| role.bone == leg.lower);
