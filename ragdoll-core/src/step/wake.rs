@@ -143,7 +143,7 @@ impl Waker<'_> {
         self.store.followers.clear();
     }
 
-    /// Wakes each settled ragdoll that is on its feet and within the budget, or whose anchor has moved or is awake.
+    /// Wakes each settled ragdoll that has more to do by itself and is within the budget, or whose anchor has moved or is awake.
     fn wake_gripped(&mut self, environment: &Environment<'_>) {
         for index in self.store.actuated.iter().map(|&index| index as usize) {
             if let Some(actuation) = self.store.figures[index].actuation.get_mut() {
@@ -152,9 +152,9 @@ impl Waker<'_> {
         }
         for place in 0..self.store.actuated.len() {
             let index = self.store.actuated[place] as usize;
-            let is_up =
-                self.store.figures[index].actuation.get().is_some_and(|it| it.poise.is_up());
-            if is_up && self.store.may_wake(index) {
+            let is_busy =
+                self.store.figures[index].actuation.get().is_some_and(|it| it.poise.is_busy());
+            if is_busy && self.store.may_wake(index) {
                 self.store.wake_in_step(index, environment);
             }
         }

@@ -1,9 +1,9 @@
 //! Characters that keep their feet, react, and get up.
 
-use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
+use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec2, dvec3, vec3};
 use ragdoll_core::{
-    EventKind, RagdollDesc, RagdollSet, Reactions, Rig, STEP, Seed, Shape, Stance, State, Surface,
-    Viewer,
+    EventKind, FlatBone, FlatPose, FlatSpace, RagdollDesc, RagdollSet, Reactions, Rig, STEP, Seed,
+    Shape, Stance, State, Surface, Viewer, Water,
 };
 use ragdoll_testkit::workload::{Actor, Level, Random, Solid, balancing, compass, people};
 use ragdoll_world::{Geometry, Placement, World};
@@ -345,4 +345,50 @@ fn a_bad_intensity_is_refused_by_name() {
     assert!(ragdolls.hit(body, 99, Vec3::Z, None).is_err());
     ragdolls.step(STEP, &World::default()).unwrap();
     assert_eq!(ragdolls.reactions(body), Ok(Reactions::default()));
+}
+
+#[test]
+fn one_that_fell_out_of_view_gets_up_when_it_is_seen() {
+    let mut actor = on(&Level::floor(), &Reactions::ALIVE);
+    assert!(actor.survives(Vec3::Z * 300.0).is_none());
+    let away = Viewer::at(dvec3(0.0, 1.0, -20.0)).looking(Vec3::NEG_Z, 0.5);
+    actor.ragdolls.set_viewers(&[away]).unwrap();
+    actor.run(5.0);
+    assert_eq!(actor.ragdolls.state(actor.body), Ok(State::Settled));
+    actor.ragdolls.set_viewers(&[]).unwrap();
+    assert!(actor.run_until(20.0, |it| it.is_up()).is_some());
+}
+
+#[test]
+fn one_that_is_afloat_comes_to_rest() {
+    let mut actor =
+        Actor::standing(&mannequin(), &Level::default(), DVec3::ZERO, 0.0, &Reactions::ALIVE);
+    actor.ragdolls.set_water(&[Water::level(0.0)]).unwrap();
+    assert!(actor.run_until(90.0, |it| it.ragdolls.state(it.body) == Ok(State::Settled)).is_some());
+}
+
+#[test]
+fn a_flat_figure_keeps_its_feet_in_its_plane() {
+    let bone = |name, parent, y, angle, length, thickness| {
+        FlatBone::new(name, parent, FlatPose { position: dvec2(0.0, y), angle }, length, thickness)
+    };
+    let mut bones = vec![
+        bone("trunk", None, 0.95, 1.57, 0.6, 0.22),
+        bone("head", Some(0), 1.55, 1.57, 0.25, 0.2),
+    ];
+    for [thigh, shin] in [["thigh_l", "shin_l"], ["thigh_r", "shin_r"]] {
+        let top = Some(bones.len());
+        bones.extend([
+            bone(thigh, Some(0), 0.95, -1.57, 0.45, 0.14),
+            bone(shin, top, 0.5, -1.57, 0.45, 0.1),
+        ]);
+    }
+    let rig = Rig::new(
+        &RagdollDesc::from_flat_bones(&bones, FlatSpace::new(1.0, false).unwrap()).unwrap(),
+    )
+    .unwrap();
+    let mut actor = Actor::standing(&rig, &Level::floor(), DVec3::ZERO, 0.0, &balancing(1.0));
+    actor.run(2.0);
+    assert!(actor.survives(Vec3::X * 0.5 * rig.desc().mass()).is_some(), "{:?}", actor.events);
+    assert_eq!(actor.position().z, 0.0);
 }

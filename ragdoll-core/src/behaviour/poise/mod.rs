@@ -50,6 +50,7 @@ pub(super) fn keep_poise(
         return None;
     }
     let is_free = !actuation.follows(figure.model()) && figure.controls.pinned.is_none();
+    let is_gripped = actuation.has_grips();
     let Actuation { poise, motors, reflex, .. } = actuation;
     with_frames(motors.len(), |parts| {
         let is_new = poise.heading.is_none();
@@ -80,7 +81,15 @@ pub(super) fn keep_poise(
             Stance::Rising | Stance::Standing | Stance::Staggering => {
                 height = keep_feet(poise, &mut posture)
             }
-            Stance::Falling | Stance::Down => lie(poise, &mut posture, reflex.is_down()),
+            Stance::Falling | Stance::Down => {
+                // In water, or in a grip, it goes slack with no ground under it.
+                lie(
+                    poise,
+                    &mut posture,
+                    reflex.is_down() || !reflex.is_at_work(),
+                    is_free && !is_gripped,
+                )
+            }
         }
         let legs = senses.physique.legs.iter().fold(0, |bits, leg| bits | leg.parts);
         posture.finish(if was == Stance::Rising { !0 } else { legs * u64::from(poise.is_up()) });
@@ -162,11 +171,13 @@ fn try_again(poise: &mut Poise) {
 }
 
 /// Takes a figure through a step in the air or on the ground, where it `is_down` once it has stopped.
-fn lie(poise: &mut Poise, posture: &mut Posture<'_>, is_down: bool) {
+fn lie(poise: &mut Poise, posture: &mut Posture<'_>, is_down: bool, may_rise: bool) {
     if is_down != (poise.stance == Stance::Down) {
         poise.enter(if is_down { Stance::Down } else { Stance::Falling });
     }
-    gestures::flail(posture, poise);
+    if !is_down {
+        gestures::flail(posture, poise);
+    }
     let writhing = poise.writhing() * math::smoothstep(0.0, 0.5, poise.since);
     if writhing > 0.0 {
         gestures::writhe(posture, writhing);
@@ -180,6 +191,7 @@ fn lie(poise: &mut Poise, posture: &mut Posture<'_>, is_down: bool) {
         }
     }
     if is_down
+        && may_rise
         && poise.tries > 0
         && poise.reactions.rise_after.is_some_and(|wait| poise.since >= wait)
     {

@@ -32,11 +32,11 @@ struct Key {
 #[rustfmt::skip]
 const KEYS: [Key; 8] = [
     // On its back, it draws up a foot.
-    Key { beats: 1.74, pitch: 2.20, back: [-0.08, -0.30], legs: [[0.75, 0.04, 2.58], [-0.08, -0.06, 0.25]], arms: [[0.62, -0.14, 0.79], [0.24, 0.22, 0.42]], weight: [0.01, -0.07, -0.04] },
+    Key { beats: 1.74, pitch: 1.57, back: [-0.08, -0.30], legs: [[0.75, 0.04, 2.58], [-0.08, -0.06, 0.25]], arms: [[0.62, -0.14, 0.79], [0.24, 0.22, 0.42]], weight: [0.00, 0.00, -0.04] },
     // Pushes with it, and throws an arm across.
-    Key { beats: 1.23, pitch: 1.30, back: [-0.14, 0.21], legs: [[-0.36, -0.28, 1.85], [0.44, -0.15, 0.67]], arms: [[1.71, -0.64, 0.22], [0.04, -0.03, -0.16]], weight: [-0.08, -0.00, -0.05] },
+    Key { beats: 1.23, pitch: 1.57, back: [-0.14, 0.21], legs: [[-0.36, -0.28, 1.85], [0.44, -0.15, 0.67]], arms: [[1.71, -0.64, 0.22], [0.04, -0.03, -0.16]], weight: [0.00, 0.00, -0.05] },
     // On its side, it brings that leg over.
-    Key { beats: 0.72, pitch: 1.43, back: [-0.35, 0.24], legs: [[0.72, 0.63, 0.31], [-0.52, 0.39, 0.98]], arms: [[0.70, 1.21, 1.39], [-0.60, 0.16, 0.35]], weight: [0.27, 0.11, 0.01] },
+    Key { beats: 0.72, pitch: 1.43, back: [-0.35, 0.24], legs: [[0.72, 0.63, 0.31], [-0.52, 0.39, 0.98]], arms: [[0.70, 1.21, 1.39], [-0.60, 0.16, 0.35]], weight: [0.00, 0.00, 0.01] },
     // Lies on its front, and draws its hands in.
     Key { beats: 1.63, pitch: 1.58, back: [-0.29, -0.34], legs: [[0.25, 0.69, -0.07], [0.54, 0.47, 0.31]], arms: [[0.78, 1.48, 1.87], [0.10, 1.62, 2.09]], weight: [-0.07, 0.01, 0.05] },
     // Pushes up onto all fours.
@@ -68,7 +68,7 @@ const CENTRING: f32 = 1.57;
 const ROLL_HELP: f32 = 0.25;
 /// How far knees and hips make up for a trunk that is pitched or rolled wrongly.
 const KNEE_GAIN: f32 = 0.57;
-const HIP_GAIN: f32 = -0.25;
+const HIP_GAIN: f32 = 0.25;
 const ROLL_GAIN: f32 = 0.23;
 /// How far it suits the slope that it is on: with its pitch on its hands, its knees, its hips, the spread of its
 /// legs, and its weight forward and sideways.
@@ -171,8 +171,7 @@ fn take_key(poise: &mut Poise, posture: &mut Posture<'_>, beats: f32) {
     for leg in &senses.physique.legs {
         let [lift, spread, bend] = own(leg, key.legs);
         let off = error.clamp_length_max(0.5) * f32::from(poise.stage > ROLLS);
-        let lift = lift
-            + HIP_GAIN * off.x
+        let lift = lift - HIP_GAIN * off.x
             + SLOPE_HIP * (slope.x * leg.side + slope.z * f32::from(leg.side == lead));
         let spread =
             spread - ROLL_GAIN * off.z * leg.side + SLOPE_SPREAD * (-slope.x * leg.side).max(0.0);
