@@ -81,6 +81,14 @@ int main(void) {
   TRY(ragdoll_read_matrices(loaded.set, body, NULL, matrices[1][0], 11, 0, &error));
   CHECK(memcmp(matrices[0], matrices[1], sizeof matrices[0]) == 0 && matrices[0][0][12] > 5.0f);
 
+  // A snapshot is for rollback, within one release.
+  static char snapshot[8192];
+  size_t snapshot_length;
+  TRY(ragdoll_snapshot(game.set, snapshot, sizeof snapshot, &snapshot_length, &error));
+  TRY(ragdoll_destroy(game.set, body, &error));
+  TRY(ragdoll_restore(game.set, snapshot, snapshot_length, (const RagdollRig *const *)&rig, 1, NULL, &error));
+  CHECK(play(game, deck, 320, 320) == late);
+
   // What is refused changes nothing.
   const RagdollRig *rigs[] = {rig, NULL};
   size_t length = saved.set_length;

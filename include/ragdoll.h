@@ -2342,7 +2342,15 @@ RagdollStatus ragdoll_save(const struct RagdollSet *set,
                            size_t *length,
                            struct RagdollError *error);
 
-// Makes a set the one that `ragdoll_save` wrote, in this or any earlier release. Its handles are valid
+// `ragdoll_save` for rollback. It leaves out what only a later release needs, so it is smaller and quicker, and
+// only this release restores it.
+RagdollStatus ragdoll_snapshot(const struct RagdollSet *set,
+                               void *bytes,
+                               size_t capacity,
+                               size_t *length,
+                               struct RagdollError *error);
+
+// Makes a set the one that `ragdoll_save` or `ragdoll_snapshot` wrote. Its handles are valid
 // again. `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
 //
 // `exact`, which may be NULL, gets whether the same calls will give the same bits as they would have.

@@ -69,7 +69,24 @@ pub unsafe extern "C" fn ragdoll_save(
     })
 }
 
-/// Makes a set the one that `ragdoll_save` wrote, in this or any earlier release. Its handles are valid
+/// `ragdoll_save` for rollback. It leaves out what only a later release needs, so it is smaller and quicker, and
+/// only this release restores it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ragdoll_snapshot(
+    set: Option<&RagdollSet>,
+    bytes: *mut c_void,
+    capacity: usize,
+    length: Option<&mut MaybeUninit<usize>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(length, "length", error, || {
+        let set = given(set, "set")?;
+        // SAFETY: `bytes` is null or has room for `capacity`.
+        unsafe { copy_out(&set.saved, |saved| set.ragdolls.snapshot(saved), bytes, capacity) }
+    })
+}
+
+/// Makes a set the one that `ragdoll_save` or `ragdoll_snapshot` wrote. Its handles are valid
 /// again. `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
 ///
 /// `exact`, which may be NULL, gets whether the same calls will give the same bits as they would have.

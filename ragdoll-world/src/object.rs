@@ -10,9 +10,14 @@ use glam::{DVec3, Vec3};
 use ragdoll_core::__private::ensure;
 use ragdoll_core::{Bounds, Mass, Mount, Nearby, Result, STEP, Surface};
 
+/// A box whose half size is under this, in metres, holds a body that would feel what smoothing leaves out.
+const SMALL: f64 = 0.3;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
     pub geometry: Geometry,
+    /// What bodies meet in its place, if that is cheaper.
+    pub smoothed: Option<Geometry>,
     pub frame: Frame,
     pub pace: Pace,
     pub surface: Surface,
@@ -24,8 +29,10 @@ pub(crate) struct Object {
 }
 
 impl Object {
-    pub fn new(geometry: Geometry, frame: Frame, surface: Surface) -> Self {
+    /// A `metre` is that many of the world's units.
+    pub fn new(geometry: Geometry, frame: Frame, surface: Surface, metre: f64) -> Self {
         Self {
+            smoothed: geometry.smoothed(metre),
             geometry,
             frame,
             pace: Pace::default(),
@@ -71,7 +78,11 @@ impl Object {
             self.pace.source(frame.origin, half, nearby.times().map(f64::from))
         };
         let half = region.half + region.centre.abs();
-        self.geometry.visit(
+        let smoothed = self
+            .smoothed
+            .as_ref()
+            .filter(|_| f64::from(nearby.half_size().max_element()) > SMALL * metre);
+        smoothed.unwrap_or(&self.geometry).visit(
             &frame,
             &region,
             &mut Gatherer { nearby, surface: &self.surface, half, metre },

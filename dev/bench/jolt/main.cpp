@@ -10,11 +10,14 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/Ragdoll/Ragdoll.h>
 #include <Jolt/RegisterTypes.h>
+
+#include <ragdoll_jolt.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -28,7 +31,7 @@ using namespace JPH;
 namespace {
 
 constexpr ObjectLayer SCENERY = 0, FIGURES = 1;
-constexpr uint MAX_BODIES = 8192, MAX_PAIRS = 65536, MAX_CONTACTS = 20480;
+constexpr uint MAX_BODIES = 8192, MAX_PAIRS = 65536, MAX_CONTACTS = 32768;
 
 void require(bool condition, const char *otherwise) {
     if (!condition) {
@@ -59,22 +62,26 @@ struct Trees final : BroadPhaseLayerInterface {
     }
 };
 
-// A part meets scenery, and those parts of its own figure that are not its neighbours.
+// A part meets scenery, those parts of its own figure that are not its neighbours, and in a pile other figures.
 struct OwnFigure final : GroupFilter {
     Ref<Skeleton> skeleton;
+    bool piled = false;
 
     bool CanCollide(const CollisionGroup &a, const CollisionGroup &b) const override {
         if (a.GetGroupID() != b.GetGroupID())
-            return !a.GetGroupFilter() || !b.GetGroupFilter();
+            return piled || !a.GetGroupFilter() || !b.GetGroupFilter();
         int first = int(a.GetSubGroupID()), second = int(b.GetSubGroupID());
         return skeleton->GetJoint(max(first, second)).mParentJointIndex != min(first, second);
     }
 };
 
-Ref<TwoBodyConstraintSettings> next_joint(float friction) {
+// Between two shapes with these centres of mass.
+Ref<TwoBodyConstraintSettings> next_joint(float friction, Vec3 parent_centre, Vec3 child_centre) {
     bool hinge = next<int>();
     Pose parent, child;
     float low = next(), high = next(), about_y = next(), about_z = next();
+    [[maybe_unused]] Vec3 rest = next_vector();
+    parent.position -= parent_centre, child.position -= child_centre;
     if (hinge) {
         auto *joint = new HingeConstraintSettings;
         joint->mSpace = EConstraintSpace::LocalToBodyCOM;
@@ -105,6 +112,34 @@ Ref<TwoBodyConstraintSettings> next_joint(float friction) {
     return joint;
 }
 
+// Drives a joint to where it is.
+void hold(TwoBodyConstraint *joint, float hertz) {
+    if (joint->GetSubType() == EConstraintSubType::Hinge) {
+        auto *hinge = static_cast<HingeConstraint *>(joint);
+        hinge->GetMotorSettings() = MotorSettings(hertz, 1.0f);
+        hinge->SetMotorState(EMotorState::Position);
+        return hinge->SetTargetAngle(hinge->GetCurrentAngle());
+    }
+    auto *ball = static_cast<SwingTwistConstraint *>(joint);
+    ball->GetSwingMotorSettings() = ball->GetTwistMotorSettings() = MotorSettings(hertz, 1.0f);
+    ball->SetSwingMotorState(EMotorState::Position), ball->SetTwistMotorState(EMotorState::Position);
+    ball->SetTargetOrientationCS(ball->GetRotationInConstraintSpace());
+}
+
+Ref<Shape> next_capsules() {
+    StaticCompoundShapeSettings all;
+    for (int left = next<int>(); left > 0; --left) {
+        float radius = next(), half_length = max(next(), 1e-4f);
+        Pose pose;
+        all.AddShape(pose.position, pose.rotation, new CapsuleShape(half_length, radius));
+    }
+    if (all.mSubShapes.size() == 1)
+        return const_cast<Shape *>(all.mSubShapes[0].mShapePtr.GetPtr());
+    return all.Create().Get();
+}
+
+void check(RagdollStatus status) { require(status == RAGDOLL_OK, "Ragdoll refused a call"); }
+
 Ref<Shape> next_mesh() {
     VertexList vertices(next<size_t>());
     for (Float3 &vertex : vertices)
@@ -119,44 +154,59 @@ Ref<Shape> next_mesh() {
 
 class World {
   public:
-    // Reads the rest of a `build` command.
-    World() {
+    // Reads the rest of a `build` command, or if it is `hosting` of a `host` command.
+    explicit World(bool hosting) {
         system.Init(MAX_BODIES, 0, MAX_PAIRS, MAX_CONTACTS, trees, every_tree, every_layer);
         PhysicsSettings settings;
         settings.mAllowSleeping = next<int>();
         system.SetPhysicsSettings(settings);
         system.SetGravity(next_vector());
         dt = next();
-        RagdollSettings::Part part;
+        JPH::RagdollSettings::Part part;
         part.mLinearDamping = next();
         part.mFriction = next();
         part.mRestitution = next();
-        float scenery_friction = next(), joint_friction = next();
+        float scenery_friction = next(), joint_friction = next(), hertz = next();
+        bool piled = next<int>();
         add_level(scenery_friction);
-        Ref<RagdollSettings> figure = next_figure(part, joint_friction);
-        for (uint index = 0, count = next<uint>(); index < count; ++index)
-            add_ragdoll(*figure, index);
-        matrices.resize(ragdolls.size() * drawn.size());
+        Array<Ref<JPH::RagdollSettings>> kinds(next<size_t>());
+        for (Ref<JPH::RagdollSettings> &kind : kinds)
+            kind = next_figure(part, joint_friction, piled);
+        parts = kinds[0]->mParts.size(), figures = next<uint>();
+        if (hosting)
+            add_guests(*kinds[0]);
+        for (uint index = 0; index < figures && !hosting; ++index)
+            add_ragdoll(*kinds[index % kinds.size()], index, hertz);
+        matrices.resize(figures * parts);
         system.OptimizeBroadPhase();
     }
 
     ~World() {
         for (Ragdoll *ragdoll : ragdolls)
             ragdoll->RemoveFromPhysicsSystem();
+        ragdoll_set_destroy(set);
     }
 
     void step(TempAllocator &scratch, JobSystem &jobs) {
         require(system.Update(dt, 1, &scratch, &jobs) == EPhysicsUpdateError::None, "out of room");
         Mat44 *matrix = matrices.data();
         for (const Ragdoll *ragdoll : ragdolls)
-            for (size_t part = 0; part < drawn.size(); ++part)
-                *matrix++ = bodies().GetWorldTransform(ragdoll->GetBodyID(int(part))) * drawn[part];
+            for (BodyID body : ragdoll->GetBodyIDs()) {
+                *matrix = bodies().GetWorldTransform(body) * drawn[size_t(matrix - matrices.data()) % drawn.size()];
+                ++matrix;
+            }
+        if (set)
+            check(adapter.step(set, dt));
+        for (RagdollId guest : guests) {
+            check(ragdoll_read_matrices(set, guest, nullptr, reinterpret_cast<float *>(matrix), parts, 0, nullptr));
+            matrix += parts;
+        }
     }
 
     void report() const {
         std::fwrite(matrices.data(), sizeof(Mat44), matrices.size(), stdout);
-        for (const Ragdoll *ragdoll : ragdolls) {
-            float asleep = !ragdoll->IsActive(false);
+        for (uint index = 0; index < figures; ++index) {
+            float asleep = !set && !ragdolls[index]->IsActive(false);
             std::fwrite(&asleep, sizeof asleep, 1, stdout);
         }
     }
@@ -180,27 +230,28 @@ class World {
             add(next_mesh(), Vec3::sZero(), Quat::sIdentity());
     }
 
-    Ref<RagdollSettings> next_figure(RagdollSettings::Part part, float joint_friction) {
-        Ref<RagdollSettings> figure = new RagdollSettings;
+    Ref<JPH::RagdollSettings> next_figure(JPH::RagdollSettings::Part part, float joint_friction, bool piled) {
+        Ref<JPH::RagdollSettings> figure = new JPH::RagdollSettings;
         Ref<OwnFigure> filter = new OwnFigure;
         filter->skeleton = figure->mSkeleton = new Skeleton;
+        filter->piled = piled;
         part.mObjectLayer = FIGURES;
         part.mMotionQuality = EMotionQuality::LinearCast;
         part.mOverrideMassProperties = EOverrideMassProperties::CalculateInertia;
         for (uint index = 0, count = next<uint>(); index < count; ++index) {
             part.mMassPropertiesOverride.mMass = next();
-            float radius = next(), half_length = next();
-            part.SetShape(new CapsuleShape(half_length, radius));
+            part.SetShape(next_capsules());
             part.mCollisionGroup = CollisionGroup(filter, 0, index);
             figure->mParts.push_back(part);
             figure->mSkeleton->AddJoint(std::to_string(index));
             Pose pose;
             drawn.push_back(Mat44::sRotationTranslation(pose.rotation, pose.position));
         }
+        auto centre = [&](int index) { return figure->mParts[index].GetShape()->GetCenterOfMass(); };
         for (int left = next<int>(); left > 0; --left) {
             int parent = next<int>(), child = next<int>();
             figure->mSkeleton->GetJoint(child).mParentJointIndex = parent;
-            figure->mParts[child].mToParent = next_joint(joint_friction);
+            figure->mParts[child].mToParent = next_joint(joint_friction, centre(parent), centre(child));
         }
         require(figure->mSkeleton->AreJointsCorrectlyOrdered(), "a part comes before its parent");
         require(figure->Stabilize(), "the figure cannot be stabilised");
@@ -208,7 +259,7 @@ class World {
         return figure;
     }
 
-    void add_ragdoll(const RagdollSettings &figure, uint group) {
+    void add_ragdoll(const JPH::RagdollSettings &figure, uint group, float hertz) {
         Ref<Ragdoll> ragdoll = figure.CreateRagdoll(group, 0, &system);
         require(ragdoll != nullptr, "too many bodies");
         ragdoll->AddToPhysicsSystem(EActivation::Activate);
@@ -217,7 +268,38 @@ class World {
             Vec3 velocity = next_vector(), spin = next_vector();
             bodies().SetPositionRotationAndVelocity(body, pose.position, pose.rotation, velocity, spin);
         }
+        for (size_t joint = 0; hertz > 0.0f && joint < ragdoll->GetConstraintCount(); ++joint)
+            hold(ragdoll->GetConstraint(int(joint)), hertz);
         ragdolls.push_back(ragdoll);
+    }
+
+    // Seeds our built-in humanoid in place of each `figure`.
+    void add_guests(const JPH::RagdollSettings &figure) {
+        using ragdoll::jolt_detail::out;
+        RagdollDesc *desc;
+        RagdollRig *rig;
+        auto settings = ragdoll_default_settings();
+        settings.settle = system.GetPhysicsSettings().mAllowSleeping;
+        check(ragdoll_desc_create_humanoid(&desc, nullptr));
+        check(ragdoll_rig_create(desc, &rig, nullptr));
+        check(ragdoll_set_create(&settings, &set, nullptr));
+        guests.resize(figures);
+        for (RagdollId &guest : guests) {
+            Array<Mat44> pose(figure.mParts.size());
+            RagdollSeed seed = ragdoll_default_seed();
+            for (size_t part = 0; part < parts; ++part) {
+                Pose body;
+                Vec3 velocity = next_vector(), spin = next_vector();
+                pose[part] = Mat44::sRotationTranslation(body.rotation, body.position) * drawn[part];
+                if (part == 0)
+                    seed.velocity = out(velocity), seed.spin = out(spin);
+            }
+            seed.parts = reinterpret_cast<const float *>(pose.data()), seed.part_count = parts;
+            check(ragdoll_create(set, rig, &guest, nullptr));
+            check(ragdoll_seed(set, guest, &seed, nullptr));
+        }
+        ragdoll_rig_destroy(rig);
+        ragdoll_desc_destroy(desc);
     }
 
     Trees trees;
@@ -225,10 +307,15 @@ class World {
     ObjectLayerPairFilter every_layer;
     PhysicsSystem system;
     float dt;
-    // For each part, its frame in its body's.
+    size_t parts;
+    uint figures;
+    // For each part of each kind, its frame in its body's.
     Array<Mat44> drawn;
     Array<Ref<Ragdoll>> ragdolls;
     Array<Mat44> matrices;
+    ragdoll::JoltAdapter adapter{system, FIGURES};
+    RagdollSet *set = nullptr;
+    Array<RagdollId> guests;
 };
 
 double thread_microseconds() {
@@ -248,9 +335,9 @@ int main() {
     JobSystemSingleThreaded jobs(cMaxPhysicsJobs);
     std::unique_ptr<World> world;
     for (std::string command; std::cin >> command; std::fflush(stdout)) {
-        if (command == "build") {
+        if (command == "build" || command == "host") {
             world.reset();
-            world = std::make_unique<World>();
+            world = std::make_unique<World>(command == "host");
         } else if (command == "step" && world) {
             world->step(scratch, jobs);
             world->report();

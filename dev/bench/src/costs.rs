@@ -1,6 +1,6 @@
 //! Costs other than the average step.
 
-use crate::contender::{Contender, OURS, Purpose};
+use crate::contender::{Contender, Purpose};
 use crate::table::{Table, rounded};
 use crate::target::{
     Bound::{AtMost, Unbounded},
@@ -8,9 +8,8 @@ use crate::target::{
 };
 use allocation_counter::measure;
 use anyhow::Result;
-use ragdoll_core::glam::DVec3;
 use ragdoll_core::{RagdollSet, Rig, STEP, Seed, Settings};
-use ragdoll_testkit::workload::{Engine, Level, Run, Scene, Solid, TIMED_STEPS, cpu_microseconds};
+use ragdoll_testkit::workload::{Engine, Run, Scene, Solid, TIMED_STEPS, cpu_microseconds};
 
 /// Long enough for every figure to land.
 const LANDING_STEPS: usize = 90;
@@ -22,11 +21,11 @@ pub fn heap(settings: &Settings) -> Result<Vec<Target>> {
             let scene = scene(256);
             held(&Scene { launches: scene.launches.repeat(times), ..scene }, settings)
         };
-        // A set's working memory stops growing at 1,024 figures, and the difference leaves it out.
+        // A set's working memory, and its pool of scenery, stop growing before 1,024 figures.
         let (fewer, more) = (repeated(4)?, repeated(8)?);
         let each = (more - fewer) / 1024.0;
         let label = format!("{name}: KiB of heap for each humanoid");
-        targets.push(Target { label, measured: each / 1024.0, bound: AtMost(4.0) });
+        targets.push(Target { label, measured: each / 1024.0, bound: AtMost(6.0) });
         let label = format!("{name}: MiB of working memory in a large set");
         let measured = (fewer - 1024.0 * each) / (1024.0 * 1024.0);
         targets.push(Target { label, measured, bound: Unbounded });
@@ -83,21 +82,18 @@ pub fn worst_steps(contenders: &[Box<dyn Contender>], runs: u32) -> Result<Table
     for (name, scene) in [
         ("street 256", Scene::street(256)),
         ("wall 100, at 100 m/s", Scene::wall(Solid::wall(), 100.0)),
-        ("pile 20", Scene::pile(Level::floor(), 20, DVec3::ZERO)),
+        ("pile 20", Scene::heap(20)),
     ] {
-        // The others are set up so that figures pass through each other.
-        let piled = scene.launches[0].pile != 0;
         // Runs repeat exactly, so the least time of each step leaves out the machine's hiccups.
         let mut least = vec![[f64::INFINITY; LANDING_STEPS]; contenders.len()];
         for _ in 0..runs.min(2) {
-            let entries = contenders.iter().zip(&mut least);
-            for (by, least) in entries.filter(|(by, _)| !piled || by.name() == OURS) {
+            for (by, least) in contenders.iter().zip(&mut least) {
                 let mut engine = by.build(&by.adapted(&scene), Purpose::Moving)?;
                 least.iter_mut().for_each(|least| *least = least.min(engine.time_steps(1)));
             }
         }
         let worst = least.iter().map(|steps| steps.iter().copied().fold(0.0, f64::max) / 1e3);
-        table.row(name, worst.map(|ms| if ms.is_finite() { rounded(ms) } else { String::new() }));
+        table.row(name, worst.map(rounded));
     }
     Ok(table)
 }

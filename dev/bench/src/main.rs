@@ -4,6 +4,7 @@ mod box3d;
 mod chart;
 mod contender;
 mod costs;
+mod growth;
 mod options;
 mod quality;
 mod table;
@@ -58,6 +59,9 @@ fn compare(options: &Options) -> Result<()> {
     }
     if engines.contains(&OURS) && options.wants("create") {
         targets.push(costs::create(&settings, options.runs)?);
+    }
+    if engines.contains(&OURS) && options.wants("growth") {
+        targets.extend(growth::targets(&settings, options.runs)?);
     }
     print!("{}", target::table(&targets));
     if options.wants("worst-step") {

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 
 pub const ENGINES: [&str; 4] = [OURS, "box3d", "jolt", "rapier"];
 /// What `--only` can name besides timed scenes.
-const SECTIONS: [&str; 7] = ["quality", "settling", "wall", "yank", "worst-step", "heap", "create"];
+const SECTIONS: [&str; 8] =
+    ["quality", "settling", "wall", "yank", "worst-step", "heap", "create", "growth"];
 const SIMD_NAMES: [(&str, Simd); 6] = [
     ("auto", Simd::Auto),
     ("scalar", Simd::Scalar),

@@ -7,7 +7,7 @@ use crate::lanes::Segment;
 use glam::Vec3;
 
 /// The most obstacles that one dangle is tested against.
-const MOST_NEAR: usize = 96;
+const MOST_NEAR: usize = 127;
 
 /// A plane by its normal and a point on it.
 pub(crate) type Tangent = (Vec3, Vec3);
@@ -15,22 +15,28 @@ pub(crate) type Tangent = (Vec3, Vec3);
 /// The obstacles that reach into a ball.
 pub(crate) struct Vicinity<'a> {
     obstacles: &'a [Obstacle],
-    near: [u16; MOST_NEAR],
+    near: [u16; MOST_NEAR + 1],
     count: usize,
 }
 
 impl<'a> Vicinity<'a> {
     pub fn new(around: Around<'a>) -> Self {
-        Self { obstacles: around.obstacles, near: [0; MOST_NEAR], count: 0 }
+        Self { obstacles: around.obstacles, near: [0; MOST_NEAR + 1], count: 0 }
     }
 
     /// Becomes that of another ball, and of the way to it `from` a point. Returns whether it holds anything.
     pub fn move_to(&mut self, from: Vec3, centre: Vec3, radius: f32, solids: Solids<'_>) -> bool {
         let (min, max) = (from.min(centre - radius), from.max(centre + radius));
         self.count = 0;
-        for (index, obstacle) in
-            self.obstacles.iter().enumerate().filter(|it| it.1.overlaps(min, max))
-        {
+        // Listed with no branch, since no processor could guess which overlap.
+        let mut overlapping = 0;
+        for (index, obstacle) in self.obstacles.iter().enumerate() {
+            self.near[overlapping] = index as u16;
+            overlapping = (overlapping + usize::from(obstacle.overlaps(min, max))).min(MOST_NEAR);
+        }
+        for place in 0..overlapping {
+            let (index, obstacle) =
+                (self.near[place], &self.obstacles[usize::from(self.near[place])]);
             let is_near = match &obstacle.form {
                 &Form::Plane(Plane { normal, offset }) => normal.dot(centre) - offset < radius,
                 Form::Facet(facet) => {
@@ -40,10 +46,8 @@ impl<'a> Vicinity<'a> {
                 }
                 form => !matches!(form, Form::Hull(_)),
             };
-            if is_near && self.count < MOST_NEAR && solids.has(&obstacle.material) {
-                self.near[self.count] = index as u16;
-                self.count += 1;
-            }
+            self.near[self.count] = index;
+            self.count += usize::from(is_near & solids.has(&obstacle.material));
         }
         self.count > 0
     }

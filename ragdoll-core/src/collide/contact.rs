@@ -60,6 +60,14 @@ impl ContactPoint {
         Self { row, part, world_capsule: world_capsule as u32, t, point: face.point, material }
     }
 
+    /// Adds to the force that it starts from, in newtons.
+    #[inline(always)]
+    pub fn add_push(&mut self, force: f32) {
+        let contact = self.contact();
+        Contact { push: contact.push + force, ..contact }.write_progress(&mut self.row);
+    }
+
+    #[inline(always)]
     pub fn contact(&self) -> Contact<f32> {
         Contact::read(&self.row)
     }

@@ -113,6 +113,7 @@ impl Facet {
         self.inside(&self.place(V3::from(point))) > -1e-4
     }
 
+    #[inline(always)]
     pub(super) fn height<F: Lanes>(&self, point: V3<F>) -> F {
         point.dot(V3::splat(point.x, self.normal)).plus(-self.offset)
     }

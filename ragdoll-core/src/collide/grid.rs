@@ -66,6 +66,8 @@ pub(crate) struct Grid {
     buckets: Lists,
     cells: Vec<I64Vec3>,
     count: usize,
+    /// The least and the greatest cell that has held an item since it was last empty.
+    extent: [I64Vec3; 2],
 }
 
 fn cell(point: DVec3) -> I64Vec3 {
@@ -93,7 +95,16 @@ impl Grid {
     pub fn insert(&mut self, item: usize, point: DVec3) {
         self.cells[item] = cell(point);
         self.buckets.insert(bucket(self.cells[item]), item);
+        let ([low, high], cell) = (self.extent, self.cells[item]);
+        self.extent = if self.count == 0 { [cell; 2] } else { [low.min(cell), high.max(cell)] };
         self.count += 1;
+    }
+
+    /// A box that holds every item's point, unless there are none.
+    #[inline]
+    pub fn bounds(&self) -> Option<Bounds> {
+        let [min, max] = [self.extent[0], self.extent[1] + 1].map(|cell| cell.as_dvec3() * CELL);
+        (self.count > 0).then_some(Bounds { min, max })
     }
 
     pub fn remove(&mut self, item: usize) {
@@ -112,14 +123,21 @@ impl Grid {
 
     /// Visits every item whose point is within `margin` of `bounds`, and some others, once each.
     pub fn visit(&self, bounds: &Bounds, margin: f32, mut visit: impl FnMut(usize)) {
-        if self.count == 0 {
+        let (min, max) = (bounds.min - f64::from(margin), bounds.max + f64::from(margin));
+        if self.bounds().is_none_or(|own| !own.overlaps(&Bounds { min, max })) {
             return;
         }
-        let (min, max) =
-            (cell(bounds.min - f64::from(margin)), cell(bounds.max + f64::from(margin)));
+        let (min, max) = (cell(min), cell(max));
+        // The extent is not saved, so it must have no say in the order.
         if (max - min + 1).as_dvec3().abs().element_product() > BUCKETS as f64 {
-            return (0..BUCKETS).flat_map(|bucket| self.buckets.items(bucket)).for_each(visit);
+            let is_inside =
+                |&item: &usize| (self.cells[item].cmpge(min) & self.cells[item].cmple(max)).all();
+            return (0..BUCKETS)
+                .flat_map(|bucket| self.buckets.items(bucket))
+                .filter(is_inside)
+                .for_each(visit);
         }
+        let (min, max) = (min.max(self.extent[0]), max.min(self.extent[1]));
         for x in min.x..=max.x {
             for y in min.y..=max.y {
                 for z in min.z..=max.z {

@@ -1,14 +1,17 @@
-//! Finds where two figures meet.
+//! Finds where two figures meet. Each capsule of one is tested against a block of the other's, in lanes.
 
-use crate::lanes::{Lanes, Segment, V3};
-use crate::rig::{Capsule, Model};
-use crate::solver::{Body, STEP};
-use glam::{Vec3, Vec3A};
+use super::survey::{Block, Survey, stretches};
+use crate::lanes::{Lanes, MAX_WIDTH, Segment, V3};
+use crate::rig::Model;
+use crate::solver::STEP;
+use glam::Vec3;
 use std::ops::ControlFlow;
 
 /// A capsule of one figure that is near a capsule of another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PairContact {
+    /// Which of each figure's world capsules, and their parts.
+    pub limbs: [usize; 2],
     pub parts: [usize; 2],
     /// The closest point on each axis, in its part's frame.
     pub points: [V3<f32>; 2],
@@ -17,89 +20,183 @@ pub(crate) struct PairContact {
     pub apart: V3<f32>,
     /// Toward the first.
     pub normal: V3<f32>,
+    /// Between them, in metres, and of one point against the other, in m/s.
+    pub gap: f32,
+    pub speed: f32,
 }
 
-/// One of the capsules that other figures meet, relative to its figure's origin.
+/// Two figures that may meet.
 #[derive(Clone, Copy)]
-pub(crate) struct Limb {
-    part: usize,
-    capsule: Capsule<f32>,
-    axis: Segment<f32>,
-    /// Of its two ends, in m/s.
-    velocities: [V3<f32>; 2],
-    /// The box that it stays in for a step, relative to its figure's origin.
-    bounds: [Vec3A; 2],
+pub(crate) struct Pair<'a> {
+    /// The model and the outline of each.
+    pub figures: [(&'a Model, &'a [f32]); 2],
+    /// The first one's origin, from the second's.
+    pub apart: Vec3,
+    /// Limbs meet if they may come within `margin` metres in this many seconds.
+    pub time: f32,
+    pub margin: f32,
 }
 
-impl Limb {
-    /// Appends a figure's limbs.
-    pub fn of(model: &Model, state: &[f32], limbs: &mut Vec<Self>) {
-        limbs.extend(model.topology.self_capsules.iter().enumerate().map(|(index, &part)| {
-            let (capsule, body) = (
-                model.layout.self_capsules.get(&model.constants, index),
-                Body::of(model, state, part),
-            );
-            let (from, along) = (body.axes * capsule.from, body.axes * capsule.along);
-            let velocities = [body.velocity_at(from), body.velocity_at(from + along)];
-            let axis = Segment::new(body.origin + from, along);
-            let [start, end] = [axis.start, axis.start + along].map(wide);
-            let [first, last] = velocities.map(|velocity| wide(velocity) * STEP as f32);
-            // A blow from a third figure can turn it aside.
-            let padding = capsule.radius + 0.5 * first.abs().max(last.abs()).max_element();
-            let min = start.min(start + first).min(end.min(end + last)) - padding;
-            let max = start.max(start + first).max(end.max(end + last)) + padding;
-            Self { part, capsule, axis, velocities, bounds: [min, max] }
-        }));
-    }
+/// Takes each contact, until it breaks.
+pub(crate) type Met<'a> = &'a mut dyn FnMut(&PairContact) -> ControlFlow<()>;
 
-    fn velocity_at(&self, t: f32) -> V3<f32> {
-        self.velocities[0] + (self.velocities[1] - self.velocities[0]) * t
-    }
+/// The start of a figure's world capsule, and the way along it.
+pub(crate) fn axis_of(model: &Model, outline: &[f32], limb: usize) -> [Vec3; 2] {
+    let stretch = stretches(0.0, model, outline, limb);
+    [stretch.start.into(), stretch.along.into()]
 }
 
-fn wide(vector: V3<f32>) -> Vec3A {
-    Vec3::from(vector).into()
+/// A block of capsules, and the box that each stays in for a step.
+struct Swept<F: Lanes> {
+    block: Block<F>,
+    min: V3<F>,
+    max: V3<F>,
+    /// The lanes that other figures meet.
+    fills: F::Mask,
 }
 
-fn overlap([min, max]: [Vec3A; 2], [other_min, other_max]: [Vec3A; 2]) -> bool {
-    (min.cmple(other_max) & other_min.cmple(max)).all()
-}
-
-/// Calls `met` for each pair of limbs that may come within `margin` in `time`, with their indices and
-/// their relative speed, until it breaks. The first figure's origin is `apart` from the second's.
-pub(crate) fn meet(
-    [firsts, seconds]: [&[Limb]; 2],
-    apart: V3<f32>,
-    time: f32,
-    margin: f32,
-    mut met: impl FnMut([usize; 2], PairContact, f32) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    let widen =
-        |[min, max]: [Vec3A; 2], limb: &Limb| [min.min(limb.bounds[0]), max.max(limb.bounds[1])];
-    let whole = seconds.iter().fold([Vec3A::MAX, Vec3A::MIN], widen);
-    for (i, one) in firsts.iter().enumerate() {
-        let bounds = [one.bounds[0] + wide(apart) - margin, one.bounds[1] + wide(apart) + margin];
-        if !overlap(bounds, whole) {
-            continue;
+impl<F: Lanes> Swept<F> {
+    #[inline(always)]
+    fn new(zero: F, (model, outline): (&Model, &[f32]), first: usize) -> Self {
+        let block = Block::new(zero, model, outline, first);
+        let (start, end) = (block.axis.start, block.axis.start + block.axis.along);
+        let step = zero.splat(STEP as f32);
+        let (early, late) = (block.velocities[0] * step, block.velocities[1] * step);
+        // A blow from a third figure can turn it aside.
+        let padding = V3::all(block.radius + early.abs().greater(late.abs()).largest().times(0.5));
+        Self {
+            block,
+            min: start.lesser(start + early).lesser(end.lesser(end + late)) - padding,
+            max: start.greater(start + early).greater(end.greater(end + late)) + padding,
+            fills: zero
+                .load(&model.capsule_lanes[first / MAX_WIDTH].fills[first % MAX_WIDTH..])
+                .above(0.5),
         }
-        let mut axis = one.axis;
-        axis.start += apart;
-        for (j, other) in seconds.iter().enumerate().filter(|it| overlap(bounds, it.1.bounds)) {
-            let radii = [one.capsule.radius, other.capsule.radius];
-            let (s, t) = axis.closest(&other.axis, 0.03);
-            // The nudge gives a direction to axes that meet exactly.
-            let between = axis.at(s) - other.axis.at(t) + V3 { x: 3e-8, y: 1e-7, z: 5e-8 };
-            let (normal, moving) = (between.unit(), one.velocity_at(s) - other.velocity_at(t));
-            let (speed, closing) = (moving.length(), (-normal.dot(moving)).at_least(0.0));
-            if between.length() - radii[0] - radii[1] < (closing + 0.5 * speed) * time + margin {
-                let points = [
-                    one.capsule.from + one.capsule.along * s,
-                    other.capsule.from + other.capsule.along * t,
-                ];
-                let parts = [one.part, other.part];
-                met([i, j], PairContact { parts, points, radii, apart, normal }, speed)?;
+    }
+
+    /// The lanes whose box overlaps another.
+    #[inline(always)]
+    fn overlaps(&self, min: V3<F>, max: V3<F>) -> F::Mask {
+        self.fills & !(self.min - max).greater(min - self.max).largest().above(0.0)
+    }
+}
+
+/// Working memory.
+pub(crate) struct PairCollider<F: Lanes> {
+    zero: F,
+    /// Those of the second figure.
+    blocks: Vec<Swept<F>>,
+}
+
+impl<F: Lanes> PairCollider<F> {
+    pub fn new(zero: F) -> Self {
+        Self { zero, blocks: vec![] }
+    }
+
+    pub fn reserve(&mut self, capsules: usize) {
+        self.blocks.clear();
+        self.blocks.reserve(capsules.div_ceil(F::WIDTH));
+    }
+
+    /// Calls `met` for each pair of limbs that meet, in the order of the first figure's and then the second's.
+    pub fn collide(&mut self, pair: &Pair<'_>, met: Met<'_>) -> ControlFlow<()> {
+        let swept = |(model, outline): (&Model, &[f32]), origin: Vec3| {
+            let Survey { min, max, speed, .. } = Survey::of(model, outline);
+            let reach = 1.5 * speed * STEP as f32 + pair.margin;
+            [min + origin - reach, max + origin + reach]
+        };
+        let (own, others) =
+            (swept(pair.figures[0], Vec3::ZERO), swept(pair.figures[1], -pair.apart));
+        if (own[0] - others[1]).max(others[0] - own[1]).max_element() > 0.0 {
+            return ControlFlow::Continue(());
+        }
+        self.zero.enter(
+            #[inline(always)]
+            || self.collide_within(pair, others, met),
+        )
+    }
+
+    /// The second figure is within these `bounds`, from the first's origin.
+    #[inline(always)]
+    fn collide_within(
+        &mut self,
+        pair: &Pair<'_>,
+        bounds: [Vec3; 2],
+        met: Met<'_>,
+    ) -> ControlFlow<()> {
+        let (zero, [one, other]) = (self.zero, pair.figures);
+        self.blocks.clear();
+        for first in (0..other.0.world_capsules.len()).step_by(F::WIDTH) {
+            self.blocks.push(Swept::new(zero, other, first));
+        }
+        for first in (0..one.0.world_capsules.len()).step_by(F::WIDTH) {
+            let own = Swept::new(zero, one, first);
+            let (apart, margin) = (V3::splat(zero, pair.apart), V3::all(zero.splat(pair.margin)));
+            let (min, max) = (own.min + apart - margin, own.max + apart + margin);
+            let mut lanes =
+                F::bits(own.overlaps(V3::splat(zero, bounds[0]), V3::splat(zero, bounds[1])));
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize % F::WIDTH;
+                lanes &= lanes - 1;
+                let (min, max) = (V3::splat(zero, min.lane(lane)), V3::splat(zero, max.lane(lane)));
+                for (number, others) in self.blocks.iter().enumerate() {
+                    let near = others.overlaps(min, max);
+                    if F::any(near) {
+                        test(
+                            pair,
+                            (&own.block, first, lane),
+                            (&others.block, number * F::WIDTH, near),
+                            met,
+                        )?;
+                    }
+                }
             }
         }
+        ControlFlow::Continue(())
+    }
+}
+
+/// Tests one `lane` of a block against the `near` lanes of another. Each starts with the capsule that is given.
+#[inline(always)]
+fn test<F: Lanes>(
+    pair: &Pair<'_>,
+    (own, first, lane): (&Block<F>, usize, usize),
+    (others, others_first, near): (&Block<F>, usize, F::Mask),
+    met: Met<'_>,
+) -> ControlFlow<()> {
+    let like = own.radius;
+    let start = V3::splat(like, own.axis.start.lane(lane) + pair.apart);
+    let axis = Segment::new(start, V3::splat(like, own.axis.along.lane(lane)));
+    let (early, late) = (own.velocities[0].lane(lane), own.velocities[1].lane(lane));
+    let (s, t) = axis.closest(&others.axis, 0.03);
+    // The nudge gives a direction to axes that meet exactly.
+    let between = axis.at(s) - others.axis.at(t) + V3::splat(like, Vec3::new(3e-8, 1e-7, 5e-8));
+    let moving = V3::splat(like, early) + V3::splat(like, late - early) * s - others.velocity_at(t);
+    let (normal, speed) = (between.unit(), moving.length());
+    let gap = between.length().plus(-own.radius.lanes()[lane]) - others.radius;
+    let travel = ((-normal.dot(moving)).at_least(0.0) + speed.times(0.5)).times(pair.time);
+    let mut lanes = F::bits(near & gap.lt(travel.plus(pair.margin)));
+    while lanes != 0 {
+        let other = lanes.trailing_zeros() as usize % F::WIDTH;
+        lanes &= lanes - 1;
+        let limbs = [first + lane, others_first + other];
+        let (a, b) = (
+            pair.figures[0].0.world_capsules[limbs[0]],
+            pair.figures[1].0.world_capsules[limbs[1]],
+        );
+        met(&PairContact {
+            limbs,
+            parts: [a.0, b.0],
+            points: [
+                a.1.from + a.1.along * s.lanes()[other],
+                b.1.from + b.1.along * t.lanes()[other],
+            ],
+            radii: [a.1.radius, b.1.radius],
+            apart: pair.apart.into(),
+            normal: normal.lane(other).into(),
+            gap: gap.lanes()[other],
+            speed: speed.lanes()[other],
+        })?;
     }
     ControlFlow::Continue(())
 }

@@ -51,7 +51,7 @@ impl Load {
             // Both lists are mostly in one order.
             if let Some(place) = (next..found.len()).chain(0..next).find(|&it| is_same(&found[it]))
             {
-                found[place].change(|contact| contact.push += load.force);
+                found[place].add_push(load.force);
                 next = place + 1;
             }
         }

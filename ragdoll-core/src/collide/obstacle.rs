@@ -4,7 +4,7 @@ use super::facet::Facet;
 use super::material::Material;
 use crate::math;
 use crate::scenery::Piece;
-use glam::Vec3;
+use glam::{DVec3, Vec3, Vec3A};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Obstacle {
@@ -105,6 +105,29 @@ impl Obstacle {
 
     #[inline(always)]
     pub fn overlaps(&self, min: Vec3, max: Vec3) -> bool {
-        (self.min.cmple(max) & self.max.cmpge(min)).all()
+        (Vec3A::from(self.min).cmple(max.into()) & Vec3A::from(self.max).cmpge(min.into())).all()
+    }
+}
+
+/// A capsule of a settled figure, which is scenery to one that lies against it without disturbing it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SleepingLimb {
+    pub start: DVec3,
+    pub along: Vec3,
+    pub radius: f32,
+    pub friction: f32,
+}
+
+impl SleepingLimb {
+    /// As a figure with this `origin` meets it.
+    pub fn obstacle(&self, origin: DVec3) -> Option<Obstacle> {
+        let (from, material) = (
+            (self.start - origin).as_vec3(),
+            Material { friction: self.friction, heft: f32::INFINITY, ..Material::default() },
+        );
+        Obstacle::new(
+            material,
+            Piece::Capsule { from, to: from + self.along, radius: self.radius },
+        )?
     }
 }

@@ -79,7 +79,7 @@ impl Pool {
     pub fn reserve(&mut self, figures: usize) {
         self.seams.reserve(MOST_TRIANGLES);
         self.movers.reserve(MOST_MOVERS);
-        self.room = self.room.max(4096 + 96 * figures.next_power_of_two().min(512));
+        self.room = self.room.max(4096 + 48 * figures.next_power_of_two().min(256));
         self.obstacles.reserve_exact(self.room + MOST_OBSTACLES - self.obstacles.len());
     }
 

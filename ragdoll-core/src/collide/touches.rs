@@ -125,8 +125,8 @@ impl<F: Lanes> Touches<F> {
                 relative.insert(sweep.block.relative_to(&around.movers[usize::from(mover)]));
         }
         match &obstacle.form {
-            Form::Facet(facet) => self.test_facet(&sweep, facet, index, near),
             _ if !F::any(near) => {}
+            Form::Facet(facet) => self.test_facet(&sweep, facet, index, near),
             Form::Hull(_) => {}
             Form::Plane(plane) => self.test(&sweep, plane, index, near),
             Form::Cuboid(cuboid) => self.test(&sweep, cuboid, index, near),

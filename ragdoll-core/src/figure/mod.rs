@@ -13,7 +13,7 @@ mod support;
 pub use options::{Options, Quality};
 pub(crate) use props::PropForecast;
 pub(crate) use recovery::Newcomers;
-pub(crate) use support::{Carrier, MOST_LOADS, MOST_PAIR_FORCES, PairForce};
+pub(crate) use support::{Carrier, MOST_LOADS, MOST_PAIR_FORCES, MOST_SLEEPING_LIMBS, PairForce};
 
 use crate::actuation::MaybeActuation;
 use crate::collide::{Region, Survey};
@@ -115,6 +115,7 @@ impl Figure {
             support: Support {
                 loads: take(&mut self.support.loads),
                 pair_forces: take(&mut self.support.pair_forces),
+                sleeping_limbs: take(&mut self.support.sleeping_limbs),
                 ..Support::default()
             },
             impacts: take(&mut self.impacts),
@@ -144,6 +145,7 @@ impl Figure {
         }
     }
 
+    #[inline]
     pub fn model(&self) -> &Model {
         self.rig.model()
     }
@@ -154,6 +156,7 @@ impl Figure {
     }
 
     /// Where it is and how fast it moves, as of the last [`Figure::trace`].
+    #[inline(always)]
     pub fn survey(&self) -> Survey {
         Survey::of(self.model(), self.state.outline())
     }
@@ -198,11 +201,13 @@ impl Figure {
         self.controls.pinned.map_or(-1, |part| part as i32) as f32
     }
 
+    #[inline(always)]
     pub fn report(&self) -> Report<f32> {
         self.model().layout.report.get(&self.state, 0)
     }
 
     /// The drawn origin of its root part, in world space.
+    #[inline]
     pub fn root(&self) -> DVec3 {
         self.origin + Vec3::from(self.report().root).as_dvec3()
     }
@@ -248,6 +253,16 @@ impl Figure {
     pub fn touching(&self) -> u64 {
         let frictions = self.model().layout.patches.all(&self.state).zip(0..self.rig.part_count());
         frictions.fold(0, |bits, (grip, part)| bits | u64::from(grip.load > 0.0) << part)
+    }
+
+    /// Whether scenery is pushing on any part.
+    pub fn is_touching(&self) -> bool {
+        self.model()
+            .layout
+            .patches
+            .all(&self.state)
+            .take(self.rig.part_count())
+            .any(|patch| patch.load > 0.0)
     }
 
     /// Where a blow along a `way` enters a `part`, in its frame, if it passes at an `arm` from its centre of mass.
@@ -335,6 +350,8 @@ impl Figure {
         let support = &mut self.support;
         support.loads.reserve(loads.saturating_sub(support.loads.len()));
         support.pair_forces.reserve(pairs.saturating_sub(support.pair_forces.len()));
+        support.sleeping_limbs.clear();
+        support.sleeping_limbs.reserve(if pairs == 0 { 0 } else { MOST_SLEEPING_LIMBS });
     }
 
     /// Sets each point's velocity from its position in world space and the velocity that it has.

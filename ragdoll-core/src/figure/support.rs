@@ -1,6 +1,6 @@
 //! What a figure rests on, and what it remembers of that from step to step.
 
-use crate::collide::{Load, Walls};
+use crate::collide::{Load, SleepingLimb, Walls};
 use crate::handle::ObjectId;
 use crate::save::{plain, saved};
 use crate::scenery::Motion;
@@ -9,19 +9,23 @@ use glam::Vec3;
 /// The most contacts with scenery, and with other figures, whose forces one figure remembers.
 pub(crate) const MOST_LOADS: usize = 256;
 pub(crate) const MOST_PAIR_FORCES: usize = 32;
+/// The most limbs of sleepers that one figure lies against. Any more wake.
+pub(crate) const MOST_SLEEPING_LIMBS: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Support {
     pub carrier: Option<Carrier>,
-    /// Whether its island holds other figures too.
+    /// Whether it touches other figures, or a grip joins it to one.
     pub piled: bool,
+    /// Those that it lies against in this step.
+    pub sleeping_limbs: Vec<SleepingLimb>,
     pub loads: Vec<Load>,
     pub pair_forces: Vec<PairForce>,
     /// In scenery that answers only rays.
     pub walls: Walls,
 }
 
-saved!(Support { carrier, piled, loads in ..=MOST_LOADS, pair_forces in ..=MOST_PAIR_FORCES, walls });
+saved!(Support { carrier, piled, loads in ..=MOST_LOADS, pair_forces in ..=MOST_PAIR_FORCES, walls; skip sleeping_limbs });
 
 /// The moving object that a figure rests on.
 #[derive(Clone, Copy, Debug)]

@@ -10,6 +10,7 @@
 mod level;
 mod matrix;
 mod prefetch;
+mod quad;
 pub(crate) mod record;
 mod segment;
 pub(crate) mod transpose;
@@ -21,6 +22,7 @@ pub use level::Simd;
 pub(crate) use level::{Program, instantiate};
 pub(crate) use matrix::{Cholesky, M3, Symmetric};
 pub(crate) use prefetch::prefetch;
+pub(crate) use quad::Quad;
 pub(crate) use record::{Narrow, Record, Table, record};
 pub(crate) use segment::Segment;
 pub(crate) use vector::{Q4, V3, true_hinge};

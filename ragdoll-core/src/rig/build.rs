@@ -241,6 +241,7 @@ impl Builder<'_> {
                 (&mut model.capsule_lanes[index / MAX_WIDTH], index % MAX_WIDTH);
             (world_capsules.radius[lane], world_capsules.kind[lane]) =
                 (rod.radius, 1.0 + f32::from(rod.ends));
+            world_capsules.fills[lane] = rod.fills.into();
         }
     }
 }

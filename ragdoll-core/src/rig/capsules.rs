@@ -15,11 +15,13 @@ pub(crate) struct Rod {
     pub radius: f32,
     /// Whether its ends collide. They need not where they are another rod's ends too.
     pub ends: bool,
+    /// Whether other parts meet it, and not only scenery.
+    pub fills: bool,
 }
 
 impl Rod {
     fn new(from: Vec3, to: Vec3, radius: f32) -> Self {
-        Self { from, to, radius, ends: true }
+        Self { from, to, radius, ends: true, fills: true }
     }
 }
 
@@ -58,6 +60,7 @@ pub(super) fn outline(shape: &Shape) -> Vec<Rod> {
                     to: place(edge + along),
                     radius,
                     ends: axis == 0,
+                    fills: false,
                 });
             }
         }

@@ -16,6 +16,8 @@ pub(crate) struct CapsuleLanes {
     pub radius: [f32; MAX_WIDTH],
     /// 0 for padding, 1 for one whose ends do not collide, and 2 for one whose ends do.
     pub kind: [f32; MAX_WIDTH],
+    /// 1 for one that other figures meet too.
+    pub fills: [f32; MAX_WIDTH],
 }
 
 #[derive(Debug, Default)]

@@ -37,9 +37,11 @@ pub(crate) struct Rest {
     /// Where its root has stayed, and for how many seconds.
     spot: DVec3,
     stayed_for: f32,
+    /// While it is settled, how far other bodies have moved where they touch it, in metres.
+    nudged: f32,
 }
 
-saved!(Rest { frame, marks, origin, still_for, spot, stayed_for });
+saved!(Rest { frame, marks, origin, still_for, spot, stayed_for, nudged });
 
 impl Rest {
     /// Starts watching a new fall.
@@ -58,7 +60,13 @@ impl Rest {
 
     pub fn disturb(&mut self) {
         self.marks.clear();
-        (self.still_for, self.stayed_for) = (0.0, 0.0);
+        (self.still_for, self.stayed_for, self.nudged) = (0.0, 0.0, 0.0);
+    }
+
+    /// Notes that a body has moved this `distance` against a settled `figure`. Returns whether that disturbs it.
+    pub fn nudge(&mut self, figure: &Figure, distance: f32) -> bool {
+        self.nudged += distance;
+        self.nudged > STILL_DISTANCE * figure.model().scale
     }
 
     /// Makes it wait afresh before it counts as still, but not as jammed.
@@ -98,7 +106,7 @@ impl Rest {
         // One that hangs from another ragdoll is in its pile, but may swing for a long time.
         let lies_on_pile =
             figure.support.piled && !figure.actuation.get().is_some_and(Actuation::has_grips);
-        if (lies_on_pile || figure.touching() != 0) && figure.controls.drift == Vec3::ZERO {
+        if (lies_on_pile || figure.is_touching()) && figure.controls.drift == Vec3::ZERO {
             // Everything happens more slowly on the bed of a lake.
             self.stayed_for += time * weight_left(figure, waters).max(0.1).sqrt();
         }

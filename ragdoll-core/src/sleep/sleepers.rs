@@ -14,7 +14,8 @@ const FEW: usize = 16;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sleepers {
-    level: Grid,
+    /// Those that ride nothing, by their roots.
+    pub level: Grid,
     pub frames: Vec<CarrierFrame>,
     /// One for each carrier frame.
     pub assurances: Vec<Assurance>,

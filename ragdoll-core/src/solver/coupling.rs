@@ -1,14 +1,14 @@
 //! Constraints between one lane and another, or between a lane and a point: the contacts in a pile and
-//! with props, and attachments. Each is three rows, solved in scalar code in the middle of a substep.
+//! with props, and attachments. Each is three rows, solved one after another in the middle of a substep.
 
 use super::pack::Pack;
 use super::prop::{Freedom, Speeds};
-use super::rows::{self, Entry, Push};
-use super::tree::Tree;
-use crate::lanes::{Cholesky, Lanes, Narrow, Symmetric, V3};
+use super::responses::{self, Factors, Response, in_every_lane, in_lanes};
+use super::tree::{Factor, Spatial};
+use crate::lanes::{Cholesky, Lanes, Narrow, Symmetric};
 use crate::limits::{MAX_GRIPS, MAX_PROPS};
 use crate::rig::Model;
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use std::ops::Range;
 
 /// Passes over them all, and those that stubborn ones get first.
@@ -54,8 +54,8 @@ struct Coupling {
     law: Law,
     /// The directions of its rows.
     basis: [Vec3; 3],
-    /// Each row's entries, over both ends.
-    rows: [Range<usize>; 3],
+    /// Where its responses are, over both ends.
+    responses: Range<usize>,
     /// What the rows do to each other's speeds.
     give: Symmetric<f32>,
     /// Along the basis: the speeds that it aims at, and its impulse so far.
@@ -68,11 +68,11 @@ struct Coupling {
 
 /// Working memory.
 pub(crate) struct Couplings {
-    /// The trees of the figures that take part, one after another, and where each starts.
-    trees: Vec<Tree<f32>>,
-    starts: Vec<usize>,
-    speeds: Vec<V3<f32>>,
-    entries: Vec<Entry<f32>>,
+    /// For each figure that takes part: its slider, and where its joints' factors and its speeds start.
+    trees: Vec<(Cholesky<f32>, Range<usize>, usize)>,
+    factors: Vec<Factor<f32>>,
+    speeds: Vec<Vec3A>,
+    responses: Vec<Response>,
     all: Vec<Coupling>,
     stubborn: Vec<usize>,
 }
@@ -81,9 +81,9 @@ impl Couplings {
     pub fn new() -> Self {
         Self {
             trees: vec![],
-            starts: vec![],
+            factors: vec![],
             speeds: vec![],
-            entries: vec![],
+            responses: vec![],
             all: vec![],
             stubborn: vec![],
         }
@@ -92,42 +92,36 @@ impl Couplings {
     /// Makes room for this many `figures` of this many `parts` in a tree of this `depth`, and this many `couplings`.
     pub fn reserve(&mut self, figures: usize, parts: usize, couplings: usize, depth: usize) {
         self.clear();
-        self.trees.resize_with(figures.max(self.trees.len()), || Tree::new(0.0));
-        self.trees
-            .iter_mut()
-            .for_each(|tree| tree.factors.reserve(parts.saturating_sub(tree.factors.len())));
-        self.starts.reserve(figures);
+        self.trees.reserve(figures);
+        self.factors.reserve(figures * parts);
         self.stubborn.reserve(figures * 2 * MAX_GRIPS);
         self.speeds.reserve(figures * (parts + 1 + 2 * MAX_PROPS));
         self.all.reserve(couplings);
-        // Three rows, each from both ends to the root and its slider.
-        self.entries.reserve(couplings * 3 * 2 * (depth + 2));
+        // From both ends to the root and its slider.
+        self.responses.reserve(couplings * 2 * (depth + 2));
     }
 
     pub fn clear(&mut self) {
-        self.starts.clear();
+        self.trees.clear();
+        self.factors.clear();
         self.speeds.clear();
-        self.entries.clear();
+        self.responses.clear();
         self.all.clear();
         self.stubborn.clear();
     }
 
     /// Takes the figure in a `lane` of a pack whose substep is open. Returns its number here.
     pub fn take<F: Lanes>(&mut self, pack: &Pack<F>, lane: usize) -> usize {
-        let number = self.starts.len();
-        self.trees.resize_with(self.trees.len().max(number + 1), || Tree::new(0.0));
-        let (own, wide) = (&mut self.trees[number], &pack.tree);
-        own.factors.clear();
-        own.factors.extend(wide.factors.iter().map(|factor| factor.one(lane)));
-        own.slider = wide.slider.one(lane);
-        self.starts.push(self.speeds.len());
-        self.speeds.extend(wide.speeds.iter().map(|speeds| speeds.one(lane)));
-        number
+        let (wide, first) = (&pack.tree, self.factors.len());
+        self.factors.extend(wide.factors.iter().map(|factor| factor.one(lane)));
+        self.trees.push((wide.slider.one(lane), first..self.factors.len(), self.speeds.len()));
+        self.speeds.extend(wide.speeds.iter().map(|speeds| Vec3A::from(speeds.lane(lane))));
+        self.trees.len() - 1
     }
 
     /// Takes a prop with these `speeds`. Returns its place here.
     pub fn take_prop(&mut self, speeds: Speeds) -> usize {
-        self.speeds.extend(speeds.map(V3::from));
+        self.speeds.extend(speeds.map(Vec3A::from));
         self.speeds.len() - 2
     }
 
@@ -138,8 +132,8 @@ impl Couplings {
 
     /// Gives the figure with this `number` back to its lane.
     pub fn give_back<F: Lanes>(&self, number: usize, pack: &mut Pack<F>, lane: usize) {
-        for (wide, &own) in pack.tree.speeds.iter_mut().zip(&self.speeds[self.starts[number]..]) {
-            wide.set_lane(lane, own);
+        for (wide, &own) in pack.tree.speeds.iter_mut().zip(&self.speeds[self.trees[number].2..]) {
+            wide.set_lane(lane, Vec3::from(own).into());
         }
     }
 
@@ -160,18 +154,12 @@ impl Couplings {
             Law::Turn { spin, .. } | Law::Damper { spin, .. } => (Vec3::AXES, spin),
         };
         let turns = matches!(law, Law::Turn { .. } | Law::Damper { .. });
-        let ends = || [(first, 1.0)].into_iter().chain(second.map(|end| (end, -1.0)));
-        for (end, sign) in ends().filter(|_| !turns) {
-            if let End::Part { figure, part, .. } = end {
-                target -= Vec3::from(self.trees[figure].factors[part].bias) * sign;
-            }
+        let start = self.responses.len();
+        target -= self.add_end(first, basis, turns);
+        if let Some(second) = second {
+            target += self.add_end(second, [-basis[0], -basis[1], -basis[2]], turns);
         }
-        let rows = basis.map(|direction| {
-            let start = self.entries.len();
-            ends().for_each(|(end, sign)| self.add_entries(end, direction * sign, turns));
-            start..self.entries.len()
-        });
-        self.close(law, basis, rows, target, impulse)
+        self.close(law, basis, start, target, impulse)
     }
 
     /// Adds one that keeps the speeds of the prop at `place` along a unit `direction` at `least` this, with an impulse of at
@@ -183,71 +171,79 @@ impl Couplings {
         least: f32,
         most: f32,
     ) -> usize {
-        let start = self.entries.len();
-        self.entries.extend(
-            [0, 1].map(|half| Entry { place: place + half, change: direction[half].into() }),
-        );
-        let (law, end) = (
-            Law::Contact { normal: Vec3::X, velocity: Vec3::X * least, friction: 0.0, most },
-            start + 2,
-        );
-        self.close(law, Vec3::AXES, [start..end, end..end, end..end], Vec3::ZERO, Vec3::ZERO)
+        let start = self.responses.len();
+        self.add_prop(place, [direction, Speeds::default(), Speeds::default()]);
+        let law = Law::Contact { normal: Vec3::X, velocity: Vec3::X * least, friction: 0.0, most };
+        self.close(law, Vec3::AXES, start, Vec3::ZERO, Vec3::ZERO)
     }
 
-    /// Appends what a unit impulse along a `direction`, or about it if it `turns`, does at an `end`.
-    fn add_entries(&mut self, end: End<'_>, direction: Vec3, turns: bool) {
+    /// Appends what a unit impulse along each of a `basis`, or about it if it `turns`, does at an `end`. Returns the
+    /// velocity that the end has beside that which its speeds give.
+    #[inline(always)]
+    fn add_end(&mut self, end: End<'_>, basis: [Vec3; 3], turns: bool) -> Vec3 {
         match end {
             End::Part { model, figure, part, arm } => {
-                let (direction, own) = (direction.into(), self.entries.len());
-                let push = if turns {
-                    Push::about(part, direction)
-                } else {
-                    Push::at(part, arm.into(), direction)
+                let ((slider, joints, start), ways) = (&self.trees[figure], in_lanes(basis));
+                let tree = Factors {
+                    topology: &model.topology,
+                    joints: &self.factors[joints.clone()],
+                    slider,
+                    start: *start,
                 };
-                push.finish(&model.topology, &self.trees[figure], &mut self.entries);
-                self.entries[own..].iter_mut().for_each(|entry| entry.place += self.starts[figure]);
+                let (impulse, bias) = if turns {
+                    (Spatial { angular: ways, linear: in_every_lane(Vec3::ZERO) }, Vec3::ZERO)
+                } else {
+                    (
+                        Spatial { angular: in_every_lane(arm).cross(ways), linear: ways },
+                        tree.joints[part].bias.into(),
+                    )
+                };
+                tree.respond(part, impulse, &mut self.responses);
+                bias
             }
             End::Prop { freedom, place, arm } => {
-                let changes = freedom.response(if turns {
-                    [Vec3::ZERO, direction]
-                } else {
-                    [direction, arm.cross(direction)]
-                });
-                self.entries.extend(
-                    [0, 1].map(|half| Entry { place: place + half, change: changes[half].into() }),
-                );
+                let impulse =
+                    |way: Vec3| if turns { [Vec3::ZERO, way] } else { [way, arm.cross(way)] };
+                self.add_prop(place, basis.map(|way| freedom.response(impulse(way))));
+                Vec3::ZERO
             }
         }
     }
 
+    /// Appends what each row `changes` in the speeds of the prop at `place`.
+    fn add_prop(&mut self, place: usize, changes: [Speeds; 3]) {
+        self.responses.extend(
+            [0, 1].map(|half| Response {
+                place: place + half,
+                rows: changes.map(|it| it[half].into()),
+            }),
+        );
+    }
+
+    /// Makes one of the responses from `start` on.
+    #[inline(always)]
     fn close(
         &mut self,
         law: Law,
         basis: [Vec3; 3],
-        rows: [Range<usize>; 3],
+        start: usize,
         target: Vec3,
         impulse: Vec3,
     ) -> usize {
-        let [x, y, z] = rows.clone().map(|row| &self.entries[row]);
-        let gives = |pairs: [[&[Entry<f32>]; 2]; 3]| {
-            Vec3::from(pairs.map(|[a, b]| rows::give(0.0, a, b))).into()
+        let along = |vector: Vec3| {
+            Vec3::new(basis[0].dot(vector), basis[1].dot(vector), basis[2].dot(vector))
         };
-        let give = Symmetric {
-            diagonal: gives([[x, x], [y, y], [z, z]]),
-            products: gives([[y, z], [z, x], [x, y]]),
-        };
-        let along = |vector: Vec3| Vec3::from(basis.map(|direction| direction.dot(vector)));
         let mut coupling = Coupling {
             law,
             basis,
-            rows,
-            give,
+            responses: start..self.responses.len(),
+            give: responses::give(&self.responses[start..]),
             target: along(target),
             impulse: Vec3::ZERO,
             step: Vec3::ZERO,
             search: Vec3::ZERO,
         };
-        coupling.set_impulse(along(impulse), &self.entries, &mut self.speeds);
+        coupling.set_impulse(along(impulse), &self.responses, &mut self.speeds);
         self.all.push(coupling);
         self.all.len() - 1
     }
@@ -260,11 +256,13 @@ impl Couplings {
     pub fn solve(&mut self) {
         for _ in 0..STUBBORN_PASSES {
             for &number in &self.stubborn {
-                self.all[number].meet(&self.entries, &mut self.speeds);
+                self.all[number].meet(&self.responses, &mut self.speeds);
             }
         }
         for _ in 0..PASSES {
-            self.all.iter_mut().for_each(|coupling| coupling.meet(&self.entries, &mut self.speeds));
+            self.all
+                .iter_mut()
+                .for_each(|coupling| coupling.meet(&self.responses, &mut self.speeds));
         }
     }
 
@@ -277,7 +275,7 @@ impl Couplings {
             let mut size = 0.0;
             for coupling in &mut self.all {
                 let before = coupling.impulse;
-                coupling.meet(&self.entries, &mut self.speeds);
+                coupling.meet(&self.responses, &mut self.speeds);
                 coupling.step = coupling.impulse - before;
                 size += coupling.step.dot((coupling.give * coupling.step.into()).into());
             }
@@ -288,39 +286,49 @@ impl Couplings {
             for coupling in &mut self.all {
                 let onward = coupling.search * share;
                 coupling.search = onward + coupling.step;
-                coupling.set_impulse(coupling.impulse + onward, &self.entries, &mut self.speeds);
+                coupling.set_impulse(coupling.impulse + onward, &self.responses, &mut self.speeds);
             }
             last = size;
         }
     }
 
+    /// The impulse that the one with this `number` gave its first end.
+    pub fn impulse(&self, number: usize) -> Vec3 {
+        self.all[number].outward(self.all[number].impulse)
+    }
+
     /// What the one with this `number` did.
     pub fn result(&self, number: usize) -> Impulses {
         let coupling = &self.all[number];
-        let [x, y, z] = coupling.basis;
-        // A negative zero would depend on a pack's other lanes.
-        let outward = |own: Vec3| {
-            Some(x * own.x + y * own.y + z * own.z + Vec3::ZERO)
-                .filter(|it| it.is_finite())
-                .unwrap_or_default()
-        };
         Impulses {
-            impulse: outward(coupling.impulse),
-            shortfall: outward(coupling.lack(&self.entries, &self.speeds)),
+            impulse: self.impulse(number),
+            shortfall: coupling.outward(coupling.lack(&self.responses, &self.speeds)),
         }
     }
 }
 
 impl Coupling {
-    fn meet(&mut self, entries: &[Entry<f32>], speeds: &mut [V3<f32>]) {
-        self.set_impulse(self.next_impulse(self.lack(entries, speeds)), entries, speeds);
+    /// A vector along its basis, in world space.
+    fn outward(&self, own: Vec3) -> Vec3 {
+        let [x, y, z] = self.basis;
+        // A negative zero would depend on a pack's other lanes.
+        Some(x * own.x + y * own.y + z * own.z + Vec3::ZERO)
+            .filter(|it| it.is_finite())
+            .unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, all: &[Response], speeds: &mut [Vec3A]) {
+        self.set_impulse(self.next_impulse(self.lack(all, speeds)), all, speeds);
     }
 
     /// How far each row's speed is below its target.
-    fn lack(&self, entries: &[Entry<f32>], speeds: &[V3<f32>]) -> Vec3 {
-        self.target - Vec3::from(self.rows.clone().map(|row| rows::speed(&entries[row], speeds)))
+    #[inline(always)]
+    fn lack(&self, all: &[Response], speeds: &[Vec3A]) -> Vec3 {
+        self.target - responses::speeds(&all[self.responses.clone()], speeds)
     }
 
+    #[inline(always)]
     fn next_impulse(&self, lack: Vec3) -> Vec3 {
         let exact =
             |give: &Symmetric<f32>, lack: Vec3| Vec3::from(Cholesky::of(give).solve(lack.into()));
@@ -344,10 +352,11 @@ impl Coupling {
         }
     }
 
-    fn set_impulse(&mut self, impulse: Vec3, entries: &[Entry<f32>], speeds: &mut [V3<f32>]) {
+    #[inline(always)]
+    fn set_impulse(&mut self, impulse: Vec3, all: &[Response], speeds: &mut [Vec3A]) {
         let change = impulse - std::mem::replace(&mut self.impulse, impulse);
-        for (row, change) in self.rows.iter().zip(change.to_array()).filter(|it| it.1 != 0.0) {
-            rows::apply(&entries[row.clone()], change, speeds);
+        if change != Vec3::ZERO {
+            responses::apply(&all[self.responses.clone()], change, speeds);
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::limits::MAX_RIG_SIZE;
 use crate::math;
-use crate::pose::{CLUSTER, Cluster, Link, Outline, Swing};
+use crate::pose::{Cluster, Link, Outline, Swing};
 use crate::skeleton::DangleKind;
 use glam::{Quat, Vec3};
 
@@ -162,6 +162,9 @@ impl Pendulum<'_> {
     /// The turn near `turn` that is least deep behind the `barriers`. If it is `far` from where those were
     /// found, each stops every cluster.
     fn clear(&self, mut turn: Quat, barriers: &[Barrier], far: bool) -> (Quat, Depth) {
+        if barriers.is_empty() {
+            return (turn, Depth::default());
+        }
         let mut best = (turn, self.deepest(turn, barriers, far));
         let mut last = best.1;
         for _ in 0..ROUNDS {
@@ -194,23 +197,25 @@ impl Pendulum<'_> {
 
     fn deepest(&self, turn: Quat, barriers: &[Barrier], far: bool) -> Depth {
         let (rotation, mut deepest) = (math::compose(self.mount.neutral, turn), Depth::default());
-        let mut point = Vec3::ZERO;
+        let (mut met, mut last) = (None, None::<(Vec3, Vec3)>);
         for &Barrier { cluster, normal, offset } in barriers {
-            let local = math::rotate(rotation.conjugate(), normal);
+            // Most of a link's barriers are one face.
+            let local = last
+                .filter(|it| it.0 == normal)
+                .map_or_else(|| math::rotate(rotation.conjugate(), normal), |it| it.1);
+            last = Some((normal, local));
             for cluster in
                 &self.clusters[if far { self.link.clusters.clone() } else { cluster..cluster + 1 }]
             {
-                let heights = cluster.along(local);
-                let lowest =
-                    heights.iter().fold(f32::MAX, |low, &it| if it < low { it } else { low });
+                let lowest = cluster.lowest(local);
                 if offset - lowest > deepest.depth {
-                    (deepest.depth, deepest.normal) = (offset - lowest, normal);
-                    point =
-                        cluster.point((0..CLUSTER).find(|&it| heights[it] == lowest).unwrap_or(0));
+                    (deepest.depth, deepest.normal, met) =
+                        (offset - lowest, normal, Some((cluster, local, lowest)));
                 }
             }
         }
-        Depth { arm: math::rotate(rotation, point), ..deepest }
+        let Some((cluster, local, lowest)) = met else { return deepest };
+        Depth { arm: math::rotate(rotation, cluster.point_at(local, lowest)), ..deepest }
     }
 
     /// The nearest turn within its ranges, where those of its two swings span an ellipse.

@@ -40,7 +40,7 @@ record! {
         /// The friction that the pull of grips adds, in N·m.
         rub: F,
         /// Of friction in this substep. The limit is in N·m.
- limit: F,
+        limit: F,
         stiffness: F,
         impulse: V3<F>,
     }

@@ -18,6 +18,7 @@ mod outline;
 mod pack;
 mod params;
 pub(crate) mod prop;
+mod responses;
 mod rows;
 mod self_contacts;
 mod self_forces;

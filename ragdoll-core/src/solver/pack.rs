@@ -172,8 +172,9 @@ impl<F: Lanes> Pack<F> {
     }
 
     /// A part of the figure in a `lane`.
+    #[inline(always)]
     pub fn body(&self, part: usize, lane: usize) -> Body<f32> {
-        self.bodies.placed[part].body.one(lane)
+        self.bodies.placed[part].body.one(lane % F::WIDTH)
     }
 
     /// That part's rotation.
@@ -202,27 +203,27 @@ impl<F: Lanes> Pack<F> {
     }
 
     stages! {
-           fn load(&mut self, model: &Model) {
-               self.substep = SubstepParams::new(&self.params);
-               self.state[model.layout.rubbed.start()..model.layout.rotations.start()].fill(self.zero);
-               self.bodies.load(model, &self.constants, &self.state);
-           }
+        fn load(&mut self, model: &Model) {
+            self.substep = SubstepParams::new(&self.params);
+            self.state[model.layout.rubbed.start()..model.layout.rotations.start()].fill(self.zero);
+            self.bodies.load(model, &self.constants, &self.state);
+        }
 
-           /// Puts the parts end to end, in the lanes where `closing` is not negative.
-           fn place(&mut self, model: &Model, closing: F) {
-               let gap = self.bodies.place(model, &self.constants, &self.params, !closing.below(0.0));
-               let report = model.layout.report.get(&self.state, 0);
-               let length_error = report.length_error.greater(gap.sqrt());
-               model.layout.report.set(&mut self.state, 0, Report { length_error, ..report });
-           }
+        /// Puts the parts end to end, in the lanes where `closing` is not negative.
+        fn place(&mut self, model: &Model, closing: F) {
+            let gap = self.bodies.place(model, &self.constants, &self.params, !closing.below(0.0));
+            let report = model.layout.report.get(&self.state, 0);
+            let length_error = report.length_error.greater(gap.sqrt());
+            model.layout.report.set(&mut self.state, 0, Report { length_error, ..report });
+        }
 
-           fn find_self_contacts(&mut self, model: &Model) {
-               self.bodies.add_momenta();
-               self.contacts.begin(&self.params);
-               self.self_contacts.find(model, &self.constants, &self.bodies, &self.params);
-           }
+        fn find_self_contacts(&mut self, model: &Model) {
+            self.bodies.add_momenta();
+            self.contacts.begin(&self.params);
+            self.self_contacts.find(model, &self.constants, &self.bodies, &self.params);
+        }
 
-           fn measure_joints(&mut self, model: &Model) {
+        fn measure_joints(&mut self, model: &Model) {
             self.joints.measure(model, &self.constants, &self.bodies);
             self.joints.restore(self.zero);
         }
@@ -236,134 +237,162 @@ impl<F: Lanes> Pack<F> {
         }
 
         fn weigh(&mut self, model: &Model, substep: u32) {
-               let (params, time) = (&self.params, self.substep.time);
-               let last = if substep == 1 { model.layout.carry.get(&self.state, 0).substep } else { time };
-               let kick = (last + time).times(0.5);
-               self.bodies.weigh(model, &self.constants, params, &self.substep, kick, &mut self.tree);
-               self.bodies.stiffen_plane(model, params, &mut self.tree);
-           }
+            let (params, time) = (&self.params, self.substep.time);
+            let last = if substep == 1 { model.layout.carry.get(&self.state, 0).substep } else { time };
+            let kick = (last + time).times(0.5);
+            self.bodies.weigh(model, &self.constants, params, &self.substep, kick, &mut self.tree);
+            self.bodies.stiffen_plane(model, params, &mut self.tree);
+        }
 
-           fn add_contacts(&mut self, model: &Model, again: bool) {
-               let Self { constants, state, bodies, params, substep, tree, .. } = self;
-            self.contacts.add(&Inputs { model, constants, state, bodies, params, substep }, again, tree);
-           }
+        fn add_contacts(&mut self, model: &Model, again: bool) {
+            let Self { constants, state, bodies, params, substep, tree, .. } = self;
+            self.contacts.add(
+                &Inputs { model, constants, state, bodies, params, substep },
+                again,
+                tree,
+            );
+        }
 
-           fn add_friction(&mut self, model: &Model) {
-               let Self { constants, state, bodies, params, substep, tree, .. } = self;
-               self.friction.find(&self.contacts, params);
-               self.friction.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
-           }
+        fn add_friction(&mut self, model: &Model) {
+            let Self { constants, state, bodies, params, substep, tree, .. } = self;
+            self.friction.find(&self.contacts, params);
+            self.friction.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
+        }
 
-           fn add_joints(&mut self, model: &Model, number: u32) {
-               let Self { constants, state, bodies, params, substep, tree, .. } = self;
-               self.joints.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
-               if F::any(params.toned.above(0.5)) {
-                   let start = params.start + params.substep.times((number - 1) as f32);
-                   motors::add(model, &self.targets, bodies, params, start, tree);
-               }
-           }
+        fn add_joints(&mut self, model: &Model, number: u32) {
+            let Self { constants, state, bodies, params, substep, tree, .. } = self;
+            self.joints.add(&Inputs { model, constants, state, bodies, params, substep }, tree);
+            if F::any(params.toned.above(0.5)) {
+                let start = params.start + params.substep.times((number - 1) as f32);
+                motors::add(model, &self.targets, bodies, params, start, tree);
+            }
+        }
 
-           fn eliminate(&mut self, model: &Model) {
-               self.tree.eliminate(&model.topology);
-           }
+        fn eliminate(&mut self, model: &Model) {
+            self.tree.eliminate(&model.topology);
+        }
 
-           fn add_self_forces(&mut self, model: &Model) {
-               let Self { constants, state, bodies, params, substep, tree, rows, .. } = self;
-               rows.clear(params.mass);
-               let inputs = Inputs { model, constants, state, bodies, params, substep };
-               self.self_forces.add(&inputs, &self.self_contacts, tree, rows);
-           }
+        fn add_self_forces(&mut self, model: &Model) {
+            let Self { constants, state, bodies, params, substep, tree, rows, .. } = self;
+            rows.clear(params.mass);
+            let inputs = Inputs { model, constants, state, bodies, params, substep };
+            self.self_forces.add(&inputs, &self.self_contacts, tree, rows);
+        }
 
-           fn solve_self_forces(&mut self, model: &Model) {
-               self.rows.solve(&mut self.tree.speeds);
-               self.self_forces.finish(model, &mut self.state, &self.rows, self.substep.rate);
-           }
+        fn solve_self_forces(&mut self, model: &Model) {
+            self.rows.solve(&mut self.tree.speeds);
+            self.self_forces.finish(model, &mut self.state, &self.rows, self.substep.rate);
+        }
 
-           fn integrate(&mut self, model: &Model) {
-               let Self { state, bodies, params, substep, tree, contacts, .. } = self;
-               tree.substitute(&model.topology);
-               contacts.finish(tree, substep.time);
-               self.friction.finish(model, state, contacts, tree, substep.rate);
-               self.joints.finish(model, state, bodies, substep.rate, tree);
-               bodies.integrate(model, tree, substep.time);
-               bodies.flatten(model, params);
-           }
+        fn integrate(&mut self, model: &Model) {
+            let Self { state, bodies, params, substep, tree, contacts, .. } = self;
+            tree.substitute(&model.topology);
+            contacts.finish(tree, substep.time);
+            self.friction.finish(model, state, contacts, tree, substep.rate);
+            self.joints.finish(model, state, bodies, substep.rate, tree);
+            bodies.integrate(model, tree, substep.time);
+            bodies.flatten(model, params);
+        }
 
-           /// Keeps the lanes that end with substep `done`, and after the last one puts them all back.
-           fn set_aside(&mut self, model: &Model, done: u32) {
-               const MOTION_LEN: usize = Motion::<f32>::LEN;
-               let state = &mut self.state[model.layout.patches.start()..model.layout.rotations.start()];
-               let motions = MOTION_LEN * self.bodies.motions.len();
-               let room = state.len() + motions + PROGRESS_LEN * self.contacts.rows.len();
-               self.finished.resize(room.max(self.finished.len()), self.zero);
-               let (kept_state, rest) = self.finished.split_at_mut(state.len());
-               let (kept_motions, kept_rows) = rest.split_at_mut(motions);
-               let (earlier, last) = (self.params.substeps.below(done as f32), done == self.substeps);
-               merge(earlier, kept_state, state, last);
-               for (kept, motion) in kept_motions.chunks_exact_mut(MOTION_LEN).zip(&mut self.bodies.motions) {
-                   let mut row = [self.zero; MOTION_LEN];
-                   motion.write(&mut row);
-                   merge(earlier, kept, &mut row, last);
-                   if last {
-                       *motion = Motion::read(&row);
-                   }
-               }
-               for (kept, row) in kept_rows.chunks_exact_mut(PROGRESS_LEN).zip(&mut self.contacts.rows) {
-                   merge(earlier, kept, row, last);
-               }
-           }
+        /// Keeps the lanes that end with substep `done`, and after the last one puts them all back.
+        fn set_aside(&mut self, model: &Model, done: u32) {
+            const MOTION_LEN: usize = Motion::<f32>::LEN;
+            let state = &mut self.state[model.layout.patches.start()..model.layout.rotations.start()];
+            let motions = MOTION_LEN * self.bodies.motions.len();
+            let room = state.len() + motions + PROGRESS_LEN * self.contacts.rows.len();
+            self.finished.resize(room.max(self.finished.len()), self.zero);
+            let (kept_state, rest) = self.finished.split_at_mut(state.len());
+            let (kept_motions, kept_rows) = rest.split_at_mut(motions);
+            let (earlier, last) = (self.params.substeps.below(done as f32), done == self.substeps);
+            merge(earlier, kept_state, state, last);
+            for (kept, motion) in
+                kept_motions.chunks_exact_mut(MOTION_LEN).zip(&mut self.bodies.motions)
+            {
+                let mut row = [self.zero; MOTION_LEN];
+                motion.write(&mut row);
+                merge(earlier, kept, &mut row, last);
+                if last {
+                    *motion = Motion::read(&row);
+                }
+            }
+            for (kept, row) in kept_rows.chunks_exact_mut(PROGRESS_LEN).zip(&mut self.contacts.rows) {
+                merge(earlier, kept, row, last);
+            }
+        }
 
-           /// Returns how far each lane is to be corrected in all, in metres.
-           fn measure_errors(&mut self, model: &Model) -> F {
-               let Self { constants, state, bodies, params, .. } = self;
-               let carry = model.layout.carry.get(state, 0);
-               let mut errors = Errors::new(params, &carry);
-               let depth = errors.measure_contacts(&mut self.contacts, bodies);
-               self.joints.measure(model, constants, bodies);
-               errors.measure_limits(model, constants, &mut self.joints);
-               errors.measure_gaps(model, constants, bodies, params, &self.self_contacts, &mut self.corrections);
-               model.layout.carry.set(state, 0, Carry { substep: params.substep, ..errors.review(&carry) });
-               let report = Report { depth, ..model.layout.report.get(state, 0) };
-               model.layout.report.set(state, 0, report);
-               errors.corrected()
-           }
+        /// Returns how far each lane is to be corrected in all, in metres.
+        fn measure_errors(&mut self, model: &Model) -> F {
+            let Self { constants, state, bodies, params, .. } = self;
+            let carry = model.layout.carry.get(state, 0);
+            let mut errors = Errors::new(params, &carry);
+            let depth = errors.measure_contacts(&mut self.contacts, bodies);
+            self.joints.measure(model, constants, bodies);
+            errors.measure_limits(model, constants, &mut self.joints);
+            errors.measure_gaps(
+                model,
+                constants,
+                bodies,
+                params,
+                &self.self_contacts,
+                &mut self.corrections,
+            );
+            model.layout.carry.set(
+                state,
+                0,
+                Carry { substep: params.substep, ..errors.review(&carry) },
+            );
+            let report = Report { depth, ..model.layout.report.get(state, 0) };
+            model.layout.report.set(state, 0, report);
+            errors.corrected()
+        }
 
-           fn add_errors(&mut self, model: &Model) {
-               let Self { constants, state, bodies, params, tree, .. } = self;
-               bodies.weigh_at_rest(model, constants, tree);
-               bodies.stiffen_plane(model, params, tree);
-               depenetration::add_contacts(model, constants, &self.contacts, params, tree);
-               depenetration::add_limits(model, constants, state, bodies, &self.joints, tree);
-           }
+        fn add_errors(&mut self, model: &Model) {
+            let Self { constants, state, bodies, params, tree, .. } = self;
+            bodies.weigh_at_rest(model, constants, tree);
+            bodies.stiffen_plane(model, params, tree);
+            depenetration::add_contacts(model, constants, &self.contacts, params, tree);
+            depenetration::add_limits(model, constants, state, bodies, &self.joints, tree);
+        }
 
-           fn correct(&mut self, model: &Model, needed: F) {
-               let Self { constants, bodies, params, tree, rows, self_contacts, corrections, .. } = self;
-               let lanes = needed.above(0.0);
-               rows.clear(params.mass);
-               depenetration::add_gaps(model, constants, bodies, self_contacts, corrections, params, lanes, tree, rows);
-               rows.solve(&mut tree.speeds);
-               tree.substitute(&model.topology);
-               let share = depenetration::safe_share(model, constants, bodies, params, self.contacts.driven, tree);
-    let share = share.lesser(depenetration::harmless_share(&self.contacts, needed, tree));
-               bodies.displace(model, tree, share, lanes);
-           }
+        fn correct(&mut self, model: &Model, needed: F) {
+            let Self { constants, bodies, params, tree, rows, self_contacts, corrections, .. } = self;
+            let lanes = needed.above(0.0);
+            rows.clear(params.mass);
+            depenetration::add_gaps(
+                model,
+                constants,
+                bodies,
+                self_contacts,
+                corrections,
+                params,
+                lanes,
+                tree,
+                rows,
+            );
+            rows.solve(&mut tree.speeds);
+            tree.substitute(&model.topology);
+            let share =
+                depenetration::safe_share(model, constants, bodies, params, self.contacts.driven, tree);
+            let share = share.lesser(depenetration::harmless_share(&self.contacts, needed, tree));
+            bodies.displace(model, tree, share, lanes);
+        }
 
-           fn store(&mut self, model: &Model) {
-               let (layout, bodies) = (&model.layout, &mut self.bodies);
-               bodies.store(model, &self.constants, &mut self.state);
-               self.hardest = self.contacts.hardest(self.zero);
-               let root = bodies.placed[model.topology.root].body.origin;
-               let mut checksum = root.square();
-               for placed in &bodies.placed {
-                   checksum = checksum + (placed.body.spin.square() + placed.body.velocity.square());
-               }
-               let report = Report { root, checksum, ..layout.report.get(&self.state, 0) };
-               layout.report.set(&mut self.state, 0, report);
-               // From the points, so that a figure that is traced alone gets the same bits.
-               let (state, outline) = self.state.split_at_mut(layout.state_len);
-               outline::trace(model, &self.constants, state, outline);
-           }
-       }
+        fn store(&mut self, model: &Model) {
+            let (layout, bodies) = (&model.layout, &mut self.bodies);
+            bodies.store(model, &self.constants, &mut self.state);
+            self.hardest = self.contacts.hardest(self.zero);
+            let root = bodies.placed[model.topology.root].body.origin;
+            let mut checksum = root.square();
+            for placed in &bodies.placed {
+                checksum = checksum + (placed.body.spin.square() + placed.body.velocity.square());
+            }
+            let report = Report { root, checksum, ..layout.report.get(&self.state, 0) };
+            layout.report.set(&mut self.state, 0, report);
+            // From the points, so that a figure that is traced alone gets the same bits.
+            let (state, outline) = self.state.split_at_mut(layout.state_len);
+            outline::trace(model, &self.constants, state, outline);
+        }
+    }
 }
 
 /// Takes the `earlier` lanes from `kept` and the others from `live`: into `live` if it is the `last`

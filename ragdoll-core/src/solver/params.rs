@@ -88,7 +88,7 @@ pub(super) const PROGRESS_LEN: usize = 4;
 
 impl<F: Lanes> Contact<F> {
     #[inline(always)]
-    pub(super) fn write_progress(&self, row: &mut [F; CONTACT_LEN]) {
+    pub fn write_progress(&self, row: &mut [F; CONTACT_LEN]) {
         (row[0], row[1], row[2], row[3]) = (self.offset, self.push, self.impulse, self.closing);
     }
 }

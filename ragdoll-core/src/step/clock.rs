@@ -41,7 +41,7 @@ impl Pipeline {
         let behind = store.ahead;
         store.ahead -= dt;
         let mut changes = std::mem::take(&mut self.scenery.changes);
-        self.scenery.note_changes(scenery, store, &mut changes);
+        self.scenery.note_changes(scenery, store, &mut changes, whole > dt);
         let (duration, end) = (STEP, store.ahead);
         let (tick, is_first) = (dt as f32, true);
         let mut frame = Environment {

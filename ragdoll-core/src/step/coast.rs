@@ -44,7 +44,7 @@ impl Store {
         // One that is up waits as it is, until it is solved again.
         let is_up =
             self.figures[index].actuation.get().is_some_and(|actuation| actuation.poise.is_up());
-        if self.is_held(index) || (is_up && self.figures[index].touching() != 0) {
+        if self.is_held(index) || (is_up && self.figures[index].is_touching()) {
             return self.settle(index, None, environment.scenery);
         }
         let (figure, slot, time) =
@@ -72,11 +72,10 @@ impl Store {
         let is_lying =
             figure.support.piled || figure.touching() >> figure.model().topology.root & 1 == 1;
         let has_stopped = figure.progress.speed < STOPPED && errand == Vec3::ZERO;
-        let is_at_rest = if has_stopped && (is_lying || (figure.touching() != 0 && waits && !seen))
-        {
+        let is_at_rest = if has_stopped && (is_lying || (figure.is_touching() && waits && !seen)) {
             !waits
         } else if let Some((_, depth)) =
-            floats(figure, environment.waters).filter(|_| figure.touching() == 0)
+            floats(figure, environment.waters).filter(|_| !figure.is_touching())
         {
             surface(figure, depth, time) && !waits
         } else if has_stopped && slot.coast.bed.is_some_and(|bed| bed.way.is_some()) {

@@ -48,6 +48,7 @@ pub(super) struct Open<'a, 'm, F> {
 }
 
 impl<F: Lanes> Open<'_, '_, F> {
+    #[inline(always)]
     fn body(&self, slice: usize, part: usize) -> Body<f32> {
         let seat = self.slices[slice].seat;
         self.packers[seat.pack].pack.body(part, seat.lane)
@@ -155,8 +156,9 @@ impl Coupler {
 
         self.review_pulls(open, &substep);
         for pairing in pairings {
-            let result = pairing.coupling.map(|coupling| self.couplings.result(coupling));
-            pairing.review(result.map_or(Vec3::ZERO, |result| result.impulse / substep.time));
+            pairing.review(
+                pairing.coupling.map_or(Vec3::ZERO, |it| self.couplings.impulse(it) / substep.time),
+            );
         }
         with_props().for_each(|slice| open.props.review(&all[slice].props, &self.couplings));
         for (number, slice) in self.taken.drain(..).enumerate() {
@@ -178,17 +180,14 @@ impl Coupler {
             .map(|slice| open.members[slice.member].figure.rig.part_count());
         let mut room = CONTACTS_PER_PART * parts.sum::<usize>();
         for pairing in pairings {
-            let bodies =
-                [0, 1].map(|end| open.body(pairing.slices[end], pairing.contact.parts[end]));
+            let ([one, other], parts) = (pairing.slices, pairing.contact.parts);
+            let bodies = [open.body(one, parts[0]), open.body(other, parts[1])];
             pairing.coupling =
                 pairing.law(&bodies, time).filter(|_| room > 0).map(|(law, arms)| {
                     room -= 1;
-                    let [one, other] = [0, 1].map(|end| Place {
-                        slice: pairing.slices[end],
-                        part: pairing.contact.parts[end],
-                        arm: arms[end],
-                    });
-                    let (one, other) = (self.end(open, one), self.end(open, other));
+                    let one = self.end(open, Place { slice: one, part: parts[0], arm: arms[0] });
+                    let other =
+                        self.end(open, Place { slice: other, part: parts[1], arm: arms[1] });
                     self.couplings.add(law, one, Some(other), pairing.force * time)
                 });
         }
@@ -209,7 +208,7 @@ impl Coupler {
                 open.props.pull(
                     prop,
                     point,
-                    [-result.impulse, -self.couplings.result(turn).impulse],
+                    [-result.impulse, -self.couplings.impulse(turn)],
                     substep,
                 );
             }

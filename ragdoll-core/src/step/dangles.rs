@@ -150,7 +150,8 @@ impl Dangling<'_> {
                     .parent
                     .map_or_else(|| self.binding.carrier(link.bone, self.parts), |it| frames[it]);
                 let (joint, neutral) = (above.to_outer(outline.offset), above.rotation);
-                let body = Body::of(figure.model(), &figure.state, part);
+                let body =
+                    Body::fit(figure.model(), &figure.model().constants, &figure.state, part);
                 let arm = (joint - self.parts[link.part].position) * factor;
                 let mut velocity = Vec3::from(body.velocity_at(arm.into())) / factor;
                 // A link feels the swing of the one above it, but not of that one's own, or a chain would whip.

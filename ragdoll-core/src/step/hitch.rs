@@ -150,7 +150,7 @@ fn find_vehicle(
         let then = now.after(environment.start());
         let aboard = now.to_world(then.to_local(root));
         let floor = prober.sweep(object, aboard, -far, 0.0)?.distance;
-        let belongs = floor < reach && figure.touching() != 0
+        let belongs = floor < reach && figure.is_touching()
             || velocity.distance(then.velocity_at(root)) < velocity.length()
             || prober.sweep(object, aboard, far, 0.0).is_some();
         (belongs

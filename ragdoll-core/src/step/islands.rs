@@ -1,14 +1,15 @@
-//! Groups the chosen ragdolls into islands, and wakes the sleepers that they touch.
+//! Groups the chosen ragdolls into islands, and wakes the sleepers that they disturb.
 
 use super::batch::{Island, Outcome};
 use super::carry::keep_with_carrier;
 use super::event_buffer::EventBuffer;
-use super::pair_contacts::touching_margin;
-use crate::collide::{Grid, Limb, meet};
+use super::pair_contacts::pair;
+use super::stages::Stages;
+use crate::collide::{Grid, SleepingLimb, axis_of};
 use crate::environment::Environment;
+use crate::figure::{Figure, MOST_SLEEPING_LIMBS};
 use crate::handle::ObjectId;
 use crate::limits::MAX_GRIPS;
-use crate::rig::Model;
 use crate::scenery::Bounds;
 use crate::solver::STEP;
 use crate::state::State;
@@ -17,6 +18,13 @@ use std::ops::ControlFlow;
 
 /// The most ragdolls that one is paired with, of those that were looked at before it.
 const MOST_PAIRS: usize = 16;
+/// No heap holds more ragdolls than this with their roots within these shares of a human's size in metres, and of their
+/// reach. Any more were put inside each other, and pass through the rest until there is room.
+const DENSEST: usize = 10;
+const ELBOW_ROOM: [f32; 2] = [0.5, 0.4];
+/// A body that lies against a sleeper stays as deep in it as it is, and is taken to be this deep, in metres at the
+/// size of a human.
+const RESTING_DEPTH: f32 = 0.001;
 
 #[derive(Default)]
 pub(super) struct Islands {
@@ -28,28 +36,22 @@ pub(super) struct Islands {
     pub pairs: Vec<[u32; 2]>,
     /// The chosen ragdolls that can pile, and have been looked at in this step.
     grid: Grid,
+    charted: Vec<u32>,
     near: Vec<u32>,
-    /// The limbs of those that came near another, and where each ragdoll's start.
-    limbs: Vec<Limb>,
-    limb_starts: Vec<Option<usize>>,
-    /// The most that any ragdoll has.
-    most_limbs: usize,
     /// For each ragdoll in a pair, a lower one in its island, or itself.
     leaders: Vec<u32>,
 }
 
 impl Islands {
-    pub fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
+    pub fn reserve(&mut self, figures: usize, piled: usize) {
         self.clear();
-        self.most_limbs = self.most_limbs.max(model.topology.self_capsules.len());
         self.all.reserve(figures);
         self.members.reserve(figures);
         if piled > 0 {
             self.grid.reserve(figures);
             self.leaders.resize(figures, 0);
+            self.charted.reserve(piled);
             self.near.reserve(piled);
-            self.limb_starts.reserve(figures);
-            self.limbs.reserve(piled * self.most_limbs);
             self.pairs.reserve((MOST_PAIRS + MAX_GRIPS) * piled);
         }
     }
@@ -58,8 +60,6 @@ impl Islands {
         self.all.clear();
         self.members.clear();
         self.pairs.clear();
-        self.limbs.clear();
-        self.limb_starts.clear();
     }
 
     /// Sleepers that are woken join the `chosen`. Unless `piling`, each is an island of its own.
@@ -69,7 +69,7 @@ impl Islands {
         chosen: &mut Vec<u32>,
         piling: bool,
         environment: &Environment<'_>,
-        events: &mut EventBuffer,
+        (stages, events): (&mut dyn Stages, &mut EventBuffer),
     ) {
         self.clear();
         // Each meets those before it, so each pair is found once.
@@ -80,89 +80,88 @@ impl Islands {
             keep_with_carrier(figure, environment);
             events.add_bad_answers(figure, environment.scenery);
             figure.support.piled = false;
+            figure.support.sleeping_limbs.clear();
             if piling && figure.options.pile != 0 {
                 fastest = fastest.max(figure.progress.speed);
-                self.find_pairs(store, index as usize, fastest, chosen, environment);
+                if self.is_surplus(store, index as usize) {
+                    continue;
+                }
+                self.find_pairs(store, stages, index as usize, fastest, chosen, environment);
             }
         }
-        if piling && store.piling > 0 {
-            let charted =
-                chosen.iter().filter(|&&index| store.figures[index as usize].options.pile != 0);
-            charted.for_each(|&index| self.grid.remove(index as usize));
-        }
+        self.charted.drain(..).for_each(|index| self.grid.remove(index as usize));
         if piling {
             self.pair_gripped(store);
         }
         chosen.sort_unstable();
         self.group(store, chosen);
+        for &index in chosen.iter().take_while(|_| store.piling > 0) {
+            let support = &mut store.figures[index as usize].support;
+            support.piled |= !support.sleeping_limbs.is_empty();
+        }
+    }
+
+    /// Whether the place where a ragdoll is has as many as can fit, among those in the grid and the sleepers.
+    fn is_surplus(&self, store: &Store, index: usize) -> bool {
+        let room =
+            |it: &Figure| (ELBOW_ROOM[0] * it.model().scale).min(ELBOW_ROOM[1] * it.model().reach);
+        let (figure, mut count) = (&store.figures[index], 0);
+        let mut note = |other: usize| {
+            let other = &store.figures[other];
+            let room = f64::from(room(figure).min(room(other)));
+            let is_near = other.root().distance_squared(figure.root()) < room * room;
+            count += usize::from(is_near && other.options.pile & figure.options.pile != 0);
+        };
+        let bounds = Bounds::around(figure.root(), room(figure));
+        self.grid.visit(&bounds, 0.0, &mut note);
+        store.sleepers.visit(&bounds, 0.0, ObjectId::NONE, &mut note);
+        count >= DENSEST
     }
 
     /// Pairs a ragdoll with those in the grid that it may meet, none being faster than `fastest` in m/s.
     fn find_pairs(
         &mut self,
         store: &mut Store,
+        stages: &mut dyn Stages,
         index: usize,
         fastest: f32,
         chosen: &mut Vec<u32>,
         environment: &Environment<'_>,
     ) {
         let (figure, mut near) = (&store.figures[index], std::mem::take(&mut self.near));
-        let bounds =
-            Bounds::around(figure.root(), figure.model().reach + 2.0 * fastest * STEP as f32);
-        let mut note = |other: usize| {
-            let piles = store.figures[other].options.pile & figure.options.pile != 0;
-            near.extend(piles.then_some(other as u32));
+        let (root, reach) = (figure.root(), figure.model().reach + 2.0 * fastest * STEP as f32);
+        let piles = |other: usize| {
+            (store.figures[other].options.pile & figure.options.pile != 0).then_some(other as u32)
         };
-        self.grid.visit(&bounds, store.reach, &mut note);
-        store.sleepers.visit(&bounds, store.reach, ObjectId::NONE, &mut note);
-        self.grid.insert(index, figure.root());
+        let bounds = Bounds::around(root, reach);
+        self.grid.visit(&bounds, store.reach, |other| near.extend(piles(other)));
+        let awake = near.len();
+        store
+            .sleepers
+            .visit(&bounds, store.reach, ObjectId::NONE, |other| near.extend(piles(other)));
+        self.grid.insert(index, root);
+        self.charted.push(index as u32);
+        store.figures[index].trace();
         let most = self.pairs.len() + MOST_PAIRS;
-        for other in near.drain(..).map(|other| other as usize) {
-            let asleep = store.slots[other].state == State::Settled;
-            let is_full = if asleep {
-                chosen.len() >= store.settings.max_active as usize || !store.may_wake(other)
-            } else {
-                self.pairs.len() == most
-            };
-            if is_full {
-                continue;
+        for other in near[..awake].iter().map(|&other| other as usize) {
+            if self.pairs.len() == most {
+                break;
             }
-            store.bring_rider_to(other, environment.start());
-            if !self.meet(store, [index, other]) {
-                continue;
-            }
-            if asleep {
-                store.wake_in_step(other, environment);
-                chosen.push(other as u32);
-            } else {
+            let both = pair(&store.figures[index], &store.figures[other], STEP as f32);
+            if stages.meet(&both, &mut |_| ControlFlow::Break(())).is_break() {
                 self.pairs.push([index.min(other) as u32, index.max(other) as u32]);
             }
         }
-        self.near = near;
-    }
-
-    /// Whether two ragdolls may meet in the coming step.
-    fn meet(&mut self, store: &Store, indices: [usize; 2]) -> bool {
-        let [one, other] = indices.map(|index| &store.figures[index]);
-        let travel = (one.progress.speed + other.progress.speed) * STEP as f32;
-        if one.root().distance(other.root())
-            >= (one.model().reach + other.model().reach + travel).into()
-        {
-            return false;
-        }
-        self.limb_starts.resize(store.figures.len(), None);
-        let ranges = indices.map(|index| {
-            let (figure, limbs) = (&store.figures[index], &mut self.limbs);
-            let start = *self.limb_starts[index].get_or_insert(limbs.len());
-            if start == limbs.len() {
-                Limb::of(figure.model(), &figure.state, limbs);
+        for other in near.drain(..).skip(awake).map(|other| other as usize) {
+            if chosen.len() < store.settings.max_active as usize
+                && store.may_wake(other)
+                && disturbs(store, stages, [index, other], environment)
+            {
+                store.wake_in_step(other, environment);
+                chosen.push(other as u32);
             }
-            start..start + figure.model().topology.self_capsules.len()
-        });
-        let (limbs, apart) =
-            (ranges.map(|range| &self.limbs[range]), (one.origin - other.origin).as_vec3());
-        let stop = |_, _, _| ControlFlow::Break(());
-        meet(limbs, apart.into(), STEP as f32, touching_margin(one, other), stop).is_break()
+        }
+        self.near = near;
     }
 
     /// Pairs each two active ragdolls that a grip joins.
@@ -213,6 +212,51 @@ impl Islands {
             member += own.len();
         }
     }
+}
+
+/// Whether an active ragdoll disturbs a sleeper. If it only lies against it, it is given the limbs that it touches.
+fn disturbs(
+    store: &mut Store,
+    stages: &mut dyn Stages,
+    [index, sleeper]: [usize; 2],
+    environment: &Environment<'_>,
+) -> bool {
+    store.bring_rider_to(sleeper, environment.start());
+    store.figures[sleeper].trace();
+    let mut limbs = std::mem::take(&mut store.figures[index].support.sleeping_limbs);
+    let (figure, other, first) = (&store.figures[index], &store.figures[sleeper], limbs.len());
+    let mut fastest = None::<f32>;
+    let is_full = stages.meet(&pair(other, figure, STEP as f32), &mut |contact| {
+        let [start, along] = axis_of(other.model(), other.state.outline(), contact.limbs[0]);
+        let (start, friction) = (other.origin + start.as_dvec3(), other.model().friction);
+        let radius =
+            contact.radii[0] + (contact.gap + RESTING_DEPTH * figure.model().scale).min(0.0);
+        fastest = Some(fastest.unwrap_or(0.0).max(contact.speed));
+        if let Some(same) =
+            limbs[first..].last_mut().filter(|it| (it.start, it.along) == (start, along))
+        {
+            same.radius = same.radius.min(radius);
+        } else if limbs.len() < MOST_SLEEPING_LIMBS {
+            limbs.push(SleepingLimb { start, along, radius, friction });
+        } else {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    });
+    // What is driven could press on a sleeper for ever without moving.
+    let is_driven = || {
+        let bounds = Bounds::around(figure.root(), figure.model().reach);
+        figure.actuation.get().is_some_and(|it| it.toned || it.gripped || it.has_grips())
+            || store.slots[index].follow.target.is_some()
+            || environment.changes.iter().any(|change| change.bounds.overlaps(&bounds))
+            || [figure, other].iter().any(|it| it.support.carrier.is_some())
+    };
+    let is_forced = fastest.is_some() && (is_full.is_break() || is_driven());
+    let is_disturbed = is_forced
+        || fastest.is_some_and(|speed| store.slots[sleeper].rest.nudge(other, speed * STEP as f32));
+    limbs.truncate(if is_disturbed { first } else { limbs.len() });
+    store.figures[index].support.sleeping_limbs = limbs;
+    is_disturbed
 }
 
 fn leader(leaders: &mut [u32], mut index: u32) -> u32 {

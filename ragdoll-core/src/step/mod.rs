@@ -91,7 +91,7 @@ impl Pipeline {
 
     fn wake(&mut self, store: &mut Store, kind: StepKind, environment: &Environment<'_>) {
         if kind == StepKind::Whole {
-            let (stages, pool) = (self.workers.stages(), &mut self.scenery.pool);
+            let (stages, pool) = (self.workers.own().0, &mut self.scenery.pool);
             Waker { store, stages, pool }.wake(environment);
             store.weigh(environment);
         }
@@ -105,8 +105,8 @@ impl Pipeline {
 
     fn form_islands(&mut self, store: &mut Store, kind: StepKind, environment: &Environment<'_>) {
         self.scenery.refresh(store, environment.changes);
-        let (piling, events) = (kind == StepKind::Whole, self.workers.events());
-        self.islands.form(store, &mut self.chosen, piling, environment, events);
+        let piling = kind == StepKind::Whole;
+        self.islands.form(store, &mut self.chosen, piling, environment, self.workers.own());
         if environment.scenery.has_props() {
             props::count_sharers(store, &self.chosen, &mut self.pushed);
         }
@@ -132,7 +132,7 @@ impl Pipeline {
         self.scenery.reserve(figures);
         self.pushed.clear();
         self.pushed.reserve(figures * crate::limits::MAX_PROPS);
-        self.islands.reserve(model, figures, piled);
+        self.islands.reserve(figures, piled);
         self.workers.reserve(model, figures, piled);
     }
 }

@@ -12,11 +12,11 @@ use super::slice::{EDGE_TRAVEL, Forecast, first_slice};
 use crate::behaviour::{STEEP, follow};
 use crate::collide::Around;
 use crate::collide::{
-    Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Load, Mover, Outlook, Rays, Region,
-    Solids, Subject, Survey,
+    Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Load, Mover, Obstacle, Outlook, Rays,
+    Region, Solids, Subject, Survey,
 };
 use crate::environment::Environment;
-use crate::figure::{Figure, Newcomers};
+use crate::figure::{Figure, MOST_SLEEPING_LIMBS, Newcomers};
 use crate::handle::ObjectId;
 use crate::lanes::Lanes;
 use crate::limits::MAX_PARTS;
@@ -166,13 +166,18 @@ fn is_under_toe(figure: &Figure, found: &ContactPoint, environment: &Environment
 
 pub(super) struct NarrowPhase<F: Lanes> {
     collider: Collider<F>,
+    sleeping_limbs: Vec<Obstacle>,
     /// The contacts of every figure since this was cleared.
     pub found: Vec<ContactPoint>,
 }
 
 impl<F: Lanes> NarrowPhase<F> {
     pub fn new(zero: F) -> Self {
-        Self { collider: Collider::new(zero), found: vec![] }
+        Self {
+            collider: Collider::new(zero),
+            sleeping_limbs: Vec::with_capacity(MOST_SLEEPING_LIMBS),
+            found: vec![],
+        }
     }
 
     /// Appends the contacts that a figure may make in its `sweep`, and after them those with light props.
@@ -213,6 +218,25 @@ impl<F: Lanes> NarrowPhase<F> {
                     outlook = collide(&mut self.found, &[]);
                 }
             }
+        }
+        if !figure.support.sleeping_limbs.is_empty() {
+            self.sleeping_limbs.clear();
+            self.sleeping_limbs.extend(
+                figure.support.sleeping_limbs.iter().filter_map(|it| it.obstacle(figure.origin)),
+            );
+            let (around, sweep) = (
+                Around { obstacles: &self.sleeping_limbs, movers: &[] },
+                &Sweep { gathered: true, ..*sweep },
+            );
+            self::collide(
+                &mut self.collider,
+                figure,
+                Solids::ALL,
+                around,
+                sweep,
+                environment,
+                &mut self.found,
+            );
         }
         let climbing = follow::climb(figure, &mut self.found, first, environment);
         if animated != 0 {

@@ -2,9 +2,10 @@
 
 use super::batch::{Batch, Member};
 use super::slice::{EDGE_TRAVEL, Forecast, Slice, first_slice};
-use crate::collide::{Limb, PairContact, meet};
+use crate::collide::{Pair, PairCollider, PairContact};
 use crate::events::{Event, EventKind};
 use crate::figure::{Figure, MOST_PAIR_FORCES, PairForce};
+use crate::lanes::Lanes;
 use crate::solver::{Body, Law};
 use glam::Vec3;
 use std::ops::ControlFlow;
@@ -32,7 +33,6 @@ pub(super) struct Pairing {
     /// How fast it closes in this substep, and the fastest that it has while it pushed, in m/s.
     closing: f32,
     hardest: f32,
-    limbs: [usize; 2],
     friction: f32,
     /// The lesser of the two figures'.
     scale: f32,
@@ -41,6 +41,7 @@ pub(super) struct Pairing {
 
 impl Pairing {
     /// What it does in a substep of `time`, if anything, and where on the two `bodies`.
+    #[inline]
     pub fn law(&mut self, [one, other]: &[Body<f32>; 2], time: f32) -> Option<(Law, [Vec3; 2])> {
         let PairContact { points, radii, apart, normal, .. } = self.contact;
         let (between, axis) = (apart + (one.origin - other.origin), one.axes * points[0]);
@@ -76,24 +77,22 @@ impl Pairing {
 
 #[derive(Default)]
 pub(super) struct PairContacts {
-    /// Of the members of the pile that is being planned, and where each member's start.
-    limbs: Vec<Limb>,
-    starts: Vec<usize>,
     pub pairings: Vec<Pairing>,
 }
 
-/// The margin within which two figures' limbs count as touching, in metres.
-pub(super) fn touching_margin(one: &Figure, other: &Figure) -> f32 {
-    0.015 * one.model().scale.min(other.model().scale)
+/// Two figures that have been traced, whose limbs count as touching if they may come near in a `time`.
+pub(super) fn pair<'a>(one: &'a Figure, other: &'a Figure, time: f32) -> Pair<'a> {
+    Pair {
+        figures: [one, other].map(|figure| (figure.model(), figure.state.outline())),
+        apart: (one.origin - other.origin).as_vec3(),
+        time,
+        margin: 0.015 * one.model().scale.min(other.model().scale),
+    }
 }
 
 impl PairContacts {
     pub fn reserve(&mut self, figures: usize, limbs: usize) {
         self.clear();
-        self.starts.clear();
-        self.limbs.clear();
-        self.starts.reserve(figures + 1);
-        self.limbs.reserve(figures * limbs);
         self.pairings.reserve(figures * PAIRINGS_PER_LIMB * limbs);
     }
 
@@ -103,8 +102,9 @@ impl PairContacts {
 
     /// Finds the contacts between the `pairs` of an island's `members`, whose slices will be those from
     /// the `first` on, and adds them to their `forecasts`.
-    pub fn find(
+    pub fn find<F: Lanes>(
         &mut self,
+        collider: &mut PairCollider<F>,
         members: &[Member<'_>],
         pairs: &[[u32; 2]],
         forecasts: &mut [Forecast],
@@ -113,59 +113,43 @@ impl PairContacts {
         if pairs.is_empty() {
             return;
         }
-        self.limbs.clear();
-        self.starts.clear();
-        for Member { figure, .. } in members {
-            self.starts.push(self.limbs.len());
-            Limb::of(figure.model(), &figure.state, &mut self.limbs);
-        }
-        self.starts.push(self.limbs.len());
-        let most = self.pairings.len() + PAIRINGS_PER_LIMB * self.limbs.len();
+        let limbs = members.iter().map(|member| member.figure.model().topology.self_capsules.len());
+        let most = self.pairings.len() + PAIRINGS_PER_LIMB * limbs.sum::<usize>();
         let longest = forecasts.iter().fold(f32::MAX, |time, forecast| time.min(forecast.time));
-        for pair in pairs {
-            let places = pair.map(|place| place as usize);
+        for places in pairs {
+            let places = places.map(|place| place as usize);
             let [one, other] = places.map(|place| &*members[place].figure);
             // A grip alone does not make them collide.
             if one.options.pile & other.options.pile == 0 {
                 continue;
             }
-            let limbs = places.map(|place| &self.limbs[self.starts[place]..self.starts[place + 1]]);
             let friction = (one.model().friction * other.model().friction).sqrt();
             let (scale, mass) = (
                 one.model().scale.min(other.model().scale),
                 one.model().mass.min(other.model().mass),
             );
-            let (apart, mut fastest) = ((one.origin - other.origin).as_vec3().into(), 0.0_f32);
-            _ = meet(
-                limbs,
-                apart,
-                longest,
-                touching_margin(one, other),
-                |limbs, contact, speed| {
-                    if self.pairings.len() == most {
-                        return ControlFlow::Break(());
-                    }
-                    let mut pair_forces = one.support.pair_forces.iter();
-                    let known = pair_forces
-                        .find(|it| (it.other, it.limbs) == (other.handle.index(), limbs));
-                    let force = known.map_or(Vec3::ZERO, |known| known.force);
-                    let slices = places.map(|place| first + place);
-                    self.pairings.push(Pairing {
-                        slices,
-                        contact,
-                        force,
-                        coupling: None,
-                        closing: 0.0,
-                        hardest: 0.0,
-                        limbs,
-                        friction,
-                        scale,
-                        mass,
-                    });
-                    fastest = fastest.max(speed);
-                    ControlFlow::Continue(())
-                },
-            );
+            let mut fastest = 0.0_f32;
+            _ = collider.collide(&pair(one, other, longest), &mut |&contact| {
+                if self.pairings.len() == most {
+                    return ControlFlow::Break(());
+                }
+                let mut pair_forces = one.support.pair_forces.iter();
+                let known = pair_forces
+                    .find(|it| (it.other, it.limbs) == (other.handle.index(), contact.limbs));
+                self.pairings.push(Pairing {
+                    slices: places.map(|place| first + place),
+                    contact,
+                    force: known.map_or(Vec3::ZERO, |known| known.force),
+                    coupling: None,
+                    closing: 0.0,
+                    hardest: 0.0,
+                    friction,
+                    scale,
+                    mass,
+                });
+                fastest = fastest.max(contact.speed);
+                ControlFlow::Continue(())
+            });
             let time = first_slice(one.progress.time_left, fastest, EDGE_TRAVEL * scale);
             for place in places {
                 let forecast = &mut forecasts[place];
@@ -224,7 +208,11 @@ impl PairContacts {
             let other = members[other].figure.handle.index();
             let pair_forces = &mut members[own].figure.support.pair_forces;
             if pair_forces.len() < MOST_PAIR_FORCES {
-                pair_forces.push(PairForce { other, limbs: pairing.limbs, force: pairing.force });
+                pair_forces.push(PairForce {
+                    other,
+                    limbs: pairing.contact.limbs,
+                    force: pairing.force,
+                });
             }
         }
     }

@@ -87,7 +87,7 @@ impl Pipeline {
                 (figure.origin, FORESIGHT.min(scale / figure.survey().speed.max(1e-3)));
             let horizon = Horizon { time, margin: NEAR * scale, suspicious: true };
             let pool = &mut Lent::whole(&mut self.scenery.pool);
-            let found = self.workers.stages().touch(figure, horizon, pool, &environment);
+            let found = self.workers.own().0.touch(figure, horizon, pool, &environment);
             let moved = with_frames(figure.rig.part_count(), |parts| {
                 figure.with_parts(|own| parts.copy_from_slice(own));
                 let moved = push_out(figure, found, -gravity.normalize_or_zero(), may_turn, parts);

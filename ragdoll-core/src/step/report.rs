@@ -275,7 +275,7 @@ fn find_carrier<'a>(
     } else if let Some(mut carrier) = figure.support.carrier {
         carrier.aloft_for += slice.time;
         let on_something_else = !figure.support.piled
-            && figure.touching() != 0
+            && figure.is_touching()
             && found.clone().all(|found| found.material.mover.is_none());
         // A light prop has no air of its own for a figure to hop in.
         let longest = if figure.props.is_light(carrier.object) { 0.0 } else { LONGEST_HOP };

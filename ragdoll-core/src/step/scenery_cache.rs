@@ -1,14 +1,17 @@
 //! What has been gathered from the scenery, and the changes that outdate it.
 
-use crate::collide::{Pool, Region};
+use crate::collide::{Grid, Pool, Region};
 use crate::handle::ObjectId;
 use crate::scenery::{Bounds, Change, Checked};
 use crate::solver::STEP;
 use crate::store::Store;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
-/// With more changes than this, it is quicker for every ragdoll to gather again than to test them.
-const FEW_CHANGES: usize = 32;
+/// Beyond where a ragdoll can get to in a frame, a change is kept if it is within this many metres: a prop's is
+/// widened by its travel, and frames may pass before the next step.
+const SPARE: f32 = 4.0;
+/// With more active ragdolls than this, a grid finds those near a change sooner than trying each.
+const FEW: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct SceneryCache {
@@ -17,6 +20,8 @@ pub(crate) struct SceneryCache {
     pub revision: Option<u64>,
     /// Changes to the scenery that no step has seen yet.
     pub changes: Vec<Change>,
+    /// The active ragdolls by their roots, while changes are sorted out. Empty at other times.
+    pub active: Grid,
 }
 
 impl SceneryCache {
@@ -26,35 +31,41 @@ impl SceneryCache {
     /// Makes room for a set of this many `figures`.
     pub fn reserve(&mut self, figures: usize) {
         self.pool.reserve(figures);
+        self.active.reserve(figures);
         self.changes.reserve((Self::CHANGES + figures + 1).saturating_sub(self.changes.len()));
     }
 
-    /// Adds what has changed since the last call to the `changes` that no step has seen yet.
+    /// Adds what has changed since the last call to the `changes` that no step has seen yet. What is far
+    /// from every ragdoll is left out, unless this is a hitch, in which they can go anywhere.
     pub(super) fn note_changes(
         &mut self,
         scenery: &Checked<'_>,
         store: &Store,
         changes: &mut Vec<Change>,
+        is_hitch: bool,
     ) {
         let revision = scenery.scenery.revision();
         let earlier = std::mem::replace(&mut self.revision, revision);
         if revision.is_some() && revision == earlier {
             return;
         }
-        let (room, mut is_crowded) = (Self::CHANGES + store.slots.len(), false);
+        let (room, mut reach) = (Self::CHANGES + store.slots.len(), None);
         let known =
             scenery.scenery.changes(earlier.filter(|_| revision.is_some()), &mut |change| {
                 let Bounds { min, max } = change.bounds;
                 let Some(change) = scenery.expect(min.cmple(max).all().then_some(*change)) else {
                     return;
                 };
-                if changes.len() >= room && !std::mem::replace(&mut is_crowded, true) {
-                    changes.retain(|change| is_near_any(change, store));
-                }
-                if !is_crowded || is_near_any(&change, store) {
+                let (reach, mut is_near) = (*reach.get_or_insert_with(|| self.chart(store)), false);
+                self.visit_active(store, &change.bounds, reach, |_| is_near = true);
+                store
+                    .sleepers
+                    .visit(&change.bounds, store.reach + SPARE, change.object, |_| is_near = true);
+                if is_near || (is_hitch && changes.len() < Self::CHANGES) {
                     add(changes, change, room);
                 }
             });
+        reach.iter().for_each(|_| self.unchart(store));
         if !known && revision != earlier {
             add(
                 changes,
@@ -80,13 +91,26 @@ impl SceneryCache {
 
     /// Forgets what was gathered from scenery that has changed, and clears away what no one holds.
     pub(super) fn refresh(&mut self, store: &mut Store, changes: &[Change]) {
-        let all = self.revision.is_none() || changes.len() > FEW_CHANGES;
-        for &index in store.active.iter().take_while(|_| all || !changes.is_empty()) {
-            let figure = &mut store.figures[index as usize];
-            let bounds = figure.region.bounds(figure.origin);
-            if all || changes.iter().any(|change| change.bounds.overlaps(&bounds)) {
-                figure.region = Region::default();
+        let all = self.revision.is_none();
+        if all {
+            store
+                .active
+                .iter()
+                .for_each(|&index| store.figures[index as usize].region = Region::default());
+        } else if !changes.is_empty() {
+            let (reach, mut near) = (self.chart(store), std::mem::take(&mut store.order));
+            for change in changes {
+                near.clear();
+                self.visit_active(store, &change.bounds, reach, |index| near.push(index as u32));
+                for &index in &near {
+                    let figure = &mut store.figures[index as usize];
+                    if change.bounds.overlaps(&figure.region.bounds(figure.origin)) {
+                        figure.region = Region::default();
+                    }
+                }
             }
+            store.order = near;
+            self.unchart(store);
         }
         let region = |&index: &u32| &store.figures[index as usize].region.obstacles;
         if all {
@@ -101,6 +125,44 @@ impl SceneryCache {
             self.pool.end_tidying(end);
         }
     }
+
+    /// Puts the active ragdolls in the grid. Returns how far from its root a change may matter to any, in metres.
+    fn chart(&mut self, store: &Store) -> f32 {
+        let (frame, mut farthest) = (store.settings.max_steps as f32 * STEP as f32, 0.0_f32);
+        for &index in &store.active {
+            let figure = &store.figures[index as usize];
+            self.active.insert(index as usize, figure.root());
+            let speed = figure.progress.speed + figure.carrier_velocity().length();
+            let held = figure.region.half_size + Vec3::from(figure.report().root).abs();
+            farthest = farthest.max(figure.model().reach + speed * frame).max(held.max_element());
+        }
+        farthest + SPARE
+    }
+
+    fn unchart(&mut self, store: &Store) {
+        store.active.iter().for_each(|&index| self.active.remove(index as usize));
+    }
+
+    /// Visits the active ragdolls that are within `reach` of some `bounds`.
+    #[inline]
+    fn visit_active(
+        &self,
+        store: &Store,
+        bounds: &Bounds,
+        reach: f32,
+        mut visit: impl FnMut(usize),
+    ) {
+        let test = |index: usize| {
+            if Bounds::around(store.figures[index].root(), reach).overlaps(bounds) {
+                visit(index);
+            }
+        };
+        if store.active.len() > FEW {
+            self.active.visit(bounds, reach, test);
+        } else {
+            store.active.iter().map(|&index| index as usize).for_each(test);
+        }
+    }
 }
 
 /// Adds a change. Those that there is no `room` for become one, of no object.
@@ -109,20 +171,4 @@ fn add(changes: &mut Vec<Change>, change: Change, room: usize) {
         Some(rest) => *rest = Change::new(ObjectId::NONE, rest.bounds.union(&change.bounds)),
         None => changes.push(change),
     }
-}
-
-/// Whether a change may matter to any ragdoll in this frame.
-fn is_near_any(change: &Change, store: &Store) -> bool {
-    let mut is_near =
-        store.active.iter().map(|&index| &store.figures[index as usize]).any(|figure| {
-            let travel = (figure.progress.speed + figure.carrier_velocity().length())
-                * (store.settings.max_steps as f32 * STEP as f32);
-            figure
-                .region
-                .bounds(figure.origin)
-                .union(&Bounds::around(figure.root(), figure.model().reach + travel))
-                .overlaps(&change.bounds)
-        });
-    store.sleepers.visit(&change.bounds, store.reach, change.object, |_| is_near = true);
-    is_near
 }

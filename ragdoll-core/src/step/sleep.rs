@@ -33,7 +33,7 @@ fn finish_step(members: &mut [Member<'_>], environment: &Environment<'_>) -> boo
         }
         strayed |=
             follow::review(figure, &mut slot.follow, slot.earlier_root, time) | figure.is_lost();
-        if figure.support.piled && figure.touching() == 0 && carrier.is_some() {
+        if figure.support.piled && !figure.is_touching() && carrier.is_some() {
             figure.support.carrier = carrier;
         }
         slot.age = (slot.age + time).min(Slot::OLD);
@@ -62,7 +62,7 @@ fn jammed_at_rest(members: &mut [Member<'_>], environment: &Environment<'_>) -> 
         jammed += u32::from(verdict == Verdict::Jammed);
         all_still &= still && !figure.is_lost();
         any_supported |= still
-            && (figure.touching() != 0
+            && (figure.is_touching()
                 || figure.controls.pinned.is_some()
                 || is_borne(figure, environment.waters));
     }

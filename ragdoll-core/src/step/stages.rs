@@ -12,12 +12,12 @@ use super::props::{MOST_FIGURES, PropScene};
 use super::report;
 use super::slice::{self, Forecast, Slice};
 use crate::actuation::Actuation;
-use crate::collide::{ContactPoint, Horizon, Lent};
+use crate::collide::{ContactPoint, Horizon, Lent, Met, Pair, PairCollider};
 use crate::environment::Environment;
 use crate::figure::Figure;
 use crate::lanes::{Lanes, Program};
 use crate::rig::{Model, Topology};
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 /// The most contacts that are found for one capsule, before the spare ones are dropped.
 const MOST_FOUND: usize = 20;
@@ -34,6 +34,9 @@ pub(super) trait Stages: Send + Sync {
 
     /// Finishes the slices, and reports what happened in them.
     fn report_events(&mut self, batch: &mut Batch<'_, '_>);
+
+    /// Finds where two figures meet.
+    fn meet(&mut self, pair: &Pair<'_>, met: Met<'_>) -> ControlFlow<()>;
 
     /// The contacts that a figure which is not solved would make within a `horizon`.
     fn touch(
@@ -63,6 +66,7 @@ impl Program for AnyStages {
             zero,
             narrow_phase: NarrowPhase::new(zero),
             forecasts: vec![],
+            pair_collider: PairCollider::new(zero),
             pair_contacts: PairContacts::default(),
             props: PropScene::default(),
             slices: Vec::with_capacity(BATCH),
@@ -82,6 +86,7 @@ struct LaneStages<F: Lanes> {
     narrow_phase: NarrowPhase<F>,
     /// For each member of the island that is being planned.
     forecasts: Vec<Forecast>,
+    pair_collider: PairCollider<F>,
     pair_contacts: PairContacts,
     props: PropScene,
     /// Island by island.
@@ -125,7 +130,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
         self.planned = capsules * 2 * figures.min(BATCH);
         self.narrow_phase.found.clear();
         self.narrow_phase.found.reserve_exact(
-            self.planned + piled * most(Topology::most_contacts) + 2 * MOST_FOUND * capsules,
+            self.planned + piled * most(Topology::most_contacts) + 3 * MOST_FOUND * capsules,
         );
         self.forecasts.clear();
         self.forecasts.reserve(piled.max(1));
@@ -136,6 +141,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
         self.keys.reserve(figures);
         self.order.reserve(figures);
         let (parts, depth) = (most(|it| it.triangles.len()), most(Topology::depth));
+        self.pair_collider.reserve(capsules);
         self.props.reserve(piled);
         self.coupler.reserve(figures, piled, parts, depth);
         self.pair_contacts.reserve(piled, most(|it| it.self_capsules.len()));
@@ -181,7 +187,13 @@ impl<F: Lanes> Stages for LaneStages<F> {
                 self.forecasts.push(forecast);
             }
             let pairs = &batch.pairs[island.pairs.clone()];
-            self.pair_contacts.find(members, pairs, &mut self.forecasts, self.slices.len());
+            self.pair_contacts.find(
+                &mut self.pair_collider,
+                members,
+                pairs,
+                &mut self.forecasts,
+                self.slices.len(),
+            );
             let found = &mut self.narrow_phase.found;
             slice::plan(
                 members,
@@ -223,6 +235,10 @@ impl<F: Lanes> Stages for LaneStages<F> {
             );
         }
         self.pair_contacts.report(batch, &self.slices);
+    }
+
+    fn meet(&mut self, pair: &Pair<'_>, met: Met<'_>) -> ControlFlow<()> {
+        self.pair_collider.collide(pair, met)
     }
 
     fn touch(

@@ -12,7 +12,7 @@ use crate::collide::{Lent, Pool};
 use crate::environment::Environment;
 use crate::error::{Error, ErrorKind, Result};
 use crate::figure::Figure;
-use crate::lanes::{self, MAX_WIDTH, Program, Simd};
+use crate::lanes::{self, MAX_WIDTH, Simd};
 use crate::rig::Model;
 use crate::scenery::Checked;
 use crate::store::{Settings, Slot, Store};
@@ -20,6 +20,8 @@ use std::sync::{Mutex, PoisonError};
 
 /// Fewer ragdolls than this are not worth waking a thread for.
 const LEAST_SHARE: usize = 2 * MAX_WIDTH;
+/// A ragdoll in a pile costs as much as this many lone ones.
+const PILED_COST: usize = 4;
 
 /// The working memory of one thread.
 struct Worker {
@@ -48,9 +50,13 @@ struct Queue<'a, 'm> {
 
 impl Queue<'_, '_> {
     /// Splits off the fewest islands that have `size` members, or all that are left.
-    fn take(&mut self, size: usize) -> Option<Self> {
+    /// Piles, which come last, are split off by the size of `piles` instead.
+    fn take(&mut self, size: usize, piles: usize) -> Option<Self> {
         let first = self.islands.first()?.members.start;
-        let count = self.islands.partition_point(|island| island.members.start < first + size);
+        let is_taken = |Island { members, .. }: &Island| {
+            members.start < first + if members.len() > 1 { piles } else { size }
+        };
+        let count = self.islands.partition_point(is_taken);
         let islands = self.islands.split_off_mut(..count)?;
         let members = self.members.split_off_mut(..islands.last()?.members.end - first)?;
         Some(Self { islands, members })
@@ -67,8 +73,8 @@ impl Worker {
 impl Workers {
     /// One, with the widest instruction set.
     pub(super) fn new(settings: &Settings) -> Self {
-        let scalar = || (Simd::Scalar, AnyStages::build(0.0));
-        let (simd, stages) = lanes::instantiate::<AnyStages>(Simd::Auto).unwrap_or_else(scalar);
+        let (simd, stages) =
+            lanes::instantiate::<AnyStages>(Simd::Auto).expect("any processor has one lane");
         let mut workers =
             Self { simd, wanted: Simd::Auto, all: vec![Worker::new(stages)], members: vec![] };
         workers.set_room(settings.max_events as usize);
@@ -112,12 +118,9 @@ impl Workers {
     }
 
     /// Those of the calling thread.
-    pub(super) fn stages(&mut self) -> &mut dyn Stages {
-        &mut *self.all[0].stages
-    }
-
-    pub(super) fn events(&mut self) -> &mut EventBuffer {
-        &mut self.all[0].events
+    pub(super) fn own(&mut self) -> (&mut dyn Stages, &mut EventBuffer) {
+        let Worker { stages, events, .. } = &mut self.all[0];
+        (&mut **stages, events)
     }
 
     /// Calls `work` on batches that hold every island once, and hands their events to the store.
@@ -154,7 +157,12 @@ impl Workers {
         } = *environment;
         let (total, mut done) = (members.len(), 0);
 
-        let count = self.all.len().min(total / LEAST_SHARE);
+        let piled = total - islands.all.partition_point(|island| island.members.len() == 1);
+        let count = self
+            .all
+            .len()
+            .min(islands.all.len())
+            .min((total + (PILED_COST - 1) * piled) / LEAST_SHARE);
         if let Some(Threads { scenery, jobs }) = threads.filter(|_| count > 1) {
             // Every thread gets as many batches as any other, and each is as large as it may be.
             let size = total.div_ceil(total.div_ceil(BATCH).next_multiple_of(count));
@@ -179,9 +187,9 @@ impl Workers {
                     is_first,
                     scenery,
                 };
-                while let Some(Queue { islands, members }) =
-                    locked(&queue, |queue| queue.take(size.next_multiple_of(MAX_WIDTH)))
-                {
+                while let Some(Queue { islands, members }) = locked(&queue, |queue| {
+                    queue.take(size.next_multiple_of(MAX_WIDTH), LEAST_SHARE / PILED_COST)
+                }) {
                     let (first, pool) = (islands[0].members.start, Lent::beside(shared, pool));
                     let batch = &mut Batch {
                         islands,
@@ -218,7 +226,7 @@ impl Workers {
         let (Worker { stages, events, .. }, scenery) =
             (&mut self.all[0], &Checked::new(scenery.scenery));
         let environment = &Environment { scenery, ..*environment };
-        while let Some(Queue { islands, members }) = queue.take(BATCH) {
+        while let Some(Queue { islands, members }) = queue.take(BATCH, BATCH) {
             let (first, pool) = (islands[0].members.start, Lent::whole(pool));
             let upcoming = &queue.members[..queue.members.len().min(BATCH)];
             let batch = &mut Batch {

@@ -50,6 +50,8 @@ pub(crate) struct Store {
     pub actuated: Vec<u32>,
     /// How many ragdolls have [`Options::pile`](crate::Options::pile) bits.
     pub piling: usize,
+    /// Whether any ragdoll has ever had an update from a server.
+    pub has_replicas: bool,
     /// The greatest reach of any rig, in metres.
     pub reach: f32,
     pub log: Log,
@@ -62,7 +64,7 @@ pub(crate) struct Store {
 }
 
 saved!(Store {
-    active, any_late, ahead in 0.0..=2.0 * STEP, budget, followers, reach in 0.0..=1e3 * MAX_RIG_SIZE, log, sleepers, owed;
+    active, any_late, has_replicas, ahead in 0.0..=2.0 * STEP, budget, followers, reach in 0.0..=1e3 * MAX_RIG_SIZE, log, sleepers, owed;
     // In the lasting sections; saved one ragdoll at a time; and what follows from those.
     skip settings, weights, figures, slots, actuated, piling, order
 });

@@ -228,3 +228,69 @@ fn a_body_that_falls_on_another_is_reported_by_both() {
         over[0]
     );
 }
+
+/// Bodies that have settled in a row, each across the one before.
+fn row(figures: usize) -> Stage {
+    let lay = |index: usize| Launch {
+        pile: 1,
+        ..lying_at(dvec3(0.0, 0.2 + 0.3 * (index % 2) as f64, 0.9 * index as f64))
+    };
+    let mut stage =
+        Stage::new(&Scene::new(Level::floor(), (0..figures).map(lay)), &Settings::default());
+    stage.settle_all();
+    stage.log.clear();
+    stage
+}
+
+#[test]
+fn a_bullet_wakes_only_the_bodies_that_it_disturbs_and_none_sinks_into_a_sleeper() {
+    for mut stage in [row(12), pile(20)] {
+        stage.settle_all();
+        stage.log.clear();
+        let (figures, before) = (stage.run.bodies.len(), deepest_overlap(&stage).value);
+        let part = stage
+            .run
+            .ragdolls
+            .rig(stage.run.bodies[0])
+            .unwrap()
+            .desc()
+            .find_part("forearm_l")
+            .unwrap();
+        stage
+            .run
+            .ragdolls
+            .apply_impulse(stage.run.bodies[figures - 1], part, Vec3::X * 3.0, None)
+            .unwrap();
+        stage.advance(0.1);
+        assert!(stage.settle_all() < 3.0);
+        let woken = (0..figures).filter(|&index| stage.count(index, EventKind::Woke) > 0).count();
+        assert!((1..=figures / 2).contains(&woken), "{woken} of {figures} woke");
+        assert!(deepest_overlap(&stage).value < before.max(0.01) + 0.002);
+    }
+}
+
+#[test]
+fn a_body_that_is_dragged_slowly_from_under_another_lets_it_down() {
+    let mut stage = pile(2);
+    stage.settle_all();
+    let high = stage.posture_of(1).centre_of_mass().y;
+    for step in 0..steps(20.0) {
+        stage.follow(dvec3(0.15 * STEP * step as f64, 0.1, 0.0));
+        stage.call(STEP);
+    }
+    stage.settle_all();
+    let (under, over) = (stage.posture_of(0), stage.posture_of(1));
+    let is_carried = under.overlap_with(&over).1 > 0.0
+        || under.centre_of_mass().distance(over.centre_of_mass()) < 1.0;
+    assert!(under.origin(0).x > 2.0 && (is_carried || over.centre_of_mass().y < high - 0.03));
+}
+
+#[test]
+fn bodies_that_are_put_on_one_spot_all_come_to_rest_nearby() {
+    let scene = Scene::new(Level::floor(), vec![Launch { pile: 1, ..Launch::default() }; 60]);
+    let mut stage = Stage::new(&scene, &Settings::default());
+    assert!(stage.settle_all() < 30.0);
+    for pose in (0..60).map(|index| stage.posture_of(index)) {
+        assert!(pose.origin(0).length() < 5.0 && clearance(&pose) > -0.02, "{}", pose.origin(0));
+    }
+}

@@ -3,7 +3,7 @@
 use crate::stage::bits;
 use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3};
 use ragdoll_core::{Event, EventKind, Jobs, Push, STEP, Settings, Stats, Surface};
-use ragdoll_testkit::workload::{Run, Scene};
+use ragdoll_testkit::workload::{Level, Run, Scene};
 use ragdoll_world::{Geometry, Placement};
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -89,4 +89,18 @@ fn the_same_events_are_lost_on_any_number_of_threads() {
 #[test]
 fn a_job_system_that_makes_too_few_or_too_many_calls_changes_nothing() {
     assert_eq!(first_difference(&play(2, 64, &Wayward(0)), &play(2, 64, &Wayward(5))), None);
+}
+
+#[test]
+fn two_piles_are_two_jobs_and_fall_as_on_one_thread() {
+    let piles = [-5.0, 5.0].map(|x| Scene::pile(Level::default(), 10, DVec3::X * x).launches);
+    let play = |threads| {
+        let (mut settings, jobs) = (Settings::default(), Threads::default());
+        settings.threads = threads;
+        let mut run = Run::new(&Scene::new(Level::floor(), piles.concat()), &settings).unwrap();
+        (0..120).for_each(|_| _ = run.ragdolls.step_on(&jobs, STEP, &run.world).unwrap());
+        (run.ragdolls.state_hash(), jobs.0.into_inner())
+    };
+    let ((alone, _), (shared, jobs)) = (play(1), play(2));
+    assert!(alone == shared && jobs > 60, "{jobs} jobs");
 }

@@ -200,3 +200,36 @@ fn asking_allocates_nothing() {
     });
     assert_eq!(counted.count_total, 0);
 }
+
+#[test]
+fn a_query_among_many_sleepers_finds_what_asking_each_alone_does() {
+    use ragdoll_testkit::workload::{Launch, Level, Random, Run, Scene};
+
+    let random = &mut Random::default();
+    let launches: Vec<_> =
+        (0..150).map(|_| Launch::lying(random.vector(15.0).with_y(0.0).as_dvec3())).collect();
+    let mut run = Run::new(&Scene::new(Level::floor(), launches), &Default::default()).unwrap();
+    (0..240).for_each(|_| _ = run.call(ragdoll_core::STEP).unwrap());
+    assert_eq!(run.ragdolls.stats().settled, 150);
+    let (set, mut met) = (&run.ragdolls, 0);
+    let drawn: Vec<_> = run.bodies.iter().map(|&body| Drawn::new(set, body)).collect();
+    let gaps = |at: DVec3| drawn.iter().map(move |it| it.gap(at));
+    for round in 0..200 {
+        let (origin, aim) =
+            (random.vector(40.0).with_y(random.unit()), random.vector(15.0).with_y(0.1));
+        let radius = [0.0, 0.2, 3.0][round % 3];
+        let cast = Cast::ball(origin.as_dvec3(), (aim - origin).normalize(), f32::INFINITY, radius);
+        let (hit, mut gone) = (set.cast(&cast).unwrap(), 0.0);
+        while gone < hit.map_or(100.0, |hit| hit.distance) {
+            let clear = gaps(cast.origin + (cast.direction * gone).as_dvec3())
+                .fold(f32::MAX, f32::min)
+                - radius;
+            assert!(clear > -1e-4, "round {round} passed {clear} m inside at {gone} m");
+            gone += clear.max(0.02);
+        }
+        met += usize::from(hit.is_some());
+        let within = gaps(aim.as_dvec3()).filter(|&gap| gap <= 2.0).count();
+        assert_eq!(set.overlap(aim.as_dvec3(), 2.0, &mut []), Ok(within));
+    }
+    assert!(met > 100, "{met}");
+}

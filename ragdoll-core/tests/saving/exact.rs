@@ -165,3 +165,17 @@ fn handles_come_back_and_later_ones_go_stale() {
         assert_eq!(set.create(&CAST.rigs[1]), Ok(later));
     }
 }
+
+#[test]
+fn a_snapshot_is_smaller_than_a_save_and_rolls_back_as_exactly() {
+    for (script, frame) in cases() {
+        let mut game = played(script, frame);
+        let mut saved = game.save();
+        let whole = saved.ragdolls.len();
+        game.ragdolls.snapshot(&mut saved.ragdolls);
+        assert!(saved.ragdolls.len() < whole, "{script:?}");
+        let unbroken = film(&mut game, 30);
+        assert_eq!(game.restore(&saved), Ok(Restored::Exact));
+        assert!(film(&mut game, 30) == unbroken, "{script:?} at frame {frame}");
+    }
+}

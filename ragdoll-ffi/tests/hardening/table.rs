@@ -133,6 +133,7 @@ const SETS: &[Row] = rows! { c, false:
     ragdoll_overlap_filtered(_, _, _, [c.unless_wild(filter as _)], [null_mut()], [c.defs_out()], _, _, _);
     ragdoll_overlap(_, _, _, [c.defs_out()], _, _, _);
     ragdoll_save(_, [c.keep(SET)], _, [c.length(SET)]);
+    ragdoll_snapshot(_, [c.keep(SET)], _, [c.length(SET)]);
 };
 
 const DESCS: &[Row] = rows! { c, false:

@@ -1,12 +1,16 @@
 //! Terrain on a regular grid. Its triangles are made as they are asked for.
 
 use super::check::{check_count, check_size};
+use super::smoothing::FINE;
 use crate::digest::Digest;
 use crate::limits::{MAX_HEIGHTFIELD_SIDE, MAX_SIZE};
 use crate::query::Region;
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use ragdoll_core::__private::ensure;
 use ragdoll_core::Result;
+
+/// A field with more heights than this is never smoothed, since it would first have to become a mesh.
+const MOST_SMOOTHED: usize = 1 << 21;
 
 pub(super) struct Heightfield {
     heights: Vec<f32>,
@@ -62,6 +66,17 @@ impl Heightfield {
             .word(self.columns as u64)
             .floats(self.cell.to_array())
             .floats(self.heights.iter().copied())
+    }
+
+    /// All its triangles, if they are fine enough to be smoothed, and few enough to be kept.
+    pub fn fine_triangles(&self, metre: f64) -> Option<Vec<[Vec3; 3]>> {
+        if self.cell.length() >= FINE * metre || self.heights.len() > MOST_SMOOTHED {
+            return None;
+        }
+        let ([low, high], mut all) = (self.bounds, vec![]);
+        let region = Region { centre: low.midpoint(high), half: high - low, path: None };
+        self.visit(&region, &mut |corners| all.push(corners.map(|it| it.as_vec3() + 0.0)));
+        Some(all)
     }
 
     /// Goes row by row, the way the region travels, through the cells that it crosses in each.

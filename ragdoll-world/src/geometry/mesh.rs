@@ -56,6 +56,10 @@ impl Mesh {
         self.is_solid.then_some(&self.triangles)
     }
 
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        &self.triangles
+    }
+
     pub fn bounds(&self) -> [DVec3; 2] {
         self.tree.bounds
     }

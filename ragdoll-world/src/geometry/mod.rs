@@ -5,6 +5,7 @@ mod compound;
 mod heightfield;
 mod hull;
 mod mesh;
+mod smoothing;
 mod tree;
 
 pub(crate) use check::{check_count, check_point, check_size};
@@ -23,15 +24,25 @@ use mesh::Mesh;
 use ragdoll_core::__private::ensure;
 use ragdoll_core::Result;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A validated shape, in a frame of its own. Lengths are in metres, or in the unit of the
 /// [world](crate::World::new) that it is added to. It never changes, and clones share it.
 ///
 /// Planes, boxes, balls and capsules are solid. Meshes and heightfields are surfaces that stop bodies and
 /// casts from both sides. A hull is solid to bodies, and such a surface to casts.
+///
+/// Where triangles under 12 cm long stay within 3 mm of one plane, bodies meet that plane, which costs far less. Casts
+/// and bodies under about 60 cm long meet the triangles themselves.
 #[derive(Clone)]
-pub struct Geometry(Arc<(Shape, Digest)>);
+pub struct Geometry(Arc<Shared>);
+
+struct Shared {
+    shape: Shape,
+    digest: Digest,
+    /// What [`Geometry::smoothed`] gave for each length of a metre.
+    smoothed: Mutex<Vec<(f64, Option<Geometry>)>>,
+}
 
 enum Shape {
     Plane {
@@ -123,15 +134,52 @@ impl Geometry {
                 .iter()
                 .fold(digest, |sum, (frame, child)| frame.digest(sum).word(child.digest().0)),
         };
-        Self(Arc::new((shape, digest)))
+        Self(Arc::new(Shared { shape, digest, smoothed: Mutex::default() }))
     }
 
     fn shape(&self) -> &Shape {
-        &self.0.0
+        &self.0.shape
     }
 
     pub(crate) fn digest(&self) -> Digest {
-        self.0.1
+        self.0.digest
+    }
+
+    /// The same with its flat runs of fine triangles merged, if it has any. A `metre` is that many of its units.
+    pub(crate) fn smoothed(&self, metre: f64) -> Option<Self> {
+        if matches!(
+            self.shape(),
+            Shape::Plane { .. } | Shape::Cuboid { .. } | Shape::Capsule { .. }
+        ) {
+            return None;
+        }
+        let mut known = self.0.smoothed.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.iter().all(|it| it.0 != metre) {
+            known.push((metre, self.smooth(metre)));
+        }
+        known.iter().find(|it| it.0 == metre)?.1.clone()
+    }
+
+    fn smooth(&self, metre: f64) -> Option<Self> {
+        let (vertices, triangles) = match self.shape() {
+            Shape::Mesh(mesh) if mesh.solid().is_none() => {
+                smoothing::smoothed(mesh.triangles(), metre)?
+            }
+            Shape::Heightfield(field) => smoothing::smoothed(&field.fine_triangles(metre)?, metre)?,
+            Shape::Compound(compound) => {
+                let children = compound.children();
+                children.iter().find_map(|(_, child)| child.smoothed(metre))?;
+                let smooth = |(frame, child): &(Frame, Self)| {
+                    (*frame, child.smoothed(metre).unwrap_or(child.clone()))
+                };
+                let children: Vec<_> = children.iter().map(smooth).collect();
+                return Some(Self::new(Shape::Compound(Compound::new(&children, |it| {
+                    it.bounds().unwrap_or_default()
+                }))));
+            }
+            _ => return None,
+        };
+        Self::mesh(&vertices, &triangles).ok()
     }
 
     /// The lowest and highest corner. A plane has none.

@@ -103,13 +103,22 @@ impl Spare {
             ))
         })?;
         let geometry = self.geometries[found].clone();
-        Ok(Object { geometry, frame, pace, surface, mass, logged, has_moved })
+        let metre = 1.0 / self.space.metres_per_unit();
+        Ok(Object { pace, mass, logged, has_moved, ..Object::new(geometry, frame, surface, metre) })
     }
 }
 
 pub(super) fn write_object(object: &Object, to: &mut impl Sink) {
-    let Object { geometry, frame, pace: Pace { velocity, spin }, surface, mass, logged, has_moved } =
-        object;
+    let Object {
+        geometry,
+        frame,
+        pace: Pace { velocity, spin },
+        surface,
+        mass,
+        logged,
+        has_moved,
+        smoothed: _,
+    } = object;
     to.add((geometry.digest().0, frame.origin, frame.rotation.to_array()));
     to.add((*velocity, *spin));
     to.add((surface.friction, surface.restitution, surface.groups));

@@ -84,11 +84,11 @@ impl World {
             self.slots.push(Slot::default());
             self.slots.len() as u32 - 1
         });
-        let entry = &mut self.slots[slot as usize];
+        let (metre, entry) = (self.metre(), &mut self.slots[slot as usize]);
         entry.generation += 1;
         let id = handle(slot, entry.generation);
         surface.object = id;
-        entry.object = Some(Object::new(geometry.clone(), frame, surface));
+        entry.object = Some(Object::new(geometry.clone(), frame, surface, metre));
         self.log.make_room(self.slots.len(), self.movers);
         self.alter(id, 0.0, |_| ())?;
         Ok(id)

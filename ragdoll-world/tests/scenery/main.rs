@@ -8,4 +8,5 @@ mod moving;
 mod objects;
 mod parry;
 mod parry_shapes;
+mod scans;
 mod spaces;

@@ -14,8 +14,9 @@ const SCENERY: Group = Group::GROUP_32;
 #[derive(Default)]
 pub struct World {
     physics: PhysicsWorld,
-    /// For each part, its frame in its body's.
+    /// For each part of each kind, its frame in its body's.
     drawn: Vec<Pose>,
+    parts: usize,
     bodies: Vec<RigidBodyHandle>,
     matrices: Vec<Mat4>,
 }
@@ -25,39 +26,61 @@ impl World {
         let mut world = Self::default();
         let sleep = words.count() == 1;
         world.physics.gravity = words.vector();
-        let [dt, drag, friction, restitution, scenery_friction, joint_friction] = words.numbers();
+        let [dt, drag, friction, restitution, scenery_friction, joint_friction, hertz] =
+            words.numbers();
+        let piled = words.count() == 1;
         world.physics.integration_parameters.dt = dt;
         for solid in [words.list(cuboid), words.list(mesh)].into_iter().flatten() {
             let groups = InteractionGroups::all().with_memberships(SCENERY);
             let solid = solid.friction(scenery_friction).collision_groups(groups);
             world.physics.insert_collider(solid, None);
         }
-        let capsules = words.list(|words| {
-            let capsule = capsule(words).friction(friction).restitution(restitution);
-            world.drawn.push(words.pose());
-            capsule.restitution_combine_rule(CoefficientCombineRule::Max)
+        let kinds = words.list(|words| {
+            let parts = words.list(|words| {
+                let touching = |it: ColliderBuilder| {
+                    it.friction(friction)
+                        .restitution(restitution)
+                        .restitution_combine_rule(CoefficientCombineRule::Max)
+                };
+                let capsules: Vec<_> = capsules(words).into_iter().map(touching).collect();
+                world.drawn.push(words.pose());
+                capsules
+            });
+            (
+                parts,
+                words.list(|words| {
+                    (words.count(), words.count(), joint(words, joint_friction, hertz))
+                }),
+            )
         });
-        let joints =
-            words.list(|words| (words.count(), words.count(), joint(words, joint_friction)));
+        world.parts = kinds[0].0.len();
         let body = RigidBodyBuilder::dynamic()
             .can_sleep(sleep)
             .linear_damping(drag)
             .angular_damping(if joint_friction > 0.0 { 0.0 } else { ANGULAR_DAMPING });
         let mut starts = vec![];
-        for _ in 0..words.count() {
-            let bodies: Vec<_> = (capsules.iter())
+        for (parts, joints) in kinds.iter().cycle().take(words.count()) {
+            let bodies: Vec<_> = (parts.iter())
                 .map(|_| {
                     body.clone().pose(words.pose()).linvel(words.vector()).angvel(words.vector())
                 })
                 .collect();
-            let own = loneliest_group(&mut starts, bodies[0].position.translation);
+            let own = if piled {
+                Group::GROUP_1
+            } else {
+                loneliest_group(&mut starts, bodies[0].position.translation)
+            };
             let groups = InteractionGroups::new(own, own | SCENERY, InteractionTestMode::And);
             let first = world.bodies.len();
-            for (body, capsule) in bodies.into_iter().zip(&capsules) {
-                let capsule = capsule.clone().collision_groups(groups);
-                world.bodies.push(world.physics.insert(body, capsule).0);
+            for (body, capsules) in bodies.into_iter().zip(parts) {
+                let grouped = |capsule: &ColliderBuilder| capsule.clone().collision_groups(groups);
+                let body = world.physics.insert(body, grouped(&capsules[0])).0;
+                for capsule in &capsules[1..] {
+                    world.physics.insert_collider(grouped(capsule), Some(body));
+                }
+                world.bodies.push(body);
             }
-            for &(parent, child, joint) in &joints {
+            for &(parent, child, joint) in joints {
                 let [parent, child] = [parent, child].map(|part| world.bodies[first + part]);
                 world.physics.insert_impulse_joint(parent, child, joint);
             }
@@ -78,7 +101,7 @@ impl World {
 
     /// Every matrix, and then whether each figure sleeps.
     pub fn report(&self) -> impl Iterator<Item = f32> {
-        let roots = self.bodies.iter().step_by(self.drawn.len());
+        let roots = self.bodies.iter().step_by(self.parts);
         let asleep = roots.map(|&body| f32::from(self.physics.bodies[body].is_sleeping()));
         self.matrices.iter().flat_map(Mat4::to_cols_array).chain(asleep)
     }
@@ -96,17 +119,21 @@ fn mesh(words: &mut Words) -> ColliderBuilder {
         .expect("the mesh has triangles")
 }
 
-/// Its largest principal inertia goes on all three axes, or its joints' limits leak.
-fn capsule(words: &mut Words) -> ColliderBuilder {
-    let [mass, radius, half_length] = words.numbers();
-    let capsule = ColliderBuilder::capsule_y(half_length, radius);
-    let solid = capsule.clone().mass(mass).build().mass_properties();
+/// The first has all the mass. Its largest principal inertia goes on all three axes, or its joints' limits leak.
+fn capsules(words: &mut Words) -> Vec<ColliderBuilder> {
+    let mass = words.number();
+    let mut all = words.list(|words| {
+        let [radius, half_length] = words.numbers();
+        ColliderBuilder::capsule_y(half_length, radius).position(words.pose()).density(0.0)
+    });
+    let solid = all[0].clone().mass(mass).build().mass_properties();
     let inertia = Vector::splat(solid.principal_inertia().max_element());
-    capsule.mass_properties(MassProperties::new(Vector::ZERO, mass, inertia))
+    all[0] = all[0].clone().mass_properties(MassProperties::new(Vector::ZERO, mass, inertia));
+    all
 }
 
 /// Each axis has a limit of its own, because a cone takes the joint off the SIMD path.
-fn joint(words: &mut Words, friction: f32) -> GenericJoint {
+fn joint(words: &mut Words, friction: f32, hertz: f32) -> GenericJoint {
     let hinge = words.count() == 1;
     let locked = if hinge {
         JointAxesMask::LOCKED_REVOLUTE_AXES
@@ -120,8 +147,12 @@ fn joint(words: &mut Words, friction: f32) -> GenericJoint {
     let [min, max, y, z] = words.numbers();
     let axes =
         [(JointAxis::AngX, [min, max]), (JointAxis::AngY, [-y, y]), (JointAxis::AngZ, [-z, z])];
-    for (axis, limits) in axes.into_iter().take(if hinge { 1 } else { 3 }) {
+    let (rest, rate) = (words.numbers::<3>(), std::f32::consts::TAU * hertz);
+    for ((axis, limits), rest) in axes.into_iter().zip(rest).take(if hinge { 1 } else { 3 }) {
         joint = joint.limits(axis, limits);
+        if hertz > 0.0 {
+            joint = joint.motor_position(axis, rest, rate * rate, 2.0 * rate);
+        }
         if friction > 0.0 {
             joint = joint.motor_velocity(axis, 0.0, MOTOR_DAMPING).motor_max_force(axis, friction);
         }

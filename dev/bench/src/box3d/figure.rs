@@ -2,7 +2,7 @@
 
 use super::convert::{transform, vector};
 use super::{World, level::SCENERY};
-use crate::contender::Start;
+use crate::contender::{JOINT_FRICTION, MOTOR_HERTZ, Purpose, Start, bend_of};
 use boxddd_sys::ffi::*;
 use ragdoll_core::glam::{Mat4, Quat, Vec3};
 use ragdoll_core::{JointDesc, JointKind, RagdollDesc, Rig, Settings, Shape};
@@ -10,15 +10,18 @@ use ragdoll_testkit::workload::Launch;
 use std::f32::consts::FRAC_PI_2;
 
 impl World {
-    /// `friction` is each joint's, in N·m.
-    pub fn add_figure(&mut self, rig: &Rig, launch: &Launch, friction: Option<f32>) {
+    pub fn add_figure(&mut self, rig: &Rig, launch: &Launch, purpose: Purpose) {
         let first = self.bodies.len();
-        // A positive group always collides with itself; the mask keeps other figures out.
+        // A positive group always collides with itself; the mask keeps other figures out, except in a pile.
         let group = (first / self.parts + 1) as i32;
-        let filter = b3Filter { categoryBits: SCENERY << 1, maskBits: SCENERY, groupIndex: group };
+        let filter = b3Filter {
+            categoryBits: SCENERY << 1,
+            maskBits: SCENERY | u64::from(launch.pile) << 1,
+            groupIndex: group,
+        };
         (0..self.parts).for_each(|part| self.add_part(rig, part, launch, filter));
         for joint in &rig.desc().joints {
-            self.add_joint(rig.desc(), joint, &self.bodies[first..], friction);
+            self.add_joint(rig.desc(), joint, &self.bodies[first..], purpose);
         }
     }
 
@@ -57,8 +60,10 @@ impl World {
         desc: &RagdollDesc,
         joint: &JointDesc,
         bodies: &[b3BodyId],
-        friction: Option<f32>,
+        purpose: Purpose,
     ) {
+        let (friction, toned) =
+            ((purpose == Purpose::Settling).then_some(JOINT_FRICTION), purpose == Purpose::Toned);
         let (parent, child) = (&desc.parts[joint.parent], &desc.parts[joint.child]);
         let anchor = parent.rotation.inverse() * (child.position - parent.position);
         let neutral = parent.rotation.inverse() * joint.neutral.unwrap_or(child.rotation);
@@ -70,13 +75,19 @@ impl World {
             localFrameB: transform(Vec3::ZERO, axis),
             ..base
         };
+        let rest = |lean: Quat, axis: Quat| {
+            (parent.rotation * neutral * lean * axis).inverse() * child.rotation * axis
+        };
         match joint.kind {
             // SAFETY: the world and both bodies are alive, and the def starts from Box3D's default.
             JointKind::Ball { swing_x, swing_z, twist } => unsafe {
                 let lean =
                     Quat::from_scaled_axis(Vec3::new(swing_x.middle(), 0.0, swing_z.middle()));
                 let mut def = b3DefaultSphericalJointDef();
-                def.base = between(def.base, lean, Quat::from_rotation_x(-FRAC_PI_2));
+                let axis = Quat::from_rotation_x(-FRAC_PI_2);
+                def.base = between(def.base, lean, axis);
+                (def.enableSpring, def.hertz, def.dampingRatio) = (toned, MOTOR_HERTZ, 1.0);
+                def.targetRotation = transform(Vec3::ZERO, rest(lean, axis)).q;
                 (def.enableConeLimit, def.coneAngle) = (joint.limited, swing_x.half_width());
                 def.enableTwistLimit = joint.limited;
                 (def.lowerTwistAngle, def.upperTwistAngle) = (twist.min, twist.max);
@@ -87,7 +98,10 @@ impl World {
             // SAFETY: as above.
             JointKind::Hinge { bend } => unsafe {
                 let mut def = b3DefaultRevoluteJointDef();
-                def.base = between(def.base, Quat::IDENTITY, Quat::from_rotation_y(FRAC_PI_2));
+                let axis = Quat::from_rotation_y(FRAC_PI_2);
+                def.base = between(def.base, Quat::IDENTITY, axis);
+                (def.enableSpring, def.hertz, def.dampingRatio) = (toned, MOTOR_HERTZ, 1.0);
+                def.targetAngle = bend_of(rest(Quat::IDENTITY, axis), Vec3::Z);
                 (def.enableLimit, def.lowerAngle, def.upperAngle) =
                     (joint.limited, bend.min, bend.max);
                 (def.enableMotor, def.maxMotorTorque) =

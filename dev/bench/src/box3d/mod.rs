@@ -4,11 +4,11 @@ mod convert;
 mod figure;
 mod level;
 
-use crate::contender::{Contender, JOINT_FRICTION, Purpose};
+use crate::contender::{Contender, Purpose, rigs};
 use anyhow::Result;
 use boxddd_sys::ffi::*;
 use ragdoll_core::glam::{Mat4, Vec3};
-use ragdoll_core::{AngleRange, JointKind, RagdollDesc, Rig, STEP, Settings};
+use ragdoll_core::{AngleRange, JointKind, RagdollDesc, STEP, Settings};
 use ragdoll_testkit::workload::{Engine, Scene};
 
 const SUBSTEPS: i32 = 4;
@@ -34,13 +34,17 @@ impl Contender for Box3d {
         desc
     }
 
-    fn build(&self, scene: &Scene, purpose: Purpose) -> Result<Box<dyn Engine + '_>> {
-        let rig = Rig::new(&scene.desc)?;
-        let settling = purpose == Purpose::Settling;
-        let mut world = World::new(Settings::default().gravity, settling, rig.part_count());
+    fn build_cast(
+        &self,
+        scene: &Scene,
+        cast: &[RagdollDesc],
+        purpose: Purpose,
+    ) -> Result<Box<dyn Engine + '_>> {
+        let (rigs, settling) = (rigs(cast)?, purpose == Purpose::Settling);
+        let mut world = World::new(Settings::default().gravity, settling, rigs[0].part_count());
         scene.level.0.iter().for_each(|solid| world.add_solid(solid));
-        for launch in &scene.launches {
-            world.add_figure(&rig, launch, settling.then_some(JOINT_FRICTION));
+        for (launch, rig) in scene.launches.iter().zip(rigs.iter().cycle()) {
+            world.add_figure(rig, launch, purpose);
         }
         Ok(Box::new(world))
     }

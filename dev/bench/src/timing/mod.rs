@@ -11,6 +11,7 @@ use crate::table::{Table, rounded};
 use crate::target::{Bound, Target};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
+use std::time::Instant;
 
 /// A scene's name, and how many figures its time is shared among.
 pub type Key = (&'static str, usize);
@@ -82,9 +83,10 @@ impl<'a> Times<'a> {
             if !rows.is_empty() {
                 eprintln!("Timing, run {run} of {runs}");
             }
-            for Row { key: (scene, figures), entries, .. } in &mut rows {
+            for Row { key: (scene, _), entries, .. } in &mut rows {
                 // A small scene is over in milliseconds, and one interruption would spoil it.
-                for _ in 0..if *figures < 100 { 5 } else { 1 } {
+                let start = Instant::now();
+                for _ in (0..5).take_while(|_| start.elapsed().as_secs() < 1) {
                     for Entry { engine, timer, best } in &mut *entries {
                         *best = best.min(timer().with_context(|| format!("{scene} in {engine}"))?);
                     }

@@ -19,15 +19,6 @@ pub fn rigid_characters(scene: &Scene, settings: &Settings) -> Result<f64> {
     Ok(time(&mut Run::mixed(scene, &rigid_people()?, settings)?, scene.launches.len()))
 }
 
-/// The mean of `scene` with each of those characters by itself.
-pub fn each_character(scene: &Scene, settings: &Settings) -> Result<f64> {
-    let (rigs, mut sum) = (people()?, 0.0);
-    for rig in rigs.chunks(1) {
-        sum += time(&mut Run::mixed(scene, rig, settings)?, scene.launches.len());
-    }
-    Ok(sum / rigs.len() as f64)
-}
-
 /// Only the reading of their bones, after each step.
 pub fn reading_bones(scene: &Scene, settings: &Settings) -> Result<f64> {
     let rigs = people()?;

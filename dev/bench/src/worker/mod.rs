@@ -5,16 +5,18 @@
 //! | Command | It does | It answers |
 //! |---|---|---|
 //! | `build ...` | Replaces its world with the one that [`words`] describes | Nothing |
+//! | `host ...` | The same, with our humanoids in place of its own. Only Jolt's has it | Nothing |
 //! | `step` | Steps once | Every part's matrix, by columns; then 1 or 0 for each figure, if it sleeps or not |
 //! | `time N` | Steps and reads every matrix, N times | Its thread's CPU time, in µs |
 
 mod programs;
 mod words;
 
-pub use programs::{jolt, rapier};
+pub use programs::{jolt, ours_in_jolt, rapier};
 
 use crate::contender::{Contender, Purpose};
 use anyhow::{Context, Result};
+use ragdoll_core::RagdollDesc;
 use ragdoll_core::glam::Mat4;
 use ragdoll_testkit::workload::{Cone, Engine, Scene};
 use std::cell::{RefCell, RefMut};
@@ -26,6 +28,8 @@ use std::process::{Child, Command, Stdio};
 pub struct Worker {
     name: &'static str,
     cone: Cone,
+    /// The one that it builds with.
+    command: &'static str,
     process: RefCell<Child>,
 }
 
@@ -33,7 +37,7 @@ impl Worker {
     fn start(name: &'static str, cone: Cone, program: &Path) -> Result<Self> {
         let process = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let process = process.with_context(|| format!("cannot start {}", program.display()))?;
-        Ok(Self { name, cone, process: process.into() })
+        Ok(Self { name, cone, command: "build", process: process.into() })
     }
 }
 
@@ -49,15 +53,20 @@ impl Contender for Worker {
         self.name
     }
 
-    fn build(&self, scene: &Scene, purpose: Purpose) -> Result<Box<dyn Engine + '_>> {
+    fn build_cast(
+        &self,
+        scene: &Scene,
+        cast: &[RagdollDesc],
+        purpose: Purpose,
+    ) -> Result<Box<dyn Engine + '_>> {
         let figures = scene.launches.len();
         let mut world = World {
             worker: self,
             process: self.process.borrow_mut(),
-            matrices: vec![Mat4::IDENTITY; figures * scene.desc.parts.len()],
+            matrices: vec![Mat4::IDENTITY; figures * cast[0].parts.len()],
             asleep: vec![false; figures],
         };
-        let command = format!("build{}", words::describe(scene, purpose)?);
+        let command = format!("{}{}", self.command, words::describe(scene, cast, purpose)?);
         world.ask(&command, 0).with_context(|| format!("{} has stopped", self.name))?;
         Ok(Box::new(world))
     }

@@ -29,23 +29,41 @@ pub fn rapier() -> Result<Worker> {
     Worker::start("rapier", Cone::PerAxis, &folder.join("ragdoll-bench-rapier"))
 }
 
+/// This library, with Jolt as its scenery.
+pub fn ours_in_jolt() -> Result<Worker> {
+    let mut worker = jolt()?;
+    (worker.name, worker.command) = (crate::contender::OURS, "host");
+    Ok(worker)
+}
+
 pub fn jolt() -> Result<Worker> {
     ensure!(cfg!(target_os = "linux") && has_avx2(), "it is set up only for Linux with AVX2");
     let (prefix, source) = (jolt_prefix()?, here("jolt/main.cpp"));
     let (library, program) = (prefix.join("lib"), here("target/jolt-worker"));
+    let (adapter, ours) = (here("../../integrations/jolt"), our_library()?);
     // What the program was built from, so that it is built again only when that changes.
-    let recipe = format!("{prefix:?}\n{JOLT_FLAGS}\n{}", fs::read_to_string(&source)?);
+    let dates = [&source, &adapter.join("ragdoll_jolt.h"), &ours]
+        .map(|file| fs::metadata(file)?.modified());
+    let recipe = format!("{prefix:?}\n{JOLT_FLAGS}\n{dates:?}");
     let stamp = program.with_extension("recipe");
     if !program.exists() || fs::read_to_string(&stamp).ok().as_ref() != Some(&recipe) {
         fs::create_dir_all(here("target"))?;
         let mut compiler = Command::new(env::var_os("CXX").unwrap_or("c++".into()));
         compiler.args(JOLT_FLAGS.split_whitespace()).arg(source).arg("-o").arg(&program);
         compiler.arg("-isystem").arg(prefix.join("include")).arg("-L").arg(&library);
-        compiler.args(["-lJolt", "-Xlinker", "-rpath", "-Xlinker"]).arg(&library);
+        compiler.arg("-I").arg(adapter).arg("-I").arg(here("../../include")).arg(ours);
+        compiler.args(["-ldl", "-lJolt", "-Xlinker", "-rpath", "-Xlinker"]).arg(&library);
         run(&mut compiler).context("it needs a C++ compiler")?;
         fs::write(stamp, recipe)?;
     }
     Worker::start("jolt", Cone::Oval, &program)
+}
+
+/// The static library that Cargo has built beside this program.
+fn our_library() -> Result<PathBuf> {
+    let program = env::current_exe()?;
+    let places = ["libragdoll.a", "deps/libragdoll.a"].map(|name| program.with_file_name(name));
+    places.into_iter().find(|path| path.exists()).context("libragdoll.a has not been built")
 }
 
 /// Where Jolt is installed. Unless `JOLT_PREFIX` names a place, micromamba is asked to fetch it.

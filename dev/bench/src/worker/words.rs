@@ -3,45 +3,41 @@
 //! A pose is a position and a quaternion, XYZW. A list starts with its length. In order:
 //!
 //! - 1 if bodies may sleep; gravity; the step; drag; a part's friction and restitution; the scenery's
-//!   friction; the joints' friction.
+//!   friction; the joints' friction; their motors' frequency, or 0; 1 if figures collide with each other.
 //! - Boxes: half size, pose.
 //! - Meshes: a list of vertices, a list of triangles.
-//! - Parts: mass, radius, half length, and the part's pose in its body. A body is a capsule along Y.
-//! - Joints: parent; child; 1 for a hinge; its pose in each body; the least and the most turn about X;
-//!   the most swing about Y and about Z.
-//! - Figures: for each part, its body's pose, velocity and spin.
+//! - Kinds of figure, each with:
+//!   - Parts: mass; a list of capsules along Y, each a radius, a half length and a pose in the body, which for the
+//!     first is none; and the part's pose in its body.
+//!   - Joints: parent; child; 1 for a hinge; its pose in each body; the least and the most turn about X;
+//!     the most swing about Y and about Z; its turn about X, Y and Z at rest.
+//! - Figures, which take those kinds in turn: for each part, its body's pose, velocity and spin.
 
-use crate::contender::{FLOOR_SIZE, JOINT_FRICTION, Purpose, Start};
+use crate::contender::{FLOOR_SIZE, JOINT_FRICTION, MOTOR_HERTZ, Purpose, Start, bend_of, rigs};
 use anyhow::{Result, bail};
 use ragdoll_core::glam::{Affine3A, Quat, Vec3};
-use ragdoll_core::{
-    JointDesc, JointKind, PartDesc, RagdollDesc, Rig, STEP, Settings, Shape, Surface,
-};
+use ragdoll_core::{JointDesc, JointKind, PartDesc, RagdollDesc, STEP, Settings, Shape, Surface};
 use ragdoll_testkit::workload::{Level, Scene, Solid};
 use std::f32::consts::FRAC_PI_2;
 use std::fmt::Display;
 
-pub fn describe(scene: &Scene, purpose: Purpose) -> Result<String> {
-    let (desc, rig, settings) = (&scene.desc, Rig::new(&scene.desc)?, Settings::default());
+pub fn describe(scene: &Scene, cast: &[RagdollDesc], purpose: Purpose) -> Result<String> {
+    let (desc, rigs, settings) = (&cast[0], rigs(cast)?, Settings::default());
     let (mut words, settling) = (Words::default(), purpose == Purpose::Settling);
     words.add([u8::from(settling)]);
     words.add(settings.gravity.to_array());
     words.add([STEP as f32, settings.drag, desc.friction, desc.restitution]);
     words.add([Surface::default().friction, if settling { JOINT_FRICTION } else { 0.0 }]);
+    words.add([if purpose == Purpose::Toned { MOTOR_HERTZ } else { 0.0 }]);
+    words.add([u8::from(scene.launches.iter().any(|launch| launch.pile != 0))]);
     words.level(&scene.level)?;
 
-    let bodies = desc.parts.iter().map(Body::new).collect::<Result<Vec<_>>>()?;
-    words.add([bodies.len()]);
-    for (body, part) in bodies.iter().zip(&desc.parts) {
-        words.add([part.mass, body.radius, body.half_length]);
-        words.pose(body.in_part.inverse());
-    }
-    words.add([desc.joints.len()]);
-    desc.joints.iter().try_for_each(|joint| words.joint(desc, joint, &bodies))?;
+    words.add([cast.len()]);
+    let kinds = cast.iter().map(|desc| words.kind(desc)).collect::<Result<Vec<_>>>()?;
     words.add([scene.launches.len()]);
-    for launch in &scene.launches {
+    for (launch, (rig, bodies)) in scene.launches.iter().zip(rigs.iter().zip(&kinds).cycle()) {
         for (index, body) in bodies.iter().enumerate() {
-            let Start { position, rotation, velocity } = Start::new(&rig, index, launch);
+            let Start { position, rotation, velocity } = Start::new(rig, index, launch);
             words.pose(pose(position, rotation) * body.in_part);
             words.add(velocity.to_array());
             words.add(launch.spin.to_array());
@@ -50,16 +46,16 @@ pub fn describe(scene: &Scene, purpose: Purpose) -> Result<String> {
     Ok(words.0)
 }
 
-struct Body {
+struct Capsule {
     in_part: Affine3A,
     radius: f32,
     half_length: f32,
 }
 
-impl Body {
-    fn new(part: &PartDesc) -> Result<Self> {
-        let [Shape::Capsule { from, to, radius }] = part.shapes[..] else {
-            bail!("`{}` is not one capsule", part.name);
+impl Capsule {
+    fn new(part: &PartDesc, shape: &Shape) -> Result<Self> {
+        let &Shape::Capsule { from, to, radius } = shape else {
+            bail!("`{}` has a shape that is no capsule", part.name);
         };
         let along = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
         let half_length = from.distance(to) / 2.0;
@@ -83,6 +79,26 @@ impl Words {
         let (_, rotation, position) = pose.to_scale_rotation_translation();
         self.add(position.to_array());
         self.add(rotation.normalize().to_array());
+    }
+
+    /// Returns the first capsule of each part, whose frame is its body's.
+    fn kind(&mut self, desc: &RagdollDesc) -> Result<Vec<Capsule>> {
+        self.add([desc.parts.len()]);
+        let mut bodies = vec![];
+        for part in &desc.parts {
+            let body = Capsule::new(part, &part.shapes[0])?;
+            self.add([part.mass, part.shapes.len() as f32]);
+            for shape in &part.shapes {
+                let capsule = Capsule::new(part, shape)?;
+                self.add([capsule.radius, capsule.half_length]);
+                self.pose(body.in_part.inverse() * capsule.in_part);
+            }
+            self.pose(body.in_part.inverse());
+            bodies.push(body);
+        }
+        self.add([desc.joints.len()]);
+        desc.joints.iter().try_for_each(|joint| self.joint(desc, joint, &bodies))?;
+        Ok(bodies)
     }
 
     fn level(&mut self, level: &Level) -> Result<()> {
@@ -115,7 +131,7 @@ impl Words {
         Ok(())
     }
 
-    fn joint(&mut self, desc: &RagdollDesc, joint: &JointDesc, bodies: &[Body]) -> Result<()> {
+    fn joint(&mut self, desc: &RagdollDesc, joint: &JointDesc, bodies: &[Capsule]) -> Result<()> {
         // A worker's joints turn about X, which `axis` takes to ours.
         let (hinge, lean, axis, limits) = match joint.kind {
             JointKind::Hinge { bend } if joint.limited => {
@@ -136,6 +152,8 @@ impl Words {
         self.pose(parent_body.inverse() * in_model);
         self.pose(bodies[joint.child].in_part.inverse() * pose(Vec3::ZERO, axis));
         self.add(limits);
+        let rest = in_model.to_scale_rotation_translation().1.inverse() * child.rotation * axis;
+        self.add(Vec3::AXES.map(|axis| bend_of(rest, axis)));
         Ok(())
     }
 }

@@ -34,10 +34,14 @@ pub struct Run {
 impl Run {
     /// Builds and seeds `scene`.
     pub fn new(scene: &Scene, settings: &Settings) -> Result<Self> {
-        let rig = Rig::new(&scene.desc)?;
+        Self::cast(scene, &[Rig::new(&scene.desc)?], settings)
+    }
+
+    /// `scene` with other figures, which take its launches in turn.
+    pub fn cast(scene: &Scene, rigs: &[Rig], settings: &Settings) -> Result<Self> {
         let mut run = Self::empty(&scene.level, settings)?;
-        for launch in &scene.launches {
-            run.add(&rig, launch, launch.place(Seed::default()))?;
+        for (launch, rig) in scene.launches.iter().zip(rigs.iter().cycle()) {
+            run.add(rig, launch, launch.place(Seed::default()))?;
         }
         Ok(run)
     }

@@ -91,6 +91,30 @@ impl Scene {
         Self::new(Level(cars.collect()).with(ground), launches)
     }
 
+    /// Figures flung on a floor `width` metres wide, of triangles with sides of `cell` metres, whose corners are up to
+    /// 2 mm above or below it. They are thrown across its middle, and stay on it if it is 14 m wide.
+    pub fn dense(figures: usize, cell: f64, width: f64) -> Self {
+        let noise = std::cell::RefCell::new(Random(7));
+        let height = |_, _| noise.borrow_mut().between(-0.002, 0.002).into();
+        let floor = Solid::Terrain(Terrain::new((width / cell) as usize, cell, height));
+        let mut launches = flings(figures, |_, _| 0.0);
+        for launch in &mut launches {
+            // Toward the middle, from as far as it will go.
+            launch.position = DVec3::Y * LIFT - 0.6 * launch.velocity.with_y(0.0).as_dvec3();
+        }
+        Self::new(Level::default().with(floor), launches)
+    }
+
+    /// Stacks of twenty as [`Scene::pile`] has them on a floor, 1.9 m apart, so that they fall into one heap.
+    pub fn heap(figures: usize) -> Self {
+        let side = figures.div_ceil(20).isqrt();
+        let stack = |index: usize| {
+            let ground = dvec3((index % side) as f64, 0.0, (index / side) as f64) * 1.9;
+            Self::pile(Level::default(), 20, ground).launches
+        };
+        Self::new(Level::floor(), (0..).flat_map(stack).take(figures))
+    }
+
     /// Figures flung from these places on the ground of a level that is not given.
     pub fn flung_from(places: impl IntoIterator<Item = DVec3>) -> Self {
         let mut random = Random::default();

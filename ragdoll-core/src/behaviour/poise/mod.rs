@@ -59,7 +59,7 @@ pub(super) fn keep_poise(
         }
         let senses = Senses::new(figure, poise, seconds, environment, parts);
         let mut posture = Posture::new(&senses, motors, is_new);
-        let is_aloft = figure.touching() == 0 && !figure.support.piled && !figure.immersion.wet;
+        let is_aloft = !figure.is_touching() && !figure.support.piled && !figure.immersion.wet;
         poise.aloft_for = if is_aloft { poise.aloft_for + senses.time } else { 0.0 };
         (poise.since, poise.help) = (poise.since + seconds, Vec3::ZERO);
         poise.wound = poise

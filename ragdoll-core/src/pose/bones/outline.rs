@@ -1,7 +1,7 @@
 //! The outlines of one ragdoll's dangles, as the pose that it was seeded with has them.
 
 use super::links::{CLUSTER, Links};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 /// Lengths are at the rig's own size, and along the axes of the link's part.
 #[derive(Clone, Debug, Default)]
@@ -35,16 +35,34 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
-    /// How far each point is along a `direction`.
-    #[inline]
-    pub fn along(&self, direction: Vec3) -> [f32; CLUSTER] {
-        let [x, y, z] = &self.coordinates;
-        std::array::from_fn(|it| x[it] * direction.x + y[it] * direction.y + z[it] * direction.z)
+    /// How far the points are along a `direction`, four at a time.
+    #[inline(always)]
+    fn along(&self, direction: Vec3, first: usize) -> Vec4 {
+        let four = |axis: usize| Vec4::from_slice(&self.coordinates[axis][first..first + 4]);
+        four(0) * direction.x + four(1) * direction.y + four(2) * direction.z
     }
 
+    /// The least that any point is along a `direction`.
+    #[inline(always)]
+    pub fn lowest(&self, direction: Vec3) -> f32 {
+        (0..CLUSTER / 4)
+            .fold(Vec4::MAX, |low, run| low.min(self.along(direction, 4 * run)))
+            .min_element()
+    }
+
+    /// The first point that is this `height` along a `direction`.
     #[inline]
-    pub fn point(&self, place: usize) -> Vec3 {
-        self.coordinates.each_ref().map(|all| all[place]).into()
+    pub fn point_at(&self, direction: Vec3, height: f32) -> Vec3 {
+        let is_at = |run: usize| {
+            self.along(direction, 4 * run).cmpeq(Vec4::splat(height)).bitmask() << (4 * run)
+        };
+        let place = (0..CLUSTER / 4).fold(0, |all, run| all | is_at(run)).trailing_zeros() as usize
+            % CLUSTER;
+        Vec3::new(
+            self.coordinates[0][place],
+            self.coordinates[1][place],
+            self.coordinates[2][place],
+        )
     }
 }
 

@@ -76,6 +76,7 @@ impl RagdollSet {
             "the update is stamped {gap:.1} s from `time`, which must be on the server's clock"
         );
         self.network.carriers.reserve(self.store.slots.len());
+        self.store.has_replicas = true;
         let replica = self.store.slots[index].replication.replica.get_or_insert_with(|| {
             let ease = Ease { root: Vec3::ZERO, turns: vec![Quat::IDENTITY; parts], left: 0.0 };
             Box::new(Replica { history: History::new(parts), shown: None, ease })

@@ -1,5 +1,6 @@
 //! Rays and spheres against the drawn parts.
 
+mod candidates;
 pub(super) mod debug;
 pub(super) mod lying;
 pub(super) mod solid;
@@ -10,7 +11,6 @@ use crate::error::{Result, ensure};
 use crate::handle::RagdollId;
 use crate::limits::MAX_COORDINATE;
 use crate::scenery::Cast;
-use crate::state::State;
 use glam::{DVec3, Vec3};
 use solid::{Placement, Ray};
 use std::cmp::Ordering;
@@ -62,17 +62,20 @@ impl RagdollSet {
         ensure!(distance >= 0.0, "`distance` is {distance}; it must be zero or more");
 
         let ball = f64::from(radius);
-        let (mut first, mut limit) = (None, f64::from(distance).min(f64::MAX));
-        for (index, root, reach) in self.bounding_spheres() {
+        let (mut first, mut limit) = (None::<PartHit>, f64::from(distance).min(f64::MAX));
+        self.store.visit_along(Ray { origin, direction: unit }, ball, limit, &mut |index| {
+            let (root, reach) = self.bounding_sphere(index);
             let skipped = solid::enter_ball(origin - root, unit, reach + ball);
             if skipped > limit {
-                continue;
+                return limit;
             }
             let ray = Ray { origin: origin - root + unit * skipped, direction: unit };
             self.visit_shapes(index, root, filter, |part, placement, shape| {
                 let within = placement.ray_within(ray);
                 let farther = solid::sweep(shape, within, ball);
-                if skipped + farther <= limit {
+                // Of two at one distance the later is met, in whichever order they come.
+                let yields = first.is_some_and(|it| it.body.index() > index);
+                if skipped + farther < limit || (skipped + farther == limit && !yields) {
                     limit = skipped + farther;
                     let (gap, normal) =
                         solid::gap(shape, within.origin + within.direction * farther);
@@ -80,7 +83,8 @@ impl RagdollSet {
                     first = Some(self.part_hit(index, part, centre, gap, normal, limit));
                 }
             });
-        }
+            limit
+        });
         Ok(first)
     }
 
@@ -104,9 +108,10 @@ impl RagdollSet {
             (self.convention.inward.point(centre), self.convention.inward.length(radius));
         check_ball("centre", centre, radius)?;
         let (radius, mut count) = (f64::from(radius), 0);
-        for (index, root, reach) in self.bounding_spheres() {
+        self.store.visit_near(centre, radius, &mut |index| {
+            let (root, reach) = self.bounding_sphere(index);
             if root.distance_squared(centre) > (reach + radius) * (reach + radius) {
-                continue;
+                return;
             }
             let (mut nearest, mut limit) = (None, radius);
             self.visit_shapes(index, root, filter, |part, placement, shape| {
@@ -120,22 +125,18 @@ impl RagdollSet {
                 keep_nearest(hits, count, hit);
                 count += 1;
             }
-        }
+        });
         let kept = count.min(hits.len());
         hits[..kept].sort_unstable_by(by_distance);
         Ok(count)
     }
 
-    /// Each ragdoll that queries see, with the centre and radius of a sphere that holds it.
-    fn bounding_spheres(&self) -> impl Iterator<Item = (usize, DVec3, f64)> {
-        let seen = |&index: &usize| {
-            matches!(self.store.slots[index].drawn_state(), State::Active | State::Settled)
-        };
-        (0..self.store.slots.len()).filter(seen).map(|index| {
-            let reach = self.store.figures[index].model().reach;
-            // With room for the rounding of the drawn pose.
-            (index, self.store.drawn_root(index), f64::from(reach) * 1.001)
-        })
+    /// The centre and radius of a sphere that holds a ragdoll.
+    fn bounding_sphere(&self, index: usize) -> (DVec3, f64) {
+        (
+            self.store.drawn_root(index),
+            f64::from(self.store.figures[index].model().reach) * candidates::ROUNDING,
+        )
     }
 
     /// Visits every shape that passes the `filter`, with its part and where that is drawn relative to `root`.

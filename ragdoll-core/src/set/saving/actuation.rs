@@ -1,18 +1,17 @@
 //! The lasting sections of water, muscles and grips. A state that has none of these may lack them.
 
+use super::lasting::WATER;
 use crate::actuation::{Attachment, Grip, Tone, Track};
 use crate::error::Result;
 use crate::limits::{MAX_GRIPS, MAX_WATERS};
 use crate::save::{Reader, Saved, Sections, Sink};
 use crate::set::RagdollSet;
 
-const WATER: &[u8; 4] = b"WATR";
 /// One for each ragdoll that has muscles or grips.
 const LIFE: &[u8; 4] = b"LIFE";
 
 impl RagdollSet {
     pub(super) fn write_actuations(&self, to: &mut impl Sink) {
-        to.section(WATER, |to| self.waters.save(to));
         for &index in &self.store.actuated {
             let Some(actuation) = self.store.figures[index as usize].actuation.get() else {
                 continue;

@@ -25,6 +25,7 @@ const SETTINGS: &[u8; 4] = b"SETT";
 const SCENERY: &[u8; 4] = b"SCEN";
 const HANDLES: &[u8; 4] = b"HAND";
 pub(super) const VIEWERS: &[u8; 4] = b"VIEW";
+pub(super) const WATER: &[u8; 4] = b"WATR";
 const BLASTS: &[u8; 4] = b"BLST";
 const WEIGHTS: &[u8; 4] = b"WGHT";
 /// One of each for every ragdoll, in the order of their indices.
@@ -37,7 +38,8 @@ pub(super) const STATES: [State; 4] =
 pub(super) const QUALITIES: [Quality; 3] = [Quality::High, Quality::Medium, Quality::Low];
 
 impl RagdollSet {
-    pub(super) fn write_lasting(&self, to: &mut impl Sink) {
+    /// Only a migration needs the `bodies`.
+    pub(super) fn write_lasting(&self, to: &mut impl Sink, bodies: bool) {
         to.section(SETTINGS, |to| write_settings(&self.store.settings, to));
         to.section(SCENERY, |to| {
             to.add(self.pipeline.scenery.revision);
@@ -56,8 +58,11 @@ impl RagdollSet {
         to.section(BLASTS, |to| self.blasts.save(to));
         for index in self.store.live() {
             to.section(RIG, |to| self.write_rig(index, to));
-            to.section(BODY, |to| self.write_body(index, to));
+            if bodies {
+                to.section(BODY, |to| self.write_body(index, to));
+            }
         }
+        to.section(WATER, |to| self.waters.save(to));
     }
 
     fn write_rig(&self, index: usize, to: &mut impl Sink) {

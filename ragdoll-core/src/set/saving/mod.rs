@@ -11,7 +11,7 @@ mod migrate;
 
 use super::RagdollSet;
 use super::spare::Spare;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::rig::Rig;
 use crate::save::{Format, Hasher, Sections, Sink};
 use std::mem::swap;
@@ -36,13 +36,22 @@ impl RagdollSet {
         FORMAT.write(bytes, |to| self.write_sections(to));
     }
 
+    /// [`RagdollSet::save`] for rollback. It leaves out what only a later release needs, so it is smaller and
+    /// quicker, and only this release restores it.
+    pub fn snapshot(&self, bytes: &mut Vec<u8>) {
+        FORMAT.write(bytes, |to| {
+            self.write_lasting(to, false);
+            self.write_exact(to);
+        });
+    }
+
     /// A hash of all that [`RagdollSet::save`] writes. Two sets of one release that have had the same
     /// calls agree on it, on any processor. It is not cryptographic.
     pub fn state_hash(&self) -> u64 {
         Hasher::of(|to| self.write_sections(to))
     }
 
-    /// Becomes the set that [`RagdollSet::save`] wrote, in this or any earlier release. Its handles
+    /// Becomes the set that [`RagdollSet::save`] wrote, in this or any earlier release, or [`RagdollSet::snapshot`] in this one. Its handles
     /// are valid again, and any handle made since must be forgotten.
     ///
     /// `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
@@ -83,7 +92,7 @@ impl RagdollSet {
     }
 
     fn write_sections(&self, to: &mut impl Sink) {
-        self.write_lasting(to);
+        self.write_lasting(to, true);
         self.write_actuations(to);
         self.write_exact(to);
     }
@@ -95,6 +104,11 @@ impl Spare<RagdollSet> {
         if self.set.read_exact(sections)? {
             return Ok(Restored::Exact);
         }
+        ensure!(
+            self.set.store.live().next().is_none() || sections.all(lasting::BODY).next().is_some(),
+            Unsupported,
+            "this is a snapshot from another release, which only that one restores; keep games with `save`"
+        );
         self.set = RagdollSet::default();
         self.read_lasting(sections)?;
         self.set.migrate(sections)?;
