@@ -54,7 +54,11 @@ static void a_desc_reads_back_as_it_was_edited(void) {
   TRY(ragdoll_desc_create_copy(first, &desc, &error));
   ragdoll_desc_destroy(first);
   TRY(ragdoll_desc_set_mass(desc, 8, &error));
+  float small, large;
+  TRY(ragdoll_desc_get_mass_for_size(desc, &small, &error));
   TRY(ragdoll_desc_scale(desc, 2, &error));
+  TRY(ragdoll_desc_get_mass_for_size(desc, &large, &error));
+  NEAR(large / small, 8);
   TRY(ragdoll_desc_set_material(desc, 0.9f, 0.3f, &error));
 
   RagdollPart part = ragdoll_default_part();

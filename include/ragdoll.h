@@ -1579,6 +1579,11 @@ RagdollStatus ragdoll_desc_get_info(const struct RagdollDesc *desc,
                                     struct RagdollDescInfo *info,
                                     struct RagdollError *error);
 
+// Gives a likely `mass` for a figure of its size, in kilograms: that of a person as tall, or of as much flesh.
+RagdollStatus ragdoll_desc_get_mass_for_size(const struct RagdollDesc *desc,
+                                             float *mass,
+                                             struct RagdollError *error);
+
 // Scales every part's mass so that they total `mass`, in kilograms.
 RagdollStatus ragdoll_desc_set_mass(struct RagdollDesc *desc,
                                     float mass,

@@ -132,11 +132,36 @@ pub(super) fn bulk(shapes: &[Shape]) -> f32 {
     shapes.iter().map(Shape::volume).sum::<f32>().min(0.7 * (high - low).element_product())
 }
 
+/// The mass of as much flesh as its shapes hold, in kilograms.
+fn flesh_mass(desc: &RagdollDesc) -> f32 {
+    800.0 * desc.parts.iter().map(|part| bulk(&part.shapes)).sum::<f32>()
+}
+
+impl RagdollDesc {
+    /// A likely mass for a figure of its size, in kilograms, to give to [`set_mass`](Self::set_mass). A fitted humanoid's
+    /// is that of a person as tall, and any other's that of as much flesh.
+    pub fn mass_for_size(&self) -> f32 {
+        if self.skeleton.as_ref().is_none_or(|it| it.kind != Some(crate::BodyKind::Humanoid)) {
+            return flesh_mass(self);
+        }
+        let ends = self.parts.iter().flat_map(|part| {
+            let (frame, up) = (part.frame(), math::rotate(part.rotation.conjugate(), Vec3::Y));
+            part.shapes.iter().flat_map(move |shape| {
+                [-1.0, 1.0].map(|way| {
+                    frame.to_outer(shape.centre()) + Vec3::Y * (way * shape.half_extent(up))
+                })
+            })
+        });
+        let (low, high) = bounds(ends);
+        let scale = (high.y - low.y) / 1.75;
+        70.0 * scale * scale * scale
+    }
+}
+
 /// A warning for a mass that is far from that of as much flesh. A cartoon or a bird is a tenth as dense, and a
 /// machine a few times denser.
 pub(super) fn doubt_mass(desc: &RagdollDesc) -> Option<String> {
-    let (mass, usual) =
-        (desc.mass(), 800.0 * desc.parts.iter().map(|part| bulk(&part.shapes)).sum::<f32>());
+    let (mass, usual) = (desc.mass(), flesh_mass(desc));
     let rounded = |kilograms: f32| {
         format!("{kilograms:.*}", (1.0 - libm::log10f(kilograms)).ceil().clamp(0.0, 9.0) as usize)
     };

@@ -6,8 +6,8 @@ mod sprawl;
 
 pub use bones::RelativeTo;
 pub(crate) use bones::{
-    Binding, CLUSTER, Cluster, Drawn, HIDDEN, Link, MOST_CLUSTERS, Outline, Outlines, SeededBones,
-    Swing, Swings,
+    Binding, Cluster, Drawn, HIDDEN, Link, MOST_CLUSTERS, Outline, Outlines, SeededBones, Swing,
+    Swings,
 };
 pub(crate) use bounds::{bounds, reach};
 pub(crate) use sprawl::{Sprawl, Sprawls};

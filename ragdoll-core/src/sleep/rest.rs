@@ -14,9 +14,10 @@ use glam::{DVec3, Quat, Vec3};
 /// seconds.
 const STILL_DISTANCE: f32 = 0.005;
 const STILL_TIME: f32 = 0.35;
-/// The last resort: a body whose root has stayed on the ground within this distance of one spot for this
-/// long is jammed, and is frozen whatever its limbs do.
+/// The last resort: a body that has stayed on the ground within this distance of one spot, and has sunk no more than
+/// this, for this long, is jammed. It is frozen whatever its limbs do. One that still sinks is on its way to rest.
 const JAMMED_DISTANCE: f32 = 0.5;
+const JAMMED_SINKING: f32 = 0.04;
 const JAMMED_TIME: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +35,7 @@ pub(crate) struct Rest {
     marks: Vec<Vec3>,
     origin: DVec3,
     still_for: f32,
-    /// Where its root has stayed, and for how many seconds.
+    /// Where the middle of its points has stayed, and for how many seconds.
     spot: DVec3,
     stayed_for: f32,
     /// While it is settled, how far other bodies have moved where they touch it, in metres.
@@ -83,14 +84,17 @@ impl Rest {
     /// Looks at a figure that has just moved for `time`.
     pub fn test(&mut self, figure: &Figure, gravity: Vec3, waters: &[Water], time: f32) -> Verdict {
         let (scale, time) = (figure.model().scale, figure.felt(time, gravity));
-        let (frame, origin, root, turn) = match figure.support.carrier {
+        let points = figure.positions();
+        let middle = points.iter().map(|&it| Vec3::from(it)).sum::<Vec3>() / points.len() as f32;
+        let middle = figure.origin + middle.as_dvec3();
+        let (frame, origin, middle, turn) = match figure.support.carrier {
             Some(Carrier { object, motion, .. }) => (
                 object,
                 motion.to_local(figure.origin),
-                motion.to_local(figure.root()),
+                motion.to_local(middle),
                 Some(motion.rotation.conjugate()),
             ),
-            None => (ObjectId::NONE, figure.origin, figure.root(), None),
+            None => (ObjectId::NONE, figure.origin, middle, None),
         };
         if std::mem::replace(&mut self.frame, frame) != frame {
             self.marks.clear();
@@ -100,8 +104,13 @@ impl Rest {
         }
         self.still_for += time;
 
-        if self.stayed_for == 0.0 || root.distance(self.spot) > (JAMMED_DISTANCE * scale).into() {
-            (self.spot, self.stayed_for) = (root, 0.0);
+        let moved = (middle - self.spot).as_vec3() / scale;
+        let down = turn.map_or(gravity, |turn| math::rotate(turn, gravity)).normalize_or_zero();
+        if self.stayed_for == 0.0
+            || moved.length() > JAMMED_DISTANCE
+            || moved.dot(down) > JAMMED_SINKING
+        {
+            (self.spot, self.stayed_for) = (middle, 0.0);
         }
         // One that hangs from another ragdoll is in its pile, but may swing for a long time.
         let lies_on_pile =

@@ -196,6 +196,16 @@ pub unsafe extern "C" fn ragdoll_desc_get_info(
     })
 }
 
+/// Gives a likely `mass` for a figure of its size, in kilograms: that of a person as tall, or of as much flesh.
+#[unsafe(no_mangle)]
+pub extern "C" fn ragdoll_desc_get_mass_for_size(
+    desc: Option<&RagdollDesc>,
+    mass: Option<&mut MaybeUninit<f32>>,
+    error: Option<&mut MaybeUninit<RagdollError>>,
+) -> RagdollStatus {
+    answer(mass, "mass", error, || Ok(given(desc, "desc")?.data.mass_for_size()))
+}
+
 /// Scales every part's mass so that they total `mass`, in kilograms.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_set_mass(

@@ -147,6 +147,7 @@ const DESCS: &[Row] = rows! { c, false:
     ragdoll_desc_create_from_text([c.kept(TEXT)], _, [c.made()]);
     ragdoll_desc_write_text(_, [c.keep(TEXT)], _, [c.length(TEXT)]);
     ragdoll_desc_get_info(_, _);
+    ragdoll_desc_get_mass_for_size(_, _);
     ragdoll_desc_set_mass(_, _);
     ragdoll_desc_set_material(_, _, _);
     ragdoll_desc_scale(_, _);

@@ -34,7 +34,9 @@ fn four_times_the_triangles_in_a_floor_give_a_body_hardly_any_more() {
 
 #[test]
 fn a_scan_keeps_its_kerbs_curves_and_holes_to_within_4_mm() {
-    let (cells, points) = (150, grid_points(150, 0.02, kerb));
+    let (cells, middle) = (150, vec3(1.5, 0.0, 1.5));
+    let points = grid_points(cells, 0.02, |x, z| kerb(x - middle.x, z - middle.z));
+    let points: Vec<_> = points.iter().map(|point| point - middle).collect();
     let squares = (0..cells * cells).map(|it| it / cells * (cells + 1) + it % cells);
     let is_whole =
         |&corner: &u32| points[corner as usize].with_y(0.0).distance(vec3(-0.6, 0.0, 0.0)) > 0.25;
@@ -49,8 +51,6 @@ fn a_scan_keeps_its_kerbs_curves_and_holes_to_within_4_mm() {
         }
     }
     assert!(clearance(&felt, vec3(-0.6, 0.0, 0.0)) > 0.2);
-    assert!(
-        pieces(&world, DVec3::new(-0.6, 0.0, 0.8), 0.1).len() >= 200,
-        "a small body meets every triangle"
-    );
+    let small = pieces(&world, DVec3::new(-0.6, 0.0, 0.8), 0.1).len();
+    assert!(small >= 200, "a small body meets every triangle, and not {small}");
 }

@@ -43,6 +43,8 @@ const HASTE: f32 = 1.14;
 const GATHERING: f32 = 0.15;
 /// How far a heel stays from a wall.
 const TOES: f32 = 0.2;
+/// How many shorter steps it tries, where there is no ground for the one that it wants.
+const TRIED: u8 = 12;
 
 /// The centre of mass as a pendulum, on the level.
 #[derive(Clone, Copy)]
@@ -189,10 +191,11 @@ impl Footsteps<'_> {
             place += level(normal) * (TOES - (place - at).dot(level(normal))).max(0.0);
         }
         let back = foot.tip.with_y(floor);
-        let nearer = [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().map(|share| place.lerp(back, share));
-        nearer
-            .into_iter()
-            .find_map(|at| Some(at.with_y(ground(self.senses, leg, at)?)))
+        (0..=TRIED)
+            .map(|tried| place.lerp(back, f32::from(tried) / f32::from(TRIED)))
+            // A foot on the very brink would slip off it.
+            .find(|&at| ground(self.senses, leg, at + toes * (leg.radius / TOES)).is_some())
+            .and_then(|at| Some(at.with_y(ground(self.senses, leg, at)?)))
             .unwrap_or(back)
     }
 

@@ -30,6 +30,8 @@ const TOPPLED: f32 = 0.3;
 const SUNK: f32 = 0.55;
 const ALOFT: f32 = 1.2;
 const HOPELESS: f32 = 1.1;
+/// On four legs it has no gait but a trot, and its feet cannot keep up with more than this speed.
+const FASTEST_TROT: f32 = 0.95;
 /// It has recovered once it has been steady for this long.
 const STEADY: f32 = 0.6;
 /// The longest that its legs take to lift it.
@@ -140,7 +142,10 @@ fn keep_feet(poise: &mut Poise, posture: &mut Posture<'_>) -> f32 {
     let is_rising = poise.stance == Stance::Rising;
     let is_lost = senses.axis(Vec3::Y).y < TOPPLED
         || poise.aloft_for > ALOFT
-        || (poise.steps > 1 && tipping.length() > HOPELESS);
+        || (poise.steps > 1 && tipping.length() > HOPELESS)
+        || (poise.steps > 0
+            && senses.physique.legs.len() > 2
+            && senses.velocity.with_y(0.0).length() > FASTEST_TROT);
     if is_rising && (is_lost || (poise.since > LIFTING * senses.beat && height < RISEN)) {
         try_again(poise);
     } else if is_lost || (!is_rising && height < SUNK) {

@@ -74,7 +74,8 @@ pub(super) fn turn_knees(anatomy: &Anatomy, desc: &mut RagdollDesc) {
         let Some(JointKind::Hinge { bend }) = knee.map(|knee| &mut knee.kind) else { continue };
         let (straight, folded) =
             (rest.abs() + GIVE.to_radians(), (FOLDED - rest.abs()).max(GIVE.to_radians()));
-        if index >= 2 && rest > CLEAR_BEND {
+        // No hock bends farther past straight than it gives.
+        if index >= 2 && rest > GIVE.to_radians() {
             (bend.min, bend.max) = (bend.min.max(-straight), folded);
         } else if index < 2 && rest < -CLEAR_BEND {
             (bend.min, bend.max) = (-folded, bend.max.min(straight));

@@ -13,7 +13,7 @@ mod seed;
 mod swing;
 
 pub(crate) use hiding::HIDDEN;
-pub(crate) use links::{CLUSTER, Link, MOST_CLUSTERS};
+pub(crate) use links::{Link, MOST_CLUSTERS};
 pub use local::RelativeTo;
 pub(crate) use outline::{Cluster, Outline, Outlines};
 pub(crate) use read::{Drawn, SeededBones};

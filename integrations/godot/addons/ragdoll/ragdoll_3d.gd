@@ -1,0 +1,370 @@
+@tool
+class_name Ragdoll3D
+extends SkeletonModifier3D
+## Makes the [Skeleton3D] above it fall, stagger and get up.
+##
+## Add it under a skeleton and call [method fall] or [method hit]. It finds the limbs by itself, at
+## any scale, and collides with the bodies that the game already has. Put it last among the
+## skeleton's modifiers, so that a fall starts from the pose that the others made.
+## [codeblock]
+## $Model/Skeleton3D/Ragdoll3D.hit(direction * 60.0, point)
+## [/codeblock]
+
+## A part struck something at more than 1.5 m/s. [param collider] is null for another ragdoll.
+signal impacted(bone: int, point: Vector3, normal: Vector3, speed: float, collider: Object)
+## It has come to rest, and costs next to nothing until it wakes.
+signal settled
+## It was at rest, and is moving again.
+signal woke
+## It was on its feet or getting up, and is going down.
+signal lost_balance
+## It is steady again after a stagger.
+signal recovered
+## It has got up.
+signal stood
+## The animation has the skeleton again, or is blending back in.
+signal resumed
+
+enum State {
+	ANIMATED,  ## The skeleton is left as it is.
+	ACTIVE,  ## The ragdoll is moving.
+	SETTLED,  ## The ragdoll is at rest.
+}
+
+const Fitter := preload("fitter.gd")
+
+## The node that is moved to where the ragdoll gets up. The ragdoll passes through the colliders in
+## it. By default it is the [CharacterBody3D] above, or else the model that holds the skeleton.
+@export var character: Node3D
+## In kilograms. At 0 it weighs what a body of its size would.
+@export_range(0, 1000, 0.1, "or_greater", "suffix:kg") var mass: float = 0.0:
+	set(value):
+		mass = value
+		_refit()
+## Bones for roles such as [code]forearm_l[/code], in place of those that would be found.
+@export var bone_map: Dictionary[String, String] = {}:
+	set(value):
+		bone_map = value
+		_refit()
+## Bones that must not swing, such as hair that a [SpringBoneSimulator3D] moves.
+@export var left_alone: PackedStringArray = []:
+	set(value):
+		left_alone = value
+		_refit()
+## Multiplies the world's gravity.
+@export_range(-4, 4, 0.01, "or_greater", "or_less") var gravity_scale: float = 1.0:
+	set(value):
+		gravity_scale = value
+		_configure()
+## Over [member RagdollWorld3D.max_active], ragdolls with a higher priority are the ones solved.
+@export var priority: float = 0.0:
+	set(value):
+		priority = value
+		_configure()
+
+@export_group("Collision")
+## The physics layers that it collides with.
+@export_flags_3d_physics var collision_mask: int = 0xffffffff:
+	set(value):
+		collision_mask = value
+		_configure()
+## Two ragdolls collide, and pile up, if they share one of these layers. That costs several times
+## as much, while they touch.
+@export_flags_3d_physics var pile_layers: int = 0:
+	set(value):
+		pile_layers = value
+		_configure()
+
+@export_group("Reactions")
+## Whether it tries to stay on its feet after a [method hit].
+@export var balance: bool = true
+## How much a hand goes to where it was hit.
+@export_range(0, 1) var clutch: float = 1.0
+## How much a leg that was hit gives way.
+@export_range(0, 1) var buckle: float = 1.0
+## How much it waves its limbs in a high fall.
+@export_range(0, 1) var flail: float = 1.0
+## How much it puts its hands out to a wall.
+@export_range(0, 1) var catch_wall: float = 1.0
+## How much it writhes once it is down.
+@export_range(0, 1) var writhe: float = 0.5
+## The share that it may use of a small outside force that steadies it.
+@export_range(0, 1) var help: float = 1.0
+## The seconds that it stays down. If negative, it waits for [method rise].
+@export_range(-1, 30, 0.1, "or_greater", "suffix:s") var rise_after: float = 2.0
+## Whether it calls [method resume] by itself once it has recovered or got up.
+@export var auto_resume: bool = true
+## The seconds that [method resume] takes to blend back into the animation.
+@export_range(0, 2, 0.01, "suffix:s") var blend_time: float = 0.3
+
+var _fit: Fitter.Fit
+var _world: RagdollWorld3D
+var _body: RagdollNativeBody
+# How far it has blended back into the animation, from 0 to 1.
+var _blend: float = 1.0
+
+
+## Goes limp, from the pose and with the speed that it has. [param velocity] is added to that.
+func fall(velocity: Vector3 = Vector3.ZERO) -> void:
+	if is_falling():
+		_body.react(false, [], -1.0)
+	else:
+		_start(velocity)
+
+
+## Strikes a living character, which sways, staggers or falls as the blow deserves, and gets up
+## again. For a person, an [param impulse] of 60 N·s is a shove and 300 a knock-down.
+## [param point] is global. With no [param bone], the part nearest to it is struck.
+func hit(impulse: Vector3, point: Vector3, bone: int = -1) -> void:
+	if is_falling() or _start(Vector3.ZERO):
+		_enliven()
+		_body.strike(bone, impulse, point)
+
+
+## The same, but a character that is still animated goes limp, and one that is limp stays so.
+func apply_impulse(impulse: Vector3, point: Vector3, bone: int = -1) -> void:
+	if is_falling() or _start(Vector3.ZERO):
+		_body.strike(bone, impulse, point)
+
+
+## Gets up by itself, with no animation, and then emits [signal stood].
+func rise() -> void:
+	if is_falling():
+		_enliven()
+		_body.rise()
+
+
+## Ends the fall. [member character] is moved to where the ragdoll is, and the skeleton blends from
+## the ragdoll's pose into its animation.
+func resume() -> void:
+	if not is_falling():
+		return
+	var moved := _find_character()
+	var skeleton := get_skeleton().global_transform
+	moved.global_transform = _body.plan_return() * skeleton.affine_inverse() * moved.global_transform
+	moved.reset_physics_interpolation()
+	_body.end()
+	_blend = 0.0
+	resumed.emit()
+
+
+## Cuts off the part that [param bone] is on, with all that hangs from it. Returns the ragdoll of
+## the piece, which is in a copy of the skeleton and its meshes; free that when you are done with it.
+func sever(bone: int) -> Ragdoll3D:
+	return _part(bone, false)
+
+
+## Drops the weapon or hat that [param bone] carries. It returns what [method sever] does.
+func drop_gear(bone: int) -> Ragdoll3D:
+	return _part(bone, true)
+
+
+## Makes a copy of the skeleton and its meshes, and returns its ragdoll. A client needs one for each
+## piece that the server has severed, to give that piece's updates to.
+func create_piece() -> Ragdoll3D:
+	var skeleton := get_skeleton()
+	var copy := skeleton.duplicate(0) as Skeleton3D
+	for node: Node in copy.find_children("*", "", true, false):
+		if is_instance_valid(node) and (node is CollisionObject3D or node is SkeletonModifier3D):
+			node.free()
+	var piece := Ragdoll3D.new()
+	for property: StringName in [&"collision_mask", &"pile_layers", &"gravity_scale", &"priority"]:
+		piece.set(property, get(property))
+	piece._fit = _fitted()
+	piece.character = copy
+	copy.add_child(piece)
+	copy.top_level = true
+	copy.transform = skeleton.global_transform
+	var holder := _find_character()
+	holder.add_sibling(copy, true)
+	return piece
+
+
+## Has a cosmetic ragdoll keep near a global [param target], such as the server's capsule.
+func follow(target: Vector3) -> void:
+	if is_falling():
+		_body.follow(target)
+
+
+## Undoes [method follow].
+func stop_following() -> void:
+	if is_falling():
+		_body.follow(null)
+
+
+## On a server: the next update for a client, of about 28 bytes. Send it unless it is empty.
+func write_update(peer: int) -> PackedByteArray:
+	return _body.write_update(peer, _world.time) if _prepare() else PackedByteArray()
+
+
+## On a server: takes a receipt that [method receive_update] returned on that client. A body at rest
+## then sends it nothing more.
+func acknowledge(peer: int, receipt: int) -> void:
+	if _body and receipt >= 0:
+		_body.acknowledge(peer, receipt)
+
+
+## On a server: forgets what a client that has left was told.
+func forget_peer(peer: int) -> void:
+	if _body:
+		_body.acknowledge(peer, -1)
+
+
+## On a client: takes an update, and from then on shows the server's ragdoll. Returns a receipt to
+## send back, or -1. Keep [member RagdollWorld3D.time] at the server's.
+func receive_update(bytes: PackedByteArray) -> int:
+	if not _prepare():
+		return -1
+	if not is_falling() and _blend >= 1.0:
+		# That gives the replica its size, and the pose of its fingers.
+		_start(Vector3.ZERO)
+	return _body.receive_update(bytes, _world.time - _world.replica_delay)
+
+
+## What is moving the skeleton.
+func get_state() -> State:
+	return _body.get_state() as State if _body else State.ANIMATED
+
+
+## Whether the ragdoll has the skeleton, moving or at rest.
+func is_falling() -> bool:
+	return get_state() != State.ANIMATED
+
+
+## The global position of the ragdoll's pelvis, while it is falling.
+func get_body_position() -> Vector3:
+	return _body.get_position() if is_falling() else global_position
+
+
+## The velocity of the ragdoll's centre of mass, in m/s.
+func get_velocity() -> Vector3:
+	return _body.get_velocity() if is_falling() else Vector3.ZERO
+
+
+## Its mass in kilograms, or 0 if it could not be fitted.
+func get_body_mass() -> float:
+	return _fitted().rig.get_mass() if get_skeleton() else 0.0
+
+
+func _ready() -> void:
+	if not Engine.is_editor_hint():
+		# Once the meshes beside it are ready too. Fitting then spares the first fall a hitch.
+		_prepare.call_deferred()
+
+
+func _exit_tree() -> void:
+	_body = null
+	_world = null
+
+
+func _process_modification_with_delta(delta: float) -> void:
+	if not _body:
+		return
+	if is_falling():
+		_body.draw()
+		return
+	if _blend < 1.0:
+		_blend = minf(_blend + delta / blend_time, 1.0) if blend_time > 0.0 else 1.0
+		_body.blend(smoothstep(0.0, 1.0, _blend))
+	_body.sample(delta)
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	if not get_skeleton():
+		return []
+	var warnings := _fitted().messages.duplicate()
+	var stretch := get_skeleton().global_basis.get_scale().abs()
+	if stretch[stretch.max_axis_index()] > 1.02 * stretch[stretch.min_axis_index()]:
+		warnings.append("The skeleton's scale differs between axes, so limbs stretch as they turn.")
+	return warnings
+
+
+func _fitted() -> Fitter.Fit:
+	if not _fit:
+		_fit = Fitter.fit(get_skeleton(), mass, bone_map, left_alone)
+	return _fit
+
+
+func _refit() -> void:
+	_fit = null
+	if not is_falling():
+		_body = null
+	if is_node_ready():
+		update_configuration_warnings()
+		_ready()
+
+
+# Returns whether it has a body.
+func _prepare() -> bool:
+	if _body or not is_inside_tree():
+		return _body != null
+	if not get_skeleton():
+		push_error("Ragdoll: %s must be a child of a Skeleton3D" % get_path())
+		return false
+	if not _fitted().rig.is_fitted():
+		push_error("Ragdoll: %s cannot be fitted: %s" % [get_path(), _fit.messages[0]])
+		return false
+	_world = RagdollWorld3D.of(self)
+	_body = _world._create_body(_fit.rig, get_skeleton(), _find_character())
+	_configure()
+	return _body != null
+
+
+func _configure() -> void:
+	if _body:
+		_body.configure(get_instance_id(), collision_mask, pile_layers, priority, gravity_scale)
+
+
+func _start(velocity: Vector3) -> bool:
+	if not _prepare():
+		return false
+	_world._pass_through(_find_character())
+	_blend = 1.0
+	return _body.seed(velocity)
+
+
+func _enliven() -> void:
+	_body.react(balance, [clutch, buckle, flail, catch_wall, writhe, help], rise_after)
+
+
+func _part(bone: int, is_gear: bool) -> Ragdoll3D:
+	if not is_falling() and not _start(Vector3.ZERO):
+		return null
+	var piece := create_piece()
+	if piece._prepare() and piece._body.take_piece(_body, bone, is_gear):
+		piece._configure()
+		return piece
+	piece.get_parent().free()
+	return null
+
+
+func _find_character() -> Node3D:
+	if character:
+		return character
+	var node := get_parent()
+	while node:
+		var rigid := node as RigidBody3D
+		if node is CharacterBody3D or (rigid and (rigid.lock_rotation or rigid.axis_lock_angular_x)):
+			return node
+		node = node.get_parent()
+	var model := get_skeleton().owner as Node3D
+	var is_level := model and not model.find_children("*", "StaticBody3D").is_empty()
+	if not model or is_level or model == get_tree().current_scene:
+		return get_skeleton()
+	return model
+
+
+func _report(kind: String, bone: int, point: Vector3, normal: Vector3, speed: float, collider: Object) -> void:
+	match kind:
+		"Impact":
+			impacted.emit(bone, point, normal, speed, collider)
+		"Settled":
+			settled.emit()
+		"Woke":
+			woke.emit()
+		"LostBalance":
+			lost_balance.emit()
+		"Recovered", "Stood":
+			(stood if kind == "Stood" else recovered).emit()
+			if auto_resume:
+				resume()
