@@ -3,6 +3,18 @@
 #define _POSIX_C_SOURCE 200112L
 #include "tour.h"
 
+#ifdef _WIN32
+#include <malloc.h>
+#define take(size, alignment) _aligned_malloc(size, alignment)
+#define give_back _aligned_free
+#else
+static void *take(size_t size, size_t alignment) {
+  void *block;
+  return posix_memalign(&block, alignment < sizeof block ? sizeof block : alignment, size) ? NULL : block;
+}
+#define give_back free
+#endif
+
 typedef struct Heap {
   size_t calls, bytes;
 } Heap;
@@ -10,16 +22,15 @@ typedef struct Heap {
 // A game that steps on several threads needs callbacks that are safe for that.
 static void *allocate(void *user, size_t size, size_t alignment) {
   Heap *heap = user;
-  void *block;
   heap->calls++;
   heap->bytes += size;
-  return posix_memalign(&block, alignment < sizeof block ? sizeof block : alignment, size) ? NULL : block;
+  return take(size, alignment);
 }
 
 static void release(void *user, void *block, size_t size, size_t alignment) {
   CHECK((uintptr_t)block % alignment == 0);
   ((Heap *)user)->bytes -= size;
-  free(block);
+  give_back(block);
 }
 
 static void run_in_turn(void *user, uint32_t count, const RagdollJob *job) {

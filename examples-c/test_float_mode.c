@@ -1,6 +1,7 @@
 // A host that traps exceptions, flushes denormals or rounds another way gets the same bits, and keeps its mode.
 
 #include "tour.h"
+#include <inttypes.h>
 #include <pthread.h>
 
 #if defined(__x86_64__)
@@ -54,6 +55,6 @@ int main(void) {
     set_mode(modes[0]);
   }
   CHECK(shared_steps > 0);
-  printf("test_float_mode: the same bits in %zu modes\n", COUNT(modes));
+  printf("test_float_mode: the hash %016" PRIx64 " in %zu modes\n", hashes[0], COUNT(modes));
   return 0;
 }

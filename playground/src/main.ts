@@ -1,3 +1,4 @@
+import { RagdollError } from "ragdoll-wasm";
 import { Game, STEP } from "./game/game.js";
 import { Controls } from "./ui/controls.js";
 import { element, reason, say } from "./ui/dom.js";
@@ -57,9 +58,10 @@ async function start(): Promise<void> {
 }
 
 start().catch((error: unknown) => {
-  say(
-    `The playground needs WebGL 2, and WebAssembly with SIMD. It could not start: ${reason(error)}`,
-    "error",
-  );
+  const blame =
+    error instanceof RagdollError
+      ? "A file of the playground is missing from its server."
+      : "The playground needs WebGL 2, and WebAssembly with SIMD.";
+  say(`${blame} It could not start: ${reason(error)}`, "error");
   console.error(error);
 });

@@ -1,46 +1,20 @@
 // The package by itself, with no browser.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { RagdollError, Simulation } from "ragdoll-wasm";
-import type { Body } from "ragdoll-wasm";
+import { RagdollError } from "ragdoll-wasm";
 import { Character } from "ragdoll-wasm/three";
-import { Bone, Group, Vector3 } from "three";
+import {
+  BoxGeometry,
+  Float32BufferAttribute,
+  Raycaster,
+  Skeleton,
+  SkinnedMesh,
+  Vector3,
+} from "three";
+import type { Bone } from "three";
 import { knockDown } from "../binding/example.js";
-import { PERSON } from "./glb.js";
-
-const wasm = readFileSync(new URL("../binding/dist/ragdoll.wasm", import.meta.url));
-const SHOVE = { velocity: { x: 0, y: 0, z: 2 } };
-
-async function stage(): Promise<{ simulation: Simulation; body: Body }> {
-  const simulation = await Simulation.load(wasm);
-  simulation.addSolid([{ kind: "plane" }]);
-  return { simulation, body: simulation.addBody(simulation.builtInRig("humanoid")) };
-}
-
-function run(simulation: Simulation, seconds: number): void {
-  for (let step = 0; step < 60 * seconds; step++) simulation.step(1 / 60);
-}
-
-/** In centimetres. */
-function model(): Group {
-  const root = new Group();
-  root.scale.setScalar(0.01);
-  for (const { name, parent, offset } of PERSON) {
-    const bone = Object.assign(new Bone(), { name });
-    bone.position.set(...offset).multiplyScalar(100);
-    (parent ? root.getObjectByName(parent) : root)?.add(bone);
-  }
-  return root;
-}
-
-function place(root: Group, bone: string): Vector3 {
-  root.updateMatrixWorld();
-  const node = root.getObjectByName(bone);
-  assert.ok(node);
-  return new Vector3().setFromMatrixPosition(node.matrixWorld);
-}
+import { SHOVE, model, place, run, stage, wasm } from "./stage.js";
 
 test("the module imports nothing", async () => {
   assert.deepEqual(WebAssembly.Module.imports(await WebAssembly.compile(wasm)), []);
@@ -71,6 +45,59 @@ test("a released character goes back to its own pose", async () => {
   assert.ok(place(root, "head").y < 0.5);
   character.release();
   assert.ok(Math.abs(place(root, "head").y - 1.6) < 1e-5);
+});
+
+test("a model with an uneven, mirrored or changed scale falls from where it is drawn", async () => {
+  const scales = [
+    [1, 1.2, 0.9],
+    [-1, 1, 1],
+    [1.3, 1, -1],
+    [1, 1, 1],
+  ];
+  for (const [x, y, z] of scales) {
+    const [{ simulation }, root] = [await stage(), model()];
+    root.scale.multiply({ x, y, z });
+    root.rotation.y = 1;
+    const character = new Character(simulation, root);
+    root.scale.multiplyScalar(1.25);
+    const bones = ["head", "leftHand", "rightFoot"];
+    const [before, body] = [
+      bones.map((bone) => place(root, bone)),
+      simulation.addBody(character.rig),
+    ];
+    body.seed({ ...character.seed(), ...SHOVE });
+    character.follow(body);
+    bones.forEach((bone, index) =>
+      assert.ok(place(root, bone).distanceTo(before[index]) < 2e-3, `${bone} at ${x}, ${y}, ${z}`),
+    );
+    run(simulation, 5);
+    character.follow(body);
+    assert.ok(place(root, "head").y < 0.5);
+  }
+});
+
+test("a ray meets a fallen mesh, and releasing it brings back its culling", async () => {
+  const [{ simulation }, root] = [await stage(), model()];
+  const mesh = new SkinnedMesh(new BoxGeometry(20, 20, 20).translate(0, 170, 0));
+  const firsts = new Float32Array(4 * 24).map((_, slot) => Number(slot % 4 === 0));
+  mesh.geometry.setAttribute("skinWeight", new Float32BufferAttribute(firsts, 4));
+  mesh.geometry.setAttribute("skinIndex", new Float32BufferAttribute(4 * 24, 4));
+  root.add(mesh).updateMatrixWorld();
+  mesh.bind(new Skeleton([root.getObjectByName("head") as Bone]));
+  mesh.computeBoundingSphere();
+  const [sphere, character] = [mesh.boundingSphere, new Character(simulation, root)];
+  const body = simulation.addBody(character.rig);
+  body.seed({ ...character.seed(), velocity: { x: 0, y: 2, z: 6 } });
+  run(simulation, 5);
+  character.follow(body);
+  root.updateMatrixWorld();
+  const middle = [0, 6].map((corner) =>
+    mesh.localToWorld(mesh.getVertexPosition(corner, new Vector3())),
+  );
+  const caster = new Raycaster(middle[0].lerp(middle[1], 0.5).setY(5), new Vector3(0, -1, 0));
+  assert.equal(caster.intersectObject(root)[0]?.object, mesh);
+  character.release();
+  assert.ok(mesh.frustumCulled && mesh.boundingSphere === sphere);
 });
 
 test("a body lands on a mesh, where rays find both", async () => {
@@ -136,6 +163,11 @@ test("bad input is refused with its reason, and the simulation goes on", async (
       /triangle/,
     ],
     [() => simulation.step(NaN), /dt/],
+    [() => simulation.configure({ drag: -1 }), /drag/],
+    [() => simulation.configure({ maxActive: -1 }), /maxActive/],
+    [() => simulation.restore(simulation.save().subarray(0, 99)), /cut short/],
+    [() => body.setReactions({ flail: 2 }), /flail/],
+    [() => body.sever("tail"), /no joint `tail`/],
     [() => simulation.addBody(other.body.rig), /another simulation/],
     [() => gone.seed(), /destroyed/],
   ];

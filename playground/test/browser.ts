@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { chromium } from "playwright-core";
 import type { Page } from "playwright-core";
+import type { Vec3 } from "ragdoll-wasm";
 import { preview } from "vite";
 import type {} from "../src/main.js";
 
@@ -92,4 +93,13 @@ export async function drop(page: Page, name: string, bytes: Uint8Array): Promise
     name,
   );
   return page.innerText("#message");
+}
+
+/** The pixel that a point of the street is drawn at. */
+export function onScreen(page: Page, point: Vec3): Promise<[x: number, y: number]> {
+  return page.evaluate((point): [number, number] => {
+    const { camera } = window.playground.view;
+    const { x, y } = camera.position.clone().copy(point).project(camera);
+    return [((1 + x) * innerWidth) / 2, ((1 - y) * innerHeight) / 2];
+  }, point);
 }

@@ -34,10 +34,11 @@ export const PERSON: Joint[] = [
 export function avatar(
   rename: (joint: number) => string,
   roles: Record<string, string> = {},
+  { away = 0, ...more }: { away?: number; images?: object[] } = {},
 ): Buffer {
   const nodes = PERSON.map(({ name, offset }, joint) => ({
     name: rename(joint),
-    translation: offset,
+    translation: joint === 0 ? [away, offset[1], away] : offset,
     children: PERSON.flatMap(({ parent }, child) => (parent === name ? [child] : [])),
   }));
   const humanBones = Object.fromEntries(
@@ -50,6 +51,7 @@ export function avatar(
     scene: 0,
     scenes: [{ nodes: [0] }],
     nodes,
+    ...more,
     extensions: { VRMC_vrm: { humanoid: { humanBones } } },
   });
 }

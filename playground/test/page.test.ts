@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, afterEach, beforeEach, test } from "node:test";
 import type { Vec3 } from "ragdoll-wasm";
 import type { LineSegments, SkinnedMesh } from "three";
-import { drop, skip, visit } from "./browser.js";
+import { drop, onScreen, skip, visit } from "./browser.js";
 import { avatar, glb, prop } from "./glb.js";
 
 const CROWD = 40;
@@ -18,7 +18,15 @@ const { page, faults, close } = await visit("paused=1&driving=0&crowd=0", 480, 3
 after(close);
 afterEach(() => assert.deepEqual(faults.splice(0), []));
 beforeEach(async () => {
-  const plain = { driving: false, ghosts: false, gun: true, limits: 1, friction: 0.6, strength: 0 };
+  const plain = {
+    driving: false,
+    ghosts: false,
+    gun: true,
+    fights: true,
+    limits: 1,
+    friction: 0.6,
+    strength: 0,
+  };
   await set({ ...plain, crowd: CROWD });
   await press("reset");
 });
@@ -75,7 +83,12 @@ test("the crowd is knocked down, settles, and stands up", async () => {
   assert.ok(fallen.filter(({ y }, figure) => y < before[figure].y - 0.25).length > 0.85 * CROWD);
 
   await page.getByRole("button", { name: "Stand up" }).click();
-  await skip(page, 2);
+  await skip(page, 1);
+  const [rising, standing] = [await shown("rising"), await shown("standing")];
+  assert.ok(rising > 0.8 * CROWD && rising + standing === CROWD, `${rising} and ${standing}`);
+  await skip(page, 6);
+  assert.ok((await shown("standing")) > 0.6 * CROWD, "few got up by themselves");
+  await skip(page, 3);
   assert.deepEqual([await shown("standing"), await shown("settled")], [CROWD, 0]);
   const risen = (await pelvises()).filter(({ y }, figure) => y > fallen[figure].y + 0.25);
   assert.ok(risen.length > 0.85 * CROWD);
@@ -93,7 +106,52 @@ test("a click shoots one figure, and a blast throws many", async () => {
   assert.ok(active > 3 && active < CROWD, `${active}`);
 });
 
-test("a dragged figure hangs from the pointer, and drops when it is let go", async () => {
+test("people who are shot stagger and recover, and after many shots fall and get up", async () => {
+  const stories = await page.evaluate(() => {
+    const { game } = window.playground;
+    const people = game.figures.filter(({ body }) => body.rig.kind === "humanoid");
+    return [1, 6].map((shots) => {
+      game.reset();
+      const [seen, way] = [people.map(() => new Set<string>()), { x: 0, y: 0, z: 1 }];
+      for (const figure of people) {
+        const point = { ...figure.position, y: figure.position.y + 0.3 };
+        for (let shot = 0; shot < shots; shot++)
+          game.shoot({ figure, part: 1, point, normal: way, distance: 1 }, way);
+      }
+      for (let step = 0; step < 900; step++) {
+        game.advance(1 / 60);
+        people.forEach(({ isDown, body, doing }, index) =>
+          seen[index].add(isDown ? body.footing.stance : doing),
+        );
+      }
+      return seen.map((stances) => [...stances].join());
+    });
+  });
+  [/^staggering,rising,standing$/, /falling,down,rising,standing$/].forEach((story, round) => {
+    const all = stories[round];
+    assert.ok(all.filter((it) => story.test(it)).length > 0.7 * all.length, all.join(" "));
+  });
+});
+
+test("from the opening view, a figure is dragged into the pool and onto the stairs", async () => {
+  const goals = [
+    { x: 5, y: 0, z: 0 },
+    { x: -5.4, y: 1.3, z: -0.2 },
+  ];
+  for (const goal of goals) {
+    await press("reset");
+    await page.mouse.move(...(await onScreen(page, (await pelvises())[IN_ROAD])));
+    await page.mouse.down();
+    await page.mouse.move(...(await onScreen(page, goal)));
+    await skip(page, 5);
+    await page.mouse.up();
+    await skip(page, 1);
+    const { x, y, z } = (await pelvises())[IN_ROAD];
+    assert.ok(Math.hypot(x - goal.x, y - goal.y, z - goal.z) < 1.5, `${x}, ${y}, ${z}`);
+  }
+});
+
+test("a dragged figure hangs over the pointer, and drops when it is let go", async () => {
   const [x, y] = await lookAt(IN_ROAD);
   await page.mouse.move(x, y);
   await page.mouse.down();
@@ -105,7 +163,7 @@ test("a dragged figure hangs from the pointer, and drops when it is let go", asy
   assert.ok((await pelvises())[IN_ROAD].y < 0.5);
 });
 
-test("a body floats in the pool", async () => {
+test("a body floats in the pool, and nobody stands up there", async () => {
   await page.evaluate(
     (figure) => window.playground.game.figures[figure].fall({ x: 0, y: 1, z: 2 }),
     ON_PLANK,
@@ -113,6 +171,9 @@ test("a body floats in the pool", async () => {
   await skip(page, 15);
   const { y } = (await pelvises())[ON_PLANK];
   assert.ok(y < 0 && y > -0.9, `${y}`);
+  await press("stand");
+  await skip(page, 10);
+  assert.ok((await pelvises())[ON_PLANK].y > 2);
 });
 
 test("the truck drives round, and knocks down whoever is in the road", async () => {

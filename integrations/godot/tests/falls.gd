@@ -215,3 +215,17 @@ func test_problems_with_a_rig_are_configuration_warnings() -> void:
 	ragdoll.bone_map = {"head": "Hat"}
 	check("Hat" in "".join(ragdoll._get_configuration_warnings()), "nothing names the missing bone")
 	ragdoll.bone_map = {}
+
+
+func test_the_manuals_first_sample_works() -> void:
+	var character := preload("manual.gd").new()
+	var nodes: Array[Node] = [character, Node3D.new(), Mannequin.build(Color.WHITE), Ragdoll3D.new()]
+	for depth: int in 3:
+		nodes[depth + 1].name = ["Model", "Skeleton3D", "Ragdoll3D"][depth]
+		nodes[depth].add_child(nodes[depth + 1])
+	level.add_child(character)
+	character.take_bullet(Vector3.FORWARD, Vector3.UP * 1.3)
+	await wait(0.5)
+	character.die()
+	await settle(character.ragdoll)
+	check(character.ragdoll.get_body_position().y < 0.4, "it stands")

@@ -2,6 +2,9 @@ import { Handle } from "./handle.js";
 import { optional, placed, posed, xyz } from "./native.js";
 import type { Native } from "./native.js";
 import type { Rig } from "./rig.js";
+import { optionArguments, reactionArguments } from "./settings.js";
+import type { BodyOptions, Reactions } from "./settings.js";
+import { RagdollError } from "./values.js";
 import type { Placement, Pose, Vec3 } from "./values.js";
 
 const STATES = ["unseeded", "active", "settled", "ended"] as const;
@@ -9,6 +12,17 @@ const LINES = ["shapes", "limits", "contacts"] as const;
 
 export type State = (typeof STATES)[number];
 export type LineKind = (typeof LINES)[number];
+
+export type Stance = "down" | "standing" | "staggering" | "falling" | "rising";
+
+/** How a living character fares. */
+export interface Footing {
+  stance: Stance;
+  /** Taken to catch itself since it was last steady. */
+  steps: number;
+  /** The outside force that helped it in the last step, in newtons. */
+  help: Vec3;
+}
 
 /** How a fall starts. Its place is that of the character's entity. */
 export interface Seed extends Placement {
@@ -20,6 +34,8 @@ export interface Seed extends Placement {
   velocity?: Vec3;
   /** About the pelvis, in rad/s. */
   spin?: Vec3;
+  /** Multiplies its size, for this fall; 1 by default. */
+  scale?: number;
   /** How it was posed and placed `seconds` earlier. Each limb then keeps its own velocity. */
   previous?: Placement & { pose: Pose; seconds: number };
 }
@@ -27,14 +43,11 @@ export interface Seed extends Placement {
 /** One ragdoll. Its matrices are 16 floats each, column by column, in world space. */
 export class Body extends Handle {
   readonly rig: Rig;
-  readonly #forget: () => void;
 
   /** @internal */
-  constructor(native: Native, rig: Rig, bodies: Map<number, Body>) {
-    super(native, native.call("body_create", rig.idIn(native)));
+  constructor(native: Native, id: number, rig: Rig) {
+    super(native, id, native.bodies);
     this.rig = rig;
-    bodies.set(this.id, this);
-    this.#forget = () => bodies.delete(this.id);
   }
 
   get state(): State {
@@ -47,11 +60,35 @@ export class Body extends Handle {
     return this.native.results().vector();
   }
 
+  /** Of its centre of mass, in m/s. */
+  get velocity(): Vec3 {
+    this.native.call("body_velocity", this.id);
+    return this.native.results().vector();
+  }
+
+  get footing(): Footing {
+    this.native.call("body_footing", this.id);
+    const results = this.native.results();
+    return { stance: results.variant() as Stance, steps: results.number(), help: results.vector() };
+  }
+
+  /** As {@link Body.configure} set it. It is saved, so it tells restored bodies apart. */
+  get userId(): number {
+    return this.native.call("body_user_id", this.id);
+  }
+
   /** Starts a fall, whatever it was doing. */
   seed(seed: Seed = {}): void {
     const { id } = this;
-    const { pose, standing = false, velocity, spin, previous } = seed;
-    const now = [placed(seed), xyz(velocity), xyz(spin), standing, ...(pose ? posed(pose) : [0])];
+    const { pose, standing = false, velocity, spin, scale = 1, previous } = seed;
+    const now = [
+      placed(seed),
+      xyz(velocity),
+      xyz(spin),
+      scale,
+      standing,
+      ...(pose ? posed(pose) : [0]),
+    ];
     const before = previous
       ? [1, ...posed(previous.pose), placed(previous), previous.seconds]
       : [0];
@@ -65,7 +102,60 @@ export class Body extends Handle {
 
   /** Strikes a part with an impulse in N·s, at a point or else at its centre of mass. */
   applyImpulse(part: number, impulse: Vec3, point?: Vec3): void {
+    this.native.give([part, xyz(impulse), optional(point)]).call("body_apply_impulse", this.id);
+  }
+
+  /**
+   * The same for a living character. It sways, staggers or falls as the blow deserves, and gets up again.
+   * For a person, 60 N·s is a shove and 300 a knock-down.
+   */
+  hit(part: number, impulse: Vec3, point?: Vec3): void {
     this.native.give([part, xyz(impulse), optional(point)]).call("body_hit", this.id);
+  }
+
+  /** Has it act by itself. With `null` it goes limp, as it also does when it is seeded. */
+  setReactions(reactions: Reactions | null): void {
+    this.native.give(reactionArguments(reactions)).call("body_set_reactions", this.id);
+  }
+
+  /** Has it get up by itself. A `stood` event follows, or `lostBalance` if it gives up. */
+  rise(): void {
+    this.native.call("body_rise", this.id);
+  }
+
+  /** Parts it at a joint, by name or index. Draw the whole model again with the piece's bones. */
+  sever(joint: string | number): Body {
+    const { native, id, rig } = this;
+    const index =
+      typeof joint === "number" ? joint : rig.joints.findIndex(({ name }) => name === joint);
+    if (index < 0) throw new RagdollError(`the rig has no joint \`${joint}\``);
+    return new Body(native, native.give([index]).call("body_sever", id), rig);
+  }
+
+  /** Lets go of the weapon or hat that a bone carries, as a piece of its own. */
+  dropGear(bone: number): Body {
+    const { native, id, rig } = this;
+    return new Body(native, native.give([bone]).call("body_drop_gear", id), rig);
+  }
+
+  /** Has a cosmetic body keep near a target, such as the server's capsule. With `null` it stops. */
+  follow(target: Vec3 | null): void {
+    this.native.give([optional(target ?? undefined)]).call("body_follow", this.id);
+  }
+
+  /** Puts its pelvis at a position, turns it by a rotation, and keeps its pose and speed. */
+  teleport(place: Placement): void {
+    this.native.give([placed(place)]).call("body_teleport", this.id);
+  }
+
+  /** Makes a settled body active. */
+  wake(): void {
+    this.native.call("body_wake", this.id);
+  }
+
+  /** Changes the options that are given, and leaves the rest. */
+  configure(options: BodyOptions): void {
+    this.native.give(optionArguments(options)).call("body_configure", this.id);
   }
 
   /** Two bodies collide if they share one of these bits. At first it has none. */
@@ -145,6 +235,5 @@ export class Body extends Handle {
   /** @internal */
   protected free(): void {
     this.native.call("body_destroy", this.id);
-    this.#forget();
   }
 }

@@ -5,17 +5,25 @@ import { RagdollError } from "./values.js";
 export abstract class Handle {
   /** @internal */
   protected readonly native: Native;
+  readonly #registry: Map<number, Handle> | undefined;
   #id: number | undefined;
 
   /** @internal */
-  constructor(native: Native, id: number) {
+  constructor(native: Native, id: number, registry?: Map<number, Handle>) {
     this.native = native;
+    this.#registry = registry?.set(id, this);
     this.#id = id;
   }
 
   /** Frees it. Any later use throws, and destroying it again does nothing. */
   destroy(): void {
     if (this.#id !== undefined) this.free();
+    this.expire();
+  }
+
+  /** Once the module no longer has it. @internal */
+  expire(): void {
+    if (this.#id !== undefined) this.#registry?.delete(this.#id);
     this.#id = undefined;
   }
 

@@ -1,8 +1,10 @@
 export { Simulation } from "./simulation.js";
 export { BONE_FLOATS, RagdollError } from "./values.js";
-export type { Body, LineKind, Seed, State } from "./body.js";
-export type { Bone, Fit, FitOptions, Part, Rig, Skin, Tuning } from "./rig.js";
+export type { Body, Footing, LineKind, Seed, Stance, State } from "./body.js";
+export type { EventKind, Push, RagdollEvent, Stats } from "./reports.js";
+export type { Bone, Fit, FitOptions, Joint, Part, Rig, Skin, Tuning } from "./rig.js";
 export type { Sender } from "./sender.js";
+export type { BodyOptions, Reactions, Settings, Viewer } from "./settings.js";
 export type { Hit, Ray, Water } from "./simulation.js";
-export type { Mesh, Plane, Shape, Solid, SolidOptions } from "./solid.js";
+export type { Hull, Mass, Mesh, Mount, Plane, Shape, Solid, SolidOptions } from "./solid.js";
 export type { Box, Capsule, Placement, Pose, Quat, Vec3 } from "./values.js";

@@ -1,5 +1,8 @@
 // The module's exports, and the buffers that carry values to and from them. wasm/src has the other half.
 
+import type { Body } from "./body.js";
+import type { Rig } from "./rig.js";
+import type { Solid } from "./solid.js";
 import { BONE_FLOATS, RagdollError, ZERO } from "./values.js";
 import type { Placement, Pose, Quat, Vec3 } from "./values.js";
 
@@ -13,6 +16,13 @@ export interface Exports {
   written_count(): number;
   step(seconds: number): number;
   stats(): number;
+  events(): number;
+  pushes(): number;
+  settings(): number;
+  configure(): number;
+  set_viewers(): number;
+  save(isSnapshot: number): number;
+  restore(): number;
   blast(): number;
   set_water(): number;
   blend(share: number): number;
@@ -29,7 +39,19 @@ export interface Exports {
   body_create(rig: number): number;
   body_seed(body: number): number;
   body_end(body: number): number;
+  body_apply_impulse(body: number): number;
   body_hit(body: number): number;
+  body_set_reactions(body: number): number;
+  body_rise(body: number): number;
+  body_footing(body: number): number;
+  body_configure(body: number): number;
+  body_user_id(body: number): number;
+  body_velocity(body: number): number;
+  body_follow(body: number): number;
+  body_wake(body: number): number;
+  body_teleport(body: number): number;
+  body_sever(body: number): number;
+  body_drop_gear(body: number): number;
   body_set_pile(body: number, pile: number): number;
   body_animate(body: number): number;
   body_set_strength(body: number, strength: number, seconds: number): number;
@@ -48,6 +70,7 @@ export interface Exports {
   body_destroy(body: number): number;
   solid_add(): number;
   solid_move(solid: number): number;
+  solid_set_mass(solid: number): number;
   solid_destroy(solid: number): number;
   sender_create(): number;
   sender_write(sender: number, body: number, limbBytes: number, time: number): number;
@@ -69,14 +92,19 @@ export function placed({ position, rotation = UNTURNED }: Placement): number[] {
   return [...xyz(position), ...xyz(rotation), rotation.w];
 }
 
-export function optional(value: number | Vec3 | undefined): number[] {
+export function optional(value: number | boolean | Vec3 | undefined): number[] {
   if (value === undefined) return [0];
-  return typeof value === "number" ? [1, value] : [1, ...xyz(value)];
+  return typeof value === "object" ? [1, ...xyz(value)] : [1, Number(value)];
 }
 
 export const posed = (pose: Pose): Argument[] => [pose.length / BONE_FLOATS, pose];
 
 export class Native {
+  /** Those that have not been destroyed, by their numbers in the module. */
+  readonly bodies = new Map<number, Body>();
+  readonly rigs = new Map<number, Rig>();
+  readonly solids = new Map<number, Solid>();
+
   constructor(private readonly exports: Exports) {}
 
   /** Sets the next call's numbers. */
@@ -168,6 +196,15 @@ export class Results {
 
   text(): string {
     return decoder.decode(this.bytes.subarray(this.byte, (this.byte += this.number())));
+  }
+
+  flag(): boolean {
+    return this.number() !== 0;
+  }
+
+  /** The name of a Rust variant, as JavaScript would spell it. */
+  variant(): string {
+    return this.text().replace(/^./, (first) => first.toLowerCase());
   }
 
   list<Item>(item: () => Item): Item[] {

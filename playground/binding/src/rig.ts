@@ -39,6 +39,8 @@ export interface FitOptions {
   mass?: number;
   /** Bones for roles such as `forearm_l`, by name or index, in place of those that would be found. */
   boneMap?: Readonly<Record<string, string | number>>;
+  /** Bones that must not swing, such as hair that the game moves itself, by name or index. */
+  leftAlone?: readonly (string | number)[];
 }
 
 /** A character to fit a rig to. */
@@ -46,6 +48,8 @@ export interface Fit extends FitOptions {
   bones: readonly Bone[];
   rest: Pose;
   skin?: Skin;
+  /** Weapons and hats that are meshes of their own, each weighted to the bone that carries it. */
+  accessories?: Skin;
 }
 
 export interface Part {
@@ -56,10 +60,18 @@ export interface Part {
   shapes: (Capsule | Box)[];
 }
 
+export interface Joint {
+  name: string;
+  /** Indices into the parts. */
+  parent: number;
+  child: number;
+}
+
 /** A figure's parts and joints. It never changes, and any number of bodies can share it. */
 export class Rig extends Handle {
   readonly kind: "humanoid" | "quadruped" | "creature";
   readonly parts: readonly Part[];
+  readonly joints: readonly Joint[];
   /** A built-in rig has a bone for each part, in the same order. */
   readonly bones: readonly Bone[];
   readonly rest: Pose;
@@ -69,10 +81,12 @@ export class Rig extends Handle {
   readonly warnings: readonly string[];
   /** In kilograms. */
   readonly mass: number;
+  /** A likely mass for a figure of its size, to give to {@link Rig.tuned}. */
+  readonly massForSize: number;
 
   /** @internal */
   constructor(native: Native, id: number) {
-    super(native, id);
+    super(native, id, native.rigs);
     native.call("rig_describe", id);
     const results = native.results();
     this.parts = results.list(() => ({
@@ -80,6 +94,12 @@ export class Rig extends Handle {
       mass: results.number(),
       shapes: results.list(() => readShape(results)),
     }));
+    this.joints = results.list(() => ({
+      name: results.text(),
+      parent: results.number(),
+      child: results.number(),
+    }));
+    this.massForSize = results.number();
     this.kind = results.text() as Rig["kind"];
     const rest: number[] = [];
     this.bones = results.list(() => {
@@ -123,7 +143,8 @@ export function tuningArguments({ scale, mass, limits, friction }: Tuning): Argu
 }
 
 /** @internal */
-export function fitRig(native: Native, { bones, rest, skin, scale = 1, mass, boneMap }: Fit): Rig {
+export function fitRig(native: Native, fit: Fit): Rig {
+  const { bones, rest, skin, accessories, scale = 1, mass, boneMap = {}, leftAlone = [] } = fit;
   if (rest.length !== bones.length * BONE_FLOATS) {
     throw new RagdollError(`\`rest\` must have ${BONE_FLOATS} numbers for each of the bones`);
   }
@@ -131,13 +152,21 @@ export function fitRig(native: Native, { bones, rest, skin, scale = 1, mass, bon
     optional(parent),
     rest.subarray(bone * BONE_FLOATS, (bone + 1) * BONE_FLOATS),
   ]);
-  const numbers = [scale, optional(mass), bones.length, ...skeleton, ...skinArguments(skin)];
+  const numbers = [
+    scale,
+    optional(mass),
+    bones.length,
+    ...skeleton,
+    ...skinArguments(skin),
+    ...skinArguments(accessories),
+    leftAlone.length,
+  ];
   // The leading zero keeps an index apart from a bone that is named `#7`.
-  const map = Object.entries(boneMap ?? {}).flatMap(([role, bone]) => [
-    role,
-    typeof bone === "number" ? `#0${bone}` : bone,
-  ]);
-  const names = [...bones.map((bone) => bone.name), ...map].map((it) => it.replaceAll("\0", " "));
+  const named = (bone: string | number): string => (typeof bone === "number" ? `#0${bone}` : bone);
+  const map = Object.entries(boneMap).flatMap(([role, bone]) => [role, named(bone)]);
+  const names = [...bones.map((bone) => bone.name), ...leftAlone.map(named), ...map].map((it) =>
+    it.replaceAll("\0", " "),
+  );
   return new Rig(native, native.give(numbers).giveBytes(names.join("\0")).call("rig_fit"));
 }
 

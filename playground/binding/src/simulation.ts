@@ -1,10 +1,14 @@
 import { Body } from "./body.js";
 import { Native, posed, xyz } from "./native.js";
 import type { Exports } from "./native.js";
+import { readEvents, readPushes, readStats } from "./reports.js";
+import type { Push, RagdollEvent, Stats } from "./reports.js";
 import { Rig, fitRig, tuningArguments } from "./rig.js";
 import type { Fit, Tuning } from "./rig.js";
 import { Sender } from "./sender.js";
-import { Solid } from "./solid.js";
+import { readSettings, settingArguments } from "./settings.js";
+import type { Settings, Viewer } from "./settings.js";
+import { Solid, addSolid } from "./solid.js";
 import type { Shape, SolidOptions } from "./solid.js";
 import { RagdollError } from "./values.js";
 import type { Pose, Vec3 } from "./values.js";
@@ -33,16 +37,21 @@ export interface Water {
 let bundled: WebAssembly.Module | undefined;
 
 async function compileBundled(): Promise<WebAssembly.Module> {
-  const response = await fetch(new URL("./ragdoll.wasm", import.meta.url));
-  if (!response.ok) throw new RagdollError(`${response.url} did not load: ${response.status}`);
-  return WebAssembly.compile(await response.arrayBuffer());
+  const url = new URL("./ragdoll.wasm", import.meta.url);
+  const missing = (why: unknown): never => {
+    throw new RagdollError(`${url.href} did not load: ${String(why)}`);
+  };
+  const response = await fetch(url).catch(missing);
+  if (!response.ok) missing(response.status);
+  const bytes = await response.arrayBuffer();
+  // Many servers answer with their front page for a file that they lack.
+  if (new TextDecoder().decode(bytes.slice(0, 4)) !== "\0asm") missing("it is not WebAssembly");
+  return WebAssembly.compile(bytes);
 }
 
 /** Ragdolls, and the scenery that they fall against. Each simulation has its own memory. */
 export class Simulation {
   readonly #native: Native;
-  readonly #bodies = new Map<number, Body>();
-  readonly #solids = new Map<number, Solid>();
 
   private constructor(instance: WebAssembly.Instance) {
     this.#native = new Native(instance.exports as unknown as Exports);
@@ -72,12 +81,13 @@ export class Simulation {
 
   /** It does not move until it is seeded. */
   addBody(rig: Rig): Body {
-    return new Body(this.#native, rig, this.#bodies);
+    const native = this.#native;
+    return new Body(native, native.call("body_create", rig.idIn(native)), rig);
   }
 
   /** The shapes move together. */
   addSolid(shapes: readonly Shape[], options: SolidOptions = {}): Solid {
-    return new Solid(this.#native, shapes, options, this.#solids);
+    return addSolid(this.#native, shapes, options);
   }
 
   /** Says where there is water, in place of any given before. */
@@ -90,7 +100,7 @@ export class Simulation {
     return new Sender(this.#native, this.#native.call("sender_create"));
   }
 
-  /** Advances by any number of seconds. Time beyond 8/60 s in one call is dropped. */
+  /** Advances by any number of seconds. Time beyond `maxSteps` in one call is dropped. */
   step(seconds: number): void {
     this.#native.call("step", seconds);
   }
@@ -102,21 +112,93 @@ export class Simulation {
 
   /** How many bodies were in each state after the last step. */
   get counts(): { active: number; settled: number } {
-    this.#native.call("stats");
-    const [active, settled] = this.#native.floats();
+    const { active, settled } = this.stats;
     return { active, settled };
   }
 
-  /** Throws bodies outward, at `speed` in m/s at the centre and none at `radius`. */
-  blast(centre: Vec3, radius: number, speed: number): void {
-    this.#native.give([xyz(centre), radius, speed]).call("blast");
+  get stats(): Stats {
+    return readStats(this.#native);
+  }
+
+  /** What happened in the last step. */
+  get events(): RagdollEvent[] {
+    return readEvents(this.#native);
+  }
+
+  /** What bodies did to props in the last step. */
+  get pushes(): Push[] {
+    return readPushes(this.#native);
+  }
+
+  /** Those that have not been destroyed. */
+  get bodies(): Body[] {
+    return [...this.#native.bodies.values()];
+  }
+
+  get solids(): Solid[] {
+    return [...this.#native.solids.values()];
+  }
+
+  get settings(): Settings {
+    this.#native.call("settings");
+    return readSettings(this.#native.results());
+  }
+
+  /** Changes the settings that are given, and leaves the rest. */
+  configure(settings: Partial<Settings>): void {
+    this.#native.give(settingArguments(settings)).call("configure");
+  }
+
+  /** In place of any given before. With none, every body is seen. */
+  setViewers(viewers: readonly Viewer[]): void {
+    const numbers = viewers.flatMap(({ position, direction, halfAngle = Math.PI }) => [
+      xyz(position),
+      direction ? xyz(direction) : [0, 0, 1],
+      halfAngle,
+    ]);
+    this.#native.give([viewers.length, ...numbers]).call("set_viewers");
+  }
+
+  /** Every body, the settings, and where the solids are. Any later release restores it. */
+  save(): Uint8Array {
+    this.#native.call("save", 0);
+    return this.#native.bytes().slice();
+  }
+
+  /** The same for rollback: it is smaller, and only this release restores it. */
+  snapshot(): Uint8Array {
+    this.#native.call("save", 1);
+    return this.#native.bytes().slice();
+  }
+
+  /**
+   * Goes back to a save. The simulation must hold a rig like each saved body's, and a solid shaped like each
+   * saved one. Bodies and solids that the save lacks are destroyed, and those that it alone has are added.
+   */
+  restore(bytes: Uint8Array): void {
+    const native = this.#native;
+    native.giveBytes(bytes).call("restore");
+    const results = native.results();
+    const [goneBodies, bodies, goneSolids, solids] = [1, 2, 1, 1].map((size) =>
+      results.list(() => results.numbers(size)),
+    );
+    for (const [id] of goneBodies) native.bodies.get(id)?.expire();
+    for (const [id] of goneSolids) native.solids.get(id)?.expire();
+    for (const [id, rig] of bodies)
+      new Body(native, id, native.rigs.get(rig) ?? new Rig(native, rig));
+    for (const [id] of solids) new Solid(native, id, native.solids);
+  }
+
+  /** Throws bodies outward, at `speed` in m/s at the centre and none at `radius`. Scenery shelters them. */
+  blast(centre: Vec3, radius: number, speed: number, { throughScenery = false } = {}): void {
+    this.#native.give([xyz(centre), radius, speed, throughScenery]).call("blast");
   }
 
   /** The first part of an active or settled body that a ray meets. Scenery does not stop it. */
   castBodies(ray: Ray, distance = 1000): (Hit & { body: Body; part: number }) | undefined {
     if (this.#giveRay(ray, distance).call("cast_bodies") === 0) return undefined;
     const results = this.#native.results();
-    const [body, part] = [this.#bodies.get(results.number()), results.number()];
+    const [body, part] = [this.#native.bodies.get(results.number()), results.number()];
     const hit = { distance: results.number(), point: results.vector(), normal: results.vector() };
     return body && { body, part, ...hit };
   }
@@ -124,7 +206,7 @@ export class Simulation {
   castScenery(ray: Ray, distance = 1000): (Hit & { solid: Solid }) | undefined {
     if (this.#giveRay(ray, distance).call("cast_scenery") === 0) return undefined;
     const results = this.#native.results();
-    const solid = this.#solids.get(results.number());
+    const solid = this.#native.solids.get(results.number());
     const hit = { distance: results.number(), point: results.vector(), normal: results.vector() };
     return solid && { solid, ...hit };
   }

@@ -1,7 +1,7 @@
 import { Handle } from "./handle.js";
 import { optional, placed, xyz } from "./native.js";
 import type { Argument, Native } from "./native.js";
-import type { Box, Capsule, Placement } from "./values.js";
+import type { Box, Capsule, Placement, Vec3 } from "./values.js";
 
 /** Everything below y = 0. It must be its solid's only shape. */
 export interface Plane {
@@ -17,33 +17,41 @@ export interface Mesh {
   indices: ArrayLike<number>;
 }
 
-export type Shape = Box | Capsule | Plane | Mesh;
+/** The convex solid around some points. */
+export interface Hull {
+  kind: "hull";
+  /** Three numbers for each. */
+  positions: ArrayLike<number>;
+}
+
+export type Shape = Box | Capsule | Plane | Hull | Mesh;
+
+/** How a prop may move, in its own frame. A walker is a living character, which nudges bodies aside. */
+export type Mount =
+  { kind: "hinge"; point: Vec3; axis: Vec3 } | { kind: "slider"; axis: Vec3 } | { kind: "walker" };
+
+export interface Mass {
+  /** In kilograms. */
+  mass: number;
+  /** About its centre and its own axes, in kg·m². */
+  inertia: Vec3;
+  /** In its own frame; the origin by default. */
+  centre?: Vec3;
+  /** It is free by default. */
+  mount?: Mount;
+}
 
 export interface SolidOptions extends Placement {
   /** 0.6 by default. */
   friction?: number;
   /** For a vehicle on a network: a whole number above zero, the same on the server and its clients. */
   networkId?: number;
+  /** As bits; 1 by default. It stops the bodies whose `stoppedBy` has one of them. */
+  groups?: number;
 }
 
 /** A piece of scenery, or a vehicle. */
 export class Solid extends Handle {
-  readonly #forget: () => void;
-
-  /** @internal */
-  constructor(
-    native: Native,
-    shapes: readonly Shape[],
-    options: SolidOptions,
-    solids: Map<number, Solid>,
-  ) {
-    const { friction = 0.6, networkId = 0 } = options;
-    const numbers = [placed(options), friction, networkId, shapes.length];
-    super(native, native.give([...numbers, ...shapes.flatMap(shapeArguments)]).call("solid_add"));
-    solids.set(this.id, this);
-    this.#forget = () => solids.delete(this.id);
-  }
-
   /**
    * Says that it went there in the `seconds` that are about to be stepped, hitting and carrying bodies.
    * It keeps that speed until the next call. Without `seconds` it is there at once, and still.
@@ -52,10 +60,38 @@ export class Solid extends Handle {
     this.native.give([placed(place), optional(seconds)]).call("solid_move", this.id);
   }
 
+  /** Makes it a prop, which gives way to bodies and gets their pushes. With `null` nothing moves it. */
+  setMass(mass: Mass | null): void {
+    const numbers = mass
+      ? [1, mass.mass, xyz(mass.inertia), xyz(mass.centre), ...mountArguments(mass.mount)]
+      : [0];
+    this.native.give(numbers).call("solid_set_mass", this.id);
+  }
+
   /** @internal */
   protected free(): void {
     this.native.call("solid_destroy", this.id);
-    this.#forget();
+  }
+}
+
+/** @internal */
+export function addSolid(native: Native, shapes: readonly Shape[], options: SolidOptions): Solid {
+  const { friction = 0.6, networkId = 0, groups } = options;
+  const numbers = [placed(options), friction, networkId, optional(groups), shapes.length];
+  const id = native.give([...numbers, ...shapes.flatMap(shapeArguments)]).call("solid_add");
+  return new Solid(native, id, native.solids);
+}
+
+function mountArguments(mount: Mount | undefined): Argument[] {
+  switch (mount?.kind) {
+    case undefined:
+      return [0];
+    case "hinge":
+      return [1, xyz(mount.point), xyz(mount.axis)];
+    case "slider":
+      return [2, xyz(mount.axis)];
+    case "walker":
+      return [3];
   }
 }
 
@@ -67,9 +103,11 @@ function shapeArguments(shape: Shape): Argument[] {
       return [1, xyz(shape.size), placed(shape)];
     case "plane":
       return [2];
+    case "hull":
+      return [3, shape.positions.length / 3, shape.positions];
     case "mesh":
       return [
-        3,
+        4,
         shape.positions.length / 3,
         shape.positions,
         shape.indices.length / 3,

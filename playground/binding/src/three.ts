@@ -1,43 +1,62 @@
 // Joins a three.js model to a ragdoll.
 
-import { Matrix4, Mesh, Quaternion, SkinnedMesh, Vector3 } from "three";
+import { Box3, Matrix4, Quaternion, SkinnedMesh, Sphere, Vector3 } from "three";
 import type { Object3D } from "three";
 import type { Body, Seed } from "./body.js";
+import { findBones, readSkin } from "./model.js";
 import type { FitOptions, Rig, Skin } from "./rig.js";
 import type { Simulation } from "./simulation.js";
 import { BONE_FLOATS } from "./values.js";
 import type { Pose } from "./values.js";
 
-/** The most bones that are taken for sockets of weapons and other props. */
-const MOST_PROP_BONES = 7;
-
 export interface CharacterOptions extends Pick<FitOptions, "mass"> {
   /** Bones for roles such as `forearm_l`, in place of those that would be found. */
   boneMap?: Readonly<Record<string, Object3D>>;
+  /** Bones that must not swing, such as hair that the game moves itself. */
+  leftAlone?: readonly Object3D[];
 }
+
+type Culling = Pick<SkinnedMesh, "frustumCulled" | "boundingSphere" | "boundingBox">;
 
 /** A model, such as a loaded glTF's `scene`, and the rig that fits it. */
 export class Character {
   readonly rig: Rig;
-  /** The nodes that the rig's bones stand for, in its order. */
+  /**
+   * The nodes that the rig's bones stand for, in its order. If the root's scale is uneven or mirrored, the root
+   * is the last of them, and stands for that.
+   */
   readonly bones: readonly Object3D[];
   readonly #matrices: Float32Array;
+  /** The root's, as it was fitted. */
+  readonly #scale: number;
+  /** The farthest that a vertex is from a bone that moves it, in the model's units. */
+  readonly #thickness: number;
+  /** What each skinned mesh had, while it follows a body. */
+  readonly #culling = new Map<SkinnedMesh, Culling>();
 
-  /** The model must be in its rest pose, and at the size that it will keep. */
+  /** The model must be in its rest pose. */
   constructor(
     simulation: Simulation,
     readonly root: Object3D,
-    { mass, boneMap = {} }: CharacterOptions = {},
+    { mass, boneMap = {}, leftAlone = [] }: CharacterOptions = {},
   ) {
     root.updateWorldMatrix(true, false);
     root.updateMatrixWorld(true);
-    this.bones = findBones(root);
+    const { position, rotation, scale, stretch } = placeOf(root);
+    const isEven = stretch.distanceTo({ x: 1, y: 1, z: 1 }) < 1e-4;
+    this.bones = [...findBones(root), ...(isEven ? [] : [root])];
     this.#matrices = new Float32Array(16 * this.bones.length);
+    this.#scale = scale;
     const indices = new Map(this.bones.map((bone, index) => [bone, index]));
-    const known = Object.entries(boneMap).map(([role, bone]) => [
-      role,
-      indices.get(bone) ?? bone.name,
-    ]);
+    const known = (bone: Object3D): number | string => indices.get(bone) ?? bone.name;
+    const toModel = new Matrix4()
+      .compose(position, rotation, new Vector3().setScalar(scale))
+      .invert();
+    const meshes = readSkin(root, indices, toModel);
+    const joints = this.bones.map((bone) =>
+      new Vector3().setFromMatrixPosition(bone.matrixWorld).applyMatrix4(toModel),
+    );
+    this.#thickness = thickness(meshes.skin, joints);
     this.rig = simulation.fitRig({
       bones: this.bones.map((bone) => ({
         // The glTF loader changes names to suit its animations, and keeps the file's here.
@@ -45,109 +64,92 @@ export class Character {
         parent: bone.parent ? indices.get(bone.parent) : undefined,
       })),
       rest: this.pose(),
-      skin: readSkin(root, indices),
-      scale: root.getWorldScale(new Vector3()).x,
+      ...meshes,
+      scale,
       mass,
-      boneMap: Object.fromEntries(known) as FitOptions["boneMap"],
+      boneMap: Object.fromEntries(
+        Object.entries(boneMap).map(([role, bone]) => [role, known(bone)]),
+      ),
+      leftAlone: leftAlone.map(known),
     });
-    // A body falls far from the bounds that its meshes had at rest.
-    root.traverse((node) => (node.frustumCulled &&= !(node instanceof SkinnedMesh)));
   }
 
   /** Its bones' own transforms, as an animation has left them. */
   pose(): Pose {
     const pose = new Float32Array(BONE_FLOATS * this.bones.length);
-    this.bones.forEach(({ position, quaternion, scale }, bone) => {
-      pose.set([...position, ...quaternion.clone().normalize(), ...scale], BONE_FLOATS * bone);
+    this.bones.forEach((node, bone) => {
+      const { position, quaternion, scale } = node;
+      const numbers =
+        node === this.root
+          ? [0, 0, 0, 0, 0, 0, 1, ...placeOf(node).stretch]
+          : [...position, ...quaternion.clone().normalize(), ...scale];
+      pose.set(numbers, BONE_FLOATS * bone);
     });
     return pose;
   }
 
-  /** A fall that starts from its pose and place. */
+  /** A fall that starts from its pose, place and size. */
   seed(): Seed {
-    const position = this.root.getWorldPosition(new Vector3());
-    return {
-      pose: this.pose(),
-      position,
-      rotation: this.root.getWorldQuaternion(new Quaternion()),
-    };
+    const { position, rotation, scale } = placeOf(this.root);
+    return { pose: this.pose(), position, rotation, scale: scale / this.#scale };
   }
 
   /** Puts its bones where a body has them. They ignore their own transforms until it is released. */
   follow(body: Body): void {
     body.readBones(this.#matrices);
+    const [box, joint] = [new Box3(), new Vector3()];
     this.bones.forEach((bone, index) => {
+      if (bone === this.root) return;
       bone.matrixWorldAutoUpdate = false;
       bone.matrixWorld.fromArray(this.#matrices, 16 * index);
+      box.expandByPoint(joint.setFromMatrixPosition(bone.matrixWorld));
+    });
+    const sphere = box.getBoundingSphere(new Sphere());
+    sphere.radius += this.#thickness * placeOf(this.root).scale;
+    // A body falls far from the bounds that its meshes had, and rays and the camera go by those.
+    this.root.traverse((node) => {
+      if (!(node instanceof SkinnedMesh)) return;
+      const mesh = node as SkinnedMesh;
+      const { frustumCulled, boundingSphere, boundingBox } = mesh;
+      if (!this.#culling.has(mesh))
+        this.#culling.set(mesh, { frustumCulled, boundingSphere, boundingBox });
+      mesh.updateWorldMatrix(true, false);
+      const own = sphere.clone().applyMatrix4(mesh.matrixWorld.clone().invert());
+      Object.assign(mesh, { frustumCulled: false, boundingSphere: own, boundingBox: null });
     });
   }
 
-  /** Hands its bones back to animation. */
+  /** Hands its bones back to animation, and its meshes their own bounds and culling. */
   release(): void {
     for (const bone of this.bones) bone.matrixWorldAutoUpdate = true;
+    for (const [mesh, culling] of this.#culling) Object.assign(mesh, culling);
+    this.#culling.clear();
   }
 }
 
-/**
- * The skins' joints, what they hang from, and the markers that hang from them, breadth first. Meshes are
- * left out where they can be, since one named `Head` would pass for the bone.
- */
-function findBones(root: Object3D): Object3D[] {
-  const nodes = [...root.children];
-  for (const node of nodes) for (const child of node.children) nodes.push(child);
-  const bones = new Set<Object3D | null>(
-    nodes.flatMap((node) => (node instanceof SkinnedMesh ? node.skeleton.bones : [])),
-  );
-  if (bones.size === 0) return nodes;
-  const carried = new Set(bones);
-  for (const node of nodes) {
-    if (!carried.has(node.parent)) continue;
-    carried.add(node);
-    if (!(node instanceof Mesh || node.type === "Group")) bones.add(node);
-  }
-  for (const node of nodes) if (node.type === "Mesh" && !carried.has(node)) bones.add(node);
-  for (const node of nodes.toReversed()) if (bones.has(node)) bones.add(node.parent);
-  return nodes.filter((node) => bones.has(node));
+/** A node's place in the world. Its scale is one number, and a `stretch` that holds the rest. */
+function placeOf(node: Object3D): {
+  position: Vector3;
+  rotation: Quaternion;
+  scale: number;
+  stretch: Vector3;
+} {
+  const [position, rotation, stretch] = [new Vector3(), new Quaternion(), new Vector3()];
+  node.updateWorldMatrix(true, false);
+  node.matrixWorld.decompose(position, rotation, stretch);
+  const scale = stretch.manhattanLength() / 3;
+  return { position, rotation: rotation.normalize(), scale, stretch: stretch.divideScalar(scale) };
 }
 
-type Vertices = Record<keyof Skin, number[]>;
-
-/**
- * Beside a skinned mesh, rigid ones are weapons and hats, unless they cover many bones that no skin does,
- * as on a robot with skinned hands.
- */
-function readSkin(root: Object3D, indices: ReadonlyMap<Object3D, number>): Skin {
-  const [skinned, rigid]: Vertices[] = [0, 1].map(() => ({
-    positions: [],
-    bones: [],
-    weights: [],
-  }));
-  const [toRoot, point] = [new Matrix4(), new Vector3()];
-  root.traverse((node) => {
-    if (!(node instanceof Mesh)) return;
-    const mesh = node as Mesh;
-    const { position, skinIndex, skinWeight } = mesh.geometry.attributes;
-    const joints = node instanceof SkinnedMesh && node.skeleton.bones.map((it) => indices.get(it));
-    let carrier: Object3D | null = mesh;
-    while (carrier && !indices.has(carrier)) carrier = carrier.parent;
-    const own = (carrier && indices.get(carrier)) ?? 0;
-    const into = joints ? skinned : rigid;
-    toRoot.copy(root.matrixWorld).invert().multiply(mesh.matrixWorld);
-    for (let vertex = 0; vertex < (position?.count ?? 0); vertex++) {
-      mesh.getVertexPosition(vertex, point).applyMatrix4(toRoot);
-      into.positions.push(point.x, point.y, point.z);
-      for (let slot = 0; slot < 4; slot++) {
-        into.bones.push(joints ? (joints[skinIndex.getComponent(vertex, slot)] ?? 0) : own);
-        into.weights.push(joints ? skinWeight.getComponent(vertex, slot) : Number(slot === 0));
-      }
-    }
-  });
-  const covered = new Set(skinned.bones);
-  const others = new Set(rigid.bones.filter((bone) => !covered.has(bone)));
-  if (covered.size > 0 && others.size <= MOST_PROP_BONES) return skinned;
-  return {
-    positions: skinned.positions.concat(rigid.positions),
-    bones: skinned.bones.concat(rigid.bones),
-    weights: skinned.weights.concat(rigid.weights),
-  };
+function thickness({ positions, bones, weights }: Skin, joints: readonly Vector3[]): number {
+  const point = new Vector3();
+  let most = 0;
+  for (let slot = 0; slot < weights.length; slot++) {
+    if (weights[slot] > 0)
+      most = Math.max(
+        most,
+        point.fromArray(positions, 3 * (slot >> 2)).distanceTo(joints[bones[slot]]),
+      );
+  }
+  return most;
 }

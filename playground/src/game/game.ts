@@ -5,14 +5,14 @@ import type { Hit, Tuning, Vec3 } from "ragdoll-wasm";
 import { Vector3 } from "three";
 import type { Ray } from "three";
 import { Figure } from "./figure.js";
-import type { Manner } from "./figure.js";
+import type { Doing, Manner } from "./figure.js";
 import { Ghosts } from "./ghosts.js";
 import { Hand } from "./hand.js";
 import { randomStream } from "./random.js";
 import { builtInSpecies } from "./species.js";
 import type { BuiltIn, Species } from "./species.js";
 import { Spots } from "./spots.js";
-import { TERRACE, addStreet } from "./street.js";
+import { TERRACE, addStreet, isInPool } from "./street.js";
 import { Truck, placeAt } from "./truck.js";
 
 export const STEP = 1 / 60;
@@ -22,6 +22,8 @@ export const GUEST_HOME = placeAt(-5.35, TERRACE.top, TERRACE.front - 0.2, 0);
 
 /** The most speed that a shot gives a whole body, and the part that it strikes, in m/s. */
 const SHOT = { body: 3.2, part: 22 };
+/** The same for one that fights back, so that it takes a few to bring it down. */
+const LIGHT_SHOT = { body: 0.8, part: 8 };
 const DOWN: Vec3 = { x: 0, y: -1, z: 0 };
 
 export interface Target extends Hit {
@@ -45,7 +47,7 @@ export class Game {
   readonly #crowd: Figure[] = [];
   readonly #spots: Spots;
   readonly #random = randomStream(11);
-  readonly #manner: Manner = { strength: 0, braces: false, piles: false };
+  readonly #manner: Manner = { strength: 0, braces: false, fights: true, piles: false };
   #tuning: Tuning = {};
   #spent = { milliseconds: 0, seconds: 0 };
 
@@ -64,13 +66,10 @@ export class Game {
     return new Game(await Simulation.load(), await Simulation.load());
   }
 
-  get counts(): { standing: number; active: number; settled: number } {
-    const states = this.figures
-      .filter((figure) => figure.isDown)
-      .map((figure) => figure.body.state);
-    const count = (wanted: string): number => states.filter((state) => state === wanted).length;
-    const standing = this.figures.filter((figure) => figure.isStanding).length;
-    return { standing, active: count("active"), settled: count("settled") };
+  get counts(): Record<Doing, number> {
+    const counts = { standing: 0, rising: 0, active: 0, settled: 0 };
+    for (const figure of this.figures) counts[figure.doing]++;
+    return counts;
   }
 
   advance(seconds: number): void {
@@ -78,13 +77,17 @@ export class Game {
     this.truck.advance(seconds);
     this.hand.advance(seconds);
     for (const figure of this.figures) {
-      figure.advance(seconds);
-      if (!figure.isDown && this.truck.threatens(figure.footing, figure.species.radius))
+      figure.advance(seconds, (pelvis) => this.#canStand(pelvis));
+      if (!figure.isDown && this.truck.threatens(figure.position, figure.species.radius))
         figure.fall();
     }
     const start = performance.now();
     this.simulation.step(seconds);
     this.#measure(performance.now() - start, seconds);
+    for (const { kind, body } of this.simulation.events) {
+      if (kind === "stood" || kind === "recovered")
+        this.figures.find((it) => it.body === body)?.steady();
+    }
     this.ghosts.advance(seconds, this.figures, this.truck.distance);
   }
 
@@ -113,6 +116,13 @@ export class Game {
     this.guest = guest;
     this.#muster();
     guest.fall({ x: 0, y: 0.5, z: 2.4 });
+  }
+
+  /** In kilograms. */
+  weighGuest(mass: number): void {
+    if (!this.guest) return;
+    this.guest.species.mass = mass;
+    this.tune(this.#tuning);
   }
 
   setManner(change: Partial<Manner>): void {
@@ -148,13 +158,8 @@ export class Game {
   standAll(): void {
     this.hand.letGo();
     for (const figure of this.figures.filter((figure) => figure.isDown)) {
-      const under = this.simulation.castScenery(
-        { origin: figure.body.position, direction: DOWN },
-        0.8,
-      );
-      // Nobody can stand up in the air, afloat, or on a truck.
-      if (!under || under.solid === this.truck.solid) figure.goHome();
-      else figure.standUp(0.5 * this.#random());
+      if (this.#canStand(figure.position)) figure.standUp();
+      else figure.goHome();
     }
   }
 
@@ -169,7 +174,7 @@ export class Game {
   aim(ray: Ray): Target | undefined {
     const point = new Vector3();
     const near = this.figures.filter(
-      (it) => !it.isDown && ray.distanceToPoint(point.copy(it.footing)) < 3,
+      (it) => !it.isDown && ray.distanceToPoint(point.copy(it.position)) < 3,
     );
     const undo = near.map((figure) => figure.expose());
     const scenery = this.simulation.castScenery(ray);
@@ -181,28 +186,29 @@ export class Game {
 
   shoot({ figure, part, point }: Target, direction: Vec3): void {
     if (!figure || !this.figures.includes(figure)) return;
-    figure.fall();
-    const { rig } = figure.body;
-    const impulse = Math.min(SHOT.body * rig.mass, SHOT.part * rig.parts[part].mass);
+    const [{ rig }, shot] = [figure.body, figure.fightsBack ? LIGHT_SHOT : SHOT];
+    const impulse = Math.min(shot.body * rig.mass, shot.part * rig.parts[part].mass);
     // The camera looks down, and a blow along its view would only drive a body into the ground.
-    figure.body.applyImpulse(
-      part,
-      new Vector3().copy(direction).setY(0.2).setLength(impulse),
-      point,
-    );
+    figure.strike(part, new Vector3().copy(direction).setY(0.2).setLength(impulse), point);
   }
 
   blast(point: Vec3): void {
     // From under the ground, so that it lifts what lies there.
     const centre = new Vector3().copy(point).addScaledVector(new Vector3().copy(DOWN), 1.2);
     for (const figure of this.figures) {
-      if (!figure.isDown && centre.distanceTo(figure.footing) < BLAST.radius - 0.8) figure.fall();
+      if (centre.distanceTo(figure.position) < BLAST.radius - 0.8) figure.fall();
     }
-    this.simulation.blast(centre, BLAST.radius, BLAST.speed);
+    this.simulation.blast(centre, BLAST.radius, BLAST.speed, { throughScenery: true });
+  }
+
+  /** Nobody can stand up in the air, in the pool, or on a truck. */
+  #canStand(pelvis: Vec3): boolean {
+    const under = this.simulation.castScenery({ origin: pelvis, direction: DOWN }, 2);
+    return under !== undefined && under.solid !== this.truck.solid && !isInPool(under.point);
   }
 
   #retune(species: Species): void {
-    const rig = species.original.tuned(this.#tuning);
+    const rig = species.original.tuned({ ...this.#tuning, mass: species.mass });
     species.rig.destroy();
     species.rig = rig;
   }

@@ -11,6 +11,8 @@ export interface Species {
   original: Rig;
   /** With the page's tuning. */
   rig: Rig;
+  /** In kilograms, in place of the original's. */
+  mass?: number;
   stances: Pose[];
   /** A pose between lying and standing. */
   crouch?: Pose;

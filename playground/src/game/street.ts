@@ -1,6 +1,6 @@
 // The street's solids. The same list is drawn and collided with.
 
-import type { Box, Capsule, Simulation } from "ragdoll-wasm";
+import type { Box, Capsule, Simulation, Vec3 } from "ragdoll-wasm";
 import { Vector3 } from "three";
 
 export type Triple = [x: number, y: number, z: number];
@@ -121,6 +121,9 @@ export const PIECES: Piece[] = [
     block([left, 0, FRONTAGE - 10], [right, floors * STOREY + 0.8, FRONTAGE], colour),
   ),
 ];
+
+/** Only the pool is lower than the street. */
+export const isInPool = ({ y }: Vec3): boolean => y < POOL.level;
 
 export function addStreet(simulation: Simulation): void {
   const { left, right, back, front, floor, level } = POOL;

@@ -91,13 +91,13 @@ export class Truck {
     this.solid.move(this.place, seconds);
   }
 
-  /** Whether it is about to hit someone of this radius who stands there. */
+  /** Whether it is about to hit someone of this radius whose pelvis is there. */
   threatens(position: Vec3, radius: number): boolean {
     if (this.#speed === 0) return false;
     const { x, y, z } = this.#local
       .copy(position)
       .sub(this.place.position)
       .applyQuaternion(this.#back);
-    return Math.abs(x) < 1.05 + radius && Math.abs(z) < 3 + radius && y < 2;
+    return Math.abs(x) < 1.05 + radius && Math.abs(z) < 3 + radius && y < 2.4;
   }
 }

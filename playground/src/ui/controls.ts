@@ -36,7 +36,8 @@ export class Controls {
     this.#bindStreet();
     this.#bindRig();
     this.#bindNetwork();
-    window.addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+    window.addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey, target }) => {
+      if (target === element("mass")) return;
       const id = KEYS[key.toLowerCase()];
       if (id && !ctrlKey && !metaKey && !altKey) element(id).click();
     });
@@ -65,6 +66,7 @@ export class Controls {
     this.#slider("crowd", String, (size) => game.setCrowd(size));
     this.#toggle("driving", (on) => (game.truck.isDriving = on));
     this.#toggle("piles", (piles) => game.setManner({ piles }));
+    this.#toggle("fights", (fights) => game.setManner({ fights }));
     this.#button("fall", () => game.fallAll());
     this.#button("stand", () => game.standAll());
     this.#button("reset", () => {
@@ -112,6 +114,7 @@ export class Controls {
     this.#toggle("ghosts", (on) => {
       [ghosts.isOn, element("link").hidden] = [on, !on];
       ghosts.clear();
+      element("link").scrollIntoView({ block: "nearest" });
     });
     this.#slider(
       "packet",

@@ -31,6 +31,7 @@ const VRM_ROLES: [string, string][] = [
 /** As much of a glTF document as is read here. */
 interface Document {
   nodes?: unknown[];
+  images?: { uri?: unknown }[];
   buffers?: { uri?: string }[];
   extensionsRequired?: string[];
   extensions?: {
@@ -44,6 +45,8 @@ export interface Model {
   stance: Pose;
   /** What its size was multiplied by. */
   scale: number;
+  /** The textures that could not be shown. */
+  missing: string[];
 }
 
 /** An error's message continues a sentence that starts with the file's name. */
@@ -55,10 +58,16 @@ export async function loadModel(file: File, simulation: Simulation): Promise<Mod
   const manager = new LoadingManager().setURLModifier((url) =>
     /^(blob|data):/.test(url) ? url : "data:,",
   );
+  let unread = 0;
+  manager.onError = (url): void => void (unread += Number(url !== "data:,"));
   const loader = new GLTFLoader(manager).setMeshoptDecoder(MeshoptDecoder);
   const gltf = await loader.parseAsync(bytes, "").catch((error: unknown) => {
     throw new Error(`is damaged (${reason(error)}). Export it again.`);
   });
+  const outside = (document.images ?? []).flatMap(({ uri }) =>
+    typeof uri === "string" && !uri.startsWith("data:") ? [uri] : [],
+  );
+  const missing = [...new Set(outside), ...(unread > 0 ? ["the textures that are damaged"] : [])];
   const root = gltf.scene as Object3D | undefined;
   if (!root?.children.length) throw new Error("has an empty scene.");
   const meshes = root.getObjectsByProperty("isMesh", true);
@@ -79,7 +88,7 @@ export async function loadModel(file: File, simulation: Simulation): Promise<Mod
   root.scale.setScalar(scale);
   try {
     const character = new Character(simulation, root, { boneMap: await vrmRoles(document, gltf) });
-    return { character, stance: idlePose(character, gltf), scale };
+    return { character, stance: idlePose(character, gltf), scale, missing };
   } catch (error) {
     throw new Error(`cannot be rigged: ${reason(error)}.`, { cause: error });
   }

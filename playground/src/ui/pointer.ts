@@ -10,7 +10,10 @@ import { input } from "./dom.js";
 /** A press that moves farther than this many pixels is a drag. */
 const SLOP = 5;
 /** The farthest from the camera that a figure is carried, in metres. */
-const REACH = 150;
+const REACH = 80;
+/** How high it is carried, in metres. Its feet then clear the rails. */
+const LIFT = 2.6;
+const STREET = new Plane(new Vector3(0, 1, 0), 0);
 
 interface Press {
   start: PointerEvent;
@@ -18,16 +21,12 @@ interface Press {
   isDrag: boolean;
 }
 
-/** Keeps the hand on the upright plane that it grabbed in, and short of any scenery. */
-function lead(game: Game, ray: Ray, first: Ray, { point }: Target): void {
-  const facing = first.direction
-    .clone()
-    .setY(0.1 * first.direction.y)
-    .normalize();
-  const plane = new Plane().setFromNormalAndCoplanarPoint(facing, new Vector3().copy(point));
-  const distance = Math.min(ray.distanceToPlane(plane) ?? REACH, REACH);
-  const scenery = game.simulation.castScenery(ray, distance);
-  ray.at(scenery ? scenery.distance - 0.3 : distance, game.hand.goal);
+/** Has the hand go over the place that the pointer is on, so that a figure drops there when it is let go. */
+function lead(game: Game, ray: Ray): void {
+  // The pool counts as level with the street, since that is where its water seems to be.
+  const street = Math.min(ray.distanceToPlane(STREET) ?? REACH, REACH);
+  const scenery = game.simulation.castScenery(ray, street);
+  ray.at(scenery ? scenery.distance - 0.3 : street, game.hand.goal).y += LIFT;
 }
 
 export function bindPointer(game: Game, view: View): void {
@@ -58,7 +57,7 @@ export function bindPointer(game: Game, view: View): void {
         canvas.classList.add("holding");
       }
     }
-    if (press.isDrag && target?.figure) lead(game, view.rayAt(event), view.rayAt(start), target);
+    if (press.isDrag && target?.figure) lead(game, view.rayAt(event));
   });
 
   const up = (event: PointerEvent): void => {

@@ -52,6 +52,11 @@ impl Input {
         if number >= 0.0 && number.fract() == 0.0 { number as u32 } else { u32::MAX }
     }
 
+    /// As JavaScript's bitwise operators take a number.
+    pub fn bits(&mut self) -> u32 {
+        self.number() as i64 as u32
+    }
+
     pub fn point(&mut self) -> DVec3 {
         DVec3::new(self.number(), self.number(), self.number())
     }
@@ -85,6 +90,13 @@ impl Input {
     pub fn option<T>(&mut self, item: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.flag().then(|| item(self))
     }
+
+    /// Replaces a `value` with an optional item.
+    pub fn update<T>(&mut self, value: &mut T, item: impl FnOnce(&mut Self) -> T) {
+        if let Some(item) = self.option(item) {
+            *value = item;
+        }
+    }
 }
 
 #[derive(Default)]
@@ -106,6 +118,12 @@ impl Output {
 
     pub fn put<const N: usize>(&mut self, floats: [f32; N]) {
         self.floats.extend(floats);
+    }
+
+    /// A count, and that many items.
+    pub fn list<const N: usize>(&mut self, items: impl ExactSizeIterator<Item = [f32; N]>) {
+        self.put([items.len() as f32]);
+        items.for_each(|item| self.put(item));
     }
 
     pub fn point(&mut self, point: DVec3) {

@@ -10,13 +10,17 @@
 #[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
 compile_error!("build with `-C target-feature=+simd128`, as .cargo/config.toml does");
 
+mod balance;
 mod bodies;
 mod exchange;
 mod life;
 mod network;
 mod queries;
+mod reports;
 mod rigs;
+mod saves;
 mod scenery;
+mod settings;
 mod table;
 
 use exchange::{Input, Output};
@@ -24,15 +28,15 @@ use ragdoll_core::glam::Mat4;
 use ragdoll_core::{Error, ErrorKind, ObjectId, RagdollId, RagdollSet, Result, Rig, Sender};
 use ragdoll_world::World;
 use std::cell::RefCell;
-use table::Table;
+use table::{Handles, Table};
 
 #[derive(Default)]
 struct Instance {
     set: RagdollSet,
     world: World,
     rigs: Table<Rig>,
-    bodies: Table<RagdollId>,
-    solids: Table<ObjectId>,
+    bodies: Handles<RagdollId>,
+    solids: Handles<ObjectId>,
     senders: Table<Sender>,
     input: Input,
     output: Output,
@@ -99,14 +103,4 @@ pub extern "C" fn written_count() -> usize {
 #[unsafe(no_mangle)]
 pub extern "C" fn step(seconds: f64) -> f64 {
     act(|it| it.set.step(seconds, &it.world).map(drop))
-}
-
-/// Gives how many ragdolls are active and settled.
-#[unsafe(no_mangle)]
-pub extern "C" fn stats() -> f64 {
-    act(|it| {
-        let stats = it.set.stats();
-        it.output.put([stats.active as f32, stats.settled as f32]);
-        Ok(())
-    })
 }

@@ -11,20 +11,20 @@ const GRIP: usize = 0;
 #[unsafe(no_mangle)]
 pub extern "C" fn body_animate(body: usize) -> f64 {
     act(|it| {
-        let (body, pose) = (*it.bodies.get(body)?, it.input.pose()?);
+        let (body, pose) = (it.bodies.get(body)?, it.input.pose()?);
         it.set.animate(body, &Seed::from_pose(&pose))
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn body_set_strength(body: usize, strength: f32, seconds: f32) -> f64 {
-    act(|it| it.set.set_tone(*it.bodies.get(body)?, Parts::ALL, Tone::of(strength), seconds))
+    act(|it| it.set.set_tone(it.bodies.get(body)?, Parts::ALL, Tone::of(strength), seconds))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn body_set_brace(body: usize, brace: u32) -> f64 {
     act(|it| {
-        let body = *it.bodies.get(body)?;
+        let body = it.bodies.get(body)?;
         let mut muscles = it.set.muscles(body)?;
         muscles.brace = brace != 0;
         it.set.set_muscles(body, &muscles)
@@ -35,7 +35,7 @@ pub extern "C" fn body_set_brace(body: usize, brace: u32) -> f64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn body_grab(body: usize) -> f64 {
     act(|it| {
-        let (body, part, point) = (*it.bodies.get(body)?, it.input.index() as _, it.input.point());
+        let (body, part, point) = (it.bodies.get(body)?, it.input.index() as _, it.input.point());
         it.matrices.resize(it.set.rig(body)?.part_count(), Mat4::IDENTITY);
         it.set.read_matrices_from(body, point, &mut it.matrices)?;
         // The library refuses a part that the rig lacks.
@@ -48,12 +48,12 @@ pub extern "C" fn body_grab(body: usize) -> f64 {
 /// Reads a point.
 #[unsafe(no_mangle)]
 pub extern "C" fn body_drag(body: usize) -> f64 {
-    act(|it| it.set.move_grip(*it.bodies.get(body)?, GRIP, it.input.point()))
+    act(|it| it.set.move_grip(it.bodies.get(body)?, GRIP, it.input.point()))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn body_let_go(body: usize) -> f64 {
-    act(|it| it.set.set_grip(*it.bodies.get(body)?, GRIP, None))
+    act(|it| it.set.set_grip(it.bodies.get(body)?, GRIP, None))
 }
 
 /// Reads a list of waters: each has its lowest corner, its highest and its current.

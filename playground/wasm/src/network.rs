@@ -18,7 +18,7 @@ pub extern "C" fn sender_destroy(sender: usize) -> f64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn sender_write(sender: usize, body: usize, limb_bytes: u32, time: f64) -> f64 {
     act(|it| {
-        let (sender, body) = (it.senders.get(sender)?, *it.bodies.get(body)?);
+        let (sender, body) = (it.senders.get(sender)?, it.bodies.get(body)?);
         sender.limb_bytes = limb_bytes.try_into().unwrap_or(u8::MAX);
         let mut update = [0; MAX_UPDATE_BYTES];
         let length = it.set.write_update(body, sender, time, &it.world, &mut update)?;
@@ -36,7 +36,7 @@ pub extern "C" fn sender_acknowledge(sender: usize, receipt: u32) -> f64 {
 #[unsafe(no_mangle)]
 pub extern "C" fn body_receive(body: usize, time: f64) -> f64 {
     call(|it| {
-        let receipt = it.set.receive_update(*it.bodies.get(body)?, &it.input.bytes, time)?;
+        let receipt = it.set.receive_update(it.bodies.get(body)?, &it.input.bytes, time)?;
         Ok(receipt.map_or(0.0, |receipt| f64::from(receipt) + 1.0))
     })
 }

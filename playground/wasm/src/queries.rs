@@ -14,7 +14,7 @@ fn ray(input: &mut Input) -> Cast {
 pub extern "C" fn cast_bodies() -> f64 {
     call(|it| {
         let Some(hit) = it.set.cast(&ray(&mut it.input))? else { return Ok(0.0) };
-        let Some(body) = it.bodies.find(|&body| body == hit.body) else { return Ok(0.0) };
+        let Some(body) = it.bodies.find(hit.body) else { return Ok(0.0) };
         it.output.put([body as f32, hit.part as f32, hit.distance]);
         it.output.point(hit.point);
         it.output.put(hit.normal.to_array());
@@ -28,7 +28,7 @@ pub extern "C" fn cast_scenery() -> f64 {
     call(|it| {
         let ray = ray(&mut it.input);
         let Some(hit) = it.world.cast(&ray) else { return Ok(0.0) };
-        let solid = it.solids.find(|&solid| solid == hit.surface.object);
+        let solid = it.solids.find(hit.surface.object);
         let Some(solid) = solid else { return Ok(0.0) };
         it.output.put([solid as f32, hit.distance]);
         it.output.point(ray.origin + (ray.direction.normalize() * hit.distance).as_dvec3());
@@ -43,7 +43,7 @@ pub extern "C" fn body_lines(body: usize, kind: u32) -> f64 {
     act(|it| {
         let mut show = Show::default();
         [show.shapes, show.limits, show.contacts] = [0, 1, 2].map(|own| own == kind);
-        it.set.debug_lines(*it.bodies.get(body)?, show, &mut |line| {
+        it.set.debug_lines(it.bodies.get(body)?, show, &mut |line| {
             it.output.point(line.from);
             it.output.point(line.to);
         })

@@ -35,26 +35,30 @@ pub extern "C" fn rig_tune(rig: usize) -> f64 {
     })
 }
 
-/// Reads a scale, an optional mass, and lists of bones and vertices. The bytes hold each bone's
-/// name, and then pairs of a role and a bone, with a zero between each and the next.
+/// Reads a scale, an optional mass, lists of bones, of the skin's vertices and of the accessories', and how many
+/// bones are left alone. The bytes hold each bone's name, the names of those, and then pairs of a role and a bone, with a zero between each and the next.
 #[unsafe(no_mangle)]
 pub extern "C" fn rig_fit() -> f64 {
     call(|it| {
         let (scale, mass) = (it.input.float(), it.input.option(Input::float));
         let bones = it.input.list(|input| (input.option(Input::index), input.transform()))?;
-        let skin = it.input.list(|input| {
+        let vertex = |input: &mut Input| {
             let (position, bones) = (input.vector(), [(); 4].map(|()| input.index()));
             SkinVertex::new(position, bones, [(); 4].map(|()| input.float()))
-        })?;
+        };
+        let (skin, accessories, left_alone) =
+            (it.input.list(vertex)?, it.input.list(vertex)?, it.input.index());
         let mut names = it.input.text()?.split('\0');
         let bones = bones.into_iter().zip(&mut names);
         let bones =
             bones.map(|((parent, rest), name)| Bone::new(name, parent.map(|p| p as _), rest));
         let skeleton = Skeleton::new(bones.collect());
+        let left_alone: Vec<_> = names.by_ref().take(left_alone as usize).collect();
         let roles: Vec<_> = std::iter::from_fn(|| names.next().zip(names.next())).collect();
-        let mut fit = Fit::new(&skeleton).with_scale(scale).with_bone_map(&roles);
+        let mut fit =
+            Fit::new(&skeleton).with_scale(scale).with_bone_map(&roles).leaving_alone(&left_alone);
         if !skin.is_empty() {
-            fit = fit.with_skin(&skin);
+            fit = fit.with_skin(&skin).with_accessories(&accessories);
         }
         let desc = mass.map_or(fit, |mass| fit.with_mass(mass)).desc()?;
         Ok(it.rigs.add(Rig::new(&desc)?))
@@ -75,13 +79,19 @@ pub extern "C" fn rig_text(rig: usize) -> f64 {
     })
 }
 
-/// Gives the parts, then the kind, bones, roles and warnings. Each list follows its length.
+/// Gives the parts, the joints, the mass for its size, then the kind, bones, roles and warnings. Each list follows its length.
 #[unsafe(no_mangle)]
 pub extern "C" fn rig_describe(rig: usize) -> f64 {
     act(|it| {
         let (desc, out) = (it.rigs.get(rig)?.desc(), &mut it.output);
         out.put([desc.parts.len() as f32]);
         desc.parts.iter().try_for_each(|part| describe_part(part, out))?;
+        out.put([desc.joints.len() as f32]);
+        for joint in &desc.joints {
+            out.text(&joint.name);
+            out.put([joint.parent as f32, joint.child as f32]);
+        }
+        out.put([desc.mass_for_size()]);
 
         let bare = SkeletonDesc::new(Skeleton::new(vec![]), vec![]);
         let found = desc.skeleton.as_ref().unwrap_or(&bare);

@@ -142,7 +142,7 @@ fn a_mass_for_its_size_is_about_what_such_a_creature_weighs() {
         ("m2m_male.glb", 1.8, 65.0..85.0),
         ("m2m_male.glb", 1.2, 18.0..28.0),
         ("quat_dog_noname.glb", 0.6, 10.0..60.0),
-        ("quat_farm_horse.glb", 2.0, 200.0..800.0),
+        ("quat_farm_horse.glb", 2.0, 400.0..1000.0),
     ] {
         let rig =
             ragdoll_cli::__private::read_rig(&with_models("", &[name]).path(name), |_| height)

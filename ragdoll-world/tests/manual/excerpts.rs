@@ -15,6 +15,7 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
     ("c", "c", &["examples-c"]),
     ("cpp", "cpp", &["examples-c", "integrations/jolt/tests"]),
     ("cmake", "txt", &["packaging/users"]),
+    ("gdscript", "gd", &["integrations/godot/tests"]),
     ("ts", "ts", &["playground/binding"]),
 ];
 
@@ -31,7 +32,7 @@ fn files(folders: &[&str], ending: &str) -> Vec<(PathBuf, String)> {
 
 /// Without comments, white space, or the commas that a formatter adds before a closing bracket.
 fn bare(code: &str, language: &str) -> String {
-    let comment = if language == "cmake" { "#" } else { "//" };
+    let comment = if ["cmake", "gdscript"].contains(&language) { "#" } else { "//" };
     let lines = code.lines().map(|line| line.split(comment).next().unwrap());
     let code: String = lines.flat_map(str::split_whitespace).collect();
     code.replace(",)", ")").replace(",]", "]").replace(",}", "}")

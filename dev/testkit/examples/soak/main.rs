@@ -1,5 +1,6 @@
-//! Throws real characters about real levels, with cars and blasts, and counts what goes wrong.
+//! Throws real characters about real levels, with cars, blasts, props and long frames, and counts what goes wrong.
 
+mod doors;
 mod models;
 mod round;
 mod watch;
@@ -19,7 +20,7 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(10);
 /// Prints each fault as it is found, and the counts so far every ten seconds.
 #[derive(Parser)]
 struct Options {
-    /// A folder of glTF files: `level_*.glb`, `car_*.glb`, and characters.
+    /// A folder of glTF files: `level_*.glb`, `car_*.glb`, and characters, which may be in folders within it.
     models: PathBuf,
     /// How many figures to throw.
     #[arg(long, default_value_t = 1_000_000)]

@@ -5,7 +5,7 @@ use glam::Vec3;
 use ragdoll_cli::__private::{read_mesh, read_rig};
 use ragdoll_core::{BodyKind, RagdollDesc, Rig, Surface};
 use ragdoll_world::{Geometry, Placement, World};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub struct Level {
     pub name: String,
@@ -32,10 +32,18 @@ fn height(kind: BodyKind) -> f32 {
     }
 }
 
+fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut all = vec![];
+    for entry in folder.read_dir().with_context(|| folder.display().to_string())? {
+        let path = entry?.path();
+        all.extend(if path.is_dir() { files(&path)? } else { vec![path] });
+    }
+    Ok(all)
+}
+
 impl Models {
     pub fn read(folder: &Path) -> Result<Self> {
-        let entries = folder.read_dir().with_context(|| folder.display().to_string())?;
-        let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+        let mut paths = files(folder)?;
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "glb"));
         paths.sort();
 

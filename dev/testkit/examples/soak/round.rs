@@ -1,9 +1,10 @@
-//! One round: a crowd is thrown about a spot in a level, and may be run over and blown up.
+//! One round: a crowd is thrown about a spot in a level, and may be run over, blown up and cut apart.
 
+use crate::doors::Door;
 use crate::models::{Level, Models};
 use crate::watch::{Outcome, Watch};
 use glam::{DVec3, Quat, Vec3, vec3};
-use ragdoll_core::{Cast, EventKind, RagdollSet, Result, Scenery, Seed, Surface};
+use ragdoll_core::{Cast, EventKind, RagdollSet, Reactions, Result, Scenery, Seed, State, Surface};
 use ragdoll_testkit::replay::Dice;
 use ragdoll_testkit::workload::Random;
 use ragdoll_world::Placement;
@@ -16,6 +17,13 @@ const PILED: usize = 8;
 const START: f64 = 0.5;
 /// In seconds. By then the car has stopped or gone, and the blast is over.
 const CALM: f64 = 3.0;
+/// How many fight to keep their feet in a round with balance, and until when, in seconds.
+const LIVING: usize = 30;
+const DEATH: f64 = 8.0;
+/// How many are severed in a round with that.
+const SEVERED: usize = 20;
+/// In a round with long frames, one in this many lasts this many seconds.
+const HITCH: (usize, f64) = (25, 0.3);
 /// In seconds. A figure that is active then has never settled.
 const END: f64 = 30.0;
 /// A figure starts in a ball of this radius, in metres, that has no scenery just under it.
@@ -45,7 +53,24 @@ fn blame_the_forced(set: &RagdollSet, watches: &mut [Watch<'_>]) {
     own.into_iter().take(set.stats().forced as usize).for_each(|watch| watch.was_forced = true);
 }
 
-/// What became of each figure. Faults are printed, and so is the path of the `traced` figure.
+/// Parts some figures at a joint each, and watches the pieces.
+fn sever(
+    set: &mut RagdollSet,
+    watches: &mut Vec<Watch<'_>>,
+    dice: &mut Dice,
+    time: f64,
+) -> Result<()> {
+    for index in FIGURES / 2 - SEVERED / 2..(FIGURES + SEVERED) / 2 {
+        let Watch { body, name, .. } = watches[index];
+        if let Ok(State::Active | State::Settled) = set.state(body) {
+            let piece = set.sever(body, dice.below(set.rig(body)?.desc().joints.len()))?;
+            watches.push(Watch::new(set, piece, name, time)?);
+        }
+    }
+    Ok(())
+}
+
+/// What became of each figure, and of each piece. Faults are printed, and so is the path of the `traced` figure.
 pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Outcome>> {
     let dice = &mut Dice(seed.into());
     let random = &mut Random(dice.below(u32::MAX as usize) as u32);
@@ -59,6 +84,16 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
 
     let (mut set, mut world, mut watches) = (RagdollSet::default(), level.world.clone(), vec![]);
     let (piles, rate) = (dice.below(8) == 0, [60.0, 60.0, 30.0, 75.0][dice.below(4)]);
+    let [has_doors, hitches, severs, balances] = [(); 4].map(|()| dice.below(4) == 0);
+    let mut doors = vec![];
+    for _ in 0..4 * usize::from(has_doors) {
+        let foot = ground(level, spot, 4.0, 0.0, random).unwrap_or(spot);
+        doors.push(Door::new(&mut world, foot, random.between(-3.2, 3.2))?);
+    }
+    // A body is judged by straight lines between frames, so a long one must not take it far.
+    let mut settings = *set.settings();
+    settings.max_steps = 3;
+    set.set_settings(&settings)?;
     let rigs = [(); 2].map(|()| &models.rigs[dice.below(models.rigs.len())]);
     for index in 0..FIGURES {
         let ((name, rig), reach) =
@@ -77,7 +112,11 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
         let mut options = set.options(body)?;
         options.pile = (piles && index < PILED).into();
         set.set_options(body, &options)?;
-        watches.push(Watch::new(&set, body, name)?);
+        watches.push(Watch::new(&set, body, name, 0.0)?);
+        if balances && index >= FIGURES - LIVING {
+            set.hit(body, 0, random.vector(rig.desc().mass()), None)?;
+            watches[index].alive_until = DEATH;
+        }
     }
 
     // The car keeps its height and its line, so it also drives bodies into walls and hills.
@@ -91,34 +130,56 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
     let car = (dice.below(2) == 0).then(|| world.add(body, car_at(0.0), Surface::default()));
     let mut car = car.transpose()?;
     let mut blast = (dice.below(2) == 0).then(|| f64::from(random.between(0.1, CALM as f32)));
-    let what = [(car.is_some(), ", car"), (blast.is_some(), ", blast"), (piles, ", pile")];
-    let what: String = what.iter().filter(|it| it.0).map(|it| it.1).collect();
+    let mut cut = severs.then(|| f64::from(random.between(0.1, CALM as f32)));
+    let has = [car.is_some(), blast.is_some(), piles, has_doors, hitches, severs, balances];
+    let words = [", car", ", blast", ", pile", ", doors", ", hitches", ", severing", ", balance"];
+    let what: String = words.into_iter().zip(has).filter(|it| it.1).map(|it| it.0).collect();
 
-    for frame in 1.. {
-        let time = f64::from(frame) / rate;
+    let mut time = 0.0;
+    loop {
+        let frame = if hitches && dice.below(HITCH.0) == 0 { HITCH.1 } else { 1.0 / rate };
+        time += frame;
+        doors.iter_mut().try_for_each(|door| door.swing(&mut world, set.pushes(), frame))?;
         if let Some(id) = car.take_if(|_| time > CALM && !parks) {
             world.remove(id)?;
         }
         if let Some(id) = car {
-            world.move_to(id, car_at(time), 1.0 / rate)?;
+            world.move_to(id, car_at(time), frame)?;
         }
         let blown = blast.take_if(|at| *at <= time).is_some();
         if blown {
             set.blast(spot + random.vector(2.0).as_dvec3(), 10.0, random.between(5.0, 30.0))?;
         }
-        set.step(1.0 / rate, &world)?;
+        let is_cut = cut.take_if(|at| *at <= time).is_some();
+        if is_cut {
+            sever(&mut set, &mut watches, dice, time - frame)?;
+        }
+        for watch in watches
+            .iter()
+            .filter(|it| (time - frame..time).contains(&it.alive_until) && it.alive_until > 0.0)
+        {
+            if let Ok(State::Active | State::Settled) = set.state(watch.body) {
+                set.set_reactions(watch.body, &Reactions::default())?;
+            }
+        }
+        set.step(frame, &world)?;
         blame_the_forced(&set, &mut watches);
         for (index, watch) in watches.iter_mut().enumerate() {
             let crushes = set.events().iter().filter(|event| event.kind == EventKind::Crushed);
             watch.was_crushed |= crushes.into_iter().any(|event| event.body == watch.body);
             watch.look(&mut set, level, time)?;
-            let driven = car.is_some() && time < CALM + 0.1;
-            watch.weigh(&set, time < START || blown || driven || (piles && index < PILED));
+            let driven = (car.is_some() && time - frame < CALM + 0.1)
+                || doors.iter().any(|door| door.may_drive(watch.place));
+            let is_alive = time - frame < watch.alive_until + START;
+            watch.weigh(&set, is_alive || blown || is_cut || driven || (piles && index < PILED));
             if traced == Some(index) && watch.is_moving(&set) {
                 println!("{time:.3} s: {:.3}", watch.place);
             }
         }
-        if time > END || (time > CALM + 0.1 && !watches.iter().any(|watch| watch.is_moving(&set))) {
+        if time > END
+            || (time - frame > if balances { DEATH } else { CALM } + 0.1
+                && !watches.iter().any(|watch| watch.is_moving(&set)))
+        {
             break;
         }
     }

@@ -51,7 +51,7 @@ impl Outcome {
 
 pub struct Watch<'a> {
     pub body: RagdollId,
-    name: &'a str,
+    pub name: &'a str,
     /// The centre of its root part.
     pub place: DVec3,
     /// The last place that it came to without crossing a face, and when.
@@ -61,6 +61,8 @@ pub struct Watch<'a> {
     time: f64,
     pub was_crushed: bool,
     pub was_forced: bool,
+    /// Until when its muscles may do work, in seconds.
+    pub alive_until: f64,
     gain: EnergyGain,
     /// Once it has been taken out of the round.
     verdict: Option<Outcome>,
@@ -71,7 +73,10 @@ fn root(set: &RagdollSet, body: RagdollId) -> Result<Option<DVec3>> {
     let (rig, mut room) = (set.rig(body)?, [Mat4::ZERO; MAX_PARTS]);
     let parts = &mut room[..rig.part_count()];
     set.read_matrices(body, parts)?;
-    let root = (0..parts.len()).find(|&part| rig.parent(part).is_none()).unwrap_or(0);
+    let own = set.parts(body)?;
+    let is_root =
+        |&part: &usize| own.contains(part) && !rig.parent(part).is_some_and(|it| own.contains(it));
+    let root = (0..parts.len()).find(is_root).unwrap_or(0);
     let centre = parts[root].transform_point3(rig.centre_of_mass(root).unwrap_or_default());
     Ok(parts.iter().all(Mat4::is_finite).then_some(centre.as_dvec3()))
 }
@@ -91,18 +96,19 @@ fn are_joined(level: &Level, from: DVec3, to: DVec3) -> bool {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(set: &RagdollSet, body: RagdollId, name: &'a str) -> Result<Self> {
+    pub fn new(set: &RagdollSet, body: RagdollId, name: &'a str, time: f64) -> Result<Self> {
         let (place, verdict) = (root(set, body)?.unwrap_or(DVec3::NAN), None);
-        let fair = (place, 0.0);
+        let fair = (place, time);
         Ok(Self {
             body,
             name,
             place,
             fair,
             speed: 0.0,
-            time: 0.0,
+            time,
             was_crushed: false,
             was_forced: false,
+            alive_until: 0.0,
             gain: EnergyGain::default(),
             verdict,
         })

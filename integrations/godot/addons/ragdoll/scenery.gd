@@ -13,8 +13,8 @@ const PATROL := 16
 const JUMP := 1.5
 ## With Godot Physics: a body this near to what it is pushed against is backed by it, in metres, and
 ## is pushed toward it at no more than this speed, in m/s.
-const BACKED := 0.01
-const HARDEST := 0.5
+const BACKED := 0.04
+const HARDEST := 1.0
 
 
 class Copy:
@@ -105,25 +105,22 @@ func push(delta: float) -> void:
 			continue
 		if each[4] and PhysicsServer3D.body_get_state(copy.rid, PhysicsServer3D.BODY_STATE_SLEEPING):
 			continue
-		var impulse: Vector3 = each[2] if _is_jolt else _unborne(copy, each[2])
-		PhysicsServer3D.body_apply_force(copy.rid, impulse / delta, each[1] - copy.place.origin)
-		PhysicsServer3D.body_apply_torque(copy.rid, each[3] / delta)
+		var rate := (1.0 if _is_jolt else _bearable(copy, each[2])) / delta
+		PhysicsServer3D.body_apply_force(copy.rid, each[2] * rate, each[1] - copy.place.origin)
+		PhysicsServer3D.body_apply_torque(copy.rid, each[3] * rate)
 
 
-# What is left of an impulse once the floor behind a body has borne most of it. Godot Physics keeps
-# only the corners that overlap, so it would drive a crate deep into the floor and then throw it out.
-func _unborne(copy: Copy, impulse: Vector3) -> Vector3:
+# The share of an impulse that the floor behind a body can bear in one tick. Godot Physics keeps only
+# the corners that overlap, so more would drive a crate deep into the floor and then throw it out.
+func _bearable(copy: Copy, impulse: Vector3) -> float:
 	var motion := PhysicsTestMotionParameters3D.new()
 	var met := PhysicsTestMotionResult3D.new()
 	motion.from = _transform(copy)
 	motion.motion = impulse.normalized() * BACKED
 	if not PhysicsServer3D.body_test_motion(copy.rid, motion, met):
-		return impulse
-	var normal := met.get_collision_normal()
+		return 1.0
 	var mass: float = PhysicsServer3D.body_get_param(copy.rid, PhysicsServer3D.BODY_PARAM_MASS)
-	var friction: float = PhysicsServer3D.body_get_param(copy.rid, PhysicsServer3D.BODY_PARAM_FRICTION)
-	var borne := maxf(-impulse.dot(normal) - HARDEST * mass, 0.0)
-	return impulse + normal * borne - impulse.slide(normal).limit_length(absf(friction) * borne)
+	return HARDEST * mass / maxf(-impulse.dot(met.get_collision_normal()), HARDEST * mass)
 
 
 # Copies the bodies near a cell that are new.
