@@ -97,7 +97,7 @@ pub struct FigureKeys {
     #[serde(default)]
     pub bone_map: BTreeMap<String, String>,
     #[serde(default)]
-    pub leave_alone: Vec<String>,
+    pub left_alone: Vec<String>,
     pub rig: Key<String>,
     pub scale_limits: Key<f64>,
     pub position: Vector,

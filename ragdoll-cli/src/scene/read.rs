@@ -175,7 +175,7 @@ impl Reader<'_> {
             rigging: Rigging {
                 kind: keys.kind,
                 bone_map: keys.bone_map.clone().into_iter().collect(),
-                left_alone: keys.leave_alone.clone(),
+                left_alone: keys.left_alone.clone(),
                 file: keys.rig.as_ref().map(|name| self.resolve(name)).transpose()?,
             },
             scale_limits: self

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-const RELEASES: &[&str] = &["0.1"];
+const RELEASES: &[&str] = &["0.1", "0.2"];
 
 /// Adds the path to every key.
 fn keys(value: &Value, path: &str, found: &mut BTreeSet<String>) {

@@ -7,7 +7,7 @@ use crate::skeleton::{BodyKind, Hierarchy, Skeleton, Transform};
 use crate::space::Space;
 use glam::Vec3;
 
-/// Makes a [`RagdollDesc`] for a character.
+/// Makes a [`RagdollDesc`](crate::RagdollDesc) for a character.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Fit<'a> {

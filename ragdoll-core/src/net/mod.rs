@@ -1,4 +1,4 @@
-//! A ragdoll as a few bytes, and back. `docs/network.md` gives the format.
+//! A ragdoll as a few bytes, and back. `docs/formats.md` gives the format.
 //!
 //! The codec reads nothing but the desc, so no change to the solver alters what an update means.
 

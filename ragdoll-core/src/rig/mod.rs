@@ -136,6 +136,11 @@ impl Rig {
         self.0.desc.find_part(name)
     }
 
+    /// The index of the joint with this name.
+    pub fn find_joint(&self, name: &str) -> Option<usize> {
+        self.0.desc.joints.iter().position(|joint| joint.name == name)
+    }
+
     /// The part that moves a bone, to turn a hit on a bone's hitbox into an impulse. `None` if
     /// there is no such bone.
     pub fn part_of_bone(&self, bone: usize) -> Option<usize> {

@@ -1,4 +1,4 @@
-//! The bytes of a saved state. `docs/determinism.md` gives the format.
+//! The bytes of a saved state. `docs/formats.md` gives the format.
 //!
 //! A struct that holds state lists its fields in [`saved!`] or [`plain!`], next to its definition.
 //! Neither compiles while a field is missing from the list.

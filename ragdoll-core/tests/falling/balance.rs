@@ -296,13 +296,7 @@ fn it_is_limp_once_its_reactions_are_taken_away_or_it_is_seeded() {
 #[test]
 fn one_that_loses_a_leg_goes_down_and_cannot_rise() {
     let mut actor = on(&Level::floor(), &Reactions::ALIVE);
-    actor
-        .ragdolls
-        .sever(
-            actor.body,
-            actor.rig.desc().joints.iter().position(|it| it.name == "hip_l").unwrap(),
-        )
-        .unwrap();
+    actor.ragdolls.sever(actor.body, actor.rig.find_joint("hip_l").unwrap()).unwrap();
     actor.run(12.0);
     assert_eq!(actor.ragdolls.state(actor.body), Ok(State::Settled));
     assert!(actor.position().y < 0.4);

@@ -1,20 +1,22 @@
 //! The Rust program of each release, and the files that it stored.
 
 #[path = "../../../dev/compat/0.1/game.rs"]
+mod first;
+#[path = "../../../dev/compat/0.2/game.rs"]
 mod game;
 
 use crate::migration::from_another_release;
 use ragdoll_core::glam::{DVec3, Mat4};
 use ragdoll_core::limits::{MAX_GRIPS, MAX_UPDATE_BYTES};
 use ragdoll_core::{
-    RagdollDesc, RagdollId, RagdollSet, Restored, Rig, STEP, Scenery, Sender, State,
+    RagdollDesc, RagdollId, RagdollSet, Restored, Rig, STEP, Scenery, Sender, Stance, State,
 };
 use ragdoll_world::World;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const RELEASES: &[&str] = &["0.1"];
+const RELEASES: &[&str] = &["0.1", "0.2"];
 const RIGS: [&str; 3] = ["hero", "dog", "sprite"];
 /// Updates are recorded on this tick, when the bodies are falling, and on the last.
 const EARLY_TICK: u32 = 20;
@@ -54,7 +56,7 @@ fn read_game(ragdolls: &RagdollSet, world: &World, readings: &mut Readings) {
             |name, values| readings.insert(format!("{:x}.{name}", body.to_bits()), values);
         let (options, muscles) = (ragdolls.options(body).unwrap(), ragdolls.muscles(body).unwrap());
         let tones = (0..ragdolls.rig(body).unwrap().part_count())
-            .map(|part| ragdolls.tone(body, part).unwrap());
+            .filter_map(|part| ragdolls.tone(body, part).ok());
         let holds = |grip| u8::from(ragdolls.grip_force(body, grip).unwrap().is_some()).into();
         add("pose", pose(ragdolls, body));
         add("settled", vec![u8::from(ragdolls.state(body) == Ok(State::Settled)).into()]);
@@ -64,6 +66,25 @@ fn read_game(ragdolls: &RagdollSet, world: &World, readings: &mut Readings) {
             "tones",
             tones.flat_map(|tone| [tone.strength, tone.animated]).map(f64::from).collect(),
         );
+        let (reactions, parts) = (ragdolls.reactions(body).unwrap(), ragdolls.parts(body).unwrap());
+        let stance = ragdolls.footing(body).unwrap().stance;
+        add(
+            "own",
+            vec![
+                options.user_id as f64,
+                options.gravity_scale.into(),
+                ragdolls.scale(body).unwrap().into(),
+                parts.to_bits() as f64,
+            ],
+        );
+        add(
+            "reactions",
+            vec![
+                reactions.writhe.into(),
+                reactions.seed.into(),
+                u8::from(stance == Stance::Standing).into(),
+            ],
+        );
         add("grips", (0..MAX_GRIPS).map(holds).collect());
     }
     world.objects(&mut |object, user_id| {
@@ -71,6 +92,8 @@ fn read_game(ragdolls: &RagdollSet, world: &World, readings: &mut Readings) {
         let rest = DVec3::new(user_id as f64, surface.friction.into(), surface.groups.into());
         let values = [motion.position, motion.velocity.as_dvec3(), rest].map(|it| it.to_array());
         readings.insert(format!("object.{:x}", object.to_bits()), values.concat());
+        let mass = world.mass_of(object).unwrap().map_or(0.0, |it| it.mass);
+        readings.insert(format!("mass.{:x}", object.to_bits()), vec![mass.into()]);
     });
 }
 
@@ -96,7 +119,7 @@ fn freeze(folder: &Path) {
     for (name, desc) in game::descs().unwrap() {
         write(&format!("{name}.rig"), desc.to_text().as_bytes());
     }
-    let (mut game, mut recording) = (game::Game::new(rigs(folder)).unwrap(), vec![]);
+    let (mut game, mut recording) = (game::new_game(rigs(folder)).unwrap(), vec![]);
     for tick in 1..=game::TICKS {
         game.tick().unwrap();
         let wanted = if tick == EARLY_TICK || tick == game::TICKS {
@@ -134,7 +157,8 @@ fn freeze(folder: &Path) {
 }
 
 #[test]
-fn the_first_releases_program_runs() {
+fn each_releases_program_runs() {
+    first::main().unwrap();
     game::main().unwrap();
 }
 
@@ -145,9 +169,10 @@ fn what_each_release_stored_opens_whole() {
     }
     for folder in RELEASES.iter().copied().map(folder) {
         let (read, rigs) = (|name| fs::read(folder.join(name)).unwrap(), rigs(&folder));
-        for (set, is_foreign) in
-            [(read("set.bin"), false), (from_another_release(&read("set.bin")), true)]
-        {
+        // An earlier release's set is migrated as it is. This one's is also read as a later release will read it.
+        let is_current = folder.ends_with(env!("CARGO_PKG_VERSION").rsplit_once('.').unwrap().0);
+        let later = is_current.then(|| (from_another_release(&read("set.bin")), true));
+        for (set, is_foreign) in [(read("set.bin"), !is_current)].into_iter().chain(later) {
             let (mut ragdolls, mut world, mut readings) =
                 <(RagdollSet, World, Readings)>::default();
             world.restore(&read("world.bin"), &game::geometries().unwrap()).unwrap();
@@ -172,6 +197,10 @@ fn what_each_release_stored_opens_whole() {
             assert!(
                 places(&ragdolls).iter().zip(before).all(|(now, then)| now.distance(then) < 0.1)
             );
+            for _ in 0..300 {
+                ragdolls.step(STEP, &world).unwrap();
+                assert!(places(&ragdolls).iter().all(|place| place.is_finite() && place.y > 0.0));
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ use ragdoll_testkit::workload::Random;
 const JOINTS: [&str; 4] = ["elbow_l", "hip_r", "neck", "spine"];
 
 fn joint(stage: &Stage, name: &str) -> usize {
-    stage.rig.desc().joints.iter().position(|it| it.name == name).unwrap()
+    stage.rig.find_joint(name).unwrap()
 }
 
 fn bones(set: &RagdollSet, body: RagdollId) -> Vec<Mat4> {

@@ -5,7 +5,7 @@ use crate::{layout, workspace};
 use std::fs;
 use std::path::Path;
 
-const RELEASES: &[&str] = &["0.1"];
+const RELEASES: &[&str] = &["0.1", "0.2"];
 
 fn header(folder: &str) -> String {
     fs::read_to_string(workspace().join(folder).join("ragdoll.h")).unwrap()

@@ -75,7 +75,7 @@ fn a_sword_and_a_lost_arm() -> Result<()> {
     ragdolls.seed(body, &Seed::default())?;
     let (character_mesh, mut swords) = ((), vec![]);
     let mut draw = |_: &(), bones: &[Mat4]| swords.push(bones[sword_bone].x_axis.length() > 0.001);
-    let elbow = rig.desc().joints.iter().position(|joint| joint.name == "elbow_l").unwrap();
+    let elbow = rig.find_joint("elbow_l").unwrap();
     let forearm = ragdolls.sever(body, elbow)?;
     let sword = ragdolls.drop_gear(body, sword_bone)?;
 

@@ -1,4 +1,4 @@
-//! The samples in `docs/props.md`.
+//! The samples in `docs/engines.md`.
 
 use ragdoll_core::glam::{DVec3, Vec3};
 use ragdoll_core::{Mass, Mount, RagdollDesc, RagdollSet, Result, Rig, STEP, Seed, Surface};

@@ -11,6 +11,9 @@ const INERTIA: f32 = MASS * SIZE.x * SIZE.x / 3.0;
 /// What the hinge's friction takes from its spin, in rad/s².
 const BRAKING: f32 = 3.0;
 
+/// Engines cap a spin, as this does, in rad/s.
+const FASTEST: f32 = 45.0;
+
 pub struct Door {
     object: ObjectId,
     /// Half way up, in world space.
@@ -42,7 +45,7 @@ impl Door {
             self.spin += (arm.cross(push.impulse) + push.angular_impulse).y / INERTIA;
         }
         let braking = BRAKING * time as f32;
-        self.spin -= self.spin.clamp(-braking, braking);
+        self.spin = (self.spin - self.spin.clamp(-braking, braking)).clamp(-FASTEST, FASTEST);
         // A world takes the shorter way round.
         self.angle += (self.spin * time as f32).clamp(-3.0, 3.0);
         world.move_to(self.object, self.placement(), time)

@@ -29,7 +29,9 @@ fn rest_bend(leg: &Leg) -> f32 {
 
 /// The joints within a lower leg that point backward, as a hock or a heel does under a stifle.
 fn backward_joints(hierarchy: &Hierarchy, anatomy: &Anatomy, leg: &Leg) -> Vec<usize> {
-    let Some(foot) = leg.foot.filter(|&foot| hierarchy.is_under(foot, leg.lower) && rest_bend(leg) > 0.0) else {
+    let Some(foot) =
+        leg.foot.filter(|&foot| hierarchy.is_under(foot, leg.lower) && rest_bend(leg) > 0.0)
+    else {
         return vec![];
     };
     let ([_, stifle, ankle, _], mut below) = (leg.points, hierarchy.chain(leg.lower, foot));
@@ -48,7 +50,8 @@ pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) 
         let is_given = fit.maps(&format!("lower_leg_{}", LEGS[index].1))
             || find::names_a_lower_limb(&fit.skeleton.bones[leg.lower].name);
         let [hip, .., toe] = leg.points;
-        let is_hock = |&bone: &usize| anatomy.joints[bone].y - toe.y > LOWEST_HOCK * (hip.y - toe.y);
+        let is_hock =
+            |&bone: &usize| anatomy.joints[bone].y - toe.y > LOWEST_HOCK * (hip.y - toe.y);
         backward_joints(hierarchy, anatomy, leg).into_iter().find(is_hock).filter(|_| !is_given)
     };
     let stifle = |index: usize| {
@@ -80,7 +83,8 @@ pub(super) fn turn_knees(hierarchy: &Hierarchy, anatomy: &Anatomy, desc: &mut Ra
         let Some(JointKind::Hinge { bend }) = knee.map(|knee| &mut knee.kind) else { continue };
         let (straight, folded) =
             (rest.abs() + GIVE.to_radians(), (FOLDED - rest.abs()).max(GIVE.to_radians()));
-        if index >= 2 && (rest > CLEAR_BEND || !backward_joints(hierarchy, anatomy, leg).is_empty()) {
+        if index >= 2 && (rest > CLEAR_BEND || !backward_joints(hierarchy, anatomy, leg).is_empty())
+        {
             (bend.min, bend.max) = (bend.min.max(-straight), folded);
         } else if index < 2 && rest < -CLEAR_BEND {
             (bend.min, bend.max) = (-folded, bend.max.min(straight));
