@@ -25,7 +25,7 @@ pub struct Door {
 impl Door {
     /// One whose hinge stands on the `ground`.
     pub fn new(world: &mut World, ground: DVec3, angle: f32) -> Result<Self> {
-        let hinge = ground + DVec3::Y * f64::from(0.05 + SIZE.y / 2.0);
+        let hinge = ground + DVec3::Y * f64::from(0.01 + SIZE.y / 2.0);
         let mut door = Self { object: ObjectId::NONE, hinge, angle, spin: 0.0 };
         door.object = world.add(&Geometry::box_of(SIZE)?, door.placement(), Surface::default())?;
         let mount = Mount::Hinge { point: Vec3::NEG_X * (SIZE.x / 2.0), axis: Vec3::Y };
@@ -40,7 +40,9 @@ impl Door {
 
     /// Takes the last step's `pushes`, and swings for a `time`.
     pub fn swing(&mut self, world: &mut World, pushes: &[Push], time: f64) -> Result<()> {
-        for push in pushes.iter().filter(|it| it.object == self.object && !it.is_resting) {
+        let own = pushes.iter().filter(|it| it.object == self.object);
+        let is_asleep = self.spin == 0.0 && own.clone().all(|it| it.is_resting);
+        for push in own.filter(|_| !is_asleep) {
             let arm = (push.point - self.hinge).as_vec3();
             self.spin += (arm.cross(push.impulse) + push.angular_impulse).y / INERTIA;
         }

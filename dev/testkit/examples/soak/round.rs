@@ -86,18 +86,25 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
     let (piles, rate) = (dice.below(8) == 0, [60.0, 60.0, 30.0, 75.0][dice.below(4)]);
     let [has_doors, hitches, severs, balances] = [(); 4].map(|()| dice.below(4) == 0);
     let mut doors = vec![];
-    for _ in 0..4 * usize::from(has_doors) {
-        let foot = ground(level, spot, 4.0, 0.0, random).unwrap_or(spot);
-        doors.push(Door::new(&mut world, foot, random.between(-3.2, 3.2))?);
+    // Around the thick of the crowd, where a few bodies meet each.
+    for side in [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter().filter(|_| has_doors) {
+        if let Some(foot) = ground(level, spot + side * 7.0, 1.0, 0.0, random) {
+            doors.push(Door::new(&mut world, foot, random.between(-3.2, 3.2))?);
+        }
     }
     // A body is judged by straight lines between frames, so a long one must not take it far.
     let mut settings = *set.settings();
     settings.max_steps = 3;
     set.set_settings(&settings)?;
     let rigs = [(); 2].map(|()| &models.rigs[dice.below(models.rigs.len())]);
+    // Each gets about half of the time, so there are fewer of one that has many shapes.
+    let shapes = rigs
+        .map(|(_, rig)| rig.desc().parts.iter().map(|it| it.shapes.len()).sum::<usize>().pow(2));
     for index in 0..FIGURES {
-        let ((name, rig), reach) =
-            (rigs[dice.below(2)], if index < FIGURES / 2 { 2.0 } else { 7.0 });
+        let ((name, rig), reach) = (
+            rigs[usize::from(dice.below(shapes[0] + shapes[1]) < shapes[0])],
+            if index < FIGURES / 2 { 2.0 } else { 7.0 },
+        );
         let place = ground(level, spot, reach, ROOM, random).unwrap_or(spot + DVec3::Y * 20.0);
         let upright = Quat::from_rotation_y(random.between(-3.2, 3.2));
         let turn = if dice.below(2) == 0 { upright } else { random.attitude() };
@@ -167,7 +174,12 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
         for (index, watch) in watches.iter_mut().enumerate() {
             let crushes = set.events().iter().filter(|event| event.kind == EventKind::Crushed);
             watch.was_crushed |= crushes.into_iter().any(|event| event.body == watch.body);
-            watch.look(&mut set, level, time)?;
+            watch.look(
+                &mut set,
+                level,
+                time,
+                frame == HITCH.1 && car.is_some() && time - frame < CALM,
+            )?;
             let driven = (car.is_some() && time - frame < CALM + 0.1)
                 || doors.iter().any(|door| door.may_drive(watch.place));
             let is_alive = time - frame < watch.alive_until + START;

@@ -119,15 +119,24 @@ impl<'a> Watch<'a> {
             || (self.verdict.is_none() && self.fair.1 < self.time)
     }
 
-    /// Follows it through a frame, and destroys it if its outcome is known.
-    pub fn look(&mut self, set: &mut RagdollSet, level: &Level, time: f64) -> Result<()> {
+    /// Follows it through a frame, and destroys it if its outcome is known. In a frame in which it is `ferried`, the car
+    /// may have taken it along, and that stops for no wall.
+    pub fn look(
+        &mut self,
+        set: &mut RagdollSet,
+        level: &Level,
+        time: f64,
+        ferried: bool,
+    ) -> Result<()> {
         if self.verdict.is_some() {
             return Ok(());
         }
         let place = root(set, self.body)?.unwrap_or(DVec3::NAN);
         self.speed = place.distance(self.place) / (time - self.time);
         (self.place, self.time) = (place, time);
-        if place.is_finite() && are_joined(level, self.fair.0, place) {
+        if place.is_finite()
+            && ((ferried && self.speed > 3.0) || are_joined(level, self.fair.0, place))
+        {
             self.fair = (place, time);
         }
         self.verdict = Some(if !place.is_finite() {
