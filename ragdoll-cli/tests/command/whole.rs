@@ -59,11 +59,18 @@ fn legs_may_have_three_pieces() {
 #[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
 fn a_winged_or_crouching_animal_goes_down() {
     for (name, height) in [("more/m2m_dragon.glb", 3.0), ("quat_dog_noname.glb", 0.6)] {
-        let scene =
-            format!("seconds = 8\nfps = 2\n{FLOOR}[[figure]]\nmodel = '{name}'\nheight = {height}");
-        let trace = with_models(&scene, &[name]).trace("");
-        let [before, after] = [0, trace.last()].map(|frame| trace.centre_of_mass(frame).y);
-        assert!(after < 0.65 * before, "{name}: from {before} to {after}");
+        // A bulky one lies high, so it is compared with itself after a throw.
+        let [[before, after], [_, thrown]] = [[0, 0, 0], [2, 3, 4]].map(|velocity| {
+            let figure = format!("model = '{name}'\nheight = {height}\nvelocity = {velocity:?}");
+            let trace =
+                with_models(&format!("seconds = 8\nfps = 2\n{FLOOR}[[figure]]\n{figure}"), &[name])
+                    .trace("");
+            [0, trace.last()].map(|frame| trace.centre_of_mass(frame).y)
+        });
+        assert!(
+            after - thrown < 0.25 * (before - thrown),
+            "{name}: from {before} to {after}, and {thrown} when thrown"
+        );
     }
 }
 

@@ -21,6 +21,8 @@ struct Danger {
     impact: Vec3,
     /// Where its hands should go.
     reach: Vec3,
+    /// How far its shoulders are under its hips, from 0 to 1.
+    inverted: f32,
 }
 
 impl Danger {
@@ -45,7 +47,11 @@ impl Danger {
         // While it is upright the ground is still to come round, and it reaches the way that it is going.
         let upright = (-spine.dot(down)).max(0.0);
         let toward = |ahead: f32| wall.unwrap_or((down + heading * ahead).normalize_or(down));
-        Self { impact: toward(2.0 * upright), reach: toward(0.3 + 1.5 * upright) }
+        Self {
+            impact: toward(2.0 * upright),
+            reach: toward(0.3 + 1.5 * upright),
+            inverted: spine.dot(down).max(0.0),
+        }
     }
 }
 
@@ -75,7 +81,8 @@ fn guard(figure: &Figure, joint: &Connection, danger: &Danger) -> (Quat, f32) {
     let is_upper_arm = |part: usize| model.anatomy.upper_arms.contains(part);
     if model.anatomy.leg_parts >> joint.child & 1 == 1 {
         // One who goes over backward sits down, which takes the height out of the fall.
-        let sit = 0.15 + 0.8 * backward;
+        // One who goes over its head tucks, and rolls.
+        let sit = 0.15 + (0.8 * backward).max(1.3 * danger.inverted);
         let aim = if joint.hinge {
             folded(sit)
         } else {

@@ -134,7 +134,7 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
         Placement::new(spot + velocity.as_dvec3() * (time.min(CALM) - arrival), heading)
     };
     let (body, parks) = (&models.cars[dice.below(models.cars.len())], dice.below(2) == 0);
-    let car = (dice.below(2) == 0).then(|| world.add(body, car_at(0.0), Surface::default()));
+    let car = (dice.below(4) == 0).then(|| world.add(body, car_at(0.0), Surface::default()));
     let mut car = car.transpose()?;
     let mut blast = (dice.below(2) == 0).then(|| f64::from(random.between(0.1, CALM as f32)));
     let mut cut = severs.then(|| f64::from(random.between(0.1, CALM as f32)));

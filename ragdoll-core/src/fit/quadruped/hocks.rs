@@ -27,45 +27,25 @@ fn rest_bend(leg: &Leg) -> f32 {
     bend([leg.points[0], leg.points[1], leg.points[2]])
 }
 
-/// The joints within a lower leg that point backward, as a hock or a heel does under a stifle.
-fn backward_joints(hierarchy: &Hierarchy, anatomy: &Anatomy, leg: &Leg) -> Vec<usize> {
-    let Some(foot) =
-        leg.foot.filter(|&foot| hierarchy.is_under(foot, leg.lower) && rest_bend(leg) > 0.0)
-    else {
-        return vec![];
-    };
-    let ([_, stifle, ankle, _], mut below) = (leg.points, hierarchy.chain(leg.lower, foot));
-    below.retain(|&bone| {
-        let at = anatomy.joints[bone];
-        at.distance(ankle) > 0.4 * at.distance(stifle) && bend([stifle, at, ankle]) < -CLEAR_BEND
-    });
-    below
-}
-
 /// Starts the lower hind legs at the hocks, if they were found at stifles and nothing says that they
-/// must start there; or at the stifles, if they were found at heels. `anatomy` is in model space.
+/// must start there. `anatomy` is in model space.
 pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) {
     let hock = |index: usize| {
         let leg = &anatomy.legs[index];
         let is_given = fit.maps(&format!("lower_leg_{}", LEGS[index].1))
             || find::names_a_lower_limb(&fit.skeleton.bones[leg.lower].name);
-        let [hip, .., toe] = leg.points;
-        let is_hock =
-            |&bone: &usize| anatomy.joints[bone].y - toe.y > LOWEST_HOCK * (hip.y - toe.y);
-        backward_joints(hierarchy, anatomy, leg).into_iter().find(is_hock).filter(|_| !is_given)
+        let foot = leg.foot.filter(|&foot| hierarchy.is_under(foot, leg.lower))?;
+        let [hip, stifle, ankle, toe] = leg.points;
+        let is_hock = |&bone: &usize| {
+            let at = anatomy.joints[bone];
+            at.distance(ankle) > 0.4 * at.distance(stifle)
+                && bend([stifle, at, ankle]) < -CLEAR_BEND
+                && at.y - toe.y > LOWEST_HOCK * (hip.y - toe.y)
+        };
+        let mut below = hierarchy.chain(leg.lower, foot).into_iter();
+        below.find(is_hock).filter(|_| !is_given && rest_bend(leg) > 0.0)
     };
-    let stifle = |index: usize| {
-        let Leg { upper, lower, points: [hip, heel, _, toe], .. } = anatomy.legs[index];
-        let is_heel = !fit.maps(&format!("lower_leg_{}", LEGS[index].1))
-            && hierarchy.is_under(lower, upper)
-            && heel.y - toe.y <= LOWEST_HOCK * (hip.y - toe.y);
-        let is_stifle =
-            |&bone: &usize| bone != lower && bend([hip, anatomy.joints[bone], heel]) > CLEAR_BEND;
-        is_heel.then(|| hierarchy.chain(upper, lower).into_iter().find(is_stifle))?
-    };
-    let Some((left, right)) = hock(2).zip(hock(3)).or_else(|| stifle(2).zip(stifle(3))) else {
-        return;
-    };
+    let (Some(left), Some(right)) = (hock(2), hock(3)) else { return };
     for (index, hock) in [(2, left), (3, right)] {
         let leg = &mut anatomy.legs[index];
         let roles = anatomy.roles.iter_mut().filter(|role| role.bone == leg.lower);
@@ -76,15 +56,14 @@ pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) 
 
 /// Lets each knee that points the other way at rest fold that way, and stops it where the leg is straight. Such
 /// a knee is a stifle or an elbow, and would otherwise hold the animal up.
-pub(super) fn turn_knees(hierarchy: &Hierarchy, anatomy: &Anatomy, desc: &mut RagdollDesc) {
+pub(super) fn turn_knees(anatomy: &Anatomy, desc: &mut RagdollDesc) {
     for (index, (leg, (_, name))) in anatomy.legs.iter().zip(LEGS).enumerate() {
         let (rest, name) = (rest_bend(leg), format!("knee_{name}"));
         let knee = desc.joints.iter_mut().find(|joint| joint.name == name);
         let Some(JointKind::Hinge { bend }) = knee.map(|knee| &mut knee.kind) else { continue };
         let (straight, folded) =
             (rest.abs() + GIVE.to_radians(), (FOLDED - rest.abs()).max(GIVE.to_radians()));
-        if index >= 2 && (rest > CLEAR_BEND || !backward_joints(hierarchy, anatomy, leg).is_empty())
-        {
+        if index >= 2 && rest > CLEAR_BEND {
             (bend.min, bend.max) = (bend.min.max(-straight), folded);
         } else if index < 2 && rest < -CLEAR_BEND {
             (bend.min, bend.max) = (-folded, bend.max.min(straight));

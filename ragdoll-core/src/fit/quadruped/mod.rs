@@ -66,7 +66,7 @@ pub(super) fn build(
         .collect();
     let mut desc = quadruped::assemble(parts);
     trim::trim(&mut desc, &skins, body.height());
-    hocks::turn_knees(hierarchy, &anatomy, &mut desc);
+    hocks::turn_knees(&anatomy, &mut desc);
     warnings.extend(bare.into_iter().map(|part| flesh::bare_warning(&desc.parts[part].name)));
     warnings.extend(flesh::doubt_size(body.height()));
     desc.skeleton = Some(SkeletonDesc {
