@@ -6,7 +6,7 @@ use crate::rig::RagdollNativeRig;
 use crate::set::RagdollNativeSet;
 use crate::skeleton::{Entity, Poser};
 use godot::prelude::*;
-use ragdoll_core::glam::Quat;
+use ragdoll_core::glam::{Quat, Vec3};
 use ragdoll_core::limits::{MAX_RIG_SIZE, MAX_UPDATE_BYTES};
 use ragdoll_core::{
     Error, ErrorKind, PartHit, RagdollId, RagdollSet, Reactions, RelativeTo, Result, Rig, Seed,
@@ -16,6 +16,9 @@ use std::collections::HashMap;
 
 /// A node that has gone farther than this in metres since it was last drawn has jumped, and brings no speed from that.
 const JUMP: f32 = 2.0;
+
+/// The library shrinks what a ragdoll has lost to less than this scale.
+const HIDDEN: f32 = 1e-3;
 
 /// A pose, with where the skeleton stood, and the seconds since the one before.
 #[derive(Clone)]
@@ -40,6 +43,8 @@ pub struct RagdollNativeBody {
     /// The pose that it last gave the skeleton, and room to blend that in.
     pose: Vec<Transform>,
     blended: Vec<Transform>,
+    /// The bones at which it has lost a limb or gear, and the scale that hides each.
+    lost: Vec<(usize, Vec3)>,
     senders: HashMap<i64, Sender>,
 }
 
@@ -69,6 +74,7 @@ impl RagdollNativeBody {
             sampled: 0,
             pose,
             blended,
+            lost: vec![],
             senders: HashMap::new(),
         }))
     }
@@ -92,6 +98,10 @@ impl RagdollNativeBody {
             (self.samples[0].seconds, self.sampled) = (seconds, (self.sampled + 1).min(2));
         }
         self.poser.read(&mut self.samples[0].pose);
+        if !self.lost.is_empty() {
+            self.lost.iter().for_each(|&(bone, scale)| self.samples[0].pose[bone].scale = scale);
+            self.poser.write(&self.samples[0].pose);
+        }
         self.samples[0].place = self.poser.node.get_global_transform();
     }
 
@@ -160,8 +170,15 @@ impl RagdollNativeBody {
     #[func]
     fn end(&mut self) {
         self.read_pose();
+        let scales = self.pose.iter().map(|bone| bone.scale).enumerate();
+        self.lost = scales.filter(|it| it.1.abs().max_element() < HIDDEN).collect();
         self.sampled = 0;
         self.act(RagdollSet::end);
+    }
+
+    #[func]
+    fn forget_losses(&mut self) {
+        self.lost.clear();
     }
 
     /// Strikes the part of a `bone`, or with -1 the one that is nearest to the `place`.

@@ -229,3 +229,47 @@ func test_the_manuals_first_sample_works() -> void:
 	character.die()
 	await settle(character.ragdoll)
 	check(character.ragdoll.get_body_position().y < 0.4, "it stands")
+
+
+func test_the_dead_stay_down_and_a_light_hit_does_not_turn_the_living() -> void:
+	var dead := add_mannequin()
+	var living := add_mannequin(Vector3.RIGHT * 5.0)
+	await wait(0.1)
+	dead.fall(Vector3.BACK)
+	await settle(dead)
+	dead.hit(Vector3.FORWARD * 15.0, dead.get_body_position())
+	living.hit(Vector3.FORWARD * 30.0, drawn_bone(living, "LeftUpperArm"))
+	await wait(12.0)
+	check(dead.get_state() == Ragdoll3D.State.SETTLED and drawn_bone(dead, "Head").y < 0.5, "the dead one rose")
+	check(not living.is_falling() and living.get_skeleton().basis.is_equal_approx(Basis.IDENTITY), "it turned")
+
+
+func test_a_lost_arm_stays_lost_until_it_is_restored() -> void:
+	var ragdoll := add_mannequin()
+	await wait(0.1)
+	var reach := func() -> float: return drawn_bone(ragdoll, "LeftHand").distance_to(drawn_bone(ragdoll, "LeftLowerArm"))
+	ragdoll.sever(ragdoll.get_skeleton().find_bone("LeftLowerArm"))
+	await wait(0.2)
+	ragdoll.resume()
+	await wait(1.0)
+	check(reach.call() < 0.01, "it grew back in the animation")
+	ragdoll.fall()
+	await settle(ragdoll)
+	check(reach.call() < 0.01, "it grew back in the next fall")
+	ragdoll.resume()
+	ragdoll.restore_limbs()
+	await wait(1.0)
+	check(reach.call() > 0.2, "it was not restored")
+
+
+func test_one_who_cannot_get_up_says_so_and_is_handed_back() -> void:
+	var ragdoll := add_mannequin()
+	var heard: Array[String] = []
+	ragdoll.gave_up.connect(heard.append.bind("gave_up"))
+	await wait(0.1)
+	ragdoll.fall(Vector3.BACK)
+	await settle(ragdoll)
+	add_box(StaticBody3D.new(), Vector3(20, 1, 20), Vector3(0, 0.95, 0))
+	ragdoll.rise()
+	await wait(70.0)
+	check(heard == ["gave_up"] and not ragdoll.is_falling(), "it said %s" % [heard])

@@ -10,6 +10,8 @@ use crate::frame::Frame;
 use crate::math;
 use glam::{Quat, Vec3};
 
+/// The least that a shoulder is to the side of the spine, in standing heights.
+const SHOULDER: f32 = 0.08;
 /// The most legs that a figure stands on. Any others are held as they are at rest.
 pub(crate) const MOST_LEGS: usize = 8;
 /// A ball this near the ground at rest is part of a foot.
@@ -135,7 +137,16 @@ impl Physique {
         legs.truncate(if legs.len() < 2 { 0 } else { MOST_LEGS });
         let sole =
             if legs.len() == 2 { Vec3::new(0.05, 0.12, 0.05) } else { Vec3::new(0.03, 0.03, 0.0) };
-        let arms = (0..desc.parts.len()).filter(|&part| anatomy.upper_arms.contains(part));
+        // An arm may have been cut at the elbow, or modelled with none.
+        let is_stump = |part: usize| {
+            rest.parent(part) == Some(anatomy.torso)
+                && !is_leg(part)
+                && desc.joints.iter().all(|joint| joint.parent != part)
+                && (rest.frames[part].position - rest.frames[anatomy.torso].position).x.abs()
+                    > SHOULDER
+        };
+        let is_arm = |part: usize| anatomy.upper_arms.contains(part) || is_stump(part);
+        let arms = (0..desc.parts.len()).filter(|&part| is_arm(part));
         let mut arms: Vec<_> = arms.filter_map(|top| rest.limb(top, false)).collect();
         let is_erect = |arm: &Limb| {
             (rest.frames[arm.top].position - rest.frames[legs[0].top].position)
@@ -159,9 +170,7 @@ impl Physique {
         }
         let spine = std::iter::successors(Some(anatomy.torso), |&part| rest.parent(part));
         let is_head = |&part: &usize| {
-            rest.parent(part) == Some(anatomy.torso)
-                && !is_leg(part)
-                && !anatomy.upper_arms.contains(part)
+            rest.parent(part) == Some(anatomy.torso) && !is_leg(part) && !is_arm(part)
         };
         let is_neck = |&part: &usize| {
             !is_leg(part)

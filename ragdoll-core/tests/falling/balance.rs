@@ -390,3 +390,15 @@ fn a_flat_figure_keeps_its_feet_in_its_plane() {
     assert!(actor.survives(Vec3::X * 0.5 * rig.desc().mass()).is_some(), "{:?}", actor.events);
     assert!(actor.position().z.abs() < 1e-6);
 }
+
+#[test]
+fn it_can_get_up_on_the_stump_of_an_arm() {
+    let (rig, mut random) = (mannequin(), Random::default());
+    let mut rises = |elbow: &str| {
+        let mut actor = Actor::fallen(&rig, &Level::floor(), DVec3::Y * 0.15, &mut random);
+        actor.ragdolls.sever(actor.body, rig.find_joint(elbow).unwrap()).unwrap();
+        actor.rises(15.0).is_some()
+    };
+    let risen = ["elbow_l", "elbow_r"].repeat(12).into_iter().filter(|elbow| rises(elbow)).count();
+    assert!(risen >= 9, "{risen} of 24");
+}

@@ -22,6 +22,9 @@ signal lost_balance
 signal recovered
 ## It has got up.
 signal stood
+## It tried to get up, could not, and is at rest. That happens in a tight place, with a leg missing,
+## and to a character whose limbs are very short for its head.
+signal gave_up
 ## The animation has the skeleton again, or is blending back in.
 signal resumed
 
@@ -92,7 +95,8 @@ const Fitter := preload("fitter.gd")
 @export_range(0, 1) var help: float = 1.0
 ## The seconds that it stays down. If negative, it waits for [method rise].
 @export_range(-1, 30, 0.1, "or_greater", "suffix:s") var rise_after: float = 2.0
-## Whether it calls [method resume] by itself once it has recovered or got up.
+## Whether it calls [method resume] by itself once it has recovered or got up. So that a controller
+## never waits for ever, it also does when it gives up, unless it has lost a limb.
 @export var auto_resume: bool = true
 ## The seconds that [method resume] takes to blend back into the animation.
 @export_range(0, 2, 0.01, "suffix:s") var blend_time: float = 0.3
@@ -102,14 +106,21 @@ var _world: RagdollWorld3D
 var _body: RagdollNativeBody
 # How far it has blended back into the animation, from 0 to 1.
 var _blend: float = 1.0
+var _is_dead := false
+var _means_to_rise := false
+var _has_fallen := false
+var _is_maimed := false
 
 
-## Goes limp, from the pose and with the speed that it has. [param velocity] is added to that.
+## Goes limp, from the pose and with the speed that it has. [param velocity] is added to that if it
+## was animated. It stays down, whatever hits it, until [method rise] or [method resume].
 func fall(velocity: Vector3 = Vector3.ZERO) -> void:
 	if is_falling():
 		_body.react(false, [], -1.0)
 	else:
 		_start(velocity)
+	_is_dead = is_falling()
+	_means_to_rise = false
 
 
 ## Strikes a living character, which sways, staggers or falls as the blow deserves, and gets up
@@ -117,13 +128,18 @@ func fall(velocity: Vector3 = Vector3.ZERO) -> void:
 ## [param point] is global. With no [param bone], the part nearest to it is struck.
 func hit(impulse: Vector3, point: Vector3, bone: int = -1) -> void:
 	if is_falling() or _start(Vector3.ZERO):
-		_enliven()
+		if not _is_dead:
+			_enliven()
+			_means_to_rise = rise_after >= 0.0
+			_has_fallen = _has_fallen or not balance
 		_body.strike(bone, impulse, point)
 
 
 ## The same, but a character that is still animated goes limp, and one that is limp stays so.
 func apply_impulse(impulse: Vector3, point: Vector3, bone: int = -1) -> void:
-	if is_falling() or _start(Vector3.ZERO):
+	if not is_falling():
+		fall()
+	if is_falling():
 		_body.strike(bone, impulse, point)
 
 
@@ -132,16 +148,24 @@ func rise() -> void:
 	if is_falling():
 		_enliven()
 		_body.rise()
+		_is_dead = false
+		_means_to_rise = true
+		_has_fallen = true
 
 
-## Ends the fall. [member character] is moved to where the ragdoll is, and the skeleton blends from
-## the ragdoll's pose into its animation.
+## Ends the fall. [member character] is moved to where the ragdoll is, and turned with it unless it
+## only staggered. The skeleton blends from the ragdoll's pose into its animation. What was severed
+## stays hidden until [method restore_limbs].
 func resume() -> void:
 	if not is_falling():
 		return
 	var moved := _find_character()
 	var skeleton := get_skeleton().global_transform
-	moved.global_transform = _body.plan_return() * skeleton.affine_inverse() * moved.global_transform
+	var goal := _body.plan_return()
+	if _means_to_rise and not _has_fallen:
+		var pelvis := goal.affine_inverse() * _body.get_position()
+		goal = skeleton.translated(_body.get_position() - skeleton * pelvis)
+	moved.global_transform = goal * skeleton.affine_inverse() * moved.global_transform
 	moved.reset_physics_interpolation()
 	_body.end()
 	_blend = 0.0
@@ -149,7 +173,8 @@ func resume() -> void:
 
 
 ## Cuts off the part that [param bone] is on, with all that hangs from it. Returns the ragdoll of
-## the piece, which is in a copy of the skeleton and its meshes; free that when you are done with it.
+## the piece, or null with an error. The piece is in a copy of the skeleton and its meshes, so remove
+## it with [code]piece.get_skeleton().queue_free()[/code].
 func sever(bone: int) -> Ragdoll3D:
 	return _part(bone, false)
 
@@ -157,6 +182,13 @@ func sever(bone: int) -> Ragdoll3D:
 ## Drops the weapon or hat that [param bone] carries. It returns what [method sever] does.
 func drop_gear(bone: int) -> Ragdoll3D:
 	return _part(bone, true)
+
+
+## Gives an animated character back whatever it has lost, as for a respawn.
+func restore_limbs() -> void:
+	_is_maimed = false
+	if _body:
+		_body.forget_losses()
 
 
 ## Makes a copy of the skeleton and its meshes, and returns its ragdoll. A client needs one for each
@@ -320,6 +352,9 @@ func _start(velocity: Vector3) -> bool:
 		return false
 	_world._pass_through(_find_character())
 	_blend = 1.0
+	_is_dead = false
+	_means_to_rise = false
+	_has_fallen = false
 	return _body.seed(velocity)
 
 
@@ -328,13 +363,23 @@ func _enliven() -> void:
 
 
 func _part(bone: int, is_gear: bool) -> Ragdoll3D:
-	if not is_falling() and not _start(Vector3.ZERO):
+	if not _prepare():
+		return null
+	if bone < 0 or bone >= get_skeleton().get_bone_count():
+		push_error("Ragdoll: %s has no bone %d" % [get_skeleton().get_path(), bone])
+		return null
+	var was_falling := is_falling()
+	if not was_falling and not _start(Vector3.ZERO):
 		return null
 	var piece := create_piece()
 	if piece._prepare() and piece._body.take_piece(_body, bone, is_gear):
 		piece._configure()
+		piece._is_dead = true
+		_is_maimed = _is_maimed or not is_gear
 		return piece
 	piece.get_parent().free()
+	if not was_falling:
+		_body.end()
 	return null
 
 
@@ -360,9 +405,15 @@ func _report(kind: String, bone: int, point: Vector3, normal: Vector3, speed: fl
 			impacted.emit(bone, point, normal, speed, collider)
 		"Settled":
 			settled.emit()
+			if _means_to_rise and _has_fallen:
+				_means_to_rise = false
+				gave_up.emit()
+				if auto_resume and not _is_maimed:
+					resume()
 		"Woke":
 			woke.emit()
 		"LostBalance":
+			_has_fallen = true
 			lost_balance.emit()
 		"Recovered", "Stood":
 			(stood if kind == "Stood" else recovered).emit()
