@@ -12,14 +12,17 @@ STRICT := -I../include -pedantic-errors -Wall -Wextra -Wconversion -Wshadow -Wer
 OUT := $(CARGO_TARGET_DIR)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 PROGRAMS := $(patsubst %.c,$(OUT)/examples-c/%,$(sort $(wildcard *.c))) $(OUT)/examples-c/owners
 
+# Run with no RUNNER. To a memory checker, the first's reading of an ended thread's stack is a fault, and the
+# second's floating-point modes do not exist.
+BARE := %/test_stack %/test_float_mode
+
 .PHONY: all run header clean FORCE
 
 all: $(PROGRAMS)
 
 run: $(PROGRAMS)
-	@set -e; for program in $(filter-out %/test_stack,$^); do $(RUNNER) $$program; done
-	@# It reads the stack of a thread that has ended, which a memory checker takes for a fault.
-	@$(OUT)/examples-c/test_stack
+	@set -e; for program in $(filter-out $(BARE),$^); do $(RUNNER) $$program; done
+	@set -e; for program in $(filter $(BARE),$^); do $$program; done
 
 # Linking as C++ shows that the names are not mangled.
 header: $(OUT)/libragdoll.a

@@ -53,11 +53,10 @@ fn main() -> Result<()> {
     let cast = Cast::new()?;
     let brief = std::env::args().any(|argument| argument == "--brief");
     let all = [Simd::Scalar, Simd::Sse2, Simd::Avx2, Simd::Avx512, Simd::Neon, Simd::Simd128];
-    for simd in all.into_iter().take(if brief { 2 } else { all.len() }) {
-        match Game::new(&cast, Script::Flat, simd) {
-            Err(error) if error.kind() == ErrorKind::Unsupported => continue,
-            game => drop(game?),
-        }
+    let is_supported = |&simd: &Simd| {
+        !Game::new(&cast, Script::Flat, simd).is_err_and(|it| it.kind() == ErrorKind::Unsupported)
+    };
+    for simd in all.into_iter().filter(is_supported).take(if brief { 2 } else { all.len() }) {
         for (index, rig) in cast.all().enumerate() {
             let kind = rig.desc().skeleton.as_ref().and_then(|skeleton| skeleton.kind);
             let file = Hasher::of(|to| to.put(rig.desc().to_text().as_bytes()));
