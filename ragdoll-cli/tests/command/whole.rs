@@ -58,8 +58,10 @@ fn legs_may_have_three_pieces() {
 #[test]
 #[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
 fn a_winged_or_crouching_animal_goes_down() {
-    for (name, height) in [("more/m2m_dragon.glb", 3.0), ("quat_dog_noname.glb", 0.6)] {
-        // A bulky one lies high, so it is compared with itself after a throw.
+    // Each has the share of its height that it must end under. The dragon's rump stays on its heels.
+    for (name, height, share) in
+        [("more/m2m_dragon.glb", 3.0, 0.7), ("quat_dog_noname.glb", 0.6, 0.65)]
+    {
         let [[before, after], [_, thrown]] = [[0, 0, 0], [2, 3, 4]].map(|velocity| {
             let figure = format!("model = '{name}'\nheight = {height}\nvelocity = {velocity:?}");
             let trace =
@@ -68,7 +70,7 @@ fn a_winged_or_crouching_animal_goes_down() {
             [0, trace.last()].map(|frame| trace.centre_of_mass(frame).y)
         });
         assert!(
-            after - thrown < 0.25 * (before - thrown),
+            after < share * before && after - thrown < 0.25 * (before - thrown),
             "{name}: from {before} to {after}, and {thrown} when thrown"
         );
     }
