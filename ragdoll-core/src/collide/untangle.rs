@@ -16,20 +16,35 @@ use crate::solver::Body;
 use glam::Vec3;
 use std::ops::Range;
 
-/// A point of the figure, and the face that it is wrongly behind.
-#[derive(Clone, Copy, Default)]
-struct Reached {
-    point: Vec3,
-    exit: Option<Face>,
+/// How far the walk has come.
+#[derive(Clone, Copy)]
+enum Reached {
+    /// A point on the right side.
+    Fair(Vec3),
+    /// A point behind a face, as seen from the last point that was fair.
+    Behind { fair: Vec3, exit: Face },
+    /// A point behind the face that the root is behind.
+    Buried(Face),
 }
 
 impl Reached {
+    /// Each point is looked at from the last fair one. A face's plane is no guide to the next point, which may
+    /// be in front of it and still under the ground.
     fn go_to(self, point: Vec3, entry: &impl Fn(Vec3, Vec3) -> Option<Face>) -> Self {
-        let exit = match self.exit {
-            Some(exit) => (exit.normal.dot(point - exit.point) < 0.0).then_some(exit),
-            None => entry(self.point, point),
-        };
-        Self { point, exit }
+        match self {
+            Self::Fair(fair) | Self::Behind { fair, .. } => {
+                entry(fair, point).map_or(Self::Fair(point), |exit| Self::Behind { fair, exit })
+            }
+            Self::Buried(exit) if exit.normal.dot(point - exit.point) < 0.0 => self,
+            Self::Buried(_) => Self::Fair(point),
+        }
+    }
+
+    fn exit(self) -> Option<Face> {
+        match self {
+            Self::Fair(_) => None,
+            Self::Behind { exit, .. } | Self::Buried(exit) => Some(exit),
+        }
     }
 }
 
@@ -117,8 +132,8 @@ pub(super) fn untangle(
     first: usize,
 ) -> bool {
     let centre = |part| Vec3::from(Body::of(model, state, part).centre());
-    let mut centres = [Reached::default(); MAX_PARTS];
-    centres[model.topology.root] = Reached { point: centre(model.topology.root), exit: root_exit };
+    let root = root_exit.map_or(Reached::Fair(centre(model.topology.root)), Reached::Buried);
+    let mut centres = [root; MAX_PARTS];
     for joint in &model.topology.joints {
         let body = Body::of(model, state, joint.child);
         let pivot = centres[joint.parent].go_to(body.origin.into(), &entry);
@@ -128,9 +143,13 @@ pub(super) fn untangle(
     let (mut tangled, last) = (false, found.len());
     for (world_capsule, &(part, capsule)) in model.world_capsules.iter().enumerate() {
         let body = Body::of(model, state, part);
-        for t in [0.0, 1.0] {
-            let end = body.origin + body.axes * (capsule.from + capsule.along * t);
-            let Some(exit) = centres[part].go_to(end.into(), &entry).exit else { continue };
+        let at = |t: f32| Vec3::from(body.origin + body.axes * (capsule.from + capsule.along * t));
+        let exit_at = |t: f32| Some((t, centres[part].go_to(at(t), &entry).exit()?));
+        let mut exits = [0.0, 1.0].map(exit_at);
+        if exits.iter().all(Option::is_none) {
+            exits[0] = threaded([at(0.0), at(1.0)], &entry).and_then(exit_at);
+        }
+        for (t, exit) in exits.into_iter().flatten() {
             tangled = true;
             for wrong in found[first..last]
                 .iter_mut()
@@ -145,4 +164,10 @@ pub(super) fn untangle(
         }
     }
     tangled
+}
+
+/// How far along an axis, whose `ends` are both in the open, it is deepest under a ridge that it goes through.
+fn threaded([from, to]: [Vec3; 2], entry: &impl Fn(Vec3, Vec3) -> Option<Face>) -> Option<f32> {
+    let middle = entry(from, to)?.point.midpoint(entry(to, from)?.point);
+    Some(middle.distance(from) / from.distance(to))
 }
