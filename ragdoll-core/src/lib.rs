@@ -91,7 +91,7 @@ pub mod __private {
     pub use crate::error::ensure;
     pub use crate::net::{sender_from_words, sender_to_words};
     pub use crate::save::{Format, Hasher, Reader, Saved, Sections, Sink};
-    pub use crate::set::energy;
+    pub use crate::set::{energy, is_tangled};
     pub use crate::skeleton::blend_bones;
     pub use crate::space::check_mass;
 }

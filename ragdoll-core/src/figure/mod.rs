@@ -304,8 +304,7 @@ impl Figure {
         let layout = &self.rig.model().layout;
         self.state[layout.patches.start()..layout.rubbed.start()].fill(0.0);
         self.state[layout.residuals.start()..layout.carry.start()].fill(0.0);
-        self.support.loads.clear();
-        self.support.pair_forces.clear();
+        self.support.unload();
     }
 
     /// Takes away all its motion.

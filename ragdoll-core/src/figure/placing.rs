@@ -61,8 +61,7 @@ impl Figure {
         self.recovery = Recovery { tangled: true, ..Recovery::default() };
         self.controls = Controls { pinned: self.controls.pinned, ..Controls::default() };
         self.support.walls = Default::default();
-        self.support.pair_forces.clear();
-        self.support.loads.clear();
+        self.support.unload();
         self.progress.speed = velocity.length() + spin.length();
     }
 

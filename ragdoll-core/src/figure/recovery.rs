@@ -1,4 +1,4 @@
-//! What a figure remembers while it is inside scenery, or being crushed by it.
+//! What a figure remembers while it is inside scenery or other figures, or being crushed.
 
 use crate::collide::IgnoredCollider;
 use crate::handle::ObjectId;
@@ -20,9 +20,11 @@ pub(crate) struct Recovery {
     pub newcomers: Newcomers,
     /// Those of them that pass through it.
     pub passing: Newcomers,
+    /// Whether it was put where a pile had no room for it, and passes through that until it is clear of it.
+    pub crowded_out: bool,
 }
 
-plain!(Recovery { tangled, fair_root, ignored, redoing, newcomers, passing });
+plain!(Recovery { tangled, fair_root, ignored, redoing, newcomers, passing, crowded_out });
 
 /// A few objects. Any more are left out.
 #[derive(Clone, Copy, Default)]

@@ -12,6 +12,9 @@ pub(crate) const MOST_PAIR_FORCES: usize = 32;
 /// The most limbs of sleepers that one figure lies against. Any more wake.
 pub(crate) const MOST_SLEEPING_LIMBS: usize = 32;
 
+/// How fast a burden changes, in m/s³. A blow is over before it counts for much.
+const BURDEN_RATE: f32 = 150.0;
+
 #[derive(Default)]
 pub(crate) struct Support {
     pub carrier: Option<Carrier>,
@@ -21,11 +24,33 @@ pub(crate) struct Support {
     pub sleeping_limbs: Vec<SleepingLimb>,
     pub loads: Vec<Load>,
     pub pair_forces: Vec<PairForce>,
+    /// The sum of the forces with which other figures pressed on it in the last slice, in newtons.
+    pub pair_load: f32,
+    /// The sum of the forces that keep pressing on it, for each kilogram of it, in m/s². At the bottom of a pile, or in
+    /// a wedge, that is many times its weight.
+    pub burden: f32,
     /// In scenery that answers only rays.
     pub walls: Walls,
 }
 
-saved!(Support { carrier, piled, loads in ..=MOST_LOADS, pair_forces in ..=MOST_PAIR_FORCES, walls; skip sleeping_limbs });
+saved!(Support { carrier, piled, loads in ..=MOST_LOADS, pair_forces in ..=MOST_PAIR_FORCES, pair_load, burden, walls; skip sleeping_limbs });
+
+impl Support {
+    /// Forgets the forces on it.
+    pub fn unload(&mut self) {
+        self.loads.clear();
+        self.pair_forces.clear();
+        self.burden = 0.0;
+    }
+
+    /// Takes the burden toward what pressed on a figure of this `mass` in a slice of `time`.
+    pub fn weigh_burden(&mut self, mass: f32, time: f32) {
+        let scenery: f32 = self.loads.iter().map(|load| load.force).sum();
+        let (pressed, most) =
+            ((scenery + std::mem::take(&mut self.pair_load)) / mass, BURDEN_RATE * time);
+        self.burden += (pressed - self.burden).max(-most).min(most);
+    }
+}
 
 /// The moving object that a figure rests on.
 #[derive(Clone, Copy, Debug)]

@@ -27,7 +27,7 @@ mod water;
 pub use query::PartHit;
 pub use query::debug::{DebugLine, LineKind, Show};
 pub use query::lying::Lying;
-pub use read::energy;
+pub use read::{energy, is_tangled};
 pub use rising::GetUp;
 pub use saving::Restored;
 pub use seed::Seed;

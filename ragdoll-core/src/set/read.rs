@@ -210,3 +210,8 @@ pub fn energy(set: &RagdollSet, body: RagdollId) -> Result<f64> {
     let figure = &set.store.figures[set.store.index(body)?];
     Ok(figure.energy(figure.gravity(set.store.settings.gravity)))
 }
+
+/// Whether the solver has found some of a ragdoll on the wrong side of a surface.
+pub fn is_tangled(set: &RagdollSet, body: RagdollId) -> Result<bool> {
+    Ok(set.store.figures[set.store.index(body)?].recovery.tangled)
+}

@@ -14,10 +14,9 @@ use glam::{DVec3, Quat, Vec3};
 /// seconds.
 const STILL_DISTANCE: f32 = 0.005;
 const STILL_TIME: f32 = 0.35;
-/// The last resort: a body that has stayed on the ground within this distance of one spot, and has sunk no more than
-/// this, for this long, is jammed. It is frozen whatever its limbs do. One that still sinks is on its way to rest.
+/// The last resort: a body that has stayed on the ground within this distance of one spot for this long is jammed. It
+/// is frozen whatever its limbs do.
 const JAMMED_DISTANCE: f32 = 0.5;
-const JAMMED_SINKING: f32 = 0.04;
 const JAMMED_TIME: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,11 +103,7 @@ impl Rest {
         }
         self.still_for += time;
 
-        let moved = (middle - self.spot).as_vec3() / scale;
-        let down = turn.map_or(gravity, |turn| math::rotate(turn, gravity)).normalize_or_zero();
-        if self.stayed_for == 0.0
-            || moved.length() > JAMMED_DISTANCE
-            || moved.dot(down) > JAMMED_SINKING
+        if self.stayed_for == 0.0 || middle.distance(self.spot) > f64::from(JAMMED_DISTANCE * scale)
         {
             (self.spot, self.stayed_for) = (middle, 0.0);
         }

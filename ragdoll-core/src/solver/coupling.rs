@@ -32,13 +32,35 @@ pub(crate) enum End<'a> {
 pub(crate) enum Law {
     /// Keeps it at least this `velocity` along a normal, with an impulse of at `most` this. Across the normal,
     /// `friction` takes it toward that.
-    Contact { normal: Vec3, velocity: Vec3, friction: f32, most: f32 },
+    Contact { normal: Vec3, velocity: Vec3, friction: f32, most: f32, parting: Parting },
     /// Makes it this `velocity`, with an impulse of at `most` this.
     Point { velocity: Vec3, most: f32 },
     /// Makes its turning this `spin`, with an angular impulse of at `most` this.
     Turn { spin: Vec3, most: f32 },
     /// Damps its turning against a `spin`, with this angular impulse for each rad/s.
     Damper { spin: Vec3, stiffness: f32 },
+}
+
+/// The share of a depth that is undone per second, and the most speed of that, in m/s.
+const PARTING_RATE: f32 = 10.0;
+const FASTEST_PARTING: f32 = 0.5;
+/// The most force of that at one contact, for each kilogram of the figure, in m/s². Limbs can be so entwined that
+/// nothing parts them, and a boundless force would stir them for ever.
+const PARTING_FORCE: f32 = 5.0;
+
+/// How a contact that is too deep is opened: by this much more `speed`, with an impulse of at `most` this.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Parting {
+    speed: f32,
+    most: f32,
+}
+
+impl Parting {
+    /// For a figure of this `mass` at a `depth` in metres, in a substep of `time`.
+    pub fn of(depth: f32, mass: f32, time: f32) -> Self {
+        let speed = (PARTING_RATE * depth).clamp(0.0, FASTEST_PARTING);
+        Self { speed, most: PARTING_FORCE * mass * time }
+    }
 }
 
 /// What a coupling did.
@@ -173,7 +195,13 @@ impl Couplings {
     ) -> usize {
         let start = self.responses.len();
         self.add_prop(place, [direction, Speeds::default(), Speeds::default()]);
-        let law = Law::Contact { normal: Vec3::X, velocity: Vec3::X * least, friction: 0.0, most };
+        let law = Law::Contact {
+            normal: Vec3::X,
+            velocity: Vec3::X * least,
+            friction: 0.0,
+            most,
+            parting: Parting::default(),
+        };
         self.close(law, Vec3::AXES, start, Vec3::ZERO, Vec3::ZERO)
     }
 
@@ -333,9 +361,15 @@ impl Coupling {
         let exact =
             |give: &Symmetric<f32>, lack: Vec3| Vec3::from(Cholesky::of(give).solve(lack.into()));
         match self.law {
-            Law::Contact { friction, most, .. } => {
+            Law::Contact { friction, most, parting, .. } => {
                 let Symmetric { diagonal, products } = self.give;
-                let push = (self.impulse.x + lack.x / (diagonal.x + 1e-20)).max(0.0).min(most);
+                let mass = 1.0 / (diagonal.x + 1e-20);
+                let holding = self.impulse.x + lack.x * mass;
+                let push = (holding + parting.speed * mass)
+                    .min(parting.most)
+                    .max(holding)
+                    .max(0.0)
+                    .min(most);
                 let lack = lack - Vec3::new(0.0, products.z, products.y) * (push - self.impulse.x);
                 // No way across the normal gives more than this, so the step cannot overshoot.
                 let softest = diagonal.y.max(diagonal.z) + products.x.abs() + 1e-20;

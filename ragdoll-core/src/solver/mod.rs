@@ -26,11 +26,11 @@ mod tree;
 
 pub(crate) use blow::Blow;
 pub(crate) use body::Body;
-pub(crate) use coupling::{Couplings, End, Impulses, Law};
+pub(crate) use coupling::{Couplings, End, Impulses, Law, Parting};
 pub(crate) use motors::{MotorTarget, RootTarget};
 pub(crate) use outline::trace;
 pub(crate) use pack::Pack;
-pub(crate) use params::{CONTACT_LEN, Contact, MOST_SUBSTEPS, PARAMS_LEN, SliceParams};
+pub(crate) use params::{CONTACT_LEN, Contact, LEVERAGE, MOST_SUBSTEPS, PARAMS_LEN, SliceParams};
 
 /// The length of the inner step, in seconds.
 pub const STEP: f64 = 1.0 / 60.0;

@@ -22,6 +22,8 @@ record! {
         gravity: V3<F>,
         /// The pull that friction in its joints is sized for, in m/s².
         weight: F,
+        /// What keeps pressing on it, in m/s².
+        burden: F,
         /// The rate at which it loses its speed to the air, in 1/s.
         drag: F,
         /// The errors that one substep at its speed can leave, which depenetration undoes at once: in
@@ -116,7 +118,8 @@ record! {
 
 /// In J/kg.
 const PULL: f32 = 16.0;
-/// In m/s².
+/// One contact may bear this multiple of a figure's weight or burden steadily, and at least this load, in m/s².
+pub(crate) const LEVERAGE: f32 = 3.0;
 const STEADY_LOAD: f32 = 30.0;
 /// Of sliding in m/s², and of turning in rad/s² at the size of a human.
 const SLIP: f32 = 3.0;
@@ -130,7 +133,13 @@ impl<F: Lanes> SubstepParams<F> {
             time,
             rate,
             glide: (time * params.drag).plus(1.0).inverse(),
-            steady: time * params.gravity.length().times(3.0).at_least(STEADY_LOAD),
+            steady: time
+                * params
+                    .gravity
+                    .length()
+                    .greater(params.burden)
+                    .times(LEVERAGE)
+                    .at_least(STEADY_LOAD),
             pull: params.mass.times(PULL),
             inverse_slip: rate.times(1.0 / SLIP),
             inverse_turn: rate.times(1.0 / TURN) * params.scale,

@@ -19,7 +19,7 @@ use std::ops::ControlFlow;
 /// The most ragdolls that one is paired with, of those that were looked at before it.
 const MOST_PAIRS: usize = 16;
 /// No heap holds more ragdolls than this with their roots within these shares of a human's size in metres, and of their
-/// reach. Any more were put inside each other, and pass through the rest until there is room.
+/// reach. Any more were put inside each other, and pass through the rest until they are clear of them.
 const DENSEST: usize = 10;
 const ELBOW_ROOM: [f32; 2] = [0.5, 0.4];
 /// A body that lies against a sleeper stays as deep in it as it is, and is taken to be this deep, in metres at the
@@ -83,10 +83,12 @@ impl Islands {
             figure.support.sleeping_limbs.clear();
             if piling && figure.options.pile != 0 {
                 fastest = fastest.max(figure.progress.speed);
-                if self.is_surplus(store, index as usize) {
-                    continue;
+                let most = if figure.recovery.crowded_out { 0 } else { DENSEST - 1 };
+                let crowded_out = self.crowd_around(store, index as usize) > most;
+                store.figures[index as usize].recovery.crowded_out = crowded_out;
+                if !crowded_out {
+                    self.find_pairs(store, stages, index as usize, fastest, chosen, environment);
                 }
-                self.find_pairs(store, stages, index as usize, fastest, chosen, environment);
             }
         }
         self.charted.drain(..).for_each(|index| self.grid.remove(index as usize));
@@ -101,8 +103,8 @@ impl Islands {
         }
     }
 
-    /// Whether the place where a ragdoll is has as many as can fit, among those in the grid and the sleepers.
-    fn is_surplus(&self, store: &Store, index: usize) -> bool {
+    /// How many of its pile are in the place where a ragdoll is, among those in the grid and the sleepers.
+    fn crowd_around(&self, store: &Store, index: usize) -> usize {
         let room =
             |it: &Figure| (ELBOW_ROOM[0] * it.model().scale).min(ELBOW_ROOM[1] * it.model().reach);
         let (figure, mut count) = (&store.figures[index], 0);
@@ -110,12 +112,12 @@ impl Islands {
             let other = &store.figures[other];
             let room = f64::from(room(figure).min(room(other)));
             let is_near = other.root().distance_squared(figure.root()) < room * room;
-            count += usize::from(is_near && other.options.pile & figure.options.pile != 0);
+            count += usize::from(is_near && is_in_pile_of(figure, other));
         };
         let bounds = Bounds::around(figure.root(), room(figure));
         self.grid.visit(&bounds, 0.0, &mut note);
         store.sleepers.visit(&bounds, 0.0, ObjectId::NONE, &mut note);
-        count >= DENSEST
+        count
     }
 
     /// Pairs a ragdoll with those in the grid that it may meet, none being faster than `fastest` in m/s.
@@ -130,9 +132,8 @@ impl Islands {
     ) {
         let (figure, mut near) = (&store.figures[index], std::mem::take(&mut self.near));
         let (root, reach) = (figure.root(), figure.model().reach + 2.0 * fastest * STEP as f32);
-        let piles = |other: usize| {
-            (store.figures[other].options.pile & figure.options.pile != 0).then_some(other as u32)
-        };
+        let piles =
+            |other: usize| is_in_pile_of(figure, &store.figures[other]).then_some(other as u32);
         let bounds = Bounds::around(root, reach);
         self.grid.visit(&bounds, store.reach, |other| near.extend(piles(other)));
         let awake = near.len();
@@ -212,6 +213,10 @@ impl Islands {
             member += own.len();
         }
     }
+}
+
+fn is_in_pile_of(figure: &Figure, other: &Figure) -> bool {
+    other.options.pile & figure.options.pile != 0 && !other.recovery.crowded_out
 }
 
 /// Whether an active ragdoll disturbs a sleeper. If it only lies against it, it is given the limbs that it touches.

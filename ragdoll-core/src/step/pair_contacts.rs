@@ -6,17 +6,14 @@ use crate::collide::{Pair, PairCollider, PairContact};
 use crate::events::{Event, EventKind};
 use crate::figure::{Figure, MOST_PAIR_FORCES, PairForce};
 use crate::lanes::Lanes;
-use crate::solver::{Body, Law};
+use crate::solver::{Body, LEVERAGE, Law, Parting};
 use glam::Vec3;
 use std::ops::ControlFlow;
 
-/// Figures that are deeper in each other than this, in metres at the size of a human, are parted: by this
-/// share of the depth per second, and at most at this speed in m/s.
+/// Figures that are deeper in each other than this, in metres at the size of a human, are parted.
 const SLOP: f32 = 0.003;
-const PARTING_RATE: f32 = 10.0;
-const FASTEST_PARTING: f32 = 0.5;
-/// A contact starts from no more force than gives the lighter figure this acceleration, in m/s². The rest
-/// of its last was a blow, and is over.
+/// A contact starts from no more force than gives the lighter figure this acceleration, in m/s², or than
+/// both figures' burdens account for. The rest of its last was a blow, and is over.
 const STEADY_LOAD: f32 = 50.0;
 
 /// The most contacts within a pile that are near enough to be kept, for each capsule in it.
@@ -37,6 +34,8 @@ pub(super) struct Pairing {
     /// The lesser of the two figures'.
     scale: f32,
     mass: f32,
+    /// The most force that it starts from, in newtons.
+    steady: f32,
 }
 
 impl Pairing {
@@ -51,17 +50,12 @@ impl Pairing {
         let closing = normal.dot(other.velocity_at(arm + between) - one.velocity_at(arm)).max(0.0);
         let slop = SLOP * self.scale;
         self.closing = closing;
-        let least = if gap > 0.0 {
-            -gap / time
-        } else {
-            (PARTING_RATE * (-gap - slop)).clamp(0.0, FASTEST_PARTING)
-        };
-        let velocity = Vec3::from(normal) * least;
         let law = Law::Contact {
             normal: normal.into(),
-            velocity,
+            velocity: Vec3::from(normal) * (-gap.max(0.0) / time),
             friction: self.friction,
             most: f32::MAX,
+            parting: Parting::of(-gap - slop, self.mass, time),
         };
         (gap < slop + 1.5 * closing * time).then_some((law, [arm.into(), (arm + between).into()]))
     }
@@ -71,7 +65,7 @@ impl Pairing {
         if force != Vec3::ZERO {
             self.hardest = self.hardest.max(self.closing);
         }
-        self.force = force.clamp_length_max(STEADY_LOAD * self.mass);
+        self.force = force.clamp_length_max(self.steady);
     }
 }
 
@@ -128,6 +122,7 @@ impl PairContacts {
                 one.model().scale.min(other.model().scale),
                 one.model().mass.min(other.model().mass),
             );
+            let borne = |it: &Figure| LEVERAGE * it.support.burden * it.model().mass;
             let mut fastest = 0.0_f32;
             _ = collider.collide(&pair(one, other, longest), &mut |&contact| {
                 if self.pairings.len() == most {
@@ -146,6 +141,7 @@ impl PairContacts {
                     friction,
                     scale,
                     mass,
+                    steady: (STEADY_LOAD * mass).max(borne(one).min(borne(other))),
                 });
                 fastest = fastest.max(contact.speed);
                 ControlFlow::Continue(())
@@ -205,6 +201,9 @@ impl PairContacts {
             self.pairings.iter().filter(|it| it.force != Vec3::ZERO && !slices[it.slices[0]].void)
         {
             let [own, other] = pairing.slices.map(|slice| slices[slice].member);
+            for member in [own, other] {
+                members[member].figure.support.pair_load += pairing.force.length();
+            }
             let other = members[other].figure.handle.index();
             let pair_forces = &mut members[own].figure.support.pair_forces;
             if pair_forces.len() < MOST_PAIR_FORCES {

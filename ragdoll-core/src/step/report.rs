@@ -118,6 +118,7 @@ pub(super) fn finish_slice(
     figure.progress.clock += slice.time;
     figure.recovery.redoing = false;
     figure.props.fade(slice.time);
+    figure.support.weigh_burden(figure.model().mass, slice.time);
     props.finish(&slice.props, figure, slice.time, events);
     for found in props.contacts(&slice.props) {
         report_impact(figure, std::slice::from_ref(found), environment, events);

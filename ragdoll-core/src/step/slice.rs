@@ -177,6 +177,7 @@ fn slice_params(
         friction: model.friction,
         gravity: (figure.gravity(environment.gravity) + controls.pull).into(),
         weight: weight.max(LEAST_WEIGHT),
+        burden: figure.support.burden,
         drag: figure.options.drag.unwrap_or(environment.drag),
         fresh_depth: travel,
         fresh_angle: survey.spin * substep + travel / (0.1 * model.scale),

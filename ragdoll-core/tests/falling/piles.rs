@@ -289,10 +289,9 @@ fn a_body_that_is_dragged_slowly_from_under_another_lets_it_down() {
 fn bodies_that_are_put_on_one_spot_all_come_to_rest_nearby() {
     let scene = Scene::new(Level::floor(), vec![Launch { pile: 1, ..Launch::default() }; 60]);
     let mut stage = Stage::new(&scene, &Settings::default());
-    stage.advance(45.0);
+    stage.advance(15.0);
     assert!(stage.all_in(State::Active).is_empty());
     for pose in (0..60).map(|index| stage.posture_of(index)) {
-        // Sixty of them, side by side, would cover a circle 9 m across.
-        assert!(pose.origin(0).length() < 9.0 && clearance(&pose) > -0.02, "{}", pose.origin(0));
+        assert!(pose.origin(0).length() < 5.0 && clearance(&pose) > -0.02, "{}", pose.origin(0));
     }
 }

@@ -8,15 +8,12 @@ use crate::figure::Figure;
 use crate::handle::ObjectId;
 use crate::scenery::Mount;
 use crate::solver::prop::{Twist, dot, plus};
-use crate::solver::{Body, Contact, Couplings, End, Law};
+use crate::solver::{Body, Contact, Couplings, End, Law, Parting};
 use crate::step::event_buffer::EventBuffer;
 use glam::Vec3;
 
-/// A prop that is deeper in a figure than this, in metres at the size of a human, is parted from it: by this share
-/// of the depth per second, and at most at this speed in m/s.
+/// A prop that is deeper in a figure than this, in metres at the size of a human, is parted from it.
 const SLOP: f32 = 0.001;
-const PARTING_RATE: f32 = 15.0;
-const FASTEST_PARTING: f32 = 0.7;
 /// A walker pushes with at most this multiple of its own weight or of the figure's. Twice as much would carry that off.
 const NUDGE: f32 = 1.5;
 /// Flesh resists a prop's rolling on it as if it pressed at this distance from the contact, in metres at the size of a human.
@@ -82,6 +79,7 @@ impl PropScene {
                 velocity: rest.velocity,
                 friction: rest.friction,
                 most: f32::MAX,
+                parting: Parting::default(),
             };
             let end = |(prop, arm): (usize, Vec3)| self.props[prop].end(arm);
             rest.coupling = couplings.add(law, end(rest.prop), rest.other.map(end), rest.impulse);
@@ -116,17 +114,24 @@ impl PropScene {
             let arm = Vec3::from(body.axes * contact.centre) - normal * contact.radius;
             touch.arm = prop.arm_to(Vec3::from(body.origin) + arm - normal * gap, substep);
             let surface = prop.velocity_at(touch.arm);
-            let (mut least, mut friction, mut most) =
+            let mut parting = Parting::default();
+            let (least, mut friction, mut most) =
                 (-gap.max(0.0) / prop.notice(share, substep), contact.friction, f32::MAX);
             if prop.mass.mount == Mount::Walker {
                 normal = aside(normal, surface - figure.carrier_velocity(), substep.gravity);
                 let weight = prop.mass.mass.min(model.mass) * substep.gravity.length();
                 (friction, most) = (0.0, NUDGE * weight * substep.time / nudges.max(1) as f32);
-            } else if gap < -slop {
-                least = (PARTING_RATE * (-gap - slop)).min(FASTEST_PARTING);
+            } else {
+                parting = Parting::of(-gap - slop, model.mass, substep.time);
             }
             touch.closing = normal.dot(surface - Vec3::from(body.velocity_at(arm.into())));
-            let law = Law::Contact { normal, velocity: surface + normal * least, friction, most };
+            let law = Law::Contact {
+                normal,
+                velocity: surface + normal * least,
+                friction,
+                most,
+                parting,
+            };
             let own = End::Part { model, figure: number, part, arm };
             touch.coupling =
                 Some(couplings.add(law, own, Some(prop.end(touch.arm)), touch.impulse));
