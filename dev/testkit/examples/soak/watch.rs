@@ -63,8 +63,8 @@ pub struct Watch<'a> {
     pub was_forced: bool,
     /// Until when its muscles may do work, in seconds.
     pub alive_until: f64,
-    /// Whether it has yet to be lifted out of the scenery that it started in, which cannot but raise it.
-    starts_buried: bool,
+    /// Whether it has yet to be lifted out of scenery that it was put or driven into, which cannot but raise it.
+    is_buried: bool,
     gain: EnergyGain,
     /// Once it has been taken out of the round.
     verdict: Option<Outcome>,
@@ -111,7 +111,7 @@ impl<'a> Watch<'a> {
             was_crushed: false,
             was_forced: false,
             alive_until: 0.0,
-            starts_buried: true,
+            is_buried: true,
             gain: EnergyGain::default(),
             verdict,
         })
@@ -156,9 +156,10 @@ impl<'a> Watch<'a> {
 
     /// Notes its energy after a frame, unless something may have `worked` on it.
     pub fn weigh(&mut self, set: &RagdollSet, worked: bool) {
-        self.starts_buried &= __private::is_tangled(set, self.body) == Ok(true);
+        self.is_buried =
+            worked || (self.is_buried && __private::is_tangled(set, self.body) == Ok(true));
         match __private::energy(set, self.body) {
-            Ok(energy) if !worked && !self.starts_buried => _ = self.gain.add(energy),
+            Ok(energy) if !self.is_buried => _ = self.gain.add(energy),
             _ => self.gain.restart(),
         }
     }
