@@ -295,3 +295,19 @@ fn bodies_that_are_put_on_one_spot_all_come_to_rest_nearby() {
         assert!(pose.origin(0).length() < 5.0 && clearance(&pose) > -0.02, "{}", pose.origin(0));
     }
 }
+
+#[test]
+fn a_heap_bears_its_own_weight_and_rests_with_no_last_resort() {
+    for variant in 0..12 {
+        let mut scene = Scene::pile(Level::floor(), 20, DVec3::ZERO);
+        for (index, launch) in scene.launches.iter_mut().enumerate() {
+            launch.velocity.x += 0.003 * (variant * (index % 3)) as f32;
+        }
+        let mut stage = Stage::new(&scene, &Settings::default());
+        for _ in 0..steps(10.0) {
+            stage.call(STEP);
+            assert_eq!(stage.run.ragdolls.stats().forced, 0, "variant {variant}");
+        }
+        assert!(stage.all_in(State::Active).is_empty(), "variant {variant}");
+    }
+}

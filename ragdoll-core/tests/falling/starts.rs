@@ -1,10 +1,12 @@
 //! Falls that start inside the scenery, or in a pose that the joints forbid.
 
 use crate::expect::{Expect, REST_DEPTH};
+use crate::shapes::lone;
 use crate::stage::{Stage, about, clearance, largest, steps, weightless};
-use ragdoll_core::glam::{DQuat, DVec3, dvec3};
-use ragdoll_core::{STEP, Settings};
+use ragdoll_core::glam::{DQuat, DVec3, Vec3, dvec3, vec3};
+use ragdoll_core::{STEP, Settings, Shape, Surface};
 use ragdoll_testkit::workload::{Launch, Level, Posture, Scene, Solid, Terrain, Worst};
+use ragdoll_world::{Geometry, Placement};
 
 /// How high a launch at 1 m/s climbs, in metres.
 const CLIMB: f64 = 1.0 / (2.0 * 9.81);
@@ -90,4 +92,20 @@ fn a_forbidden_pose_becomes_legal_without_a_launch() {
             ]
         });
     }
+}
+
+#[test]
+fn a_limb_that_is_threaded_under_a_ridge_comes_out_over_it() {
+    let ball = Vec3::Y * 0.4;
+    let mut desc = lone(Shape::Capsule { from: ball, to: ball, radius: 0.25 });
+    desc.parts[0].shapes.push(Shape::Capsule { from: Vec3::NEG_X, to: Vec3::X, radius: 0.03 });
+    let scene = Scene { desc, ..Scene::new(Level::default(), [Launch::at(DVec3::ZERO)]) };
+    let mut stage = Stage::new(&scene, &weightless());
+    let section = [(-2.0, -0.6), (0.0, 0.05), (2.0, -0.6)];
+    let corners: Vec<_> =
+        section.iter().flat_map(|&(x, y)| [-3.0, 3.0].map(|z| vec3(x, y, z))).collect();
+    let ridge = Geometry::mesh(&corners, &[[0, 1, 2], [2, 1, 3], [2, 3, 4], [4, 3, 5]]).unwrap();
+    stage.run.world.add(&ridge, Placement::IDENTITY, Surface::default()).unwrap();
+    let height = stage.advance(1.0).origin(0).y;
+    assert!((0.07..0.1).contains(&height), "its axis is at {height}");
 }
