@@ -1,7 +1,7 @@
 //! Tips over a limp body that stands balanced on its legs.
 //!
-//! Straight legs need no muscle, so it would stand for seconds, and then sink to its knees. So its knees
-//! are unlocked, by a small torque across them, while the legs on one side hold out for a moment, by
+//! Straight legs need no muscle, so it would stand for seconds, and then sink to its knees. So its knees,
+//! or the hips of legs too stubby to fold, are unlocked by a small torque across them, while the legs on one side hold out for a moment, by
 //! damping. It then goes down on the other side. Both are internal, and happen once in a fall.
 
 use crate::figure::Figure;
@@ -11,11 +11,10 @@ use glam::{Quat, Vec3};
 
 /// The cosine of the tilt within which a body stands.
 const UPRIGHT: f32 = 0.7;
-/// For how long the knees are unlocked, and the legs of a biped and of a quadruped hold out, as multiples
-/// of the time that it takes to fall the standing height.
+/// For how long a leg is unlocked, and the legs on one side hold out, as multiples of the time that it takes to fall
+/// the standing height.
 const UNLOCKING: f32 = 0.8;
-const BIPED_PROPPING: f32 = 3.0;
-const QUADRUPED_PROPPING: f32 = 3.0;
+const PROPPING: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Collapse {
@@ -37,9 +36,8 @@ impl Collapse {
             return false;
         }
         let fall_time = (2.0 * anatomy.standing_height / gravity.length().max(0.01)).sqrt();
-        let propping =
-            if anatomy.is_upright_quadruped { QUADRUPED_PROPPING } else { BIPED_PROPPING };
-        if self.since.is_some_and(|since| since > fall_time * propping.max(UNLOCKING)) {
+        let holding = if anatomy.is_beast { PROPPING } else { 0.0 };
+        if self.since.is_some_and(|since| since > fall_time * PROPPING.max(holding + UNLOCKING)) {
             return false;
         }
         let (root, up) = (model.topology.root, -gravity.normalize_or_zero());
@@ -62,10 +60,11 @@ impl Collapse {
         let since = *self.since.insert(self.since.map_or(0.0, |since| since + time));
         let sides =
             |weak: f32, strong: f32| if self.to_left { [weak, strong] } else { [strong, weak] };
-        let strong = if anatomy.is_upright_quadruped { 0.0 } else { 1.0 };
-        let unlock = f32::from(is_upright && since < fall_time * UNLOCKING);
-        figure.controls.unlock = sides(unlock, unlock * strong);
-        figure.controls.prop = sides(0.0, f32::from(is_upright && since < fall_time * propping));
+        let during = |start: f32, length: f32| {
+            f32::from(is_upright && (start..start + length).contains(&(since / fall_time)))
+        };
+        figure.controls.unlock = sides(during(0.0, UNLOCKING), during(holding, UNLOCKING));
+        figure.controls.prop = sides(0.0, during(0.0, PROPPING));
         is_upright
     }
 }

@@ -12,6 +12,9 @@ use std::sync::Arc;
 pub(crate) struct Leg {
     /// The first part below the thigh that hangs on a hinge.
     pub shank: Option<usize>,
+    pub thigh: usize,
+    /// How much shorter its hinges can make it, in standing heights.
+    pub fold: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -25,9 +28,9 @@ pub(crate) struct Anatomy {
     pub torso: usize,
     /// The height of the centre of mass above the lowest point, in metres.
     pub standing_height: f32,
-    /// Whether it has four knees, or three and a raised paw, and all under it. A lizard's and a
+    /// Whether it carries a level trunk on knees that are under it, as a horse and a T-rex do. A lizard's and a
     /// spider's are out to the sides.
-    pub is_upright_quadruped: bool,
+    pub is_beast: bool,
 }
 
 impl Anatomy {
@@ -57,7 +60,15 @@ impl Anatomy {
         let chain =
             |top| std::iter::successors(Some(top), |&it: &usize| children[it].first().copied());
         let tops = desc.joints.iter().filter(|joint| is_leg(joint.child) && !is_leg(joint.parent));
-        let leg = |thigh| Leg { shank: chain(thigh).skip(1).find(|&it| is_hinged(it)) };
+        let leg = |thigh: usize| {
+            let knees = || chain(thigh).skip(1).filter(|&it| is_hinged(it));
+            let fold = |knee: usize| {
+                2.0 * (parts[thigh].position.y - parts[knee].position.y)
+                    .min(parts[knee].position.y - ground)
+                    / standing_height
+            };
+            Leg { shank: knees().next(), thigh, fold: knees().map(fold).fold(0.0, f32::max) }
+        };
 
         let heavier = |a: usize, b: usize| if parts[b].mass > parts[a].mass { b } else { a };
         let torso = (0..parts.len()).filter(|&part| !children[part].is_empty()).fold(root, heavier);
@@ -72,13 +83,16 @@ impl Anatomy {
             upper_arms: upper_arms.fold(Parts::default(), |all, &part| all | Parts::only(part)),
             torso,
             standing_height,
-            is_upright_quadruped: false,
+            is_beast: false,
         };
         let is_under = |knee: usize| {
             (parts[knee].position.x - parts[root].position.x).abs() < 0.9 * standing_height
         };
-        anatomy.is_upright_quadruped = !desc.flat
-            && (3..=4).contains(&anatomy.knees().count())
+        let is_long =
+            parts.iter().any(|it| (it.position.z - parts[root].position.z).abs() > standing_height);
+        let fewest = if is_long { 2 } else { 3 };
+        anatomy.is_beast = !desc.flat
+            && (fewest..=4).contains(&anatomy.knees().count())
             && anatomy.knees().all(is_under);
         anatomy
     }

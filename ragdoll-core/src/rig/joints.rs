@@ -38,14 +38,17 @@ const STRAIGHT_LIFT: f32 = 80.0 * PI / 180.0;
 const BACK_LIFT: f32 = 17.0 * PI / 180.0;
 /// The lever at which a leg's share of the weight unlocks its knee, as a share of the standing height.
 const BIPED_UNLOCK_LEVER: f32 = 0.2;
-const QUADRUPED_UNLOCK_LEVER: f32 = 0.1;
+const BEAST_UNLOCK_LEVER: f32 = 0.1;
+/// The same for the hip of a leg that cannot fold. It falls to nothing for a leg that folds by this share of that height.
+const HIP_UNLOCK_LEVER: f32 = 0.2;
+const FOLDING: f32 = 0.7;
 /// The same for what props it up, for each rad/s at a standing height of a metre.
 const BIPED_PROP_LEVER: f32 = 0.05;
-const QUADRUPED_PROP_LEVER: f32 = 10.0;
+const BEAST_PROP_LEVER: f32 = 10.0;
 
 /// A knee is unlocked until it is this far from its stop, in radians.
 const BIPED_UNLOCKED: f32 = 0.5;
-const QUADRUPED_UNLOCKED: f32 = 1.2;
+const BEAST_UNLOCKED: f32 = 1.2;
 
 pub(super) struct Joints<'a> {
     pub desc: &'a RagdollDesc,
@@ -111,11 +114,7 @@ impl Joints<'_> {
             unlock_left,
             unlock_right,
             inverse_unlock_zone: 1.0
-                / if self.anatomy.is_upright_quadruped {
-                    QUADRUPED_UNLOCKED
-                } else {
-                    BIPED_UNLOCKED
-                },
+                / if self.anatomy.is_beast { BEAST_UNLOCKED } else { BIPED_UNLOCKED },
             prop_left,
             prop_right,
         }
@@ -130,16 +129,19 @@ impl Joints<'_> {
         let torque = self.desc.mass() * anatomy.standing_height / anatomy.legs.len() as f32;
         let is_left = parts[joint.child].position.x > parts[self.tree.order[0]].position.x;
         let sides = [is_left, !is_left].map(|side| f32::from(side) * torque);
-        let (unlock, prop) = if anatomy.is_upright_quadruped {
-            (QUADRUPED_UNLOCK_LEVER, QUADRUPED_PROP_LEVER)
+        let (unlock, prop) = if anatomy.is_beast {
+            (BEAST_UNLOCK_LEVER, BEAST_PROP_LEVER)
         } else {
             (BIPED_UNLOCK_LEVER, BIPED_PROP_LEVER)
         };
         let unlock = match joint.kind {
             JointKind::Hinge { bend } => unlock * bend.middle().signum(),
-            JointKind::Ball { .. } => 0.0,
+            JointKind::Ball { swing_x, .. } => {
+                let leg = anatomy.legs.iter().find(|leg| leg.thigh == joint.child);
+                let stiffness = leg.map_or(0.0, |leg| (1.0 - leg.fold / FOLDING).max(0.0));
+                HIP_UNLOCK_LEVER * stiffness * 1.0_f32.copysign(swing_x.middle())
+            }
         };
-
         (
             sides.map(|side| side * unlock),
             sides.map(|side| side * prop * anatomy.standing_height.max(0.0).sqrt()),

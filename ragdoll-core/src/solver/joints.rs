@@ -113,6 +113,8 @@ impl<F: Lanes> Joints<F> {
                 steady,
                 substep,
             );
+            let unlock =
+                joint.unlock_left * params.unlock_left + joint.unlock_right * params.unlock_right;
             let term = &mut tree.terms[child];
             if hinge {
                 // A hinge's friction is kept about its own axis, as the X of a vector.
@@ -123,8 +125,6 @@ impl<F: Lanes> Joints<F> {
                 .lesser(time.splat(1.0));
                 (measure.stiffness, measure.impulse) =
                     (stiffness * share, V3 { x: last * share, y: zero, z: zero });
-                let unlock = joint.unlock_left * params.unlock_left
-                    + joint.unlock_right * params.unlock_right;
                 let locked = (measure.range.excess * joint.inverse_unlock_zone)
                     .plus(1.0)
                     .saturate()
@@ -148,7 +148,7 @@ impl<F: Lanes> Joints<F> {
             let mut stiffness = Symmetric::outer(twist_stop.axis * range, twist_stop.axis)
                 + Symmetric::outer(swing_stop.axis * swing, swing_stop.axis);
             stiffness.raise(measure.stiffness + damping * time);
-            let impulse = measure.impulse
+            let impulse = measure.impulse + body.axes.x * (unlock * time)
                 - twist_stop.axis * twist_stop.impulse
                 - swing_stop.axis * swing_stop.impulse;
             *term = JointTerm { stiffness, impulse };

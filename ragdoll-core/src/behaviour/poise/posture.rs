@@ -159,14 +159,33 @@ impl<'a> Posture<'a> {
             math::rotate(senses.axes, torque) * (senses.weight * senses.length);
     }
 
-    /// Helps the torso with a `force` at a `point`, cut down to the `most` and to the friction that the limbs have to
-    /// spare. Returns what is left of it, in newtons and world space.
+    /// Has the limbs that bear on the ground take a `force` from it, whose line goes through a `point`, and pass that on
+    /// to the torso by their muscles. It is cut down to the `most`, and each takes no more than the friction that it
+    /// has to spare. Returns what is left of it, in newtons and world space.
     pub fn help(&mut self, point: Vec3, force: Vec3, most: f32) -> Vec3 {
-        let (senses, torso) = (self.senses, self.senses.figure.model().anatomy.torso);
-        let force = force.clamp_length_max(most.min(senses.traction().1));
-        self.twist(torso, (point - senses.parts[torso].position).cross(force));
-        self.motors[torso].drive.push = math::rotate(senses.axes, force) * senses.weight;
-        self.motors[torso].drive.push
+        let (senses, mut spare) = (self.senses, [0.0; MAX_PARTS]);
+        let spare = &mut spare[..self.motors.len()];
+        senses.footholds().for_each(|(part, friction)| spare[part] += friction);
+        for (part, spare) in spare.iter_mut().enumerate().filter(|it| *it.1 > 0.0) {
+            *spare = (*spare - senses.rubbing(part)).max(0.0);
+        }
+        let whole: f32 = spare.iter().sum();
+        let force =
+            math::rotate(senses.axes, force.clamp_length_max(most.min(whole))) * senses.weight;
+        let moment = |part: usize| {
+            (math::rotate(senses.axes, point - senses.parts[part].position) * senses.length)
+                .cross(force)
+        };
+        let lineage = |part| std::iter::successors(Some(part), |&it| senses.figure.rig.parent(it));
+        let joints = |part| lineage(part).filter(|&it| senses.figure.rig.parent(it).is_some());
+        for (part, share) in spare.iter().map(|it| it / whole).enumerate().filter(|it| it.1 > 0.0) {
+            self.motors[part].drive.push = force * share;
+            self.motors[part].drive.moment += moment(part) * share;
+            joints(part).for_each(|it| self.motors[it].drive.effort -= moment(it) * share);
+        }
+        joints(senses.figure.model().anatomy.torso)
+            .for_each(|it| self.motors[it].drive.effort += moment(it));
+        force
     }
 
     /// Gives each joint the torque that holds the body up against this `gravity`, on these `supports`: each a part, a
@@ -191,7 +210,7 @@ impl<'a> Posture<'a> {
                 (loads[joint.child], &mut self.motors[joint.child].drive);
             let own =
                 math::rotate(senses.axes, moment - senses.parts[joint.child].position.cross(force));
-            outside[joint.child] += drive.moment * f32::from(drive.push == Vec3::ZERO);
+            outside[joint.child] += drive.moment;
             drive.effort = -(own * (senses.weight * senses.length) + outside[joint.child]);
             outside[joint.parent] += outside[joint.child];
             loads[joint.parent] = [loads[joint.parent][0] + force, loads[joint.parent][1] + moment];

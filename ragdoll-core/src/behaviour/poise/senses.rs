@@ -160,23 +160,26 @@ impl<'a> Senses<'a> {
         self.figure.model().layout.patches.get(&self.figure.state, part).load / self.weight
     }
 
-    /// The friction that the ground could give its limbs, and how much of that is to spare.
-    pub fn traction(&self) -> (f32, f32) {
-        let (model, limbs) =
-            (self.figure.model(), self.physique.legs.iter().chain(&self.physique.arms));
+    /// Each part of a limb that bears on the ground, with the friction that the ground could give it there. A part is
+    /// given once for each of its contacts.
+    pub fn footholds(&self) -> impl Iterator<Item = (usize, f32)> {
+        let limbs = self.physique.legs.iter().chain(&self.physique.arms);
         let parts = limbs.fold(0, |bits, limb| bits | limb.parts);
-        let loads = self
-            .figure
-            .support
-            .loads
-            .iter()
-            .filter(|load| load.ball(model).is_some_and(|ball| parts >> ball.0 & 1 == 1));
-        let most: f32 = loads.map(|load| load.force * load.friction).sum();
-        let rubbing = (0..self.parts.len()).filter(|part| parts >> part & 1 == 1);
-        let used: f32 = rubbing
-            .map(|part| model.layout.patches.get(&self.figure.state, part).force.length())
-            .sum();
-        (most / self.weight, (most - used).max(0.0) / self.weight)
+        self.figure.support.loads.iter().filter_map(move |load| {
+            let (part, ..) = load.ball(self.figure.model())?;
+            (parts >> part & 1 == 1).then_some((part, load.force * load.friction / self.weight))
+        })
+    }
+
+    /// The sum of that friction.
+    pub fn traction(&self) -> f32 {
+        self.footholds().map(|it| it.1).sum()
+    }
+
+    /// The friction that the ground gives a part.
+    pub fn rubbing(&self, part: usize) -> f32 {
+        self.figure.model().layout.patches.get(&self.figure.state, part).force.length()
+            / self.weight
     }
 
     /// Where a ray `from` a point along a `way` meets scenery, and the normal there.

@@ -122,7 +122,7 @@ pub(super) fn stand(
     });
     let climb = (room.reduce(f32::min).unwrap_or(0.0) * LIFTING).clamp(-SINK, RISE);
 
-    let grip = senses.traction().0 / feet.each().map(|(_, foot)| foot.load).sum::<f32>().max(0.1);
+    let grip = senses.traction() / feet.each().map(|(_, foot)| foot.load).sum::<f32>().max(0.1);
     let acceleration = -centre * (rate * rate);
     let velocity = level(senses.velocity) + acceleration * senses.time + Vec3::Y * climb;
     let turn = math::from_scaled_axis(spin * senses.time);

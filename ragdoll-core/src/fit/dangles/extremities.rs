@@ -11,7 +11,7 @@ use glam::Vec3;
 
 /// How far a foot points, in degrees.
 const POINTED: f32 = 50.0;
-const MOST_THICKENINGS: usize = 12;
+const MOST_THICKENINGS: usize = 60;
 
 /// The dangle of a hand or a foot on this `part`. `skin` is its own, with whatever it `is_laden` with.
 pub(super) fn dangle(

@@ -6,9 +6,9 @@ mod extremities;
 mod outline;
 
 use super::Fit;
-use super::flesh::{bounds, farthest};
+use super::flesh::{bounds, distance_to, farthest};
 use super::loose::{Loose, Survey, Thing};
-use crate::desc::{AngleRange, RagdollDesc};
+use crate::desc::{AngleRange, PartDesc, RagdollDesc, Shape};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::MAX_DANGLES;
 use crate::math;
@@ -19,6 +19,11 @@ use outline::outline;
 /// The shortest link of a chain, and the longest chain that is stiff, as a fringe or an ear is.
 const SHORTEST_LINK: f32 = 0.03;
 const STIFF_CHAIN: f32 = 0.12;
+/// A link stops half way to the deepest that its middle would go in the body, if that is this share of a radius deeper
+/// than at rest. Its swing is tried in steps of this many radians, and it has at least this many of those.
+const GRAZING: f32 = 0.1;
+const SWING_STEP: f32 = 0.1;
+const FEWEST_STEPS: u8 = 2;
 /// The most pieces of gear.
 const MOST_GEAR: usize = 32;
 
@@ -61,6 +66,7 @@ pub(super) fn add(
         let hanging = things().filter(|it| it.1 == Thing::Hanging);
         hanging
             .flat_map(|(bone, _)| chain(&survey, bone, shortest * survey.height, &alone))
+            .map(|link| stop_at_body(link, &survey, &desc.parts))
             .collect()
     };
     let tries = [1.0, 2.0, 4.0].into_iter().map(|times| chains(times * SHORTEST_LINK));
@@ -154,4 +160,35 @@ fn chain(survey: &Survey<'_>, first: usize, shortest: f32, alone: &[bool]) -> Ve
         ..pointing(survey, DangleKind::Hanging, bone, &skin, [swing, 40.0])
     };
     links.into_iter().map(link).collect()
+}
+
+/// Ends a `link`'s swings where it would sink into the body's `parts`. The ground could otherwise sweep a cape through
+/// its wearer, and stand it on his chest.
+fn stop_at_body(mut link: Dangle, survey: &Survey<'_>, parts: &[PartDesc]) -> Dangle {
+    let (joint, (low, high)) =
+        (survey.joints[link.bones[0]], bounds(link.points.iter().map(|it| it.1)));
+    let depth = |turn: Vec3| {
+        let turn = math::from_scaled_axis(math::rotate(link.rotation, turn));
+        let middle = joint + math::rotate(turn, low.midpoint(high) - joint);
+        let depths = parts.iter().flat_map(|part| {
+            let own = part.frame().to_local(middle);
+            part.shapes.iter().map(move |shape| match *shape {
+                Shape::Capsule { from, to, radius } => 1.0 - distance_to([from, to], own) / radius,
+                Shape::Box { .. } => 0.0,
+            })
+        });
+        depths.fold(0.0, f32::max)
+    };
+    let rest = depth(Vec3::ZERO);
+    let stop = |axis: Vec3, end: f32| {
+        let mut angles =
+            (FEWEST_STEPS..).map(|step| f32::from(step) * SWING_STEP).take_while(|&it| it < end);
+        let deepest = angles.clone().map(|angle| depth(axis * angle)).fold(rest, f32::max);
+        let most = rest.midpoint(deepest).max(rest + GRAZING);
+        angles.find(|&angle| depth(axis * angle) > most).unwrap_or(end)
+    };
+    for (range, axis) in [(&mut link.swing_x, Vec3::X), (&mut link.swing_z, Vec3::Z)] {
+        (range.min, range.max) = (-stop(-axis, -range.min), stop(axis, range.max));
+    }
+    link
 }

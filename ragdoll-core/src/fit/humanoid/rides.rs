@@ -10,8 +10,10 @@ use glam::Vec3;
 /// The most of a joint's bend that a bone takes from across the joint. Origins stay on their parts,
 /// which keeps every length exact, so a bone that bent further would point wide of the next one.
 const MOST_BEND: f32 = 0.25;
-/// The farthest that the skin of a bone which takes any is from it, as a share of the body's height.
-pub(super) const LADEN: f32 = 0.35;
+/// The farthest that the skin of a bone which takes any is from it, as a share of the body's height: in the
+/// spine, and in the neck.
+const LADEN_SPINE: f32 = 0.35;
+pub(super) const LADEN_NECK: f32 = 0.15;
 
 /// The rides of the body's own bones. Every other bone is left with its parent.
 pub(super) fn humanoid(hierarchy: &Hierarchy, roles: &Humanoid, marks: &Marks) -> Vec<Ride> {
@@ -46,8 +48,11 @@ pub(super) fn steady_the_laden(
 ) {
     for vertex in skin {
         if let Some(bone) = vertex.main_bone()
-            && let Ride::Between { bend, twist, .. } = &mut rides[bone]
-            && placement.point(vertex.position).distance(marks.bones[bone]) > LADEN * marks.height()
+            && let Ride::Between { part, toward, bend, twist } = &mut rides[bone]
+            && let farthest =
+                if [*part, *toward].contains(&HEAD) { LADEN_NECK } else { LADEN_SPINE }
+            && placement.point(vertex.position).distance(marks.bones[bone])
+                > farthest * marks.height()
         {
             (*bend, *twist) = (0.0, 0.0);
         }

@@ -2,7 +2,7 @@
 
 use super::clouds::Clouds;
 use super::marks::Marks;
-use super::rides::LADEN;
+use super::rides::LADEN_NECK;
 use super::roles::{Humanoid, UPPER_PARTS};
 use crate::desc::Shape;
 use crate::desc::humanoid::{HEAD, PART_COUNT, PELVIS, TORSO};
@@ -109,7 +109,7 @@ impl Body<'_> {
     /// each would put it. It stays out of the floor if both do.
     fn share_neck(&mut self, torso: usize) {
         let is_far =
-            |point: &&Vec3| point.distance(self.frames[HEAD].position) > LADEN * self.height;
+            |point: &&Vec3| point.distance(self.frames[HEAD].position) > LADEN_NECK * self.height;
         let far =
             self.clouds.main[HEAD].iter().filter(is_far).map(|&point| self.local(torso, point));
         let cloud = Cloud::new(far.collect(), self.height, 0.008 * self.height);
