@@ -16,6 +16,9 @@ const SHOULDER: f32 = 0.08;
 pub(crate) const MOST_LEGS: usize = 8;
 /// A ball this near the ground at rest is part of a foot.
 const FOOT_HEIGHT: f32 = 0.03;
+/// How far a person's sole reaches behind and ahead of the ball of the heel.
+const HEEL: f32 = 0.07;
+const TOES: f32 = 0.17;
 /// The least bend that shows which way a knee points, in radians.
 const CLEAR_BEND: f32 = 0.4;
 /// A knee stays this far from straight, and bends this far at most, in radians.
@@ -40,7 +43,7 @@ pub(crate) struct Limb {
     /// The knee's rotation on its parent when it is straight, and the sign of a fold about its X axis.
     straight: Quat,
     fold: f32,
-    /// From its top to its tip: at rest, and straight.
+    /// How far its top is over its tip as it stands, and from it when it is straight.
     pub stature: f32,
     pub length: f32,
     /// Its top's rotation in the body's axes when it hangs.
@@ -135,8 +138,6 @@ impl Physique {
         }
         legs.extend(rest.raised_paw(&legs));
         legs.truncate(if legs.len() < 2 { 0 } else { MOST_LEGS });
-        let sole =
-            if legs.len() == 2 { Vec3::new(0.05, 0.12, 0.05) } else { Vec3::new(0.03, 0.03, 0.0) };
         // An arm may have been cut at the elbow, or modelled with none.
         let is_stump = |part: usize| {
             rest.parent(part) == Some(anatomy.torso)
@@ -158,8 +159,14 @@ impl Physique {
         if legs.len() != 2 || arms.len() > 2 || !arms.iter().all(is_erect) {
             arms.clear();
         }
-        rest.pair_up(&mut legs, sole);
-        rest.pair_up(&mut arms, sole);
+        let sole = match &legs[..] {
+            [leg, _] if arms.is_empty() => biped_sole(rest.toes(leg).max(TOES)),
+            [_, _] => biped_sole(TOES),
+            _ => Vec3::new(0.03, 0.03, 0.0),
+        };
+        // A person stands on the middle of the soles. A beast's thighs may not swing far enough for that.
+        rest.pair_up(&mut legs, sole, if arms.is_empty() { 0.5 * sole.y } else { 0.0 });
+        rest.pair_up(&mut arms, sole, 0.0);
         let is_person = !arms.is_empty();
         let limbs = legs
             .iter_mut()
@@ -167,6 +174,9 @@ impl Physique {
             .chain(arms.iter_mut().map(|it| (it, Vec3::NEG_X)));
         for (limb, axis) in limbs.filter(|_| is_person) {
             limb.hanging = limb.solve(Vec3::NEG_Y * limb.length, axis).0;
+            // A person may have been modelled with the legs apart.
+            limb.stature =
+                rest.frames[limb.top].position.distance(rest.frames[limb.last].to_outer(limb.tip));
         }
         let spine = std::iter::successors(Some(anatomy.torso), |&part| rest.parent(part));
         let is_head = |&part: &usize| {
@@ -199,6 +209,11 @@ impl Physique {
             leg.last == part && way.with_y(0.0).length() > FOOT_HEIGHT.max(way.y)
         })
     }
+}
+
+/// [`Physique::sole`], for a foot whose `toes` reach this far.
+fn biped_sole(toes: f32) -> Vec3 {
+    Vec3::new(0.05, toes.midpoint(HEEL), toes.midpoint(-HEEL))
 }
 
 impl Rest<'_> {
@@ -234,7 +249,7 @@ impl Rest<'_> {
             lower: Vec3::ZERO,
             straight: Quat::IDENTITY,
             fold: 1.0,
-            stature: reach.length(),
+            stature: frames[top].position.y - frames[last].to_outer(tip).y,
             length: reach.length(),
             hanging: math::normalize(frames[top].rotation),
             home: frames[last].to_outer(tip).with_y(0.0),
@@ -274,6 +289,13 @@ impl Rest<'_> {
         Some(limb)
     }
 
+    /// How far the foot of a `leg` reaches ahead of its tip.
+    fn toes(&self, leg: &Limb) -> f32 {
+        let ahead = |point: Vec3| self.frames[leg.last].to_outer(point).z;
+        let balls = self.balls.iter().filter(|ball| ball.0 == leg.last);
+        balls.map(|ball| ahead(ball.1) + ball.2 - ahead(leg.tip)).fold(0.0, f32::max)
+    }
+
     /// The fourth leg of an animal that stands on these three `legs`, as it would be on the ground.
     fn raised_paw(&self, legs: &[Limb]) -> Option<Limb> {
         let is_lone = |leg: &&Limb| {
@@ -307,8 +329,9 @@ impl Rest<'_> {
         })
     }
 
-    /// Gives `limbs` their sides and teams, and puts the left first.
-    fn pair_up(&self, limbs: &mut [Limb], sole: Vec3) {
+    /// Gives `limbs` their sides and teams, and puts the left first. Two legs keep their stance if that has the
+    /// weight within a `leeway` of the middle of the `sole`.
+    fn pair_up(&self, limbs: &mut [Limb], sole: Vec3, leeway: f32) {
         limbs.sort_by(|a, b| b.home.x.total_cmp(&a.home.x));
         let (count, middle) =
             (limbs.len(), limbs.iter().map(|it| it.home.x).sum::<f32>() / limbs.len() as f32);
@@ -336,7 +359,8 @@ impl Rest<'_> {
             } else if count == 2 {
                 let width = self.frames[top].position.x.abs().max(radius + sole.x)
                     * f32::from(!self.desc.flat);
-                limbs[index].home = Vec3::new(side * width, 0.0, -sole.z);
+                let z = (limbs[index].home.z + sole.z).max(-leeway).min(leeway) - sole.z;
+                limbs[index].home = Vec3::new(side * width, 0.0, z);
             }
         }
     }

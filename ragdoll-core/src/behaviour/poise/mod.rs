@@ -7,6 +7,7 @@ mod footsteps;
 mod gestures;
 mod posture;
 mod rise;
+mod rise_keys;
 mod roll;
 mod senses;
 mod stand;

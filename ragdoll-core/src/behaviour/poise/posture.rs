@@ -220,6 +220,12 @@ impl<'a> Posture<'a> {
     /// Sets the motors. A part that the game has given tone keeps to its animation, unless it is one of the `taken`.
     pub fn finish(self, taken: u64) {
         let (senses, model) = (self.senses, self.senses.figure.model());
+        // Legs that sprawl bear it on longer levers.
+        let lever = senses
+            .physique
+            .legs
+            .iter()
+            .fold(senses.length, |most, leg| most.max(leg.length * senses.length));
         for joint in &model.topology.joints {
             let (Intent { rotation, strength, burden, is_led }, motor) =
                 (self.intents[joint.child], &mut self.motors[joint.child]);
@@ -239,8 +245,7 @@ impl<'a> Posture<'a> {
             (motor.eased, motor.activation) = (motor.aim, strength);
             motor.drive.pace = PERSON_BEAT / senses.beat;
             motor.drive.burden = burden * model.mass * senses.length * senses.length;
-            motor.drive.torque =
-                BEARING_TORQUE * senses.weight * senses.length * f32::from(burden > 0.0);
+            motor.drive.torque = BEARING_TORQUE * senses.weight * lever * f32::from(burden > 0.0);
         }
     }
 }

@@ -20,16 +20,16 @@ struct Key {
 #[rustfmt::skip]
 const KEYS: [Key; 3] = [
     // On its back, on its side, and nearly on its belly.
-    Key { legs: [[0.53, -0.47, 0.08, 0.24], [0.96, -0.06, -0.16, -0.01]], back: [0.05, 0.54, 0.22], neck: [-0.59, -0.28, 0.55] },
-    Key { legs: [[0.17, 0.16, 0.11, 0.22], [0.95, 0.28, -0.42, 0.07]], back: [0.09, 0.08, -0.70], neck: [0.12, 0.31, -0.80] },
-    Key { legs: [[0.21, 0.18, 0.05, 0.09], [0.43, 0.23, -0.21, 0.05]], back: [0.07, -0.48, -0.13], neck: [0.10, -0.21, 0.68] },
+    Key { legs: [[0.49, -0.53, 0.07, 0.45], [0.89, 0.06, -0.11, 0.02]], back: [0.07, 0.55, 0.04], neck: [-0.66, -0.53, 0.58] },
+    Key { legs: [[0.14, 0.18, 0.05, 0.25], [1.05, 0.17, -0.32, -0.04]], back: [-0.26, 0.22, -0.73], neck: [0.01, 0.28, -1.03] },
+    Key { legs: [[0.16, 0.38, 0.25, 0.06], [0.33, 0.26, -0.16, 0.00]], back: [0.01, -0.66, -0.20], neck: [0.29, 0.02, 0.68] },
 ];
 /// It is on its belly once its back faces this far up.
-const STERNAL: f32 = 0.74;
+const STERNAL: f32 = 0.71;
 /// How far above the torso's middle the help draws it over.
-const WITHERS: f32 = 0.5;
+const WITHERS: f32 = 0.87;
 /// The inertia that the joints of a leg move.
-const BURDEN: f32 = 0.011;
+const BURDEN: f32 = 0.0075;
 
 /// Takes it through a step. Returns whether it is on its belly.
 pub(super) fn roll(poise: &mut Poise, posture: &mut Posture<'_>) -> bool {

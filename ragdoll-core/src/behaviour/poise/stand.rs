@@ -23,12 +23,12 @@ const LIFTING: f32 = 1.25;
 const RISE: f32 = 0.16;
 const SINK: f32 = 0.28;
 /// How much farther it sinks, for each unit that a foot is off the ground.
-const SETTLING: f32 = 2.0;
+const SETTLING: f32 = 2.00;
 /// The inertia that the joints of a leg move when it bears weight, and when it swings.
 const STANCE_BURDEN: f32 = 0.0038;
 const SWING_BURDEN: f32 = 0.007;
 /// How straight its legs are, at ease and in alarm, and the lowest that it crouches for a long stride.
-const STRAIGHT: f32 = 0.992;
+const STRAIGHT: f32 = 0.99;
 const CROUCH: f32 = 0.12;
 const LOWEST: f32 = 0.71;
 /// How far it leans the way that it is falling, and forward as it crouches, in radians for each unit.
@@ -43,6 +43,13 @@ const SOLE_SPIN: f32 = 0.06;
 /// The most help that it has on its feet and as it rises, and how much for each unit that its feet fall short.
 pub(super) const MOST_HELP: [f32; 2] = [0.05, 0.25];
 const HELPING: f32 = 0.67;
+/// As it rises: that help, and for each unit of its crouch, the help upward.
+const RISING_HELP: f32 = 1.13;
+const RISING_LIFT: f32 = 0.38;
+/// As it rises: the height from which it may step, the fastest that it goes up, and how hard it presses.
+const RISING_STEPS: f32 = 0.34;
+const RISING_SPEED: f32 = 0.25;
+const RISING_PRESSING: f32 = 1.24;
 
 /// How a figure fares on its feet.
 pub(super) struct Balance {
@@ -68,7 +75,7 @@ pub(super) fn stand(
     let rate = height.max(0.4).sqrt().recip();
     let pendulum = Pendulum { capture: level(senses.velocity) / rate, rate };
     let (capture, is_rising) = (pendulum.capture, poise.stance == Stance::Rising);
-    if !is_rising || height > LOWEST || feet.legs.len() > 2 {
+    if !is_rising || height > RISING_STEPS || feet.legs.len() > 2 {
         Footsteps { senses, feet: &feet, pendulum }.plan(poise, capture.length() < 0.12);
     }
     for (leg, foot) in feet.legs.iter().zip(&mut feet.all) {
@@ -85,7 +92,9 @@ pub(super) fn stand(
             feet.landed().mean(None, |leg, foot| level(foot.tip) - leg.home * (1.0 + weakness(leg)))
         }
     };
-    let wanted = capture + (capture - middle.unwrap_or(capture)) * PRESSING;
+    let wanted = capture
+        + (capture - middle.unwrap_or(capture))
+            * if is_rising { RISING_PRESSING } else { PRESSING };
     let pressure = feet.press(None, wanted);
     let centre = pressure.as_ref().map_or(Vec3::ZERO, |it| it.centre);
     let tipping = capture - feet.landed().press(None, capture).map_or(Vec3::ZERO, |it| it.centre);
@@ -120,7 +129,8 @@ pub(super) fn stand(
         };
         Some(place.y - hanging + tallest.min(reach).max(LOWEST * reach) - hip.y)
     });
-    let climb = (room.reduce(f32::min).unwrap_or(0.0) * LIFTING).clamp(-SINK, RISE);
+    let climb = (room.reduce(f32::min).unwrap_or(0.0) * LIFTING)
+        .clamp(-SINK, if is_rising { RISING_SPEED } else { RISE });
 
     let grip = senses.traction() / feet.each().map(|(_, foot)| foot.load).sum::<f32>().max(0.1);
     let acceleration = -centre * (rate * rate);
@@ -167,7 +177,12 @@ pub(super) fn stand(
         );
         let most = MOST_HELP[usize::from(is_rising)] * poise.reactions.help;
         let chest = senses.centre_of(senses.figure.model().anatomy.torso);
-        poise.help = posture.help(chest, (centre - wanted) * HELPING, most);
+        let force = if is_rising {
+            (centre - wanted) * RISING_HELP + Vec3::Y * (RISING_LIFT * (1.0 - height).max(0.0))
+        } else {
+            (centre - wanted) * HELPING
+        };
+        poise.help = posture.help(chest, force, most);
     }
     steer(poise, senses);
     let turning = senses.motion(senses.figure.model().topology.root, Vec3::ZERO).1;

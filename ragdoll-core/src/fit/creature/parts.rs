@@ -81,10 +81,19 @@ impl<'a> Plan<'a> {
             body.tips[bone].y.min(body.joints[bone].y)
                 > self.flesh.ground + 0.25 * self.flesh.height
         };
+        // A leg's last bone may end well above the ground, where an IK handle has its foot.
+        let skin = || {
+            self.segments
+                .iter()
+                .zip(&self.clouds)
+                .filter(|it| body.hierarchy.is_under(it.0.bone, top))
+                .flat_map(|it| it.1)
+        };
         body.stuff[top] == Some(Stuff::Appendage)
             || (self.flesh.ground > f32::MIN
                 && length > 0.5 * self.branches.size
-                && body.family(top).all(is_aloft))
+                && body.family(top).all(is_aloft)
+                && skin().all(|it| it.y > self.flesh.ground + 0.05 * self.flesh.height))
     }
 }
 
