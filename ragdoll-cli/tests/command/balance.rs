@@ -86,6 +86,36 @@ fn a_horse_and_a_dog_keep_their_feet_go_down_and_get_up() {
 }
 
 #[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn people_get_up_on_a_slope_and_on_stairs() {
+    let (rigs, mut random) = (PEOPLE.map(|name| rig(name, 1.8)), Random::default());
+    for (level, place, least) in [
+        (Level::slope(15.0), DVec3::Y * 0.2, 68),
+        (Level::stairs(), DVec3::new(2.66, 1.85, 0.0), 56),
+    ] {
+        let rises = |rig| Actor::fallen(rig, &level, place, &mut random).rises(5.0);
+        let count = rigs.iter().cycle().take(80).filter_map(rises).count();
+        assert!(count >= least, "{count} of 80 at {place}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn creatures_of_other_builds_stand_with_no_step() {
+    for (name, height) in [
+        ("quat_spider.glb", 0.6),
+        ("more/m2m_trex.glb", 4.0),
+        ("more/m2m_dragon.glb", 3.0),
+        ("more/m2m_eagle.glb", 0.35),
+    ] {
+        let mut actor =
+            Actor::standing(&rig(name, height), &Level::floor(), DVec3::ZERO, 0.0, &balancing(1.0));
+        actor.run(10.0);
+        assert_eq!((actor.footing().stance, actor.most_steps), (Stance::Standing, 0), "{name}");
+    }
+}
+
+#[test]
 fn a_scene_has_a_figure_stagger_fall_and_rise() {
     let hits = "hits = [{ at = 0.5, part = 'torso', impulse = [0, 0, 60] }, { at = 4, part = 'torso', impulse = [0, 0, 300] }]";
     let trace = trace(&format!(

@@ -5,6 +5,7 @@ mod balance;
 mod characters;
 mod clips;
 mod crowds;
+mod dangles;
 mod exports;
 mod fixture;
 mod formats;

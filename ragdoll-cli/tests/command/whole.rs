@@ -78,6 +78,29 @@ fn a_winged_or_crouching_animal_goes_down() {
 
 #[test]
 #[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn a_spiders_legs_are_no_wings_and_each_has_a_knee() {
+    let report =
+        with_models("", &["quat_spider.glb"]).succeed("inspect quat_spider.glb --height 0.6");
+    assert_eq!(report.matches("hinge").count(), 8, "{report}");
+}
+
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
+fn a_t_rex_that_drops_dead_ends_on_its_side_and_one_with_no_knees_slumps() {
+    for (name, height, part, least) in
+        [("more/m2m_trex.glb", 4.0, "Hips", 60.0), ("kenney_mini.glb", 1.8, "torso", 25.0)]
+    {
+        let scene =
+            format!("seconds = 9\nfps = 1\n{FLOOR}[[figure]]\nmodel = '{name}'\nheight = {height}");
+        let trace = with_models(&scene, &[name]).trace("");
+        let turn = trace.matrix(trace.last(), part) * trace.matrix(0, part).inverse();
+        let tilt = turn.y_axis.y.acos().to_degrees();
+        assert!(tilt > least, "{name}: {tilt}°");
+    }
+}
+
+#[test]
+#[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
 fn weapons_hats_capes_wings_and_hair_end_out_of_the_floor() {
     for (name, height) in
         [("kaykit_knight.glb", 1.8), ("more/quat_demon.gltf", 1.9), ("vroid_testkun.glb", 1.8)]

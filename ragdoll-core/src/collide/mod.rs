@@ -9,6 +9,7 @@ mod facet;
 mod grid;
 mod limbs;
 mod load;
+mod manifolds;
 mod material;
 mod obstacle;
 mod pool;
@@ -19,7 +20,6 @@ mod subject;
 mod supports;
 mod survey;
 mod sweep;
-mod touches;
 mod untangle;
 mod wide_contact;
 
@@ -39,18 +39,18 @@ pub(crate) use survey::Survey;
 use crate::lanes::{Lanes, V3};
 use contact::{BURIED, assess};
 use glam::Vec3;
+use manifolds::{LAYERS, Manifolds};
 use survey::Block;
 use sweep::Sweep;
-use touches::{LAYERS, Touches};
 
 pub(crate) struct Collider<F: Lanes> {
     zero: F,
-    touches: Touches<F>,
+    manifolds: Manifolds<F>,
 }
 
 impl<F: Lanes> Collider<F> {
     pub fn new(zero: F) -> Self {
-        Self { zero, touches: Touches::new(zero) }
+        Self { zero, manifolds: Manifolds::new(zero) }
     }
 
     /// Appends the subject's contacts.
@@ -89,16 +89,16 @@ impl<F: Lanes> Collider<F> {
     ) {
         let zero = self.zero;
         let block = &Block::new(zero, subject.model, subject.outline, first);
-        self.touches.find(&Sweep::new(block, first, subject, around.movers), around);
-        outlook.tangled |= self.touches.pierced;
-        outlook.near_ignored |= self.touches.near_ignored;
-        if self.touches.kept.is_empty() {
+        self.manifolds.find(&Sweep::new(block, first, subject, around.movers), around);
+        outlook.tangled |= self.manifolds.pierced;
+        outlook.near_ignored |= self.manifolds.near_ignored;
+        if self.manifolds.kept.is_empty() {
             return;
         }
 
         let mut wanted = [0; 3 * LAYERS];
         let (mut impact_speed, mut depth) = (zero, zero);
-        for (touch, wanted) in self.touches.kept.iter().zip(&mut wanted) {
+        for (touch, wanted) in self.manifolds.kept.iter().zip(&mut wanted) {
             let mut surface = V3::all(zero);
             for lane in (0..F::WIDTH).take_while(|_| !around.movers.is_empty()) {
                 let face = around.face(
@@ -125,7 +125,7 @@ impl<F: Lanes> Collider<F> {
         // Capsule by capsule, so that the order does not depend on the number of lanes. They are listed
         // with no branch, since no processor could guess which are wanted.
         let (mut list, mut count) = ([[0_u8; 2]; 256], 0_u8);
-        let kept = &self.touches.kept[..];
+        let kept = &self.manifolds.kept[..];
         for lane in 0..F::WIDTH.min(subject.model.world_capsules.len() - first) {
             for (layer, wanted) in wanted.iter().take(kept.len()).enumerate() {
                 list[usize::from(count)] = [lane as u8, layer as u8];

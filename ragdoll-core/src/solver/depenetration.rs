@@ -8,6 +8,7 @@
 
 use super::bodies::Bodies;
 use super::contacts::Contacts;
+use super::inputs::Inputs;
 use super::joints::{Joints, Stop};
 use super::params::{Contact, SliceParams};
 use super::rows::Rows;
@@ -232,14 +233,10 @@ pub(super) fn add_limits<F: Lanes>(
 
 /// Makes a row of each of the figure's own gaps that is near.
 #[inline(always)]
-#[expect(clippy::too_many_arguments)]
 pub(super) fn add_gaps<F: Lanes>(
-    model: &Model,
-    constants: &[F],
-    bodies: &Bodies<F>,
+    &Inputs { model, constants, bodies, params, .. }: &Inputs<'_, F>,
     own: &SelfContacts<F>,
     corrections: &[F],
-    params: &SliceParams<F>,
     lanes: F::Mask,
     tree: &mut Tree<F>,
     rows: &mut Rows<F>,

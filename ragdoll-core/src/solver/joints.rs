@@ -38,7 +38,7 @@ record! {
         range: Stop<F>,
         swing: Stop<F>,
         /// The friction that the pull of grips adds, in N·m.
-        rub: F,
+        grip_friction: F,
         /// Of friction in this substep. The limit is in N·m.
         limit: F,
         stiffness: F,
@@ -100,7 +100,7 @@ impl<F: Lanes> Joints<F> {
             let body = &bodies.placed[child].body;
             let turning = body.spin - bodies.placed[parent].body.spin;
             let steady = substep.steady * params.mass * params.scale.times(0.4);
-            measure.limit = friction_torque(&joint, params, turning) + measure.rub;
+            measure.limit = friction_torque(&joint, params, turning) + measure.grip_friction;
             let limit = measure.limit * time;
             let damping = joint.damping
                 + joint.prop_left * params.prop_left

@@ -121,7 +121,7 @@ impl<F: Lanes> Pack<F> {
         self.endings =
             params.substeps.lanes().iter().fold(0, |all, &own| all | 1 << (own as u8 - 1));
         self.substeps = self.endings.ilog2() + 1;
-        self.joints.measures.iter_mut().for_each(|measure| measure.rub = self.zero);
+        self.joints.measures.iter_mut().for_each(|measure| measure.grip_friction = self.zero);
         self.load(model);
         self.place(model, self.zero);
         self.find_self_contacts(model);
@@ -158,9 +158,9 @@ impl<F: Lanes> Pack<F> {
     }
 
     /// Adds a `torque` to the friction of each joint between a `part` and the root, for this slice.
-    pub fn rub(&mut self, model: &Model, mut part: usize, lane: usize, torque: f32) {
+    pub fn add_grip_friction(&mut self, model: &Model, mut part: usize, lane: usize, torque: f32) {
         while let Some(joint) = model.topology.joint_of[part] {
-            self.joints.measures[joint].rub.lanes_mut()[lane] += torque;
+            self.joints.measures[joint].grip_friction.lanes_mut()[lane] += torque;
             part = model.topology.joints[joint].parent;
         }
     }
@@ -355,20 +355,11 @@ impl<F: Lanes> Pack<F> {
         }
 
         fn correct(&mut self, model: &Model, needed: F) {
-            let Self { constants, bodies, params, tree, rows, self_contacts, corrections, .. } = self;
-            let lanes = needed.above(0.0);
+            let Self { constants, state, bodies, params, substep, tree, rows, .. } = self;
+            let inputs = Inputs { model, constants, state, bodies, params, substep };
+            let (gaps, lanes) = (&self.self_contacts, needed.above(0.0));
             rows.clear(params.mass);
-            depenetration::add_gaps(
-                model,
-                constants,
-                bodies,
-                self_contacts,
-                corrections,
-                params,
-                lanes,
-                tree,
-                rows,
-            );
+            depenetration::add_gaps(&inputs, gaps, &self.corrections, lanes, tree, rows);
             rows.solve(&mut tree.speeds);
             tree.substitute(&model.topology);
             let share =

@@ -140,7 +140,7 @@ impl Coupler {
             let (number, Slice { member, seat, props, .. }) =
                 (self.number(open, slice), &all[slice]);
             let (figure, pack) = (&*open.members[*member].figure, &open.packers[seat.pack].pack);
-            open.props.add_touches(
+            open.props.add_contacts(
                 props,
                 (figure, number),
                 &|part| pack.body(part, seat.lane),
@@ -282,17 +282,22 @@ impl Coupler {
             self.end(open, held),
             other.map(|other| self.end(open, other)).or(prop.map(|it| it.1)),
         );
-        let rub = self.couplings.add(friction, held, other, Vec3::ZERO);
+        let turning_coupling = self.couplings.add(friction, held, other, Vec3::ZERO);
         // Two grips can pull against each other to no effect, and a force that was kept would build up.
         let is_alone =
             turn.is_none() && figure.actuation.get()?.attachments.iter().flatten().count() == 1;
         let start = if is_alone { attachment.force * time } else { Vec3::ZERO };
         let coupling = self.couplings.add(pull, held, other, start);
         if !is_alone {
-            self.couplings.insist(rub);
+            self.couplings.insist(turning_coupling);
             self.couplings.insist(coupling);
         }
-        self.pulls.push(Pull { slice, grip, coupling, prop: prop.map(|it| (it.0, point, rub)) });
+        self.pulls.push(Pull {
+            slice,
+            grip,
+            coupling,
+            prop: prop.map(|it| (it.0, point, turning_coupling)),
+        });
         open.members[own.member].figure.actuation.get_mut()?.attachments[grip] = Some(attachment);
         Some(())
     }

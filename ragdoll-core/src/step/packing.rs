@@ -91,13 +91,13 @@ impl<F: Lanes> Packer<F> {
         append(&row[..RootTarget::<f32>::LEN]);
     }
 
-    /// Has the joints that bear the pull of a figure's grips rub as the grips do.
+    /// Has the joints that bear the pull of a figure's grips resist turning, as the grips do.
     fn set_rubs(&mut self, figure: &Figure, lane: usize) {
         let attachments =
             figure.actuation.get().into_iter().flat_map(|it| it.attachments.iter().flatten());
         for attachment in attachments {
             let torque = attachment.friction_torque(figure.model().scale);
-            self.pack.rub(figure.model(), attachment.grip.part, lane, torque);
+            self.pack.add_grip_friction(figure.model(), attachment.grip.part, lane, torque);
         }
     }
 

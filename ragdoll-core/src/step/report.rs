@@ -19,7 +19,7 @@ const CRUSH_DEPTH: f32 = 0.025;
 const CRUSH_SPEED: f32 = 3.0;
 
 /// Every contact of the figures that are taking a slice: those that are solved in lanes, and those with light props.
-type Found<'a> = (&'a [ContactPoint], &'a PropScene);
+type AllContacts<'a> = (&'a [ContactPoint], &'a PropScene);
 
 /// The impulse that a contact gave its figure along its normal, in N·s.
 fn impulse(found: &ContactPoint) -> Vec3 {
@@ -42,7 +42,7 @@ fn event(figure: &Figure, kind: EventKind, found: &ContactPoint) -> Event {
 ///
 /// Neither the level nor a vehicle gives way, and a figure cannot be squashed. So the vehicle passes
 /// through the parts that are caught, and no force is left to launch them or push them through the level.
-pub(super) fn judge(figure: &mut Figure, slice: &mut Slice, found: Found<'_>, squeeze: f32) {
+pub(super) fn judge(figure: &mut Figure, slice: &mut Slice, found: AllContacts<'_>, squeeze: f32) {
     let fresh = figure.recovery.ignored.parts == 0;
     let crush = crush(figure, slice, found, squeeze);
     (slice.void, slice.crush) = (crush.is_some(), crush.filter(|_| fresh));
@@ -51,7 +51,7 @@ pub(super) fn judge(figure: &mut Figure, slice: &mut Slice, found: Found<'_>, sq
 fn crush(
     figure: &mut Figure,
     slice: &Slice,
-    (found, props): Found<'_>,
+    (found, props): AllContacts<'_>,
     squeeze: f32,
 ) -> Option<Event> {
     let pushing = || {
@@ -101,7 +101,7 @@ fn crush(
 pub(super) fn finish_slice(
     figure: &mut Figure,
     slice: &Slice,
-    (found, props): Found<'_>,
+    (found, props): AllContacts<'_>,
     environment: &Environment<'_>,
     events: &mut EventBuffer,
 ) {
@@ -198,7 +198,7 @@ fn report_pushes(
 fn report_crush(
     figure: &Figure,
     slice: &Slice,
-    (found, props): Found<'_>,
+    (found, props): AllContacts<'_>,
     environment: &Environment<'_>,
     events: &mut EventBuffer,
 ) {

@@ -15,7 +15,7 @@ use ragdoll_core::{Cast, Hit, Surface};
 use std::cell::Cell;
 
 /// Things this many metres apart are in touch.
-const TOUCH: f64 = 1e-5;
+const CONTACT_GAP: f64 = 1e-5;
 /// Directions within this many radians of a surface run along it. f32 vertices tilt faces this much.
 const ALONG: f64 = 5e-5;
 /// The most planes that a cast rests on.
@@ -66,8 +66,11 @@ impl Sweep<'_> {
         let distance = f64::from(cast.distance).min(4.0 * MAX_COORDINATE);
         let reach = &Cell::new(distance);
         let path = Some(Path::new(direction, reach));
-        let region =
-            Region { centre: DVec3::ZERO, half: DVec3::splat(radius + 2.0 * TOUCH * metre), path };
+        let region = Region {
+            centre: DVec3::ZERO,
+            half: DVec3::splat(radius + 2.0 * CONTACT_GAP * metre),
+            path,
+        };
         let rests = [Gap { distance: 0.0, normal: DVec3::ZERO }; MAX_RESTS];
         let mut sweep = Sweep {
             direction,
@@ -123,7 +126,7 @@ impl Sweep<'_> {
     }
 
     fn touch(&self) -> f64 {
-        TOUCH * self.metre
+        CONTACT_GAP * self.metre
     }
 
     fn closes_on(&self, normal: DVec3) -> bool {

@@ -21,7 +21,7 @@ const SIDELONG: f32 = 0.41;
 const ON_HANDS: std::ops::Range<usize> = 4..6;
 
 /// It is on its front once its chest faces this far down.
-const PRONE: f32 = 1.18;
+const PRONE: f32 = 0.6;
 /// The least that it takes to fold its legs, and the longest that a roll takes.
 const FOLDING: f32 = 1.61;
 const ROLLING: f32 = 4.0;

@@ -23,12 +23,12 @@ const LIFTING: f32 = 1.25;
 const RISE: f32 = 0.16;
 const SINK: f32 = 0.28;
 /// How much farther it sinks, for each unit that a foot is off the ground.
-const SETTLING: f32 = 2.00;
+const SETTLING: f32 = 2.0;
 /// The inertia that the joints of a leg move when it bears weight, and when it swings.
 const STANCE_BURDEN: f32 = 0.0038;
 const SWING_BURDEN: f32 = 0.007;
 /// How straight its legs are, at ease and in alarm, and the lowest that it crouches for a long stride.
-const STRAIGHT: f32 = 0.99;
+const STRAIGHT: f32 = 0.992;
 const CROUCH: f32 = 0.12;
 const LOWEST: f32 = 0.71;
 /// How far it leans the way that it is falling, and forward as it crouches, in radians for each unit.

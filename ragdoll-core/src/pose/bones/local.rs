@@ -1,6 +1,6 @@
 //! From every bone's matrix to the transforms that an animation system works in.
 
-use super::{Binding, Drawn, Hold};
+use super::{Binding, Drawn, Source};
 use crate::frame::Frame;
 use crate::math;
 use crate::skeleton::{Affine, Transform};
@@ -40,7 +40,7 @@ impl Binding {
             let mut local = seeded.pose[bone];
             let outer = self.hierarchy.parent(bone).map_or(1.0, size);
             local.scale *= size(bone) / outer;
-            if (self.holds[bone] == Hold::Placed || size(bone).min(outer) < 1.0)
+            if (self.sources[bone] == Source::Placed || size(bone).min(outer) < 1.0)
                 && !parent.is_collapsed()
             {
                 local = with_scale(parent.localize(affine(matrices[bone])), local);

@@ -44,7 +44,7 @@ pub(crate) struct Binding {
     /// The one that the root part is seeded from.
     root_bone: usize,
     /// For each bone.
-    holds: Vec<Hold>,
+    sources: Vec<Source>,
     /// Likewise: its anchor or the one that carries it, and its place among the passengers if it is one.
     carriers: Vec<(usize, Option<usize>)>,
     pub links: Links,
@@ -86,7 +86,7 @@ struct Passenger {
 
 /// How a bone's local transform comes about.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Hold {
+enum Source {
     /// It is as it was seeded, and so the bone follows its parent.
     Seeded,
     /// It is whatever puts the bone where the ragdoll has it.
@@ -109,7 +109,7 @@ impl Binding {
             rest,
             anchors: vec![],
             passengers: vec![],
-            holds: vec![],
+            sources: vec![],
             carriers: vec![],
             links: Links::default(),
             limbs: Limb::find_all(desc),
@@ -125,7 +125,7 @@ impl Binding {
             .dangles
             .iter()
             .flat_map(|it| &it.bones)
-            .for_each(|&bone| binding.holds[bone] = Hold::Placed);
+            .for_each(|&bone| binding.sources[bone] = Source::Placed);
         Ok(binding)
     }
 
@@ -198,8 +198,8 @@ impl Binding {
         let follows =
             |bone| self.hierarchy.parent(bone).is_some_and(|parent| !above.contains(&parent));
         let seeded = |bone| rides[bone] == Ride::Parent && (follows(bone) || above.contains(&bone));
-        self.holds = (0..rides.len())
-            .map(|bone| if seeded(bone) { Hold::Seeded } else { Hold::Placed })
+        self.sources = (0..rides.len())
+            .map(|bone| if seeded(bone) { Source::Seeded } else { Source::Placed })
             .collect();
 
         let mut carriers = vec![root; rides.len()];

@@ -1,7 +1,7 @@
 //! Lists the props that a figure may move in a slice, and what holds each up.
 
 use super::forecast::{self, length};
-use super::scene::{Prop, PropScene, Rest, SUPPORTS_PER_FIGURE, Share, Touch};
+use super::scene::{Prop, PropContact, PropScene, Rest, SUPPORTS_PER_FIGURE, Share};
 use crate::actuation::Anchor;
 use crate::collide::{ContactPoint, Lent, Region, Request, Support, find_supports};
 use crate::environment::Environment;
@@ -34,7 +34,8 @@ impl PropScene {
         pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) -> Share {
-        let (first, touches, rests) = (self.props.len(), self.touches.len(), self.rests.len());
+        let (first, prop_contacts, rests) =
+            (self.props.len(), self.prop_contacts.len(), self.rests.len());
         let foresight =
             (environment.next_push() - environment.end) as f32 + figure.progress.time_left;
         for attachment in
@@ -52,7 +53,7 @@ impl PropScene {
                 environment,
             );
             let (arm, impulse) = Default::default();
-            self.touches.extend(prop.map(|prop| Touch {
+            self.prop_contacts.extend(prop.map(|prop| PropContact {
                 found,
                 prop,
                 arm,
@@ -74,7 +75,7 @@ impl PropScene {
         }
         Share {
             props: first..self.props.len(),
-            touches: touches..self.touches.len(),
+            prop_contacts: prop_contacts..self.prop_contacts.len(),
             rests: rests..self.rests.len(),
             foresight,
         }

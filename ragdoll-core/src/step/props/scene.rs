@@ -60,7 +60,7 @@ impl Prop {
 }
 
 /// Where the figure may meet a prop.
-pub(super) struct Touch {
+pub(super) struct PropContact {
     pub found: ContactPoint,
     pub prop: usize,
     /// In this substep: from the prop's centre, how fast it closes in m/s, and its number among the couplings.
@@ -89,7 +89,7 @@ pub(super) struct Rest {
 #[derive(Clone, Default)]
 pub(in crate::step) struct Share {
     pub(super) props: Range<usize>,
-    pub(super) touches: Range<usize>,
+    pub(super) prop_contacts: Range<usize>,
     pub(super) rests: Range<usize>,
     /// From the start of the slice to the host's next push, in seconds.
     pub(super) foresight: f32,
@@ -104,7 +104,7 @@ impl Share {
 #[derive(Default)]
 pub(in crate::step) struct PropScene {
     pub(super) props: Vec<Prop>,
-    pub(super) touches: Vec<Touch>,
+    pub(super) prop_contacts: Vec<PropContact>,
     pub(super) rests: Vec<Rest>,
 }
 
@@ -117,24 +117,24 @@ impl PropScene {
         self.clear();
         let figures = Self::PLANNED + figures.clamp(1, MOST_FIGURES);
         self.props.reserve(figures * MAX_PROPS);
-        self.touches.reserve(figures * CONTACTS_PER_FIGURE);
+        self.prop_contacts.reserve(figures * CONTACTS_PER_FIGURE);
         self.rests.reserve(figures * SUPPORTS_PER_FIGURE);
     }
 
     pub fn clear(&mut self) {
         self.props.clear();
-        self.touches.clear();
+        self.prop_contacts.clear();
         self.rests.clear();
     }
 
     pub fn is_full(&self) -> bool {
         self.props.len() > Self::PLANNED * MAX_PROPS
-            || self.touches.len() > Self::PLANNED * CONTACTS_PER_FIGURE
+            || self.prop_contacts.len() > Self::PLANNED * CONTACTS_PER_FIGURE
             || self.rests.len() > Self::PLANNED * SUPPORTS_PER_FIGURE
     }
 
     /// The contacts between a figure and its props.
     pub fn contacts(&self, share: &Share) -> impl Iterator<Item = &ContactPoint> + Clone {
-        self.touches[share.touches.clone()].iter().map(|touch| &touch.found)
+        self.prop_contacts[share.prop_contacts.clone()].iter().map(|touch| &touch.found)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::forecast::{length, times};
 use super::plan::NEAR;
-use super::scene::{Prop, PropScene, Share, Touch};
+use super::scene::{Prop, PropContact, PropScene, Share};
 use crate::events::Push;
 use crate::figure::Figure;
 use crate::handle::ObjectId;
@@ -87,7 +87,7 @@ impl PropScene {
     }
 
     /// Adds its contacts with them. It has this `number` among the `couplings`, and `body` gives its parts.
-    pub fn add_touches(
+    pub fn add_contacts(
         &mut self,
         share: &Share,
         (figure, number): (&Figure, usize),
@@ -95,18 +95,19 @@ impl PropScene {
         substep: &Substep,
         couplings: &mut Couplings,
     ) {
-        let (model, touches) = (figure.model(), &mut self.touches[share.touches.clone()]);
+        let (model, prop_contacts) =
+            (figure.model(), &mut self.prop_contacts[share.prop_contacts.clone()]);
         let slop = SLOP * model.scale;
-        let gap_of = |touch: &Touch, body: &Body<f32>| {
+        let gap_of = |touch: &PropContact, body: &Body<f32>| {
             let Contact { centre, normal, offset, velocity, .. } = touch.found.contact();
             normal.dot(body.origin + body.axes * centre - velocity * substep.start) - offset
         };
-        let is_nudge = |touch: &&Touch| {
+        let is_nudge = |touch: &&PropContact| {
             self.props[touch.prop].mass.mount == Mount::Walker
                 && gap_of(touch, &body(touch.found.part)) < 20.0 * slop
         };
-        let nudges = touches.iter().filter(is_nudge).count();
-        for touch in touches {
+        let nudges = prop_contacts.iter().filter(is_nudge).count();
+        for touch in prop_contacts {
             let (prop, part, contact) =
                 (&self.props[touch.prop], touch.found.part, touch.found.contact());
             let body = body(part);
@@ -174,7 +175,7 @@ impl PropScene {
 
     /// Takes stock of a substep that has been solved.
     pub fn review(&mut self, share: &Share, couplings: &Couplings) {
-        for touch in &mut self.touches[share.touches.clone()] {
+        for touch in &mut self.prop_contacts[share.prop_contacts.clone()] {
             touch.impulse = touch.coupling.map_or(Vec3::ZERO, |it| couplings.result(it).impulse);
             self.props[touch.prop].take(-touch.impulse, touch.arm);
             touch.found.change(|it| {

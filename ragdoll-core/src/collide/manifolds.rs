@@ -22,10 +22,10 @@ const BETWEEN_PRUNINGS: usize = 64;
 /// The most that one obstacle touches between the ends of a capsule: at each edge of a box.
 const MOST_BETWEEN: usize = 12;
 
-pub(super) struct Touches<F: Lanes> {
+pub(super) struct Manifolds<F: Lanes> {
     /// At the start of each capsule, at its end, and between.
     lists: [List<F>; 3],
-    /// What [`Touches::find`] kept.
+    /// What [`Manifolds::find`] kept.
     pub kept: Vec<WideContact<F>>,
     /// Whether the axis of a capsule goes through a face.
     pub pierced: bool,
@@ -33,7 +33,7 @@ pub(super) struct Touches<F: Lanes> {
     pub near_ignored: bool,
 }
 
-impl<F: Lanes> Touches<F> {
+impl<F: Lanes> Manifolds<F> {
     pub fn new(zero: F) -> Self {
         let list = |each: usize| {
             let mut room =
