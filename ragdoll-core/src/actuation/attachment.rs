@@ -34,6 +34,9 @@ const SLOWEST_RUB: f32 = 0.1;
 /// A held angle's error is closed by this share in a substep, and at most at this spin, in rad/s.
 const TURN_SHARE: f32 = 0.5;
 const FASTEST_TURN: f32 = 10.0;
+/// A small error is closed at this rate in 1/s, and this much more for each radian of it. Depenetration leaves such
+/// errors, and to close one at once would turn it into energy.
+const TURN_RATES: [f32; 2] = [2.0, 150.0];
 
 /// A grip at work.
 #[derive(Clone, Copy, Debug)]
@@ -208,7 +211,8 @@ impl Attachment {
         // No faster than it can stop, with all of its mass at twice the arm.
         let fastest =
             (self.most_force(mass) / (2.0 * mass * arm) * error.length()).sqrt().min(FASTEST_TURN);
-        let spin = self.spin + (error * (TURN_SHARE / time)).clamp_length_max(fastest);
+        let rate = (TURN_RATES[0] + TURN_RATES[1] * error.length()).min(TURN_SHARE / time);
+        let spin = self.spin + (error * rate).clamp_length_max(fastest);
         Some(Law::Turn { spin, most: self.most_force(mass) * arm * time })
     }
 

@@ -1,8 +1,8 @@
 //! Tips over a limp body that stands balanced on its legs.
 //!
 //! Straight legs need no muscle, so it would stand for seconds, and then sink to its knees. So its knees,
-//! or the hips of legs too stubby to fold, are unlocked by a small torque across them, while the legs on one side hold out for a moment, by
-//! damping. It then goes down on the other side. Both are internal, and happen once in a fall.
+//! or the hips of a biped that has none, are unlocked by a small torque across them, while the legs on one side hold
+//! out for a moment, by damping. It then goes down on the other side. Both are internal, and happen once in a fall.
 
 use crate::figure::Figure;
 use crate::math;
@@ -36,8 +36,7 @@ impl Collapse {
             return false;
         }
         let fall_time = (2.0 * anatomy.standing_height / gravity.length().max(0.01)).sqrt();
-        let holding = if anatomy.is_beast { PROPPING } else { 0.0 };
-        if self.since.is_some_and(|since| since > fall_time * PROPPING.max(holding + UNLOCKING)) {
+        if self.since.is_some_and(|since| since > fall_time * PROPPING) {
             return false;
         }
         let (root, up) = (model.topology.root, -gravity.normalize_or_zero());
@@ -60,11 +59,10 @@ impl Collapse {
         let since = *self.since.insert(self.since.map_or(0.0, |since| since + time));
         let sides =
             |weak: f32, strong: f32| if self.to_left { [weak, strong] } else { [strong, weak] };
-        let during = |start: f32, length: f32| {
-            f32::from(is_upright && (start..start + length).contains(&(since / fall_time)))
-        };
-        figure.controls.unlock = sides(during(0.0, UNLOCKING), during(holding, UNLOCKING));
-        figure.controls.prop = sides(0.0, during(0.0, PROPPING));
+        let [unlock, prop] =
+            [UNLOCKING, PROPPING].map(|length| f32::from(is_upright && since < fall_time * length));
+        figure.controls.unlock = sides(unlock, if anatomy.is_beast { 0.0 } else { unlock });
+        figure.controls.prop = sides(0.0, prop);
         is_upright
     }
 }

@@ -76,7 +76,8 @@ impl Rays<'_> {
         let entry = |from: Vec3, to: Vec3| {
             let cast = self.ray(from, (to - from).try_normalize()?, from.distance(to));
             let face = self.face(&cast, self.scenery.cast(&cast)?);
-            (face.material.mover.is_none() && subject.solids.has(&face.material)).then_some(face)
+            let is_solid = face.material.mover.is_none() && subject.solids.has(&face.material);
+            (is_solid && !self.is_low_ledge(&face, subject)).then_some(face)
         };
         let doubtful = subject.horizon.suspicious
             || subject.survey.speed > 2.0
@@ -187,6 +188,17 @@ impl Rays<'_> {
         let is_near = |hit: Hit| hit.distance < height + 0.02 * radius;
         height > 0.999 * centre.distance(face.point)
             || self.scenery.cast(&self.ray(centre, -face.normal, radius)).is_some_and(is_near)
+    }
+
+    /// Whether a `face` hangs too low over the ground for the subject to fit under it. To be brought back through such
+    /// a one is to be pressed into the ground.
+    fn is_low_ledge(&self, face: &Face, subject: &Subject<'_>) -> bool {
+        let radii = subject.model.world_capsules.iter().map(|(_, capsule)| capsule.radius);
+        let fits = |thickest: f32| {
+            let under = face.point + self.down * (0.1 * thickest);
+            self.scenery.ground(&self.ray(under, self.down, 1.9 * thickest)).is_none()
+        };
+        face.normal.dot(self.down) > 0.7 && !fits(radii.fold(0.0, f32::max))
     }
 
     fn ray(&self, from: Vec3, direction: Vec3, distance: f32) -> Cast {

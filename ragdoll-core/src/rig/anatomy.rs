@@ -7,14 +7,16 @@ use crate::math;
 use glam::Vec3;
 use std::sync::Arc;
 
+/// The cosine of the tilt within which a leg is straight under its hip.
+const PLUMB: f32 = 0.95;
+
 /// A chain of parts from the trunk to the ground.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
     /// The first part below the thigh that hangs on a hinge.
     pub shank: Option<usize>,
-    pub thigh: usize,
-    /// How much shorter its hinges can make it, in standing heights.
-    pub fold: f32,
+    /// Its top, if it has no such hinge and stands straight under its hip.
+    pub stilt: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,13 +63,10 @@ impl Anatomy {
             |top| std::iter::successors(Some(top), |&it: &usize| children[it].first().copied());
         let tops = desc.joints.iter().filter(|joint| is_leg(joint.child) && !is_leg(joint.parent));
         let leg = |thigh: usize| {
-            let knees = || chain(thigh).skip(1).filter(|&it| is_hinged(it));
-            let fold = |knee: usize| {
-                2.0 * (parts[thigh].position.y - parts[knee].position.y)
-                    .min(parts[knee].position.y - ground)
-                    / standing_height
-            };
-            Leg { shank: knees().next(), thigh, fold: knees().map(fold).fold(0.0, f32::max) }
+            let shank = chain(thigh).skip(1).find(|&it| is_hinged(it));
+            let way = parts[thigh].frame().to_outer(centres[thigh]) - parts[thigh].position;
+            let is_plumb = way.y < -PLUMB * way.length();
+            Leg { shank, stilt: (shank.is_none() && is_plumb).then_some(thigh) }
         };
 
         let heavier = |a: usize, b: usize| if parts[b].mass > parts[a].mass { b } else { a };

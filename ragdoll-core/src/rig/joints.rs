@@ -3,7 +3,7 @@
 //! What a desc leaves open is scaled from the limb that swings about the joint, as a pendulum in the
 //! Earth's gravity, so a mouse and a giant move alike in their own time.
 
-use super::anatomy::Anatomy;
+use super::anatomy::{Anatomy, Leg};
 use super::inertia::{Pendulum, Solid};
 use super::layout::{Hamstring, Joint};
 use super::points::size;
@@ -36,12 +36,9 @@ const STIFFEST: f32 = 1e5;
 const STRAIGHT_LIFT: f32 = 80.0 * PI / 180.0;
 /// How far the other thigh can be back meanwhile.
 const BACK_LIFT: f32 = 17.0 * PI / 180.0;
-/// The lever at which a leg's share of the weight unlocks its knee, as a share of the standing height.
+/// The lever at which a leg's share of the weight unlocks it, as a share of the standing height.
 const BIPED_UNLOCK_LEVER: f32 = 0.2;
 const BEAST_UNLOCK_LEVER: f32 = 0.1;
-/// The same for the hip of a leg that cannot fold. It falls to nothing for a leg that folds by this share of that height.
-const HIP_UNLOCK_LEVER: f32 = 0.2;
-const FOLDING: f32 = 0.7;
 /// The same for what props it up, for each rad/s at a standing height of a metre.
 const BIPED_PROP_LEVER: f32 = 0.05;
 const BEAST_PROP_LEVER: f32 = 10.0;
@@ -137,9 +134,9 @@ impl Joints<'_> {
         let unlock = match joint.kind {
             JointKind::Hinge { bend } => unlock * bend.middle().signum(),
             JointKind::Ball { swing_x, .. } => {
-                let leg = anatomy.legs.iter().find(|leg| leg.thigh == joint.child);
-                let stiffness = leg.map_or(0.0, |leg| (1.0 - leg.fold / FOLDING).max(0.0));
-                HIP_UNLOCK_LEVER * stiffness * 1.0_f32.copysign(swing_x.middle())
+                let is_stilt = |leg: &Leg| leg.stilt == Some(joint.child);
+                let is_unlocked = anatomy.legs.len() == 2 && anatomy.legs.iter().any(is_stilt);
+                f32::from(is_unlocked) * unlock.copysign(swing_x.middle())
             }
         };
         (

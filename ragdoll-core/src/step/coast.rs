@@ -22,6 +22,8 @@ const GRACE: f32 = 0.75;
 const STOPPED: f32 = 0.5;
 /// How fast it rises or sinks in water, in m/s.
 const WATER_SPEED: f32 = 2.0;
+/// The share of its friction that slows a body that has yet to go down. Its legs are swept along, and it tumbles.
+const TUMBLING: f32 = 0.5;
 /// With no ground within this under it, in metres, it has left the level.
 const DEEPEST_DROP: f32 = 2000.0;
 
@@ -30,6 +32,8 @@ struct Landing {
     hit: Hit,
     /// The speed that it came down with, in m/s.
     speed: f32,
+    /// Whether its root is still well off the ground.
+    is_high: bool,
 }
 
 impl Store {
@@ -259,7 +263,8 @@ fn fly(
             let gap = hit.distance - climb - depth / hit.normal.dot(up).max(0.5);
             (falling * time > gap - 0.02 && falling > -1e-3).then(|| {
                 travel = level - up * gap.max(-level.length());
-                Landing { hit, speed: falling }
+                let is_high = depth > 0.5 * figure.model().reach;
+                Landing { hit, speed: falling, is_high }
             })
         });
     let mut carrier = figure
@@ -268,7 +273,7 @@ fn fly(
         .map(|carrier| Carrier { aloft_for: carrier.aloft_for + time, ..carrier });
     carrier = carrier.filter(|carrier| carrier.aloft_for < super::report::LONGEST_HOP);
     let mut change = velocity - before;
-    if let Some(Landing { hit: Hit { surface, .. }, .. }) = landing {
+    if let Some(Landing { hit: Hit { surface, .. }, is_high, .. }) = landing {
         let friction = (figure.model().friction * surface.friction.max(0.0)).sqrt().min(1e3);
         let motion = environment
             .scenery
@@ -279,7 +284,8 @@ fn fly(
         let ground = carrier.map_or(Vec3::ZERO, |carrier| carrier.motion.velocity_at(root));
         let relative = velocity + figure.carrier_velocity() - ground;
         let (pressing, sliding) = (-relative.dot(up), relative - up * relative.dot(up));
-        change += up * pressing - sliding.clamp_length_max(friction * pressing.max(0.0));
+        let grip = friction * pressing.max(0.0) * if is_high { TUMBLING } else { 1.0 };
+        change += up * pressing - sliding.clamp_length_max(grip);
     }
     figure.transport(root + travel.as_dvec3(), Quat::IDENTITY);
     figure.set_velocities(|_, own| own + change);

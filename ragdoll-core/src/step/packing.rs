@@ -71,7 +71,7 @@ impl<F: Lanes> Packer<F> {
         for (lane, slice) in slices.iter().enumerate().take(seats.len()).filter(|it| it.1.actuated)
         {
             self.set_targets(members[slice.member].figure, lane);
-            self.set_rubs(members[slice.member].figure, lane);
+            self.add_grip_friction(members[slice.member].figure, lane);
         }
     }
 
@@ -92,7 +92,7 @@ impl<F: Lanes> Packer<F> {
     }
 
     /// Has the joints that bear the pull of a figure's grips resist turning, as the grips do.
-    fn set_rubs(&mut self, figure: &Figure, lane: usize) {
+    fn add_grip_friction(&mut self, figure: &Figure, lane: usize) {
         let attachments =
             figure.actuation.get().into_iter().flat_map(|it| it.attachments.iter().flatten());
         for attachment in attachments {
