@@ -37,7 +37,7 @@ pub(crate) struct Rest {
     /// Where the middle of its points has stayed, and for how many seconds.
     spot: DVec3,
     stayed_for: f32,
-    /// While it is settled, how far other bodies have moved where they touch it, in metres.
+    /// While it is settled, how far other bodies and props have moved where they touch it, in metres.
     nudged: f32,
 }
 

@@ -26,7 +26,7 @@ use crate::rig::Model;
 const OPEN_TRAVEL: f32 = 2.0;
 const FACE_TRAVEL: f32 = 0.25;
 
-/// A sleeper that something slow is this deep in wakes.
+/// Something slow may be this deep in a sleeper, in metres, without disturbing it.
 const LEGAL_DEPTH: f32 = 0.003;
 /// A neighbour slower than this, in m/s, wakes a frozen figure only once it has moved into it.
 const CRAWL: f32 = 0.02;
@@ -42,6 +42,8 @@ pub(crate) enum Threat {
     },
     /// It meets something that does not move with it.
     Blow,
+    /// Something slow is in it, and moves against it at this speed, in m/s.
+    Creep(f32),
 }
 
 /// The space that a figure may sweep in its next slice.
@@ -356,15 +358,16 @@ impl<F: Lanes> NarrowPhase<F> {
         };
         let Some(met) = self.found.iter().find(foreign) else { return Threat::None };
         let object = met.material.object;
-        let is_brisk = |found: &ContactPoint| {
-            survey.velocity.distance(found.contact().velocity.into()) > CRAWL
-        };
+        let slip = |found: &ContactPoint| survey.velocity.distance(found.contact().velocity.into());
+        let speed = self.found.iter().filter(foreign).map(slip).fold(0.0, f32::max);
         if figure.support.carrier.is_none()
             && self.found.iter().all(|found| found.material.object == object)
         {
             Threat::Leaving { object, friction: met.contact().friction }
-        } else if self.found.iter().filter(foreign).any(is_brisk) || depth > LEGAL_DEPTH {
+        } else if speed > CRAWL {
             Threat::Blow
+        } else if depth > LEGAL_DEPTH {
+            Threat::Creep(speed)
         } else {
             Threat::None
         }

@@ -69,7 +69,9 @@ impl Waker<'_> {
                         Threat::Leaving { object, friction } => {
                             !self.board(index, object, friction, environment)
                         }
-                        Threat::Blow => {
+                        // One that fell asleep in a wedge must not be woken by every tremor of it.
+                        Threat::Creep(speed) if is_light && !self.nudge(index, speed) => false,
+                        Threat::Blow | Threat::Creep(_) => {
                             self.store.may_wake(index)
                                 || !is_light && self.is_struck(index, change.object, environment)
                         }
@@ -86,6 +88,11 @@ impl Waker<'_> {
         }
         self.store.order = near;
         self.store.sleepers.drop_chart();
+    }
+
+    /// Notes that a prop moves against a sleeper at this `speed`. Returns whether it has now gone far enough to disturb it.
+    fn nudge(&mut self, index: usize, speed: f32) -> bool {
+        self.store.slots[index].rest.nudge(&self.store.figures[index], speed * STEP as f32)
     }
 
     /// Whether an `object` would move a sleeper that is not solved.

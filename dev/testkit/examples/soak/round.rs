@@ -86,9 +86,8 @@ pub fn play(models: &Models, seed: u32, traced: Option<usize>) -> Result<Vec<Out
     let (piles, rate) = (dice.below(8) == 0, [60.0, 60.0, 30.0, 75.0][dice.below(4)]);
     let [has_doors, hitches, severs, balances] = [(); 4].map(|()| dice.below(4) == 0);
     let mut doors = vec![];
-    // Around the thick of the crowd, where a few bodies meet each.
     for side in [DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter().filter(|_| has_doors) {
-        if let Some(foot) = ground(level, spot + side * 7.0, 1.0, 0.0, random) {
+        if let Some(foot) = ground(level, spot + side * 2.5, 1.0, 0.0, random) {
             doors.push(Door::new(&mut world, foot, random.between(-3.2, 3.2))?);
         }
     }

@@ -15,36 +15,36 @@ use crate::rig::Limb;
 use glam::Vec3;
 
 /// The first two keys last until its chest faces up no more than this.
-const SUPINE: f32 = 0.55;
-const SIDELONG: f32 = 0.41;
+const SUPINE: f32 = 0.35;
+const SIDELONG: f32 = 0.18;
 /// The keys in which the hands are on the ground.
 const ON_HANDS: std::ops::Range<usize> = 4..6;
 
 /// It is on its front once its chest faces this far down.
-const PRONE: f32 = 0.6;
+const PRONE: f32 = 0.54;
 /// The least that it takes to fold its legs, and the longest that a roll takes.
 const FOLDING: f32 = 1.61;
 const ROLLING: f32 = 4.0;
 /// The help for each radian that the trunk is off, for each unit of its spin, and for each that its weight is off.
-const RIGHTING: f32 = 0.89;
-const DAMPING: f32 = 0.71;
-const CENTRING: f32 = 1.92;
+const RIGHTING: f32 = 1.21;
+const DAMPING: f32 = 0.50;
+const CENTRING: f32 = 2.49;
 /// How far ahead it looks at where its weight is going.
-const FORESIGHT: f32 = 0.84;
+const FORESIGHT: f32 = 0.89;
 /// The help in a roll.
-const ROLL_HELP: f32 = 0.2609;
+const ROLL_HELP: f32 = 0.19;
 /// A slope across it that is steeper than this decides which way it rolls, and which foot it plants.
 const BANKED: f32 = 0.1239;
 /// A hand is moved once its arm is this straight, until it is this near its place, and at this rate for each beat.
-const STRETCHED: f32 = 0.87;
-const NEAR: f32 = 0.1674;
-const REACHING: f32 = 4.35;
+const STRETCHED: f32 = 0.85;
+const NEAR: f32 = 0.12;
+const REACHING: f32 = 4.69;
 /// How fast arms push, for each beat, and the fastest.
-const PUSHING: f32 = 1.71;
-const PUSH: f32 = 0.41;
+const PUSHING: f32 = 0.98;
+const PUSH: f32 = 0.43;
 /// The inertia that the joints of a leg and of an arm move.
-const LEG_BURDEN: f32 = 0.0101;
-const ARM_BURDEN: f32 = 0.0336;
+const LEG_BURDEN: f32 = 0.0118;
+const ARM_BURDEN: f32 = 0.0376;
 
 /// The stage in which its legs lift it.
 pub(super) const ON_FEET: usize = KEY_COUNT;
