@@ -20,7 +20,7 @@ pub fn rotate(q: Quat, v: Vec3) -> Vec3 {
     v + t * q.w + q.xyz().cross(t)
 }
 
-/// [`compose`] in one vector register, for the many bones of a skeleton. It rounds differently.
+/// [`compose`] in one vector register, for the many bones and dangles of a skeleton. It rounds differently.
 #[inline(always)]
 pub fn compose_wide(a: Quat, b: Quat) -> Quat {
     let (a, b) = (Vec4::from(a), Vec4::from(b));

@@ -86,9 +86,9 @@ fn a_spiders_legs_are_no_wings_and_each_has_a_knee() {
 
 #[test]
 #[cfg_attr(not(models), ignore = "set RAGDOLL_MODELS")]
-fn a_t_rex_that_drops_dead_ends_on_its_side_and_one_with_no_knees_slumps() {
+fn a_t_rex_that_drops_dead_ends_on_its_side_and_one_with_no_knees_on_its_back() {
     for (name, height, part, least) in
-        [("more/m2m_trex.glb", 4.0, "Hips", 60.0), ("kenney_mini.glb", 1.8, "torso", 25.0)]
+        [("more/m2m_trex.glb", 4.0, "Hips", 60.0), ("kenney_mini.glb", 1.8, "torso", 45.0)]
     {
         let scene =
             format!("seconds = 9\nfps = 1\n{FLOOR}[[figure]]\nmodel = '{name}'\nheight = {height}");

@@ -25,6 +25,7 @@ impl<'a> Vicinity<'a> {
     }
 
     /// Becomes that of another ball, and of the way to it `from` a point. Returns whether it holds anything.
+    #[inline]
     pub fn move_to(&mut self, from: Vec3, centre: Vec3, radius: f32, solids: Solids<'_>) -> bool {
         let (min, max) = (from.min(centre - radius), from.max(centre + radius));
         self.count = 0;
@@ -54,15 +55,19 @@ impl<'a> Vicinity<'a> {
 
     /// The nearest plane to a ball, and the nearest that that one does not hide. They face the side that is
     /// reached `from` a point which is in the open.
+    #[inline]
     pub fn planes(&self, from: Vec3, centre: Vec3, radius: f32) -> [Option<Tangent>; 2] {
         let mut kept: [Option<(f32, Tangent)>; 2] = [None; 2];
+        let (min, max) = (from.min(centre - radius), from.max(centre + radius));
         let hides = |(normal, point): Tangent, other: Tangent| {
             normal.dot(other.1 - point) < 1e-3 && normal.dot(other.0) > 0.1
         };
         for &index in &self.near[..self.count] {
-            let Some(own) = tangent(&self.obstacles[usize::from(index)].form, from, centre) else {
+            let obstacle = &self.obstacles[usize::from(index)];
+            if !obstacle.overlaps(min, max) {
                 continue;
-            };
+            }
+            let Some(own) = tangent(&obstacle.form, from, centre) else { continue };
             let gap = own.0.dot(centre - own.1);
             if gap >= radius {
                 continue;
@@ -83,6 +88,7 @@ impl<'a> Vicinity<'a> {
     }
 }
 
+#[inline(always)]
 fn tangent(form: &Form, from: Vec3, centre: Vec3) -> Option<Tangent> {
     let way = Segment::<f32>::new(from.into(), (centre - from).into());
     let ball = Ball::<f32> { centre: centre.into(), heading: centre.into(), radius: 0.0 };

@@ -136,7 +136,8 @@ impl Joints<'_> {
             JointKind::Ball { swing_x, .. } => {
                 let is_stilt = |leg: &Leg| leg.stilt == Some(joint.child);
                 let is_unlocked = anatomy.legs.len() == 2 && anatomy.legs.iter().any(is_stilt);
-                f32::from(is_unlocked) * unlock.copysign(swing_x.middle())
+                // Backward, since it would otherwise come to rest on its hands.
+                f32::from(is_unlocked) * unlock.copysign(-swing_x.middle())
             }
         };
         (

@@ -6,7 +6,7 @@ use crate::limits::MAX_RIG_SIZE;
 use crate::math;
 use crate::pose::{Cluster, Link, Outline, Swing};
 use crate::skeleton::DangleKind;
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec2};
 
 /// The weight that a dangle's stiffness is measured against, in m/s².
 const EARTH: f32 = 9.81;
@@ -61,21 +61,22 @@ struct Depth {
     normal: Vec3,
 }
 
-/// `turn`, turned on by a rotation vector that is well under a radian long.
+/// `turn`, turned on by a rotation vector that is well under a radian long. It is not of unit length.
 #[inline]
 fn turned(turn: Quat, by: Vec3) -> Quat {
-    math::normalize(math::compose(Quat::from_vec4((by * 0.5).extend(1.0)), turn))
+    math::compose_wide(Quat::from_vec4((by * 0.5).extend(1.0)), turn)
 }
 
 /// About the rotation vector from one turn to another.
 #[inline]
 fn between(from: Quat, to: Quat) -> Vec3 {
-    let turn = math::compose(to, from.conjugate());
+    let turn = math::compose_wide(to, from.conjugate());
     turn.xyz() * 2.0_f32.copysign(turn.w)
 }
 
 impl Pendulum<'_> {
     /// Moves a `swing` on for a `time`, as if nothing were in its way.
+    #[inline]
     pub fn predict(&self, swing: &mut Swing, time: f32) {
         let (Outline { centre, gyration, .. }, Mount { neutral, velocity, gravity, strength }) =
             (*self.outline, self.mount);
@@ -116,6 +117,7 @@ impl Pendulum<'_> {
     }
 
     /// Turns a predicted `swing` out of the `body`, and then out of the `scenery`, and finds its new spin.
+    #[inline]
     pub fn correct(
         &self,
         swing: &mut Swing,
@@ -167,11 +169,13 @@ impl Pendulum<'_> {
         }
         let mut best = (turn, self.deepest(turn, barriers, far));
         let mut last = best.1;
+        let (slop, mut before) = (SLOP * self.outline.reach, 0.0);
         for _ in 0..ROUNDS {
-            if last.depth < SLOP * self.outline.reach {
+            // It is clear, or the end of its range holds it where it is.
+            if last.depth < slop || (last.depth - before).abs() < slop {
                 break;
             }
-            turn = self.push(turn, last);
+            (turn, before) = (self.push(turn, last), last.depth);
             last = self.deepest(turn, barriers, far);
             if last.depth < best.1.depth {
                 best = (turn, last);
@@ -182,12 +186,15 @@ impl Pendulum<'_> {
 
     /// Turns the middle of a cluster out of the body.
     fn lean_on(&self, turn: Quat, &Barrier { cluster, normal, offset }: &Barrier) -> Quat {
-        let arm =
-            math::rotate(math::compose(self.mount.neutral, turn), self.clusters[cluster].centre);
+        let arm = math::rotate(
+            math::compose_wide(self.mount.neutral, turn),
+            self.clusters[cluster].centre,
+        );
         let depth = offset - arm.dot(normal);
         if depth > 0.0 { self.push(turn, Depth { depth, arm, normal }) } else { turn }
     }
 
+    #[inline(always)]
     fn push(&self, turn: Quat, Depth { depth, arm, normal }: Depth) -> Quat {
         let (lever, least) = (arm.cross(normal), 0.1 * self.outline.reach);
         let by = (lever * (depth / (lever.length_squared() + least * least)))
@@ -195,8 +202,10 @@ impl Pendulum<'_> {
         self.limit(turned(turn, math::rotate(self.mount.neutral.conjugate(), by)))
     }
 
+    #[inline(always)]
     fn deepest(&self, turn: Quat, barriers: &[Barrier], far: bool) -> Depth {
-        let (rotation, mut deepest) = (math::compose(self.mount.neutral, turn), Depth::default());
+        let (rotation, mut deepest) =
+            (math::compose_wide(self.mount.neutral, turn), Depth::default());
         let (mut met, mut last) = (None, None::<(Vec3, Vec3)>);
         for &Barrier { cluster, normal, offset } in barriers {
             // Most of a link's barriers are one face.
@@ -218,23 +227,22 @@ impl Pendulum<'_> {
         Depth { arm: math::rotate(rotation, cluster.point_at(local, lowest)), ..deepest }
     }
 
-    /// The nearest turn within its ranges, where those of its two swings span an ellipse.
+    /// The nearest turn within its ranges, where those of its two swings span an ellipse. `turn` may have any length.
+    #[inline(always)]
     fn limit(&self, turn: Quat) -> Quat {
         let Link { axes, limits: [least, most], .. } = *self.link;
         // The tangents of half of its twist, and of its swings before that.
-        let own =
-            math::rotate(axes.conjugate(), turn.xyz()) / turn.w.abs().max(1e-3).copysign(turn.w);
-        let swing =
-            Vec3::new(own.x + own.z * own.y, 0.0, own.z - own.x * own.y) / (1.0 + own.y * own.y);
-        let share = (swing
-            / Vec3::select(swing.cmplt(Vec3::ZERO), -least, most).max(Vec3::splat(1e-6)))
-        .length_squared();
-        let twist = own.y.clamp(least.y, most.y);
+        let own = math::rotate(axes.conjugate(), turn.xyz())
+            * turn.w.abs().max(1e-3).copysign(turn.w).recip();
+        let swing = vec2(own.x + own.z * own.y, own.z - own.x * own.y) / (1.0 + own.y * own.y);
+        let range = Vec2::select(swing.cmplt(Vec2::ZERO), -least.xz(), most.xz());
+        let share = (swing / range.max(Vec2::splat(1e-6))).length_squared();
+        let twist = own.y.max(least.y).min(most.y);
         if share <= 1.0 && twist == own.y {
-            return turn;
+            return math::normalize(turn);
         }
         let swing = swing / share.sqrt().max(1.0);
-        let own = Vec3::new(swing.x - swing.z * twist, twist, swing.z + swing.x * twist);
+        let own = Vec3::new(swing.x - swing.y * twist, twist, swing.y + swing.x * twist);
         math::normalize(Quat::from_vec4(math::rotate(axes, own).extend(1.0)))
     }
 }

@@ -78,6 +78,9 @@ impl Batch<'_, '_> {
         figure.state.prefetch();
         slot.rest.prefetch();
         prefetch(&slot.earlier_rotations);
+        prefetch(&slot.swings.all);
+        prefetch(&slot.bones.outlines.links);
+        prefetch(&slot.bones.outlines.clusters);
         prefetch(self.pool.around(&figure.region).obstacles);
     }
 }

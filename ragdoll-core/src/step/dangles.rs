@@ -27,6 +27,8 @@ const LOOKOUT: f32 = 1.5;
 const SWALLOWED: f32 = 0.6;
 /// The most capsules of the body that hair and cloth lie on.
 const MOST_CAPSULES: usize = 40;
+/// Links that hang from none of each other swing together, up to this many, so that their arithmetic overlaps.
+const RUN: usize = 4;
 
 pub(super) fn swing_dangles(batch: &mut Batch<'_, '_>) {
     for Member { figure, slot, .. } in batch.members.iter_mut() {
@@ -135,75 +137,127 @@ struct Dangling<'a> {
     capsules: &'a [([Vec3; 2], f32)],
 }
 
+/// A link that has swung freely, and has yet to meet anything.
+#[derive(Clone, Copy, Default)]
+struct Swung {
+    mount: Mount,
+    joint: Vec3,
+    /// A point that is on the right side of whatever it meets.
+    open: Vec3,
+    before: Quat,
+    /// How far it is drawn as the game has it, 0 to 1.
+    animated: f32,
+}
+
+impl Swung {
+    /// Blends its `swing` with the game's animation, and returns its frame.
+    fn draw(&self, swing: &mut Swing) -> Frame {
+        if self.animated > 0.0 {
+            swing.turn[0] = math::blend(swing.turn[0], Quat::IDENTITY, self.animated);
+            swing.slip[0] *= 1.0 - self.animated;
+        }
+        Frame {
+            position: self.joint + math::rotate(self.mount.neutral, swing.slip[0]),
+            rotation: math::compose_wide(self.mount.neutral, swing.turn[0]),
+        }
+    }
+}
+
 impl Dangling<'_> {
     fn step(&self, swings: &mut [Swing], surroundings: &mut Surroundings<'_>, time: f32) {
-        let (figure, links, factor) = (self.figure, &self.binding.links.all, surroundings.factor);
+        let (figure, links) = (self.figure, &self.binding.links.all);
         let gravity = figure.gravity(surroundings.environment.gravity)
             * weight_left(figure, surroundings.environment.waters)
-            / factor;
+            / surroundings.factor;
         let mut barriers = [Barrier::default(); 3 * MOST_CLUSTERS];
         // Each link's joint and rotation.
         with_frames(links.len(), |frames| {
-            for (index, (link, outline)) in links.iter().zip(&self.outlines.links).enumerate() {
-                let Some(part) = figure.rig.own_part(link.part) else { continue };
-                let above = link
-                    .parent
-                    .map_or_else(|| self.binding.carrier(link.bone, self.parts), |it| frames[it]);
-                let (joint, neutral) = (above.to_outer(outline.offset), above.rotation);
-                let body =
-                    Body::fit(figure.model(), &figure.model().constants, &figure.state, part);
-                let arm = (joint - self.parts[link.part].position) * factor;
-                let mut velocity = Vec3::from(body.velocity_at(arm.into())) / factor;
-                // A link feels the swing of the one above it, but not of that one's own, or a chain would whip.
-                velocity += link
-                    .parent
-                    .map_or(Vec3::ZERO, |it| swings[it].spin.cross(joint - above.position));
-                let motor = figure.actuation.get().map(|it| it.motors[part]).unwrap_or_default();
-                let strength = if link.kind == DangleKind::Extremity {
-                    motor.activation.min(1.0)
-                } else {
-                    0.0
-                };
-                let mount = Mount { neutral, velocity, gravity, strength };
-                let pendulum = Pendulum { link, outline, clusters: &self.outlines.clusters, mount };
-
-                let swing = &mut swings[index];
-                let before = swing.turn[0];
-                pendulum.predict(swing, time);
-                let own =
-                    Frame { position: joint, rotation: math::compose(neutral, swing.turn[0]) };
-                let open = if link.parent.is_some() {
-                    above.position.midpoint(joint)
-                } else {
-                    self.parts[link.part].to_outer(figure.rig.0.model.centre(part))
-                };
-                let leaning = self.find_body(link, own, &mut barriers);
-                let count =
-                    leaning + surroundings.find(&pendulum, open, own, &mut barriers[leaning..]);
-                let lift = pendulum.lift(&mut barriers[leaning..count]);
-                pendulum.correct(
-                    swing,
-                    before,
-                    [&barriers[..leaning], &barriers[leaning..count]],
-                    time,
-                );
-                swing.slip[0] += math::rotate(neutral.conjugate(), lift);
-                if !(swing.turn[0].is_finite()
-                    && (swing.slip[0] + swing.spin + velocity).is_finite())
-                {
-                    *swing = Swing::default();
+            let mut first = 0;
+            while first < links.len() {
+                let is_ready = |link: &&Link| link.parent.is_none_or(|it| it < first);
+                let count = links[first..].iter().take(RUN).take_while(is_ready).count().max(1);
+                let mut run = [None; RUN];
+                for (index, swung) in (first..first + count).zip(&mut run) {
+                    *swung = self.predict(index, swings, frames, gravity, time);
                 }
-                // What is animated is drawn as the game has it.
-                if motor.animated > 0.0 {
-                    swing.turn[0] = math::blend(swing.turn[0], Quat::IDENTITY, motor.animated);
-                    swing.slip[0] *= 1.0 - motor.animated;
+                for (index, swung) in (first..).zip(&run) {
+                    if let Some(swung) = swung {
+                        let swing = &mut swings[index];
+                        self.correct(index, swung, swing, surroundings, &mut barriers, time);
+                        frames[index] = swung.draw(swing);
+                    }
                 }
-                frames[index] = Frame {
-                    position: joint + math::rotate(neutral, swing.slip[0]),
-                    rotation: math::compose(neutral, swing.turn[0]),
-                };
+                first += count;
             }
         });
+    }
+
+    fn pendulum(&self, index: usize, mount: Mount) -> Pendulum<'_> {
+        let (link, outline) = (&self.binding.links.all[index], &self.outlines.links[index]);
+        Pendulum { link, outline, clusters: &self.outlines.clusters, mount }
+    }
+
+    /// Lets a link swing, unless its part has been cut off. `frames` has those that it may hang from.
+    #[inline(always)]
+    fn predict(
+        &self,
+        index: usize,
+        swings: &mut [Swing],
+        frames: &[Frame],
+        gravity: Vec3,
+        time: f32,
+    ) -> Option<Swung> {
+        let (figure, link) = (self.figure, &self.binding.links.all[index]);
+        let (part, factor) = (figure.rig.own_part(link.part)?, figure.rig.factor());
+        let above = link
+            .parent
+            .map_or_else(|| self.binding.carrier(link.bone, self.parts), |it| frames[it]);
+        let joint = above.to_outer(self.outlines.links[index].offset);
+        let arm = (joint - self.parts[link.part].position) * factor;
+        let body = Body::of(figure.model(), &figure.state, part);
+        let mut velocity = Vec3::from(body.velocity_at(arm.into())) / factor;
+        // A link feels the swing of the one above it, but not of that one's own, or a chain would whip.
+        velocity +=
+            link.parent.map_or(Vec3::ZERO, |it| swings[it].spin.cross(joint - above.position));
+        let (activation, animated) = figure
+            .actuation
+            .get()
+            .map_or((0.0, 0.0), |it| (it.motors[part].activation, it.motors[part].animated));
+        let strength = if link.kind == DangleKind::Extremity { activation.min(1.0) } else { 0.0 };
+        let mount = Mount { neutral: above.rotation, velocity, gravity, strength };
+        let open = if link.parent.is_some() {
+            above.position.midpoint(joint)
+        } else {
+            self.parts[link.part].to_outer(figure.rig.0.model.centre(part))
+        };
+        let before = swings[index].turn[0];
+        self.pendulum(index, mount).predict(&mut swings[index], time);
+        Some(Swung { mount, joint, open, before, animated })
+    }
+
+    /// Turns a link that has `swung` out of the body and the scenery. `barriers` is working memory.
+    #[inline(always)]
+    fn correct(
+        &self,
+        index: usize,
+        &Swung { mount, joint, open, before, .. }: &Swung,
+        swing: &mut Swing,
+        surroundings: &mut Surroundings<'_>,
+        barriers: &mut [Barrier],
+        time: f32,
+    ) {
+        let pendulum = self.pendulum(index, mount);
+        let rotation = math::compose_wide(mount.neutral, swing.turn[0]);
+        let own = Frame { position: joint, rotation };
+        let leaning = self.find_body(pendulum.link, own, barriers);
+        let count = leaning + surroundings.find(&pendulum, open, own, &mut barriers[leaning..]);
+        let lift = pendulum.lift(&mut barriers[leaning..count]);
+        pendulum.correct(swing, before, [&barriers[..leaning], &barriers[leaning..count]], time);
+        swing.slip[0] += math::rotate(mount.neutral.conjugate(), lift);
+        if !(swing.turn[0].is_finite() && (swing.slip[0] + swing.spin + mount.velocity).is_finite())
+        {
+            *swing = Swing::default();
+        }
     }
 
     /// Writes where the body stops a `link` of hair or cloth that is in this `frame`, and returns how often.

@@ -15,36 +15,36 @@ use crate::rig::Limb;
 use glam::Vec3;
 
 /// The first two keys last until its chest faces up no more than this.
-const SUPINE: f32 = 0.35;
-const SIDELONG: f32 = 0.18;
+const SUPINE: f32 = 0.33;
+const SIDELONG: f32 = 0.19;
 /// The keys in which the hands are on the ground.
 const ON_HANDS: std::ops::Range<usize> = 4..6;
 
 /// It is on its front once its chest faces this far down.
-const PRONE: f32 = 0.54;
+const PRONE: f32 = 0.60;
 /// The least that it takes to fold its legs, and the longest that a roll takes.
 const FOLDING: f32 = 1.61;
 const ROLLING: f32 = 4.0;
 /// The help for each radian that the trunk is off, for each unit of its spin, and for each that its weight is off.
-const RIGHTING: f32 = 1.21;
-const DAMPING: f32 = 0.50;
-const CENTRING: f32 = 2.49;
+const RIGHTING: f32 = 1.28;
+const DAMPING: f32 = 0.62;
+const CENTRING: f32 = 3.04;
 /// How far ahead it looks at where its weight is going.
-const FORESIGHT: f32 = 0.89;
+const FORESIGHT: f32 = 0.77;
 /// The help in a roll.
-const ROLL_HELP: f32 = 0.19;
+const ROLL_HELP: f32 = 0.16;
 /// A slope across it that is steeper than this decides which way it rolls, and which foot it plants.
 const BANKED: f32 = 0.1239;
 /// A hand is moved once its arm is this straight, until it is this near its place, and at this rate for each beat.
-const STRETCHED: f32 = 0.85;
+const STRETCHED: f32 = 0.80;
 const NEAR: f32 = 0.12;
-const REACHING: f32 = 4.69;
+const REACHING: f32 = 3.85;
 /// How fast arms push, for each beat, and the fastest.
-const PUSHING: f32 = 0.98;
-const PUSH: f32 = 0.43;
+const PUSHING: f32 = 0.92;
+const PUSH: f32 = 0.37;
 /// The inertia that the joints of a leg and of an arm move.
-const LEG_BURDEN: f32 = 0.0118;
-const ARM_BURDEN: f32 = 0.0376;
+const LEG_BURDEN: f32 = 0.0138;
+const ARM_BURDEN: f32 = 0.0288;
 
 /// The stage in which its legs lift it.
 pub(super) const ON_FEET: usize = KEY_COUNT;

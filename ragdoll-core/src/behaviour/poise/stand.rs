@@ -44,12 +44,12 @@ const SOLE_SPIN: f32 = 0.06;
 pub(super) const MOST_HELP: [f32; 2] = [0.05, 0.25];
 const HELPING: f32 = 0.67;
 /// As it rises: that help, and for each unit of its crouch, the help upward.
-const RISING_HELP: f32 = 1.00;
+const RISING_HELP: f32 = 0.82;
 const RISING_LIFT: f32 = 0.29;
 /// As it rises: the height from which it may step, the fastest that it goes up, and how hard it presses.
 const RISING_STEPS: f32 = 0.33;
-const RISING_SPEED: f32 = 0.31;
-const RISING_PRESSING: f32 = 1.12;
+const RISING_SPEED: f32 = 0.34;
+const RISING_PRESSING: f32 = 1.32;
 
 /// How a figure fares on its feet.
 pub(super) struct Balance {
