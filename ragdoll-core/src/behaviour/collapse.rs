@@ -43,11 +43,9 @@ impl Collapse {
         let rest = figure.rig.desc().parts[root].rotation;
         let turn = math::compose(Quat::from_array(figure.rotations()[root]), rest.conjugate());
         let is_upright = math::rotate(turn, Vec3::Y).dot(up) > UPRIGHT;
+        let is_standing = is_upright && figure.touching() & anatomy.leg_parts != 0;
         if self.since.is_none() {
-            if !is_upright
-                || figure.controls.pinned.is_some()
-                || figure.touching() & anatomy.leg_parts == 0
-            {
+            if !is_standing || figure.controls.pinned.is_some() {
                 return false;
             }
             // The side that it leans or moves to already.
@@ -59,8 +57,9 @@ impl Collapse {
         let since = *self.since.insert(self.since.map_or(0.0, |since| since + time));
         let sides =
             |weak: f32, strong: f32| if self.to_left { [weak, strong] } else { [strong, weak] };
-        let [unlock, prop] =
-            [UNLOCKING, PROPPING].map(|length| f32::from(is_upright && since < fall_time * length));
+        // In the air the torque would only fling the leg.
+        let unlock = f32::from(is_standing && since < fall_time * UNLOCKING);
+        let prop = f32::from(is_upright && since < fall_time * PROPPING);
         figure.controls.unlock = sides(unlock, if anatomy.is_beast { 0.0 } else { unlock });
         figure.controls.prop = sides(0.0, prop);
         is_upright

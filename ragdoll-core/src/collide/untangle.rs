@@ -99,7 +99,9 @@ pub(super) fn among_obstacles(
         .fair_root
         .and_then(|fair| entry(fair, centre.into()))
         .filter(|face| face.material.mover.is_none());
-    outlook.fair_root = if crossed.is_some() { subject.fair_root } else { Some(centre.into()) };
+    // No place within a solid is fair, or the way out of it would count as a crossing.
+    outlook.fair_root =
+        if crossed.is_some() { subject.fair_root } else { buried.is_none().then(|| centre.into()) };
     outlook.tangled = untangle(subject, crossed.or(buried), entry, found, first);
 }
 

@@ -30,6 +30,11 @@ const LEVER: f32 = 0.3;
 /// The most that a part is turned at once, in radians.
 const LARGEST_TURN: f32 = 0.3;
 
+/// How much heavier a part is made against gravity, as a multiple of its mass. A foot in the floor is then freed by
+/// bending the leg if it can be, since to lift the body adds energy. That is in full for corrections that sum to this,
+/// in metres at the size of a human. A slight error is undone the shortest way, or whatever bears a load would creep sideways.
+const LIFTING_COST: f32 = 3.0;
+const GROSS: f32 = 0.02;
 /// The most energy that a correction may seem to add as it is drawn, in J/kg.
 const SEEMING_GAIN: f32 = 0.13;
 
@@ -166,6 +171,24 @@ impl<F: Lanes> Errors<F> {
                 self.depth(-gap.width)
             });
         }
+    }
+}
+
+/// Adds to the tree the [`LIFTING_COST`], for all that is to be `corrected`.
+#[inline(always)]
+pub(super) fn add_lifting_cost<F: Lanes>(
+    model: &Model,
+    constants: &[F],
+    bodies: &Bodies<F>,
+    params: &SliceParams<F>,
+    corrected: F,
+    tree: &mut Tree<F>,
+) {
+    let share = (corrected / params.scale).times(2.0 / GROSS).plus(-1.0).saturate();
+    let (down, cost) = (params.gravity.unit(), share.times(LIFTING_COST));
+    for (index, (placed, system)) in bodies.placed.iter().zip(&mut tree.systems).enumerate() {
+        let mass = model.layout.parts.get(constants, index).mass;
+        system.stiffen(down, placed.body.arm.cross(down), mass * cost);
     }
 }
 

@@ -192,7 +192,7 @@ impl<F: Lanes> Pack<F> {
     fn depenetrate(&mut self, model: &Model) {
         let needed = self.measure_errors(model);
         if needed.lanes().iter().any(|&lane| lane > 0.0) {
-            self.add_errors(model);
+            self.add_errors(model, needed);
             self.eliminate(model);
             self.correct(model, needed);
             self.place(
@@ -346,9 +346,10 @@ impl<F: Lanes> Pack<F> {
             errors.corrected()
         }
 
-        fn add_errors(&mut self, model: &Model) {
+        fn add_errors(&mut self, model: &Model, needed: F) {
             let Self { constants, state, bodies, params, tree, .. } = self;
             bodies.weigh_at_rest(model, constants, tree);
+            depenetration::add_lifting_cost(model, constants, bodies, params, needed, tree);
             bodies.stiffen_plane(model, params, tree);
             depenetration::add_contacts(model, constants, &self.contacts, params, tree);
             depenetration::add_limits(model, constants, state, bodies, &self.joints, tree);

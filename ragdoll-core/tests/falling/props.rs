@@ -4,8 +4,8 @@ use crate::allocation::allocations;
 use crate::stage::MASS;
 use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{
-    Anchor, Grip, Mass, Mount, ObjectId, RagdollDesc, RagdollId, RagdollSet, Rig, Scenery, Seed,
-    Settings, Space, State, Surface,
+    Anchor, Cast, Grip, Mass, Mount, ObjectId, RagdollDesc, RagdollId, RagdollSet, Rig, Scenery,
+    Seed, Settings, Space, State, Surface,
 };
 use ragdoll_testkit::replay::{Dice, Script, played};
 use ragdoll_world::{Geometry, Placement, World};
@@ -176,20 +176,24 @@ fn a_mass_that_cannot_be_right_is_refused_by_its_field() {
 
 #[test]
 fn a_body_that_starts_inside_a_hull_comes_out() {
-    let mut host = Host::new(9.81, Vec3::ONE, 1.0, DVec3::X * 50.0);
     let mut dice = Dice(3);
-    let boulder: Vec<_> =
-        (0..60).map(|_| dice.vector(1.0).normalize() * vec3(4.0, 1.0, 4.0)).collect();
-    host.world
-        .add(&Geometry::convex_hull(&boulder).unwrap(), Placement::IDENTITY, Surface::default())
-        .unwrap();
-    let body = host.add(
-        Seed::default()
-            .with_position(dvec3(0.0, 0.5, 0.9))
-            .with_rotation(Quat::from_rotation_x(-1.57)),
-    );
-    (0..120).for_each(|_| _ = host.tick(1.0 / 60.0));
-    assert!(host.ragdolls.position(body).unwrap().y > 0.9);
+    for trial in 0..10 {
+        let mut host = Host::new(9.81, Vec3::ONE, 1.0, DVec3::X * 50.0);
+        let boulder: Vec<_> =
+            (0..60).map(|_| dice.vector(1.0).normalize() * vec3(4.0, 1.0, 4.0)).collect();
+        let hull = Geometry::convex_hull(&boulder).unwrap();
+        host.world.add(&hull, Placement::IDENTITY, Surface::default()).unwrap();
+        let body = host.add(
+            Seed::default()
+                .with_position(dvec3(0.0, 0.5, 0.9))
+                .with_rotation(Quat::from_rotation_x(-1.57)),
+        );
+        (0..180).for_each(|_| _ = host.tick(1.0 / 60.0));
+        let pelvis = host.ragdolls.position(body).unwrap();
+        let top = host.world.cast(&Cast::ray(pelvis.with_y(2.0), Vec3::NEG_Y, 3.0)).unwrap();
+        let over = pelvis.y - f64::from(2.0 - top.distance);
+        assert!(over > 0.07, "{trial}: {over} m over the hull");
+    }
 }
 
 #[test]
