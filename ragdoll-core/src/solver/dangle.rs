@@ -23,6 +23,8 @@ const LARGEST_TURN: f32 = 0.35;
 /// As shares of its reach: a depth that is not worth mending, and one at which it is jammed.
 const SLOP: f32 = 0.002;
 const JAMMED: f32 = 0.03;
+/// The steps that are left out for one that lies still, between those that check on it.
+const IDLE_STEPS: u8 = 3;
 
 /// A plane that one cluster must stay in front of.
 #[derive(Clone, Copy, Default)]
@@ -144,9 +146,21 @@ impl Pendulum<'_> {
         };
         swing.slip[0] = math::rotate(self.mount.neutral.conjugate(), slip);
         // What it touches takes its speed, and gives it none.
-        let is_free = swing.turn[0] == predicted;
-        let spin = between(before, swing.turn[0]) * (f32::from(is_free) / time);
+        let (is_free, turn) = (swing.turn[0] == predicted, between(before, swing.turn[0]));
+        let spin = turn * (f32::from(is_free) / time);
         swing.spin = math::rotate(self.mount.neutral, spin.clamp_length_max(FASTEST));
+        let is_lying = !is_free && swing.escape.is_none() && turn.length_squared() < SLOP * SLOP;
+        swing.idle = IDLE_STEPS * u8::from(is_lying);
+    }
+
+    /// Whether a `swing` needs no step of this `time`: it lies still, on a part that hardly moves with its `spin`.
+    #[inline]
+    pub fn is_idle(&self, swing: &Swing, spin: Vec3, time: f32) -> bool {
+        let (reach, slow) = (self.outline.reach, SLOP / time);
+        swing.idle > 0
+            && self.link.parent.is_none()
+            && self.mount.velocity.length_squared() + spin.length_squared() * (reach * reach)
+                < (slow * reach) * (slow * reach)
     }
 
     /// Tries one end of one range. A foot whose toes are tucked under has to go through the floor to point.
@@ -216,6 +230,9 @@ impl Pendulum<'_> {
             for cluster in
                 &self.clusters[if far { self.link.clusters.clone() } else { cluster..cluster + 1 }]
             {
+                if offset + cluster.radius - cluster.centre.dot(local) < deepest.depth {
+                    continue;
+                }
                 let lowest = cluster.lowest(local);
                 if offset - lowest > deepest.depth {
                     (deepest.depth, deepest.normal, met) =

@@ -39,6 +39,7 @@ pub(super) fn swing_dangles(batch: &mut Batch<'_, '_>) {
                 &mut batch.pool,
                 batch.environment,
                 (1, batch.environment.duration as f32),
+                true,
             );
         }
     }
@@ -63,6 +64,7 @@ impl Store {
                 pool,
                 environment,
                 time.map_or(DRAPING, |time| (1, time.min(DRAPING.1))),
+                false,
             );
         }
     }
@@ -75,6 +77,7 @@ fn swing(
     pool: &mut Lent<'_>,
     environment: &Environment<'_>,
     (steps, time): (usize, f32),
+    is_solved: bool,
 ) {
     let Some(binding) = figure.rig.binding().filter(|_| !figure.rig.portion().is_gear()) else {
         return;
@@ -117,6 +120,7 @@ fn swing(
                 parts,
                 capsules: &capsules[..count],
                 outlines: &bones.outlines,
+                is_solved,
             };
             (0..steps).for_each(|_| figure.step(&mut swings.all, &mut surroundings, time));
         });
@@ -135,6 +139,8 @@ struct Dangling<'a> {
     parts: &'a [Frame],
     /// The ends and the radius of each.
     capsules: &'a [([Vec3; 2], f32)],
+    /// Whether the solver moves it, so that its velocities tell whether it is still.
+    is_solved: bool,
 }
 
 /// A link that has swung freely, and has yet to meet anything.
@@ -144,7 +150,8 @@ struct Swung {
     joint: Vec3,
     /// A point that is on the right side of whatever it meets.
     open: Vec3,
-    before: Quat,
+    /// Its turn before it swung. None if it lies still, and is left as it is.
+    before: Option<Quat>,
     /// How far it is drawn as the game has it, 0 to 1.
     animated: f32,
 }
@@ -230,8 +237,14 @@ impl Dangling<'_> {
         } else {
             self.parts[link.part].to_outer(figure.rig.0.model.centre(part))
         };
-        let before = swings[index].turn[0];
-        self.pendulum(index, mount).predict(&mut swings[index], time);
+        let (pendulum, swing) = (self.pendulum(index, mount), &mut swings[index]);
+        let is_idle = self.is_solved && pendulum.is_idle(swing, body.spin.into(), time);
+        let before = (!is_idle).then_some(swing.turn[0]);
+        if is_idle {
+            swing.idle -= 1;
+        } else {
+            pendulum.predict(swing, time);
+        }
         Some(Swung { mount, joint, open, before, animated })
     }
 
@@ -246,6 +259,7 @@ impl Dangling<'_> {
         barriers: &mut [Barrier],
         time: f32,
     ) {
+        let Some(before) = before else { return };
         let pendulum = self.pendulum(index, mount);
         let rotation = math::compose_wide(mount.neutral, swing.turn[0]);
         let own = Frame { position: joint, rotation };

@@ -20,9 +20,11 @@ pub(crate) struct Swing {
     /// The turn that it is going to, since it is jammed where it is, and how many it has tried.
     pub escape: Option<Quat>,
     pub tries: u8,
+    /// For how many more steps it may be left as it lies, if its part stays still.
+    pub idle: u8,
 }
 
-plain!(Swing { turn, slip, spin, velocity, escape, tries });
+plain!(Swing { turn, slip, spin, velocity, escape, tries, idle });
 
 impl Swing {
     /// Its turn and its slip, a `share` of the way from the earlier to the latest.
