@@ -29,7 +29,7 @@ const FASTEST_REEL: f32 = 10.0;
 /// A grip rubs as a hand round a wrist does, or a body would swing from it for minutes. Its torque is
 /// its force at this arm, in metres at the size of a human, and fades below this spin, in rad/s.
 const FRICTION_ARM: f32 = 0.035;
-const SLOWEST_RUB: f32 = 0.1;
+const SLOWEST_SLIP: f32 = 0.1;
 
 /// A held angle's error is closed by this share in a substep, and at most at this spin, in rad/s.
 const TURN_SHARE: f32 = 0.5;
@@ -227,7 +227,7 @@ impl Attachment {
         let torque = self.friction_torque(scale);
         Law::Damper {
             spin: self.spin,
-            stiffness: torque * time / (turning - self.spin).length().max(SLOWEST_RUB),
+            stiffness: torque * time / (turning - self.spin).length().max(SLOWEST_SLIP),
         }
     }
 

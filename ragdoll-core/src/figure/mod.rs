@@ -302,7 +302,7 @@ impl Figure {
     /// Forgets the forces that its contacts and joints start from.
     pub fn forget_forces(&mut self) {
         let layout = &self.rig.model().layout;
-        self.state[layout.patches.start()..layout.rubbed.start()].fill(0.0);
+        self.state[layout.patches.start()..layout.friction_impulses.start()].fill(0.0);
         self.state[layout.residuals.start()..layout.carry.start()].fill(0.0);
         self.support.unload();
     }

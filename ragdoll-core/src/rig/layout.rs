@@ -241,7 +241,7 @@ pub(crate) struct Layout {
     /// The end of what a slice reads. The rest it only writes.
     pub carried_len: usize,
     /// The impulse of friction on each part over the slice, in N·s.
-    pub rubbed: Table<V3<f32>>,
+    pub friction_impulses: Table<V3<f32>>,
     pub report: Table<Report<f32>>,
     pub rotations: Table<Q4<f32>>,
     pub state_len: usize,
@@ -312,7 +312,7 @@ impl Layout {
             torques: Table::append(state, joints),
             gap_forces: Table::append(state, topology.remembered_gaps()),
             carried_len: state.next_multiple_of(MAX_WIDTH),
-            rubbed: Table::append(state, parts),
+            friction_impulses: Table::append(state, parts),
             report: Table::append(state, 1),
             rotations: Table::append(state, parts),
             state_len: state.next_multiple_of(MAX_WIDTH),

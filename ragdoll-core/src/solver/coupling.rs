@@ -373,8 +373,8 @@ impl Coupling {
                 let lack = lack - Vec3::new(0.0, products.z, products.y) * (push - self.impulse.x);
                 // No way across the normal gives more than this, so the step cannot overshoot.
                 let softest = diagonal.y.max(diagonal.z) + products.x.abs() + 1e-20;
-                let rubbing = (self.impulse + lack / softest).with_x(0.0);
-                rubbing.clamp_length_max(friction * push).with_x(push)
+                let tangent = (self.impulse + lack / softest).with_x(0.0);
+                tangent.clamp_length_max(friction * push).with_x(push)
             }
             Law::Point { most, .. } | Law::Turn { most, .. } => {
                 (self.impulse + exact(&self.give, lack)).clamp_length_max(most)

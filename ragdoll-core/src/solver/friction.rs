@@ -57,12 +57,12 @@ record! {
 pub(super) struct Friction<F> {
     terms: Vec<Term<F>>,
     /// The parts that have a term in any lane, as bits.
-    rubbing: u64,
+    touching: u64,
 }
 
 impl<F: Lanes> Friction<F> {
     pub fn new() -> Self {
-        Self { terms: vec![], rubbing: 0 }
+        Self { terms: vec![], touching: 0 }
     }
 
     pub fn shape(&mut self, zero: F, parts: usize) {
@@ -73,7 +73,7 @@ impl<F: Lanes> Friction<F> {
     #[inline(always)]
     pub fn find(&mut self, contacts: &Contacts<F>, params: &SliceParams<F>) {
         let (zero, pinned) = (params.substep.zero(), F::any(params.pinned.above(-0.5)));
-        self.rubbing = 0;
+        self.touching = 0;
         for (index, (range, term)) in contacts.ranges.iter().zip(&mut self.terms).enumerate() {
             let (terms, mut total) = (&contacts.terms[range.clone()], zero);
             for own in terms {
@@ -86,15 +86,15 @@ impl<F: Lanes> Friction<F> {
             let (mut square_arm, mut limit, mut radius) = (zero, zero, zero);
             for (own, row) in terms.iter().zip(&contacts.rows[range.clone()]) {
                 let (contact, push) = (Contact::read(row), own.expected);
-                let (point, rubbing) = (
+                let (point, own_limit) = (
                     (own.arm - contact.normal * contact.radius).only(push.above(0.0)),
                     contact.friction * push,
                 );
                 arm += point * push;
                 square_arm = square_arm + point.square() * push;
                 normal += contact.normal * push;
-                limit = limit + rubbing;
-                radius = radius + contact.radius.plus(-BOX_ROUNDING).at_least(0.0) * rubbing;
+                limit = limit + own_limit;
+                radius = radius + contact.radius.plus(-BOX_ROUNDING).at_least(0.0) * own_limit;
                 if contacts.moving {
                     carried += contact.velocity * push;
                 }
@@ -105,7 +105,7 @@ impl<F: Lanes> Friction<F> {
             let spread = (square_arm * share - term.arm.square()).at_least(0.0).sqrt();
             (term.limit, term.turn_limit, term.spin_limit) =
                 (limit, radius.times(ROLLING), limit * spread);
-            self.rubbing |= 1 << index;
+            self.touching |= 1 << index;
         }
     }
 
@@ -114,7 +114,7 @@ impl<F: Lanes> Friction<F> {
     pub fn add(&mut self, inputs: &Inputs<'_, F>, tree: &mut Tree<F>) {
         let Inputs { model, constants, state, bodies, params, substep } = *inputs;
         for (index, term) in
-            self.terms.iter_mut().enumerate().filter(|it| self.rubbing >> it.0 & 1 == 1)
+            self.terms.iter_mut().enumerate().filter(|it| self.touching >> it.0 & 1 == 1)
         {
             let (body, patch) =
                 (&bodies.placed[index].body, model.layout.patches.get(state, index));
@@ -197,7 +197,7 @@ impl<F: Lanes> Friction<F> {
             for row in &contacts.rows[range.clone()] {
                 patch.load = patch.load + Contact::read(row).push * rate;
             }
-            if self.rubbing >> index & 1 == 1 {
+            if self.touching >> index & 1 == 1 {
                 let (spin, velocity) =
                     (tree.velocities[index].angular, tree.velocities[index].linear);
                 let impulse = term.impulse
@@ -207,8 +207,8 @@ impl<F: Lanes> Friction<F> {
                     - term.about_normal * term.normal.dot(spin);
                 patch.force = bounded(impulse, term.limit) * rate;
                 patch.torque = bounded(turn, term.turn_limit) * rate;
-                let rubbed = layout.rubbed.get(state, index) + impulse;
-                layout.rubbed.set(state, index, rubbed);
+                let friction = layout.friction_impulses.get(state, index) + impulse;
+                layout.friction_impulses.set(state, index, friction);
             }
             layout.patches.set(state, index, patch);
         }

@@ -205,7 +205,7 @@ impl<F: Lanes> Pack<F> {
     stages! {
         fn load(&mut self, model: &Model) {
             self.substep = SubstepParams::new(&self.params);
-            self.state[model.layout.rubbed.start()..model.layout.rotations.start()].fill(self.zero);
+            self.state[model.layout.friction_impulses.start()..model.layout.rotations.start()].fill(self.zero);
             self.bodies.load(model, &self.constants, &self.state);
         }
 

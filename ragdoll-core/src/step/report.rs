@@ -173,8 +173,9 @@ fn report_pushes(
     {
         // The part's friction is shared out as its pressure was.
         let total: f32 = part.iter().map(|found| found.contact().impulse.abs()).sum();
-        let rubbed = Vec3::from(figure.model().layout.rubbed.get(&figure.state, found.part));
-        let friction = rubbed * (found.contact().impulse.abs() / total);
+        let friction =
+            Vec3::from(figure.model().layout.friction_impulses.get(&figure.state, found.part));
+        let friction = friction * (found.contact().impulse.abs() / total);
         let push = push(figure, found, -(impulse(found) + friction), slice, environment);
         if let Some(place) = found
             .material

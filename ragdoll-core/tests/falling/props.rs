@@ -2,12 +2,13 @@
 
 use crate::allocation::allocations;
 use crate::stage::MASS;
-use ragdoll_core::glam::{DVec3, Quat, Vec3, dvec3, vec3};
+use ragdoll_core::glam::{DVec3, Mat4, Quat, Vec3, dvec3, vec3};
 use ragdoll_core::{
     Anchor, Cast, Grip, Mass, Mount, ObjectId, RagdollDesc, RagdollId, RagdollSet, Rig, Scenery,
     Seed, Settings, Space, State, Surface,
 };
 use ragdoll_testkit::replay::{Dice, Script, played};
+use ragdoll_testkit::workload::{Figure, Launch, Posture};
 use ragdoll_world::{Geometry, Placement, World};
 
 /// Figures and one box, which feels no gravity and cannot turn.
@@ -172,6 +173,25 @@ fn a_mass_that_cannot_be_right_is_refused_by_its_field() {
     assert_eq!(world.revision(), revision);
     world.set_mass(prop, None).unwrap();
     assert!(world.props().is_none());
+}
+
+#[test]
+fn a_prop_that_creeps_into_a_sleeper_wakes_it_after_about_a_centimetre() {
+    let mut host = Host::new(9.81, vec3(1.0, 1.0, 6.0), 20.0, dvec3(9.0, 0.6, 0.0));
+    let floor = Geometry::box_of(vec3(30.0, 1.0, 30.0)).unwrap();
+    host.world.add(&floor, Placement::at(DVec3::Y * -0.5), Surface::default()).unwrap();
+    let body = host.add(Launch::lying(DVec3::ZERO).place(Seed::default()));
+    (0..240).for_each(|_| _ = host.tick(1.0 / 60.0));
+    let (figure, mut parts) = (Figure::new(&RagdollDesc::humanoid()), [Mat4::NAN; 11]);
+    host.ragdolls.read_matrices(body, &mut parts).unwrap();
+    let edge = Posture::new(&figure, &parts).bounds().1.x + 0.5;
+    (host.position, host.velocity) = (dvec3(edge + 0.1, 0.502, 0.0), Vec3::NEG_X * 0.01);
+    host.world.place(host.prop, Placement::at(host.position)).unwrap();
+    while host.ragdolls.state(body) == Ok(State::Settled) && host.position.x > edge - 0.1 {
+        host.tick(1.0 / 60.0);
+    }
+    let depth = edge - host.position.x;
+    assert!((0.005..0.012).contains(&depth), "{depth} m");
 }
 
 #[test]

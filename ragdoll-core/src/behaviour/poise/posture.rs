@@ -167,7 +167,7 @@ impl<'a> Posture<'a> {
         let spare = &mut spare[..self.motors.len()];
         senses.footholds().for_each(|(part, friction)| spare[part] += friction);
         for (part, spare) in spare.iter_mut().enumerate().filter(|it| *it.1 > 0.0) {
-            *spare = (*spare - senses.rubbing(part)).max(0.0);
+            *spare = (*spare - senses.friction(part)).max(0.0);
         }
         let whole: f32 = spare.iter().sum();
         let force =

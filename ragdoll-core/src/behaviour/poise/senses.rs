@@ -177,7 +177,7 @@ impl<'a> Senses<'a> {
     }
 
     /// The friction that the ground gives a part.
-    pub fn rubbing(&self, part: usize) -> f32 {
+    pub fn friction(&self, part: usize) -> f32 {
         self.figure.model().layout.patches.get(&self.figure.state, part).force.length()
             / self.weight
     }
