@@ -118,6 +118,9 @@ func test_it_pushes_a_crate_and_a_door_and_rides_a_platform() -> void:
 	var platform := add_box(AnimatableBody3D.new(), Vector3(5, 0.2, 5), Vector3(-15, 0.5, 0))
 	var hinge := HingeJoint3D.new()
 	crate.mass = 5.0
+	# At Godot's own friction of 1, a cube that is struck at its top edge wedges, and the body trips over it.
+	crate.physics_material_override = PhysicsMaterial.new()
+	crate.physics_material_override.friction = 0.4
 	door.mass = 20.0
 	hinge.transform = Transform3D(Basis(Vector3.RIGHT, PI / 2.0), Vector3(10.6, 1, 1))
 	level.add_child(hinge)
@@ -130,7 +133,7 @@ func test_it_pushes_a_crate_and_a_door_and_rides_a_platform() -> void:
 	for frame: int in 180:
 		await physics_frame
 		fastest = maxf(fastest, crate.linear_velocity.length())
-	check(crate.position.z > 1.8 and fastest < 9.0, "the crate is at %s, after %f m/s" % [crate.position, fastest])
+	check(crate.position.z > 3.0 and fastest < 9.0, "the crate is at %s, after %f m/s" % [crate.position, fastest])
 	check(ragdolls[1].get_body_position().z > 1.3, "the door stopped it at %s" % ragdolls[1].get_body_position())
 	await settle(ragdolls[2])
 	var seat := ragdolls[2].get_body_position() - platform.position
