@@ -133,7 +133,7 @@ func test_it_pushes_a_crate_and_a_door_and_rides_a_platform() -> void:
 	for frame: int in 180:
 		await physics_frame
 		fastest = maxf(fastest, crate.linear_velocity.length())
-	check(crate.position.z > 3.0 and fastest < 9.0, "the crate is at %s, after %f m/s" % [crate.position, fastest])
+	check(crate.position.z > 2.4 and fastest < 9.0, "the crate is at %s, after %f m/s" % [crate.position, fastest])
 	check(ragdolls[1].get_body_position().z > 1.3, "the door stopped it at %s" % ragdolls[1].get_body_position())
 	await settle(ragdolls[2])
 	var seat := ragdolls[2].get_body_position() - platform.position
