@@ -35,6 +35,10 @@ impl Collapse {
             self.since = None;
             return false;
         }
+        let is_on_legs = figure.touching() & anatomy.leg_parts != 0;
+        if self.since.is_none() && !is_on_legs {
+            return false;
+        }
         let fall_time = (2.0 * anatomy.standing_height / gravity.length().max(0.01)).sqrt();
         if self.since.is_some_and(|since| since > fall_time * PROPPING) {
             return false;
@@ -43,7 +47,7 @@ impl Collapse {
         let rest = figure.rig.desc().parts[root].rotation;
         let turn = math::compose(Quat::from_array(figure.rotations()[root]), rest.conjugate());
         let is_upright = math::rotate(turn, Vec3::Y).dot(up) > UPRIGHT;
-        let is_standing = is_upright && figure.touching() & anatomy.leg_parts != 0;
+        let is_standing = is_upright && is_on_legs;
         if self.since.is_none() {
             if !is_standing || figure.controls.pinned.is_some() {
                 return false;

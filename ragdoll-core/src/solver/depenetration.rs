@@ -185,6 +185,9 @@ pub(super) fn add_lifting_cost<F: Lanes>(
     tree: &mut Tree<F>,
 ) {
     let share = (corrected / params.scale).times(2.0 / GROSS).plus(-1.0).saturate();
+    if !F::any(share.above(0.0)) {
+        return;
+    }
     let (down, cost) = (params.gravity.unit(), share.times(LIFTING_COST));
     for (index, (placed, system)) in bodies.placed.iter().zip(&mut tree.systems).enumerate() {
         let mass = model.layout.parts.get(constants, index).mass;

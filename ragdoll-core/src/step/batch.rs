@@ -78,9 +78,11 @@ impl Batch<'_, '_> {
         figure.state.prefetch();
         slot.rest.prefetch();
         prefetch(&slot.earlier_rotations);
-        prefetch(&slot.swings.all);
-        prefetch(&slot.bones.outlines.links);
-        prefetch(&slot.bones.outlines.clusters);
+        if !slot.swings.all.is_empty() {
+            prefetch(&slot.swings.all);
+            prefetch(&slot.bones.outlines.links);
+            prefetch(&slot.bones.outlines.clusters);
+        }
         prefetch(self.pool.around(&figure.region).obstacles);
     }
 }

@@ -13,7 +13,8 @@ pub(super) fn test_rest(batch: &mut Batch<'_, '_>) {
     for island in batch.islands.iter_mut() {
         let members = &mut batch.members[island.within(batch.first)];
         let strayed = finish_step(members, batch.environment);
-        let jammed = jammed_at_rest(members, batch.environment).filter(|_| batch.settings.settle);
+        let jammed =
+            if batch.settings.settle { jammed_at_rest(members, batch.environment) } else { None };
         island.outcome =
             Outcome { at_rest: jammed.is_some(), jammed: jammed.unwrap_or(0), strayed };
     }
