@@ -18,7 +18,7 @@ const PEOPLE: [&str; 8] = [
     "khr_cesiumman.glb",
 ];
 
-fn rig(name: &str, height: f32) -> Rig {
+pub fn rig(name: &str, height: f32) -> Rig {
     read_rig(&with_models("", &[name]).path(name), |_| height).unwrap()
 }
 

@@ -1,13 +1,8 @@
 //! Where real characters' hands, feet and capes come to rest.
 
-use crate::support::with_models;
+use crate::balance::rig;
 use glam::{Mat4, Vec3, vec3};
-use ragdoll_cli::__private::read_rig;
 use ragdoll_core::{DangleKind, Floor, RagdollSet, Rig, STEP, Seed};
-
-fn rig(name: &str, height: f32) -> Rig {
-    read_rig(&with_models("", &[name]).path(name), |_| height).unwrap()
-}
 
 /// The heights at which the outlines of the dangles of a `kind` end, after a fall from this `seed`.
 fn heights(rig: &Rig, kind: DangleKind, seed: &Seed<'_>) -> Vec<f32> {

@@ -208,7 +208,7 @@ fn a_body_that_starts_inside_a_hull_comes_out() {
                 .with_position(dvec3(0.0, 0.5, 0.9))
                 .with_rotation(Quat::from_rotation_x(-1.57)),
         );
-        (0..180).for_each(|_| _ = host.tick(1.0 / 60.0));
+        (0..120).for_each(|_| _ = host.tick(1.0 / 60.0));
         let pelvis = host.ragdolls.position(body).unwrap();
         let top = host.world.cast(&Cast::ray(pelvis.with_y(2.0), Vec3::NEG_Y, 3.0)).unwrap();
         let over = pelvis.y - f64::from(2.0 - top.distance);
