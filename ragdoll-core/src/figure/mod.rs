@@ -11,7 +11,7 @@ mod row;
 mod support;
 
 pub use options::{Options, Quality};
-pub(crate) use props::PropForecast;
+pub(crate) use props::{NearProp, PropForecast};
 pub(crate) use recovery::Newcomers;
 pub(crate) use support::{Carrier, MOST_LOADS, MOST_PAIR_FORCES, MOST_SLEEPING_LIMBS, PairForce};
 

@@ -26,8 +26,9 @@ pub(crate) struct NearProp {
     /// Whether it has been near in this step, and whether the figure has pushed it.
     pub is_near: bool,
     pub is_pushed: bool,
-    /// How many other figures pushed it in the last step.
+    /// How many other figures pushed it in the last step, and how many of those are in this one's island.
     pub others: u32,
+    pub fellows: u32,
     /// Whether it gives way in the solve.
     pub is_light: bool,
     /// Whether it is speeding up, or slipping under the figure.
@@ -43,6 +44,7 @@ plain!(NearProp {
     is_near,
     is_pushed,
     others,
+    fellows,
     is_light,
     is_restless,
     load,

@@ -4,7 +4,9 @@ use super::batch::{Island, Outcome};
 use super::carry::keep_with_carrier;
 use super::event_buffer::EventBuffer;
 use super::pair_contacts::pair;
+use super::props::{MOST_FIGURES, Sharers};
 use super::stages::Stages;
+use super::unions::Unions;
 use crate::collide::{Grid, SleepingLimb, axis_of};
 use crate::environment::Environment;
 use crate::figure::{Figure, MOST_SLEEPING_LIMBS};
@@ -28,7 +30,7 @@ const RESTING_DEPTH: f32 = 0.001;
 
 #[derive(Default)]
 pub(super) struct Islands {
-    /// The lone figures in the order of their handles, and then the piles in that of their first.
+    /// The lone figures in the order of their handles, and then the piles.
     pub all: Vec<Island>,
     /// The index of each ragdoll, island by island, and rising within one.
     pub members: Vec<u32>,
@@ -38,8 +40,8 @@ pub(super) struct Islands {
     grid: Grid,
     charted: Vec<u32>,
     near: Vec<u32>,
-    /// For each ragdoll in a pair, a lower one in its island, or itself.
-    leaders: Vec<u32>,
+    sharers: Sharers,
+    unions: Unions,
 }
 
 impl Islands {
@@ -47,9 +49,10 @@ impl Islands {
         self.clear();
         self.all.reserve(figures);
         self.members.reserve(figures);
+        self.unions.reserve(figures);
+        self.sharers.reserve(figures);
         if piled > 0 {
             self.grid.reserve(figures);
-            self.leaders.resize(figures, 0);
             self.charted.reserve(piled);
             self.near.reserve(piled);
             self.pairs.reserve((MOST_PAIRS + MAX_GRIPS) * piled);
@@ -60,6 +63,7 @@ impl Islands {
         self.all.clear();
         self.members.clear();
         self.pairs.clear();
+        self.unions.clear();
     }
 
     /// Sleepers that are woken join the `chosen`. Unless `piling`, each is an island of its own.
@@ -92,11 +96,17 @@ impl Islands {
             }
         }
         self.charted.drain(..).for_each(|index| self.grid.remove(index as usize));
+        chosen.sort_unstable();
+        self.sharers.find(&store.figures, chosen, environment.scenery);
         if piling {
             self.pair_gripped(store);
+            self.pairs.iter().for_each(|&pair| self.unions.join(pair, usize::MAX));
+            self.sharers.link(&store.figures, environment.scenery, |pair| {
+                self.unions.join(pair, MOST_FIGURES)
+            });
         }
-        chosen.sort_unstable();
         self.group(store, chosen);
+        self.sharers.count(&mut store.figures, |index| self.unions.leader(index));
         for &index in chosen.iter().take_while(|_| store.piling > 0) {
             let support = &mut store.figures[index as usize].support;
             support.piled |= !support.sleeping_limbs.is_empty();
@@ -178,29 +188,19 @@ impl Islands {
         }
     }
 
-    /// Makes the islands, from the pairs and from the `chosen` in rising order.
+    /// Makes the islands, from the unions and from the `chosen` in rising order.
     fn group(&mut self, store: &mut Store, chosen: &[u32]) {
-        let Self { all, members, pairs, leaders, .. } = self;
-        for &index in pairs.iter().flatten() {
-            leaders[index as usize] = index;
-            store.figures[index as usize].support.piled = true;
-        }
-        for pair in pairs.iter() {
-            let [a, b] = pair.map(|index| leader(leaders, index));
-            leaders[a.max(b) as usize] = a.min(b);
-        }
-        pairs.iter().flatten().for_each(|&index| leaders[index as usize] = leader(leaders, index));
-        let island_of = |index: u32| leaders[index as usize];
+        let Self { all, members, pairs, unions, .. } = self;
+        let island_of = |index: u32| unions.leader(index);
         pairs.sort_unstable_by_key(|&pair| (island_of(pair[0]), pair));
         pairs.dedup();
 
-        let is_piled =
-            |index: u32| !pairs.is_empty() && store.figures[index as usize].support.piled;
-        members.extend(chosen.iter().filter(|&&index| !is_piled(index)));
+        members.extend(chosen.iter().filter(|&&index| unions.is_alone(index)));
         let (lone, outcome) = (members.len(), Outcome::default());
         all.extend((0..lone).map(|at| Island { members: at..at + 1, pairs: 0..0, outcome }));
-        members.extend(chosen.iter().filter(|&&index| is_piled(index)));
+        members.extend(chosen.iter().filter(|&&index| !unions.is_alone(index)));
         members[lone..].sort_unstable_by_key(|&index| (island_of(index), index));
+        members[lone..].iter().for_each(|&it| store.figures[it as usize].support.piled = true);
 
         let (mut member, mut pair) = (lone, 0);
         for own in members[lone..].chunk_by(|&a, &b| island_of(a) == island_of(b)) {
@@ -262,12 +262,4 @@ fn disturbs(
     limbs.truncate(if is_disturbed { first } else { limbs.len() });
     store.figures[index].support.sleeping_limbs = limbs;
     is_disturbed
-}
-
-fn leader(leaders: &mut [u32], mut index: u32) -> u32 {
-    while leaders[index as usize] != index {
-        leaders[index as usize] = leaders[leaders[index as usize] as usize];
-        index = leaders[index as usize];
-    }
-    index
 }

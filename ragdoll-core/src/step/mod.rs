@@ -28,6 +28,7 @@ mod scenery_cache;
 mod sleep;
 mod slice;
 mod stages;
+mod unions;
 mod wake;
 mod workers;
 
@@ -38,7 +39,6 @@ pub(crate) use jobs::Threads;
 
 use crate::collide::Lent;
 use crate::environment::Environment;
-use crate::handle::ObjectId;
 use crate::rig::Model;
 use crate::store::{Settings, Store};
 use islands::Islands;
@@ -61,8 +61,6 @@ pub(crate) struct Pipeline {
     /// The ragdolls that are solved in this step.
     pub chosen: Vec<u32>,
     islands: Islands,
-    /// Each prop, once for each ragdoll that pushed it in the last step.
-    pushed: Vec<ObjectId>,
 }
 
 impl Pipeline {
@@ -107,9 +105,6 @@ impl Pipeline {
         self.scenery.refresh(store, environment.changes);
         let piling = kind == StepKind::Whole;
         self.islands.form(store, &mut self.chosen, piling, environment, self.workers.own());
-        if environment.scenery.has_props() {
-            props::count_sharers(store, &self.chosen, &mut self.pushed);
-        }
         store.log.stats.solved = store.log.stats.solved.saturating_add(self.chosen.len() as u32);
     }
 
@@ -123,16 +118,14 @@ impl Pipeline {
             workers: Workers::new(settings),
             chosen: vec![],
             islands: Islands::default(),
-            pushed: vec![],
         }
     }
 
     /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
     pub fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
         self.scenery.reserve(figures);
-        self.pushed.clear();
-        self.pushed.reserve(figures * crate::limits::MAX_PROPS);
         self.islands.reserve(figures, piled);
-        self.workers.reserve(model, figures, piled);
+        // Any may come to share a prop.
+        self.workers.reserve(model, figures, piled.max(figures.min(props::MOST_FIGURES)));
     }
 }

@@ -152,17 +152,20 @@ impl<F: Lanes> Stages for LaneStages<F> {
         self.pair_contacts.clear();
         self.props.clear();
         self.slices.clear();
-        let environment = batch.environment;
+        let (environment, mut piled) = (batch.environment, 0);
         for island in batch.islands.iter() {
             let places = island.within(batch.first);
             let members = &mut batch.members[places.clone()];
             if members[0].figure.progress.time_left <= 0.0 {
                 continue;
             }
-            if self.narrow_phase.found.len() > self.planned || self.props.is_full() {
+            piled += if members.len() > 1 { members.len() } else { 0 };
+            let is_full = self.narrow_phase.found.len() > self.planned || self.props.is_full();
+            if !self.slices.is_empty() && (is_full || piled > self.room[1]) {
                 break;
             }
             self.forecasts.clear();
+            self.props.begin_island();
             for figure in members.iter_mut().map(|member| &mut *member.figure) {
                 let sweep = narrow_phase::gather_ahead(figure, &mut batch.pool, environment);
                 let mut forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);

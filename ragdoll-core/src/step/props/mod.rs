@@ -6,13 +6,13 @@
 mod forecast;
 mod plan;
 mod scene;
+mod sharers;
 mod solve;
 
 use crate::environment::Environment;
-use crate::handle::ObjectId;
 use crate::scenery::{Bounds, Change};
-use crate::store::Store;
 pub(super) use scene::{CONTACTS_PER_FIGURE, COUPLINGS_PER_FIGURE, MOST_FIGURES, PropScene, Share};
+pub(super) use sharers::Sharers;
 pub(super) use solve::Substep;
 
 /// Widens the `changes` of moving props to where those will be by the next push.
@@ -23,22 +23,6 @@ pub(super) fn foresee(changes: &mut [Change], environment: &Environment<'_>) {
             let (Bounds { min, max }, travel) =
                 (change.bounds, now.velocity.as_dvec3() * environment.next_push());
             change.bounds = Bounds { min: min.min(min + travel), max: max.max(max + travel) };
-        }
-    }
-}
-
-/// Tells each `chosen` ragdoll how many others are pushing its props. Each then moves only its share of a prop's mass,
-/// so that together they move it no faster than one would. `pushed` is working memory.
-pub(super) fn count_sharers(store: &mut Store, chosen: &[u32], pushed: &mut Vec<ObjectId>) {
-    pushed.clear();
-    let props = chosen.iter().flat_map(|&index| &store.figures[index as usize].props.all);
-    pushed.extend(props.filter(|it| it.is_pushed).map(|it| it.object));
-    pushed.sort_unstable();
-    for &index in chosen {
-        for own in &mut store.figures[index as usize].props.all {
-            let count = pushed.partition_point(|&it| it <= own.object)
-                - pushed.partition_point(|&it| it < own.object);
-            own.others = count as u32 - u32::from(own.is_pushed);
         }
     }
 }

@@ -94,7 +94,10 @@ impl PropScene {
         if let Some(known) = self.props[first..].iter().position(|it| it.object == object) {
             return Some(first + known);
         }
-        self.props.push(describe(figure, near, mass, environment)?);
+        let own = describe(figure, [self.props.len(), near], mass, environment)?;
+        let is_same = |it: &&Prop| (it.object, it.is_light) == (object, own.is_light);
+        let same = *self.props[self.island..first].iter().find(is_same).unwrap_or(&own);
+        self.props.push(Prop { near, start: own.start, yielding: own.yielding, ..same });
         Some(self.props.len() - 1)
     }
 
@@ -108,7 +111,7 @@ impl PropScene {
         environment: &Environment<'_>,
     ) {
         let Prop { object, mass, motion, centre, is_light, .. } = self.props[prop];
-        if !is_light || mass.mount == Mount::Walker {
+        if !is_light || mass.mount == Mount::Walker || self.props[prop].first != prop {
             return;
         }
         let radius = radius(&mass, figure);
@@ -185,18 +188,20 @@ fn radius(mass: &Mass, figure: &Figure) -> f32 {
     if own.is_finite() { (1.2 * own).min(FARTHEST) } else { figure.model().reach }
 }
 
-/// The prop that is at the place `near` among a figure's, as its next slice starts.
+/// The prop that is at the place `near` among a figure's, as its next slice starts, if it is to come `first` in the scene.
 fn describe(
     figure: &mut Figure,
-    near: usize,
+    [first, near]: [usize; 2],
     mass: Mass,
     environment: &Environment<'_>,
 ) -> Option<Prop> {
     let (mut own, weight) = (figure.props.all[near], figure.model().mass);
     let motion = environment.scenery.motion(own.object)?;
     let centre = motion.to_world(mass.centre.as_dvec3());
-    let (given, share) =
-        ([motion.velocity_at(centre), motion.spin], 1.0 / (1.0 + own.others as f32));
+    let given = [motion.velocity_at(centre), motion.spin];
+    // Islands that push it apart each move a share of its mass, so that together they move it no faster than one would.
+    let [everyone, together] = [own.others, own.fellows].map(|count| 1.0 + count as f32);
+    let share = together / everyone;
     own.is_light = mass.mass <= figure.light_limit() || mass.mount == Mount::Walker;
     let freedom =
         if own.is_light { Freedom::new(&mass, motion.rotation, share) } else { Freedom::default() };
@@ -212,7 +217,7 @@ fn describe(
             };
             own.is_restless = slip > STILL
                 || size(plus(given, last.given, -1.0)) > STEADY * environment.next_push() as f32;
-            let load = weight * environment.gravity.length() / (mass.mass * share).sqrt();
+            let load = together * weight * environment.gravity.length() / (mass.mass * share).sqrt();
             forecast::review(&last, given, &freedom, (fall, load), environment)
         }
         Some(last) => last,
@@ -224,6 +229,7 @@ fn describe(
     let is_free = own.is_light && mass.mount != Mount::Walker;
     Some(Prop {
         object: own.object,
+        first,
         near,
         mass,
         motion,
@@ -231,7 +237,7 @@ fn describe(
         start: (then.to_world(mass.centre.as_dvec3()) - figure.origin).as_vec3(),
         freedom,
         is_light: own.is_light,
-        yielding: if is_free { weight / (weight + mass.mass * share) } else { 0.0 },
+        yielding: if is_free { weight / (weight + mass.mass / everyone) } else { 0.0 },
         forecast,
         speeds: freedom.speeds(forecast.change),
         fall,

@@ -14,12 +14,15 @@ pub(in crate::step) const CONTACTS_PER_FIGURE: usize = 32;
 pub(super) const SUPPORTS_PER_FIGURE: usize = 48;
 pub(in crate::step) const COUPLINGS_PER_FIGURE: usize =
     CONTACTS_PER_FIGURE + SUPPORTS_PER_FIGURE + 4 * MAX_PROPS;
-/// The most figures in one island that move props.
+/// The most figures that props join into an island, and the most in a larger pile that move props.
 pub(in crate::step) const MOST_FIGURES: usize = 32;
 
 /// A prop, for one slice of one figure.
+#[derive(Clone, Copy)]
 pub(super) struct Prop {
     pub object: ObjectId,
+    /// Where it first is among the island's props. That entry holds its supports and resistance for all the figures.
+    pub first: usize,
     /// Its place among the figure's near props.
     pub near: usize,
     pub mass: Mass,
@@ -106,6 +109,8 @@ pub(in crate::step) struct PropScene {
     pub(super) props: Vec<Prop>,
     pub(super) prop_contacts: Vec<PropContact>,
     pub(super) rests: Vec<Rest>,
+    /// Where the props of the island that is being planned start.
+    pub(super) island: usize,
 }
 
 impl PropScene {
@@ -125,6 +130,10 @@ impl PropScene {
         self.props.clear();
         self.prop_contacts.clear();
         self.rests.clear();
+    }
+
+    pub fn begin_island(&mut self) {
+        self.island = self.props.len();
     }
 
     pub fn is_full(&self) -> bool {

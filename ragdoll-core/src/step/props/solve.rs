@@ -48,7 +48,13 @@ impl Prop {
 impl PropScene {
     /// Adds a figure's props to the `couplings`, with what holds them up and back.
     pub fn add_props(&mut self, share: &Share, time: f32, couplings: &mut Couplings) {
-        for prop in &mut self.props[share.props.clone()] {
+        for own in share.props.clone() {
+            let first = self.props[own].first;
+            if first != own {
+                self.props[own].place = self.props[first].place;
+                continue;
+            }
+            let prop = &mut self.props[own];
             prop.place = couplings.take_prop(plus(prop.speeds, prop.fall, time));
             let (given, is_mounted) = (
                 prop.freedom.speeds(prop.forecast.given),
@@ -202,9 +208,11 @@ impl PropScene {
             figure.add_touch(found.part, found.contact().impulse / time);
         }
         for prop in &self.props[share.props.clone()] {
-            let (mut forecast, [impulse, angular_impulse]) = (prop.forecast, prop.impulse);
+            let (mut forecast, [impulse, angular_impulse]) = (self.props[prop.first].forecast, prop.impulse);
+            let fellows = self.props[prop.first..].iter().filter(|it| it.first == prop.first);
+            let whole = fellows.fold(Twist::default(), |sum, it| plus(sum, it.impulse, 1.0));
             forecast.change = prop.freedom.twist(prop.speeds);
-            forecast.pushed += length(prop.freedom.response(prop.impulse));
+            forecast.pushed += length(prop.freedom.response(whole));
             let is_sound = forecast.change.iter().all(|it| it.is_finite())
                 && (forecast.pushed + forecast.resisted).is_finite();
             figure.props.all[prop.near].forecast = is_sound.then_some(forecast);

@@ -1,0 +1,92 @@
+//! Finds the figures that are at one prop.
+//!
+//! They push on each other through it, so they are put in one island, where the prop is solved once. Solved apart, two
+//! on opposite sides of a door would each take it to give way, and their forces would wind up without end.
+
+use crate::figure::{Figure, NearProp};
+use crate::handle::ObjectId;
+use crate::limits::MAX_PROPS;
+use crate::scenery::{Checked, Mount};
+
+/// A figure that was near a prop in the last step.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Sharer {
+    object: ObjectId,
+    island: u32,
+    /// The figure's index, and the prop's place among its near ones.
+    index: u32,
+    near: u32,
+}
+
+impl Sharer {
+    fn own(self, figures: &mut [Figure]) -> &mut NearProp {
+        &mut figures[self.index as usize].props.all[self.near as usize]
+    }
+}
+
+/// Prop by prop.
+#[derive(Default)]
+pub(in crate::step) struct Sharers(Vec<Sharer>);
+
+impl Sharers {
+    /// Makes room for this many `figures`.
+    pub fn reserve(&mut self, figures: usize) {
+        self.0.clear();
+        self.0.reserve(figures * MAX_PROPS);
+    }
+
+    /// Lists those among the `chosen` figures.
+    pub fn find(&mut self, figures: &[Figure], chosen: &[u32], scenery: &Checked<'_>) {
+        self.0.clear();
+        for &index in chosen.iter().take_while(|_| scenery.has_props()) {
+            let props = figures[index as usize].props.all.iter().zip(0..);
+            self.0.extend(props.filter(|(it, _)| it.is_near).map(|(it, near)| Sharer {
+                object: it.object,
+                island: index,
+                index,
+                near,
+            }));
+        }
+        self.0.sort_unstable();
+    }
+
+    /// Calls `join` with pairs that link all the figures to which one prop gives way.
+    pub fn link(&self, figures: &[Figure], scenery: &Checked<'_>, mut join: impl FnMut([u32; 2])) {
+        let gives_way = |object| scenery.mass(object).is_some_and(|it| it.mount != Mount::Walker);
+        let is_light = |it: &&Sharer| figures[it.index as usize].props.all[it.near as usize].is_light;
+        for all in self.0.chunk_by(|a, b| a.object == b.object) {
+            if all.len() > 1 && gives_way(all[0].object) {
+                let light = all.iter().filter(is_light);
+                light.clone().zip(light.skip(1)).for_each(|(a, b)| join([a.index, b.index]));
+            }
+        }
+    }
+
+    /// Tells each how many others are pushing its props, and gives those of one island the same forecast of each.
+    pub fn count(&mut self, figures: &mut [Figure], island_of: impl Fn(u32) -> u32) {
+        for it in &mut self.0 {
+            it.island = island_of(it.index);
+        }
+        self.0.sort_unstable();
+        let pushing = |some: &[Sharer], figures: &mut [Figure]| {
+            some.iter().filter(|it| it.own(figures).is_pushed).count() as u32
+        };
+        for all in self.0.chunk_by(|a, b| a.object == b.object) {
+            let everyone = pushing(all, figures);
+            for island in all.chunk_by(|a, b| a.island == b.island) {
+                let together = pushing(island, figures);
+                // One that has only just come has learned nothing of the prop.
+                let forecast = island
+                    .iter()
+                    .filter_map(|it| it.own(figures).forecast)
+                    .max_by(|a, b| a.pushed.total_cmp(&b.pushed));
+                for it in island {
+                    let own = it.own(figures);
+                    let itself = u32::from(own.is_pushed);
+                    (own.others, own.fellows) = (everyone - itself, together - itself);
+                    own.forecast = forecast;
+                }
+            }
+        }
+    }
+}
