@@ -35,12 +35,12 @@ impl Collapse {
             self.since = None;
             return false;
         }
-        let is_on_legs = figure.touching() & anatomy.leg_parts != 0;
-        if self.since.is_none() && !is_on_legs {
-            return false;
-        }
         let fall_time = (2.0 * anatomy.standing_height / gravity.length().max(0.01)).sqrt();
         if self.since.is_some_and(|since| since > fall_time * PROPPING) {
+            return false;
+        }
+        let is_on_legs = figure.touching() & anatomy.leg_parts != 0;
+        if self.since.is_none() && !is_on_legs {
             return false;
         }
         let (root, up) = (model.topology.root, -gravity.normalize_or_zero());

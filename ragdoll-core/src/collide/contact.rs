@@ -28,12 +28,12 @@ pub(crate) struct Face {
 #[repr(C, align(64))]
 pub(crate) struct ContactPoint {
     pub row: [f32; CONTACT_LEN],
+    pub material: Material,
     pub part: usize,
     /// Which of the rig's capsules, and how far along it.
     pub(super) world_capsule: u32,
     pub(super) t: f32,
     pub point: Vec3,
-    pub material: Material,
 }
 
 impl ContactPoint {

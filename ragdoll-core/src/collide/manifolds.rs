@@ -10,14 +10,12 @@ use super::solids::Solid;
 use super::sweep::Sweep;
 use super::wide_contact::{List, ON_PLANE, WideContact};
 use crate::lanes::{Lanes, Segment, V3};
-use glam::Vec3A;
 
 /// The most planes kept for each end of a capsule, and for its length.
 pub(super) const LAYERS: usize = 3;
 
-/// Obstacles that are sifted at a time.
-const SIFT: usize = 64;
-/// After every so many obstacles, only the touches that matter so far are kept. So the lists never grow.
+/// After every so many obstacles, only the touches that matter so far are kept. So the lists never grow. Each has a bit
+/// in a `u64`.
 const BETWEEN_PRUNINGS: usize = 64;
 /// The most that one obstacle touches between the ends of a capsule: at each edge of a box.
 const MOST_BETWEEN: usize = 12;
@@ -49,33 +47,28 @@ impl<F: Lanes> Manifolds<F> {
         }
     }
 
+    /// Tests the obstacles that are at the places which have been `sifted`.
     #[inline(always)]
-    pub fn find(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>) {
+    pub fn find(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>, sifted: &[u16]) {
         self.lists.iter_mut().for_each(|list| list.len = 0);
         self.kept.clear();
         (self.pierced, self.near_ignored) = (false, false);
-        let (within, mut tried) = ([sweep.within.0, sweep.within.1].map(Vec3A::from), 0);
-        for (run, obstacles) in around.obstacles.chunks(SIFT).enumerate() {
-            let mut overlapping = 0;
-            for (place, obstacle) in obstacles.iter().enumerate() {
-                let (min, max) = (Vec3A::from(obstacle.min), Vec3A::from(obstacle.max));
-                overlapping |=
-                    u64::from((min.cmple(within[1]) & max.cmpge(within[0])).all()) << place;
+        for run in sifted.chunks(BETWEEN_PRUNINGS) {
+            // They are listed with no branch, since no processor could guess which are near.
+            let mut near = 0_u64;
+            for (place, &index) in run.iter().enumerate() {
+                near |=
+                    u64::from(F::any(sweep.near(&around.obstacles[usize::from(index)]))) << place;
             }
-            while overlapping != 0 {
-                self.try_obstacle(
-                    sweep,
-                    around,
-                    run * SIFT + overlapping.trailing_zeros() as usize,
+            while near != 0 {
+                self.try_obstacle(sweep, around, run[near.trailing_zeros() as usize].into());
+                near &= near - 1;
+            }
+            if run.len() == BETWEEN_PRUNINGS {
+                sweep.time.enter(
+                    #[inline(always)]
+                    || self.prune(sweep),
                 );
-                overlapping &= overlapping - 1;
-                tried += 1;
-                if tried % BETWEEN_PRUNINGS == 0 {
-                    sweep.time.enter(
-                        #[inline(always)]
-                        || self.prune(sweep),
-                    );
-                }
             }
         }
         self.keep(sweep);
@@ -108,13 +101,8 @@ impl<F: Lanes> Manifolds<F> {
 
     #[inline(always)]
     fn try_obstacle(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>, index: usize) {
-        let (obstacle, (min, max)) = (&around.obstacles[index], sweep.bounds);
-        if !sweep.solids.has(&obstacle.material) {
-            return;
-        }
-        let apart =
-            (min - V3::splat(min.x, obstacle.max)).greater(V3::splat(min.x, obstacle.min) - max);
-        let mut near = sweep.block.real & apart.largest().below(0.0);
+        let obstacle = &around.obstacles[index];
+        let mut near = sweep.near(obstacle);
         if sweep.ignored.is(obstacle.material.object) {
             self.near_ignored |= F::any(near & sweep.ignoring);
             near = near & !sweep.ignoring;
@@ -125,7 +113,6 @@ impl<F: Lanes> Manifolds<F> {
                 relative.insert(sweep.block.relative_to(&around.movers[usize::from(mover)]));
         }
         match &obstacle.form {
-            _ if !F::any(near) => {}
             Form::Facet(facet) => self.test_facet(&sweep, facet, index, near),
             Form::Hull(_) => {}
             Form::Plane(plane) => self.test(&sweep, plane, index, near),

@@ -41,16 +41,22 @@ use contact::{BURIED, assess};
 use glam::Vec3;
 use manifolds::{LAYERS, Manifolds};
 use survey::Block;
-use sweep::Sweep;
+use sweep::{Scope, Sweep};
 
 pub(crate) struct Collider<F: Lanes> {
     zero: F,
     manifolds: Manifolds<F>,
+    /// The places of the obstacles that are worth testing.
+    sifted: Vec<u16>,
 }
 
 impl<F: Lanes> Collider<F> {
     pub fn new(zero: F) -> Self {
-        Self { zero, manifolds: Manifolds::new(zero) }
+        Self {
+            zero,
+            manifolds: Manifolds::new(zero),
+            sifted: Vec::with_capacity(pool::MOST_OBSTACLES),
+        }
     }
 
     /// Appends the subject's contacts.
@@ -65,8 +71,12 @@ impl<F: Lanes> Collider<F> {
         self.zero.enter(
             #[inline(always)]
             || {
-                for first in (0..subject.model.world_capsules.len()).step_by(F::WIDTH) {
-                    self.collide_block(first, subject, around, found, &mut outlook);
+                let scope = &Scope::new(subject, around.movers);
+                self.sift(subject, scope, around.obstacles);
+                let capsules =
+                    if self.sifted.is_empty() { 0 } else { subject.model.world_capsules.len() };
+                for first in (0..capsules).step_by(F::WIDTH) {
+                    self.collide_block(first, (subject, scope), around, found, &mut outlook);
                 }
             },
         );
@@ -78,18 +88,36 @@ impl<F: Lanes> Collider<F> {
         outlook
     }
 
+    /// Lists the `obstacles` that are solid to a `subject` and in its `scope`.
+    #[inline(always)]
+    fn sift(&mut self, subject: &Subject<'_>, scope: &Scope, obstacles: &[Obstacle]) {
+        let (min, max) = scope.within;
+        self.sifted.clear();
+        for (run, obstacles) in obstacles.chunks(64).enumerate() {
+            let mut wanted = 0_u64;
+            for (place, it) in obstacles.iter().enumerate() {
+                wanted |=
+                    u64::from(it.overlaps(min, max) & subject.solids.has(&it.material)) << place;
+            }
+            while wanted != 0 {
+                self.sifted.push((64 * run) as u16 + wanted.trailing_zeros() as u16);
+                wanted &= wanted - 1;
+            }
+        }
+    }
+
     #[inline(always)]
     fn collide_block(
         &mut self,
         first: usize,
-        subject: &Subject<'_>,
+        (subject, scope): (&Subject<'_>, &Scope),
         around: Around<'_>,
         found: &mut Vec<ContactPoint>,
         outlook: &mut Outlook,
     ) {
         let zero = self.zero;
         let block = &Block::new(zero, subject.model, subject.outline, first);
-        self.manifolds.find(&Sweep::new(block, first, subject, around.movers), around);
+        self.manifolds.find(&Sweep::new(block, first, subject, scope), around, &self.sifted);
         outlook.tangled |= self.manifolds.pierced;
         outlook.near_ignored |= self.manifolds.near_ignored;
         if self.manifolds.kept.is_empty() {

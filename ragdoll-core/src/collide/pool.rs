@@ -16,7 +16,7 @@ use std::ops::Range;
 
 /// The most triangles in one region, the most obstacles with their edges, and the most moving objects.
 const MOST_TRIANGLES: usize = 8192;
-const MOST_OBSTACLES: usize = 12288;
+pub(super) const MOST_OBSTACLES: usize = 12288;
 const MOST_MOVERS: usize = 256;
 
 /// A box around a figure's origin, and where its obstacles are in the [`Pool`].

@@ -33,9 +33,11 @@ pub(crate) struct Solids<'a> {
 impl Solids<'_> {
     pub const ALL: Self = Self { passing: &[], hefts: [0.0, f32::INFINITY] };
 
+    #[inline(always)]
     pub fn has(&self, material: &Material) -> bool {
-        (self.hefts[0]..=self.hefts[1]).contains(&material.heft)
-            && !self.passing.contains(&material.object)
+        (self.hefts[0] <= material.heft)
+            & (material.heft <= self.hefts[1])
+            & !self.passing.contains(&material.object)
     }
 }
 

@@ -3,12 +3,33 @@
 use super::Subject;
 use super::facet::{Facet, Over};
 use super::material::{IgnoredCollider, Mover};
+use super::obstacle::Obstacle;
 use super::solids::{Ball, Parting, Solid};
 use super::survey::Block;
 use super::wide_contact::{List, NONE, WideContact};
-use crate::collide::Solids;
 use crate::lanes::{Lanes, V3};
 use glam::Vec3;
+
+/// Where a whole figure may meet something in a slice.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    /// The box that every obstacle worth testing reaches into.
+    pub within: (Vec3, Vec3),
+    /// How far what moves may come, in metres.
+    approach: f32,
+}
+
+impl Scope {
+    #[inline(always)]
+    pub fn new(&Subject { survey, horizon, .. }: &Subject<'_>, movers: &[Mover]) -> Self {
+        let (min, max) = horizon.bounds(survey);
+        let fastest = |most: f32, mover: &Mover| {
+            most.max(mover.velocity.length() + mover.spin.length() * max.max(-min).length())
+        };
+        let approach = movers.iter().fold(0.0, fastest) * horizon.time;
+        Self { within: (min - approach, max + approach), approach }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Sweep<'a, F: Lanes> {
@@ -17,11 +38,10 @@ pub(super) struct Sweep<'a, F: Lanes> {
     /// How far each capsule may get in that time, in metres.
     pub reach: F,
     /// The box that each stays within.
-    pub bounds: (V3<F>, V3<F>),
-    /// The box that every obstacle worth testing reaches into.
+    bounds: (V3<F>, V3<F>),
+    /// That of the figure's [`Scope`].
     pub within: (Vec3, Vec3),
     pub ignored: IgnoredCollider,
-    pub solids: Solids<'a>,
     /// The lanes that the ignored collider passes through.
     pub ignoring: F::Mask,
 }
@@ -29,13 +49,8 @@ pub(super) struct Sweep<'a, F: Lanes> {
 impl<'a, F: Lanes> Sweep<'a, F> {
     /// `block` holds the subject's capsules from the `first` on.
     #[inline(always)]
-    pub fn new(block: &'a Block<F>, first: usize, subject: &Subject<'a>, movers: &[Mover]) -> Self {
-        let Subject { model, survey, horizon, ignored, solids, .. } = *subject;
-        let (min, max) = horizon.bounds(survey);
-        let fastest = |most: f32, mover: &Mover| {
-            most.max(mover.velocity.length() + mover.spin.length() * max.max(-min).length())
-        };
-        let approach = movers.iter().fold(0.0, fastest) * horizon.time;
+    pub fn new(block: &'a Block<F>, first: usize, subject: &Subject<'_>, scope: &Scope) -> Self {
+        let Subject { model, horizon, ignored, .. } = *subject;
         let time = block.radius.splat(horizon.time);
         let speed = block.velocities[0].square().greater(block.velocities[1].square()).sqrt();
         let mut ignoring = time.zero();
@@ -46,17 +61,25 @@ impl<'a, F: Lanes> Sweep<'a, F> {
                 *lane = (ignored.parts >> part & 1) as f32;
             }
         }
-        let reach = (speed * time).plus(horizon.margin + approach);
+        let reach = (speed * time).plus(horizon.margin + scope.approach);
         Self {
             block,
             time,
             reach,
             bounds: block.bounds(reach),
-            within: (min - approach, max + approach),
+            within: scope.within,
             ignored,
-            solids,
             ignoring: ignoring.above(0.5),
         }
+    }
+
+    /// The lanes whose box overlaps that of an `obstacle`.
+    #[inline(always)]
+    pub fn near(&self, obstacle: &Obstacle) -> F::Mask {
+        let (min, max) = self.bounds;
+        let apart =
+            (min - V3::splat(min.x, obstacle.max)).greater(V3::splat(min.x, obstacle.min) - max);
+        self.block.real & apart.largest().below(0.0)
     }
 
     #[inline(always)]

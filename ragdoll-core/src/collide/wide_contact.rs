@@ -34,7 +34,7 @@ impl<F: Lanes> WideContact<F> {
 
     #[inline(always)]
     pub fn drop_in(&mut self, lanes: F::Mask) {
-        self.gap = F::select(lanes, self.gap.splat(NONE), self.gap);
+        self.gap.replace(lanes, self.gap.splat(NONE));
     }
 
     #[inline(always)]

@@ -137,6 +137,13 @@ pub(crate) trait Lanes:
         Self::select(mask, self, self.zero())
     }
 
+    /// Takes `value` in the lanes of `mask`, and turns a negative zero into zero. Without that addition the compiler would
+    /// use a masked store, which is many times slower on AMD's processors.
+    #[inline(always)]
+    fn replace(&mut self, mask: Self::Mask, value: Self) {
+        *self = Self::select(mask, value, *self).plus(0.0);
+    }
+
     /// -1 where negative, and otherwise 1.
     #[inline(always)]
     fn side(self) -> Self {

@@ -141,4 +141,15 @@ impl<S: Simd> Lanes for Wide<S> {
     fn bits(mask: Self::Mask) -> u32 {
         mask.to_bitmask() as u32
     }
+    // On x86 these instructions are exactly a comparison and a select, whatever the zeros' signs. Elsewhere they are not.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
 }

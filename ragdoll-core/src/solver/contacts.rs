@@ -152,7 +152,7 @@ impl<F: Lanes> Contacts<F> {
                 if F::any(active) {
                     let pulls = active
                         & (-term.given(Contact::read(row).normal, velocity) * term.room).gt(work);
-                    term.released = F::select(pulls, work.splat(1.0), term.released);
+                    term.released.replace(pulls, work.splat(1.0));
                     lanes = lanes | pulls;
                 }
             }

@@ -111,16 +111,23 @@ impl Couplings {
         }
     }
 
-    /// Makes room for this many `figures` of this many `parts` in a tree of this `depth`, and this many `couplings`.
-    pub fn reserve(&mut self, figures: usize, parts: usize, couplings: usize, depth: usize) {
+    /// Makes room for this many `figures` of this many `parts` in a tree of this `depth`, and this many `couplings`
+    /// with this many `part_ends` in all.
+    pub fn reserve(
+        &mut self,
+        figures: usize,
+        parts: usize,
+        [couplings, part_ends]: [usize; 2],
+        depth: usize,
+    ) {
         self.clear();
         self.trees.reserve(figures);
         self.factors.reserve(figures * parts);
         self.stubborn.reserve(figures * 2 * MAX_GRIPS);
         self.speeds.reserve(figures * (parts + 1 + 2 * MAX_PROPS));
         self.all.reserve(couplings);
-        // From both ends to the root and its slider.
-        self.responses.reserve(couplings * 2 * (depth + 2));
+        // Any end has two: a prop's, or the root's and its slider's. A part also has one for each joint above it.
+        self.responses.reserve(couplings * 2 * 2 + part_ends * depth);
     }
 
     pub fn clear(&mut self) {

@@ -248,7 +248,7 @@ impl<F: Lanes> Stop<F> {
     fn release(&mut self, turning: V3<F>, rate: F, work: F) -> F::Mask {
         let given = self.impulse + self.stiffness * turning.dot(self.axis);
         let pulls = (given * self.excess.lesser(rate.zero()) * rate).gt(work);
-        self.released = F::select(pulls, work.splat(1.0), self.released);
+        self.released.replace(pulls, work.splat(1.0));
         pulls
     }
 

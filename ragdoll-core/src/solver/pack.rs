@@ -392,7 +392,6 @@ impl<F: Lanes> Pack<F> {
 #[inline(always)]
 fn merge<F: Lanes>(earlier: F::Mask, kept: &mut [F], live: &mut [F], last: bool) {
     for (kept, live) in kept.iter_mut().zip(live) {
-        let merged = F::select(earlier, *kept, *live);
-        *if last { live } else { kept } = merged;
+        if last { live.replace(earlier, *kept) } else { kept.replace(!earlier, *live) }
     }
 }

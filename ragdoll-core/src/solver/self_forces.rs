@@ -96,19 +96,13 @@ impl<F: Lanes> SelfForces<F> {
             if let Some([along, across]) = ways {
                 impulse += along * rows.impulse(row + 1) + across * rows.impulse(row + 2);
             }
-            // A negative zero would depend on the other lanes.
-            let force = impulse * rate + V3::all(rate.zero());
+            let force = impulse * rate;
             for place in 0..model.topology.remembered_gaps() {
-                let (kept, here) = (
-                    table.get(state, place),
-                    pushes & count.plus(-(place as f32)).abs().below(0.5),
-                );
-                let key = F::select(here, rate.splat(key), kept.key);
-                table.set(
-                    state,
-                    place,
-                    GapForce { key, force: V3::select(here, force, kept.force) },
-                );
+                // Each lane fills a place at most once, and it was zero.
+                let here = pushes & count.plus(-(place as f32)).abs().below(0.5);
+                let kept = table.get(state, place);
+                let key = kept.key + rate.splat(key).only(here);
+                table.set(state, place, GapForce { key, force: kept.force + force.only(here) });
             }
             count = count + rate.splat(1.0).only(pushes);
         }

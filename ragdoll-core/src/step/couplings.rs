@@ -6,11 +6,11 @@
 use super::batch::Member;
 use super::packing::Packer;
 use super::pair_contacts::{PairContacts, Pairing};
-use super::props::{COUPLINGS_PER_FIGURE, MOST_FIGURES, PropScene, Substep};
+use super::props::{CONTACTS_PER_FIGURE, COUPLINGS_PER_FIGURE, MOST_FIGURES, PropScene, Substep};
 use super::slice::Slice;
 use crate::actuation::Anchor;
 use crate::lanes::Lanes;
-use crate::limits::MAX_GRIPS;
+use crate::limits::{MAX_GRIPS, MAX_PROPS};
 use crate::solver::{Body, Couplings, End};
 use glam::{Quat, Vec3};
 use std::ops::Range;
@@ -88,11 +88,11 @@ impl Coupler {
     /// Makes room for this many `slices`, of which some may be `coupled`, each of this many `parts` in a
     /// tree of this `depth`.
     pub fn reserve(&mut self, slices: usize, coupled: usize, parts: usize, depth: usize) {
-        // A lone figure may meet props.
-        let coupled = coupled.max(1);
-        let couplings = coupled * (CONTACTS_PER_PART * parts + 2 * MAX_GRIPS)
-            + coupled.min(MOST_FIGURES) * COUPLINGS_PER_FIGURE;
-        self.couplings.reserve(coupled, parts, couplings, depth);
+        let (between, with_props) =
+            (coupled * (CONTACTS_PER_PART * parts + 2 * MAX_GRIPS), coupled.min(MOST_FIGURES));
+        let couplings = between + with_props * COUPLINGS_PER_FIGURE;
+        let part_ends = 2 * between + with_props * (CONTACTS_PER_FIGURE + MAX_PROPS);
+        self.couplings.reserve(coupled, parts, [couplings, part_ends], depth);
         self.taken.reserve(coupled);
         self.pulls.reserve(MAX_GRIPS * coupled);
         self.numbers.resize(slices.max(self.numbers.len()), None);

@@ -108,7 +108,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
     fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
         let is_new = self.models.iter().all(|known| known.topology_hash != model.topology_hash);
         // A batch is larger only by the last of its islands.
-        let piled = if piled == 0 { 0 } else { piled.next_power_of_two() }.max(self.room[1]);
+        let piled = piled.next_power_of_two().max(self.room[1]);
         let figures = (figures.next_power_of_two().min(BATCH) + piled).max(self.room[0]);
         if !is_new && self.room == [figures, piled] {
             return;
@@ -133,7 +133,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
             self.planned + piled * most(Topology::most_contacts) + 3 * MOST_FOUND * capsules,
         );
         self.forecasts.clear();
-        self.forecasts.reserve(piled.max(1));
+        self.forecasts.reserve(piled);
         self.slices.clear();
         self.keys.clear();
         self.order.clear();

@@ -217,7 +217,8 @@ fn describe(
             };
             own.is_restless = slip > STILL
                 || size(plus(given, last.given, -1.0)) > STEADY * environment.next_push() as f32;
-            let load = together * weight * environment.gravity.length() / (mass.mass * share).sqrt();
+            let load =
+                together * weight * environment.gravity.length() / (mass.mass * share).sqrt();
             forecast::review(&last, given, &freedom, (fall, load), environment)
         }
         Some(last) => last,

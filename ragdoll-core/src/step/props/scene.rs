@@ -120,7 +120,7 @@ impl PropScene {
     /// Makes room for islands of up to this many `figures`.
     pub fn reserve(&mut self, figures: usize) {
         self.clear();
-        let figures = Self::PLANNED + figures.clamp(1, MOST_FIGURES);
+        let figures = Self::PLANNED + figures.min(MOST_FIGURES);
         self.props.reserve(figures * MAX_PROPS);
         self.prop_contacts.reserve(figures * CONTACTS_PER_FIGURE);
         self.rests.reserve(figures * SUPPORTS_PER_FIGURE);

@@ -53,7 +53,8 @@ impl Sharers {
     /// Calls `join` with pairs that link all the figures to which one prop gives way.
     pub fn link(&self, figures: &[Figure], scenery: &Checked<'_>, mut join: impl FnMut([u32; 2])) {
         let gives_way = |object| scenery.mass(object).is_some_and(|it| it.mount != Mount::Walker);
-        let is_light = |it: &&Sharer| figures[it.index as usize].props.all[it.near as usize].is_light;
+        let is_light =
+            |it: &&Sharer| figures[it.index as usize].props.all[it.near as usize].is_light;
         for all in self.0.chunk_by(|a, b| a.object == b.object) {
             if all.len() > 1 && gives_way(all[0].object) {
                 let light = all.iter().filter(is_light);

@@ -208,7 +208,8 @@ impl PropScene {
             figure.add_touch(found.part, found.contact().impulse / time);
         }
         for prop in &self.props[share.props.clone()] {
-            let (mut forecast, [impulse, angular_impulse]) = (self.props[prop.first].forecast, prop.impulse);
+            let (mut forecast, [impulse, angular_impulse]) =
+                (self.props[prop.first].forecast, prop.impulse);
             let fellows = self.props[prop.first..].iter().filter(|it| it.first == prop.first);
             let whole = fellows.fold(Twist::default(), |sum, it| plus(sum, it.impulse, 1.0));
             forecast.change = prop.freedom.twist(prop.speeds);
