@@ -23,12 +23,15 @@ saved!(NearProps { all in ..=MAX_PROPS });
 pub(crate) struct NearProp {
     pub object: ObjectId,
     pub user_id: u64,
-    /// Whether it has been near in this step, and whether the figure has pushed it.
+    /// In this step: whether it could be touched by the next, whether it has been near, and whether the figure has
+    /// pushed it.
+    pub is_foreseen: bool,
     pub is_near: bool,
     pub is_pushed: bool,
-    /// How many other figures pushed it in the last step, and how many of those are in this one's island.
+    /// How many other figures pushed it in the last step.
     pub others: u32,
-    pub fellows: u32,
+    /// Of the figures that may touch it in this step, the share that are in other islands.
+    pub strangers: f32,
     /// Whether it gives way in the solve.
     pub is_light: bool,
     /// Whether it is speeding up, or slipping under the figure.
@@ -41,15 +44,23 @@ pub(crate) struct NearProp {
 plain!(NearProp {
     object,
     user_id,
+    is_foreseen,
     is_near,
     is_pushed,
     others,
-    fellows,
+    strangers,
     is_light,
     is_restless,
     load,
     forecast
 });
+
+impl NearProp {
+    /// Whether the figure may touch it in the next step.
+    pub fn is_in_reach(&self) -> bool {
+        self.is_near || self.is_foreseen
+    }
+}
 
 /// What the solver expects of a light prop, to compare with what the host then does.
 #[derive(Clone, Copy, Debug, Default)]
@@ -98,11 +109,22 @@ impl NearProps {
         Some(place)
     }
 
-    /// Forgets those that were not near in the last step. `is_due` says whether the host has moved on since.
+    /// Notes that the figure could touch an `object` by the next step, if there is room.
+    pub fn foresee(&mut self, object: ObjectId) {
+        match self.all.iter().position(|it| it.object == object) {
+            Some(place) => self.all[place].is_foreseen = true,
+            None if self.all.len() < MAX_PROPS => {
+                self.all.push(NearProp { object, is_foreseen: true, ..NearProp::default() });
+            }
+            None => {}
+        }
+    }
+
+    /// Forgets those that it left behind in the last step. `is_due` says whether the host has moved on since.
     pub fn begin_step(&mut self, is_due: bool) {
-        self.all.retain(|it| it.is_near);
+        self.all.retain(NearProp::is_in_reach);
         for own in &mut self.all {
-            (own.is_near, own.is_pushed) = (false, false);
+            (own.is_foreseen, own.is_near, own.is_pushed) = (false, false, false);
             own.forecast.iter_mut().for_each(|forecast| forecast.is_due |= is_due);
         }
     }

@@ -194,13 +194,13 @@ impl Islands {
         let island_of = |index: u32| unions.leader(index);
         pairs.sort_unstable_by_key(|&pair| (island_of(pair[0]), pair));
         pairs.dedup();
+        pairs.iter().flatten().for_each(|&it| store.figures[it as usize].support.piled = true);
 
         members.extend(chosen.iter().filter(|&&index| unions.is_alone(index)));
         let (lone, outcome) = (members.len(), Outcome::default());
         all.extend((0..lone).map(|at| Island { members: at..at + 1, pairs: 0..0, outcome }));
         members.extend(chosen.iter().filter(|&&index| !unions.is_alone(index)));
         members[lone..].sort_unstable_by_key(|&index| (island_of(index), index));
-        members[lone..].iter().for_each(|&it| store.figures[it as usize].support.piled = true);
 
         let (mut member, mut pair) = (lone, 0);
         for own in members[lone..].chunk_by(|&a, &b| island_of(a) == island_of(b)) {

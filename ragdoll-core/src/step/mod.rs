@@ -102,7 +102,7 @@ impl Pipeline {
     }
 
     fn form_islands(&mut self, store: &mut Store, kind: StepKind, environment: &Environment<'_>) {
-        self.scenery.refresh(store, environment.changes);
+        self.scenery.refresh(store, environment);
         let piling = kind == StepKind::Whole;
         self.islands.form(store, &mut self.chosen, piling, environment, self.workers.own());
         store.log.stats.solved = store.log.stats.solved.saturating_add(self.chosen.len() as u32);

@@ -132,6 +132,18 @@ pub(super) fn gather_ahead(
     Sweep { survey, horizon, start, gathered, speed, foresight }
 }
 
+/// Has a figure note the light props `around` it that it could touch by the end of its next step.
+pub(super) fn foresee_props(figure: &mut Figure, sweep: &Sweep, around: Around<'_>) {
+    let Some(horizon) = sweep.foresight else { return };
+    let (min, max) = Horizon { time: 2.0 * horizon.time, ..horizon }.bounds(&sweep.survey);
+    let limit = figure.light_limit();
+    for it in
+        around.obstacles.iter().filter(|it| it.material.heft <= limit && it.overlaps(min, max))
+    {
+        figure.props.foresee(it.material.object);
+    }
+}
+
 /// Has a figure remember what its `forecast` found.
 pub(super) fn remember(
     figure: &mut Figure,

@@ -1,6 +1,7 @@
 //! What has been gathered from the scenery, and the changes that outdate it.
 
 use crate::collide::{Grid, Pool, Region};
+use crate::environment::Environment;
 use crate::handle::ObjectId;
 use crate::scenery::{Bounds, Change, Checked};
 use crate::solver::STEP;
@@ -89,23 +90,37 @@ impl SceneryCache {
         });
     }
 
-    /// Forgets what was gathered from scenery that has changed, and clears away what no one holds.
-    pub(super) fn refresh(&mut self, store: &mut Store, changes: &[Change]) {
-        let all = self.revision.is_none();
+    /// Forgets what was gathered from scenery that has changed, and clears away what no one holds. Ragdolls are told of the
+    /// light props that have moved within their reach.
+    pub(super) fn refresh(&mut self, store: &mut Store, environment: &Environment<'_>) {
+        let (all, changes) = (self.revision.is_none(), environment.changes);
         if all {
             store
                 .active
                 .iter()
                 .for_each(|&index| store.figures[index as usize].region = Region::default());
-        } else if !changes.is_empty() {
+        }
+        if !changes.is_empty() {
             let (reach, mut near) = (self.chart(store), std::mem::take(&mut store.order));
             for change in changes {
                 near.clear();
                 self.visit_active(store, &change.bounds, reach, |index| near.push(index as u32));
+                let heft = if near.is_empty() {
+                    f32::INFINITY
+                } else {
+                    environment.scenery.heft(change.object)
+                };
                 for &index in &near {
                     let figure = &mut store.figures[index as usize];
                     if change.bounds.overlaps(&figure.region.bounds(figure.origin)) {
                         figure.region = Region::default();
+                    }
+                    if heft <= figure.light_limit()
+                        && change
+                            .bounds
+                            .overlaps(&Bounds::around(figure.root(), figure.model().reach))
+                    {
+                        figure.props.foresee(change.object);
                     }
                 }
             }

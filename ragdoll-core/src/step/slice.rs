@@ -93,6 +93,11 @@ pub(super) struct Slice {
     pub crush: Option<Event>,
 }
 
+/// Whether the `members` of an island are solved with other figures.
+pub(super) fn is_piled(members: &[Member<'_>]) -> bool {
+    members.len() > 1 || members[0].figure.support.piled
+}
+
 /// Appends the next slice of an island, whose `members` are the batch's from the `first` on.
 pub(super) fn plan(
     members: &[Member<'_>],
@@ -118,7 +123,7 @@ pub(super) fn plan(
         let pushing = own.iter().fold(!forecast.props.is_empty(), |any, found| {
             any | found.material.mover.is_some() | found.material.report_pushes
         });
-        let (piled, mut params) = (figure.support.piled, [0.0; PARAMS_LEN]);
+        let (piled, mut params) = (is_piled(members), [0.0; PARAMS_LEN]);
         slice_params(figure, forecast, time, substeps, environment).write(&mut params);
         let topology = (figure.model().topology_hash as u64) << 41 >> 1;
         let needs = u64::from(!(substeps as u8)) << 32 | (own.len().min(255) as u64) << 24;

@@ -159,7 +159,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
             if members[0].figure.progress.time_left <= 0.0 {
                 continue;
             }
-            piled += if members.len() > 1 { members.len() } else { 0 };
+            piled += if slice::is_piled(members) { members.len() } else { 0 };
             let is_full = self.narrow_phase.found.len() > self.planned || self.props.is_full();
             if !self.slices.is_empty() && (is_full || piled > self.room[1]) {
                 break;
@@ -169,6 +169,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
             for figure in members.iter_mut().map(|member| &mut *member.figure) {
                 let sweep = narrow_phase::gather_ahead(figure, &mut batch.pool, environment);
                 let mut forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);
+                narrow_phase::foresee_props(figure, &sweep, batch.pool.around(&figure.region));
                 batch.pool.release(&mut figure.region);
                 narrow_phase::remember(figure, &forecast);
                 if environment.scenery.has_props() {

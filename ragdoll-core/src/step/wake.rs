@@ -26,6 +26,7 @@ pub(super) struct Waker<'a> {
 impl Waker<'_> {
     pub fn wake(&mut self, environment: &Environment<'_>) {
         self.wake_disturbed(environment);
+        self.store.wake_abandoned(environment);
         newcomers::note(self.store, environment);
         self.post_lookouts(environment);
         self.wake_followers(environment);

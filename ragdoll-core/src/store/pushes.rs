@@ -13,20 +13,24 @@ use glam::{DVec3, Vec3};
 /// A load of less than this acceleration of the ragdoll, in m/s², is forgotten when that settles.
 const LEAST_LOAD: f32 = 1e-3;
 
+/// A prop has left a sleeper when it has moved this far against its root, as a share of its reach.
+const CREPT: f32 = 0.02;
+
 /// What a settled ragdoll presses a prop with.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Weight {
     body: RagdollId,
     object: ObjectId,
     user_id: u64,
-    /// In the prop's frame: where it acts, and the torque about that.
+    /// In the prop's frame: the ragdoll's root, where the weight acts, and the torque about that.
+    root: DVec3,
     point: DVec3,
     torque: Vec3,
     /// In world space, in newtons.
     force: Vec3,
 }
 
-plain!(Weight { body, object, user_id, point, torque in ..=1e15, force in ..=1e15 });
+plain!(Weight { body, object, user_id, root, point, torque in ..=1e15, force in ..=1e15 });
 
 impl Store {
     /// How many weights are kept.
@@ -50,16 +54,32 @@ impl Store {
             let torque = torque + (root - at).as_vec3().cross(force);
             let (point, torque) =
                 (then.to_local(at), math::rotate(then.rotation.conjugate(), torque));
-            let weight =
-                Weight { body, object: prop.object, user_id: prop.user_id, point, torque, force };
+            let (object, user_id, root) = (prop.object, prop.user_id, then.to_local(root));
+            let weight = Weight { body, object, user_id, root, point, torque, force };
             self.weights.extend((self.weights.len() < room).then_some(weight));
+        }
+    }
+
+    /// Wakes each sleeper whose prop has crept away from it, and so bears it no longer.
+    pub fn wake_abandoned(&mut self, environment: &Environment<'_>) {
+        for place in 0..self.weights.len() {
+            let Weight { body, object, root, .. } = self.weights[place];
+            let is_settled = |&index: &usize| self.slots[index].state == State::Settled;
+            if let Some(index) = self.index(body).ok().filter(is_settled)
+                && let Some(now) = environment.scenery.motion(object)
+                && now.to_world(root).distance(self.drawn_root(index))
+                    > f64::from(CREPT * self.figures[index].model().reach)
+                && self.may_wake(index)
+            {
+                self.wake_in_step(index, environment);
+            }
         }
     }
 
     /// Reports each weight for a step. One that has been lifted is reported once more, as nothing.
     pub fn weigh(&mut self, environment: &Environment<'_>) {
         let mut weights = std::mem::take(&mut self.weights);
-        weights.retain(|&Weight { body, object, user_id, point, torque, force }| {
+        weights.retain(|&Weight { body, object, user_id, point, torque, force, .. }| {
             let Some(now) = environment.scenery.motion(object) else { return false };
             let is_resting =
                 self.index(body).is_ok_and(|index| self.slots[index].state == State::Settled);

@@ -200,8 +200,7 @@ fn describe(
     let centre = motion.to_world(mass.centre.as_dvec3());
     let given = [motion.velocity_at(centre), motion.spin];
     // Islands that push it apart each move a share of its mass, so that together they move it no faster than one would.
-    let [everyone, together] = [own.others, own.fellows].map(|count| 1.0 + count as f32);
-    let share = together / everyone;
+    let (share, everyone) = (1.0 - own.strangers, 1.0 + own.others as f32);
     own.is_light = mass.mass <= figure.light_limit() || mass.mount == Mount::Walker;
     let freedom =
         if own.is_light { Freedom::new(&mass, motion.rotation, share) } else { Freedom::default() };
@@ -217,8 +216,8 @@ fn describe(
             };
             own.is_restless = slip > STILL
                 || size(plus(given, last.given, -1.0)) > STEADY * environment.next_push() as f32;
-            let load =
-                together * weight * environment.gravity.length() / (mass.mass * share).sqrt();
+            let load = (everyone * share).max(1.0) * weight * environment.gravity.length()
+                / (mass.mass * share).sqrt();
             forecast::review(&last, given, &freedom, (fall, load), environment)
         }
         Some(last) => last,

@@ -8,7 +8,7 @@ use crate::handle::ObjectId;
 use crate::limits::MAX_PROPS;
 use crate::scenery::{Checked, Mount};
 
-/// A figure that was near a prop in the last step.
+/// A figure that may touch a prop in this step.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Sharer {
     object: ObjectId,
@@ -40,7 +40,7 @@ impl Sharers {
         self.0.clear();
         for &index in chosen.iter().take_while(|_| scenery.has_props()) {
             let props = figures[index as usize].props.all.iter().zip(0..);
-            self.0.extend(props.filter(|(it, _)| it.is_near).map(|(it, near)| Sharer {
+            self.0.extend(props.filter(|(it, _)| it.is_in_reach()).map(|(it, near)| Sharer {
                 object: it.object,
                 island: index,
                 index,
@@ -52,39 +52,33 @@ impl Sharers {
 
     /// Calls `join` with pairs that link all the figures to which one prop gives way.
     pub fn link(&self, figures: &[Figure], scenery: &Checked<'_>, mut join: impl FnMut([u32; 2])) {
-        let gives_way = |object| scenery.mass(object).is_some_and(|it| it.mount != Mount::Walker);
-        let is_light =
-            |it: &&Sharer| figures[it.index as usize].props.all[it.near as usize].is_light;
-        for all in self.0.chunk_by(|a, b| a.object == b.object) {
-            if all.len() > 1 && gives_way(all[0].object) {
-                let light = all.iter().filter(is_light);
-                light.clone().zip(light.skip(1)).for_each(|(a, b)| join([a.index, b.index]));
-            }
+        for all in self.0.chunk_by(|a, b| a.object == b.object).filter(|all| all.len() > 1) {
+            let Some(mass) = scenery.mass(all[0].object).filter(|it| it.mount != Mount::Walker)
+            else {
+                continue;
+            };
+            let light =
+                all.iter().filter(|it| mass.mass <= figures[it.index as usize].light_limit());
+            light.clone().zip(light.skip(1)).for_each(|(a, b)| join([a.index, b.index]));
         }
     }
 
-    /// Tells each how many others are pushing its props, and gives those of one island the same forecast of each.
+    /// Tells each whom it shares its props with, and gives those of one island the same forecast of each.
     pub fn count(&mut self, figures: &mut [Figure], island_of: impl Fn(u32) -> u32) {
-        for it in &mut self.0 {
-            it.island = island_of(it.index);
-        }
+        self.0.iter_mut().for_each(|it| it.island = island_of(it.index));
         self.0.sort_unstable();
-        let pushing = |some: &[Sharer], figures: &mut [Figure]| {
-            some.iter().filter(|it| it.own(figures).is_pushed).count() as u32
-        };
         for all in self.0.chunk_by(|a, b| a.object == b.object) {
-            let everyone = pushing(all, figures);
+            let pushing = all.iter().filter(|it| it.own(figures).is_pushed).count() as u32;
             for island in all.chunk_by(|a, b| a.island == b.island) {
-                let together = pushing(island, figures);
                 // One that has only just come has learned nothing of the prop.
                 let forecast = island
                     .iter()
-                    .filter_map(|it| it.own(figures).forecast)
+                    .filter_map(|it| Some(*it.own(figures)).filter(|own| own.is_near)?.forecast)
                     .max_by(|a, b| a.pushed.total_cmp(&b.pushed));
                 for it in island {
                     let own = it.own(figures);
-                    let itself = u32::from(own.is_pushed);
-                    (own.others, own.fellows) = (everyone - itself, together - itself);
+                    own.others = pushing - u32::from(own.is_pushed);
+                    own.strangers = 1.0 - island.len() as f32 / all.len() as f32;
                     own.forecast = forecast;
                 }
             }
