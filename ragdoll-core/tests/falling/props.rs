@@ -20,6 +20,8 @@ struct Host {
     mass: f32,
     position: DVec3,
     velocity: Vec3,
+    /// 1 along those that it can move on.
+    axes: Vec3,
 }
 
 impl Host {
@@ -31,7 +33,8 @@ impl Host {
             .unwrap();
         world.set_mass(prop, Some(Mass::new(mass, Vec3::INFINITY))).unwrap();
         let ragdolls = RagdollSet::new(&settings).unwrap();
-        Self { ragdolls, bodies: vec![], world, prop, mass, position, velocity: Vec3::ZERO }
+        let (velocity, axes) = (Vec3::ZERO, Vec3::ONE);
+        Self { ragdolls, bodies: vec![], world, prop, mass, position, velocity, axes }
     }
 
     fn add(&mut self, seed: Seed<'_>) -> RagdollId {
@@ -41,13 +44,25 @@ impl Host {
         body
     }
 
+    fn add_floor(&mut self) {
+        let floor = Geometry::box_of(vec3(90.0, 1.0, 90.0)).unwrap();
+        self.world.add(&floor, Placement::at(DVec3::Y * -0.5), Surface::default()).unwrap();
+    }
+
+    /// Lets the prop slide along one `axis` only.
+    fn put_on_rails(&mut self, axis: Vec3) {
+        let mass = Mass::new(self.mass, Vec3::ONE).with_mount(Mount::Slider { axis });
+        self.world.set_mass(self.prop, Some(mass)).unwrap();
+        self.axes = axis;
+    }
+
     /// Returns the sum of the pushes.
     fn tick(&mut self, dt: f64) -> Vec3 {
         self.position += self.velocity.as_dvec3() * dt;
         self.world.move_to(self.prop, Placement::at(self.position), dt).unwrap();
         self.ragdolls.step(dt, &self.world).unwrap();
         let impulse: Vec3 = self.ragdolls.pushes().iter().map(|push| push.impulse).sum();
-        self.velocity += impulse / self.mass;
+        self.velocity += self.axes * impulse / self.mass;
         impulse
     }
 
@@ -178,8 +193,7 @@ fn a_mass_that_cannot_be_right_is_refused_by_its_field() {
 #[test]
 fn a_prop_that_creeps_into_a_sleeper_wakes_it_after_about_a_centimetre() {
     let mut host = Host::new(9.81, vec3(1.0, 1.0, 6.0), 20.0, dvec3(9.0, 0.6, 0.0));
-    let floor = Geometry::box_of(vec3(30.0, 1.0, 30.0)).unwrap();
-    host.world.add(&floor, Placement::at(DVec3::Y * -0.5), Surface::default()).unwrap();
+    host.add_floor();
     let body = host.add(Launch::lying(DVec3::ZERO).place(Seed::default()));
     (0..240).for_each(|_| _ = host.tick(1.0 / 60.0));
     let (figure, mut parts) = (Figure::new(&RagdollDesc::humanoid()), [Mat4::NAN; 11]);
@@ -192,6 +206,67 @@ fn a_prop_that_creeps_into_a_sleeper_wakes_it_after_about_a_centimetre() {
     }
     let depth = edge - host.position.x;
     assert!((0.005..0.012).contains(&depth), "{depth} m");
+}
+
+#[test]
+fn bodies_that_lean_on_both_sides_of_a_light_panel_come_to_rest() {
+    let mut dice = Dice(5);
+    for (hertz, pairs) in [(30, 1), (60, 1), (75, 1), (30, 4), (60, 4), (75, 4)] {
+        let mut host = Host::new(9.81, vec3(8.0, 2.0, 0.06), 5.0, DVec3::Y * 1.05);
+        host.add_floor();
+        host.put_on_rails(Vec3::Z);
+        for (place, side) in (0..pairs).flat_map(|place| [(place, -1.0), (place, 1.0)]) {
+            let position = vec3(1.8 * place as f32 - 2.7, 0.0, side * (0.6 + dice.within(0.1)));
+            let seed = Seed::default()
+                .standing_at(position.into(), Quat::from_rotation_y(dice.within(3.0)));
+            host.add(seed.with_velocity(Vec3::Z * -2.0 * side));
+        }
+        let mut forced = 0;
+        for _ in 0..7 * hertz {
+            host.tick(1.0 / f64::from(hertz));
+            // Its rails have a little friction.
+            host.velocity.z -= host.velocity.z.clamp(-2.0 / hertz as f32, 2.0 / hertz as f32);
+            forced += host.ragdolls.stats().forced;
+        }
+        let what = format!("{pairs} pairs at {hertz} Hz, {}", host.velocity);
+        assert_eq!((host.ragdolls.stats().active, forced), (0, 0), "{what}");
+    }
+}
+
+#[test]
+fn a_light_prop_that_many_bodies_meet_at_once_is_not_flung() {
+    for (hertz, is_thrown) in [(30, false), (60, false), (30, true), (60, true)] {
+        let mut host = Host::new(0.0, vec3(20.0, 2.0, 0.2), 2.0, dvec3(0.0, 1.0, 2.0));
+        let mut speeds = [0.0, 6.0];
+        speeds.rotate_left(usize::from(is_thrown));
+        for place in 0..8 {
+            let seed = Seed::default().with_position(DVec3::X * (2.0 * f64::from(place) - 7.0));
+            host.add(seed.with_velocity(Vec3::Z * speeds[1]));
+        }
+        host.velocity = Vec3::NEG_Z * speeds[0];
+        let speed = |_| (host.tick(1.0 / f64::from(hertz)), host.velocity.z).1;
+        let fastest = (0..hertz).map(speed).fold(f32::MIN, f32::max) - speeds[1];
+        assert!(
+            (-0.5..1.5).contains(&fastest),
+            "{fastest} m/s faster than the bodies at {hertz} Hz"
+        );
+    }
+}
+
+#[test]
+fn a_sleeper_falls_when_the_prop_under_it_creeps_away() {
+    let mut host = Host::new(9.81, vec3(4.0, 0.5, 0.6), 5000.0, dvec3(0.0, 0.25, -0.5));
+    host.add_floor();
+    host.mass = f32::INFINITY;
+    let body = host.add(Launch::lying(DVec3::Y * 0.6).place(Seed::default()));
+    (0..360).for_each(|_| _ = host.tick(1.0 / 60.0));
+    assert_eq!(host.ragdolls.state(body), Ok(State::Settled));
+    let top = |host: &Host| host.ragdolls.bounds(body).unwrap().max.y;
+    let before = top(&host);
+    host.velocity = Vec3::NEG_Y * 0.015;
+    (0..900).for_each(|_| _ = host.tick(1.0 / 60.0));
+    let sunk = before - top(&host);
+    assert!(sunk > 0.12, "{sunk} m");
 }
 
 #[test]
@@ -220,4 +295,17 @@ fn a_body_that_starts_inside_a_hull_comes_out() {
 fn a_step_among_props_allocates_nothing() {
     let mut game = played(Script::Props, 31);
     assert_eq!(allocations(|| (31..249).for_each(|_| game.play().unwrap())), 0);
+}
+
+#[test]
+fn a_step_of_many_bodies_on_one_prop_allocates_nothing() {
+    let mut host = Host::new(9.81, vec3(6.0, 0.2, 6.0), 40.0, DVec3::Y * 0.1);
+    host.add_floor();
+    host.mass = f32::INFINITY;
+    let mut dice = Dice(9);
+    for _ in 0..70 {
+        host.add(Launch::lying(dice.vector(2.0).with_y(0.6).into()).place(Seed::default()));
+    }
+    host.tick(1.0 / 60.0);
+    assert_eq!(allocations(|| (0..60).for_each(|_| _ = host.tick(1.0 / 60.0))), 0);
 }
