@@ -9,16 +9,16 @@ use crate::limits::MIN_SHAPE_SIZE;
 use crate::math;
 use glam::Vec3;
 
-/// How far shapes may miss the skin before more are tried, as a share of the body's height.
+/// The fitting error below which no more capsules are tried, as a share of the body's height.
 const CLOSE_ENOUGH: f32 = 0.045;
-/// The share of a vertex's weight above which it moves with one bone.
+/// The share of a vertex's weight above which the vertex counts as moving with one bone.
 const MOSTLY: f32 = 0.65;
 
-/// A stretch of one part. Everything is in model space.
+/// A section of one part, to fit shapes to. Everything is in model space.
 pub(super) struct Piece<'a> {
-    /// Of its part.
+    /// The part's frame.
     pub frame: Frame,
-    /// Its shape from proportions.
+    /// The initial shape, from body proportions.
     pub guess: Capsule,
     pub skin: &'a [Vec3],
 }
@@ -72,7 +72,7 @@ impl Flesh {
         ] {
             cloud.wrap(&mut capsules);
             let miss = cloud.miss(&capsules);
-            // Each capsule costs time in every step, so it must earn its place.
+            // Each capsule costs time in every step, so more capsules must fit much better.
             if miss < best.0 * if capsules.len() > best.1.len() { 0.65 } else { 0.99 } {
                 best = (miss, capsules);
             }
@@ -89,8 +89,8 @@ impl Flesh {
     }
 }
 
-/// The skin, and again each vertex that is much shared, without its main bone. Such a vertex stays
-/// between where its bones would put it, so it is off the floor if both parts cover it.
+/// The skin, plus a copy without its main bone of each vertex that no bone dominates. Such a vertex
+/// is blended between its bones, so it stays off the floor if both parts cover it.
 pub(super) fn with_seams(skin: &[SkinVertex]) -> Vec<SkinVertex> {
     let seams = skin.iter().filter_map(|&(mut vertex)| {
         let whole: f32 = vertex.weights.iter().sum();
@@ -122,7 +122,7 @@ pub(super) fn doubt_size(size: f32) -> Option<String> {
         .then(|| format!("the animal is about {size:.2} m tall; if that is wrong, set its scale"))
 }
 
-/// About the volume of shapes that may overlap, in m³.
+/// The approximate volume of shapes that may overlap, in m³.
 pub(super) fn bulk(shapes: &[Shape]) -> f32 {
     let corners = shapes.iter().flat_map(|shape| {
         let half = Vec3::from(Vec3::AXES.map(|axis| shape.half_extent(axis)));
@@ -132,14 +132,15 @@ pub(super) fn bulk(shapes: &[Shape]) -> f32 {
     shapes.iter().map(Shape::volume).sum::<f32>().min(0.7 * (high - low).element_product())
 }
 
-/// The mass of as much flesh as its shapes hold, in kilograms.
+/// The mass of flesh that would fill the desc's shapes, in kilograms.
 fn flesh_mass(desc: &RagdollDesc) -> f32 {
     800.0 * desc.parts.iter().map(|part| bulk(&part.shapes)).sum::<f32>()
 }
 
 impl RagdollDesc {
-    /// A likely mass for a figure of its size, in kilograms, to give to [`set_mass`](Self::set_mass). A fitted humanoid's
-    /// is that of a person as tall, and any other's that of as much flesh.
+    /// A plausible mass for the figure's size, in kilograms, to give to
+    /// [`set_mass`](Self::set_mass). A fitted humanoid weighs as much as a person of its height,
+    /// and any other figure as much as its volume of flesh.
     pub fn mass_for_size(&self) -> f32 {
         if self.skeleton.as_ref().is_none_or(|it| it.kind != Some(crate::BodyKind::Humanoid)) {
             return flesh_mass(self);
@@ -158,8 +159,8 @@ impl RagdollDesc {
     }
 }
 
-/// A warning for a mass that is far from that of as much flesh. A cartoon or a bird is a tenth as dense, and a
-/// machine a few times denser.
+/// A warning if the desc's mass is far from that of its volume of flesh. A cartoon or a bird is a
+/// tenth as dense as flesh, and a machine a few times denser.
 pub(super) fn doubt_mass(desc: &RagdollDesc) -> Option<String> {
     let (mass, usual) = (desc.mass(), flesh_mass(desc));
     let rounded = |kilograms: f32| {
@@ -170,7 +171,7 @@ pub(super) fn doubt_mass(desc: &RagdollDesc) -> Option<String> {
     })
 }
 
-/// The distance from a `point` to the nearest on a segment.
+/// The distance from a `point` to a line segment.
 pub(super) fn distance_to(segment: [Vec3; 2], point: Vec3) -> f32 {
     math::nearest_on(segment, point).distance(point)
 }

@@ -20,12 +20,12 @@ pub struct Fit<'a> {
     pub(super) bone_map: &'a [(&'a str, &'a str)],
     pub(super) kind: Option<BodyKind>,
     pub(super) space: Space,
-    /// The host's up axis, for a body whose shape does not show its own.
+    /// The host's up axis, for a body whose shape does not show which way is up.
     pub(super) up: Vec3,
 }
 
 impl<'a> Fit<'a> {
-    /// For this skeleton, which may stand along any axis and face any way.
+    /// Starts a fit of this skeleton, which may stand along any axis and face any way.
     pub fn new(skeleton: &'a Skeleton) -> Self {
         let (kind, space) = Default::default();
         Self {
@@ -42,19 +42,19 @@ impl<'a> Fit<'a> {
         }
     }
 
-    /// Fits the shapes to these vertices. Without any, they come from human proportions.
+    /// Fits the shapes to these vertices. Without any, the shapes come from human proportions.
     pub fn with_skin(self, skin: &'a [SkinVertex]) -> Self {
         Self { skin, ..self }
     }
 
-    /// Adds the vertices of things that are worn or held, and are meshes of their own. Each is weighted to
-    /// the bone that it is attached to. They are kept out of the scenery, and are not taken for flesh.
+    /// Adds the vertices of worn or held things that are separate meshes, each weighted to the bone
+    /// that it is attached to. They are kept out of the scenery, and do not count as flesh.
     pub fn with_accessories(self, accessories: &'a [SkinVertex]) -> Self {
         Self { accessories, ..self }
     }
 
-    /// Names bones that get no [`Dangle`](crate::Dangle), nor does any under them: hair that the game's own
-    /// springs move, for example. `#N` is the bone with index N.
+    /// Names bones that, with their descendants, get no [`Dangle`](crate::Dangle): hair that the
+    /// game's own springs move, for example. `#N` is the bone with index N.
     pub fn leaving_alone(self, left_alone: &'a [&'a str]) -> Self {
         Self { left_alone, ..self }
     }
@@ -77,14 +77,15 @@ impl<'a> Fit<'a> {
         Self { scale, ..self }
     }
 
-    /// Insists on one kind of body. A skeleton that is not one is refused, with the roles that no
-    /// bone fits.
+    /// Requires one kind of body. A skeleton of another kind is refused, and the error lists the
+    /// roles that no bone fits.
     pub fn with_kind(self, kind: BodyKind) -> Self {
         Self { kind: Some(kind), ..self }
     }
 
-    /// Says that the skeleton and the skin are in a host's convention. The fit's own scale
-    /// multiplies its unit. Ragdolls of the rig are then seeded and read in that convention too.
+    /// Declares that the skeleton and the skin are in a host's coordinate convention. The fit's
+    /// scale multiplies the convention's unit. Ragdolls of the rig are then seeded and read in that
+    /// convention too.
     pub fn with_space(self, space: Space) -> Self {
         Self { space, ..self }
     }

@@ -1,7 +1,8 @@
 //! From a character's skeleton, and its skin if there is one, to a [`RagdollDesc`].
 //!
-//! `find` tells which bone is what, and a builder makes the parts. `wrap` fits their capsules to the
-//! `skin`. `loose` tells what is worn or held from flesh, and `dangles` lets that, the hands and the feet move.
+//! `find` assigns roles to bones, and the builder for the kind of body makes the parts. `wrap` fits
+//! their capsules to the `skin`. `loose` separates worn and held things from flesh, and `dangles`
+//! lets those things, the hands and the feet swing.
 
 mod creature;
 mod dangles;
@@ -25,13 +26,14 @@ use crate::skeleton::{BodyKind, Skeleton};
 use crate::space::Space;
 
 impl Fit<'_> {
-    /// Finds what kind of body the skeleton is, and fits that. One that is neither a humanoid nor a
-    /// quadruped is a creature. The desc's `skeleton` holds the kind, the roles and any warnings.
+    /// Detects the skeleton's kind of body, and fits a ragdoll of that kind. A skeleton that is
+    /// neither a humanoid nor a quadruped is a creature. The desc's `skeleton` holds the kind, the
+    /// roles and any warnings.
     pub fn desc(&self) -> Result<RagdollDesc> {
         if self.space == Space::default() { self.build() } else { self.build_converted() }
     }
 
-    /// For a skeleton in the library's convention.
+    /// Fits a skeleton that is in the library's coordinate convention.
     fn build(&self) -> Result<RagdollDesc> {
         let (hierarchy, pose) = self.validate()?;
         let found = find::find(self, &hierarchy, &pose, self.kind)?;
@@ -43,16 +45,17 @@ impl Fit<'_> {
         let build =
             |skin| build(&Fit { skin, ..*self }, &hierarchy, &pose, &found, found.warnings.clone());
 
-        // What stands out from a body shows only once that has parts, which are then fitted again without it.
+        // Loose things and extra limbs can be detected only against fitted parts, so the parts are
+        // fitted again without their skin.
         let mut desc = build(self.skin)?;
         let loose = loose::Loose::find(self, &hierarchy, &desc);
-        let wings = creature::Graft::find(self, &hierarchy, &desc);
+        let graft = creature::Graft::find(self, &hierarchy, &desc);
         let mut flesh = loose.flesh.clone();
-        flesh.retain(|vertex| vertex.main_bone().is_none_or(|bone| !wings.has(bone)));
+        flesh.retain(|vertex| vertex.main_bone().is_none_or(|bone| !graft.has(bone)));
         if flesh != self.skin {
             desc = build(&flesh)?;
         }
-        wings.attach(self, &hierarchy, &mut desc)?;
+        graft.attach(self, &hierarchy, &mut desc)?;
         dangles::add(self, &hierarchy, &loose, &mut desc)?;
         if let Some(mass) = self.mass {
             desc.set_mass(mass)?;
@@ -64,7 +67,7 @@ impl Fit<'_> {
 }
 
 impl RagdollDesc {
-    /// Whichever kind of body a skeleton in metres is. See [`Fit::desc`].
+    /// Fits a skeleton that is in metres, detecting its kind of body. See [`Fit::desc`].
     pub fn fit(skeleton: &Skeleton) -> Result<Self> {
         Fit::new(skeleton).desc()
     }

@@ -1,5 +1,5 @@
-//! Adds capsules to a part where its skin stands out from those it has: the corners of a blocky
-//! head, a thumb, a nose. Takes away those that others cover for.
+//! Adds capsules to a part where its skin protrudes from the existing ones: the corners of a blocky
+//! head, a thumb, a nose. Removes capsules that others make redundant.
 //!
 //! Every capsule costs time in each step, so one is added only where the skin could otherwise sink
 //! far enough into a floor to show.
@@ -15,15 +15,15 @@ const HOVER: f32 = 0.012;
 /// The radii to try, as shares of the body's height. Thick capsules collide best.
 const RADII: [f32; 4] = [0.055, 0.04, 0.025, 0.015];
 
-/// A ball that keeps a floor away. Its radius may be negative.
+/// A sphere that holds a floor away from the skin. Its radius may be negative.
 #[derive(Clone, Copy)]
 pub(super) struct Ball {
     pub centre: Vec3,
     pub radius: f32,
 }
 
-/// Adds to `capsules` until none of `skin` stands far out. `guards` are the room that neighbouring
-/// parts take up however their joints are turned. `height` is the whole body's, in metres.
+/// Adds to `capsules` until no `skin` protrudes by more than [`SINK`]. `guards` are the space that
+/// neighbouring parts occupy at any joint angle. `height` is the whole body's, in metres.
 pub(super) fn pad(capsules: &mut Vec<Capsule>, skin: &[Cloud], guards: &[Ball], height: f32) {
     if skin.is_empty() {
         return;
@@ -41,7 +41,7 @@ pub(super) fn pad(capsules: &mut Vec<Capsule>, skin: &[Cloud], guards: &[Ball], 
         let radius = radii.into_iter().find(fits).unwrap_or(radii[3].min(thickest));
         let from = outline.nestle(first, radius);
         cover.push(from);
-        // The other end is there anyway, so a lesser need will do for it.
+        // The second end costs nothing extra, so a smaller protrusion justifies it.
         let second = outline.worst(&cover, 0.5 * SINK).map(|way| outline.nestle(way, radius));
         let to = second.unwrap_or(from);
         cover.push(to);
@@ -49,8 +49,8 @@ pub(super) fn pad(capsules: &mut Vec<Capsule>, skin: &[Cloud], guards: &[Ball], 
     }
 }
 
-/// Takes away each capsule but the first whose loss lets no `skin` stand far out, or further than it
-/// does. `guards` and `height` are as for [`pad`].
+/// Removes each capsule, except the first, if the `skin` then protrudes no further than before, or
+/// than [`SINK`]. `guards` and `height` are as for [`pad`].
 pub(super) fn trim(capsules: &mut Vec<Capsule>, skin: &[Cloud], guards: &[Ball], height: f32) {
     if skin.is_empty() {
         return;
@@ -97,7 +97,7 @@ impl Outline {
         cover.iter().map(|it| (peak - it.centre).dot(way) - it.radius).fold(f32::MAX, f32::min)
     }
 
-    /// The direction in which the skin stands out most, if by more than this share of the height.
+    /// The direction in which the skin protrudes most, if by more than `share` of the height.
     fn worst(&self, cover: &[Ball], share: f32) -> Option<usize> {
         let (mut worst, mut most) = (None, share * self.height);
         for direction in 0..self.peaks.len() {
@@ -110,8 +110,8 @@ impl Outline {
         worst
     }
 
-    /// A ball that is as far into the skin's peak in one direction as it can be without standing
-    /// far out in another.
+    /// A ball pushed as far into the skin's peak in one direction as it can go without protruding
+    /// by more than about [`HOVER`] in another.
     fn nestle(&self, direction: usize, radius: f32) -> Ball {
         let (way, peak) = self.peaks[direction];
         let mut centre = peak - way * radius;

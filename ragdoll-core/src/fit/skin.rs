@@ -1,4 +1,4 @@
-//! A character's skin, sorted by what it moves with.
+//! A character's skin, grouped by the bone or part that moves it.
 
 use crate::error::{Result, ensure};
 use crate::limits::{MAX_BONE_OFFSET, MAX_SKIN_VERTICES};
@@ -8,11 +8,11 @@ use glam::{DVec3, Vec3};
 /// One vertex of a character's mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SkinVertex {
-    /// Where it is in the skeleton's rest pose, in the skeleton's space and units.
+    /// The position in the skeleton's rest pose, in the skeleton's space and units.
     pub position: Vec3,
-    /// Indices into the skeleton's bones. One whose weight is zero is ignored.
+    /// Indices into the skeleton's bones. An index whose weight is zero is ignored.
     pub bones: [u32; 4],
-    /// How much each of those bones moves it. They need not sum to 1.
+    /// The skinning weight of each of those bones. They need not sum to 1.
     pub weights: [f32; 4],
 }
 
@@ -56,7 +56,8 @@ pub(super) fn validate(what: &str, skin: &[SkinVertex], bones: usize, scale: f32
     Ok(())
 }
 
-/// For each of `count` bones, the mean of the skin that it moves, by weight and times `scale`.
+/// For each of `count` bones, the weighted centroid of the skin that it moves, times `scale`.
+/// `None` if the bone's weights add up to less than one vertex.
 pub(super) fn middles(skin: &[SkinVertex], count: usize, scale: f32) -> Vec<Option<Vec3>> {
     let mut sums = vec![(DVec3::ZERO, 0.0); count];
     for vertex in skin {
@@ -71,10 +72,11 @@ pub(super) fn middles(skin: &[SkinVertex], count: usize, scale: f32) -> Vec<Opti
 }
 
 /// The skin in model space, in `count` clouds. `cloud_of` names the cloud of each bone that rides a
-/// part, given that bone and its part; every other bone goes with the one that carries it.
+/// part, given that bone and its part; every other bone takes the cloud of the bone that carries
+/// it.
 ///
-/// A vertex joins the cloud that has most of its weight. Skin on bones that are no part of the body,
-/// such as a prop under the root, is left out.
+/// A vertex joins the cloud that has most of its weight. Skin on bones that are no part of the
+/// body, such as a prop under the root, is left out.
 pub(super) fn clouds(
     skin: &[SkinVertex],
     placement: Affine,

@@ -1,4 +1,4 @@
-//! Fits a character that is in a host's own convention.
+//! Fits a character that is in a host's coordinate convention.
 
 use super::{Fit, SkinVertex};
 use crate::desc::RagdollDesc;
@@ -7,7 +7,8 @@ use crate::skeleton::Transform;
 use glam::Vec3;
 
 impl Fit<'_> {
-    /// Fits a right-handed copy of the skeleton, and then has the desc place the host's own.
+    /// Fits a right-handed copy of the skeleton, then puts the host's skeleton back in the desc,
+    /// with any mirroring in its placement.
     pub(super) fn build_converted(&self) -> Result<RagdollDesc> {
         let (space, inward) = (self.space, self.space.inward());
         let mirror = Vec3::ONE.with_x(if space.is_left_handed() { -1.0 } else { 1.0 });

@@ -1,7 +1,8 @@
 //! Fits capsules to a cloud of skin.
 //!
-//! A body lies on a floor by whatever reaches furthest toward it. So these fits match how far the
-//! capsules and the cloud reach in many directions, which no crowding of vertices can bias.
+//! A body rests on whatever reaches furthest toward the floor. So these fits match the support
+//! functions of the capsules and the cloud (how far each reaches in many directions), which vertex
+//! density cannot bias.
 
 use glam::{Vec3, vec3};
 
@@ -24,12 +25,12 @@ impl Capsule {
 /// Skin in a part's frame, with enough vertices to fit a shape to.
 pub(super) struct Cloud {
     points: Vec<Vec3>,
-    /// How far a shape can miss the skin before that starts to count for more, in metres.
+    /// The fitting error above which an error is weighted more heavily, in metres.
     slack: f32,
 }
 
 impl Cloud {
-    /// Leaves out stray vertices, and thin things that stand far out, such as a sword or a plume.
+    /// Leaves out stray vertices, and thin things that protrude far, such as a sword or a plume.
     /// Nothing within `size` metres of the middle counts as stray.
     pub fn new(mut points: Vec<Vec3>, size: f32, slack: f32) -> Option<Self> {
         if points.len() < FEWEST {
@@ -100,7 +101,7 @@ impl Cloud {
         misses.fold(0.0, f32::max)
     }
 
-    /// How far it reaches along the unit vector `way`.
+    /// How far the cloud reaches along the unit vector `way`.
     pub fn reach(&self, way: Vec3) -> f32 {
         reach(&self.points, way)
     }
@@ -111,7 +112,7 @@ impl Cloud {
         along.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default().0
     }
 
-    /// The middle of its outline, which no crowding of vertices can bias.
+    /// The centre of the cloud's outline, which vertex density cannot bias.
     pub fn middle(&self) -> Vec3 {
         let sum: Vec3 = directions(3).map(|way| way * self.reach(way)).sum();
         sum * (3.0 / directions(3).count() as f32)
@@ -169,7 +170,7 @@ fn girth(points: &[Vec3]) -> (Vec3, f32) {
     (centre, radius)
 }
 
-/// The value that this `fraction` of `values` lie under. There must be at least one.
+/// The quantile of `values` at `fraction`. There must be at least one value.
 fn rank(values: impl Iterator<Item = f32>, fraction: f32) -> f32 {
     let mut values: Vec<f32> = values.collect();
     let place = ((values.len() - 1) as f32 * fraction) as usize;

@@ -1,4 +1,5 @@
-//! Tells the bones of a creature's body from those that only place or steer it.
+//! Separates the bones of a creature's body from root and control bones, which only position or
+//! animate it.
 
 use crate::fit::find::Stuff;
 use crate::fit::flesh::{bounds, farthest};
@@ -16,17 +17,17 @@ pub(super) struct Body<'a> {
     /// The skin that moves mostly with the bone.
     pub clouds: Vec<Vec<Vec3>>,
     pub stuff: Vec<Option<Stuff>>,
-    /// The farthest skin that moves mostly with the bone, or else its origin.
+    /// The farthest skin that moves mostly with the bone, or else the bone's origin.
     pub tips: Vec<Vec3>,
-    /// Whether it could start a part: it moves skin, or the character has none.
+    /// Whether the bone could start a part: it moves skin, or the character has no skin.
     pub fleshy: Vec<bool>,
-    /// Its children that lead to some flesh.
+    /// The bone's children that are fleshy or have a fleshy descendant.
     pub children: Vec<Vec<usize>>,
     /// The first bone of the body.
     pub root: usize,
-    /// Whether it is `root`, or reached from there through `children`.
+    /// Whether the bone is `root`, or reached from there through `children`.
     pub inside: Vec<bool>,
-    /// Across the box around the body.
+    /// The diagonal of the body's bounding box.
     pub size: f32,
 }
 
@@ -51,23 +52,7 @@ impl<'a> Body<'a> {
             hierarchy.skeleton.bones.iter().map(|it| Stuff::named(&it.name)).collect();
         let skinned: Vec<bool> = clouds.iter().map(|own| !own.is_empty()).collect();
         let has_skin = skinned.contains(&true);
-        let mut fleshy = skinned;
-        let (mut steers, mut worn) = (vec![false; count], vec![false; count]);
-        for &bone in &hierarchy.order {
-            steers[bone] = is_control(&hierarchy.skeleton.bones[bone].name)
-                || hierarchy.parent(bone).is_some_and(|parent| steers[parent]);
-            worn[bone] = matches!(stuff[bone], Some(Stuff::Hanging | Stuff::Gear))
-                || hierarchy.parent(bone).is_some_and(|parent| worn[parent]);
-        }
-        // A name alone does not rule out most of a skeleton.
-        let trust_names = 3 * steers.iter().filter(|&&it| it).count() < 2 * count;
-        let is_dressed = (0..count).any(|bone| {
-            !worn[bone] && if has_skin { fleshy[bone] } else { hierarchy.parent(bone).is_some() }
-        });
-        for bone in 0..count {
-            fleshy[bone] |= !(has_skin || trust_names && steers[bone]);
-            fleshy[bone] &= !(placed[bone].is_collapsed() || is_dressed && worn[bone]);
-        }
+        let fleshy = fleshy_bones(hierarchy, &placed, &stuff, skinned, has_skin);
 
         let (mut children, mut weights) = (vec![vec![]; count], vec![0; count]);
         for &bone in hierarchy.order.iter().rev() {
@@ -99,11 +84,11 @@ impl<'a> Body<'a> {
         body
     }
 
-    /// The child that the body starts at or under, if `root` does no more than carry it about.
-    /// `weights` counts the fleshy bones in and under each bone.
+    /// The child that the body starts at or under, if `root` only positions the body. `weights`
+    /// counts the fleshy bones in and under each bone.
     fn carried(&self, has_skin: bool, weights: &[usize]) -> Option<usize> {
         let children = &self.children[self.root];
-        // Beside the body there may be IK feet, which are a bone and perhaps its end.
+        // Beside the body there may be IK feet, which are a bone and perhaps its end marker.
         let stub = if has_skin { 1 } else { 2 };
         let mut long = children.iter().filter(|&&it| children.len() == 1 || weights[it] > stub);
         let next = *long.next().filter(|_| long.next().is_none())?;
@@ -129,7 +114,7 @@ impl<'a> Body<'a> {
         self.size = Some(low.distance(high)).filter(|&size| size > 1e-5).unwrap_or(POINT_SIZE);
     }
 
-    /// A bone of the body, and all under it that lead to flesh.
+    /// A bone of the body, and its descendants that lead to flesh.
     pub fn family(&self, bone: usize) -> impl Iterator<Item = usize> {
         let mut open = vec![bone];
         std::iter::from_fn(move || open.pop().inspect(|&it| open.extend(&self.children[it])))
@@ -139,6 +124,36 @@ impl<'a> Body<'a> {
     pub fn bones(&self) -> impl DoubleEndedIterator<Item = usize> {
         self.hierarchy.order.iter().copied().filter(|&bone| self.inside[bone])
     }
+}
+
+/// For each bone, whether it could start a part. Collapsed bones and worn things cannot. With no
+/// skin, any other bone can, unless it is a control.
+fn fleshy_bones(
+    hierarchy: &Hierarchy,
+    placed: &[Affine],
+    stuff: &[Option<Stuff>],
+    skinned: Vec<bool>,
+    has_skin: bool,
+) -> Vec<bool> {
+    let count = hierarchy.len();
+    let mut fleshy = skinned;
+    let (mut steers, mut worn) = (vec![false; count], vec![false; count]);
+    for &bone in &hierarchy.order {
+        steers[bone] = is_control(&hierarchy.skeleton.bones[bone].name)
+            || hierarchy.parent(bone).is_some_and(|parent| steers[parent]);
+        worn[bone] = matches!(stuff[bone], Some(Stuff::Hanging | Stuff::Gear))
+            || hierarchy.parent(bone).is_some_and(|parent| worn[parent]);
+    }
+    // A name alone does not rule out most of a skeleton.
+    let trust_names = 3 * steers.iter().filter(|&&it| it).count() < 2 * count;
+    let is_dressed = (0..count).any(|bone| {
+        !worn[bone] && if has_skin { fleshy[bone] } else { hierarchy.parent(bone).is_some() }
+    });
+    for bone in 0..count {
+        fleshy[bone] |= !(has_skin || trust_names && steers[bone]);
+        fleshy[bone] &= !(placed[bone].is_collapsed() || is_dressed && worn[bone]);
+    }
+    fleshy
 }
 
 /// Whether a name is that of an animator's handle, such as `ik_foot_l` or `PoleTarget.L`.

@@ -1,4 +1,4 @@
-//! Tells a creature's trunk from its limbs, and both from the bones that only shape its skin.
+//! Classifies a creature's bones as trunk, limbs, or bones that only shape the skin.
 
 use super::body::Body;
 use crate::fit::find::Stuff;
@@ -7,8 +7,8 @@ use glam::Vec3;
 
 /// The most siblings among which a limb's twin is looked for.
 const MOST_SIBLINGS: usize = 32;
-/// A branch that stays within this many radii of the trunk's axis is a belly, and a limb's joint that is
-/// within this many is its hip or its shoulder.
+/// Distances from the trunk's axis, in trunk radii. A branch that stays within `BELLY` is a belly,
+/// and a limb's joint within `SOCKET` is its hip or shoulder.
 const BELLY: f32 = 1.5;
 const SOCKET: f32 = 1.1;
 
@@ -18,9 +18,9 @@ pub(super) enum Branch {
     Trunk,
     /// The main chain of a limb that has a twin, with that limb's length in metres.
     Limb(f32),
-    /// It moves flesh of the part that it hangs from, as a belly, a jaw or a collar bone does.
+    /// A bone that moves flesh of its parent's part, such as a belly, a jaw or a collar bone.
     Shaping,
-    /// It branches off a limb, as a toe or a feather does.
+    /// A side branch of a limb, such as a toe or a feather.
     Fringe,
 }
 
@@ -29,9 +29,9 @@ pub(super) struct Branches {
     pub kinds: Vec<Branch>,
     /// The length of the longest chain that starts at the bone, in metres.
     pub reach: Vec<f32>,
-    /// How many bones it is, with all under it.
+    /// The number of bones in the bone's subtree, including itself.
     counts: Vec<usize>,
-    /// Across the box around the trunk. A wingspan says nothing of how long a neck is.
+    /// The diagonal of the trunk's bounding box. A wingspan says nothing of how long a neck is.
     pub size: f32,
 }
 
@@ -48,7 +48,7 @@ impl Branches {
         let mut own = Self { kinds: vec![Branch::Trunk; joints.len()], reach, counts, size: 0.0 };
         for bone in body.bones() {
             match own.kinds[bone] {
-                Branch::Trunk => own.sort_fork(body, bone),
+                Branch::Trunk => own.classify_fork(body, bone),
                 Branch::Limb(length) => own.continue_limb(body, bone, length),
                 Branch::Shaping | Branch::Fringe => {
                     let kind = own.kinds[bone];
@@ -65,8 +65,8 @@ impl Branches {
         own
     }
 
-    /// Sorts the children of a bone of the trunk.
-    fn sort_fork(&mut self, body: &Body<'_>, fork: usize) {
+    /// Classifies the children of a bone of the trunk.
+    fn classify_fork(&mut self, body: &Body<'_>, fork: usize) {
         let children = &body.children[fork];
         let (limbs, others): (Vec<usize>, Vec<usize>) =
             children.iter().partition(|&&it| self.has_twin(body, children, it));
@@ -132,7 +132,7 @@ impl Branches {
         }
     }
 
-    /// The child that leads farthest.
+    /// The child that starts the longest chain.
     fn longest(&self, body: &Body<'_>, bone: usize) -> Option<usize> {
         let reach =
             |child: usize| body.joints[child].distance(body.joints[bone]) + self.reach[child];
@@ -140,7 +140,8 @@ impl Branches {
     }
 }
 
-/// The trunk about a fork: a line of joints, and how far its skin is from that. With no skin it holds nothing.
+/// The trunk around a fork: a polyline of joints, and the skin's radius about that line. With no
+/// skin, it contains no point.
 struct Girth {
     line: Vec<Vec3>,
     radius: f32,

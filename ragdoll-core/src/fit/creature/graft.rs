@@ -1,4 +1,5 @@
-//! Gives a quadruped the limbs that its own parts leave out: wings, and the rest of a long tail.
+//! Gives a quadruped the limbs that the standard parts leave out: wings, and the rest of a long
+//! tail.
 
 use super::branches::Branch;
 use super::parts::Plan;
@@ -11,7 +12,7 @@ use crate::skeleton::{BodyKind, Hierarchy, Ride, SkeletonDesc};
 const SHORTEST_WING: f32 = 0.5;
 const LONGEST_TAIL: f32 = 1.5;
 
-/// For each bone, whether it is in such a limb.
+/// For each bone, whether it is in a grafted wing or tail.
 pub(in crate::fit) struct Graft(Vec<bool>);
 
 impl Graft {
@@ -50,7 +51,8 @@ impl Graft {
         self.0[bone]
     }
 
-    /// Adds their parts after the others of a `desc` that was fitted without their skin. Its mass stays.
+    /// Appends the grafted limbs' parts to a `desc` that was fitted without their skin. The total
+    /// mass is unchanged.
     pub fn attach(
         &self,
         fit: &Fit<'_>,
@@ -105,14 +107,14 @@ impl Graft {
     }
 }
 
-/// Fixes what carries a limb's first `bone` to its part, and returns that.
+/// Fixes the bones that carry a limb's first `bone` to their part, and returns that part.
 fn fix_base(skeleton: &mut SkeletonDesc, hierarchy: &Hierarchy, bone: usize) -> usize {
     let part = hierarchy.parent(bone).and_then(|it| skeleton.part_of(it)).unwrap_or(0);
     let is_tail = skeleton.role("tail").is_some_and(|tail| hierarchy.is_under(bone, tail));
     for above in hierarchy.lineage(bone).skip(1) {
         skeleton.rides[above] = match skeleton.rides[above] {
             Ride::Between { part: own, .. } if is_tail && own == part => Ride::Part(part),
-            // It must not be the bone that the part is seeded from.
+            // Not `Ride::Part`, which could make this the bone that the part is seeded from.
             Ride::Parent => Ride::Between { part, toward: part, bend: 0.0, twist: 0.0 },
             _ => break,
         };

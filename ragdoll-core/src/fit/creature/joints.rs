@@ -60,7 +60,8 @@ fn limb_start(segments: &[Segment], mut part: usize) -> Option<usize> {
     }
 }
 
-/// Whether a limb is a leg: short, and about as long and as high as another from its fork.
+/// Whether a limb is a leg: it has few parts, and another limb from its fork has about the same
+/// length and ends at about the same height.
 fn is_paired(segments: &[Segment], start: usize) -> bool {
     let run = |start: usize| {
         std::iter::successors(Some(&segments[start]), |segment| match segment.children[..] {

@@ -1,8 +1,9 @@
 //! Builds a creature on any tree of bones.
 //!
-//! It runs in stages, a file each: `body` tells the body's bones from those that place or steer it;
-//! `branches` tells its limbs from its trunk; `segments` groups them into parts; `joints` gives those their
-//! frames and limits. `graft` gives some of those parts to a quadruped.
+//! It runs in stages, a file each: `body` separates the body's bones from root and control bones;
+//! `branches` separates limbs from trunk; `segments` groups the bones into parts; `joints` gives
+//! the parts their frames and limits; `parts` gives them shapes and masses. `graft` adds such parts
+//! to a quadruped.
 
 mod body;
 mod branches;

@@ -1,4 +1,4 @@
-//! Makes parts, with shapes and shares of the mass, of a creature's segments.
+//! Turns a creature's segments into parts, with shapes and relative masses.
 
 use super::body::Body;
 use super::branches::{Branch, Branches};
@@ -13,7 +13,7 @@ use crate::frame::Frame;
 use crate::skeleton::{Hierarchy, Ride, Transform};
 use glam::Vec3;
 
-/// The lightest part as a share of the heaviest. A far lighter one could not hold its neighbours.
+/// The lightest part as a share of the heaviest. A far lighter part could not hold its neighbours.
 const LEAST_MASS: f32 = 0.03;
 
 /// A skeleton divided into parts that have no shapes yet.
@@ -22,7 +22,7 @@ pub(super) struct Plan<'a> {
     pub branches: Branches,
     pub segments: Vec<Segment>,
     pub rides: Vec<Ride>,
-    /// With no skin, its ground is the least number.
+    /// With no skin, `ground` is `f32::MIN`.
     pub flesh: Flesh,
     clouds: Vec<Vec<Vec3>>,
 }
@@ -34,7 +34,7 @@ impl<'a> Plan<'a> {
         let (mut segments, rides) = segments::divide(&body, &branches);
         let clouds =
             skin::clouds(fit.skin, placement.into(), hierarchy, &rides, segments.len(), |_, it| it);
-        segments::find_ends(&body, &clouds, &mut segments);
+        segments::set_ends(&body, &clouds, &mut segments);
         let (low, high) = flesh::bounds(clouds.iter().flatten().copied());
         let flesh = if low.y <= high.y {
             Flesh { height: (high.y - low.y).max(0.1 * body.size), ground: low.y }
@@ -44,7 +44,8 @@ impl<'a> Plan<'a> {
         Self { body, branches, segments, rides, flesh, clouds }
     }
 
-    /// Its parts, whose masses are their volumes, and its joints. Only the parts that are `wanted` get shapes.
+    /// The parts, with their volumes as masses, and the joints. Only the `wanted` parts are fitted
+    /// to skin.
     pub fn desc(&self, wanted: impl Fn(usize) -> bool, warnings: &mut Vec<String>) -> RagdollDesc {
         let (names, has_skin) =
             (names(self.body.hierarchy, &self.segments), self.flesh.ground > f32::MIN);
@@ -67,8 +68,8 @@ impl<'a> Plan<'a> {
         desc
     }
 
-    /// Whether a segment is in a limb that is named a wing, or is long and held out level. Its bends at
-    /// rest are no hinges, since it must also droop.
+    /// Whether a segment is in a limb that is named a wing, or is long and held out level. A wing
+    /// gets no hinges where it is bent at rest, since it must also droop.
     fn is_wing(&self, segment: &Segment) -> bool {
         let (body, kinds) = (&self.body, &self.branches.kinds);
         let Branch::Limb(length) = kinds[segment.bone] else { return false };

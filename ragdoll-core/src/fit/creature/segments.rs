@@ -9,24 +9,24 @@ use glam::Vec3;
 
 /// The most parts that a creature gets. More would cost time, and hardly show.
 const MOST_PARTS: usize = 40;
-/// The shortest part, as a share of the trunk's size, and of the length of a limb that it is in.
+/// The shortest part: as a share of the trunk's size and, in a limb, of the limb's length.
 const SHORTEST: f32 = 0.06;
 const SHORTEST_IN_LIMB: f32 = 0.14;
 
 /// One part. The first is the root, and parents come before children.
 #[derive(Default)]
 pub(super) struct Segment {
-    /// Its first bone.
+    /// The part's first bone.
     pub bone: usize,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
-    /// Its near and far ends. But for the root's, the near end is its joint.
+    /// The near and far ends. Except in the root, the near end is the part's joint.
     pub ends: [Vec3; 2],
-    /// From proportions, in metres.
+    /// The radius from proportions, in metres.
     pub radius: f32,
-    /// The skin of its bones, but for feathers and toes.
+    /// The skin of the part's bones, without feathers and toes.
     pub flesh: Vec<Vec3>,
-    /// The origins of its bones and of the joints that it carries.
+    /// The origins of the part's bones, and its children's joints.
     points: Vec<Vec3>,
 }
 
@@ -53,7 +53,7 @@ pub(super) fn divide(body: &Body<'_>, branches: &Branches) -> (Vec<Segment>, Vec
                 segments[parent].points.push(body.joints[bone]);
             }
             segments.push(Segment { bone, parent, ..Segment::default() });
-            // Whatever moves a joint is fixed to the part that carries it.
+            // Every ancestor of a joint is fixed to its own part, or it would move the joint.
             for at in body.hierarchy.lineage(bone).take_while(|&at| body.inside[at]) {
                 rides[at] = Ride::Part(owners[at]);
             }
@@ -67,7 +67,8 @@ pub(super) fn divide(body: &Body<'_>, branches: &Branches) -> (Vec<Segment>, Vec
     (segments, rides)
 }
 
-/// Marks the bones that start a part. The `coarseness` multiplies the length of the shortest.
+/// Marks the bones that start a part. The `coarseness` scales the shortest length that a part may
+/// have.
 fn starts(body: &Body<'_>, branches: &Branches, coarseness: f32) -> Vec<bool> {
     let (Body { joints, children, .. }, Branches { kinds, reach, size, .. }) = (body, branches);
     let shortest = |bone: usize| {
@@ -81,7 +82,8 @@ fn starts(body: &Body<'_>, branches: &Branches, coarseness: f32) -> Vec<bool> {
     // Where each bone's part begins; `None` past a fork, where a new one may begin at once.
     let mut begun = vec![Some(joints[body.root]); joints.len()];
     starts[body.root] = true;
-    // A root that moves no skin has no flesh of its own, and so takes the middle of the trunk.
+    // A root that moves no skin has no flesh of its own, so its part takes the most central of its
+    // trunk children.
     let middle = children[body.root]
         .iter()
         .copied()
@@ -144,8 +146,8 @@ fn add_followers(body: &Body<'_>, rides: &mut [Ride]) {
     }
 }
 
-/// Finds each part's ends and girth. `clouds` is each one's skin.
-pub(super) fn find_ends(body: &Body<'_>, clouds: &[Vec<Vec3>], segments: &mut [Segment]) {
+/// Sets each part's ends and radius. `clouds` has each part's skin.
+pub(super) fn set_ends(body: &Body<'_>, clouds: &[Vec<Vec3>], segments: &mut [Segment]) {
     let origins: Vec<Vec3> = segments.iter().map(|it| body.joints[it.bone]).collect();
     for (segment, cloud) in segments.iter_mut().zip(clouds) {
         let origin = body.joints[segment.bone];
@@ -174,7 +176,8 @@ pub(super) fn find_ends(body: &Body<'_>, clouds: &[Vec<Vec3>], segments: &mut [S
 }
 
 impl Segment {
-    /// About that of its flesh, in m³. Where its skin is far wider than it is thick, the rest is web or feather.
+    /// The approximate volume of the part's flesh, in m³. Skin that is far wider than it is thick
+    /// counts as mostly web or feather.
     pub fn volume(&self) -> f32 {
         let [from, to] = self.ends;
         let along = (to - from).normalize_or(Vec3::Y);

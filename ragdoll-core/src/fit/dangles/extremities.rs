@@ -1,4 +1,4 @@
-//! Wrists and ankles.
+//! Makes dangles of the hands and feet, and adjusts their parts' shapes to suit.
 
 use super::outline::outline;
 use crate::desc::{AngleRange, PartDesc, Shape};
@@ -9,11 +9,12 @@ use crate::math;
 use crate::skeleton::{Dangle, DangleKind};
 use glam::Vec3;
 
-/// How far a foot points, in degrees.
+/// How far a foot can point its toes (plantar flexion), in degrees.
 const POINTED: f32 = 50.0;
 const MOST_THICKENINGS: usize = 60;
 
-/// The dangle of a hand or a foot on this `part`. `skin` is its own, with whatever it `is_laden` with.
+/// The dangle of a hand or a foot on `part`. `skin` is the hand's or foot's, and includes a held
+/// object if `is_laden`.
 pub(super) fn dangle(
     survey: &Survey<'_>,
     end: &End,
@@ -49,7 +50,7 @@ pub(super) fn dangle(
         });
     }
     if is_laden {
-        // It is the wrist that must turn the thing clear.
+        // The held object has no bone, so the wrist must turn it clear of the scenery.
         return Some(Dangle {
             swing_x: range(80.0),
             swing_z: range(80.0),
@@ -75,7 +76,8 @@ pub(super) fn dangle(
         high.x - low.x
     };
     let rotation = turns.min_by(|&a, &b| thickness(a).total_cmp(&thickness(b))).unwrap_or(usual);
-    // Nothing tells the palm from the back of the hand, so each range is the lesser of a wrist's two.
+    // Nothing distinguishes the palm from the back of the hand, so each range is the smaller of a
+    // wrist's two limits.
     Some(Dangle {
         rotation,
         swing_x: range(70.0),
@@ -86,9 +88,9 @@ pub(super) fn dangle(
     })
 }
 
-/// Gives the shapes that a `calf` has for its `foot` the reach of that foot as it points. Its toes then prop up no
-/// body that lies on its front, and its heel has room to roll under one that lies on its back. `ankle` is in
-/// model space.
+/// Moves the ends of the `calf`'s foot capsules to match the reach of the `foot` when it is
+/// pointed. The toes then do not prop up a prone body, and the heel has room to roll under a supine
+/// one. `ankle` is in model space.
 pub(super) fn make_room(calf: &mut PartDesc, foot: &Dangle, ankle: Vec3) {
     let frame = calf.frame();
     let ankle = frame.to_local(ankle);
@@ -103,7 +105,7 @@ pub(super) fn make_room(calf: &mut PartDesc, foot: &Dangle, ankle: Vec3) {
         .into_iter()
         .flat_map(|share| reaches(share * POINTED))
         .fold(ankle.z, f32::max);
-    // Ends move over the ground, which the shin may lean on.
+    // Capsule ends move parallel to the ground, since the shin may be tilted.
     let up = math::rotate(frame.rotation.conjugate(), Vec3::Y);
     let backward = Vec3::Z - up * up.z;
     let mut heel: Option<(&mut Vec3, f32)> = None;
@@ -119,8 +121,9 @@ pub(super) fn make_room(calf: &mut PartDesc, foot: &Dangle, ankle: Vec3) {
     heel.into_iter().for_each(|(end, radius)| *end += backward * (back - radius - end.z).max(0.0));
 }
 
-/// Thickens the shapes that a `part` has for a `dangle` wherever that stands out however it is turned, as the side
-/// of a heel does. Its `joint` is in model space, and `slack` in metres.
+/// Thickens the `part`'s hand or foot capsules wherever the `dangle` protrudes at every rotation,
+/// as the side of a heel does. `joint` is the dangle's pivot in model space, and `slack` is in
+/// metres.
 pub(super) fn cover(part: &mut PartDesc, dangle: &Dangle, joint: Vec3, slack: f32) {
     let frame = part.frame();
     let (joint, axes) =

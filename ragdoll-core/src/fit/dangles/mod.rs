@@ -19,8 +19,9 @@ use outline::outline;
 /// The shortest link of a chain, and the longest chain that is stiff, as a fringe or an ear is.
 const SHORTEST_LINK: f32 = 0.03;
 const STIFF_CHAIN: f32 = 0.12;
-/// A link stops half way to the deepest that its middle would go in the body, if that is this share of a radius deeper
-/// than at rest. Its swing is tried in steps of this many radians, and it has at least this many of those.
+/// A link's swing stops where its centre is half way from its depth in the body at rest to its
+/// greatest depth, but at least `GRAZING` capsule radii deeper than at rest. The swing is sampled
+/// in steps of `SWING_STEP` radians, starting at step `FEWEST_STEPS`.
 const GRAZING: f32 = 0.1;
 const SWING_STEP: f32 = 0.1;
 const FEWEST_STEPS: u8 = 2;
@@ -78,7 +79,7 @@ pub(super) fn add(
     Ok(())
 }
 
-/// For each bone, whether the game has named it or one above it.
+/// For each bone, whether the game asked to leave it or an ancestor alone.
 fn left_alone(fit: &Fit<'_>, hierarchy: &Hierarchy) -> Result<Vec<bool>> {
     let mut alone = vec![false; hierarchy.len()];
     for &name in fit.left_alone {
@@ -94,7 +95,8 @@ fn left_alone(fit: &Fit<'_>, hierarchy: &Hierarchy) -> Result<Vec<bool>> {
     Ok(alone)
 }
 
-/// A dangle on a `bone` that points at the middle of its `skin`, and turns by this many degrees.
+/// A dangle on `bone` whose Y axis points at the middle of its `skin`. `swing` and `twist` are its
+/// limits either way, in degrees.
 fn pointing(
     survey: &Survey<'_>,
     kind: DangleKind,
@@ -117,7 +119,7 @@ fn pointing(
     }
 }
 
-/// The vertices of a bone's family that move with its part.
+/// The vertices of a bone and of those descendants that move with the same part.
 fn own_skin(survey: &Survey<'_>, bone: usize) -> Vec<(usize, Vec3)> {
     let part = survey.skeleton.part_of(bone);
     let family = survey.family(bone).filter(|&it| survey.skeleton.part_of(it) == part);
@@ -129,7 +131,8 @@ fn gear(survey: &Survey<'_>, bone: usize, thing: Thing) -> Option<Dangle> {
     (!skin.is_empty()).then(|| pointing(survey, DangleKind::Gear, bone, &skin, [turn; 2]))
 }
 
-/// The links of what hangs from a `first` bone, parents first. Each is at least `shortest` metres long.
+/// The links of the chain that starts at the bone `first`, parents first. Each is at least
+/// `shortest` metres long.
 fn chain(survey: &Survey<'_>, first: usize, shortest: f32, alone: &[bool]) -> Vec<Dangle> {
     let (joints, part) = (&survey.joints, survey.skeleton.part_of(first));
     let mut links: Vec<(usize, Vec<(usize, Vec3)>)> = vec![];
@@ -141,7 +144,7 @@ fn chain(survey: &Survey<'_>, first: usize, shortest: f32, alone: &[bool]) -> Ve
             && !alone[bone]
             && link.is_none_or(|it| joints[links[it].0].distance(origin) >= shortest && is_long());
         if starts {
-            // A link holds the next one's joint out of the scenery.
+            // A link holds the next link's joint out of the scenery.
             link.into_iter().for_each(|it| links[it].1.push((bone, origin)));
             link = Some(links.len());
             links.push((bone, vec![]));
@@ -162,8 +165,8 @@ fn chain(survey: &Survey<'_>, first: usize, shortest: f32, alone: &[bool]) -> Ve
     links.into_iter().map(link).collect()
 }
 
-/// Ends a `link`'s swings where it would sink into the body's `parts`. The ground could otherwise sweep a cape through
-/// its wearer, and stand it on his chest.
+/// Limits a `link`'s swing where it would sink into the body's `parts`. The ground could otherwise
+/// sweep a cape through its wearer, and leave it standing on the chest.
 fn stop_at_body(mut link: Dangle, survey: &Survey<'_>, parts: &[PartDesc]) -> Dangle {
     let (joint, (low, high)) =
         (survey.joints[link.bones[0]], bounds(link.points.iter().map(|it| it.1)));

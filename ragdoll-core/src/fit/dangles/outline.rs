@@ -1,10 +1,10 @@
-//! Chooses the few vertices that stand for a dangle's skin.
+//! Chooses the few vertices that represent a dangle's skin.
 
 use crate::fit::wrap::directions;
 use glam::Vec3;
 
-/// Of the `skin`, whose vertices come with their bones, at most `most` that reach as far as it does in every
-/// direction, to within `slack` metres if they can.
+/// Up to `most` vertices of `skin`, each with its bone, that reach as far as the whole skin in
+/// every direction, to within `slack` metres if possible.
 pub(super) fn outline(skin: &[(usize, Vec3)], most: usize, slack: f32) -> Vec<(usize, Vec3)> {
     let peak = |way: Vec3| skin.iter().max_by(|a, b| a.1.dot(way).total_cmp(&b.1.dot(way)));
     let mut peaks: Vec<_> =

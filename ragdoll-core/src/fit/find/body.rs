@@ -8,7 +8,7 @@ use super::words::{Girdle, Word};
 use crate::skeleton::BodyKind;
 use glam::Vec3;
 
-/// One reading of a skeleton as a trunk with four limbs.
+/// One interpretation of a skeleton as a trunk with four limbs.
 pub(super) struct Body<'a> {
     pub tree: &'a Tree,
     pub kind: BodyKind,
@@ -43,8 +43,8 @@ impl<'a> Body<'a> {
         [self.fore, self.hind].iter().all(|it| it.pair.name(self.tree, it.upper).side.is_some())
     }
 
-    /// Whether it is roughly even about its midline, as a body is in any standing pose and a bush
-    /// of bones is not.
+    /// Whether the body is roughly symmetric about its midline, as a real one is in any standing
+    /// pose and an arbitrary tree of bones is not.
     pub fn is_balanced(&self, head: Option<usize>) -> bool {
         let aside = |at: Vec3| (at - self.hind.root()).dot(self.across).abs();
         let is_even = |limbs: Limbs<'_>| {
@@ -67,7 +67,7 @@ impl<'a> Body<'a> {
             && likeness(self.fore.length(), self.hind.length()) > 0.25
     }
 
-    /// Whether both pairs stand off from the trunk, and about as far below it.
+    /// Whether both pairs point away from the trunk's axis, and end about equally far below it.
     fn is_on_all_fours(&self) -> bool {
         let Self { fore, hind, axis, .. } = *self;
         let [front, back] = [fore, hind].map(|limbs| limbs.drop().dot(self.back()));
@@ -79,7 +79,7 @@ impl<'a> Body<'a> {
             && (sprawled || front * back > 0.0 && likeness(front.abs(), back.abs()) > 0.5)
     }
 
-    /// The direction square to the trunk that the limbs reach away from: an animal's up.
+    /// The direction perpendicular to the trunk that the limbs reach away from: an animal's up.
     pub fn back(&self) -> Vec3 {
         let normal = self.axis.cross(self.across);
         let drop = (self.fore.drop() + self.hind.drop()).dot(normal) / self.hind.length();
@@ -119,7 +119,8 @@ impl<'a> Body<'a> {
         standing && pairs.iter().any(|pair| is_leg(&pair))
     }
 
-    /// Positive if the first side of the hind limbs is the left, and how clearly: 1 is beyond doubt.
+    /// Positive if the first side of the hind limbs is the left, and negative if it is the right. A
+    /// magnitude of 1 is beyond doubt.
     fn leftness(&self) -> f32 {
         let Self { fore, hind, .. } = *self;
         if self.kind == BodyKind::Quadruped {
@@ -133,14 +134,15 @@ impl<'a> Body<'a> {
             let straight = limbs.root().midpoint(limbs.pair.middle(limbs.end));
             limbs.lower.map_or(0.0, |lower| (limbs.pair.middle(lower) - straight).dot(forward))
         };
-        // Toes and knees point forward, and elbows back. So does +Z, if nothing else tells.
+        // Toes and knees point forward, and elbows back. With no other evidence, +Z is forward.
         let hints = (bend(hind) - bend(fore)) / hind.length();
         let blunt = hind.drop().dot(self.across.cross(self.axis)) / hind.length();
         let hints = if hind.lower.is_some() { 10.0 * hints } else { 2.0 * blunt };
         25.0 * toes.dot(forward) / hind.length() + hints.clamp(-0.6, 0.6) + 0.05 * forward.z
     }
 
-    /// From the ankles to the tips of the feet. A foot may be several bones, of which one is a heel.
+    /// From the ankles to the tips of the feet. A foot may be several bones, of which one is a
+    /// heel.
     fn toes(&self) -> Vec3 {
         let (tree, Limbs { pair, end, .. }) = (self.tree, self.hind);
         let of_side = |side: usize| {
@@ -184,12 +186,13 @@ impl<'a> Body<'a> {
         }
     }
 
-    /// The hand or foot of one limb: the bone at its end, in the chain or hung elsewhere for IK.
+    /// The hand or foot of one limb: the bone at its end, in the chain or parented elsewhere for
+    /// IK.
     fn end(&self, limbs: Limbs<'_>, chain: usize, head: Option<usize>) -> Option<usize> {
         let (tree, pair) = (self.tree, limbs.pair);
         let own = pair.links.get(limbs.end).map(|link| link[chain]);
         if let Some(own) = own.filter(|&bone| !tree.is_marker(bone)) {
-            // A heel's bone may be in the chain, and the foot's own hung beside it.
+            // The chain may end in a heel bone, with the main foot bone parented elsewhere.
             let is_main = |&bone: &usize| {
                 tree[bone].at.distance(tree[own].at) < 0.01 * pair.length
                     && tree[bone].flesh > tree[own].bulk

@@ -1,4 +1,4 @@
-//! What the search for roles gives.
+//! The result of the search for roles.
 
 use super::roles;
 use crate::skeleton::{BodyKind, Role};
@@ -8,7 +8,7 @@ use crate::skeleton::{BodyKind, Role};
 pub(in crate::fit) struct Found {
     pub kind: BodyKind,
     pub roles: Vec<Role>,
-    /// What had to be guessed.
+    /// Messages for the user about what had to be guessed.
     pub warnings: Vec<String>,
 }
 
@@ -27,7 +27,7 @@ impl Found {
         self.roles.extend(bone.map(|bone| Role { name: name.into(), bone }));
     }
 
-    /// The roles that it needs and lacks, quoted.
+    /// The required roles that have no bone, each in backticks.
     pub(super) fn missing(&self) -> Vec<String> {
         let missing = roles::needed(self.kind).filter(|role| self.role(role).is_none());
         missing.map(|role| format!("`{role}`")).collect()

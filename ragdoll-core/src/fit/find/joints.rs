@@ -1,4 +1,4 @@
-//! Tells the joints of a limb from its collar bones, twist bones and digits.
+//! Distinguishes the joints of a limb from its collar bones, twist bones and digits.
 
 use super::pairs::Pair;
 use super::tree::{Tree, best, likeness};
@@ -16,7 +16,7 @@ pub(super) struct Limbs<'a> {
 }
 
 impl<'a> Limbs<'a> {
-    /// A person's arms or legs: two pieces of like length that make up most of the chain.
+    /// A person's arms or legs: two pieces of similar length that make up most of the chain.
     pub fn of_person(tree: &Tree, pair: &'a Pair) -> Self {
         let (solid, count) = (pair.solid_links(tree), pair.links.len());
         let words = words(tree, pair);
@@ -94,7 +94,7 @@ impl<'a> Limbs<'a> {
         self.pair.mean(|at| (at(tip) - at(self.upper)).normalize_or_zero().dot(direction))
     }
 
-    /// How well the names agree.
+    /// How well the bones' names agree with this choice of joints.
     fn support(&self, words: &[Option<Word>]) -> f32 {
         let agrees = |link: usize, wanted: Word| match words.get(link).copied().flatten() {
             None | Some(Word::Limb) => 0.0,
@@ -125,43 +125,18 @@ impl<'a> Limbs<'a> {
         let before = pair.span(0, upper) / whole;
         let beyond =
             pair.mean(|at| (at(count) - at(end)).dot((at(end) - at(upper)).normalize_or_zero()));
-        // A collar bone runs sideways, and a bone that is as long in another direction is in the limb.
+        // A collar bone runs sideways, and a bone that is as long in another direction is in the
+        // limb.
         let passed = (pair.middle(upper) - pair.middle(upper.saturating_sub(1))).length() / whole;
         let unused = (before - 0.35).max(0.0)
             + 4.0 * (passed - 0.3).clamp(0.0, 0.1)
             + (beyond / whole - 0.45).clamp(0.0, 1.0);
-        // A piece may be split into several bones, but then it is straight.
-        let split = |from: usize, to: usize| -> f32 {
-            let skipped = (from + 1..to.min(pair.solid_links(tree))).map(|link| {
-                let bend = pair.mean(|at| {
-                    let line = (at(to) - at(from)).normalize_or_zero();
-                    (at(link) - at(from)).cross(line).length()
-                });
-                let same =
-                    words[link] == words[from] && words[link].is_some_and(|it| it != Word::Limb);
-                let expected = same || pair.name(tree, link).twist;
-                4.0 * bend / pair.span(from, to) + if expected { 0.0 } else { 0.3 }
-            });
-            skipped.sum()
-        };
-        let ending = match pair.links.get(end) {
-            Some(link) if !tree.is_marker(link[0]) => {
-                let digits =
-                    tree[link[0]].children.iter().filter(|&&it| !tree[it].children.is_empty());
-                if digits.count() >= 3 { -0.7 } else { 0.0 }
-            }
-            _ => 0.5,
-        };
+        let split = |from, to| self.split_penalty(tree, words, from, to);
+        let ending = self.end_penalty(tree);
         let inboard = if is_on_midline(pair, upper) { 0.7 } else { 0.0 };
-        // A leg may have three pieces, of which the second runs back from the knee.
-        let zigzag = end == lower + 2
-            && pair.mean(|at| {
-                let bend =
-                    |joint: usize| (at(joint) - at(joint - 1)).cross(at(joint + 1) - at(joint));
-                (at(lower) - at(upper)).cross(at(lower + 1) - at(lower)).dot(bend(lower + 1))
-            }) < 0.0;
-        let shank = if zigzag { split(lower, end).min(0.8) } else { split(lower, end) };
-        // Where there is no hand bone, the wrist is where the fingers part.
+        let shank =
+            if self.is_zigzag(lower) { split(lower, end).min(0.8) } else { split(lower, end) };
+        // Where there is no hand bone, the wrist is where the fingers branch.
         let has_fingers = |link: usize| {
             tree[pair.links[link][0]]
                 .children
@@ -172,6 +147,45 @@ impl<'a> Limbs<'a> {
         };
         let in_finger = if (lower..end.saturating_sub(1)).any(has_fingers) { 3.0 } else { 0.0 };
         uneven + 4.0 * unused + split(upper, lower) + shank + ending + inboard + in_finger
+    }
+
+    /// The penalty for taking the links `from..to` as one piece. A piece may be split into several
+    /// bones, but then it is straight.
+    fn split_penalty(&self, tree: &Tree, words: &[Option<Word>], from: usize, to: usize) -> f32 {
+        let pair = self.pair;
+        let skipped = (from + 1..to.min(pair.solid_links(tree))).map(|link| {
+            let bend = pair.mean(|at| {
+                let line = (at(to) - at(from)).normalize_or_zero();
+                (at(link) - at(from)).cross(line).length()
+            });
+            let same = words[link] == words[from] && words[link].is_some_and(|it| it != Word::Limb);
+            let expected = same || pair.name(tree, link).twist;
+            4.0 * bend / pair.span(from, to) + if expected { 0.0 } else { 0.3 }
+        });
+        skipped.sum()
+    }
+
+    /// The penalty for having no hand or foot bone. Negative if that bone has several digits.
+    fn end_penalty(&self, tree: &Tree) -> f32 {
+        match self.pair.links.get(self.end) {
+            Some(link) if !tree.is_marker(link[0]) => {
+                let digits =
+                    tree[link[0]].children.iter().filter(|&&it| !tree[it].children.is_empty());
+                if digits.count() >= 3 { -0.7 } else { 0.0 }
+            }
+            _ => 0.5,
+        }
+    }
+
+    /// Whether the limb has three pieces, of which the second runs back from the knee at `lower`.
+    fn is_zigzag(&self, lower: usize) -> bool {
+        let Self { pair, upper, end, .. } = *self;
+        end == lower + 2
+            && pair.mean(|at| {
+                let bend =
+                    |joint: usize| (at(joint) - at(joint - 1)).cross(at(joint + 1) - at(joint));
+                (at(lower) - at(upper)).cross(at(lower + 1) - at(lower)).dot(bend(lower + 1))
+            }) < 0.0
     }
 }
 

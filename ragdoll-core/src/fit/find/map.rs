@@ -50,7 +50,7 @@ impl<'a> BoneMap<'a> {
         Ok(Self { entries })
     }
 
-    /// Gives the mapped bones their roles, and takes from them any others.
+    /// Gives the mapped bones their roles, and removes any conflicting roles from those bones.
     pub fn apply(&self, found: &mut Found) {
         for &(role, bone) in &self.entries {
             found.roles.retain(|it| it.bone != bone || can_share(&it.name, role));

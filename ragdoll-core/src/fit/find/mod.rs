@@ -1,9 +1,10 @@
-//! Finds what kind of body a skeleton is, and which bone is what.
+//! Detects a skeleton's kind of body, and assigns roles to its bones.
 //!
-//! Shape leads, and names are evidence. The `tree` holds what is known of each bone, with the
-//! `words` of its name. `pairs` finds the chains that mirror each other, and `joints` their elbows
-//! and knees. `shaped` tries them as the arms and legs of a `body`, and `trunk` finds the rest. Where
-//! the shape tells nothing, `named` goes by names alone. The user's `map` has the last word.
+//! The skeleton's shape decides, with names as evidence. `tree` holds what is known of each bone,
+//! with the `words` of its name. `pairs` finds the chains that mirror each other, and `joints`
+//! their elbows and knees. `shaped` tries the pairs as the arms and legs of a `body`, and `trunk`
+//! finds the other roles. Where the shape is inconclusive, `named` uses names alone. The user's
+//! `map` overrides both.
 
 mod body;
 mod found;
@@ -41,7 +42,7 @@ pub(super) fn find(
     let map = BoneMap::new(fit.skeleton, fit.bone_map, kind)?;
     let mut names: Vec<Name> = fit.skeleton.bones.iter().map(|it| Name::read(&it.name)).collect();
     if names.iter().all(|name| name.control || name.word.is_none()) {
-        // There is nothing else for them to control, so they are the body.
+        // Every body word is on a control bone, so the controls are the body.
         names.iter_mut().filter(|name| name.word.is_some()).for_each(|name| name.control = false);
     }
     // A mesh may be named for the limb that wears it.
@@ -81,19 +82,19 @@ pub(super) fn names_a_lower_limb(name: &str) -> bool {
 struct Finder<'a> {
     tree: Tree,
     map: BoneMap<'a>,
-    /// What the shape says, if anything.
+    /// The kind and roles found from the skeleton's shape, if any.
     shaped: Option<Found>,
     has_wings: bool,
 }
 
 impl Finder<'_> {
-    /// As many of a kind's roles as have a bone.
+    /// Assigns as many of `kind`'s roles as have a bone.
     fn as_kind(&self, kind: BodyKind) -> Found {
         let mut found = match &self.shaped {
             _ if kind == BodyKind::Creature => Found::new(kind),
             Some(shaped) if shaped.kind == kind => named::complete(&self.tree, shaped.clone()),
             Some(_) if map::kind(self.map.entries.iter().map(|entry| entry.0)).is_none() => {
-                // Whatever they are called, its limbs are those of another kind.
+                // The shape shows another kind's limbs, whatever their names say.
                 let mut found = named::find(&self.tree, kind);
                 roles::limbs(kind)[..2].iter().flatten().for_each(|role| found.set(role, None));
                 found

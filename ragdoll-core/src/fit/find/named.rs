@@ -1,5 +1,5 @@
-//! Finds roles from names alone, for a skeleton whose shape does not tell: one with a limb missing
-//! or unlike its twin, or whose limbs are single bones with no skin.
+//! Finds roles from names alone, for a skeleton whose shape is inconclusive: one with a limb
+//! missing or unlike its twin, or whose limbs are single bones with no skin.
 
 use super::tree::{Tree, best};
 use super::words::{Girdle, Word};
@@ -57,7 +57,8 @@ pub(super) fn find(tree: &Tree, kind: BodyKind) -> Found {
     found
 }
 
-/// Finishes by name each limb that the shape lost track of, where it stops mirroring its twin.
+/// Completes by name each limb that the search by shape lost, where the limb stops mirroring its
+/// twin.
 pub(super) fn complete(tree: &Tree, mut shaped: Found) -> Found {
     let (named, limbs) = (find(tree, shaped.kind), roles::limbs(shaped.kind));
     for &[upper, lower, end] in limbs {
@@ -86,8 +87,9 @@ pub(super) fn stands_upright(tree: &Tree, found: &Found) -> bool {
     arms.iter().zip(legs).map(slope).any(|slope| slope.is_none_or(|slope| slope < -0.4))
 }
 
-/// Whether what were taken for an animal's front legs are short, and end well above the ground that its
-/// hind legs stand on, as a raptor's arms do. Only an axis of the model can tell that from a sloping back.
+/// Whether an animal's supposed front legs are short, and end well above the ground that its hind
+/// legs stand on, as a raptor's arms do. Only the model's coordinate axes can distinguish that from
+/// a sloping back.
 pub(super) fn has_arms(tree: &Tree, found: &Found) -> bool {
     let reaches = ["fl", "fr", "bl", "br"].map(|leg| {
         let top = found.role(&format!("upper_leg_{leg}"))?;
@@ -107,7 +109,7 @@ pub(super) fn has_arms(tree: &Tree, found: &Found) -> bool {
         && depth(&fl.2).max(depth(&fr.2)) < 0.7 * depth(&bl.2).max(depth(&br.2))
 }
 
-/// Whether the names tell of more than two legs on the left.
+/// Whether the names indicate more than two legs on the left.
 pub(super) fn has_many_legs(tree: &Tree) -> bool {
     let is_leg = |bone: usize| {
         let name = tree[bone].name;
@@ -120,7 +122,7 @@ pub(super) fn has_many_legs(tree: &Tree) -> bool {
     tree.bones.iter().filter(starts_leg).count() > 2
 }
 
-/// Of the bones with this word, the one that carries the most.
+/// Of the bones that have this word and pass `fits`, the one with the greatest [`Tree::weight`].
 fn first(tree: &Tree, word: Word, fits: impl Fn(usize) -> bool) -> Option<usize> {
     let is_named =
         |&bone: &usize| tree[bone].name.is(word) && !tree[bone].name.marker && fits(bone);

@@ -1,4 +1,4 @@
-//! Finds chains of bones that mirror each other. Lengths are compared, which no pose changes.
+//! Finds chains of bones that mirror each other. It compares bone lengths, which no pose changes.
 
 use super::tree::{Tree, best};
 use super::words::{Girdle, Name, Word};
@@ -9,10 +9,10 @@ const MOST_PAIRS: usize = 12;
 /// The most bones of a limb that are followed.
 const MOST_LINKS: usize = 16;
 
-/// Two like chains that hang from one bone. Which is the left is not known yet.
+/// Two similar chains with the same parent. Which is the left is not known yet.
 #[derive(Clone, Debug)]
 pub(super) struct Pair {
-    /// From the trunk outward. Never empty.
+    /// The matching bones of the two sides, from the trunk outward. Never empty.
     pub links: Vec<[usize; 2]>,
     /// Each link's origins, and then where the skin of the last one ends.
     pub points: Vec<[Vec3; 2]>,
@@ -20,7 +20,7 @@ pub(super) struct Pair {
 }
 
 impl Pair {
-    /// Follows two bones down for as long as they have like children.
+    /// Follows two bones down for as long as they have similar children.
     fn follow(tree: &Tree, roots: [usize; 2]) -> Self {
         let slack = 0.03 * tree[roots[0]].reach.min(tree[roots[1]].reach);
         let next = |&[a, b]: &[usize; 2]| {
@@ -84,7 +84,8 @@ impl Pair {
         self.points[point][0] - self.points[point][1]
     }
 
-    /// The mean of a measure of each side, which is given that side's points by their number.
+    /// The mean of a measure of each side, which is given a function from index to point for that
+    /// side.
     pub fn mean(&self, measure: impl Fn(&dyn Fn(usize) -> Vec3) -> f32) -> f32 {
         (measure(&|point| self.points[point][0]) + measure(&|point| self.points[point][1])) / 2.0
     }
@@ -107,13 +108,15 @@ impl Pair {
         self.links.iter().flatten().map(|&bone| tree[bone].name)
     }
 
-    /// From 1 if the names call this pair those limbs, to -1 if they call it the others.
+    /// The names' vote: from 1 if they all put this pair at `girdle`, to -1 if they all put it at
+    /// the other girdle.
     pub fn named_as(&self, tree: &Tree, girdle: Girdle) -> f32 {
         let said = self.names(tree).filter_map(|name| name.place.or(name.girdle));
         vote(said.map(|said| said == girdle))
     }
 
-    /// From 1 if the names call the first side the left, to -1 if they call it the right.
+    /// The names' vote: from 1 if they call the first side the left, to -1 if they call it the
+    /// right.
     pub fn named_left(&self, tree: &Tree) -> f32 {
         vote(self.names(tree).enumerate().filter_map(|(index, name)| Some(name.side? == index % 2)))
     }

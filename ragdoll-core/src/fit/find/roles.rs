@@ -40,7 +40,7 @@ pub(super) fn all(kind: BodyKind) -> impl Iterator<Item = &'static str> {
         .chain(tail)
 }
 
-/// The roles that a kind cannot do without.
+/// The roles that a kind requires.
 pub(super) fn needed(kind: BodyKind) -> impl Iterator<Item = &'static str> {
     let pieces = if kind == BodyKind::Quadruped { 2 } else { 1 };
     let trunk = ["pelvis", "chest", "head"].into_iter().filter(move |_| kind != BodyKind::Creature);

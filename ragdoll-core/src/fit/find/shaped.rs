@@ -8,8 +8,8 @@ use super::words::Girdle;
 use super::{Found, pairs, trunk};
 use crate::skeleton::BodyKind;
 
-/// What the shape says, if it has four limbs that stand as a person's or an animal's do. With more
-/// legs than that it is a creature.
+/// The kind and roles found from the skeleton's shape, if four limbs stand as a person's or an
+/// animal's do. A skeleton with more legs is a creature.
 pub(super) fn find(tree: &Tree) -> Option<Found> {
     let pairs = pairs::find(tree);
     let mut bodies = vec![];

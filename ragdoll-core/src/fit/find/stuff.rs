@@ -1,4 +1,4 @@
-//! What a bone's name says of the skin on it, where that is no limb.
+//! What a bone's name says that its skin is, for bones other than arms and legs.
 
 use super::words::tokens;
 
@@ -6,7 +6,7 @@ use super::words::tokens;
 pub(in crate::fit) enum Stuff {
     /// Hair, cloth or an ear.
     Hanging,
-    /// A tail or a wing: a limb of an animal, which only hangs from a person.
+    /// A tail or a wing: a limb on an animal, but a hanging chain on a humanoid.
     Appendage,
     /// A weapon, a tool or a hat.
     Gear,

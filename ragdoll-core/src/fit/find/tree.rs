@@ -6,27 +6,27 @@ use crate::skeleton::Hierarchy;
 use glam::Vec3;
 use std::ops::{Index, Range};
 
-/// The most children of one bone that are looked at, the longest first.
+/// The most children of one bone that are considered, the most promising first.
 const MOST_CHILDREN: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Node {
     pub name: Name,
     pub at: Vec3,
-    /// Where its own skin suggests that it ends, or else its origin.
+    /// Where the bone's own skin suggests that it ends, or else its origin.
     pub tip: Vec3,
     pub parent: Option<usize>,
-    /// Without controls that move nothing.
+    /// The bone's children, without controls that move nothing.
     pub children: Vec<usize>,
-    /// The distance from its parent.
+    /// The distance from the bone's parent.
     pub offset: f32,
-    /// The length of the longest chain that starts at it.
+    /// The length of the longest chain that starts at the bone.
     pub reach: f32,
-    /// Its share of the skin's weight.
+    /// The bone's share of all the skinning weight.
     pub flesh: f32,
-    /// The share of it and of all below it.
+    /// The sum of `flesh` over the bone and its descendants.
     pub bulk: f32,
-    /// It and all below it, as places in a depth-first walk.
+    /// The bone and its descendants, as a range of depth-first indices.
     span: Range<usize>,
 }
 
@@ -111,7 +111,7 @@ impl Tree {
         self.nodes[bone].children = children;
     }
 
-    /// How likely a bone is to carry on the limb that its parent is in, as a length.
+    /// How likely a bone is to continue the limb that its parent is in, as a length.
     pub fn promise(&self, bone: usize) -> f32 {
         let Node { name, offset, reach, ref children, .. } = self[bone];
         let trust = match name.word {
@@ -128,12 +128,12 @@ impl Tree {
         self.nodes.len() - 1
     }
 
-    /// Whether there is a skin, and this bone moves none of it.
+    /// Whether there is a skin, and neither this bone nor a descendant moves any of it.
     pub fn is_bare(&self, bone: usize) -> bool {
         self.skinned && self[bone].bulk == 0.0
     }
 
-    /// Whether a bone only shows where its parent ends.
+    /// Whether a bone is an end marker, which only shows where its parent ends.
     pub fn is_marker(&self, bone: usize) -> bool {
         let Node { name, ref children, .. } = self[bone];
         name.marker && children.iter().all(|&child| self[child].name.marker)
@@ -146,12 +146,13 @@ impl Tree {
             || bone != self.top() && self[ancestor].span.contains(&self[bone].span.start)
     }
 
-    /// How many bones `bone` holds.
+    /// The number of bones in `bone`'s subtree, including itself.
     pub fn count(&self, bone: usize) -> usize {
         self[bone].span.len()
     }
 
-    /// How much hangs on a bone: its skin, and failing that its bones.
+    /// The importance of a bone's subtree: its share of the skin, with its bone count to break
+    /// ties.
     pub fn weight(&self, bone: usize) -> f32 {
         self[bone].bulk + 1e-4 * self.count(bone) as f32
     }
@@ -161,7 +162,7 @@ impl Tree {
         std::iter::successors(Some(bone), |&bone| self[bone].parent)
     }
 
-    /// The lowest node that holds both.
+    /// The lowest common ancestor, which may be `a` or `b`.
     pub fn fork(&self, a: usize, b: usize) -> usize {
         self.lineage(a).find(|&above| self.holds(above, b)).unwrap_or(self.top())
     }

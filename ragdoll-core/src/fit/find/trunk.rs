@@ -12,13 +12,14 @@ const MOST_LINKS: usize = 32;
 /// How far a person's head joint is above the shoulders, over the distance from there to the hips.
 const HEAD_HEIGHT: f32 = 0.26;
 
-/// How far a point is past the shoulders, in trunk lengths. An animal may hold its head straight up.
+/// How far a point is past the shoulders, in trunk lengths. An animal may hold its head straight
+/// up.
 fn ahead(body: &Body<'_>, at: Vec3) -> f32 {
     let lift = if body.kind == BodyKind::Quadruped { 0.3 } else { 0.0 };
     (at - body.fore.root()).dot(body.axis + body.back() * lift) / body.length
 }
 
-/// How far a bone or its skin gets past the shoulders, in trunk lengths.
+/// How far a bone or its skin reaches past the shoulders, in trunk lengths.
 fn reach(body: &Body<'_>, bone: usize) -> f32 {
     ahead(body, body.tree[bone].at).max(ahead(body, body.tree[bone].tip))
 }
@@ -100,10 +101,10 @@ fn unnamed_head(body: &Body<'_>) -> Option<usize> {
         && tree[last].name.word.is_none()
         && body.kind == BodyKind::Humanoid
     {
-        // Where the feet end in markers, so does the head, though this one may have skin.
+        // Where the feet end in markers, so does the head, though the head's marker may have skin.
         chain.pop();
     }
-    // A spine that is numbered on through the neck ends at the head.
+    // Where the spine's numbered names continue through the neck, the last one is the head.
     let top = chain.iter().rposition(|&bone| tree[bone].name.is(Word::Spine));
     let flesh = chain.iter().map(|&bone| tree[bone].flesh).sum::<f32>().max(f32::MIN_POSITIVE);
     let likeliest = best(chain.iter().enumerate(), |&(place, &bone)| {
@@ -124,7 +125,7 @@ fn features(tree: &Tree, bone: usize) -> f32 {
     (tree[bone].children.len().clamp(1, 4) - 1) as f32
 }
 
-/// How much more a bone is like a head than like the end of a tail.
+/// A score for how much a bone resembles a head rather than the end of a tail.
 pub(super) fn headness(body: &Body<'_>, head: usize) -> f32 {
     let node = &body.tree[head];
     let named = match node.name.word {
@@ -172,7 +173,7 @@ fn person(body: &Body<'_>, head: Option<usize>) -> [usize; 2] {
     let mut chest = head.map_or(arms, |head| tree.fork(arms, head));
     let mut pelvis = tree.fork(legs, chest);
     if let Some(head) = head.filter(|_| chest == pelvis) {
-        // The limbs hang beside the spine, and not from it.
+        // The limbs are siblings of the spine, and not its descendants.
         let spine = || tree.lineage(head).skip(1).take_while(|&bone| bone != chest);
         let miss = |bone: usize| tree[bone].at.distance(body.hind.root());
         if let Some(upper) = spine().find(|&bone| ahead(body, tree[bone].at) < 0.0) {
@@ -192,7 +193,8 @@ fn person(body: &Body<'_>, head: Option<usize>) -> [usize; 2] {
         .map(|(node, at)| if node == tree.top() { nearest(body, node, at, head) } else { node })
 }
 
-/// An animal's chest and pelvis. Where one bone carries all four legs, they may be its children.
+/// An animal's chest and pelvis. Where one bone carries all four legs, these may be that bone's
+/// children.
 fn animal(body: &Body<'_>, head: Option<usize>) -> [usize; 2] {
     match body.girdles() {
         [chest, pelvis] if chest == pelvis => {

@@ -1,6 +1,6 @@
 //! What a bone's name says about it, whatever tool wrote it.
 
-/// The part of a body that a name speaks of. Of several in one name, the last listed here counts.
+/// The part of a body that a name refers to. Of several in one name, the last listed here counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Word {
     Spine,
@@ -9,7 +9,7 @@ pub(super) enum Word {
     Neck,
     /// The collar bone in some rigs, and the upper arm in others.
     Shoulder,
-    /// An arm or a leg, with no word of which piece.
+    /// An arm or a leg, without saying which piece.
     Limb,
     Collar,
     Upper,
@@ -22,7 +22,7 @@ pub(super) enum Word {
     Extra,
 }
 
-/// Which pair of limbs a name speaks of.
+/// Which pair of limbs a name refers to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Girdle {
     /// Arms, or front legs.
@@ -30,30 +30,30 @@ pub(super) enum Girdle {
     Hind,
 }
 
-/// A name, read.
+/// A parsed bone name.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Name {
     pub word: Option<Word>,
     /// 0 for left and 1 for right.
     pub side: Option<usize>,
-    /// From the anatomy: a wrist is of a fore limb.
+    /// The limbs implied by an anatomical word: a wrist belongs to a fore limb.
     pub girdle: Option<Girdle>,
-    /// From a word such as `front`, which only a body on more than two legs needs.
+    /// The limbs implied by a word such as `front`, which only a body on more than two legs needs.
     pub place: Option<Girdle>,
     /// An animator's control, such as an IK target.
     pub control: bool,
-    /// It only shows where its parent ends.
+    /// An end marker, which only shows where its parent ends.
     pub marker: bool,
-    /// It shares out the twist of a limb.
+    /// A twist bone, which distributes a limb's twist.
     pub twist: bool,
-    /// `Upper` or `Lower`, for a name that has it apart from the limb.
+    /// `Upper` or `Lower`, where that is a separate word, as in `upper_arm`.
     piece: Option<Word>,
 }
 
 /// The most characters of a name that are read, from its end.
 const MOST_READ: usize = 96;
 
-/// What may be joined to the front of a word with nothing to show the join.
+/// The prefixes that may be joined to a word with no separator or capital.
 const PREFIXES: [&str; 13] = [
     "left", "right", "upper", "lower", "up", "low", "fore", "front", "back", "hind", "rear", "l",
     "r",

@@ -21,7 +21,7 @@ impl Clouds {
         roles: &Humanoid,
         rides: &[Ride],
     ) -> Self {
-        // A foot that is an IK bone has a cloud of its own, like any other.
+        // A foot that is an IK bone gets its own cloud, like any other foot.
         let mut rides = rides.to_vec();
         let ends: Vec<usize> = roles.limbs.iter().filter_map(|limb| limb.end).collect();
         for limb in &roles.limbs {

@@ -26,9 +26,10 @@ pub(super) fn humanoid(roles: &Humanoid, marks: &Marks) -> [Frame; PART_COUNT] {
     frames
 }
 
-/// A frame whose X axis is along `left`, which leans forward or back as far as both `lines` do.
+/// A frame whose X axis is along `left`, and which leans forward or back by the smaller lean of the
+/// two `lines`, or not at all if they lean opposite ways.
 ///
-/// A spine's own curves tilt its stretches opposite ways, while a pose tilts them together.
+/// A spine's own curves tilt its sections opposite ways, while a pose tilts them together.
 fn leaning(left: Vec3, lines: [Vec3; 2]) -> Quat {
     let left = left.normalize_or(Vec3::X);
     let forward = left.cross(Vec3::Y).normalize_or(Vec3::Z);
@@ -41,14 +42,14 @@ fn leaning(left: Vec3, lines: [Vec3; 2]) -> Quat {
 
 /// The two frames of a limb, which share the hinge's axis. `fold` is the sign of its bend.
 ///
-/// A clearly bent limb shows its own axis. A nearly straight one does not, and takes the axis that
-/// it would have if it were swung there from hanging beside the `trunk`.
+/// A clearly bent limb defines the axis. A nearly straight limb takes the axis that it would have
+/// if it were swung there from hanging beside the `trunk`.
 fn limb([root, middle, end]: [Vec3; 3], trunk: Quat, fold: f32) -> [Frame; 2] {
     let (upper, lower) = ((middle - root).normalize(), (end - middle).normalize());
     let swung = math::compose(trunk, limb_frame(math::rotate(trunk.conjugate(), upper)));
     let usual = math::rotate(swung, Vec3::X);
     let shown = upper.cross(lower) * fold;
-    // A slight bend sideways or backward is the build of the limb, and not its hinge at work.
+    // A slight bend sideways or backward is the limb's shape, and not flexion of its hinge.
     let agreement = shown.dot(usual);
     let folded = if agreement > -0.5 * shown.length() { shown.length() } else { 0.0 };
     let trust = math::smoothstep(0.15, 0.4, agreement).max(math::smoothstep(0.45, 0.6, folded));

@@ -13,7 +13,8 @@ use glam::Vec3;
 pub(super) struct Marks {
     /// Every bone's origin.
     pub bones: Vec<Vec3>,
-    /// The root, middle and end of each of the roles' limbs. One in one piece is straight.
+    /// The root, middle and end of each of the roles' limbs. A limb with no middle bone is
+    /// straight.
     pub limbs: [[Vec3; 3]; 4],
     /// For each limb in three pieces, the joint between its middle and its end.
     pub hocks: [Option<Vec3>; 4],
@@ -23,12 +24,12 @@ pub(super) struct Marks {
     pub waist: Vec3,
     /// Where the head turns on the torso.
     pub neck: Vec3,
-    /// The places of those two joints in the roles' spine and neck.
+    /// The indices of the waist in the roles' spine, and of the neck joint in the roles' neck.
     pub pivots: [usize; 2],
 }
 
 impl Marks {
-    /// In the space that `outer` leads to from the skeleton's.
+    /// `outer` transforms the skeleton's space to the space of the landmarks.
     pub fn new(
         fit: &Fit<'_>,
         hierarchy: &Hierarchy,
@@ -42,7 +43,7 @@ impl Marks {
         let roots = roles.limbs.map(|limb| bones[limb.root]);
         let hips = roots[2].midpoint(roots[3]);
 
-        // A joint below a bone that carries a limb would pull that limb's bones apart.
+        // A joint nearer the root than a limb's carrying bone would pull the limb's bones apart.
         let earliest = |chain: &[usize], limbs: &[Limb]| {
             let carries = |&bone: &usize| limbs.iter().any(|it| hierarchy.is_under(it.root, bone));
             chain.iter().rposition(carries).unwrap_or(0)
@@ -67,16 +68,8 @@ impl Marks {
             [root, limb.middle.map_or(root.midpoint(end), |middle| bones[middle]), end]
         });
         let hocks = [0, 1, 2, 3].map(|at| {
-            let ([_, knee, ankle], middle) = (limbs[at], roles.limbs[at].middle?);
-            let bend = |joint: &Vec3| distance_to([knee, ankle], *joint) / knee.distance(ankle);
-            let leads_on = |bone: usize| {
-                (0..bones.len()).any(|it| {
-                    hierarchy.parent(it) == Some(bone)
-                        && bones[it].distance(ankle) < 0.05 * knee.distance(ankle)
-                })
-            };
-            let below = (0..bones.len()).filter(|&it| hierarchy.parent(it) == Some(middle));
-            below.filter(|&it| bend(&bones[it]) > 0.25).find(|&it| leads_on(it)).map(|it| bones[it])
+            let [_, knee, ankle] = limbs[at];
+            hock(hierarchy, &bones, roles.limbs[at].middle?, [knee, ankle])
         });
         Self {
             bones,
@@ -131,7 +124,26 @@ impl Marks {
     }
 }
 
-/// The rest pose, to find the end of a limb in.
+/// The extra joint of a limb in three pieces: a child of the `middle` bone that lies well off the
+/// line from knee to ankle, and has a child at the ankle. `bones` has every bone's origin.
+fn hock(
+    hierarchy: &Hierarchy,
+    bones: &[Vec3],
+    middle: usize,
+    [knee, ankle]: [Vec3; 2],
+) -> Option<Vec3> {
+    let bend = |joint: &Vec3| distance_to([knee, ankle], *joint) / knee.distance(ankle);
+    let leads_on = |bone: usize| {
+        (0..bones.len()).any(|it| {
+            hierarchy.parent(it) == Some(bone)
+                && bones[it].distance(ankle) < 0.05 * knee.distance(ankle)
+        })
+    };
+    let below = (0..bones.len()).filter(|&it| hierarchy.parent(it) == Some(middle));
+    below.filter(|&it| bend(&bones[it]) > 0.25).find(|&it| leads_on(it)).map(|it| bones[it])
+}
+
+/// The rest pose, for finding the end of a limb that has no hand or foot bone.
 struct Rest<'a> {
     fit: &'a Fit<'a>,
     hierarchy: &'a Hierarchy,
@@ -176,7 +188,7 @@ impl Rest<'_> {
         hip - self.trunk * if (0.3..3.0).contains(&drop) { drop } else { 1.5 }
     }
 
-    /// The axis of a bone, either way along it, that is nearest to `way`.
+    /// The bone's local axis, positive or negative, that is nearest to `way`.
     fn nearest_axis(&self, bone: usize, way: Vec3) -> Vec3 {
         let axes = [0, 1, 2].map(|axis| self.placed[bone].axes.col(axis).normalize_or_zero());
         let both = axes.into_iter().flat_map(|axis| [axis, -axis]);

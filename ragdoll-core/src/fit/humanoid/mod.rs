@@ -1,8 +1,8 @@
 //! Builds a humanoid on the bones that were found.
 //!
-//! It runs in stages, a file each: `roles` checks how the bones hang together; `marks` finds the
-//! joints; `stance` finds which way the body stands and faces; `frames` places the parts; `rides`
-//! and `strays` tie the bones to them; `clouds` sorts the skin; `shapes` fits capsules to it.
+//! It runs in stages, a file each: `roles` checks the bones' hierarchy; `marks` finds the joints;
+//! `stance` finds which way the body stands and faces; `frames` places the parts; `rides` and
+//! `strays` tie the bones to them; `clouds` sorts the skin; `shapes` fits capsules to it.
 
 mod clouds;
 mod frames;
@@ -41,7 +41,7 @@ pub(super) fn build(
     }
     let marks = Marks::new(fit, hierarchy, pose, &roles, to_metres.into());
     marks.check(fit.skeleton, &roles)?;
-    let placement = stance::find(fit, hierarchy, &marks, &mut roles, &mut warnings);
+    let placement = stance::orient(fit, hierarchy, &marks, &mut roles, &mut warnings);
     let marks = Marks::new(fit, hierarchy, pose, &roles, placement.into());
     let skin = (fit.skin, placement.into());
 
@@ -74,8 +74,8 @@ pub(super) fn build(
     Ok(desc)
 }
 
-/// Gives a head that is far larger than a person's more of the mass. With its weight all in its
-/// hips, such a figure would right itself like a toy.
+/// Moves mass to a head that is far larger than a person's. With all its weight in its hips, such a
+/// figure would right itself like a roly-poly toy.
 fn weigh_head(desc: &mut RagdollDesc) {
     let bulk = |part: &PartDesc| part.shapes.first().map_or(0.0, Shape::volume);
     let head = &desc.parts[humanoid::HEAD];

@@ -7,15 +7,16 @@ use crate::fit::SkinVertex;
 use crate::skeleton::{Affine, Hierarchy, Ride};
 use glam::Vec3;
 
-/// The most of a joint's bend that a bone takes from across the joint. Origins stay on their parts,
-/// which keeps every length exact, so a bone that bent further would point wide of the next one.
+/// The largest share of a joint's bend that a bone takes from the part across the joint. Origins
+/// stay on their parts, which keeps every length exact, so a bone that bent further would point
+/// wide of the next bone.
 const MOST_BEND: f32 = 0.25;
-/// The farthest that the skin of a bone which takes any is from it, as a share of the body's height: in the
-/// spine, and in the neck.
+/// How far a bone's skin may reach from it if the bone is to share a joint's rotation, as a share
+/// of the body's height: in the spine, and in the neck.
 const LADEN_SPINE: f32 = 0.35;
 pub(super) const LADEN_NECK: f32 = 0.15;
 
-/// The rides of the body's own bones. Every other bone is left with its parent.
+/// The rides of the body's own bones. Every other bone follows its parent.
 pub(super) fn humanoid(hierarchy: &Hierarchy, roles: &Humanoid, marks: &Marks) -> Vec<Ride> {
     let mut rides = vec![Ride::Parent; hierarchy.len()];
     let torso = if roles.spine.is_empty() { PELVIS } else { TORSO };
@@ -39,8 +40,8 @@ pub(super) fn humanoid(hierarchy: &Hierarchy, roles: &Humanoid, marks: &Marks) -
     rides
 }
 
-/// Takes away the share in a joint's turn of each bone whose skin reaches far from it, as wings on a neck do.
-/// Its part's shapes could not follow that.
+/// Stops a bone from sharing a joint's rotation if its skin reaches far from it, as wings on a neck
+/// do. The part's shapes could not follow that skin.
 pub(super) fn steady_the_laden(
     marks: &Marks,
     (skin, placement): (&[SkinVertex], Affine),
@@ -59,8 +60,8 @@ pub(super) fn steady_the_laden(
     }
 }
 
-/// Shares a joint's turn along `chain`, by how far along it each bone's middle is. The joint is at
-/// the origin of `chain[pivot]`, and the last bone turns fully.
+/// Distributes a joint's rotation along `chain`, by how far along the chain each bone's middle is.
+/// The joint is at the origin of `chain[pivot]`, and the last bone turns fully.
 fn spread(
     chain: &[usize],
     pivot: usize,

@@ -1,4 +1,4 @@
-//! How the bones that were found hang together as a humanoid.
+//! Arranges the bones that were found as a humanoid, and checks their hierarchy.
 
 use crate::desc::humanoid::{ARMS, LEGS};
 use crate::error::{Error, ErrorKind, Result, ensure};
@@ -12,7 +12,7 @@ pub(super) const UPPER_PARTS: [usize; 4] = [ARMS[0], ARMS[1], LEGS[0], LEGS[1]];
 #[derive(Clone, Copy)]
 pub(super) struct Limb {
     pub root: usize,
-    /// The forearm or calf. A limb without one is in one piece.
+    /// The forearm or calf. A limb without one is a single part.
     pub middle: Option<usize>,
     /// The hand or foot, which may be an IK bone anywhere in the skeleton.
     pub end: Option<usize>,
@@ -56,7 +56,7 @@ impl Humanoid {
         let branch = fork(hierarchy, &[head, roots[0], roots[1]]);
         let chest = found.role("chest").or(branch).map_or_else(|| need("chest"), Ok)?;
         let hub = fork(hierarchy, &[roots[2], roots[3], chest]);
-        // Where the legs hang beside the only bone of the trunk, what carries them all is the pelvis.
+        // If the legs are siblings of the trunk's only bone, their common ancestor is the pelvis.
         let pelvis =
             found.role("pelvis").filter(|&pelvis| pelvis != chest).or(hub).unwrap_or(chest);
 
@@ -115,13 +115,13 @@ impl Humanoid {
     }
 }
 
-/// The lowest bone that is, or carries, each of `bones`.
+/// The lowest common ancestor of `bones`, which may be one of them.
 fn fork(hierarchy: &Hierarchy, bones: &[usize]) -> Option<usize> {
     let carries = |above, bone| above == bone || hierarchy.is_under(bone, above);
     hierarchy.lineage(bones[0]).find(|&above| bones.iter().all(|&bone| carries(above, bone)))
 }
 
-/// The bones that lead down to `to` from `from`, or from the fork that the two share.
+/// The bones that lead down to `to` from `from`, or from their common ancestor.
 fn path(hierarchy: &Hierarchy, from: usize, to: usize) -> Vec<usize> {
     let fork = fork(hierarchy, &[from, to]).filter(|&fork| fork != to);
     fork.map_or_else(|| vec![to], |fork| hierarchy.chain(fork, to))

@@ -15,7 +15,7 @@ use crate::math;
 use glam::{Vec3, vec3};
 
 pub(super) struct Shapes {
-    /// None for a part that the skeleton has no bone for.
+    /// Empty for a part that the skeleton has no bone for.
     pub capsules: [Vec<Shape>; PART_COUNT],
     /// The parts that had too little skin to fit to.
     pub bare: Vec<usize>,
@@ -86,7 +86,7 @@ impl Body<'_> {
             self.bare.push(part);
         }
         for capsule in &mut self.parts[part].capsules {
-            // It reaches into the pelvis, so that nothing thin can slip in at the waist.
+            // The torso reaches into the pelvis, so that nothing thin can slip in at the waist.
             capsule.ends[0].y = capsule.ends[0].y.min(capsule.radius * 0.5);
         }
     }
@@ -98,15 +98,16 @@ impl Body<'_> {
         if !self.wrap(HEAD, &self.clouds.ends, 0.2, &[guess]) {
             self.bare.push(HEAD);
         }
-        // The neck has no shape of its own, so the skull's reaches down to the torso's.
+        // The neck has no shape of its own, so the skull's capsule reaches down to the torso.
         let Capsule { ends: [chin, _], radius } = &mut self.parts[HEAD].capsules[0];
         chin.y = chin.y.min(*radius);
         let neck = self.cloud(HEAD, &self.clouds.main, 0.2 * self.height);
         self.parts[HEAD].skin.extend(neck);
     }
 
-    /// Skin that reaches far from the neck, as wings on it do, is weighted to the torso too, and lies between where
-    /// each would put it. It stays out of the floor if both do.
+    /// Adds to the torso's skin any neck skin that reaches far from the neck, as wings do. Such
+    /// skin is blended between the head and the torso, so it stays out of the floor if both parts
+    /// cover it.
     fn share_neck(&mut self, torso: usize) {
         let is_far =
             |point: &&Vec3| point.distance(self.frames[HEAD].position) > LADEN_NECK * self.height;
@@ -150,7 +151,8 @@ impl Body<'_> {
         Capsule::new(from, to, 0.02 * self.height)
     }
 
-    /// A foot on the ground is flat on it, and one in the air is square to its shin.
+    /// A foot's capsule from proportions: flat if the foot is on the ground, or else perpendicular
+    /// to the shin.
     fn foot(&self, part: usize, ankle: Vec3) -> Capsule {
         let radius = 0.022 * self.height;
         let depth = self.marks.limbs[2][2].y.min(self.marks.limbs[3][2].y).min(0.1 * self.height);
@@ -177,8 +179,8 @@ impl Body<'_> {
         self.parts[part].skin.extend(cloud);
     }
 
-    /// Adds the capsule of one `own` piece of a part that is bent, around the skin that is nearer to that than
-    /// to the `other`.
+    /// Adds a capsule along the segment `own` of a bent part. Its radius fits the skin that is
+    /// nearer to `own` than to the `other` segment.
     fn add_piece(&mut self, part: usize, own: [Vec3; 2], other: [Vec3; 2], radius: f32) {
         let gaps =
             self.clouds.main[part].iter().map(|&it| (distance_to(own, it), distance_to(other, it)));
@@ -192,7 +194,7 @@ impl Body<'_> {
         self.parts[part].skin.extend(cloud);
     }
 
-    /// Adds capsules that start as `guess`, and tells whether there was skin to fit them to.
+    /// Adds capsules that start as `guess`, and returns whether there was skin to fit them to.
     fn wrap(&mut self, part: usize, clouds: &[Vec<Vec3>], size: f32, guess: &[Capsule]) -> bool {
         let (cloud, mut capsules) = (self.cloud(part, clouds, size * self.height), guess.to_vec());
         let fitted = cloud.is_some();
@@ -212,7 +214,8 @@ impl Body<'_> {
         });
         let stature =
             tops.map(|(part, top)| self.frames[part].position.y + top).fold(0.0, f32::max);
-        // Each joint, with how far a point moves as it bends, per metre from it.
+        // Each joint's parts, and how far a point moves as the joint bends, per metre from the
+        // joint.
         let mut joints = vec![(PELVIS, TORSO, 0.5), (torso, HEAD, 0.9)];
         for (trunk, upper) in [torso, torso, PELVIS, PELVIS].into_iter().zip(UPPER_PARTS) {
             joints.extend([(trunk, upper, 1.2), (upper, upper + 1, 1.2)]);

@@ -9,9 +9,9 @@ use crate::skeleton::{Hierarchy, Transform};
 use glam::{Quat, Vec3};
 
 /// The transform from the skeleton's space to model space. `marks` are in the skeleton's space, in
-/// metres. Swaps the sides of `roles` if the feet say that they are mirrored, unless the bone map
-/// gives a limb.
-pub(super) fn find(
+/// metres. Swaps the sides of `roles` if the feet's direction shows that the sides are mirrored,
+/// unless the bone map gives a limb.
+pub(super) fn orient(
     fit: &Fit<'_>,
     hierarchy: &Hierarchy,
     marks: &Marks,
@@ -59,15 +59,15 @@ pub(super) fn doubt_size(height: f32) -> Option<String> {
         .then(|| format!("the figure is about {height:.2} m tall; if that is wrong, set its scale"))
 }
 
-/// The coordinate axis that `direction` is close to, or else its own direction. A rest pose may lean,
-/// but assets are modelled along an axis.
+/// The coordinate axis that `direction` is close to, or else `direction` normalised. A rest pose
+/// may lean, but assets are modelled along an axis.
 fn nearest_axis(direction: Vec3) -> Vec3 {
     let direction = direction.normalize_or(Vec3::Y);
     let close = Vec3::AXES.into_iter().find(|axis| axis.dot(direction).abs() > 0.8);
     close.map_or(direction, |axis| axis * axis.dot(direction).signum())
 }
 
-/// The mean offset from an ankle to what is in its foot: the toe bones, or else the skin.
+/// The mean offset from an ankle to its toe bones, or else to its foot's skin.
 fn toes(fit: &Fit<'_>, hierarchy: &Hierarchy, marks: &Marks, foot: usize) -> Vec3 {
     let toes = (0..hierarchy.len()).filter(|&bone| hierarchy.parent(bone) == Some(foot));
     let skin = fit.skin.iter().filter(|vertex| vertex.main_bone() == Some(foot));

@@ -1,4 +1,5 @@
-//! Finds what should carry the bones that hang outside the body, such as IK targets under the root.
+//! Finds carriers for stray bones: those parented outside the body, such as IK targets under the
+//! root.
 
 use super::marks::Marks;
 use super::roles::Humanoid;
@@ -7,8 +8,8 @@ use crate::fit::flesh::distance_to;
 use crate::skeleton::{Affine, Hierarchy, Ride};
 use glam::Vec3;
 
-/// Ties such a bone to the hand or foot that it is at or is named for, or else to the bone that its
-/// skin is beside. The rest go on following the pelvis. `marks` are in the space of `placement`.
+/// Ties each stray bone to the hand or foot that it lies at or is named for, or else to the bone
+/// nearest to its skin. The rest still follow the pelvis. `marks` are in the space of `placement`.
 pub(super) fn tie(
     hierarchy: &Hierarchy,
     roles: &Humanoid,
@@ -86,7 +87,7 @@ fn nearest(spans: &[(usize, [Vec3; 2])], point: Vec3, reach: f32) -> Option<usiz
     gaps.filter(|&(_, gap)| gap < reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone)
 }
 
-/// The limbs, the arms or the legs, whose end a bone of this name is an IK target for.
+/// If `name` is that of an IK target for a hand or a foot, the indices of the arms or of the legs.
 fn named_limbs(name: &str) -> Option<std::ops::Range<usize>> {
     if !name.contains("ik") || name.contains("root") {
         return None;

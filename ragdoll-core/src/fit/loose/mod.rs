@@ -1,4 +1,5 @@
-//! Tells what a body wears or holds from its flesh. Shape leads, and names are evidence.
+//! Separates what a body wears or holds from its flesh, mainly by shape, with bone names as
+//! evidence.
 //!
 //! Bare numbers are shares of the body's height.
 
@@ -14,43 +15,44 @@ use crate::desc::RagdollDesc;
 use crate::skeleton::{Affine, BodyKind, Hierarchy, Ride};
 use glam::Vec3;
 
-/// What stands out from its part by more than this is not worn close, as a hat is.
+/// Gear that protrudes from its part by more than this is not close-fitting, as a hat is.
 const CLOSE: f32 = 0.12;
 /// The shortest lock of hair that hangs.
 const SHORTEST: f32 = 0.025;
 /// The farthest that a hand reaches from its wrist, unless the bones of its fingers show more.
 const HAND: f32 = 0.16;
 
-/// What a bone and all under it are.
+/// The kind of loose thing that a bone and its descendants form.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Thing {
     /// A chain of hair or cloth.
     Hanging,
     /// A hat or a pack, which the shapes of its part cover.
     Close,
-    /// A weapon, or other gear that stands far out.
+    /// A weapon, or other gear that protrudes far.
     Held,
 }
 
 #[derive(Default)]
 pub(super) struct Loose {
-    /// Each with its first bone.
+    /// Each thing's first bone, and its kind.
     pub things: Vec<(usize, Thing)>,
-    /// The hands that hold something which has no bone of its own.
+    /// The first bone of each hand that holds something weighted to the hand's own bones.
     pub laden: Vec<usize>,
     /// The vertices that shapes are fitted to.
     pub flesh: Vec<SkinVertex>,
 }
 
-struct Sorter<'a> {
+struct Classifier<'a> {
     survey: &'a Survey<'a>,
-    /// For each bone: whether it moves only accessories, and whether it shares no vertex with its parent.
+    /// For each bone: whether it moves only accessories, and whether it shares no vertex with
+    /// another bone.
     is_apart: Vec<bool>,
     is_rigid: Vec<bool>,
     /// For each part, how far the skin of its own bones reaches in each of the `ways`.
     cores: Vec<Vec<f32>>,
     ways: Vec<Vec3>,
-    /// From each bone of the body to its parent.
+    /// The line segment between each bone of the body and its parent.
     limbs: Vec<[Vec3; 2]>,
 }
 
@@ -59,7 +61,24 @@ impl Loose {
         let mut loose = Self::default();
         let Some(skeleton) = &desc.skeleton else { return loose };
         let survey = &Survey::new(fit, hierarchy, desc, skeleton);
-        let sorter = Sorter::new(fit, survey, desc.parts.len());
+        let classifier = Classifier::new(fit, survey, desc.parts.len());
+        let things = loose.add_things(&classifier);
+        let palms = loose.add_laden(&classifier, desc, &things);
+        let is_flesh = |vertex: &&SkinVertex| {
+            let at = Affine::from(skeleton.placement).point(vertex.position);
+            vertex.main_bone().is_none_or(|bone| {
+                things[bone].is_none_or(|thing| thing == Thing::Close)
+                    && palms[bone].is_none_or(|palm| distance_to(palm, at) < 0.04 * survey.height)
+            })
+        };
+        let accessories = fit.accessories.iter().filter(|_| !fit.skin.is_empty());
+        loose.flesh = fit.skin.iter().chain(accessories).filter(is_flesh).copied().collect();
+        loose
+    }
+
+    /// Fills in `self.things`, and returns the kind of thing that each bone is in.
+    fn add_things(&mut self, classifier: &Classifier<'_>) -> Vec<Option<Thing>> {
+        let survey @ Survey { hierarchy, skeleton, .. } = classifier.survey;
         let (mut things, mut ends) = (vec![None; hierarchy.len()], vec![None; hierarchy.len()]);
         survey
             .ends
@@ -73,16 +92,26 @@ impl Loose {
             things[bone] = above.and_then(|it| things[it]);
             is_firm[bone] = survey.stuff[bone] == Some(Stuff::Firm)
                 || (survey.stuff[bone].is_none() && above.is_some_and(|it| is_firm[it]));
-            if things[bone].is_none() && !is_end && (!is_firm[bone] || sorter.is_apart[bone]) {
-                things[bone] = sorter.sort(bone, ends[bone]);
-                loose.things.extend(things[bone].map(|thing| (bone, thing)));
+            if things[bone].is_none() && !is_end && (!is_firm[bone] || classifier.is_apart[bone]) {
+                things[bone] = classifier.classify(bone, ends[bone]);
+                self.things.extend(things[bone].map(|thing| (bone, thing)));
             }
         }
+        things
+    }
 
-        // Only the shaft of what a hand's own bones hold is anywhere near its axis.
-        let mut grips = vec![None; hierarchy.len()];
+    /// Fills in `laden`. Returns the palm's axis for each hand bone whose skin includes a held
+    /// object: only the object's shaft is near that axis, so skin far from it is not flesh.
+    fn add_laden(
+        &mut self,
+        classifier: &Classifier<'_>,
+        desc: &RagdollDesc,
+        things: &[Option<Thing>],
+    ) -> Vec<Option<[Vec3; 2]>> {
+        let survey @ Survey { hierarchy, .. } = classifier.survey;
+        let mut palms = vec![None; hierarchy.len()];
         for end in survey.ends.iter().filter(|end| end.is_hand) {
-            let (wrist, reach) = (survey.joints[end.bones[0]], sorter.hand_reach(end));
+            let (wrist, reach) = (survey.joints[end.bones[0]], classifier.hand_reach(end));
             let along = (wrist - desc.parts[end.part].position).normalize_or_zero();
             for bone in end
                 .bones
@@ -91,25 +120,16 @@ impl Loose {
                 .filter(|&it| things[it].is_none())
             {
                 if survey.clouds[bone].iter().filter(|it| it.distance(wrist) > reach).count() > 3 {
-                    grips[bone] = Some([wrist, wrist + along * (0.4 * reach)]);
-                    loose.laden.push(end.bones[0]);
+                    palms[bone] = Some([wrist, wrist + along * (0.4 * reach)]);
+                    self.laden.push(end.bones[0]);
                 }
             }
         }
-        let is_flesh = |vertex: &&SkinVertex| {
-            let at = Affine::from(skeleton.placement).point(vertex.position);
-            vertex.main_bone().is_none_or(|bone| {
-                things[bone].is_none_or(|thing| thing == Thing::Close)
-                    && grips[bone].is_none_or(|palm| distance_to(palm, at) < 0.04 * survey.height)
-            })
-        };
-        let accessories = fit.accessories.iter().filter(|_| !fit.skin.is_empty());
-        loose.flesh = fit.skin.iter().chain(accessories).filter(is_flesh).copied().collect();
-        loose
+        palms
     }
 }
 
-impl<'a> Sorter<'a> {
+impl<'a> Classifier<'a> {
     fn new(fit: &Fit<'_>, survey: &'a Survey<'a>, parts: usize) -> Self {
         let (hierarchy, count) = (survey.hierarchy, survey.joints.len());
         let (mut is_apart, mut is_rigid) = (vec![false; count], vec![true; count]);
@@ -137,8 +157,9 @@ impl<'a> Sorter<'a> {
         Self { survey, is_apart, is_rigid, cores, ways, limbs }
     }
 
-    /// What starts at a `bone` that is in no thing yet, and may be in a hand or a foot.
-    fn sort(&self, bone: usize, end: Option<&End>) -> Option<Thing> {
+    /// The kind of thing that starts at `bone`, which is in no thing yet. `end` is the hand or foot
+    /// that the bone is in, if any.
+    fn classify(&self, bone: usize, end: Option<&End>) -> Option<Thing> {
         let survey @ Survey { height, .. } = self.survey;
         let (stuff, part) = (survey.stuff[bone], survey.skeleton.part_of(bone)?);
         // A socket, or the root of a skirt, is not the thing itself.
@@ -158,7 +179,7 @@ impl<'a> Sorter<'a> {
         if let Some(end) = end {
             let wrist = survey.joints[end.bones[0]];
             let is_far = farthest(wrist, skin.into_iter()).distance(wrist) > self.hand_reach(end);
-            // A finger may be what a weapon is weighted to.
+            // A weapon may be weighted to a finger bone.
             let is_own = self.is_rigid[bone] && survey.skin(bone).all(|it| it.0 == bone);
             return (is_gear || (end.is_hand && is_far && is_own)).then_some(Thing::Held);
         }
@@ -173,7 +194,8 @@ impl<'a> Sorter<'a> {
         if is_gear {
             return Some(if out > CLOSE * height { Thing::Held } else { Thing::Close });
         }
-        // Twist bones and their like lie along the body's own, and an animal's other bones are in its parts.
+        // Twist bones and other helpers lie along the body's bones, and a creature's extra bones
+        // are already in its parts.
         let is_inner = |it: usize| {
             self.limbs.iter().any(|&limb| distance_to(limb, survey.joints[it]) < 0.015 * height)
         };

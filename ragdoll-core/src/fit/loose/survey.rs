@@ -1,4 +1,4 @@
-//! A fitted body's bones and skin in model space, as the search for loose things sees them.
+//! A fitted body's bones and skin in model space, prepared for the search for loose things.
 
 use crate::desc::RagdollDesc;
 use crate::fit::find::Stuff;
@@ -13,13 +13,14 @@ const ENDS: [&str; 8] =
 
 /// A hand or a foot.
 pub(in crate::fit) struct End {
-    /// The bone with the role, and any others that start at its joint, as fingers do where there is no palm.
+    /// The bone with the role, and any others that start at its joint, as fingers do where there is
+    /// no palm.
     pub bones: Vec<usize>,
     pub part: usize,
     pub is_hand: bool,
 }
 
-/// Lists have an entry for every bone.
+/// Every list but `ends` has an entry for each bone.
 pub(in crate::fit) struct Survey<'a> {
     pub hierarchy: &'a Hierarchy,
     pub skeleton: &'a SkeletonDesc,
@@ -28,10 +29,10 @@ pub(in crate::fit) struct Survey<'a> {
     pub clouds: Vec<Vec<Vec3>>,
     pub children: Vec<Vec<usize>>,
     pub stuff: Vec<Option<Stuff>>,
-    /// Whether it rides a part, or carries a bone that does.
+    /// Whether the bone rides a part, or is an ancestor of a bone that does.
     pub is_body: Vec<bool>,
     pub ends: Vec<End>,
-    /// Of the body's shapes, in metres.
+    /// The height of the top of the body's shapes, in metres.
     pub height: f32,
 }
 
@@ -72,7 +73,8 @@ impl<'a> Survey<'a> {
             ends: vec![],
             height: tops.fold(1e-3, f32::max),
         };
-        // A limb whose end hangs elsewhere, as an IK bone does, has a bone of its own at the same joint.
+        // A hand or foot may be parented elsewhere, as an IK bone is. Its limb then has another
+        // bone at the same joint, whose ancestors in that part belong to the body.
         for end in ENDS.into_iter().filter_map(|role| skeleton.role(role)) {
             for bone in (0..count).filter(|&it| {
                 survey.joints[it].distance(survey.joints[end]) < 0.005 * survey.height
@@ -121,13 +123,13 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// A bone and all under it, parents first.
+    /// A bone and its descendants, parents first.
     pub fn family(&self, bone: usize) -> impl Iterator<Item = usize> + Clone {
         let mut open = vec![bone];
         std::iter::from_fn(move || open.pop().inspect(|&it| open.extend(&self.children[it])))
     }
 
-    /// The vertices of a bone's family, each with its bone.
+    /// The vertices of a bone and its descendants, each with its bone.
     pub fn skin(&self, bone: usize) -> impl Iterator<Item = (usize, Vec3)> + Clone {
         self.family(bone).flat_map(|it| self.clouds[it].iter().map(move |&point| (it, point)))
     }

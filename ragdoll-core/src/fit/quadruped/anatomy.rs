@@ -14,16 +14,17 @@ pub(super) struct Leg {
     pub lower: usize,
     /// Under the lower leg, or an IK bone elsewhere.
     pub foot: Option<usize>,
-    /// Its hip, its knee, the end of its lower leg, and the tip of its toe.
+    /// The hip, the knee, the end of the lower leg, and the tip of the toe.
     pub points: [Vec3; 4],
 }
 
-/// Points are in the skeleton's space scaled to metres, and after [`Anatomy::place`] in model space.
+/// Points are in the skeleton's space scaled to metres, and after [`Anatomy::place`] in model
+/// space.
 pub(super) struct Anatomy {
     pub roles: Vec<Role>,
     /// Every bone's origin.
     pub joints: Vec<Vec3>,
-    /// The middle of the skin that each bone moves, if any.
+    /// The centroid of the skin that each bone moves, if any.
     pub skins: Vec<Option<Vec3>>,
     /// In the order of [`LEGS`].
     pub legs: Vec<Leg>,
@@ -32,7 +33,7 @@ pub(super) struct Anatomy {
     /// From the chest to the head's parent. May be empty.
     pub neck: Vec<usize>,
     pub head: usize,
-    /// From its base. May be empty.
+    /// From the tail's base to its tip. May be empty.
     pub tail: Vec<usize>,
     /// The far ends of the head and the tail, where bones or skin show them.
     pub muzzle: Option<Vec3>,
@@ -98,7 +99,7 @@ impl Anatomy {
         self.joints = joints;
     }
 
-    /// The points between the front legs' tops, and between the hind legs'.
+    /// The midpoint of the shoulders, and the midpoint of the hips.
     pub fn girdles(&self) -> [Vec3; 2] {
         [0, 2].map(|left| self.legs[left].points[0].midpoint(self.legs[left + 1].points[0]))
     }
@@ -144,7 +145,7 @@ impl Survey<'_> {
         high.x - low.x > 0.9 * across.length_squared()
     }
 
-    /// Marks `bone` and all that is under it.
+    /// For each bone, whether it is `bone` or a descendant of it.
     fn family(&self, bone: usize) -> Vec<bool> {
         let mut inside = vec![false; self.hierarchy.len()];
         for &at in &self.hierarchy.order {
@@ -153,7 +154,8 @@ impl Survey<'_> {
         inside
     }
 
-    /// Where what hangs from `bone` ends: across its skin, or else at its farthest bone.
+    /// The far end of `bone` and its descendants: the centre of their farthest skin, or else the
+    /// farthest bone.
     fn far_end(&self, bone: usize) -> Option<Vec3> {
         let (inside, origin) = (self.family(bone), self.joints[bone]);
         let skin = self.fit.skin.iter().filter(|it| it.main_bone().is_some_and(|at| inside[at]));

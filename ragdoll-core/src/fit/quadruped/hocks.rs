@@ -1,7 +1,7 @@
 //! Keeps a leg from folding backward at a stifle or an elbow.
 //!
-//! The hind hinge takes the foot forward, as a hock does. A dog's leg has a stifle above its hock, and
-//! that folds the other way.
+//! A hind leg's hinge swings the foot forward, as a hock does. A dog's leg also has a stifle (the
+//! true knee) above its hock, which folds the other way.
 
 use super::anatomy::{Anatomy, Leg};
 use crate::desc::quadruped::{GIVE, LEGS};
@@ -12,12 +12,13 @@ use glam::Vec3;
 
 /// The least bend that shows which way a joint points, in radians.
 const CLEAR_BEND: f32 = 0.25;
-/// A joint that is lower than this share of its leg is a heel. The animal would stand on it, with nothing left to fold.
+/// A joint that is lower than this share of its leg is a heel. The animal would stand on it, with
+/// nothing left to fold.
 const LOWEST_HOCK: f32 = 0.28;
 /// How far a stifle or an elbow folds from straight, in radians.
 const FOLDED: f32 = 2.2;
 
-/// How far a leg is bent at `knee`, in radians: positive if that points forward.
+/// How far a leg is bent at `knee`, in radians: positive if the knee points forward.
 fn bend([hip, knee, ankle]: [Vec3; 3]) -> f32 {
     let (upper, lower) = (knee - hip, ankle - knee);
     libm::atan2f(upper.cross(lower).x, upper.with_x(0.0).dot(lower))
@@ -27,9 +28,9 @@ fn rest_bend(leg: &Leg) -> f32 {
     bend([leg.points[0], leg.points[1], leg.points[2]])
 }
 
-/// Starts the lower hind legs at the hocks, if they were found at stifles and nothing says that they
-/// must start there. `anatomy` is in model space.
-pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) {
+/// Moves the hind legs' hinges from the stifles down to the hocks, unless the bone map or a bone's
+/// name says where the lower leg starts. `anatomy` is in model space.
+pub(super) fn move_hinges(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) {
     let hock = |index: usize| {
         let leg = &anatomy.legs[index];
         let is_given = fit.maps(&format!("lower_leg_{}", LEGS[index].1))
@@ -54,8 +55,9 @@ pub(super) fn find(fit: &Fit<'_>, hierarchy: &Hierarchy, anatomy: &mut Anatomy) 
     }
 }
 
-/// Lets each knee that points the other way at rest fold that way, and stops it where the leg is straight. Such
-/// a knee is a stifle or an elbow, and would otherwise hold the animal up.
+/// Reverses the range of each knee that is bent against its hinge's usual direction at rest, and
+/// stops it where the leg is straight. Such a knee is a stifle or an elbow, and would otherwise
+/// hold the animal up.
 pub(super) fn turn_knees(anatomy: &Anatomy, desc: &mut RagdollDesc) {
     for (index, (leg, (_, name))) in anatomy.legs.iter().zip(LEGS).enumerate() {
         let (rest, name) = (rest_bend(leg), format!("knee_{name}"));

@@ -1,8 +1,8 @@
 //! Builds a quadruped on the bones that were found.
 //!
-//! It runs in stages, a file each: `anatomy` gathers the bones of each limb; `stance` finds which way
-//! the body stands and faces; `hocks` places the hinges; `rides` ties the bones to the parts;
-//! `shapes` places and shapes those; `trim` drops the shapes that are not needed.
+//! It runs in stages, a file each: `anatomy` gathers the bones of each limb; `stance` finds which
+//! way the body stands and faces; `hocks` places the hinges; `rides` ties the bones to the parts;
+//! `shapes` places and shapes the parts; `trim` drops the shapes that are not needed.
 
 mod anatomy;
 mod hocks;
@@ -33,9 +33,9 @@ pub(super) fn build(
         hierarchy.place_solid(pose, to_metres.into(), role.bone)?;
     }
     let mut anatomy = Anatomy::new(fit, hierarchy, &hierarchy.origins(pose, to_metres), found)?;
-    let placement = stance::find(fit, &mut anatomy, &mut warnings);
+    let placement = stance::orient(fit, &mut anatomy, &mut warnings);
     anatomy.place(placement, hierarchy.origins(pose, placement));
-    hocks::find(fit, hierarchy, &mut anatomy);
+    hocks::move_hinges(fit, hierarchy, &mut anatomy);
 
     let is_solid = |bone| hierarchy.place_solid(pose, to_metres.into(), bone).is_ok();
     let (mut rides, waist) = rides::quadruped(hierarchy, &anatomy, is_solid);
@@ -47,7 +47,7 @@ pub(super) fn build(
         match ride {
             Ride::Part(part) => *part = place(*part),
             Ride::Between { part, toward, .. } => {
-                // A missing neighbour leaves the bone to its own part.
+                // If the neighbouring part is missing, the bone follows only its own part.
                 *toward = place(if parts[*toward].is_some() { *toward } else { *part });
                 *part = place(*part);
             }

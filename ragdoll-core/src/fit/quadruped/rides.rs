@@ -5,7 +5,7 @@ use crate::desc::quadruped::{CHEST, HEAD, LEGS, NECK, PELVIS, TAIL};
 use crate::skeleton::{Hierarchy, Ride};
 use glam::Vec3;
 
-/// The most of a joint's bend that a bone takes from across the joint.
+/// The largest share of a joint's bend that a bone takes from the part across the joint.
 const MOST_BEND: f32 = 0.25;
 
 /// The rides, and where the spine bends. `is_solid` is false for a bone that is scaled flat.
@@ -53,8 +53,8 @@ fn leg_followed<'a>(hierarchy: &Hierarchy, anatomy: &'a Anatomy, bone: usize) ->
     anatomy.legs.iter().find(is_foot).or(nearest.filter(is_target))
 }
 
-/// Ties a chain to `part`. Its middle bone is fixed to it, and the bones toward each end take more
-/// and more of the turn of the neighbour there.
+/// Ties a chain to `part`. The middle bone is fixed to the part, and bones nearer each end take
+/// more of the rotation of the neighbouring part at that end.
 fn spread(chain: &[usize], part: usize, [before, after]: [usize; 2], rides: &mut [Ride]) {
     let middle = chain.len() / 2;
     for (place, &bone) in chain.iter().enumerate() {
@@ -72,7 +72,8 @@ fn leaning(part: usize, toward: usize, share: f32) -> Ride {
     Ride::Between { part, toward, bend: share.min(MOST_BEND), twist: share }
 }
 
-/// The bones between the limbs. They need not form a chain, so they are sorted by where they are.
+/// The bones between the limbs. They need not form a chain, so they are assigned to parts by
+/// position.
 struct Trunk<'a> {
     hierarchy: &'a Hierarchy,
     anatomy: &'a Anatomy,
@@ -83,7 +84,7 @@ struct Trunk<'a> {
 }
 
 impl<'a> Trunk<'a> {
-    /// `rides` has the limbs in it.
+    /// `rides` must already be set for the limbs.
     fn new(
         hierarchy: &'a Hierarchy,
         anatomy: &'a Anatomy,
@@ -99,7 +100,7 @@ impl<'a> Trunk<'a> {
                 hierarchy.lineage(bone).for_each(|at| limbs[at] += 1);
             }
         }
-        // The last bone that carries every limb. Those above it only place the body.
+        // The last bone that carries every limb. Its ancestors only position the body.
         let most = limbs.iter().copied().max().unwrap_or(0);
         let top = hierarchy.order.iter().copied().rfind(|&bone| limbs[bone] == most);
         let [front, hind] = anatomy.girdles();
@@ -129,14 +130,15 @@ impl<'a> Trunk<'a> {
         self.anatomy.joints[bone].x.abs() <= 0.1 * width.abs()
     }
 
-    /// The bone of the trunk that is nearest to `point`, those on the midline first.
+    /// The `allowed` trunk bone on the midline that is nearest to `point`.
     fn nearest(&self, point: Vec3, allowed: impl Fn(usize) -> bool) -> Option<usize> {
         let gap = |bone: usize| self.anatomy.joints[bone].distance(point);
         let bones = self.bones.iter().copied().filter(|&bone| allowed(bone));
         bones.filter(|&bone| self.is_on_midline(bone)).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))
     }
 
-    /// Ties each bone to the pelvis or the chest, and returns the point between those.
+    /// Ties each bone to the pelvis or the chest, and returns the waist, where those two parts
+    /// join.
     fn tie(&self, rides: &mut [Ride]) -> Vec3 {
         let Anatomy { joints, pelvis, chest, .. } = self.anatomy;
         let [front, hind] = self.anatomy.girdles();
@@ -146,7 +148,8 @@ impl<'a> Trunk<'a> {
         let chest = chest.filter(|bone| is_free(bone) && Some(*bone) != pelvis);
         let chest = chest.or_else(|| self.nearest(front, |bone| Some(bone) != pelvis));
 
-        // At a bone's origin if one is near, so that no bone changes length as the spine bends.
+        // The waist is at a bone's origin if one is near, so that no bone changes length as the
+        // spine bends.
         let along = |point: Vec3| (point.z - hind.z) / (front.z - hind.z).max(f32::MIN_POSITIVE);
         let back = chest.map_or(front.y, |chest| joints[chest].y);
         let middle = front.midpoint(hind).with_y(back);
@@ -162,14 +165,15 @@ impl<'a> Trunk<'a> {
         for &bone in &self.bones {
             let (sum, count) = children[bone];
             let end = if count > 0.0 { sum / count } else { joints[bone] };
-            // A bone that moves skin belongs where that is.
+            // A bone that moves skin is assigned by the position of that skin.
             let place = along(self.anatomy.skins[bone].unwrap_or(joints[bone].midpoint(end)));
             let (part, toward, share) = if chest.is_some() && place >= along(waist) {
                 (CHEST, PELVIS, 1.0 - place)
             } else {
                 (PELVIS, CHEST, place)
             };
-            // Only the two main bones lead their parts: a shoulder blade swings with its leg.
+            // Only the pelvis and chest bones are fixed to their parts, and so seed them: a
+            // shoulder blade swings with its leg.
             let share = if self.is_on_midline(bone) { share.clamp(0.0, 0.5) } else { 0.0 };
             rides[bone] = leaning(part, toward, share);
         }

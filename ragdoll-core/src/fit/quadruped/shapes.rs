@@ -44,23 +44,24 @@ impl<'a> Body<'a> {
         Self { anatomy, clouds, waist, flesh: Flesh { height, ground: 0.0 } }
     }
 
-    /// In metres.
+    /// The body's height, in metres.
     pub fn height(&self) -> f32 {
         self.flesh.height
     }
 
-    /// The skin of a part, with that of any foot on it.
+    /// The skin of a part, and of any foot on that part.
     pub fn skin(&self, part: usize) -> Vec<Cloud> {
         let foot = LEGS.iter().position(|&(upper, _)| upper + 1 == part);
         let clouds = [Some(part), foot.map(|leg| PART_COUNT + leg)].into_iter().flatten();
         let size = 0.3 * self.height();
-        // With too little skin for a cloud, nothing shows which of its shapes are needed.
+        // With too little skin for a cloud, nothing shows which of the part's shapes are needed.
         let clouds = clouds.filter(|&cloud| !self.clouds[cloud].is_empty());
         let clouds = clouds.map(|cloud| Cloud::new(self.clouds[cloud].clone(), size, 0.0));
         clouds.collect::<Option<_>>().unwrap_or_default()
     }
 
-    /// Every part that it has, and those of them that had too little skin to fit to.
+    /// Each part, or `None` where the animal lacks it, and the indices of the parts that had too
+    /// little skin to fit to.
     pub fn parts(&self) -> (Vec<Part>, Vec<usize>) {
         let (mut parts, mut bare): (Vec<Part>, _) = (vec![None; PART_COUNT], vec![]);
         for (part, frame, guess) in self.guesses() {
@@ -105,7 +106,7 @@ impl<'a> Body<'a> {
         }
         let skull = joints[*head];
         guesses.extend(neck.first().map(|&base| limb(NECK, joints[base], skull, 0.45 * girth)));
-        // Bones under the head may be no more than ears, which do not show where it points.
+        // Bones under the head may be no more than ears, which do not show where the head points.
         let muzzle = muzzle.filter(|end| end.z - skull.z > 0.5 * end.distance(skull));
         let muzzle = muzzle.map_or(skull + vec3(0.0, -0.3, 1.2) * girth, |end| end.with_x(skull.x));
         guesses.push(limb(HEAD, skull, skull.lerp(muzzle, 0.8), 0.45 * girth));

@@ -8,7 +8,11 @@ use glam::{Quat, Vec3};
 
 /// The transform from the skeleton's space to model space. Swaps the sides of `anatomy` if the
 /// bones named left are on the right, unless the bone map gives a leg.
-pub(super) fn find(fit: &Fit<'_>, anatomy: &mut Anatomy, warnings: &mut Vec<String>) -> Transform {
+pub(super) fn orient(
+    fit: &Fit<'_>,
+    anatomy: &mut Anatomy,
+    warnings: &mut Vec<String>,
+) -> Transform {
     let [front, hind] = anatomy.girdles();
     let up = up(anatomy);
     let forward =
@@ -28,8 +32,8 @@ pub(super) fn find(fit: &Fit<'_>, anatomy: &mut Anatomy, warnings: &mut Vec<Stri
     Transform { translation, rotation, scale: Vec3::splat(fit.scale) }
 }
 
-/// Square to the plane of the feet. A rest pose may lift a foot, but assets are modelled along an
-/// axis, so one that is near is taken.
+/// The normal of the plane of the feet. A rest pose may lift a foot, but assets are modelled along
+/// an axis, so the normal snaps to a nearby axis.
 fn up(anatomy: &Anatomy) -> Vec3 {
     let foot = |leg: usize| anatomy.legs[leg].points[2];
     let rise: Vec3 = anatomy.legs.iter().map(|leg| leg.points[0] - leg.points[2]).sum();

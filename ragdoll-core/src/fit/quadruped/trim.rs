@@ -1,4 +1,4 @@
-//! Takes away the capsules that a part's neighbours cover for, as at the ends of the trunk's halves.
+//! Removes the capsules that a part's neighbours make redundant, as where the trunk's halves meet.
 
 use crate::desc::{JointKind, PartDesc, RagdollDesc, Shape};
 use crate::fit::pad::{self, Ball};
@@ -25,8 +25,8 @@ fn capsules(part: &PartDesc) -> Vec<Capsule> {
     placed.collect()
 }
 
-/// The room that a part's neighbours take up, however they swing. A later one counts by its first
-/// capsule alone, since it may yet lose the others.
+/// The space that a part's neighbours occupy at any joint angle. A neighbour that is not yet
+/// trimmed counts by its first capsule alone, since it may lose the others.
 fn guards(desc: &RagdollDesc, part: usize) -> Vec<Ball> {
     let mut guards = vec![];
     for joint in desc.joints.iter().filter(|joint| [joint.parent, joint.child].contains(&part)) {
