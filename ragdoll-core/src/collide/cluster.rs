@@ -1,4 +1,5 @@
-//! Finds the planes that a ball of a dangle's points may meet. It is scalar, since few are near anything.
+//! Finds the contact planes for the bounding ball of a cluster of a dangle's points. The code is
+//! scalar, since few dangles are near scenery.
 
 use super::obstacle::{Form, Obstacle, Plane};
 use super::solids::{Ball, Solid};
@@ -9,10 +10,10 @@ use glam::Vec3;
 /// The most obstacles that one dangle is tested against.
 const MOST_NEAR: usize = 127;
 
-/// A plane by its normal and a point on it.
+/// A plane, as its normal and a point on it.
 pub(crate) type Tangent = (Vec3, Vec3);
 
-/// The obstacles that reach into a ball.
+/// The obstacles that may overlap a ball.
 pub(crate) struct Vicinity<'a> {
     obstacles: &'a [Obstacle],
     near: [u16; MOST_NEAR + 1],
@@ -24,12 +25,13 @@ impl<'a> Vicinity<'a> {
         Self { obstacles: around.obstacles, near: [0; MOST_NEAR + 1], count: 0 }
     }
 
-    /// Becomes that of another ball, and of the way to it `from` a point. Returns whether it holds anything.
+    /// Lists the obstacles near a ball, or near the path to it `from` a point, in place of the last
+    /// ball's. Returns whether there are any.
     #[inline]
     pub fn move_to(&mut self, from: Vec3, centre: Vec3, radius: f32, solids: Solids<'_>) -> bool {
         let (min, max) = (from.min(centre - radius), from.max(centre + radius));
         self.count = 0;
-        // Listed with no branch, since no processor could guess which overlap.
+        // Branchless, since which obstacles overlap is unpredictable.
         let mut overlapping = 0;
         for (index, obstacle) in self.obstacles.iter().enumerate() {
             self.near[overlapping] = index as u16;
@@ -53,8 +55,8 @@ impl<'a> Vicinity<'a> {
         self.count > 0
     }
 
-    /// The nearest plane to a ball, and the nearest that that one does not hide. They face the side that is
-    /// reached `from` a point which is in the open.
+    /// The nearest plane to a ball, and the nearest other plane that the first does not hide. Both
+    /// face the side that is reached from the point `from`, which must be in free space.
     #[inline]
     pub fn planes(&self, from: Vec3, centre: Vec3, radius: f32) -> [Option<Tangent>; 2] {
         let mut kept: [Option<(f32, Tangent)>; 2] = [None; 2];

@@ -1,4 +1,4 @@
-//! What the collider hands to the solver, and to the planner.
+//! The narrow phase's results, for the solver and for planning the slice.
 
 use super::material::Material;
 use super::survey::{Survey, stretches};
@@ -9,16 +9,16 @@ use crate::rig::Model;
 use crate::solver::{Body, CONTACT_LEN, Contact};
 use glam::Vec3;
 
-/// A depth that no slow body of human size reaches by itself, in metres.
+/// A penetration that no slow figure of human size reaches unaided, in metres.
 pub(crate) const BURIED: f32 = 0.03;
 
 /// A plane of the scenery, relative to a figure's origin.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Face {
     pub normal: Vec3,
-    /// Where the figure is expected to touch it.
+    /// The expected contact point.
     pub point: Vec3,
-    /// At that point, in m/s.
+    /// The surface's velocity at `point`, in m/s.
     pub velocity: Vec3,
     pub material: Material,
 }
@@ -30,7 +30,7 @@ pub(crate) struct ContactPoint {
     pub row: [f32; CONTACT_LEN],
     pub material: Material,
     pub part: usize,
-    /// Which of the rig's capsules, and how far along it.
+    /// The index of the world capsule, and the fraction of the way along its axis.
     pub(super) world_capsule: u32,
     pub(super) t: f32,
     pub point: Vec3,
@@ -60,7 +60,7 @@ impl ContactPoint {
         Self { row, part, world_capsule: world_capsule as u32, t, point: face.point, material }
     }
 
-    /// Adds to the force that it starts from, in newtons.
+    /// Adds to the contact's warm-start force, in newtons.
     #[inline(always)]
     pub fn add_push(&mut self, force: f32) {
         let contact = self.contact();
@@ -72,7 +72,8 @@ impl ContactPoint {
         Contact::read(&self.row)
     }
 
-    /// A contact of the same ball with a plane through `point` that rises at this `velocity`.
+    /// A frictionless contact of the same ball with a plane through `point`, which rises along its
+    /// normal at `velocity` relative to this contact's surface.
     pub fn lifting(&self, model: &Model, point: Vec3, velocity: Vec3) -> Self {
         let material = Material { friction: 0.0, report_pushes: false, ..self.material };
         let face = Face {
@@ -84,13 +85,13 @@ impl ContactPoint {
         Self::new(model, self.world_capsule as usize, self.t, &face)
     }
 
-    /// Where its ball is, for a figure in this `state`.
+    /// The centre of the contact's ball, for a figure in this `state`.
     pub fn centre(&self, model: &Model, state: &[f32]) -> Vec3 {
         let body = Body::of(model, state, self.part);
         (body.origin + body.axes * self.contact().centre).into()
     }
 
-    /// How far that is into its plane, in metres.
+    /// How deep the ball penetrates the contact's plane, in metres.
     pub fn depth(&self, model: &Model, state: &[f32]) -> f32 {
         self.contact().offset - self.centre(model, state).dot(self.contact().normal.into())
     }
@@ -102,19 +103,19 @@ impl ContactPoint {
     }
 }
 
-/// How far ahead to look.
+/// How far ahead to look for speculative contacts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Horizon {
     /// In seconds.
     pub time: f32,
     /// How far a capsule may stray from where its own velocity takes it, in metres.
     pub margin: f32,
-    /// Whether to look for limbs on the wrong side of a surface, with no sign of any.
+    /// Whether to check for limbs on the wrong side of a surface, even if no contact suggests any.
     pub suspicious: bool,
 }
 
 impl Horizon {
-    /// Whether any capsule of a figure with this `outline` may get to a ball.
+    /// Whether any capsule of a figure with this `outline` may reach a ball within the horizon.
     pub fn reaches(&self, model: &Model, outline: &[f32], centre: Vec3, radius: f32) -> bool {
         model.world_capsules.iter().enumerate().any(|(index, (_, capsule))| {
             let own = stretches(0.0, model, outline, index);
@@ -127,7 +128,7 @@ impl Horizon {
         })
     }
 
-    /// The box that the figure stays within.
+    /// The figure's swept bounding box.
     pub fn bounds(&self, survey: &Survey) -> (Vec3, Vec3) {
         let (ahead, reach) =
             (survey.velocity * self.time, survey.inner_speed * self.time + self.margin);
@@ -135,30 +136,32 @@ impl Horizon {
     }
 }
 
-/// The normal and the moving object, or none, of the walls that a figure was last near.
+/// The walls that a figure was last near: each one's normal, and its object if that moves.
 pub(crate) type Walls = [Option<(Vec3, ObjectId)>; 3];
 
-/// What the contacts say of the slice to come.
+/// A summary of a figure's contacts for the coming slice.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outlook {
-    /// The fastest that it is about to meet anything, in m/s.
+    /// The highest speed of any imminent impact, in m/s.
     pub impact_speed: f32,
-    /// The deepest that it is in anything, in metres.
+    /// The deepest penetration, in metres.
     pub depth: f32,
     /// Whether a contact is with an edge or a curve, whose plane soon goes stale.
     pub sharp: bool,
-    /// Whether some of it is on the wrong side of a surface.
+    /// Whether any part is on the wrong side of a surface.
     pub tangled: bool,
-    /// If that was in doubt, the last place that its root's centre came to without crossing a fixed face.
+    /// If the figure was checked for tangling, the last valid position of its root's centre: one
+    /// reached without crossing a static face.
     pub fair_root: Option<Vec3>,
-    /// Whether its ignored collider is still near the parts that it passes through.
+    /// Whether the ignored collider is still near the parts that it passes through.
     pub near_ignored: bool,
-    /// If its planes come from rays, the walls that it is near.
+    /// The walls near the figure, if its contacts come from rays.
     pub walls: Walls,
 }
 
-/// Whether a ball with this `gap` is near enough to a plane to need a contact, and the blow that it may
-/// take there. `own` and `root` are its velocity and its figure's, relative to the plane.
+/// Whether a ball with this `gap` is near enough to a plane to need a contact, and the speed of the
+/// impact that it may take there. `own` and `root` are the velocities of the ball and of the
+/// figure's root, relative to the plane.
 #[inline(always)]
 pub(super) fn assess<F: Lanes>(
     gap: F,
@@ -168,7 +171,7 @@ pub(super) fn assess<F: Lanes>(
 ) -> (F::Mask, F) {
     let closing = (-normal.dot(own)).at_least(0.0);
     let spare = gap - closing.times(horizon.time);
-    // A foot that has stopped still takes the blow of the body that follows it, or trips it.
+    // A stopped foot still takes the impact of the body that follows it, or trips over it.
     let blow = closing.greater(-normal.dot(root)).greater(root.length().times(0.6));
     (spare.below(horizon.margin), blow.only(spare.below(0.25 * horizon.margin)))
 }

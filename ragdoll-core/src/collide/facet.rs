@@ -1,11 +1,11 @@
-//! Capsules, in lanes, against the face of one triangle. Its sharp edges are obstacles of their own.
+//! Capsules, in lanes, against the face of one triangle. Sharp edges are separate obstacles.
 
 use super::survey::Block;
 use crate::lanes::{Lanes, Segment, V3};
 use glam::Vec3;
 
-/// How far a face's reach fans out past its edges, per unit of height. Between two faces that meet at
-/// a smooth edge, that leaves no gap.
+/// How far a face's contact region fans out past its edges, per unit of height. The fan closes the
+/// gap between two faces that meet at a smooth edge.
 const FAN: f32 = 0.1;
 /// The cosine of the largest angle between two faces whose shared edge is smooth: 10°.
 pub(super) const SMOOTH: f32 = 0.985;
@@ -17,20 +17,20 @@ pub(crate) struct Facet {
     /// The unit direction into the triangle from each edge, and that edge's offset along it.
     pub inward: [Vec3; 3],
     offsets: Vec3,
-    /// The direction of its longest edge, and its middle and half its length that way. Edges that fan
-    /// out meet far beyond a sharp tip, and this cuts them off.
+    /// The direction of the longest edge, with that edge's midpoint and half length along it.
+    /// Fanned edges meet far beyond a sharp tip, so the contact region is clipped to this span.
     lengthwise: Vec3,
     middle: f32,
     half_length: f32,
 }
 
-/// Where a point is, to a facet.
+/// A point's position relative to a facet.
 #[derive(Clone, Copy)]
 pub(super) struct Place<F> {
     height: F,
-    /// How far inside each edge.
+    /// The distance inside each edge.
     margins: V3<F>,
-    /// From its middle, lengthwise.
+    /// The distance from the facet's middle, along its longest edge.
     along: F,
 }
 
@@ -39,9 +39,9 @@ pub(super) struct Place<F> {
 pub(super) struct Over<F: Lanes> {
     pub lanes: F::Mask,
     pub t: F,
-    /// The ball's centre above the plane, on the side of the normal if positive.
+    /// The height of the ball's centre above the plane, positive on the normal's side.
     pub height: F,
-    /// A point that lies over the part of the face that it will touch.
+    /// A point whose projection on to the face is the expected contact point.
     pub above: V3<F>,
 }
 
@@ -92,13 +92,13 @@ impl Facet {
         least(place.margins).lesser((-place.along.abs()).plus(self.half_length))
     }
 
-    /// Whether a `point` is in the face's reach, which fans out from its edges.
+    /// Whether a `point` is in the face's contact region, which fans out from the edges.
     pub(super) fn is_over(&self, point: Vec3) -> bool {
         let place = self.place(V3::from(point));
         self.inside(&place) > -FAN * place.height.abs() - 1e-5
     }
 
-    /// The middle of its longest edge.
+    /// The midpoint of the longest edge.
     #[inline(always)]
     pub(super) fn middle(&self) -> Vec3 {
         let edge = self.inward.map(|inward| inward.dot(self.lengthwise).abs());
@@ -118,13 +118,13 @@ impl Facet {
         point.dot(V3::splat(point.x, self.normal)).plus(-self.offset)
     }
 
-    /// Where the two ends of each capsule are.
+    /// The positions of each capsule's two ends, relative to the facet.
     #[inline(always)]
     pub(super) fn places<F: Lanes>(&self, block: &Block<F>) -> [Place<F>; 2] {
         [self.place(block.axis.start), self.place(block.axis.start + block.axis.along)]
     }
 
-    /// The lanes whose capsule may get to the face, if it goes as far as `reach`.
+    /// The lanes whose capsule may touch the face by travelling as far as `reach`.
     #[inline(always)]
     pub(super) fn is_near<F: Lanes>([from, to]: &[Place<F>; 2], radius: F, reach: F) -> F::Mask {
         let height = from.height.lesser(to.height).greater(-from.height.greater(to.height));
@@ -132,7 +132,8 @@ impl Facet {
         height.lt(radius + reach) & aside.lt(reach + (radius + reach).times(FAN))
     }
 
-    /// An end of each capsule, if it is over the face, or is above its plane and heading over it.
+    /// The ball at one end of each capsule, in the lanes where it is over the face, or is above the
+    /// plane and heading over the face.
     #[inline(always)]
     pub(super) fn end<F: Lanes>(
         &self,
@@ -155,7 +156,8 @@ impl Facet {
         }
     }
 
-    /// Where each axis passes over an edge, if that is the lowest that it comes over the face.
+    /// The ball where each axis passes over an edge, in the lanes where that is the axis's lowest
+    /// point over the face.
     #[inline(always)]
     pub(super) fn between<F: Lanes>(
         &self,
@@ -181,7 +183,8 @@ impl Facet {
         Over { lanes, t, height: F::select(sooner, first, last), above: block.axis.at(t) }
     }
 
-    /// Whether a segment goes through the face, how far along itself, and the normal on its start's side.
+    /// Whether a segment crosses the face, at what fraction of its length, and the normal on the
+    /// side where it starts.
     #[inline(always)]
     pub(super) fn entry<F: Lanes>(&self, segment: &Segment<F>) -> (F::Mask, F, V3<F>) {
         let (from, to) = (self.height(segment.start), self.height(segment.start + segment.along));

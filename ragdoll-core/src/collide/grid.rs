@@ -1,4 +1,4 @@
-//! The broad phase: finds ragdolls by place, with no allocation.
+//! The broad phase: finds ragdolls by position, with no allocation.
 
 use crate::scenery::Bounds;
 use glam::{DVec3, I64Vec3};
@@ -8,11 +8,11 @@ const NONE: u32 = u32::MAX;
 pub(crate) const CELL: f64 = 4.0;
 const BUCKETS: usize = 4096;
 
-/// Numbered lists of numbered items. An item is in at most one.
+/// Doubly linked lists of item indices. An item is in at most one list.
 #[derive(Debug, Default)]
 pub(crate) struct Lists {
     heads: Vec<u32>,
-    /// The items before and after each.
+    /// The previous and the next item of each item.
     links: Vec<[u32; 2]>,
 }
 
@@ -46,7 +46,7 @@ impl Lists {
         std::iter::successors(real(self.heads[list]), move |&item| real(self.links[item][1]))
     }
 
-    /// The items of every list, each list in the order in which they were inserted.
+    /// The items of every list, in insertion order within each list.
     pub fn oldest_first(&self) -> impl Iterator<Item = usize> {
         let newer = |&item: &usize| Some(self.links[item][0]).filter(|&item| item != NONE);
         let oldest = (0..self.heads.len()).filter_map(|list| self.items(list).last());
@@ -60,13 +60,13 @@ impl Lists {
     }
 }
 
-/// Items in a hashed grid of cells, by one point each.
+/// A spatial hash of items, each located by one point.
 #[derive(Debug, Default)]
 pub(crate) struct Grid {
     buckets: Lists,
     cells: Vec<I64Vec3>,
     count: usize,
-    /// The least and the greatest cell that has held an item since it was last empty.
+    /// Bounds the cells that have held an item since the grid was last empty.
     extent: [I64Vec3; 2],
 }
 
@@ -128,7 +128,7 @@ impl Grid {
             return;
         }
         let (min, max) = (cell(min), cell(max));
-        // The extent is not saved, so it must have no say in the order.
+        // The extent is not saved, so it must not affect the order of the visits.
         if (max - min + 1).as_dvec3().abs().element_product() > BUCKETS as f64 {
             let is_inside =
                 |&item: &usize| (self.cells[item].cmpge(min) & self.cells[item].cmple(max)).all();

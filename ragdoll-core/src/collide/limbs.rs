@@ -1,4 +1,5 @@
-//! Finds where two figures meet. Each capsule of one is tested against a block of the other's, in lanes.
+//! Finds the contacts between two figures. Each capsule of one is tested against a block of the
+//! other's, in lanes.
 
 use super::survey::{Block, Survey, stretches};
 use crate::lanes::{Lanes, MAX_WIDTH, Segment, V3};
@@ -10,7 +11,7 @@ use std::ops::ControlFlow;
 /// A capsule of one figure that is near a capsule of another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PairContact {
-    /// Which of each figure's world capsules, and their parts.
+    /// The index of each figure's world capsule, and of that capsule's part.
     pub limbs: [usize; 2],
     pub parts: [usize; 2],
     /// The closest point on each axis, in its part's frame.
@@ -18,40 +19,40 @@ pub(crate) struct PairContact {
     pub radii: [f32; 2],
     /// The first figure's origin, from the second's.
     pub apart: V3<f32>,
-    /// Toward the first.
+    /// Toward the first figure.
     pub normal: V3<f32>,
-    /// Between them, in metres, and of one point against the other, in m/s.
+    /// The gap between the capsules, in metres, and the relative speed of their points, in m/s.
     pub gap: f32,
     pub speed: f32,
 }
 
-/// Two figures that may meet.
+/// Two figures that may touch.
 #[derive(Clone, Copy)]
 pub(crate) struct Pair<'a> {
     /// The model and the outline of each.
     pub figures: [(&'a Model, &'a [f32]); 2],
-    /// The first one's origin, from the second's.
+    /// The first figure's origin, from the second's.
     pub apart: Vec3,
-    /// Limbs meet if they may come within `margin` metres in this many seconds.
+    /// Two capsules get a contact if they may come within `margin` metres in this many seconds.
     pub time: f32,
     pub margin: f32,
 }
 
-/// Takes each contact, until it breaks.
+/// Receives each contact, and returns `Break` to end the search.
 pub(crate) type Met<'a> = &'a mut dyn FnMut(&PairContact) -> ControlFlow<()>;
 
-/// The start of a figure's world capsule, and the way along it.
+/// The start of a world capsule's axis, and the vector to its end.
 pub(crate) fn axis_of(model: &Model, outline: &[f32], limb: usize) -> [Vec3; 2] {
     let stretch = stretches(0.0, model, outline, limb);
     [stretch.start.into(), stretch.along.into()]
 }
 
-/// A block of capsules, and the box that each stays in for a step.
+/// A block of capsules, and the swept bounding box of each over a step.
 struct Swept<F: Lanes> {
     block: Block<F>,
     min: V3<F>,
     max: V3<F>,
-    /// The lanes that other figures meet.
+    /// The lanes that collide with other figures.
     fills: F::Mask,
 }
 
@@ -62,7 +63,7 @@ impl<F: Lanes> Swept<F> {
         let (start, end) = (block.axis.start, block.axis.start + block.axis.along);
         let step = zero.splat(STEP as f32);
         let (early, late) = (block.velocities[0] * step, block.velocities[1] * step);
-        // A blow from a third figure can turn it aside.
+        // An impact from a third figure can deflect the capsule.
         let padding = V3::all(block.radius + early.abs().greater(late.abs()).largest().times(0.5));
         Self {
             block,
@@ -74,17 +75,17 @@ impl<F: Lanes> Swept<F> {
         }
     }
 
-    /// The lanes whose box overlaps another.
+    /// The lanes whose box overlaps the box from `min` to `max`.
     #[inline(always)]
     fn overlaps(&self, min: V3<F>, max: V3<F>) -> F::Mask {
         self.fills & !(self.min - max).greater(min - self.max).largest().above(0.0)
     }
 }
 
-/// Working memory.
+/// Finds pair contacts, in working memory that it reuses.
 pub(crate) struct PairCollider<F: Lanes> {
     zero: F,
-    /// Those of the second figure.
+    /// The second figure's capsules.
     blocks: Vec<Swept<F>>,
 }
 
@@ -98,7 +99,7 @@ impl<F: Lanes> PairCollider<F> {
         self.blocks.reserve(capsules.div_ceil(F::WIDTH));
     }
 
-    /// Calls `met` for each pair of limbs that meet, in the order of the first figure's and then the second's.
+    /// Calls `met` for each contact, ordered by the first figure's capsule and then the second's.
     pub fn collide(&mut self, pair: &Pair<'_>, met: Met<'_>) -> ControlFlow<()> {
         let swept = |(model, outline): (&Model, &[f32]), origin: Vec3| {
             let Survey { min, max, speed, .. } = Survey::of(model, outline);
@@ -116,7 +117,7 @@ impl<F: Lanes> PairCollider<F> {
         )
     }
 
-    /// The second figure is within these `bounds`, from the first's origin.
+    /// `bounds` is the second figure's swept box, relative to the first's origin.
     #[inline(always)]
     fn collide_within(
         &mut self,
@@ -156,7 +157,8 @@ impl<F: Lanes> PairCollider<F> {
     }
 }
 
-/// Tests one `lane` of a block against the `near` lanes of another. Each starts with the capsule that is given.
+/// Tests one `lane` of a block against the `near` lanes of another. Each block comes with the index
+/// of its first capsule.
 #[inline(always)]
 fn test<F: Lanes>(
     pair: &Pair<'_>,

@@ -1,7 +1,8 @@
-//! Every plane that a block of capsules comes near, and the few that matter.
+//! Collects the contact planes near a block of capsules, and reduces them to the few that matter.
 //!
-//! A plane whose witness lies behind a nearer plane cannot be reached, and is dropped. That one rule
-//! removes duplicate triangles, inner edges and the seams between abutting boxes, with nothing baked.
+//! A plane whose witness point lies behind a nearer plane cannot be reached, and is dropped. That
+//! one rule removes duplicate triangles, internal edges and the seams between abutting boxes, with
+//! nothing baked.
 
 use super::Around;
 use super::facet::Facet;
@@ -11,19 +12,19 @@ use super::sweep::Sweep;
 use super::wide_contact::{List, ON_PLANE, WideContact};
 use crate::lanes::{Lanes, Segment, V3};
 
-/// The most planes kept for each end of a capsule, and for its length.
+/// The most planes kept for each end of a capsule, and for its middle.
 pub(super) const LAYERS: usize = 3;
 
-/// After every so many obstacles, only the touches that matter so far are kept. So the lists never grow. Each has a bit
-/// in a `u64`.
+/// The lists are pruned after this many obstacles, which bounds their size. Each obstacle of a run
+/// has a bit in a `u64`.
 const BETWEEN_PRUNINGS: usize = 64;
-/// The most that one obstacle touches between the ends of a capsule: at each edge of a box.
+/// The most contacts that one obstacle makes between a capsule's ends: one for each edge of a box.
 const MOST_BETWEEN: usize = 12;
 
 pub(super) struct Manifolds<F: Lanes> {
-    /// At the start of each capsule, at its end, and between.
+    /// Candidate contacts at the start of each capsule, at its end, and between the two.
     lists: [List<F>; 3],
-    /// What [`Manifolds::find`] kept.
+    /// The contacts that [`Manifolds::find`] kept.
     pub kept: Vec<WideContact<F>>,
     /// Whether the axis of a capsule goes through a face.
     pub pierced: bool,
@@ -47,14 +48,14 @@ impl<F: Lanes> Manifolds<F> {
         }
     }
 
-    /// Tests the obstacles that are at the places which have been `sifted`.
+    /// Tests the obstacles whose indices are in `sifted`.
     #[inline(always)]
     pub fn find(&mut self, sweep: &Sweep<'_, F>, around: Around<'_>, sifted: &[u16]) {
         self.lists.iter_mut().for_each(|list| list.len = 0);
         self.kept.clear();
         (self.pierced, self.near_ignored) = (false, false);
         for run in sifted.chunks(BETWEEN_PRUNINGS) {
-            // They are listed with no branch, since no processor could guess which are near.
+            // Branchless, since which obstacles are near is unpredictable.
             let mut near = 0_u64;
             for (place, &index) in run.iter().enumerate() {
                 near |=
@@ -74,7 +75,7 @@ impl<F: Lanes> Manifolds<F> {
         self.keep(sweep);
     }
 
-    /// Keeps what matters of each list, and returns where that of each ends among the kept.
+    /// Appends each list's reduced contacts to `kept`, and returns where each list ends there.
     #[inline(always)]
     fn keep(&mut self, sweep: &Sweep<'_, F>) -> [usize; 3] {
         let (first, at_start) = (self.keep_nearest(0, sweep.time), self.kept.len());
@@ -86,7 +87,7 @@ impl<F: Lanes> Manifolds<F> {
         [at_start, at_ends, self.kept.len()]
     }
 
-    /// Leaves only that in the lists.
+    /// Reduces the lists in place, to the contacts that [`Manifolds::keep`] chooses.
     #[inline(always)]
     fn prune(&mut self, sweep: &Sweep<'_, F>) {
         let (ends, mut start) = (self.keep(sweep), 0);
@@ -170,7 +171,7 @@ impl<F: Lanes> Manifolds<F> {
         }
     }
 
-    /// Keeps the nearest touches of a list that do not hide each other, and returns the very nearest.
+    /// Keeps the nearest contacts of a list that do not hide each other, and returns the nearest.
     #[inline(always)]
     fn keep_nearest(&mut self, list: usize, like: F) -> WideContact<F> {
         let (mut first, touches) = (WideContact::none(like.zero()), self.lists[list].touches());
@@ -208,7 +209,8 @@ impl<F: Lanes> Manifolds<F> {
         first
     }
 
-    /// Drops what lies behind a face that neither end of the capsule can get through.
+    /// Drops mid-capsule contacts that lie behind a face which neither end of the capsule can
+    /// cross.
     #[inline(always)]
     fn drop_covered(&mut self, sweep: &Sweep<'_, F>, nearest: &[WideContact<F>; 2]) {
         for end in 0..2 {

@@ -1,4 +1,4 @@
-//! What an obstacle is like, apart from its shape.
+//! An obstacle's properties, apart from its shape.
 
 use crate::handle::ObjectId;
 use crate::save::plain;
@@ -12,14 +12,14 @@ pub(crate) struct Material {
     pub user_id: u64,
     pub object: ObjectId,
     pub report_pushes: bool,
-    /// Its index among the figure's [`Mover`]s, if it moves.
+    /// The object's index among the figure's [`Mover`]s, if it moves.
     pub mover: Option<u8>,
-    /// The mass with which its object strikes, in kilograms: infinite unless that is a prop.
+    /// The object's mass in an impact, in kilograms: infinite unless the object is a prop.
     pub heft: f32,
 }
 
 impl Material {
-    /// A still material. Numbers that make no sense are replaced by the defaults, and counted.
+    /// A static material. Invalid coefficients get the defaults, and count as a bad answer.
     pub fn new(surface: &Surface, scenery: &Checked<'_>) -> Self {
         let sound =
             (0.0..=1e6).contains(&surface.friction) && (0.0..=1.0).contains(&surface.restitution);
@@ -31,7 +31,7 @@ impl Material {
         Self { friction, restitution, user_id, object, report_pushes, mover: None, heft }
     }
 
-    /// Its object if that moves, and otherwise none.
+    /// The material's object if that moves, and otherwise [`ObjectId::NONE`].
     pub fn moving_object(&self) -> ObjectId {
         self.mover.map_or(ObjectId::NONE, |_| self.object)
     }
@@ -51,7 +51,7 @@ impl Mover {
         Self { object, velocity: motion.velocity_at(origin), spin: motion.spin }
     }
 
-    /// At a point relative to the figure's origin.
+    /// The object's velocity at a `point` relative to the figure's origin.
     pub fn velocity_at(&self, point: Vec3) -> Vec3 {
         self.velocity + self.spin.cross(point)
     }
@@ -61,7 +61,7 @@ impl Mover {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct IgnoredCollider {
     pub object: ObjectId,
-    /// As bits. With none, nothing is ignored.
+    /// The parts that it passes through, as bits. With none, nothing is ignored.
     pub parts: u64,
 }
 

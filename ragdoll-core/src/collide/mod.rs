@@ -1,7 +1,7 @@
-//! Finds the planes that one figure may meet in a slice of time.
+//! The narrow phase: finds the contact planes that one figure may touch in a slice.
 //!
-//! Here the lanes are the figure's capsules, and each piece of scenery is tested against them all at
-//! once. So a lone figure uses its lanes, and one on a dense mesh holds no other up.
+//! Here the lanes are the figure's capsules, and each piece of scenery is tested against them all
+//! at once. So a lone figure fills the lanes, and a figure on a dense mesh delays no other.
 
 mod cluster;
 mod contact;
@@ -46,7 +46,7 @@ use sweep::{Scope, Sweep};
 pub(crate) struct Collider<F: Lanes> {
     zero: F,
     manifolds: Manifolds<F>,
-    /// The places of the obstacles that are worth testing.
+    /// The indices of the obstacles that are worth testing.
     sifted: Vec<u16>,
 }
 
@@ -80,7 +80,7 @@ impl<F: Lanes> Collider<F> {
                 }
             },
         );
-        // A trunk that is this deep can have a whole capsule beyond a face, with no axis through it.
+        // A trunk this deep can have a whole capsule beyond a face, with no axis crossing the face.
         let deep = outlook.depth > BURIED * subject.model.scale;
         if outlook.tangled || subject.horizon.suspicious || deep {
             untangle::among_obstacles(subject, around, found, first, &mut outlook);
@@ -150,8 +150,8 @@ impl<F: Lanes> Collider<F> {
         outlook.impact_speed = outlook.impact_speed.greater(impact_speed.greatest());
         outlook.depth = outlook.depth.greater(depth.greatest());
 
-        // Capsule by capsule, so that the order does not depend on the number of lanes. They are listed
-        // with no branch, since no processor could guess which are wanted.
+        // Contacts are listed capsule by capsule, so that their order does not depend on the SIMD
+        // width. The loop is branchless, since which are wanted is unpredictable.
         let (mut list, mut count) = ([[0_u8; 2]; 256], 0_u8);
         let kept = &self.manifolds.kept[..];
         for lane in 0..F::WIDTH.min(subject.model.world_capsules.len() - first) {

@@ -1,4 +1,4 @@
-//! A piece of scenery, checked and made ready for testing against.
+//! A piece of scenery, validated and prepared for collision tests.
 
 use super::facet::Facet;
 use super::material::Material;
@@ -20,7 +20,7 @@ pub(crate) enum Form {
     Facet(Facet),
     Cuboid(Cuboid),
     Rod(Rod),
-    /// The obstacles that follow are this many faces of a convex solid. It touches nothing itself.
+    /// Marks this many following obstacles as the faces of a convex solid. It makes no contacts.
     Hull(usize),
 }
 
@@ -48,7 +48,8 @@ pub(crate) struct Rod {
 const FARTHEST: f32 = 1e8;
 
 impl Obstacle {
-    /// `None` for a piece that makes no sense. A triangle with no area is sound, but is no obstacle.
+    /// `None` for an invalid piece. `Some(None)` for a triangle with no area, which is valid, but
+    /// is no obstacle.
     pub fn new(material: Material, piece: Piece) -> Option<Option<Self>> {
         let sane = |v: Vec3| v.abs().cmplt(Vec3::splat(FARTHEST)).all();
         let (min, max, form) = match piece {
@@ -93,7 +94,7 @@ impl Obstacle {
         Some(Some(Self { min, max, form, material }))
     }
 
-    /// An edge of this obstacle, as one of its own.
+    /// An edge of this obstacle, as a separate obstacle.
     pub fn edge(&self, [from, to]: [Vec3; 2]) -> Self {
         Self {
             min: from.min(to),
@@ -109,7 +110,7 @@ impl Obstacle {
     }
 }
 
-/// A capsule of a settled figure, which is scenery to one that lies against it without disturbing it.
+/// A sleeper's capsule. It acts as scenery for a figure that touches the sleeper without waking it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SleepingLimb {
     pub start: DVec3,
@@ -119,7 +120,7 @@ pub(crate) struct SleepingLimb {
 }
 
 impl SleepingLimb {
-    /// As a figure with this `origin` meets it.
+    /// The capsule as an obstacle, relative to a figure's `origin`.
     pub fn obstacle(&self, origin: DVec3) -> Option<Obstacle> {
         let (from, material) = (
             (self.start - origin).as_vec3(),

@@ -1,7 +1,7 @@
-//! The pieces of scenery near each figure, kept until it leaves their box.
+//! Caches the pieces of scenery near each figure, until the figure leaves their box.
 //!
-//! The pool never grows in a step. A region that it has no room for is gathered again for each slice. The
-//! same box gives the same pieces, so nothing but the time depends on who has room.
+//! The pool never grows during a step. A region that does not fit is gathered again for each slice.
+//! The same box gives the same pieces, so which regions fit affects speed, but not results.
 
 use super::Around;
 use super::material::{Material, Mover};
@@ -14,7 +14,8 @@ use crate::scenery::{Bounds, Checked, Nearby, Piece, Surface};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
 
-/// The most triangles in one region, the most obstacles with their edges, and the most moving objects.
+/// The most triangles in one region, the most obstacles with their edges, and the most moving
+/// objects.
 const MOST_TRIANGLES: usize = 8192;
 pub(super) const MOST_OBSTACLES: usize = 12288;
 const MOST_MOVERS: usize = 256;
@@ -23,20 +24,20 @@ const MOST_MOVERS: usize = 256;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Region {
     pub half_size: Vec3,
-    /// Whether it holds too many pieces, so that only those at the figure's capsules are gathered.
+    /// Whether the box holds too many pieces, so that only those near the capsules are gathered.
     pub crowded: bool,
-    /// Whether its obstacles are in the pool.
+    /// Whether the region's obstacles are in the pool.
     pub kept: bool,
     pub obstacles: Range<usize>,
 }
 saved!(Region { half_size, crowded; skip kept, obstacles });
 
-/// What came of asking the scenery for its pieces.
+/// The result of asking the scenery for its pieces.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Gathered {
     All,
     TooMany,
-    /// It answers only casts.
+    /// The scenery answers only casts.
     Nothing,
 }
 
@@ -58,19 +59,19 @@ pub(crate) struct Request<'a> {
     pub groups: u32,
     /// The start and the end of its slice, in seconds from the host's time.
     pub times: [f32; 2],
-    /// Whether a still triangle is wanted, given the centre and radius of a ball around it.
+    /// Whether a static triangle is wanted, given the centre and radius of its bounding ball.
     pub filter: Option<&'a dyn Fn(Vec3, f32) -> bool>,
 }
 
-/// Every region's obstacles, end to end, so that one figure on a dense mesh can have any number.
+/// Every region's obstacles, end to end, so that a figure on a dense mesh can take a large share.
 #[derive(Default)]
 pub(crate) struct Pool {
     obstacles: Vec<Obstacle>,
-    /// How many it keeps. There is memory for one more region beyond those.
+    /// The most obstacles that stay cached. There is memory for one more region beyond those.
     room: usize,
     tidy_len: usize,
     seams: Seams,
-    /// Of the region that was gathered last, until it is released.
+    /// The moving objects of the region that was gathered last, until it is released.
     movers: Vec<Mover>,
 }
 
@@ -83,13 +84,14 @@ impl Pool {
         self.obstacles.reserve_exact(self.room + MOST_OBSTACLES - self.obstacles.len());
     }
 
-    /// Returns where the pieces are. Moving ones are put where they are at the start of the slice.
+    /// Appends the requested pieces as obstacles, and returns their range. Moving pieces are placed
+    /// where they are at the start of the slice.
     fn gather(&mut self, scenery: &Checked<'_>, request: &Request<'_>) -> (Range<usize>, Gathered) {
         let &Request { centre, half_size, groups, times, filter } = request;
         let (start, mut triangles, mut fits) = (self.obstacles.len(), 0, true);
         self.seams.clear();
         let mut last: Option<(Surface, Material, Frame)> = None;
-        // The last hull's place, and how many of its triangles are to come.
+        // The last hull's index, and how many of its triangles are still to come.
         let mut hull = (0, 0_u32);
         let mut receive = |surface: &Surface, piece| {
             let is_of_hull = hull.1 > 0 && matches!(piece, Piece::Triangle(_));
@@ -145,19 +147,20 @@ impl Pool {
         self.obstacles.len()
     }
 
-    /// Whether it has grown by so much since it was last tidied that it should be again.
+    /// Whether the pool has grown enough since its last compaction to need another.
     pub fn is_untidy(&self) -> bool {
         self.obstacles.len()
             > self.tidy_len + (self.tidy_len / 2).min((self.room - self.tidy_len) / 2) + 256
     }
 
-    /// Drops everything from `end` on, all that is before it being in use.
+    /// Ends a compaction: drops the obstacles from `end` on. All earlier ones must be in use.
     pub fn end_tidying(&mut self, end: usize) {
         self.obstacles.truncate(end);
         self.tidy_len = end;
     }
 
-    /// Takes in a `region` that was gathered into `other`, when that was lent beside `shared` obstacles.
+    /// Copies a `region` from a worker's pool, `other`, whose indices start after `shared`
+    /// obstacles. A region that does not fit is left uncached.
     pub fn adopt(&mut self, region: &mut Region, other: &Self, shared: usize) {
         let (start, Range { start: from, end: to }) =
             (self.obstacles.len(), region.obstacles.clone());
@@ -180,7 +183,7 @@ impl Pool {
     }
 }
 
-/// A pool as one thread sees it: obstacles that all may read, and after them a pool that is its own.
+/// One thread's view of the pool: shared, read-only obstacles, followed by a private pool.
 pub(crate) struct Lent<'a> {
     shared: &'a [Obstacle],
     own: &'a mut Pool,
@@ -205,7 +208,7 @@ impl<'a> Lent<'a> {
         (own.start + shared..own.end + shared, gathered)
     }
 
-    /// What moves in the region that was gathered last, until it is released.
+    /// The moving objects of the region that was gathered last, until it is released.
     pub fn movers(&mut self) -> &mut Vec<Mover> {
         &mut self.own.movers
     }
@@ -219,8 +222,8 @@ impl<'a> Lent<'a> {
         Around { obstacles, movers: &self.own.movers }
     }
 
-    /// Drops the region that was gathered last if anything in it moves, since it is then good for
-    /// one slice. One that is crowded, or that there is no room for, keeps only its box.
+    /// Drops the region that was gathered last if anything in it moves, since it is then valid for
+    /// only one slice. A region that is crowded, or does not fit, keeps only its box.
     pub fn release(&mut self, region: &mut Region) {
         let (half_size, crowded) = (region.half_size, region.crowded);
         if !self.own.movers.is_empty() {
@@ -231,7 +234,7 @@ impl<'a> Lent<'a> {
         }
     }
 
-    /// Drops the region that was gathered last, unless it has been.
+    /// Drops the region that was gathered last. A second call does nothing.
     pub fn forget(&mut self, region: &mut Region) {
         self.own.movers.clear();
         let count = std::mem::take(region).obstacles.len();
@@ -239,7 +242,8 @@ impl<'a> Lent<'a> {
     }
 }
 
-/// A surface's material, and what takes its pieces from where they are to where they were.
+/// A surface's material, and the transform that takes its pieces from the host's time to the start
+/// of the slice. Adds the surface's object to `movers` if it moves.
 fn describe(
     surface: &Surface,
     scenery: &Checked<'_>,

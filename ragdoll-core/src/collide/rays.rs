@@ -1,9 +1,10 @@
 //! Finds a figure's contacts in scenery that can only cast rays.
 //!
-//! Each end of each capsule probes the ground, looks where it is going, and looks toward every wall that
-//! the figure knows of. So a wall that one end meets stops them all, and still holds a body at rest.
+//! Each end of each capsule casts rays at the ground, along its velocity, and toward every wall
+//! that the figure knows of. So a wall that one end finds stops them all, and still holds a figure
+//! at rest.
 
-use super::contact::{ContactPoint, Face, Outlook, Walls, assess};
+use super::contact::{ContactPoint, Face, Horizon, Outlook, Walls, assess};
 use super::material::{Material, Mover};
 use super::survey::stretches;
 use super::{Subject, untangle};
@@ -11,12 +12,12 @@ use crate::handle::ObjectId;
 use crate::scenery::{Cast, Checked, Hit, Motion};
 use glam::{DVec3, Vec3};
 
-/// The cosine of the angle within which two normals are one wall's.
+/// The cosine of the angle within which two normals belong to the same wall.
 const ALIKE: f32 = 0.95;
-/// The most that two still surfaces may press an end into each other, in metres.
+/// The most total penetration of an end between two opposing surfaces, in metres.
 const SQUEEZE: f32 = 0.01;
 
-/// Where a figure is, to the scenery.
+/// The context for one figure's ray casts.
 pub(crate) struct Rays<'a> {
     pub scenery: &'a Checked<'a>,
     pub origin: DVec3,
@@ -29,13 +30,65 @@ pub(crate) struct Rays<'a> {
     pub movers: &'a [Mover],
 }
 
-/// What all the ends do in one pass.
+/// The direction in which every capsule end casts its ray in one pass.
 #[derive(Clone, Copy)]
 enum Pass {
     Ground,
     /// Along each end's velocity relative to this object, or to the level if there is none.
     Ahead(ObjectId),
     Wall(Vec3, ObjectId),
+}
+
+impl Pass {
+    /// The moving object that the rays are aimed at, if any.
+    fn object(self) -> ObjectId {
+        match self {
+            Self::Ground => ObjectId::NONE,
+            Self::Ahead(object) | Self::Wall(_, object) => object,
+        }
+    }
+}
+
+/// The ball at one end of a world capsule.
+struct End {
+    world_capsule: usize,
+    part: usize,
+    /// 0 at the capsule's start, and 1 at its end.
+    t: f32,
+    centre: Vec3,
+    radius: f32,
+    velocity: Vec3,
+}
+
+/// Both ends of each of the subject's world capsules.
+fn ends(&Subject { model, outline, .. }: &Subject<'_>) -> impl Iterator<Item = End> {
+    model.world_capsules.iter().enumerate().flat_map(move |(world_capsule, &(part, capsule))| {
+        let stretch = stretches(0.0, model, outline, world_capsule);
+        [(0.0, stretch.first), (1.0, stretch.last)].map(|(t, velocity)| End {
+            world_capsule,
+            part,
+            t,
+            centre: (stretch.start + stretch.along * t).into(),
+            radius: capsule.radius,
+            velocity: velocity.into(),
+        })
+    })
+}
+
+impl End {
+    /// Whether a contact with `face`, at this `gap`, would duplicate an `earlier` contact of this
+    /// end, or squeeze the end against it.
+    fn conflicts(&self, face: &Face, gap: f32, earlier: &ContactPoint, scale: f32) -> bool {
+        if (earlier.world_capsule as usize, earlier.t) != (self.world_capsule, self.t) {
+            return false;
+        }
+        let normal = Vec3::from(earlier.contact().normal);
+        // An end can slide under a ledge that no ray hit. The ground must then not give way.
+        let squeezes = face.material.moving_object() == ObjectId::NONE
+            && normal.dot(face.normal) < -0.5
+            && gap + normal.dot(self.centre - earlier.point) - self.radius < -SQUEEZE * scale;
+        face.normal.dot(normal) > ALIKE || squeezes
+    }
 }
 
 impl Rays<'_> {
@@ -48,7 +101,7 @@ impl Rays<'_> {
     ) -> Outlook {
         let (first, mut outlook) = (found.len(), Outlook::default());
         let mut run = |pass, found: &mut Vec<ContactPoint>| {
-            self.run(pass, subject, (found, first), &mut outlook)
+            self.cast_pass(pass, subject, (found, first), &mut outlook)
         };
         run(Pass::Ground, found);
         let grounded = found.len();
@@ -86,103 +139,97 @@ impl Rays<'_> {
         Outlook { walls, ..outlook }
     }
 
-    /// Casts one ray from each end. Returns whether any met something near.
-    fn run(
+    /// Casts one ray from each capsule end, and appends contacts to the subject's, which start at
+    /// `first`. Returns whether any ray hit something near.
+    fn cast_pass(
         &self,
         pass: Pass,
         subject: &Subject<'_>,
         (found, first): (&mut Vec<ContactPoint>, usize),
         outlook: &mut Outlook,
     ) -> bool {
-        let (model, horizon) = (subject.model, &subject.horizon);
-        let object = match pass {
-            Pass::Ground => ObjectId::NONE,
-            Pass::Ahead(object) | Pass::Wall(_, object) => object,
-        };
-        // The scenery is as it is now, so a ray at a moving object starts where that has taken it since.
+        let (model, horizon, object) = (subject.model, &subject.horizon, pass.object());
         let now = self.scenery.motion(object).unwrap_or_default();
         let then = now.after(self.time);
         let mut any = false;
-        for (world_capsule, &(part, capsule)) in model.world_capsules.iter().enumerate() {
-            let stretch = stretches(0.0, model, subject.outline, world_capsule);
-            for (t, velocity) in [(0.0, stretch.first), (1.0, stretch.last)] {
-                let (centre, velocity) =
-                    (Vec3::from(stretch.start + stretch.along * t), Vec3::from(velocity));
-                let relative = velocity - then.velocity_at(self.origin + centre.as_dvec3());
-                let reach =
-                    3.0 * capsule.radius + relative.length() * horizon.time + horizon.margin;
-                let direction = match pass {
-                    Pass::Ground => self.down,
-                    Pass::Ahead(_) if relative.length() > 0.05 => relative.normalize(),
-                    Pass::Ahead(_) => Vec3::ZERO,
-                    Pass::Wall(normal, _) => -normal,
-                };
-                if direction == Vec3::ZERO {
-                    continue;
-                }
-                let mut cast = self.ray(centre, direction, reach);
-                if object != ObjectId::NONE {
-                    cast.origin = now.to_world(then.to_local(cast.origin));
-                }
-                let hit = if matches!(pass, Pass::Ground) {
-                    self.scenery.ground(&cast)
-                } else {
-                    self.scenery.cast(&cast)
-                };
-                let Some(mut face) = hit.map(|hit| self.face(&cast, hit)) else { continue };
-                let moving = face.material.moving_object();
-                let ignoring = subject.ignored.is(face.material.object)
-                    && subject.ignored.parts >> part & 1 == 1;
-                outlook.near_ignored |= ignoring;
-                if ignoring
-                    || !subject.solids.has(&face.material)
-                    || (moving != object && !matches!(pass, Pass::Ground))
-                {
-                    continue;
-                }
-                let mut gap = face.normal.dot(centre - face.point) - capsule.radius;
-                if gap < 0.0
-                    && moving == ObjectId::NONE
-                    && !self.lies_under(&face, centre, capsule.radius)
-                {
-                    let proven = (face.point.distance(centre) - capsule.radius).min(0.0);
-                    face.point -= face.normal * (proven - gap);
-                    gap = proven;
-                }
-                let velocities = [velocity, subject.survey.velocity]
-                    .map(|velocity| (velocity - face.velocity).into());
-                let (near, blow) = assess(gap, face.normal.into(), velocities, horizon);
-                let same = |other: &ContactPoint| {
-                    (other.world_capsule as usize, other.t) == (world_capsule, t)
-                        && face.normal.dot(other.contact().normal.into()) > ALIKE
-                };
-                // An end can slide under a ledge that no ray met. The ground must then not give way.
-                let leaves_no_room = |other: &ContactPoint| {
-                    let normal = Vec3::from(other.contact().normal);
-                    (other.world_capsule as usize, other.t) == (world_capsule, t)
-                        && normal.dot(face.normal) < -0.5
-                        && gap + normal.dot(centre - other.point) - capsule.radius
-                            < -SQUEEZE * model.scale
-                };
-                any |= near || gap < capsule.radius;
-                let mut earlier = found[first..].iter();
-                if near
-                    && gap > -1.01 * capsule.radius
-                    && !earlier.any(|other| {
-                        same(other) || (moving == ObjectId::NONE && leaves_no_room(other))
-                    })
-                {
-                    found.push(ContactPoint::new(model, world_capsule, t, &face));
-                    outlook.impact_speed = outlook.impact_speed.max(blow);
-                    outlook.depth = outlook.depth.max(-gap);
-                }
+        for end in ends(subject) {
+            let Some(mut face) = self.probe(pass, &end, horizon, [&now, &then]) else { continue };
+            let moving = face.material.moving_object();
+            let ignoring = subject.ignored.is(face.material.object)
+                && subject.ignored.parts >> end.part & 1 == 1;
+            outlook.near_ignored |= ignoring;
+            if ignoring
+                || !subject.solids.has(&face.material)
+                || (moving != object && !matches!(pass, Pass::Ground))
+            {
+                continue;
+            }
+            let gap = self.limit_depth(&mut face, &end);
+            let velocities = [end.velocity, subject.survey.velocity]
+                .map(|velocity| (velocity - face.velocity).into());
+            let (near, blow) = assess(gap, face.normal.into(), velocities, horizon);
+            any |= near || gap < end.radius;
+            let rules_out =
+                |earlier: &ContactPoint| end.conflicts(&face, gap, earlier, model.scale);
+            if near && gap > -1.01 * end.radius && !found[first..].iter().any(rules_out) {
+                found.push(ContactPoint::new(model, end.world_capsule, end.t, &face));
+                outlook.impact_speed = outlook.impact_speed.max(blow);
+                outlook.depth = outlook.depth.max(-gap);
             }
         }
         any
     }
 
-    /// Whether a `face` that a slanting ray met goes on as far as a ball. Beyond its edge, to be in its
-    /// plane is to be in nothing.
+    /// Casts an `end`'s ray for a `pass`, and returns the face that it hits. `now` and `then` are
+    /// the motions of the pass's object at the host's time and at the start of the slice.
+    fn probe(
+        &self,
+        pass: Pass,
+        end: &End,
+        horizon: &Horizon,
+        [now, then]: [&Motion; 2],
+    ) -> Option<Face> {
+        let relative = end.velocity - then.velocity_at(self.origin + end.centre.as_dvec3());
+        let reach = 3.0 * end.radius + relative.length() * horizon.time + horizon.margin;
+        let direction = match pass {
+            Pass::Ground => self.down,
+            Pass::Ahead(_) if relative.length() > 0.05 => relative.normalize(),
+            Pass::Ahead(_) => Vec3::ZERO,
+            Pass::Wall(normal, _) => -normal,
+        };
+        if direction == Vec3::ZERO {
+            return None;
+        }
+        let mut cast = self.ray(end.centre, direction, reach);
+        // Scenery answers for the host's time, so the ray's origin moves with the object till then.
+        if pass.object() != ObjectId::NONE {
+            cast.origin = now.to_world(then.to_local(cast.origin));
+        }
+        let hit = if matches!(pass, Pass::Ground) {
+            self.scenery.ground(&cast)
+        } else {
+            self.scenery.cast(&cast)
+        };
+        hit.map(|hit| self.face(&cast, hit))
+    }
+
+    /// Returns the gap between an `end` and a `face`. A static face that does not extend under the
+    /// end is first moved back, so that the end penetrates it no deeper than the hit point proves.
+    fn limit_depth(&self, face: &mut Face, &End { centre, radius, .. }: &End) -> f32 {
+        let gap = face.normal.dot(centre - face.point) - radius;
+        if gap < 0.0
+            && face.material.moving_object() == ObjectId::NONE
+            && !self.lies_under(face, centre, radius)
+        {
+            let proven = (face.point.distance(centre) - radius).min(0.0);
+            face.point -= face.normal * (proven - gap);
+            return proven;
+        }
+        gap
+    }
+
+    /// Whether a `face` that a slanting ray hit extends under a ball. Beyond the face's edge,
+    /// crossing its plane is not penetration.
     fn lies_under(&self, face: &Face, centre: Vec3, radius: f32) -> bool {
         let height = face.normal.dot(centre - face.point);
         let is_near = |hit: Hit| hit.distance < height + 0.02 * radius;
@@ -190,8 +237,8 @@ impl Rays<'_> {
             || self.scenery.cast(&self.ray(centre, -face.normal, radius)).is_some_and(is_near)
     }
 
-    /// Whether a `face` hangs too low over the ground for the subject to fit under it. To be brought back through such
-    /// a one is to be pressed into the ground.
+    /// Whether a `face` overhangs the ground too closely for the subject to fit under it. A part
+    /// brought back through such a face would be pressed into the ground.
     fn is_low_ledge(&self, face: &Face, subject: &Subject<'_>) -> bool {
         let radii = subject.model.world_capsules.iter().map(|(_, capsule)| capsule.radius);
         let fits = |thickest: f32| {
@@ -208,7 +255,7 @@ impl Rays<'_> {
         }
     }
 
-    /// What was hit, as it is at the start of the slice.
+    /// The face that was hit, as it is at the start of the slice.
     fn face(&self, cast: &Cast, hit: Hit) -> Face {
         let mut material = Material::new(&hit.surface, self.scenery);
         let (mut point, mut normal) =

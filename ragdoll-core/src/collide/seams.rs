@@ -9,7 +9,7 @@ use glam::Vec3;
 #[derive(Clone, Copy)]
 struct Edge {
     ends: [Vec3; 2],
-    /// From the edge into its first triangle, at unit length.
+    /// The unit direction from the edge into its first triangle.
     inward: Vec3,
     smooth: bool,
     /// Index of that triangle in the pool.
@@ -18,7 +18,7 @@ struct Edge {
 
 #[derive(Default)]
 pub(super) struct Seams {
-    /// In the order met, so that the result does not depend on hashing.
+    /// In insertion order, so that the result does not depend on hashing.
     edges: Vec<Edge>,
     /// An open-addressed table of indices into `edges`, plus one.
     table: Vec<u32>,
@@ -56,12 +56,12 @@ impl Seams {
         }
     }
 
-    /// The ends of each edge that is not smooth, and the triangle that it came with.
+    /// The ends of each edge that is not smooth, and the pool index of its first triangle.
     pub fn sharp(&self) -> impl Iterator<Item = ([Vec3; 2], usize)> {
         self.edges.iter().filter(|edge| !edge.smooth).map(|edge| (edge.ends, edge.obstacle))
     }
 
-    /// Where an edge is in the table, whichever way it runs, or the empty slot where it belongs.
+    /// The table slot of an edge, in either direction, or the empty slot where it belongs.
     fn slot(&self, [a, b]: [Vec3; 2]) -> usize {
         let [x, y, z] = (a + b).to_array().map(f32::to_bits);
         let hash = (u64::from(x ^ y.rotate_left(11) ^ z.rotate_left(22))

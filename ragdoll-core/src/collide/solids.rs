@@ -5,7 +5,7 @@ use super::obstacle::{Cuboid, Plane, Rod};
 use crate::lanes::{Lanes, Segment, V3};
 use glam::Vec3;
 
-/// A ball, and where it is heading.
+/// A ball, with the predicted position of its centre in `heading`.
 #[derive(Clone, Copy)]
 pub(super) struct Ball<F> {
     pub centre: V3<F>,
@@ -13,28 +13,29 @@ pub(super) struct Ball<F> {
     pub radius: F,
 }
 
-/// A plane between a ball and a solid.
+/// A separating plane between a ball and a solid.
 #[derive(Clone, Copy)]
 pub(super) struct Parting<F: Lanes> {
     pub normal: V3<F>,
     /// A point of the solid that is on the plane.
     pub witness: V3<F>,
-    /// Whether the plane is a face, and so stays true as the ball slides.
+    /// Whether the plane is a face, and so stays valid as the ball slides.
     pub face: F::Mask,
 }
 
 pub(super) trait Solid {
-    /// How many edges it has, which can meet a capsule between its ends.
+    /// The number of edges. Only an edge can touch a capsule between the capsule's ends.
     const EDGES: usize;
 
-    /// The start of an edge, the way along it, and its radius.
+    /// An edge's start, the vector to its end, and its radius.
     fn edge(&self, index: usize) -> (Vec3, Vec3, f32);
 
-    /// The plane at the point nearest to `ball`; or the face that it is above and about to land on,
-    /// which keeps a seam between two faces from being felt as an edge.
+    /// The tangent plane at the point nearest to `ball`; or the face that the ball is above and
+    /// about to land on, so that a seam between two faces does not act as an edge.
     fn parting<F: Lanes>(&self, ball: &Ball<F>) -> Parting<F>;
 
-    /// Whether a segment goes in at a face, how far along itself, and that face's outward normal.
+    /// Whether a segment enters through a face, at what fraction of its length, and that face's
+    /// outward normal.
     #[inline(always)]
     fn entry<F: Lanes>(&self, segment: &Segment<F>) -> (F::Mask, F, V3<F>) {
         let zero = segment.start.x.zero();
@@ -134,7 +135,7 @@ impl Solid for Cuboid {
         }
     }
 
-    /// A segment that starts inside counts too, with a negative distance.
+    /// A segment that starts inside counts too, with a negative fraction.
     #[inline(always)]
     fn entry<F: Lanes>(&self, segment: &Segment<F>) -> (F::Mask, F, V3<F>) {
         let like = segment.start.x;

@@ -17,16 +17,16 @@ pub(crate) struct Subject<'a> {
     pub horizon: Horizon,
     pub ignored: IgnoredCollider,
     pub solids: Solids<'a>,
-    /// From the `Outlook` of its last slice.
+    /// The last valid position of the root's centre, from the last slice's `Outlook`.
     pub fair_root: Option<Vec3>,
 }
 
 /// Which obstacles are tested.
 #[derive(Clone, Copy)]
 pub(crate) struct Solids<'a> {
-    /// Not those of these objects.
+    /// Objects whose obstacles are skipped.
     pub passing: &'a [ObjectId],
-    /// Those with at least the first [heft](Material::heft), and at most the second.
+    /// The least and the greatest [heft](Material::heft) that is tested.
     pub hefts: [f32; 2],
 }
 
@@ -41,7 +41,7 @@ impl Solids<'_> {
     }
 }
 
-/// What was gathered around it.
+/// The scenery that was gathered around a figure.
 #[derive(Clone, Copy)]
 pub(crate) struct Around<'a> {
     pub obstacles: &'a [Obstacle],
@@ -49,7 +49,7 @@ pub(crate) struct Around<'a> {
 }
 
 impl Around<'_> {
-    /// Whether any obstacle in the box has edges or moves, so that its planes are not true for long.
+    /// Whether anything moves, or an obstacle in the box has edges, so that planes soon go stale.
     pub fn is_cluttered(&self, (min, max): (Vec3, Vec3)) -> bool {
         let has_edges = |obstacle: &Obstacle| {
             !matches!(obstacle.form, Form::Plane(_)) && obstacle.overlaps(min, max)

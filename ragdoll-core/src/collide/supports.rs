@@ -1,7 +1,7 @@
-//! Finds what holds a prop up: where its corners and edges meet other scenery.
+//! Finds a prop's supports: the contacts of its corners and edges with other scenery.
 //!
-//! The host's physics lets objects sink into each other a little, and a stacked crate's corners lie on those of
-//! the next. So the side that a corner is on is judged from a point that is set in from it.
+//! The host's physics lets objects penetrate a little, and a stacked crate's corners lie on those
+//! of the next. So a corner's side of a surface is judged from a point inset into the prop.
 
 use super::material::Material;
 use super::obstacle::{Form, Obstacle};
@@ -10,14 +10,14 @@ use crate::handle::ObjectId;
 use crate::lanes::Segment;
 use glam::Vec3;
 
-/// How far that point is set in, in metres.
+/// How far a corner's test point is inset, in metres.
 const INSET: f32 = 0.04;
-/// Objects that are deeper in each other than this, in metres, do not collide in the host.
+/// Objects that penetrate deeper than this, in metres, are taken not to collide in the host.
 const DEEPEST: f32 = 0.035;
 /// The most edges of one prop that are tested.
 const MOST_EDGES: usize = 192;
 
-/// Where a prop is near another object.
+/// A contact, or a near contact, between a prop and another object.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Support {
     /// On the prop.
@@ -33,15 +33,15 @@ pub(crate) struct Support {
 /// An edge of a prop, or the axis of a capsule.
 #[derive(Clone, Copy)]
 struct Edge {
-    /// Its ends, and those set in.
+    /// The edge's ends, and their inset test points.
     ends: [Vec3; 2],
     inset: [Vec3; 2],
     radius: f32,
     friction: f32,
 }
 
-/// Visits where the pieces of an `object` are within `reach` of other `obstacles`, those at its corners first.
-/// They are measured from its centre of mass.
+/// Visits the points where an `object`'s pieces are within `reach` of the other `obstacles`,
+/// corners first. Positions are relative to the object's centre of mass.
 pub(crate) fn find_supports(
     object: ObjectId,
     obstacles: &[Obstacle],
@@ -93,7 +93,7 @@ fn edges(obstacle: &Obstacle) -> impl Iterator<Item = Edge> {
         }
         Form::Rod(rod) if index == 0 => {
             let ends = [rod.from, rod.to];
-            // One with no radius is the edge of a mesh.
+            // A rod with no radius is the edge of a mesh.
             let inward = |end: Vec3| {
                 if rod.radius > 0.0 {
                     Vec3::ZERO
@@ -112,11 +112,11 @@ fn edges(obstacle: &Obstacle) -> impl Iterator<Item = Edge> {
     })
 }
 
-/// Takes how far along an edge it touches, the normal, and a point of the other surface.
-type Meeting<'a> = &'a mut dyn FnMut(f32, Vec3, Vec3);
+/// Receives a contact: the fraction along the edge, the normal, and a point on the other surface.
+type OnContact<'a> = &'a mut dyn FnMut(f32, Vec3, Vec3);
 
 impl Edge {
-    fn meet(&self, obstacle: &Obstacle, at_ends: bool, met: Meeting<'_>) {
+    fn meet(&self, obstacle: &Obstacle, at_ends: bool, met: OnContact<'_>) {
         match &obstacle.form {
             Form::Plane(plane) => self.meet_solid(plane, at_ends, false, met),
             Form::Cuboid(cuboid) => self.meet_solid(cuboid, at_ends, false, met),
@@ -133,8 +133,9 @@ impl Edge {
         }
     }
 
-    /// An end meets only faces and what `is_round`, and edges meet only where they cross. So a seam holds nothing back.
-    fn meet_solid<S: Solid>(&self, solid: &S, at_ends: bool, is_round: bool, met: Meeting<'_>) {
+    /// An end collides only with faces, and edges collide only where they cross, unless the solid
+    /// `is_round`. So a prop does not catch on a seam.
+    fn meet_solid<S: Solid>(&self, solid: &S, at_ends: bool, is_round: bool, met: OnContact<'_>) {
         let [from, to] = self.inset;
         let parting = |t: f32| {
             let centre = from.lerp(to, t).into();

@@ -1,4 +1,4 @@
-//! Places one figure's capsules, one in each lane.
+//! Loads one figure's capsules from its outline, one in each lane.
 
 use super::material::Mover;
 use crate::lanes::{Lanes, MAX_WIDTH, Record, Segment, V3};
@@ -10,7 +10,7 @@ use glam::Vec3;
 pub(super) struct Block<F: Lanes> {
     pub axis: Segment<F>,
     pub radius: F,
-    /// Of its two ends, in m/s.
+    /// The velocities of each capsule's two ends, in m/s.
     pub velocities: [V3<F>; 2],
     pub real: F::Mask,
     pub ends: F::Mask,
@@ -43,7 +43,8 @@ impl Survey {
     }
 }
 
-/// The stretches of the capsules from the `first` on. Lanes beyond the last hold other finite numbers.
+/// The axes and end velocities of the capsules from the `first` on. Lanes beyond the last capsule
+/// hold arbitrary finite numbers.
 #[inline(always)]
 pub(super) fn stretches<F: Lanes>(
     zero: F,
@@ -74,7 +75,7 @@ impl<F: Lanes> Block<F> {
         }
     }
 
-    /// The same capsules, with their velocities as `mover` sees them.
+    /// The same capsules, with their velocities relative to `mover`.
     #[inline(always)]
     pub fn relative_to(&self, mover: &Mover) -> Self {
         let (velocity, spin) =

@@ -10,12 +10,12 @@ use super::wide_contact::{List, NONE, WideContact};
 use crate::lanes::{Lanes, V3};
 use glam::Vec3;
 
-/// Where a whole figure may meet something in a slice.
+/// The space in which a whole figure may touch scenery during a slice.
 #[derive(Clone, Copy)]
 pub(super) struct Scope {
-    /// The box that every obstacle worth testing reaches into.
+    /// Obstacles that do not overlap this box need no test.
     pub within: (Vec3, Vec3),
-    /// How far what moves may come, in metres.
+    /// The farthest that a moving object may approach during the slice, in metres.
     approach: f32,
 }
 
@@ -35,11 +35,11 @@ impl Scope {
 pub(super) struct Sweep<'a, F: Lanes> {
     pub block: &'a Block<F>,
     pub time: F,
-    /// How far each capsule may get in that time, in metres.
+    /// How far each capsule may travel in `time`, in metres.
     pub reach: F,
-    /// The box that each stays within.
+    /// The swept bounding box of each capsule.
     bounds: (V3<F>, V3<F>),
-    /// That of the figure's [`Scope`].
+    /// The box of the figure's [`Scope`].
     pub within: (Vec3, Vec3),
     pub ignored: IgnoredCollider,
     /// The lanes that the ignored collider passes through.
@@ -73,7 +73,7 @@ impl<'a, F: Lanes> Sweep<'a, F> {
         }
     }
 
-    /// The lanes whose box overlaps that of an `obstacle`.
+    /// The lanes whose swept box overlaps the `obstacle`'s box.
     #[inline(always)]
     pub fn near(&self, obstacle: &Obstacle) -> F::Mask {
         let (min, max) = self.bounds;
@@ -110,7 +110,8 @@ impl<'a, F: Lanes> Sweep<'a, F> {
         list: &mut List<F>,
     ) {
         let centre = self.block.axis.at(t);
-        // Between its ends a capsule slides over an edge, so no one ball of it is heading anywhere.
+        // A contact between a capsule's ends slides along the axis, so its ball is not
+        // extrapolated.
         let time = self.time.only(!(t.above(0.0) & t.below(1.0)));
         let ball = Ball {
             centre,

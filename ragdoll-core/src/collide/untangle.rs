@@ -1,9 +1,9 @@
-//! Brings back whatever is on the wrong side of a surface.
+//! Finds the parts that are on the wrong side of a surface, and gives them contacts that lead back.
 //!
-//! The nearest surface is no guide to a hand that starts beyond a wall: it would hold the hand there.
-//! So the figure is walked outward from its root, and whatever is reached through a face is given that
-//! face's plane to come back through. The walk starts where the root last was on the right side, since
-//! a gap that is too narrow can squeeze the root itself through a face.
+//! The nearest surface would hold a hand that starts beyond a wall on the wrong side. So the figure
+//! is traced outward from its root, and a point that is reached through a face gets a contact with
+//! that face's plane. The trace starts from the root's last valid position, since a narrow gap can
+//! squeeze the root itself through a face.
 
 use super::contact::{ContactPoint, Face, Outlook};
 use super::obstacle::Form;
@@ -16,20 +16,20 @@ use crate::solver::Body;
 use glam::Vec3;
 use std::ops::Range;
 
-/// How far the walk has come.
+/// The state of the trace at a point.
 #[derive(Clone, Copy)]
 enum Reached {
-    /// A point on the right side.
+    /// A valid point: on the correct side of every surface.
     Fair(Vec3),
-    /// A point behind a face, as seen from the last point that was fair.
+    /// A point behind a face, as seen from the last valid point.
     Behind { fair: Vec3, exit: Face },
     /// A point behind the face that the root is behind.
     Buried(Face),
 }
 
 impl Reached {
-    /// Each point is looked at from the last fair one. A face's plane is no guide to the next point, which may
-    /// be in front of it and still under the ground.
+    /// Extends the trace to `point`, by a ray from the last valid point. The exit face's plane is
+    /// no test, since `point` may be in front of that plane and still under the ground.
     fn go_to(self, point: Vec3, entry: &impl Fn(Vec3, Vec3) -> Option<Face>) -> Self {
         match self {
             Self::Fair(fair) | Self::Behind { fair, .. } => {
@@ -48,7 +48,7 @@ impl Reached {
     }
 }
 
-/// [`untangle`] from gathered obstacles, with the result in `outlook`.
+/// Runs [`untangle`] against gathered obstacles, and puts the result in `outlook`.
 pub(super) fn among_obstacles(
     subject: &Subject<'_>,
     around: Around<'_>,
@@ -99,7 +99,7 @@ pub(super) fn among_obstacles(
         .fair_root
         .and_then(|fair| entry(fair, centre.into()))
         .filter(|face| face.material.mover.is_none());
-    // No place within a solid is fair, or the way out of it would count as a crossing.
+    // A position inside a solid is never valid, or leaving the solid would count as a crossing.
     outlook.fair_root =
         if crossed.is_some() { subject.fair_root } else { buried.is_none().then(|| centre.into()) };
     outlook.tangled = untangle(subject, crossed.or(buried), entry, found, first);
@@ -124,8 +124,8 @@ fn way_out_of_hull(around: Around<'_>, faces: Range<usize>, point: Vec3) -> Opti
     (height < 0.0).then(|| around.face(index, normal, point - normal * height))
 }
 
-/// Mends the contacts from `first` on, which are the subject's, and returns whether it was tangled.
-/// `entry` gives the first face that a line goes in at.
+/// Corrects the subject's contacts, which start at `first`, and returns whether it was tangled.
+/// `entry` gives the first face that a segment enters.
 pub(super) fn untangle(
     &Subject { model, state, .. }: &Subject<'_>,
     root_exit: Option<Face>,
@@ -168,7 +168,8 @@ pub(super) fn untangle(
     tangled
 }
 
-/// How far along an axis, whose `ends` are both in the open, it is deepest under a ridge that it goes through.
+/// For an axis that passes under a ridge with both `ends` in free space, the fraction along it that
+/// is midway under the ridge.
 fn threaded([from, to]: [Vec3; 2], entry: &impl Fn(Vec3, Vec3) -> Option<Face>) -> Option<f32> {
     let middle = entry(from, to)?.point.midpoint(entry(to, from)?.point);
     Some(middle.distance(from) / from.distance(to))

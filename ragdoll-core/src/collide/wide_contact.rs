@@ -1,19 +1,19 @@
-//! A contact point for each of a block of capsules, and lists of those.
+//! SIMD contact points, one for each capsule of a block, and lists of them.
 
 use super::solids::Parting;
 use crate::lanes::{Lanes, V3};
 
-/// The gap of a touch in the lanes that it does not apply to.
+/// The gap of a contact in the lanes that it does not apply to.
 pub(super) const NONE: f32 = 1e30;
 
-/// A witness this near to a plane, in metres, counts as on it.
+/// A witness point this near to a plane, in metres, counts as on it.
 pub(super) const ON_PLANE: f32 = 5e-4;
 
 #[derive(Clone, Copy)]
 pub(super) struct WideContact<F: Lanes> {
     pub parting: Parting<F>,
     pub gap: F,
-    /// How far along the capsule.
+    /// The fraction of the way along the capsule's axis.
     pub t: F,
     /// Index among the figure's obstacles.
     pub obstacle: F,
@@ -64,14 +64,14 @@ impl<F: Lanes> WideContact<F> {
     }
 }
 
-/// Touches that apply to some lane.
+/// Contacts that each apply to at least one lane.
 pub(super) struct List<F: Lanes> {
     pub room: Vec<WideContact<F>>,
     pub len: usize,
 }
 
 impl<F: Lanes> List<F> {
-    /// Keeps `touch` if it is `wanted`. There is no branch on that, since no processor could guess it.
+    /// Keeps `touch` if it is `wanted`, with no branch on that unpredictable condition.
     #[inline(always)]
     pub fn offer(&mut self, touch: WideContact<F>, wanted: bool) {
         if self.len == self.room.len() {

@@ -8,13 +8,13 @@ use glam::Vec3;
 pub(crate) struct Controls {
     /// The part that is held still.
     pub pinned: Option<usize>,
-    /// A velocity that moves the figure without being its own, in m/s.
+    /// A velocity that moves the figure without adding to its momentum, in m/s.
     pub drift: Vec3,
-    /// Whether that has it lifted over a kerb.
+    /// Whether the drifting figure is being lifted over a kerb.
     pub climbing: bool,
-    /// An acceleration beside gravity, in m/s².
+    /// An acceleration in addition to gravity, in m/s².
     pub pull: Vec3,
-    /// How strongly its knees are unlocked, and its legs propped up, on its left and on its right: 0 to 1.
+    /// How strongly the knees are unlocked, and the legs propped up, on the left and right: 0 to 1.
     pub unlock: [f32; 2],
     pub prop: [f32; 2],
 }

@@ -1,7 +1,7 @@
 //! Buoyancy, drag and current.
 //!
-//! A part's volume is its mass over the body's density, so a body floats as its density says whatever its
-//! shapes. It is felt at two points along the part, which is what turns a body as it floats.
+//! A part's volume is its mass over the body's density, so a body floats as its density says
+//! whatever its shapes. The forces act at two points along each part, so that they also turn it.
 
 use super::Figure;
 use crate::environment::Environment;
@@ -10,12 +10,12 @@ use crate::scenery::{Bounds, Water};
 use crate::solver::{Pack, STEP};
 use glam::Vec3;
 
-/// The share of its speed that a slow part loses per second, and what it loses beside that to making waves.
+/// Linear drag rates, in 1/s: viscous, and from making waves at the surface.
 const VISCOUS: f32 = 1.2;
 const WAVES: f32 = 4.0;
 /// A fast part's deceleration, as a share of its squared speed over its radius.
 const FORM: f32 = 0.15;
-/// How much more the torso displaces than the rest, for the air in it.
+/// The extra share of water that the torso displaces, for the air in it.
 const LUNGS: f32 = 0.12;
 /// A body is out of the water once all its points are this far above it, in metres.
 pub(crate) const DRY: f32 = 0.25;
@@ -29,7 +29,7 @@ pub(crate) fn find_water(figure: &mut Figure, waters: &[Water]) {
     figure.immersion.wet &= figure.immersion.waters != 0;
 }
 
-/// Of the waters near a figure, the one that is deepest over a point of it, and how deep.
+/// The nearby water that is deepest over the point `at` of a figure, and that depth.
 fn deepest<'a>(figure: &Figure, at: Vec3, waters: &'a [Water]) -> Option<(&'a Water, f32)> {
     let near =
         waters.iter().zip(0..).filter(|(_, index)| figure.immersion.waters >> index & 1 == 1);
@@ -37,7 +37,7 @@ fn deepest<'a>(figure: &Figure, at: Vec3, waters: &'a [Water]) -> Option<(&'a Wa
         .reduce(|a, b| if b.1 > a.1 { b } else { a })
 }
 
-/// The share of a figure's weight that water leaves it, judged at its root.
+/// The share of a figure's weight that remains after buoyancy, judged at its root.
 pub(crate) fn weight_left(figure: &Figure, waters: &[Water]) -> f32 {
     match deepest(figure, figure.report().root.into(), waters) {
         Some((water, depth)) if depth > 0.0 => {
@@ -47,7 +47,7 @@ pub(crate) fn weight_left(figure: &Figure, waters: &[Water]) -> f32 {
     }
 }
 
-/// Pushes on the figure in a `lane` of a `pack`, before a substep of `time`.
+/// Applies buoyancy and drag to the figure in a `lane` of a `pack`, before a substep of `time`.
 pub(crate) fn buoy<F: Lanes>(
     figure: &Figure,
     pack: &mut Pack<F>,
@@ -102,8 +102,8 @@ pub(crate) fn lowest<'a>(figure: &Figure, waters: &'a [Water]) -> Option<(usize,
         .reduce(|a, b| if b.2 > a.2 { b } else { a })
 }
 
-/// The water that a figure's root is in, if that is dense enough to bear it, and how deep its
-/// highest point is.
+/// The water that a figure's root is in or just above, if it is dense enough to float the figure,
+/// and the depth of the figure's highest point.
 pub(crate) fn floats<'a>(figure: &Figure, waters: &'a [Water]) -> Option<(&'a Water, f32)> {
     let (water, depth) = deepest(figure, figure.report().root.into(), waters)?;
     let top = figure.positions().iter().fold(f32::MIN, |top, point| top.max(point[1]));

@@ -1,4 +1,4 @@
-//! A blow, shared out through the figure at once.
+//! Applies an impulse, and propagates it through the joints at once.
 
 use super::Figure;
 use crate::lanes::V3;
@@ -6,7 +6,7 @@ use crate::limits::MAX_SPEED;
 use crate::solver::Blow;
 use glam::Vec3;
 
-/// The fastest that a blow makes any point move relative to the centre of mass, in m/s.
+/// The most speed that an impulse gives any point relative to the centre of mass, in m/s.
 const FASTEST_FLAIL: f32 = 150.0;
 
 impl Figure {

@@ -38,11 +38,12 @@ pub(crate) struct Figure {
     pub handle: RagdollId,
     pub rig: ScaledRig,
     pub options: Options,
-    /// Its points, laid out as its rig's `Layout` says.
+    /// The solver's state, laid out as the rig's `Layout` says.
     pub state: Row,
-    /// What its points are relative to. It follows the figure, so that they stay small and exact.
+    /// The origin of the figure's points. It follows the figure, so that they stay small and
+    /// precise.
     pub origin: DVec3,
-    /// The scenery that has been gathered around that.
+    /// The scenery that has been gathered around the origin.
     pub region: Region,
     pub progress: Progress,
     pub controls: Controls,
@@ -51,7 +52,7 @@ pub(crate) struct Figure {
     pub props: NearProps,
     pub recovery: Recovery,
     pub immersion: Immersion,
-    /// The last two for each part.
+    /// The last two impacts on each part.
     pub impacts: Vec<[LastImpact; 2]>,
 }
 
@@ -62,11 +63,11 @@ saved!(Figure {
 /// How far a figure has come in its fall, and in the current step.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Progress {
-    /// Seconds solved since it was seeded.
+    /// Seconds solved since the figure was seeded.
     pub clock: f32,
-    /// How much of the current step it has yet to be taken through, in seconds.
+    /// The time left to solve in the current step, in seconds.
     pub time_left: f32,
-    /// Of its fastest part as its last slice began, relative to its carrier, in m/s.
+    /// The speed of the fastest part as the last slice began, relative to the carrier, in m/s.
     pub speed: f32,
     /// For the current step.
     pub quality: Quality,
@@ -78,16 +79,16 @@ plain!(Progress { clock, time_left, speed in 0.0..=f32::MAX, quality });
 pub(crate) struct Immersion {
     /// The set's waters that the figure is near, as bits.
     pub waters: u32,
-    /// Whether it is in one.
+    /// Whether the figure is in one of those waters.
     pub wet: bool,
 }
 
 plain!(Immersion { waters, wet });
 
-/// A part reports a surface again after this long with no blow from it, in seconds.
+/// A part reports a surface again after this long with no impact from it, in seconds.
 const QUIET: f32 = 0.25;
 
-/// Keeps one blow from being reported twice.
+/// Keeps one impact from being reported twice.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LastImpact {
     /// A hash of the object and the user id of the surface that hit the part.
@@ -103,7 +104,7 @@ impl Figure {
         Self::in_row(rig, Row::default())
     }
 
-    /// Becomes a new figure, which is a `portion` of a `rig` at `factor` times its size, in the same memory.
+    /// Resets the figure to a `portion` of a `rig` at `factor` times its size, reusing its memory.
     pub fn renew(&mut self, rig: &Rig, portion: Portion, factor: f32) -> Result<()> {
         self.rig.set(rig, portion, factor)?;
         self.actuation.end();
@@ -155,31 +156,32 @@ impl Figure {
         self.state.trace(self.rig.model());
     }
 
-    /// Where it is and how fast it moves, as of the last [`Figure::trace`].
+    /// The figure's bounds and speeds, as of the last [`Figure::trace`].
     #[inline(always)]
     pub fn survey(&self) -> Survey {
         Survey::of(self.model(), self.state.outline())
     }
 
-    /// The velocity of its carrier at its origin, in m/s.
+    /// The carrier's velocity at the figure's origin, in m/s.
     pub fn carrier_velocity(&self) -> Vec3 {
         self.support.carrier.map_or(Vec3::ZERO, |carrier| carrier.motion.velocity_at(self.origin))
     }
 
-    /// What it feels of the set's `gravity`.
+    /// The set's `gravity`, scaled by the figure's options.
     pub fn gravity(&self, gravity: Vec3) -> Vec3 {
         let own = gravity * self.options.gravity_scale;
         if self.options.gravity_scale.abs() > 1.0 { own.clamp_length_max(MAX_GRAVITY) } else { own }
     }
 
-    /// What `time` counts as: everything happens more slowly to a giant, and in weak gravity.
+    /// Scales `time` to the figure's pace: a giant, or a figure in weak gravity, moves more slowly.
     pub fn felt(&self, time: f32, gravity: Vec3) -> f32 {
         time * (self.gravity(gravity).length() / (9.81 * self.model().scale.max(1.0)))
             .clamp(0.01, 1.0)
             .sqrt()
     }
 
-    /// Notes a blow on a `part` from whatever has this `name` and `user_id`. Returns whether it is news.
+    /// Records an impact on a `part` by the object or figure with this `name` and `user_id`.
+    /// Returns whether the impact is new, and so should be reported.
     pub fn note_impact(&mut self, part: usize, name: u64, user_id: u64) -> bool {
         let mix = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let (surface, blows) = ((mix(mix(name) ^ user_id) >> 32) as u32, &mut self.impacts[part]);
@@ -191,12 +193,12 @@ impl Figure {
         last.surface != surface || self.progress.clock - last.time > QUIET
     }
 
-    /// Whether it has left the world.
+    /// Whether the figure has left the range of valid coordinates.
     pub fn is_lost(&self) -> bool {
         !self.origin.abs().cmple(DVec3::splat(2.0 * MAX_COORDINATE)).all()
     }
 
-    /// The part that is held, or -1.
+    /// The index of the pinned part, or -1.
     pub fn pinned_part(&self) -> f32 {
         self.controls.pinned.map_or(-1, |part| part as i32) as f32
     }
@@ -219,7 +221,7 @@ impl Figure {
             [..model.topology.triangles.len()]
     }
 
-    /// Of its centre of mass, in m/s.
+    /// The velocity of the centre of mass, in m/s.
     pub fn velocity(&self) -> Vec3 {
         let momentum = |part| {
             let body = Body::of(self.model(), &self.state, part);
@@ -229,8 +231,8 @@ impl Figure {
         if self.rig.desc().flat { velocity.with_z(0.0) } else { velocity }
     }
 
-    /// Kinetic and potential, in joules for each kilogram. Its velocities are those of the middle of its
-    /// last substep, so its height is taken there too.
+    /// Kinetic plus potential energy, in J/kg. The velocities belong to the middle of the last
+    /// substep, so the heights are taken there too.
     pub fn energy(&self, gravity: Vec3) -> f64 {
         let (model, lag) =
             (self.model(), 0.5 * self.model().layout.carry.get(&self.state, 0).substep);
@@ -251,8 +253,8 @@ impl Figure {
 
     /// The parts that scenery is pushing on, as bits.
     pub fn touching(&self) -> u64 {
-        let frictions = self.model().layout.patches.all(&self.state).zip(0..self.rig.part_count());
-        frictions.fold(0, |bits, (grip, part)| bits | u64::from(grip.load > 0.0) << part)
+        let patches = self.model().layout.patches.all(&self.state).zip(0..self.rig.part_count());
+        patches.fold(0, |bits, (patch, part)| bits | u64::from(patch.load > 0.0) << part)
     }
 
     /// Whether scenery is pushing on any part.
@@ -265,7 +267,8 @@ impl Figure {
             .any(|patch| patch.load > 0.0)
     }
 
-    /// Where a blow along a `way` enters a `part`, in its frame, if it passes at an `arm` from its centre of mass.
+    /// The point where a hit in the direction `way` enters a `part`, in the part's frame. The hit's
+    /// line passes through `arm`, an offset from the part's centre of mass.
     pub fn skin_at(&self, part: usize, arm: Vec3, way: Vec3) -> Vec3 {
         let inward = Quat::from_array(self.rotations()[part]).conjugate();
         let (mut point, way) = (
@@ -299,7 +302,7 @@ impl Figure {
             [..model.topology.point_count]
     }
 
-    /// Forgets the forces that its contacts and joints start from.
+    /// Clears the warm-start forces of the contacts and joints.
     pub fn forget_forces(&mut self) {
         let layout = &self.rig.model().layout;
         self.state[layout.patches.start()..layout.friction_impulses.start()].fill(0.0);
@@ -307,13 +310,13 @@ impl Figure {
         self.support.unload();
     }
 
-    /// Takes away all its motion.
+    /// Sets every point's velocity to zero.
     pub fn stop(&mut self) {
         let layout = &self.rig.model().layout;
         self.state[layout.velocities.start()..layout.patches.start()].fill(0.0);
     }
 
-    /// Lends its parts, with their root at the origin.
+    /// Calls `with` on the parts' frames, joined with the root at the origin.
     pub fn with_parts<R>(&self, with: impl FnOnce(&mut [Frame]) -> R) -> R {
         with_frames(self.rig.part_count(), |parts| {
             for (part, &rotation) in parts.iter_mut().zip(self.rotations()) {
@@ -324,7 +327,7 @@ impl Figure {
         })
     }
 
-    /// The heft up to which a prop gives way to it.
+    /// The greatest heft of a light prop: one that is solved together with the figure.
     pub fn light_limit(&self) -> f32 {
         self.props.light_limit(self.model().mass)
     }
@@ -336,12 +339,12 @@ impl Figure {
         patches.set(&mut self.state, part, rig::Patch { load: patch.load + force, ..patch });
     }
 
-    /// The most contacts with scenery whose forces it remembers.
+    /// The most scenery contacts whose forces are kept for warm starting.
     pub fn most_loads(&self) -> usize {
         (8 + 2 * self.model().world_capsules.len()).min(MOST_LOADS)
     }
 
-    /// Makes room for the forces that it remembers.
+    /// Reserves memory for warm-start forces, nearby props and sleepers' limbs.
     pub fn reserve_forces(&mut self) {
         let (loads, pairs) =
             (self.most_loads(), if self.options.pile == 0 { 0 } else { MOST_PAIR_FORCES });
@@ -353,7 +356,7 @@ impl Figure {
         support.sleeping_limbs.reserve(if pairs == 0 { 0 } else { MOST_SLEEPING_LIMBS });
     }
 
-    /// Sets each point's velocity from its position in world space and the velocity that it has.
+    /// Maps each point's world position and current velocity to its new velocity.
     pub fn set_velocities(&mut self, velocity: impl Fn(DVec3, Vec3) -> Vec3) {
         for index in 0..self.positions().len() {
             let position = self.origin + Vec3::from(self.positions()[index]).as_dvec3();
@@ -362,7 +365,7 @@ impl Figure {
         }
     }
 
-    /// Slows it to [`MAX_SPEED`], given its `speed`. Returns whether it was faster.
+    /// Slows the figure to [`MAX_SPEED`], given its `speed`. Returns whether it was faster.
     pub fn limit_speed(&mut self, speed: f32) -> bool {
         let too_fast = speed > 1.01 * MAX_SPEED;
         if too_fast {

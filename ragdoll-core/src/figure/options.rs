@@ -4,30 +4,31 @@ use crate::error::{Result, ensure};
 use crate::save::plain;
 use crate::scenery::Surface;
 
-/// That of a body by default, against fresh water's.
+/// A body's default density, relative to fresh water.
 const BODY_DENSITY: f32 = 0.95;
 
-/// What applies to one ragdoll.
+/// The settings of one ragdoll.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Whether its parts stop each other, neighbours aside; true by default.
+    /// Whether the ragdoll's parts collide with each other, except neighbours; true by default.
     pub self_collision: bool,
     /// The collision groups that stop it, as bits; [`Surface::SCENERY`] by default.
     pub stopped_by: u32,
     /// Two ragdolls collide, and pile up, if they share one of these bits; none by default.
     pub pile: u32,
-    /// Over the cap, those with a higher one are kept, however far they are; zero by default.
+    /// When more ragdolls are active than the cap allows, those with a higher priority stay solved,
+    /// whatever their distance; zero by default.
     pub priority: f32,
-    /// The most finely that it is solved; [`Quality::High`] by default.
+    /// The highest quality at which the ragdoll is solved; [`Quality::High`] by default.
     pub quality: Quality,
-    /// Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
+    /// Density relative to fresh water, 0.01 to 100; 0.95 by default, which floats.
     pub density: f32,
-    /// What the set's gravity is multiplied by for it, -100 to 100; 1 by default.
+    /// Multiplies the set's gravity for this ragdoll, -100 to 100; 1 by default.
     pub gravity_scale: f32,
-    /// In place of [`Settings::drag`](crate::Settings::drag), in 1/s, 0 to 100; none by default.
+    /// Overrides [`Settings::drag`](crate::Settings::drag), in 1/s, 0 to 100; none by default.
     pub drag: Option<f32>,
-    /// The game's own number for it; 0 by default.
+    /// The game's own number for the ragdoll; 0 by default.
     pub user_id: u64,
 }
 
@@ -76,8 +77,9 @@ impl Options {
     }
 }
 
-/// How finely a ragdoll is solved. At every level its drawn pose keeps its lengths, and it stays out of
-/// walls; a lower one is cheaper, and lets joints go farther past their limits in a blow.
+/// How finely a ragdoll is solved. At every level its drawn pose keeps its lengths, and it stays
+/// out of walls. A lower level is cheaper, and lets joints go farther past their limits in an
+/// impact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Quality {

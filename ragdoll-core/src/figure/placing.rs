@@ -11,8 +11,8 @@ use crate::{math, rig};
 use glam::{DVec3, Quat, Vec3};
 
 impl Figure {
-    /// Starts afresh with the `parts` in place about `origin`, moving as one rigid body. A flat figure
-    /// is put in its plane.
+    /// Starts a new fall, with the `parts` placed relative to `origin` and moving as one rigid
+    /// body. A flat figure is put in its plane.
     pub fn place(&mut self, origin: DVec3, parts: &[Frame], velocity: Vec3, spin: Vec3) {
         self.put(origin, parts, velocity, spin);
         (self.progress.clock, self.support.carrier) = Default::default();
@@ -32,7 +32,8 @@ impl Figure {
         });
     }
 
-    /// Takes another pose in the same fall, with its root at `root`. Only the `parts`' rotations are read.
+    /// Takes another pose in the same fall, with its root at `root`. Only the `parts`' rotations
+    /// are read.
     pub fn repose(&mut self, root: DVec3, parts: &mut [Frame], velocity: Vec3) {
         rig::join(self.model(), Vec3::ZERO, parts);
         self.put(root, parts, velocity, Vec3::ZERO);
@@ -65,14 +66,14 @@ impl Figure {
         self.progress.speed = velocity.length() + spin.length();
     }
 
-    /// Notes that it has been moved without being solved.
+    /// Notes that the figure has been moved without being solved, and so may be tangled.
     pub fn displace(&mut self) {
         (self.support.carrier, self.recovery.tangled) = (None, true);
         self.recovery.fair_root = None;
     }
 
-    /// Moves the origin by `shift`, and the figure not at all. It must just have been surveyed, and be
-    /// about to take a slice.
+    /// Moves the origin by `shift`, leaving the figure where it is in the world. The outline must
+    /// be up to date, and a slice must follow.
     pub fn rebase(&mut self, shift: Vec3) {
         self.translate(-shift);
         self.state.shift_outline(self.rig.model(), -shift);
@@ -80,7 +81,7 @@ impl Figure {
         self.recovery.fair_root = self.recovery.fair_root.map(|fair| fair - shift);
     }
 
-    /// Moves the figure by `shift`, and its origin not at all.
+    /// Moves the figure by `shift`, leaving its origin where it is.
     pub fn translate(&mut self, shift: Vec3) {
         let (model, state) = (self.rig.model(), &mut self.state[..]);
         let positions = state[model.layout.positions.start()..].as_chunks_mut().0;
@@ -91,8 +92,8 @@ impl Figure {
         model.layout.report.set(state, 0, Report { root: report.root + shift.into(), ..report });
     }
 
-    /// Moves the figure as an object has moved, `from` one motion `to` another, and returns how it was
-    /// turned. Its velocity on the object stays.
+    /// Moves the figure with an object, `from` one motion `to` another, and returns the rotation
+    /// applied. The figure keeps its velocity relative to the object.
     pub fn carry(&mut self, from: &Motion, to: &Motion) -> Quat {
         let turn = math::normalize(math::compose(to.rotation, from.rotation.conjugate()));
         let (was, root) = (from.velocity_at(self.root()), to.to_world(from.to_local(self.root())));
@@ -102,7 +103,7 @@ impl Figure {
         turn
     }
 
-    /// Turns the figure and its velocities about its drawn root, and puts that at `root`.
+    /// Rotates the figure and its velocities about its drawn root, and moves the root to `root`.
     pub fn transport(&mut self, root: DVec3, turn: Quat) {
         self.translate(-Vec3::from(self.report().root));
         (self.origin, self.region, self.recovery.fair_root) = (root, Region::default(), None);

@@ -6,8 +6,8 @@ use crate::save::{plain, saved};
 use crate::solver::prop::{self, Twist};
 use glam::Vec3;
 
-/// A prop of this many times the mass of the figures on it is moved by its pushes, but does not give way to them
-/// within a step.
+/// A prop of over this many times the mass of the figures on it is immovable within a step, and
+/// receives its pushes afterwards.
 const HEAVY: f32 = 10.0;
 /// The time over which the load on a prop is averaged, in seconds.
 const AVERAGING: f32 = 0.06;
@@ -23,20 +23,20 @@ saved!(NearProps { all in ..=MAX_PROPS });
 pub(crate) struct NearProp {
     pub object: ObjectId,
     pub user_id: u64,
-    /// In this step: whether it could be touched by the next, whether it has been near, and whether the figure has
-    /// pushed it.
+    /// Flags for this step: whether the figure could touch the prop by the next step, has been near
+    /// it, and has pushed it.
     pub is_foreseen: bool,
     pub is_near: bool,
     pub is_pushed: bool,
-    /// How many other figures pushed it in the last step.
+    /// How many other figures pushed the prop in the last step.
     pub others: u32,
-    /// Of the figures that may touch it in this step, the share that are in other islands.
+    /// Of the figures that may touch the prop in this step, the share that are in other islands.
     pub strangers: f32,
-    /// Whether it gives way in the solve.
+    /// Whether the prop is solved together with the figure.
     pub is_light: bool,
-    /// Whether it is speeding up, or slipping under the figure.
+    /// Whether the prop is accelerating, or slipping under the figure.
     pub is_restless: bool,
-    /// The force on it, and the torque about the figure's root, averaged.
+    /// The force on the prop, and the torque about the figure's root, averaged over time.
     pub load: Twist,
     pub forecast: Option<PropForecast>,
 }
@@ -56,33 +56,33 @@ plain!(NearProp {
 });
 
 impl NearProp {
-    /// Whether the figure may touch it in the next step.
+    /// Whether the figure may touch the prop in the next step.
     pub fn is_in_reach(&self) -> bool {
         self.is_near || self.is_foreseen
     }
 }
 
-/// What the solver expects of a light prop, to compare with what the host then does.
+/// The solver's prediction for a light prop, to compare with what the host then does.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PropForecast {
-    /// Whether the host has moved on since.
+    /// Whether the host has ticked since the forecast was made.
     pub is_due: bool,
-    /// Its velocity as the host gave it, and what has been added to that.
+    /// The prop's velocity as the host gave it, and the change that the solver has added.
     pub given: Twist,
     pub change: Twist,
-    /// In scaled speeds: what the figure's pushes came to, and what its resistance took.
+    /// The total size of the figure's pushes, and of the resistance applied, in scaled speeds.
     pub pushed: f32,
     pub resisted: f32,
-    /// The acceleration with which something in the host holds it back.
+    /// The acceleration with which something in the host, such as a spring, holds the prop back.
     pub resistance: Twist,
-    /// How much more that is taken to be good for, in scaled speeds a second.
+    /// The extra resistance assumed for a prop that is held fast, in scaled speeds per second.
     pub reserve: f32,
 }
 
 plain!(PropForecast { is_due, given, change, pushed, resisted, resistance, reserve });
 
 impl NearProps {
-    /// The heft up to which a prop gives way to a figure of this `mass`.
+    /// The greatest heft of a prop that is light for a figure of this `mass`.
     pub fn light_limit(&self, mass: f32) -> f32 {
         HEAVY * mass * (1.0 + self.all.iter().map(|it| it.others).max().unwrap_or(0) as f32)
     }
@@ -91,7 +91,8 @@ impl NearProps {
         self.all.iter().any(|it| it.object == object && it.is_light)
     }
 
-    /// The place of an `object`, which is added if there is room, or in place of one that is not near.
+    /// Marks an `object` as near, and returns its index. A new object takes a free entry, or
+    /// replaces a prop that is neither near nor loaded; `None` if it can do neither.
     pub fn meet(&mut self, object: ObjectId, user_id: u64) -> Option<usize> {
         let new = NearProp { object, user_id, ..NearProp::default() };
         let place = self.all.iter().position(|it| it.object == object).or_else(|| {
@@ -120,7 +121,8 @@ impl NearProps {
         }
     }
 
-    /// Forgets those that it left behind in the last step. `is_due` says whether the host has moved on since.
+    /// Forgets the props that were out of reach in the last step, and clears the step's flags.
+    /// `is_due` says whether the host has ticked since.
     pub fn begin_step(&mut self, is_due: bool) {
         self.all.retain(NearProp::is_in_reach);
         for own in &mut self.all {
@@ -136,7 +138,7 @@ impl NearProps {
         }
     }
 
-    /// Notes an `impulse` on the prop at `place`, which acts at `arm` from the figure's root.
+    /// Notes an `impulse` on the prop at index `place`, which acts at `arm` from the figure's root.
     pub fn add_load(&mut self, place: usize, arm: Vec3, [impulse, angular]: Twist) {
         let own = &mut self.all[place];
         own.load = prop::plus(own.load, [impulse, angular + arm.cross(impulse)], 1.0 / AVERAGING);

@@ -7,26 +7,27 @@ use glam::Vec3;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Recovery {
-    /// Whether some of it may be on the wrong side of a surface.
+    /// Whether any part may be on the wrong side of a surface.
     pub tangled: bool,
-    /// While that is in doubt, where its root's centre last was on the right side, relative to the origin.
+    /// While the figure may be tangled, the last valid position of its root's centre, relative to
+    /// the origin.
     pub fair_root: Option<Vec3>,
-    /// The object that crushed it, and passes through it.
+    /// The object that crushed the figure, and now passes through it.
     pub ignored: IgnoredCollider,
-    /// Whether its last slice was thrown away. That object is then still ignored, so that the next
-    /// slice is different.
+    /// Whether the last slice was discarded. The crushing object then stays ignored, so that the
+    /// redone slice is different.
     pub redoing: bool,
-    /// The objects that appeared in it, and are not out of it yet.
+    /// The objects that appeared inside the figure, and still overlap it.
     pub newcomers: Newcomers,
-    /// Those of them that pass through it.
+    /// The newcomers that pass through the figure.
     pub passing: Newcomers,
-    /// Whether it was put where a pile had no room for it, and passes through that until it is clear of it.
+    /// Whether the figure was left out of an overcrowded pile, which it passes through until clear.
     pub crowded_out: bool,
 }
 
 plain!(Recovery { tangled, fair_root, ignored, redoing, newcomers, passing, crowded_out });
 
-/// A few objects. Any more are left out.
+/// A small set of objects. Additions beyond its capacity are dropped.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Newcomers {
     objects: [ObjectId; MOST_NEWCOMERS],

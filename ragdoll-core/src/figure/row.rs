@@ -1,4 +1,5 @@
-//! A figure's row of state, and the outline that follows from it.
+//! A figure's row of solver state, and the outline of its capsules, which is derived from the
+//! state.
 
 use crate::lanes::{MAX_WIDTH, prefetch};
 use crate::rig::Model;
@@ -7,7 +8,7 @@ use crate::solver::trace;
 use glam::Vec3;
 use std::ops::{Deref, DerefMut};
 
-/// Reads and writes as the state. Any write makes the outline stale.
+/// Dereferences to the state. Any mutable access marks the outline as stale.
 #[derive(Default)]
 pub(crate) struct Row {
     values: Vec<f32>,
@@ -17,16 +18,16 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    /// Takes the size that `model` needs, with any values.
+    /// Resizes the row for `model`. The values are left unspecified.
     pub fn shape(&mut self, model: &Model) {
         let (state, outline) = (model.layout.state_len, model.layout.outline_len);
         self.values.resize(state + outline + MAX_WIDTH - 1, 0.0);
-        // On a cache line, so that no vector straddles two.
+        // Aligned to a cache line, so that no vector straddles two.
         let start = self.values.as_ptr().align_offset(MAX_WIDTH * size_of::<f32>()) % MAX_WIDTH;
         (self.marks, self.traced) = ([start, start + state, start + state + outline], false);
     }
 
-    /// The state and the outline together, for a pack to write.
+    /// The state and the outline together, for a pack to write. Marks the outline as up to date.
     pub fn solved(&mut self) -> &mut [f32] {
         self.traced = true;
         &mut self.values[self.marks[0]..self.marks[2]]
@@ -47,8 +48,8 @@ impl Row {
         self.traced = true;
     }
 
-    /// Keeps the outline that it had before all its points were moved by `shift`, and moves that too.
-    /// It then differs from a fresh one by rounding, so this must be followed by a slice.
+    /// Moves the outline by `shift`, after all the points have been moved by the same. The result
+    /// differs from a fresh outline by rounding, so a slice must follow.
     pub fn shift_outline(&mut self, model: &Model, shift: Vec3) {
         let outline = &mut self.values[self.marks[1]..self.marks[2]];
         for (starts, shift) in
@@ -89,7 +90,7 @@ impl DerefMut for Row {
     }
 }
 
-/// The state alone, for a row that has been shaped.
+/// Saves the state alone. A row must be shaped before it is loaded.
 impl Saved for Row {
     const SHAPE: u64 = <Vec<f32> as Saved>::SHAPE;
 

@@ -1,4 +1,4 @@
-//! What a figure rests on, and what it remembers of that from step to step.
+//! What a figure rests on, and the contact forces that it keeps from step to step.
 
 use crate::collide::{Load, SleepingLimb, Walls};
 use crate::handle::ObjectId;
@@ -9,41 +9,42 @@ use glam::Vec3;
 /// The most contacts with scenery, and with other figures, whose forces one figure remembers.
 pub(crate) const MOST_LOADS: usize = 256;
 pub(crate) const MOST_PAIR_FORCES: usize = 32;
-/// The most limbs of sleepers that one figure lies against. Any more wake.
+/// The most sleepers' limbs that one figure lies against. Sleepers beyond the limit wake.
 pub(crate) const MOST_SLEEPING_LIMBS: usize = 32;
 
-/// How fast a burden changes, in m/s³. A blow is over before it counts for much.
+/// The fastest that a burden changes, in m/s³. An impact is too brief to change it much.
 const BURDEN_RATE: f32 = 150.0;
 
 #[derive(Default)]
 pub(crate) struct Support {
     pub carrier: Option<Carrier>,
-    /// Whether it touches other figures, or a grip joins it to one.
+    /// Whether the figure touches other figures, or a grip joins it to one.
     pub piled: bool,
-    /// Those that it lies against in this step.
+    /// The sleepers' limbs that the figure lies against in this step.
     pub sleeping_limbs: Vec<SleepingLimb>,
     pub loads: Vec<Load>,
     pub pair_forces: Vec<PairForce>,
-    /// The sum of the forces with which other figures pressed on it in the last slice, in newtons.
+    /// The sum of the contact forces from other figures in the last slice, in newtons.
     pub pair_load: f32,
-    /// The sum of the forces that keep pressing on it, for each kilogram of it, in m/s². At the bottom of a pile, or in
-    /// a wedge, that is many times its weight.
+    /// The sum of the sustained contact forces per kilogram of figure, in m/s². At the bottom of a
+    /// pile, or in a wedge, it is many times gravity.
     pub burden: f32,
-    /// In scenery that answers only rays.
+    /// The nearby walls, in scenery that answers only rays.
     pub walls: Walls,
 }
 
 saved!(Support { carrier, piled, loads in ..=MOST_LOADS, pair_forces in ..=MOST_PAIR_FORCES, pair_load, burden, walls; skip sleeping_limbs });
 
 impl Support {
-    /// Forgets the forces on it.
+    /// Clears the warm-start forces and the burden.
     pub fn unload(&mut self) {
         self.loads.clear();
         self.pair_forces.clear();
         self.burden = 0.0;
     }
 
-    /// Takes the burden toward what pressed on a figure of this `mass` in a slice of `time`.
+    /// Moves the burden toward the contact forces on a figure of this `mass`, over a slice of
+    /// `time`.
     pub fn weigh_burden(&mut self, mass: f32, time: f32) {
         let scenery: f32 = self.loads.iter().map(|load| load.force).sum();
         let (pressed, most) =
@@ -56,13 +57,14 @@ impl Support {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Carrier {
     pub object: ObjectId,
-    /// At the end of the figure's step.
+    /// The object's motion at the end of the figure's step.
     pub motion: Motion,
-    /// The friction coefficient between them.
+    /// The friction coefficient between the figure and the object.
     pub friction: f32,
-    /// For how long the figure has been off it, in seconds.
+    /// How long the figure has been off the object, in seconds.
     pub aloft_for: f32,
-    /// Velocity that the figure was given to keep up with it, and has yet to pay back, in m/s.
+    /// Velocity that was added to the figure to keep up with the object, and that `Controls::pull`
+    /// has yet to take back, in m/s.
     pub owed: Vec3,
 }
 
@@ -74,10 +76,10 @@ impl Carrier {
 
 plain!(Carrier { object, motion, friction, aloft_for, owed in ..=1e4 });
 
-/// The last force between a figure's capsule and one of a later figure, which the next slice starts from.
+/// The last force between a figure's capsule and a later figure's, kept for warm starting.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PairForce {
-    /// The index of that figure's handle.
+    /// The index of the other figure's handle.
     pub other: usize,
     pub limbs: [usize; 2],
     /// In newtons.

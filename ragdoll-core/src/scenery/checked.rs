@@ -1,4 +1,4 @@
-//! Asks a host's scenery, and trusts none of its answers.
+//! Queries a host's scenery, and validates its answers.
 
 use super::{Cast, Hit, Mass, Motion, Mount, Scenery};
 use crate::handle::ObjectId;
@@ -7,7 +7,7 @@ use crate::math;
 use glam::DVec3;
 use std::cell::Cell;
 
-/// A [`Scenery`] whose senseless answers are dropped and counted.
+/// A [`Scenery`] whose invalid answers are dropped and counted.
 pub(crate) struct Checked<'a> {
     pub scenery: &'a dyn Scenery,
     bad_answers: Cell<u32>,
@@ -24,12 +24,12 @@ impl<'a> Checked<'a> {
         answer
     }
 
-    /// How many there have been since the last time of asking.
+    /// The number of bad answers since the last call.
     pub fn take_bad_answers(&self) -> u32 {
         self.bad_answers.take()
     }
 
-    /// Runs `ask`, whose questions have been asked before, and counts none of its bad answers.
+    /// Runs `ask`, which repeats earlier queries, without counting its bad answers again.
     pub fn again<T>(&self, ask: impl FnOnce() -> T) -> T {
         let (before, answer) = (self.bad_answers.get(), ask());
         self.bad_answers.set(before);
@@ -53,7 +53,7 @@ impl<'a> Checked<'a> {
         self.expect(mass.fault().is_none().then_some(mass))
     }
 
-    /// The mass with which an object strikes, in kilograms. It is infinite for one that nothing can move.
+    /// An object's mass in an impact, in kilograms: infinite if immovable, and zero for a walker.
     pub fn heft(&self, object: ObjectId) -> f32 {
         self.mass(object)
             .map_or(f32::INFINITY, |it| if it.mount == Mount::Walker { 0.0 } else { it.mass })
@@ -73,7 +73,7 @@ impl<'a> Checked<'a> {
     }
 }
 
-/// `hit` with a unit normal that faces the cast, unless it cannot be right.
+/// `hit` with a unit normal that faces the cast, or `None` if the hit is invalid.
 fn sound(cast: &Cast, hit: Hit) -> Option<Hit> {
     let normal = hit.normal.try_normalize()?;
     let normal = if normal.dot(cast.direction) > 0.0 { -normal } else { normal };

@@ -1,4 +1,4 @@
-//! Scenery that gives way.
+//! Props: scenery that ragdolls can push.
 
 use crate::handle::ObjectId;
 use crate::limits::{MAX_PROP_SIZE, PROP_MASS};
@@ -8,49 +8,54 @@ use glam::{Quat, Vec3};
 
 /// The masses of the objects in some [`Scenery`](super::Scenery).
 pub trait Props {
-    /// That of the object with this [`Surface::object`](super::Surface::object). `None` if nothing can move it.
+    /// The mass of the object with this [`Surface::object`](super::Surface::object). `None` if
+    /// nothing can move it.
     fn mass(&self, object: ObjectId) -> Option<Mass>;
 }
 
-/// How a *prop* gives way: an object that the game moves, and applies [`Push`](crate::Push)es to.
+/// The mass properties of a *prop*: an object that the game moves, and applies
+/// [`Push`](crate::Push)es to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mass {
     /// In kilograms.
     pub mass: f32,
-    /// Of mass, in the object's frame, in metres.
+    /// The centre of mass, in the object's frame, in metres.
     pub centre: Vec3,
-    /// About that centre and each of its principal axes, in kg·m². It cannot turn about one that is infinite.
+    /// The principal moments of inertia about the centre of mass, in kg·m². An infinite moment
+    /// prevents rotation about its axis.
     pub inertia: Vec3,
-    /// Takes X, Y and Z to those axes, in the object's frame.
+    /// Rotates X, Y and Z to the principal axes, in the object's frame.
     pub axes: Quat,
-    /// How it is free to move.
+    /// How the prop is free to move.
     pub mount: Mount,
-    /// How far a hinge or a slider is from its stops now: backward, and forward along its axis. In radians or metres,
-    /// and infinite by default.
+    /// How far a hinge or a slider is from its stops now: backward, and forward along its axis. In
+    /// radians or metres, and infinite by default.
     pub play: [f32; 2],
 }
 
-/// How a prop is free to move. Points and axes are in its own frame, and an axis has any length but zero.
+/// How a prop is free to move. Points and axes are in its own frame, and an axis has any length but
+/// zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Mount {
-    /// In every way, as a crate is.
+    /// It moves and turns freely, as a crate does.
     #[default]
     Free,
     /// It only turns, as a door or a seesaw does.
     Hinge {
-        /// On the axis, in metres.
+        /// A point on the axis, in metres.
         point: Vec3,
-        /// What it turns about.
+        /// The axis of rotation.
         axis: Vec3,
     },
     /// It only slides, as a platform on a spring does.
     Slider {
-        /// What it slides along.
+        /// The direction of travel.
         axis: Vec3,
     },
-    /// It is a living character, and keeps its own pace. It nudges a body aside, and steps over what does not give.
+    /// It is a living character, and keeps its own velocity. It nudges a body aside, and steps over
+    /// one that does not yield.
     Walker,
 }
 
@@ -101,7 +106,8 @@ impl Plain for Mass {
 }
 
 impl Mass {
-    /// A free prop of this `mass` in kilograms, with this `inertia` about its own origin and axes, in kg·m².
+    /// A free prop of this `mass` in kilograms, with this `inertia` about its own origin and axes,
+    /// in kg·m².
     pub fn new(mass: f32, inertia: Vec3) -> Self {
         Self {
             mass,
@@ -113,7 +119,7 @@ impl Mass {
         }
     }
 
-    /// That of a solid box of this full `size`, in metres.
+    /// A free prop that is a solid box of this full `size`, in metres.
     pub fn of_box(mass: f32, size: Vec3) -> Self {
         let square = size * size;
         Self::new(
@@ -123,7 +129,7 @@ impl Mass {
         )
     }
 
-    /// That of a [living character](Mount::Walker).
+    /// A prop that is a [living character](Mount::Walker).
     pub fn walker(mass: f32) -> Self {
         Self::new(mass, Vec3::INFINITY).with_mount(Mount::Walker)
     }
@@ -143,7 +149,7 @@ impl Mass {
         Self { play, ..self }
     }
 
-    /// The first field that cannot be right, and what it must be.
+    /// The name of the first invalid field, and the rule that it breaks.
     pub(crate) fn fault(&self) -> Option<(&'static str, &'static str)> {
         let (point, axis) = match self.mount {
             Mount::Hinge { point, axis } => (point, axis),

@@ -21,9 +21,11 @@ use crate::handle::ObjectId;
 use crate::space::Space;
 use glam::{DVec3, Vec3};
 
-/// The level, as ragdolls see it. Positions are in world space, in metres or its [space](Scenery::space).
+/// The level, as ragdolls see it. Positions are in world space, in metres or its
+/// [space](Scenery::space).
 ///
-/// Only [`Scenery::cast`] is required. Every answer is about *now*: the end of the `dt` being stepped.
+/// Only [`Scenery::cast`] is required. Every answer is about *now*: the end of the `dt` being
+/// stepped.
 pub trait Scenery {
     /// The first surface that `cast` meets. A cast that starts in touch with a surface and moves
     /// along it or away from it does not meet it.
@@ -38,8 +40,8 @@ pub trait Scenery {
     /// Hands over every piece that may reach into `nearby`'s box and is in one of its groups, and
     /// returns true. The same scenery must hand over the same pieces in the same order.
     ///
-    /// Without it, bodies feel their way with rays from the ends of their limbs. That costs many times
-    /// more, and the length of a limb can sink into an edge.
+    /// Without this method, ragdolls find contacts with rays from the ends of their limbs. That
+    /// costs many times more, and the middle of a limb can sink into an edge.
     fn gather(&self, _nearby: &mut Nearby<'_>) -> bool {
         false
     }
@@ -49,7 +51,7 @@ pub trait Scenery {
         None
     }
 
-    /// What gives the masses of its objects, if any has one. Bodies and those objects push each other.
+    /// The source of the objects' masses, if any has one. Bodies and those objects push each other.
     fn props(&self) -> Option<&dyn Props> {
         None
     }
@@ -58,22 +60,23 @@ pub trait Scenery {
     /// body. Only a network needs it: the server and its clients know a carrier by its user id.
     fn objects(&self, _visit: &mut dyn FnMut(ObjectId, u64)) {}
 
-    /// Visits every object that has changed `since` this [`Scenery::revision`], or in the host's last
-    /// tick if there are no revisions, and returns true. Settled bodies near them wake if they need to.
+    /// Visits every object that has changed `since` this [`Scenery::revision`], or in the host's
+    /// last tick if there are no revisions, and returns true. Settled bodies near them wake if they
+    /// need to.
     ///
     /// If it returns false, every settled body wakes whenever the revision changes.
     fn changes(&self, _since: Option<u64>, _visit: &mut dyn FnMut(&Change)) -> bool {
         false
     }
 
-    /// A number that is different whenever the scenery is. While it stays the same, a ragdoll keeps
-    /// the pieces that it was given until it leaves their box. With `None` it asks on every step.
+    /// A number that changes whenever the scenery does. While it stays the same, a ragdoll keeps
+    /// its gathered pieces until it leaves their box. With `None`, a ragdoll gathers on every step.
     fn revision(&self) -> Option<u64> {
         None
     }
 
-    /// The convention in which it is asked and answers. `None` is that of the set which asks. Scenery that
-    /// passes questions on to a world gives that world's answer to this one too.
+    /// The convention of the queries and answers. `None` means that of the set which asks. Scenery
+    /// that forwards queries to a world must forward this one too.
     fn space(&self) -> Option<Space> {
         None
     }
@@ -104,9 +107,9 @@ pub struct Cast {
     pub direction: Vec3,
     /// How far it goes, in metres.
     pub distance: f32,
-    /// Of the ball, in metres; zero for a ray.
+    /// The ball's radius, in metres; zero for a ray.
     pub radius: f32,
-    /// It meets only scenery in at least one of these groups.
+    /// The cast meets only scenery in at least one of these groups.
     pub groups: u32,
 }
 
@@ -130,7 +133,7 @@ pub struct Hit {
     pub distance: f32,
     /// The surface's unit normal, toward the cast.
     pub normal: Vec3,
-    /// What it met.
+    /// The surface that the cast met.
     pub surface: Surface,
 }
 

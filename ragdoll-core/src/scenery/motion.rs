@@ -4,13 +4,14 @@ use crate::handle::ObjectId;
 use crate::math;
 use glam::{DVec3, Quat, Vec3};
 
-/// An object can be farther on than its velocity says: by a tick of the host's physics, in seconds; by
-/// speeding up and slowing down between two frames, in m/s²; and by a correction of its place, in metres.
+/// Allowances for an object that moves farther than its velocity predicts: a tick of the host's
+/// physics, in seconds; acceleration between two frames, in m/s²; and a position correction, in
+/// metres.
 const LONGEST_TICK: f32 = 0.1;
 const HARDEST_START: f32 = 2.0;
 const LEAST_JUMP: f32 = 0.1;
 
-/// A box along the world's axes, in metres.
+/// An axis-aligned box in world space, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
     /// Its lowest corner, in metres.
@@ -38,13 +39,13 @@ impl Bounds {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Motion {
-    /// Of its origin, in world space, in metres.
+    /// The position of the object's origin, in world space, in metres.
     pub position: DVec3,
-    /// About its origin.
+    /// The object's rotation about its origin.
     pub rotation: Quat,
-    /// Of its origin, in m/s.
+    /// The velocity of the origin, in m/s.
     pub velocity: Vec3,
-    /// About its origin, in world space, in rad/s.
+    /// The angular velocity, in world space, in rad/s.
     pub spin: Vec3,
 }
 
@@ -65,8 +66,8 @@ impl Motion {
         Self { position, rotation: math::compose(turn, self.rotation), ..*self }
     }
 
-    /// Whether it has been put here, and has not come by its velocity, from where it `was` this `time` ago.
-    /// Its points within `arm` of its origin count.
+    /// Whether the object has teleported: moved farther from where it `was`, `time` seconds ago,
+    /// than its velocity explains. Rotation is measured at a distance `arm` from its origin.
     pub(crate) fn has_jumped(&self, was: &Self, time: f32, arm: f32) -> bool {
         let speed = |it: &Self| it.velocity.length() + it.spin.length() * arm;
         let turn = 2.0 * math::compose(self.rotation, was.rotation.conjugate()).xyz().length();
@@ -94,10 +95,11 @@ impl Motion {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Change {
-    /// Its [`Surface::object`](super::Surface::object), if it has one.
+    /// The object's [`Surface::object`](super::Surface::object), if it has one.
     pub object: ObjectId,
-    /// Holds it as it was and as it is. If it is moving, it also holds where it will be one
-    /// [`STEP`](crate::STEP) from now. It may be infinite. A jump may be two changes, one at each end.
+    /// Encloses the object before and after the change and, if it is moving, where it will be one
+    /// [`STEP`](crate::STEP) from now. The box may be infinite. A teleport may be two changes, one
+    /// at each end.
     pub bounds: Bounds,
 }
 

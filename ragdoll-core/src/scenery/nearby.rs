@@ -37,9 +37,10 @@ pub enum Piece {
         /// Half its thickness, in metres.
         radius: f32,
     },
-    /// Says that the pieces which follow are the whole surface of a convex solid. [`Nearby::add_hull`] gives it.
+    /// Marks the pieces that follow as the whole surface of a convex solid. [`Nearby::add_hull`]
+    /// adds this marker.
     Hull {
-        /// How many triangles those are.
+        /// The number of triangles that follow.
         triangles: u32,
     },
 }
@@ -70,8 +71,9 @@ impl<'a> Nearby<'a> {
         Self { times, ..self }
     }
 
-    /// From when to when the box is wanted, in seconds from now; negative is the past. A moving piece
-    /// is handed over as it is now, if its [`Motion`](super::Motion) brings it into the box in that time.
+    /// The start and the end of the interval that the box covers, in seconds from now; negative is
+    /// the past. A moving piece is handed over as it is now, if its [`Motion`](super::Motion)
+    /// brings it into the box in that interval.
     pub fn times(&self) -> [f32; 2] {
         self.times
     }
@@ -98,8 +100,8 @@ impl<'a> Nearby<'a> {
         }
     }
 
-    /// Hands over a solid convex hull, as all the `triangles` of its surface, wound either way. A body that
-    /// starts inside it comes out.
+    /// Hands over a solid convex hull, as all the `triangles` of its surface, wound either way. A
+    /// body that starts inside it comes out.
     pub fn add_hull(
         &mut self,
         surface: &Surface,

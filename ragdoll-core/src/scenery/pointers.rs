@@ -1,4 +1,4 @@
-//! Scenery behind a pointer is scenery.
+//! Implements `Scenery` for references and smart pointers.
 
 use super::{Cast, Change, Hit, Motion, Nearby, Props, Scenery};
 use crate::handle::ObjectId;

@@ -1,8 +1,8 @@
-//! What scenery is like to touch.
+//! The contact properties of scenery.
 
 use crate::handle::ObjectId;
 
-/// What a piece of scenery is like to touch.
+/// The contact properties and the identity of a piece of scenery.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[must_use]
@@ -13,10 +13,10 @@ pub struct Surface {
     pub restitution: f32,
     /// The collision groups that it is in, as bits; [`Surface::SCENERY`] by default.
     pub groups: u32,
-    /// The host's own number for it.
+    /// The host's own number for the surface.
     pub user_id: u64,
-    /// The name that [`Scenery::motion`](super::Scenery::motion) knows its object by. One that
-    /// never moves needs none, and a world fills in its own.
+    /// Identifies the surface's object to [`Scenery::motion`](super::Scenery::motion). An object
+    /// that never moves needs no id, and a world fills in its own ids.
     pub object: ObjectId,
     /// Whether the game is told of the impulses that bodies give it; false by default.
     pub report_pushes: bool,

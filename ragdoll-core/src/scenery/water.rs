@@ -14,7 +14,7 @@ pub struct Water {
     pub bounds: Bounds,
     /// Its velocity, in m/s; zero by default.
     pub current: Vec3,
-    /// Against fresh water's, 0 to 100; 1 by default.
+    /// Density relative to fresh water, 0 to 100; 1 by default.
     pub density: f32,
     /// How much it slows a body, as a multiple of what water does, 0 to 100; 1 by default.
     pub drag: f32,
@@ -54,7 +54,8 @@ impl Water {
         Ok(())
     }
 
-    /// How far a point that is `at` from `origin` is under its surface, if it is over its bed.
+    /// The depth below the surface of the point `origin + at`, negative above it. `None` if the
+    /// point is beside or below the box.
     pub(crate) fn depth(&self, origin: DVec3, at: Vec3) -> Option<f32> {
         let (Bounds { min, max }, point) = (self.bounds, origin + at.as_dvec3());
         (point.cmpge(min).all() && point.x <= max.x && point.z <= max.z)

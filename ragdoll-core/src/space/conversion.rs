@@ -4,12 +4,13 @@ use crate::math;
 use crate::scenery::{Bounds, Cast};
 use glam::{DVec3, Mat3, Mat4, Quat, Vec3};
 
-/// One way between a host's [`Space`](crate::Space) and the library's.
+/// One direction of conversion between a host's [`Space`](crate::Space) and the library's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Conversion {
     /// Swaps and negates axes.
     axes: Mat3,
-    /// The same, as the axis that each comes from and its sign. An infinity survives that.
+    /// `axes` as the source axis and sign of each component. Unlike a matrix, these keep
+    /// infinities.
     sources: [usize; 3],
     signs: Vec3,
     /// The rotation in `axes`, after any mirroring of X.
@@ -20,7 +21,7 @@ pub struct Conversion {
 }
 
 impl Conversion {
-    /// To the library's convention.
+    /// The conversion to the library's convention.
     pub(super) fn new(up: Vec3, left_handed: bool, scale: f64) -> Self {
         let hand = if left_handed { -1.0 } else { 1.0 };
         let mirror = Vec3::new(hand, 1.0, 1.0);
@@ -57,7 +58,8 @@ impl Conversion {
         DVec3::from(self.sources.map(|axis| point[axis])) * self.signs.as_dvec3() * self.scale
     }
 
-    /// Converts an offset, a velocity, an acceleration or an impulse. Mass and time keep their units.
+    /// Converts an offset, a velocity, an acceleration or an impulse. Mass and time keep their
+    /// units.
     pub fn vector(&self, vector: Vec3) -> Vec3 {
         self.point(vector.as_dvec3()).as_vec3()
     }
@@ -72,13 +74,13 @@ impl Conversion {
         self.direction(spin) * self.hand
     }
 
-    /// Converts a turn in world space, or the rotation of a piece of scenery.
+    /// Converts a rotation in world space, such as that of a piece of scenery.
     pub fn rotation(&self, rotation: Quat) -> Quat {
         Quat::from_vec4(self.spin(rotation.xyz()).extend(rotation.w))
     }
 
-    /// Converts the rotation of a character's entity. Its skeleton keeps the host's axes, so this is
-    /// not [`Conversion::rotation`].
+    /// Converts the rotation of a character's entity. Its skeleton keeps the host's axes, so this
+    /// is not [`Conversion::rotation`].
     pub(crate) fn entity_rotation(&self, rotation: Quat) -> Quat {
         math::compose(self.turn, self.mirrored(rotation))
     }
@@ -88,7 +90,7 @@ impl Conversion {
         point.with_x(point.x * self.hand).map(|length| self.length(length))
     }
 
-    /// Converts a box. One that runs from high to low still does.
+    /// Converts a box. An inverted box stays inverted.
     pub(crate) fn bounds(&self, Bounds { min, max }: Bounds) -> Bounds {
         let (min, max, flipped) =
             (self.point(min), self.point(max), self.signs.as_dvec3().cmplt(DVec3::ZERO));
@@ -111,15 +113,15 @@ impl Conversion {
         Mat4::from_mat3(self.axes * self.scale as f32) * matrix
     }
 
-    /// Converts a part's world matrix. It has no scale afterwards either, and where the handedness
-    /// differs its X axis is negated, so that it is still a rotation.
+    /// Converts a part's world matrix, which stays free of scale. If the handedness differs, its X
+    /// axis is negated, so that it is still a rotation.
     pub(crate) fn part(&self, matrix: Mat4) -> Mat4 {
         let [x, y, z] = [matrix.x_axis * self.hand, matrix.y_axis, matrix.z_axis]
             .map(|axis| self.direction(axis.truncate()));
         Mat4::from_mat3_translation(Mat3::from_cols(x, y, z), self.vector(matrix.w_axis.truncate()))
     }
 
-    /// A rotation as it is once X has been mirrored, if the handedness differs.
+    /// Mirrors a rotation in X, if the handedness differs.
     pub(crate) fn mirrored(&self, rotation: Quat) -> Quat {
         Quat::from_xyzw(rotation.x, rotation.y * self.hand, rotation.z * self.hand, rotation.w)
     }

@@ -11,9 +11,10 @@ use glam::Vec3;
 
 /// A host's convention. The library's own, which is the default, is metres, Y up and right-handed.
 ///
-/// Give it to [`RagdollSet::in_space`](crate::RagdollSet::in_space), and every call on that set takes and
-/// gives it. Give it to [`Fit::with_space`](crate::Fit::with_space) and to a world too, and a character's
-/// and a level's data stay as they are.
+/// Pass it to [`RagdollSet::in_space`](crate::RagdollSet::in_space), and every call on that set
+/// takes and returns values in this convention. Pass it to
+/// [`Fit::with_space`](crate::Fit::with_space) and to a world too, and character and level data
+/// need no conversion.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
     up: Vec3,
@@ -47,8 +48,8 @@ impl Space {
         self.up
     }
 
-    /// The way that a [standing](crate::Seed::standing_at) figure faces before it is turned: +Z if Y is up,
-    /// and -Y if Z is.
+    /// The direction that a [standing](crate::Seed::standing_at) figure faces before it is turned:
+    /// +Z if Y is up, and -Y if Z is.
     pub fn forward(&self) -> Vec3 {
         self.outward().direction(Vec3::Z)
     }
@@ -94,12 +95,12 @@ impl Convention {
         Self { space, inward, outward: inward.inverse() }
     }
 
-    /// Whether it is the library's.
+    /// Whether this is the library's convention.
     pub fn is_native(&self) -> bool {
         self.space == Space::default()
     }
 
-    /// Itself, or `other` in place of the library's.
+    /// This convention, or `other` if this is the library's.
     pub fn or<'a>(&'a self, other: &'a Self) -> &'a Self {
         if self.is_native() { other } else { self }
     }

@@ -9,7 +9,8 @@ use crate::scenery::{
 use glam::Vec3;
 
 impl Space {
-    /// `scenery`, which is asked and answers in the host's convention, as ragdolls can be stepped against.
+    /// Wraps `scenery`, whose queries and answers are in this space, so that it uses the library's
+    /// convention.
     pub fn scenery<'a, S: Scenery + ?Sized>(&self, scenery: &'a S) -> impl Scenery + use<'a, S> {
         let inward = self.inward();
         Converted { inward, outward: inward.inverse(), scenery }
@@ -17,7 +18,8 @@ impl Space {
 }
 
 impl Convention {
-    /// `scenery` in the library's convention, unless it is in that already. One that names none is in this.
+    /// Wraps `scenery` in the library's convention, or returns `None` if it already uses that.
+    /// Scenery that names no space is taken to use this convention.
     pub fn convert<'a, S: Scenery + ?Sized>(
         &self,
         scenery: &'a S,
@@ -149,7 +151,7 @@ impl<S: Scenery + ?Sized> Scenery for Converted<'_, S> {
     }
 }
 
-/// Refuses a `mass`, in the convention of `space`, that cannot be right.
+/// Returns an error if `mass`, given in the convention of `space`, is invalid.
 pub fn check_mass(mass: &Mass, space: Space) -> Result<()> {
     let fault = space.inward().mass(*mass).fault();
     let (field, rule) = fault.unwrap_or_default();
