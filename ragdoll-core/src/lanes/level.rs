@@ -30,9 +30,10 @@ pub(crate) trait Program {
     fn build<F: Lanes>(zero: F) -> Self::Built;
 }
 
-/// Builds `P` for `wanted`, and says which instruction set that is. `None` if the processor lacks it.
+/// Builds `P` for `wanted`, and says which instruction set that is. `None` if the processor lacks
+/// it.
 pub(crate) fn instantiate<P: Program>(wanted: Simd) -> Option<(Simd, P::Built)> {
-    // A target with no vectors uses neither of these.
+    // A target without SIMD uses neither `level` nor `offer`.
     #[allow(unused_variables)]
     let level = Level::new();
     #[allow(unused_macros)]

@@ -118,7 +118,7 @@ impl<F: Lanes> Symmetric<F> {
         }
     }
 
-    /// The same tensor in the frame in which its own axes are the columns of `axes`.
+    /// The tensor rotated by `axes`: `R S Rᵀ`.
     #[inline(always)]
     pub fn turned(&self, axes: &M3<F>) -> Self {
         let rows = axes.transposed();
@@ -154,13 +154,14 @@ impl<F: Lanes> AddAssign for Symmetric<F> {
 }
 
 record! {
-    /// The lower triangle `L` for which `L Lᵀ` is a given positive matrix: the inverse of its
-    /// diagonal, and its `zy`, `zx` and `yx` entries.
+    /// The lower triangle `L` for which `L Lᵀ` is a given positive definite matrix: the inverse of
+    /// its diagonal, and its `zy`, `zx` and `yx` entries.
     struct Cholesky { inverse: V3<F>, below: V3<F>, }
 }
 
 impl<F: Lanes> Cholesky<F> {
-    /// A pivot that rounding has swallowed is replaced by the least that could be told from zero.
+    /// Factorises `matrix`. A pivot that is lost to rounding is raised to the rounding error's
+    /// size.
     #[inline(always)]
     pub fn of(matrix: &Symmetric<F>) -> Self {
         let (d, p) = (matrix.diagonal, matrix.products);

@@ -1,11 +1,11 @@
 //! One program over 1, 4, 8 or 16 numbers at once, with the same bits at every width.
 //!
 //! That holds because code written against [`Lanes`] can only add, subtract, multiply, divide, take
-//! square roots, compare and select. A branch on [`Lanes::any`] must leave a lane that did not ask for
-//! it as it was; the sign of a zero may differ, and [`transpose::scatter`] erases that.
+//! square roots, compare and select. A branch on [`Lanes::any`] must leave unchanged each lane
+//! whose mask is false. The sign of a zero may differ, and [`transpose::scatter`] erases that.
 //!
-//! Every function over lanes is `#[inline(always)]`, so that it is compiled with the instruction set
-//! of the [`Lanes::enter`] that it is called from.
+//! Every function over lanes is `#[inline(always)]`, so that it is compiled with the instruction
+//! set of the [`Lanes::enter`] that it is called from.
 
 mod level;
 mod matrix;
@@ -137,8 +137,9 @@ pub(crate) trait Lanes:
         Self::select(mask, self, self.zero())
     }
 
-    /// Takes `value` in the lanes of `mask`, and turns a negative zero into zero. Without that addition the compiler would
-    /// use a masked store, which is many times slower on AMD's processors.
+    /// Assigns `value` in the lanes of `mask`, and turns a negative zero into zero. Without the
+    /// addition the compiler would use a masked store, which is many times slower on AMD's
+    /// processors.
     #[inline(always)]
     fn replace(&mut self, mask: Self::Mask, value: Self) {
         *self = Self::select(mask, value, *self).plus(0.0);

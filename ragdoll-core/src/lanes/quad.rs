@@ -1,4 +1,4 @@
-//! Four lanes on any processor, for scalar code that does one sum along several directions.
+//! Four lanes on any processor, for scalar code that does one calculation in several directions.
 
 use super::Lanes;
 use glam::Vec4;

@@ -112,7 +112,7 @@ pub(crate) struct Table<R> {
 }
 
 impl<R: Record<f32>> Table<R> {
-    /// Claims room for `count` records at the `end` of a row, and moves that on.
+    /// Claims room for `count` records at the `end` of a row, and advances `end`.
     pub fn append(end: &mut usize, count: usize) -> Self {
         let start = *end;
         *end += count * R::LEN;
@@ -131,7 +131,8 @@ impl<R: Record<f32>> Table<R> {
         R::Over::read(&row[self.start + index * R::LEN..])
     }
 
-    /// The records from the first on, and then nonsense: zip it with something of the right length.
+    /// Iterates from the first record to the row's end, past the end of the table: zip it with
+    /// something of the right length.
     #[inline(always)]
     pub fn all<F>(self, row: &[F]) -> Records<'_, F, R>
     where

@@ -18,7 +18,7 @@ impl<F: Lanes> Segment<F> {
         Self { start, along, square, inverse_square: square.inverse() }
     }
 
-    /// One with no length, made with no arithmetic.
+    /// A segment of zero length, made without lane arithmetic.
     pub fn point(at: V3<F>) -> Self {
         let zero = at.x.zero();
         Self { start: at, along: V3::all(zero), square: zero, inverse_square: zero }
@@ -42,8 +42,8 @@ impl<F: Lanes> Segment<F> {
 
     /// The `t` on each segment that is nearest to the other.
     ///
-    /// Between nearly parallel segments the true answer leaps from end to end. `centring`, about the
-    /// square of the angle below which that should not happen, draws it toward the middle instead.
+    /// Between nearly parallel segments the exact answer jumps from end to end. `centring` draws it
+    /// toward the middle instead, and is roughly the square of the angle below which that applies.
     #[inline(always)]
     pub fn closest(&self, other: &Self, centring: f32) -> (F, F) {
         let apart = self.start - other.start;

@@ -14,7 +14,7 @@ pub(crate) fn gather<F: Lanes>(wide: &mut [F], rows: &[&[f32]; MAX_WIDTH]) {
     }
 }
 
-/// The reverse of [`gather`], for the rows that are there. A negative zero is written as zero.
+/// The reverse of [`gather`], skipping rows that are `None`. A negative zero is written as zero.
 #[inline(always)]
 pub(crate) fn scatter<F: Lanes>(wide: &[F], rows: &mut [Option<&mut [f32]>; MAX_WIDTH]) {
     for (index, source) in wide.chunks_exact(F::WIDTH).enumerate() {

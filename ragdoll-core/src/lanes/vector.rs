@@ -63,19 +63,19 @@ impl<F: Lanes> V3<F> {
         self.dot(self)
     }
 
-    /// Never zero, so that it can be divided by.
+    /// The length, never zero, so that it is safe to divide by.
     #[inline(always)]
     pub fn length(self) -> F {
         self.square().plus(TINY).sqrt()
     }
 
-    /// At unit length; zero stays zero.
+    /// Normalised; zero stays zero.
     #[inline(always)]
     pub fn unit(self) -> Self {
         self * self.length().inverse()
     }
 
-    /// Less its component along the unit vector `axis`.
+    /// The vector minus its component along the unit vector `axis`.
     #[inline(always)]
     pub fn across(self, axis: Self) -> Self {
         self - axis * self.dot(axis)
@@ -164,7 +164,7 @@ impl<F: Lanes> Neg for V3<F> {
 }
 
 impl<F: Lanes> Q4<F> {
-    /// The rotation that takes the world's axes to three orthonormal ones, not yet at unit length.
+    /// The rotation that takes the world's axes to three orthonormal ones. Not normalised.
     #[inline(always)]
     pub fn from_axes([x, y, z]: [V3<F>; 3]) -> Self {
         let (sum, twist) = (
@@ -208,15 +208,15 @@ impl<F: Lanes> Q4<F> {
         Self { v: self.v * k, w: self.w * k }
     }
 
-    /// Turned further by a small rotation vector, and at unit length. A point then moves by exactly that
-    /// vector crossed with its mean position.
+    /// Rotated further by a small rotation vector, and normalised. A point then moves by exactly
+    /// `turn` crossed with the mean of its old and new positions.
     #[inline(always)]
     pub fn advanced(self, turn: V3<F>) -> Self {
         let half = turn * self.w.splat(0.5);
         Self { v: self.v + half * self.w + half.cross(self.v), w: self.w - half.dot(self.v) }.unit()
     }
 
-    /// Where it takes the three axes.
+    /// The rotated X, Y and Z axes.
     #[inline(always)]
     pub fn axes(self) -> [V3<F>; 3] {
         let (v, twice) = (self.v, self.v + self.v);
@@ -259,7 +259,7 @@ impl From<Q4<f32>> for Quat {
     }
 }
 
-/// `rotation` with everything but its turn about the X axis of `neutral` taken out.
+/// Projects `rotation` onto a hinge: keeps only its turn about the X axis of `neutral`.
 #[inline(always)]
 pub(crate) fn true_hinge<F: Lanes>(neutral: Q4<F>, rotation: Q4<F>) -> Q4<F> {
     let bend = neutral.reversed().after(rotation);

@@ -141,7 +141,8 @@ impl<S: Simd> Lanes for Wide<S> {
     fn bits(mask: Self::Mask) -> u32 {
         mask.to_bitmask() as u32
     }
-    // On x86 these instructions are exactly a comparison and a select, whatever the zeros' signs. Elsewhere they are not.
+    // On x86, `min` and `max` are exactly a comparison and a select, whatever the signs of zeros.
+    // Elsewhere they are not.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     #[inline(always)]
     fn lesser(self, other: Self) -> Self {

@@ -1,4 +1,4 @@
-//! A moving object with settled ragdolls on it, and whether they can hold on.
+//! A moving object with settled ragdolls on it, and whether friction still holds them.
 
 use crate::handle::ObjectId;
 use crate::math;
@@ -8,35 +8,36 @@ use glam::{DVec3, Quat, Vec3};
 
 /// Acceleration is smoothed over this long, in seconds, so that a host's uneven ticks wake no one.
 const SMOOTHING: f32 = 0.06;
-/// The least that a rider counts as being pressed on with, in m/s².
+/// The lower bound on a rider's normal acceleration, in m/s².
 const LEAST_PRESSING: f32 = 0.01;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CarrierFrame {
     /// [`ObjectId::NONE`] if no one rides it.
     pub object: ObjectId,
-    /// At the host's time.
+    /// The object's motion at the host's time.
     pub now: Motion,
-    /// Its velocity and spin, lagging by [`SMOOTHING`].
+    /// The object's velocity and spin, lagging by [`SMOOTHING`].
     lagging: [Vec3; 2],
-    /// Of its farthest rider's root from its origin, in metres.
+    /// The distance from the object's origin to its farthest rider's root, in metres.
     pub radius: f32,
 }
 
 plain!(CarrierFrame { object, now, lagging, radius });
 
-/// What riders feel, in their carrier's frame.
+/// The apparent gravity and rotation that riders feel, in their carrier's frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sway {
-    /// Gravity less the acceleration of its origin, in m/s².
+    /// Gravity less the acceleration of the carrier's origin, in m/s².
     pull: Vec3,
-    /// In rad/s, and in rad/s².
+    /// Angular velocity in rad/s, and angular acceleration in rad/s².
     spin: Vec3,
     spin_up: Vec3,
 }
 
-/// That no rider of a carrier frame can slip while what they feel stays within `margin`, in m/s², of a `sway`.
-/// It spares looking at each of them on every frame, and never changes who wakes.
+/// A bound: no rider of a carrier frame can slip while its apparent gravity stays within `margin`,
+/// in m/s², of that under `sway`. It saves testing every rider on every frame, and never changes
+/// who wakes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Assurance {
     pub sway: Sway,
@@ -47,16 +48,16 @@ pub(crate) struct Assurance {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seat {
     pub frame: usize,
-    /// Its root, and the normal of what it lies on, in the object's frame.
+    /// The ragdoll's root, and its support's normal, in the object's frame.
     pub root: DVec3,
     pub normal: Vec3,
-    /// The corners of the box around it in that frame, from its root.
+    /// The corners of the ragdoll's bounding box in that frame, relative to its root.
     pub low: Vec3,
     pub high: Vec3,
-    /// The object's rotation when the figure's own rotations were true.
+    /// The object's rotation at the time for which the figure's rotations are stored.
     pub rotation: Quat,
     pub friction: f32,
-    /// The [`Sway::demand`] that wakes it.
+    /// The [`Sway::demand`] that wakes the ragdoll.
     pub limit: f32,
 }
 
@@ -67,7 +68,7 @@ impl CarrierFrame {
         Self { object, now, lagging: [now.velocity, now.spin], radius: 0.0 }
     }
 
-    /// The same, `dt` seconds on.
+    /// The frame `dt` seconds later, when the object's motion is `now`.
     pub fn moved(&self, now: Motion, dt: f32) -> Self {
         let share = dt / (SMOOTHING + dt);
         let lagging =
@@ -85,7 +86,8 @@ impl CarrierFrame {
         }
     }
 
-    /// How far from its origin a rider's root can be, with room for where it was or will be in a step.
+    /// How far a rider's root can be from the object's origin, with a margin for a step's travel
+    /// either way.
     pub fn reach(&self) -> f32 {
         self.radius + 0.15 * self.now.velocity.abs().element_sum()
     }
@@ -98,7 +100,7 @@ impl CarrierFrame {
 }
 
 impl Sway {
-    /// How hard a rider is pulled along its support, and how hard it is pressed on, in m/s².
+    /// A rider's apparent gravity along its support, and into it, in m/s².
     fn forces(&self, seat: &Seat) -> (f32, f32) {
         let arm = seat.root.as_vec3();
         let felt = self.pull - self.spin_up.cross(arm) - self.spin.cross(self.spin.cross(arm));
@@ -112,7 +114,7 @@ impl Sway {
         (sliding + (-pressing).max(0.0)) / pressing.max(LEAST_PRESSING)
     }
 
-    /// A change in what a rider feels, in m/s², that cannot take its demand to its limit.
+    /// A change in a rider's apparent gravity, in m/s², too small to take its demand to its limit.
     pub fn margin(&self, seat: &Seat) -> f32 {
         let (sliding, pressing) = self.forces(seat);
         let spare = (seat.limit * pressing - sliding) / (1.0 + seat.limit);
@@ -121,7 +123,7 @@ impl Sway {
 }
 
 impl Assurance {
-    /// Whether it covers a `sway`, for riders within `radius` of the origin.
+    /// Whether the bound holds under `sway`, for riders within `radius` of the carrier's origin.
     pub fn covers(&self, sway: &Sway, radius: f32) -> bool {
         let (then, now) = (&self.sway, sway);
         let whirl = then.spin.distance(now.spin) * (then.spin.length() + now.spin.length());

@@ -1,4 +1,4 @@
-//! The test for rest, and where the ragdolls that passed it are: on the level, or on a carrier.
+//! Rest detection, and the spatial index of sleepers: on the level, or on a carrier.
 
 mod carrier_frame;
 mod rest;

@@ -1,4 +1,4 @@
-//! Decides when a body is at rest. It only reads the figure.
+//! Decides when a figure is at rest, without changing the figure.
 
 use crate::actuation::Actuation;
 use crate::figure::floating::weight_left;
@@ -10,12 +10,12 @@ use crate::save::saved;
 use crate::scenery::Water;
 use glam::{DVec3, Quat, Vec3};
 
-/// A body is still when no point has moved this far, in metres at the size of a human, for this long, in
-/// seconds.
+/// A figure is still when no point has moved this far, in metres at the size of a human, for this
+/// long, in seconds.
 const STILL_DISTANCE: f32 = 0.005;
 const STILL_TIME: f32 = 0.35;
-/// The last resort: a body that has stayed on the ground within this distance of one spot for this long is jammed. It
-/// is frozen whatever its limbs do.
+/// The last resort: a figure that has stayed on the ground within this distance of one spot for
+/// this long is jammed. It is frozen whatever its limbs do.
 const JAMMED_DISTANCE: f32 = 0.5;
 const JAMMED_TIME: f32 = 8.0;
 
@@ -28,16 +28,16 @@ pub(crate) enum Verdict {
 
 #[derive(Debug, Default)]
 pub(crate) struct Rest {
-    /// The object whose frame it is watched in, or none for the world's.
+    /// The object in whose frame motion is measured, or none for the world's.
     frame: ObjectId,
-    /// Where its points were when it last moved, relative to `origin`, and the seconds since.
+    /// The figure's points when it last moved, relative to `origin`, and the seconds since.
     marks: Vec<Vec3>,
     origin: DVec3,
     still_for: f32,
-    /// Where the middle of its points has stayed, and for how many seconds.
+    /// Where the points' centroid has stayed, and for how many seconds.
     spot: DVec3,
     stayed_for: f32,
-    /// While it is settled, how far other bodies and props have moved where they touch it, in metres.
+    /// How far other figures and props have moved against the figure while it sleeps, in metres.
     nudged: f32,
 }
 
@@ -63,13 +63,14 @@ impl Rest {
         (self.still_for, self.stayed_for, self.nudged) = (0.0, 0.0, 0.0);
     }
 
-    /// Notes that a body has moved this `distance` against a settled `figure`. Returns whether that disturbs it.
+    /// Adds a `distance` that another figure or a prop has moved against a settled `figure`.
+    /// Returns whether the total disturbs it.
     pub fn nudge(&mut self, figure: &Figure, distance: f32) -> bool {
         self.nudged += distance;
         self.nudged > STILL_DISTANCE * figure.model().scale
     }
 
-    /// Makes it wait afresh before it counts as still, but not as jammed.
+    /// Restarts the timer for stillness, but not the timer for a jam.
     pub fn stir(&mut self) {
         self.still_for = 0.0;
     }
@@ -80,7 +81,7 @@ impl Rest {
         }
     }
 
-    /// Looks at a figure that has just moved for `time`.
+    /// Updates the timers for a figure that has just moved for `time`, and returns the verdict.
     pub fn test(&mut self, figure: &Figure, gravity: Vec3, waters: &[Water], time: f32) -> Verdict {
         let (scale, time) = (figure.model().scale, figure.felt(time, gravity));
         let points = figure.positions();
@@ -98,7 +99,7 @@ impl Rest {
         if std::mem::replace(&mut self.frame, frame) != frame {
             self.marks.clear();
         }
-        if self.has_moved(figure, origin, turn) {
+        if self.renew_marks_if_moved(figure, origin, turn) {
             self.still_for = 0.0;
         }
         self.still_for += time;
@@ -107,7 +108,7 @@ impl Rest {
         {
             (self.spot, self.stayed_for) = (middle, 0.0);
         }
-        // One that hangs from another ragdoll is in its pile, but may swing for a long time.
+        // A figure that hangs from another is in its pile, but may swing for a long time.
         let lies_on_pile =
             figure.support.piled && !figure.actuation.get().is_some_and(Actuation::has_grips);
         if (lies_on_pile || figure.is_touching()) && figure.controls.drift == Vec3::ZERO {
@@ -121,9 +122,9 @@ impl Rest {
         }
     }
 
-    /// Whether any point has left its mark, in a frame in which the figure has this `origin` and `turn`.
-    /// If so, it marks them all anew.
-    fn has_moved(&mut self, figure: &Figure, origin: DVec3, turn: Option<Quat>) -> bool {
+    /// Renews all the marks if any point has left its own, and returns whether it did so. In the
+    /// frame of measurement, the figure has this `origin` and `turn`.
+    fn renew_marks_if_moved(&mut self, figure: &Figure, origin: DVec3, turn: Option<Quat>) -> bool {
         let (shift, tolerance) =
             ((origin - self.origin).as_vec3(), STILL_DISTANCE * figure.model().scale);
         let turned =

@@ -9,12 +9,12 @@ use crate::scenery::{Bounds, Motion};
 use crate::{math, pose};
 use glam::{DVec3, Vec3};
 
-/// With more carrier frames and searches than this, a chart is quicker than trying every carrier frame.
+/// With more carrier frames and searches than this, a grid is quicker than testing every frame.
 const FEW: usize = 16;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sleepers {
-    /// Those that ride nothing, by their roots.
+    /// The sleepers that ride nothing, indexed by their roots.
     pub level: Grid,
     pub frames: Vec<CarrierFrame>,
     /// One for each carrier frame.
@@ -22,11 +22,12 @@ pub(crate) struct Sleepers {
     pub riders: Lists,
 
     pub count: u32,
-    /// Counts steps, to say whose turn it is to look out for the level.
+    /// Counts steps, to choose which riders are checked against the level in each.
     pub turn: u8,
     /// The ragdolls that have become riders since the last step.
     pub new_riders: Vec<u32>,
-    /// The carrier frames by place, and while that holds, the length that one of its cells stands for.
+    /// A grid of the carrier frames and, while it is valid, the factor that positions are divided
+    /// by to index it.
     chart: Grid,
     chart_scale: Option<f64>,
 }
@@ -49,13 +50,13 @@ impl Sleepers {
         }
     }
 
-    /// Visits every ragdoll, in an order that [`Sleepers::refill`] makes the same lists from.
+    /// Visits every sleeper, in an order from which [`Sleepers::refill`] rebuilds the same lists.
     pub fn visit_oldest_first(&self, visit: impl FnMut(usize)) {
         self.level.oldest_first().chain(self.riders.oldest_first()).for_each(visit);
     }
 
-    /// Keeps the carrier frames, and replaces the ragdolls: each is an index, its carrier frame if it has one, and
-    /// its root.
+    /// Keeps the carrier frames, and replaces the sleepers. Each item is a sleeper's index, its
+    /// carrier frame if it has one, and its root.
     pub fn refill(
         &mut self,
         figures: usize,
@@ -80,7 +81,8 @@ impl Sleepers {
         self.count += 1;
     }
 
-    /// Adds a ragdoll whose `figure` and support's `normal` are at the time of `carrier`'s motion.
+    /// Adds a sleeper on a carrier. `figure` and its support's `normal` are at the time of
+    /// `carrier`'s motion, and `now` is the object's motion at the host's time.
     pub fn add_rider(
         &mut self,
         index: usize,
@@ -119,7 +121,7 @@ impl Sleepers {
         let demand = own.sway(gravity).demand(&seat);
         self.seat(frame, index);
         self.new_riders.push(index as u32);
-        // A little before it would slide; but one that has settled near that may stay.
+        // A rider wakes a little before it would slide, unless it settled that near to sliding.
         Seat { limit: (0.85 * friction).max(demand + 0.05), ..seat }
     }
 
@@ -140,8 +142,8 @@ impl Sleepers {
         }
     }
 
-    /// Visits every ragdoll whose root is within `margin` of `bounds`, and some others, but no rider of
-    /// the object `except`.
+    /// Visits every ragdoll whose root is within `margin` of `bounds`, and some others, but no
+    /// rider of the object `except`.
     pub fn visit(
         &self,
         bounds: &Bounds,
@@ -165,14 +167,15 @@ impl Sleepers {
         }
     }
 
-    /// Gets ready for this many `searches`, between which no carrier frame moves.
+    /// Builds the grid of carrier frames, if it pays for this many `searches`. No carrier frame may
+    /// move until [`Sleepers::drop_chart`].
     pub fn chart(&mut self, searches: usize) {
         if searches.min(self.frames.len()) <= FEW {
             return;
         }
         let frames =
             || self.frames.iter().enumerate().filter(|(_, frame)| frame.object != ObjectId::NONE);
-        // Every carrier frame reaches under a quarter of a cell.
+        // Scale so that every carrier frame's reach is under a quarter of a cell.
         let widest = frames().fold(1.0, |most: f32, (_, frame)| most.max(frame.reach()));
         let scale = 4.1 * f64::from(widest) / CELL;
         self.chart.reserve(self.frames.len());

@@ -1,4 +1,4 @@
-//! Shares a blow out through a figure at once.
+//! Propagates an instantaneous impulse through a figure's joints.
 
 use super::bodies::Bodies;
 use super::body::Body;
@@ -20,14 +20,14 @@ impl Default for Blow {
 }
 
 impl Blow {
-    /// Takes the size that `model` needs.
+    /// Sizes the buffers for `model`.
     pub fn shape(&mut self, model: &Model) {
         self.bodies.shape(0.0, model.topology.triangles.len());
         self.tree.shape(0.0, model.topology.triangles.len());
     }
 
-    /// Works out what a unit impulse along `direction` does to a figure in this `state`, at `arm` from
-    /// the centre of mass of `part`.
+    /// Solves for the response of a figure in this `state` to a unit impulse along `direction`,
+    /// applied at `arm` from the centre of mass of `part`.
     pub fn strike(
         &mut self,
         model: &Model,

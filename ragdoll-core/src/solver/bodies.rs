@@ -1,8 +1,8 @@
-//! A figure's parts for the length of one slice: taken from its points, moved, and written back.
+//! A figure's parts as rigid bodies for one slice: loaded from its points, moved, and written back.
 //!
-//! The step is Verlet's. Centres of mass go in straight lines, and joints push along the arms that they
-//! have as a substep starts, so that they meet again as it ends: SHAKE (Ryckaert, Ciccotti and Berendsen,
-//! 1977), for whole parts. That keeps linear and angular momentum, and a spinning body spinning.
+//! Integration is Verlet. Centres of mass move in straight lines, and joint impulses use the lever
+//! arms from the start of the substep, so that the parts meet again at its end: SHAKE (Ryckaert,
+//! Ciccotti and Berendsen, 1977), for whole parts. This conserves linear and angular momentum.
 
 use super::body::Body;
 use super::params::{SliceParams, SubstepParams};
@@ -13,10 +13,12 @@ use crate::rig::{Connection, Model, Residual};
 record! {
     /// All that a substep changes about a part.
     struct Motion {
-        /// For a part on a hinge, W and X are its bend from the middle of its range instead.
+        /// For a hinged part, W and X are instead the cosine and sine of half its bend from the
+        /// middle of its range.
         rotation: Q4<F>,
         centre: V3<F>,
-        /// Of the centre in the last substep, in m/s, and about it in rad/s and kg·m²/s.
+        /// The centre of mass's velocity in the last substep, in m/s; then the angular velocity and
+        /// angular momentum about that centre, in rad/s and kg·m²/s.
         velocity: V3<F>,
         spin: V3<F>,
         momentum: V3<F>,
@@ -24,16 +26,16 @@ record! {
 }
 
 record! {
-    /// What follows from that.
+    /// A part's world-space quantities, derived from its [`Motion`].
     struct Placed {
         body: Body<F>,
         rotation: Q4<F>,
-        /// About its centre, in world space.
+        /// About the centre of mass, in world space.
         inertia: Symmetric<F>,
-        /// From its parent's origin to its own.
+        /// From the parent's origin to this part's.
         offset: V3<F>,
-        /// What the spin adds to the move of its centre about its origin, in m/s, and what turning takes
-        /// from its angular momentum, over the coming substep.
+        /// For the coming substep: the centripetal term in the centre's velocity about the origin,
+        /// in m/s, and the gyroscopic term taken from the angular momentum.
         chord: V3<F>,
         precession: V3<F>,
     }
@@ -54,7 +56,7 @@ impl<F: Lanes> Bodies<F> {
         self.placed.resize(parts, Placed::filled(zero));
     }
 
-    /// Takes the parts from the points of a `state`. They have yet to be placed, and given their momenta.
+    /// Fits the parts to the points of a `state`. Call `place` and then `add_momenta` next.
     #[inline(always)]
     pub fn load(&mut self, model: &Model, constants: &[F], state: &[F]) {
         for (part, motion) in self.motions.iter_mut().enumerate() {
@@ -81,7 +83,7 @@ impl<F: Lanes> Bodies<F> {
         }
     }
 
-    /// Finishes loading parts that have been placed.
+    /// Adds each part's angular momentum to its residual. Needs the inertias from `place`.
     #[inline(always)]
     pub fn add_momenta(&mut self) {
         for (motion, placed) in self.motions.iter_mut().zip(&self.placed) {
@@ -89,8 +91,9 @@ impl<F: Lanes> Bodies<F> {
         }
     }
 
-    /// Works out where each part is, and in the lanes of `closing` puts them end to end, about their
-    /// centre of mass or the part that is pinned. Returns the square of the widest gap.
+    /// Computes each part's pose. In the lanes of `closing` it also closes the joints' gaps,
+    /// keeping the centre of mass or the pinned part in place. Returns the square of the widest
+    /// gap.
     #[inline(always)]
     pub fn place(
         &mut self,
@@ -99,7 +102,15 @@ impl<F: Lanes> Bodies<F> {
         params: &SliceParams<F>,
         closing: F::Mask,
     ) -> F {
-        let (topology, layout, zero) = (&model.topology, &model.layout, params.substep.zero());
+        self.find_rotations(model, constants);
+        self.find_frames(model, constants);
+        self.close_joints(model, constants, params, closing)
+    }
+
+    /// Computes each part's world rotation. A hinged part's follows from its parent's and its bend.
+    #[inline(always)]
+    fn find_rotations(&mut self, model: &Model, constants: &[F]) {
+        let (topology, layout) = (&model.topology, &model.layout);
         self.placed[topology.root].rotation = self.motions[topology.root].rotation;
         for (index, joint) in topology.joints.iter().enumerate() {
             let own = self.motions[joint.child].rotation;
@@ -116,6 +127,12 @@ impl<F: Lanes> Bodies<F> {
                 own
             };
         }
+    }
+
+    /// Computes each part's body and world inertia from its rotation.
+    #[inline(always)]
+    fn find_frames(&mut self, model: &Model, constants: &[F]) {
+        let layout = &model.layout;
         for (index, (placed, motion)) in self.placed.iter_mut().zip(&self.motions).enumerate() {
             let (part, [x, y, z]) = (layout.parts.get(constants, index), placed.rotation.axes());
             let axes = M3 { x, y, z };
@@ -129,6 +146,19 @@ impl<F: Lanes> Bodies<F> {
             };
             placed.inertia = part.inertia.turned(&axes);
         }
+    }
+
+    /// Translates the parts so that their joints meet, in the lanes of `closing`. Returns the
+    /// square of the widest gap.
+    #[inline(always)]
+    fn close_joints(
+        &mut self,
+        model: &Model,
+        constants: &[F],
+        params: &SliceParams<F>,
+        closing: F::Mask,
+    ) -> F {
+        let (topology, layout, zero) = (&model.topology, &model.layout, params.substep.zero());
         // Until the parts have been moved, `chord` holds how far each is to go.
         let (mut widest, mut mean, mut held) = (zero, V3::all(zero), V3::all(zero));
         let pinned = F::any(params.pinned.above(-0.5));
@@ -153,8 +183,8 @@ impl<F: Lanes> Bodies<F> {
         widest
     }
 
-    /// Gives the tree each part's inertia, and the momentum that it would have if nothing held it.
-    /// Gravity acts for the `kick` seconds since the middle of the last substep.
+    /// Gives the tree each part's inertia and unconstrained momentum. Gravity acts for the `kick`
+    /// seconds since the middle of the last substep.
     #[inline(always)]
     pub(super) fn weigh(
         &mut self,
@@ -173,7 +203,7 @@ impl<F: Lanes> Bodies<F> {
             let factor = &mut tree.factors[child];
             (factor.offset, factor.bias) = (placed.offset, bias);
             if hinge {
-                // The axis turns with the parent, and this is where it is half way.
+                // The hinge's axis turns with the parent, so take it at the middle of the substep.
                 factor.axis = placed.body.axes.x + (spin * half).cross(placed.body.axes.x);
             }
         }
@@ -205,7 +235,7 @@ impl<F: Lanes> Bodies<F> {
         }
     }
 
-    /// Takes the tree's velocities, and moves on by them for `time`.
+    /// Adopts the tree's velocities, and advances the parts by them for `time`.
     #[inline(always)]
     pub(super) fn integrate(&mut self, model: &Model, tree: &Tree<F>, time: F) {
         for (index, (motion, placed)) in self.motions.iter_mut().zip(&self.placed).enumerate() {
@@ -221,8 +251,8 @@ impl<F: Lanes> Bodies<F> {
         }
     }
 
-    /// Moves the parts in `lanes` by a `share` of the tree's velocities. Their energy of motion stays as
-    /// it is, since their spins turn with them.
+    /// Displaces the parts in `lanes` by a `share` of the tree's solution. Their spins turn with
+    /// them, so kinetic energy is unchanged.
     #[inline(always)]
     pub(super) fn displace(&mut self, model: &Model, tree: &Tree<F>, share: F, lanes: F::Mask) {
         for part in 0..self.motions.len() {
@@ -236,7 +266,7 @@ impl<F: Lanes> Bodies<F> {
         }
     }
 
-    /// A part's [`Motion::rotation`] after it has turned as the tree has it for `time`.
+    /// A part's [`Motion::rotation`] after turning at the tree's angular velocity for `time`.
     #[inline(always)]
     fn turned(&self, model: &Model, tree: &Tree<F>, part: usize, time: F) -> Q4<F> {
         let (own, spin) = (self.motions[part].rotation, tree.velocities[part].angular);
@@ -253,7 +283,8 @@ impl<F: Lanes> Bodies<F> {
         }
     }
 
-    /// Holds the root of each flat figure to its plane. Its other parts hang on hinges, and cannot leave it.
+    /// Holds the root of each flat figure to its plane. The other parts are on hinges, so they
+    /// cannot leave the plane.
     #[inline(always)]
     pub(super) fn stiffen_plane(&self, model: &Model, params: &SliceParams<F>, tree: &mut Tree<F>) {
         let flat = params.facing.abs().above(0.5);
@@ -266,7 +297,8 @@ impl<F: Lanes> Bodies<F> {
         }
     }
 
-    /// Takes out whatever has turned or moved a flat figure from its plane all the same.
+    /// Projects each flat figure back onto its plane, removing the drift that `stiffen_plane`
+    /// leaves.
     #[inline(always)]
     pub(super) fn flatten(&mut self, model: &Model, params: &SliceParams<F>) {
         let (flat, zero) = (params.facing.abs().above(0.5), params.facing.zero());
@@ -285,8 +317,8 @@ impl<F: Lanes> Bodies<F> {
         }
     }
 
-    /// Writes the points and the rotations of parts that have been placed. Each body is left with the
-    /// velocity that its points have.
+    /// Writes the placed parts' points and rotations to `state`. Each body is left with the
+    /// velocity of its points, and the difference is kept as a residual.
     #[inline(always)]
     pub fn store(&mut self, model: &Model, constants: &[F], state: &mut [F]) {
         let (topology, layout) = (&model.topology, &model.layout);

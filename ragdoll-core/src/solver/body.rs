@@ -5,19 +5,19 @@ use crate::rig::Model;
 
 record! {
     struct Body {
-        /// Of its frame.
+        /// The origin of the part's frame.
         origin: V3<F>,
         axes: M3<F>,
         /// From the origin to the centre of mass.
         arm: V3<F>,
-        /// Of the centre of mass in m/s, and about it in rad/s.
+        /// The centre of mass's velocity in m/s, and the angular velocity in rad/s.
         velocity: V3<F>,
         spin: V3<F>,
     }
 }
 
 impl<F: Lanes> Body<F> {
-    /// A part of a figure in this `state`.
+    /// Fits a rigid body to a `part`'s three points in `state`.
     #[inline(always)]
     pub fn fit(model: &Model, constants: &[F], state: &[F], part: usize) -> Self {
         let (layout, [a, b, c]) = (&model.layout, model.topology.triangles[part]);
@@ -31,7 +31,7 @@ impl<F: Lanes> Body<F> {
         let axes = M3 { x, y, z: x.cross(y) };
         let arm = axes * layout.parts.get(constants, part).centre;
 
-        // Of any velocities, this takes the nearest rigid motion.
+        // The rigid motion nearest to the points' velocities, which need not be rigid.
         let first_rate = layout.velocities.get(state, b) - velocity;
         let second_rate = layout.velocities.get(state, c) - velocity;
         let whirl = (first.cross(first_rate) + second.cross(second_rate)).dot(normal)
@@ -44,7 +44,7 @@ impl<F: Lanes> Body<F> {
         Self { origin, axes, arm, velocity: velocity + rates * triangle.centre, spin }
     }
 
-    /// Of mass.
+    /// The centre of mass.
     #[inline(always)]
     pub fn centre(&self) -> V3<F> {
         self.origin + self.arm
@@ -58,7 +58,7 @@ impl<F: Lanes> Body<F> {
 }
 
 impl Body<f32> {
-    /// A part of a figure in this `state`.
+    /// [`Body::fit`] for a single figure.
     pub fn of(model: &Model, state: &[f32], part: usize) -> Self {
         Self::fit(model, &model.constants, state, part)
     }

@@ -1,8 +1,9 @@
-//! Keeps a pack's parts out of the scenery, with a bounce.
+//! Keeps a pack's parts out of the scenery, with restitution.
 //!
-//! A contact takes part in a substep if it pushed in the last, or if its ball would pass it in this one.
-//! It is an implicit damper that starts from its last impulse (an augmented Lagrangian), so a steady load
-//! does not sink it. It never pushes a ball out: depth is left to depenetration, which keeps no velocity.
+//! A contact is active in a substep if it pushed in the last, or if its sphere would cross the
+//! plane in this one. It is an implicit damper, warm started from its last impulse (an augmented
+//! Lagrangian), so a steady load does not sink in. It never pushes a sphere out: that is left to
+//! depenetration, which adds no velocity.
 
 use super::inputs::Inputs;
 use super::params::{CONTACT_LEN, Contact, SliceParams};
@@ -11,28 +12,29 @@ use crate::lanes::{Lanes, Record, V3, record};
 use std::ops::Range;
 
 record! {
-    /// What a contact does in one substep.
+    /// A contact's term in one substep. Depenetration reuses `impulse` for the correction and
+    /// `closing` for the depth, both in metres.
     struct Term {
-        /// Its ball's centre from the part's origin, and the normal's moment about that origin.
+        /// The sphere's centre from the part's origin, and the normal's moment about that origin.
         arm: V3<F>,
         lever: V3<F>,
-        /// Zero if it takes no part.
+        /// Zero if the contact is inactive.
         stiffness: F,
-        /// Its impulse if the part were to stand still.
+        /// The impulse if the part's velocity were zero.
         impulse: F,
-        /// What it is expected to push with, which friction is sized by.
+        /// The expected normal impulse, which sets the friction limit.
         expected: F,
-        /// How fast the ball was closing on it, in m/s.
+        /// The sphere's closing speed before the solve, in m/s.
         closing: F,
-        /// The speed at which the ball just reaches it, in m/s.
+        /// The closing speed that just closes the gap in this substep, in m/s.
         room: F,
-        /// 1 if it has been left out of this substep, since it pulled.
+        /// 1 if the contact pulled, and so is left out of this substep.
         released: F,
     }
 }
 
 impl<F: Lanes> Term<F> {
-    /// Its impulse along its `normal` on a part that is left with this `velocity`.
+    /// The impulse along `normal`, given the part's solved `velocity`.
     #[inline(always)]
     fn given(&self, normal: V3<F>, velocity: &Spatial<F>) -> F {
         self.impulse
@@ -41,14 +43,14 @@ impl<F: Lanes> Term<F> {
 }
 
 pub(crate) struct Contacts<F> {
-    /// Part by part. A lane with fewer has blank ones.
+    /// The contacts, grouped by part. A lane with fewer than the others is padded with blanks.
     pub rows: Vec<[F; CONTACT_LEN]>,
     /// Where each part's rows are.
     pub ranges: Vec<Range<usize>>,
     pub(super) terms: Vec<Term<F>>,
     /// Whether any surface moves.
     pub(super) moving: bool,
-    /// 1 in the lanes where one does, and 0 in the others.
+    /// 1 in the lanes where a surface moves, and 0 in the others.
     pub(super) driven: F,
 }
 
@@ -57,14 +59,15 @@ impl<F: Lanes> Contacts<F> {
         Self { rows: vec![], ranges: vec![], terms: vec![], moving: false, driven: zero }
     }
 
-    /// Takes the size for this many `parts`, with room for this many `rows`.
+    /// Sizes the buffers for this many `parts`, and reserves this many `rows`.
     pub(super) fn shape(&mut self, parts: usize, rows: usize) {
         self.ranges.resize(parts, 0..0);
         self.rows.reserve(rows.saturating_sub(self.rows.len()));
         self.terms.reserve(rows.saturating_sub(self.terms.len()));
     }
 
-    /// Gets ready, once `rows` and `ranges` are filled. Each comes with its last force for its push.
+    /// Prepares for a slice, once `rows` and `ranges` are filled. Each contact's `push` arrives as
+    /// its last force, and is converted to an impulse.
     #[inline(always)]
     pub(super) fn begin(&mut self, params: &SliceParams<F>) {
         let zero = params.substep.zero();
@@ -79,7 +82,8 @@ impl<F: Lanes> Contacts<F> {
         self.driven = zero.splat(1.0).only(fastest.above(0.0));
     }
 
-    /// Adds those that take part in a substep to the tree, leaving out the released if it is done `again`.
+    /// Adds the active contacts to the tree. Released ones are left out if the substep is being
+    /// solved `again`.
     #[inline(always)]
     pub(super) fn add(&mut self, inputs: &Inputs<'_, F>, again: bool, tree: &mut Tree<F>) {
         let Inputs { model, constants, bodies, params, substep, .. } = *inputs;
@@ -114,7 +118,8 @@ impl<F: Lanes> Contacts<F> {
                     let bounces =
                         arrives & closing.gt(params.bounce_speed) & contact.restitution.above(0.0);
                     target = F::select(bounces, closing * contact.restitution, target);
-                    // It will take at least what would stop its part alone, less what others have taken.
+                    // A new contact takes at least the impulse that would stop its part alone, less
+                    // what the part's earlier contacts have taken.
                     let give = (part.mass * part.softest * (arm - body.arm).cross(normal).square())
                         .plus(1.0);
                     let alone = (closing + target) * part.mass / give;
@@ -142,7 +147,7 @@ impl<F: Lanes> Contacts<F> {
         }
     }
 
-    /// Releases those that would do more `work` than this by pulling, and returns their lanes.
+    /// Releases the contacts that would do more than this `work` by pulling. Returns their lanes.
     #[inline(always)]
     pub(super) fn release(&mut self, tree: &Tree<F>, work: F) -> F::Mask {
         let mut lanes = work.below(0.0);
@@ -160,7 +165,7 @@ impl<F: Lanes> Contacts<F> {
         lanes
     }
 
-    /// Notes what each pushed with, and moves its plane on.
+    /// Records each contact's impulse, and advances its plane by the surface's velocity.
     #[inline(always)]
     pub(super) fn finish(&mut self, tree: &Tree<F>, time: F) {
         for (range, velocity) in self.ranges.iter().zip(&tree.velocities) {
@@ -182,7 +187,7 @@ impl<F: Lanes> Contacts<F> {
         }
     }
 
-    /// The fastest that any ball closed on a surface that pushed it, in m/s.
+    /// The highest closing speed of any contact that pushed, in m/s.
     #[inline(always)]
     pub(super) fn hardest(&self, zero: F) -> F {
         let mut hardest = zero;

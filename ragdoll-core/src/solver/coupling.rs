@@ -1,5 +1,5 @@
-//! Constraints between one lane and another, or between a lane and a point: the contacts in a pile and
-//! with props, and attachments. Each is three rows, solved one after another in the middle of a substep.
+//! Constraints between two lanes, or between a lane and a point: pile contacts, prop contacts and
+//! attachments. Each has three rows. They are solved sequentially, in the middle of a substep.
 
 use super::pack::Pack;
 use super::prop::{Freedom, Speeds};
@@ -11,44 +11,46 @@ use crate::rig::Model;
 use glam::{Vec3, Vec3A};
 use std::ops::Range;
 
-/// Passes over them all, and those that stubborn ones get first.
+/// Passes over all couplings, and the extra passes that slowly converging ones get first.
 const PASSES: usize = 4;
 const STUBBORN_PASSES: usize = 40;
-/// The most passes with props, and the change of energy in one that ends them, in J/kg.
+/// The most passes with props, and the change of energy in a pass that counts as converged, in
+/// J/kg.
 const THOROUGH_PASSES: usize = 48;
 const CONVERGED: f32 = 1e-9;
 
 /// Where a coupling acts.
 #[derive(Clone, Copy)]
 pub(crate) enum End<'a> {
-    /// At `arm` from the origin of a `part`, of the `figure` that [`Couplings::take`] gave this number.
+    /// At `arm` from the origin of a `part`, of the `figure` that [`Couplings::take`] gave this
+    /// number.
     Part { model: &'a Model, figure: usize, part: usize, arm: Vec3 },
     /// At `arm` from the centre of the prop that [`Couplings::take_prop`] gave this `place`.
     Prop { freedom: &'a Freedom, place: usize, arm: Vec3 },
 }
 
-/// What a coupling does about the speed of its first end against its second.
+/// How a coupling constrains the velocity of its first end relative to its second.
 #[derive(Clone, Copy)]
 pub(crate) enum Law {
-    /// Keeps it at least this `velocity` along a normal, with an impulse of at `most` this. Across the normal,
-    /// `friction` takes it toward that.
+    /// Keeps the normal component at least that of `velocity`, with an impulse of up to `most`.
+    /// `friction` drives the tangential components toward those of `velocity`.
     Contact { normal: Vec3, velocity: Vec3, friction: f32, most: f32, parting: Parting },
-    /// Makes it this `velocity`, with an impulse of at `most` this.
+    /// Drives the relative velocity to `velocity`, with an impulse of up to `most`.
     Point { velocity: Vec3, most: f32 },
-    /// Makes its turning this `spin`, with an angular impulse of at `most` this.
+    /// Drives the relative spin to `spin`, with an angular impulse of up to `most`.
     Turn { spin: Vec3, most: f32 },
-    /// Damps its turning against a `spin`, with this angular impulse for each rad/s.
+    /// Damps the relative spin toward `spin`. `stiffness` is the angular impulse per rad/s.
     Damper { spin: Vec3, stiffness: f32 },
 }
 
-/// The share of a depth that is undone per second, and the most speed of that, in m/s.
+/// The share of a penetration that is undone per second, and the highest separation speed, in m/s.
 const PARTING_RATE: f32 = 10.0;
 const FASTEST_PARTING: f32 = 0.5;
-/// The most force of that at one contact, for each kilogram of the figure, in m/s². Limbs can be so entwined that
-/// nothing parts them, and a boundless force would stir them for ever.
+/// The greatest separating force at one contact, over the figure's mass, in m/s². Limbs can be too
+/// entwined to part, and an unbounded force would stir them for ever.
 const PARTING_FORCE: f32 = 5.0;
 
-/// How a contact that is too deep is opened: by this much more `speed`, with an impulse of at `most` this.
+/// How a penetrating contact is separated: by this extra `speed`, with an impulse of up to `most`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Parting {
     speed: f32,
@@ -66,9 +68,9 @@ impl Parting {
 /// What a coupling did.
 #[derive(Clone, Copy)]
 pub(crate) struct Impulses {
-    /// On its first end.
+    /// The impulse on the first end.
     pub impulse: Vec3,
-    /// The velocity that it fell short by, in m/s.
+    /// How far the relative velocity fell short of its target, in m/s.
     pub shortfall: Vec3,
 }
 
@@ -76,21 +78,21 @@ struct Coupling {
     law: Law,
     /// The directions of its rows.
     basis: [Vec3; 3],
-    /// Where its responses are, over both ends.
+    /// The range of its responses, for both ends.
     responses: Range<usize>,
-    /// What the rows do to each other's speeds.
+    /// The inverse effective mass matrix of the three rows.
     give: Symmetric<f32>,
-    /// Along the basis: the speeds that it aims at, and its impulse so far.
+    /// The target velocity and the accumulated impulse, in the basis.
     target: Vec3,
     impulse: Vec3,
-    /// What its last pass changed that by, and the direction in which passes have been taking it.
+    /// The last pass's change to the impulse, and the conjugate gradient's search direction.
     step: Vec3,
     search: Vec3,
 }
 
 /// Working memory.
 pub(crate) struct Couplings {
-    /// For each figure that takes part: its slider, and where its joints' factors and its speeds start.
+    /// For each figure: its slider's factor, the range of its joints' factors, and its first speed.
     trees: Vec<(Cholesky<f32>, Range<usize>, usize)>,
     factors: Vec<Factor<f32>>,
     speeds: Vec<Vec3A>,
@@ -111,8 +113,8 @@ impl Couplings {
         }
     }
 
-    /// Makes room for this many `figures` of this many `parts` in a tree of this `depth`, and this many `couplings`
-    /// with this many `part_ends` in all.
+    /// Reserves room for `figures` that each have this many `parts` in a tree of this `depth`, and
+    /// for `couplings` that have `part_ends` ends on parts in all.
     pub fn reserve(
         &mut self,
         figures: usize,
@@ -126,7 +128,8 @@ impl Couplings {
         self.stubborn.reserve(figures * 2 * MAX_GRIPS);
         self.speeds.reserve(figures * (parts + 1 + 2 * MAX_PROPS));
         self.all.reserve(couplings);
-        // Any end has two: a prop's, or the root's and its slider's. A part also has one for each joint above it.
+        // Every end has two responses: a prop's, or the root's and the slider's. An end on a part
+        // also has one for each joint above it.
         self.responses.reserve(couplings * 2 * 2 + part_ends * depth);
     }
 
@@ -139,7 +142,8 @@ impl Couplings {
         self.stubborn.clear();
     }
 
-    /// Takes the figure in a `lane` of a pack whose substep is open. Returns its number here.
+    /// Copies in the figure in a `lane` of a pack whose substep is open. Returns the figure's
+    /// number.
     pub fn take<F: Lanes>(&mut self, pack: &Pack<F>, lane: usize) -> usize {
         let (wide, first) = (&pack.tree, self.factors.len());
         self.factors.extend(wide.factors.iter().map(|factor| factor.one(lane)));
@@ -148,25 +152,26 @@ impl Couplings {
         self.trees.len() - 1
     }
 
-    /// Takes a prop with these `speeds`. Returns its place here.
+    /// Adds a prop with these `speeds`. Returns its place among the speeds.
     pub fn take_prop(&mut self, speeds: Speeds) -> usize {
         self.speeds.extend(speeds.map(Vec3A::from));
         self.speeds.len() - 2
     }
 
-    /// Those of the prop at `place`.
+    /// The speeds of the prop at `place`.
     pub fn prop_speeds(&self, place: usize) -> Speeds {
         [place, place + 1].map(|place| Vec3::from(self.speeds[place]) + Vec3::ZERO)
     }
 
-    /// Gives the figure with this `number` back to its lane.
+    /// Copies the speeds of the figure with this `number` back to its lane.
     pub fn give_back<F: Lanes>(&self, number: usize, pack: &mut Pack<F>, lane: usize) {
         for (wide, &own) in pack.tree.speeds.iter_mut().zip(&self.speeds[self.trees[number].2..]) {
             wide.set_lane(lane, Vec3::from(own).into());
         }
     }
 
-    /// Adds one that starts from an `impulse`, and returns its number. With no second end it acts against the world.
+    /// Adds a coupling, warm started from `impulse`, and returns its number. With no second end it
+    /// acts against the world.
     pub fn add(
         &mut self,
         law: Law,
@@ -191,8 +196,8 @@ impl Couplings {
         self.close(law, basis, start, target, impulse)
     }
 
-    /// Adds one that keeps the speeds of the prop at `place` along a unit `direction` at `least` this, with an impulse of at
-    /// `most` this.
+    /// Adds a coupling that keeps the speeds of the prop at `place`, along a unit `direction`, at
+    /// or above `least`, with an impulse of up to `most`.
     pub fn add_resistance(
         &mut self,
         place: usize,
@@ -212,8 +217,8 @@ impl Couplings {
         self.close(law, Vec3::AXES, start, Vec3::ZERO, Vec3::ZERO)
     }
 
-    /// Appends what a unit impulse along each of a `basis`, or about it if it `turns`, does at an `end`. Returns the
-    /// velocity that the end has beside that which its speeds give.
+    /// Appends an `end`'s responses to a unit impulse along each axis of `basis`, or about it if
+    /// `turns`. Returns the end's bias velocity, which its scaled speeds leave out.
     #[inline(always)]
     fn add_end(&mut self, end: End<'_>, basis: [Vec3; 3], turns: bool) -> Vec3 {
         match end {
@@ -255,7 +260,7 @@ impl Couplings {
         );
     }
 
-    /// Makes one of the responses from `start` on.
+    /// Makes a coupling from the responses at `start` and after, and applies its warm start.
     #[inline(always)]
     fn close(
         &mut self,
@@ -283,7 +288,8 @@ impl Couplings {
         self.all.len() - 1
     }
 
-    /// Has the one with this `number` met many times. Two grips near each other undo most of each other's work.
+    /// Gives the coupling with this `number` extra passes. Two grips near each other undo most of
+    /// each other's work.
     pub fn insist(&mut self, number: usize) {
         self.stubborn.push(number);
     }
@@ -301,9 +307,10 @@ impl Couplings {
         }
     }
 
-    /// Goes on until they are all met, for a figure of this `mass`. Plain passes would take hundreds to pass its weight
-    /// through a light prop, so each is carried on along the way that they are going (Silcowitz-Hansen, Niebe and
-    /// Erleben, *A nonsmooth nonlinear conjugate gradient method for interactive contact force problems*, 2010).
+    /// Iterates to convergence, for a figure of this `mass`. Plain Gauss-Seidel would take hundreds
+    /// of passes to carry its weight through a light prop, so each pass is extrapolated
+    /// (Silcowitz-Hansen, Niebe and Erleben, *A nonsmooth nonlinear conjugate gradient method for
+    /// interactive contact force problems*, 2010).
     pub fn converge(&mut self, mass: f32) {
         let mut last = 0.0;
         for pass in 1..=THOROUGH_PASSES {
@@ -327,12 +334,12 @@ impl Couplings {
         }
     }
 
-    /// The impulse that the one with this `number` gave its first end.
+    /// The impulse that the coupling with this `number` gave its first end.
     pub fn impulse(&self, number: usize) -> Vec3 {
         self.all[number].outward(self.all[number].impulse)
     }
 
-    /// What the one with this `number` did.
+    /// The impulse and shortfall of the coupling with this `number`.
     pub fn result(&self, number: usize) -> Impulses {
         let coupling = &self.all[number];
         Impulses {
@@ -343,7 +350,7 @@ impl Couplings {
 }
 
 impl Coupling {
-    /// A vector along its basis, in world space.
+    /// Converts a vector from the coupling's basis to world space.
     fn outward(&self, own: Vec3) -> Vec3 {
         let [x, y, z] = self.basis;
         // A negative zero would depend on a pack's other lanes.
@@ -378,7 +385,7 @@ impl Coupling {
                     .max(0.0)
                     .min(most);
                 let lack = lack - Vec3::new(0.0, products.z, products.y) * (push - self.impulse.x);
-                // No way across the normal gives more than this, so the step cannot overshoot.
+                // An upper bound on any tangent's inverse mass, so the step cannot overshoot.
                 let softest = diagonal.y.max(diagonal.z) + products.x.abs() + 1e-20;
                 let tangent = (self.impulse + lack / softest).with_x(0.0);
                 tangent.clamp_length_max(friction * push).with_x(push)

@@ -1,6 +1,7 @@
-//! Takes one dangle through a step: a damped pendulum on a joint that is moved for it.
+//! Takes one dangle through a step: a damped pendulum on a joint that the figure moves.
 //!
-//! Lengths are at the rig's own size, and vectors are along the world's axes unless they say otherwise.
+//! Lengths are at the rig's own size, and vectors are along the world's axes unless they say
+//! otherwise.
 
 use crate::limits::MAX_RIG_SIZE;
 use crate::math;
@@ -8,22 +9,22 @@ use crate::pose::{Cluster, Link, Outline, Swing};
 use crate::skeleton::DangleKind;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec2};
 
-/// The weight that a dangle's stiffness is measured against, in m/s².
+/// The gravity that a dangle's stiffness is measured against, in m/s².
 const EARTH: f32 = 9.81;
-/// Its damping ratio, and its natural frequency at full strength in rad/s.
+/// A dangle's damping ratio, and its natural frequency at full muscle strength, in rad/s.
 const DAMPING: f32 = 0.6;
 const TONED: f32 = 32.0;
-/// The fastest that it turns, that it leaves a jam, and that gear goes back to its place, in rad/s.
+/// The highest speeds of swinging, of escaping a jam, and of gear returning to its place, in rad/s.
 const FASTEST: f32 = 25.0;
 const ESCAPING: f32 = 15.0;
 const RETURNING: f32 = 1.5;
-/// The most turns that take it out of its contacts in one step, and the largest, in radians.
+/// The most corrections out of contact in one step, and the largest one, in radians.
 const ROUNDS: usize = 5;
 const LARGEST_TURN: f32 = 0.35;
-/// As shares of its reach: a depth that is not worth mending, and one at which it is jammed.
+/// As shares of a dangle's reach: the allowed penetration, and the depth that counts as a jam.
 const SLOP: f32 = 0.002;
 const JAMMED: f32 = 0.03;
-/// The steps that are left out for one that lies still, between those that check on it.
+/// The steps that a resting dangle skips between checks.
 const IDLE_STEPS: u8 = 3;
 
 /// A plane that one cluster must stay in front of.
@@ -31,26 +32,26 @@ const IDLE_STEPS: u8 = 3;
 pub(crate) struct Barrier {
     pub cluster: usize,
     pub normal: Vec3,
-    /// Along that, from the link's joint.
+    /// The plane's distance from the link's joint, along the normal.
     pub offset: f32,
 }
 
 /// What a link hangs from.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Mount {
-    /// The rotation that it has before it swings.
+    /// The link's rotation with no swing.
     pub neutral: Quat,
-    /// Of its joint.
+    /// The velocity of the link's joint.
     pub velocity: Vec3,
     pub gravity: Vec3,
-    /// The strength of the muscles that hold it up, 0 to 1.
+    /// The strength of the muscles that hold the link up, 0 to 1.
     pub strength: f32,
 }
 
 pub(crate) struct Pendulum<'a> {
     pub link: &'a Link,
     pub outline: &'a Outline,
-    /// Every link's.
+    /// The clusters of all links.
     pub clusters: &'a [Cluster],
     pub mount: Mount,
 }
@@ -63,13 +64,13 @@ struct Depth {
     normal: Vec3,
 }
 
-/// `turn`, turned on by a rotation vector that is well under a radian long. It is not of unit length.
+/// `turn`, rotated further by a rotation vector well under a radian long. Not normalised.
 #[inline]
 fn turned(turn: Quat, by: Vec3) -> Quat {
     math::compose_wide(Quat::from_vec4((by * 0.5).extend(1.0)), turn)
 }
 
-/// About the rotation vector from one turn to another.
+/// The approximate rotation vector from one rotation to another.
 #[inline]
 fn between(from: Quat, to: Quat) -> Vec3 {
     let turn = math::compose_wide(to, from.conjugate());
@@ -77,7 +78,7 @@ fn between(from: Quat, to: Quat) -> Vec3 {
 }
 
 impl Pendulum<'_> {
-    /// Moves a `swing` on for a `time`, as if nothing were in its way.
+    /// Advances a `swing` by `time`, ignoring contacts.
     #[inline]
     pub fn predict(&self, swing: &mut Swing, time: f32) {
         let (Outline { centre, gyration, .. }, Mount { neutral, velocity, gravity, strength }) =
@@ -106,7 +107,8 @@ impl Pendulum<'_> {
         swing.turn[0] = self.limit(turned(turn, change));
     }
 
-    /// Moves the `barriers` of a chain whose very root is behind them, and returns what takes that out. No turn could.
+    /// Returns the translation that lifts a hanging chain's root out of the `barriers`, which no
+    /// rotation could do, and makes them relative to the lifted root.
     pub fn lift(&self, barriers: &mut [Barrier]) -> Vec3 {
         let deepest = barriers.iter().max_by(|a, b| a.offset.total_cmp(&b.offset));
         let is_root = self.link.kind == DangleKind::Hanging && self.link.parent.is_none();
@@ -118,7 +120,8 @@ impl Pendulum<'_> {
         lift
     }
 
-    /// Turns a predicted `swing` out of the `body`, and then out of the `scenery`, and finds its new spin.
+    /// Turns a predicted `swing` out of the `body`, and then out of the `scenery`, and finds its
+    /// new spin.
     #[inline]
     pub fn correct(
         &self,
@@ -128,13 +131,14 @@ impl Pendulum<'_> {
         time: f32,
     ) {
         let predicted = swing.turn[0];
-        // What is worn or held is pushed aside by whatever no turn clears. A wrist does not stretch.
+        // Worn or held things are translated out of any depth that rotation leaves. Hands and feet
+        // are not, since a wrist does not stretch.
         let (mut left, slips) = (Depth::default(), self.link.kind != DangleKind::Extremity);
         if swing.escape.is_none() {
             let turn = body.iter().fold(predicted, |turn, barrier| self.lean_on(turn, barrier));
             (swing.turn[0], left) = self.clear(turn, scenery, false);
             if left.depth > JAMMED * self.outline.reach {
-                self.look_for_escape(swing, left.depth, scenery);
+                self.try_escape(swing, left.depth, scenery);
             }
         } else if slips {
             left = self.deepest(predicted, scenery, false);
@@ -145,7 +149,7 @@ impl Pendulum<'_> {
             Vec3::ZERO
         };
         swing.slip[0] = math::rotate(self.mount.neutral.conjugate(), slip);
-        // What it touches takes its speed, and gives it none.
+        // Any correction zeroes the spin, so a contact never adds speed.
         let (is_free, turn) = (swing.turn[0] == predicted, between(before, swing.turn[0]));
         let spin = turn * (f32::from(is_free) / time);
         swing.spin = math::rotate(self.mount.neutral, spin.clamp_length_max(FASTEST));
@@ -153,7 +157,8 @@ impl Pendulum<'_> {
         swing.idle = IDLE_STEPS * u8::from(is_lying);
     }
 
-    /// Whether a `swing` needs no step of this `time`: it lies still, on a part that hardly moves with its `spin`.
+    /// Whether a `swing` can skip a step of this `time`: it lies still, and its part, which has
+    /// this `spin`, hardly moves.
     #[inline]
     pub fn is_idle(&self, swing: &Swing, spin: Vec3, time: f32) -> bool {
         let (reach, slow) = (self.outline.reach, SLOP / time);
@@ -163,8 +168,9 @@ impl Pendulum<'_> {
                 < (slow * reach) * (slow * reach)
     }
 
-    /// Tries one end of one range. A foot whose toes are tucked under has to go through the floor to point.
-    fn look_for_escape(&self, swing: &mut Swing, depth: f32, barriers: &[Barrier]) {
+    /// Tries the next pose in turn as a way out of a jam: one end of one range, or neutral. A foot
+    /// with its toes tucked under must pass through the floor to straighten.
+    fn try_escape(&self, swing: &mut Swing, depth: f32, barriers: &[Barrier]) {
         let trial = usize::from(swing.tries % 7);
         swing.tries = (trial as u8 + 1) % 7;
         let end = Vec3::AXES
@@ -175,8 +181,8 @@ impl Pendulum<'_> {
         swing.escape = (left.depth < 0.5 * depth).then_some(goal);
     }
 
-    /// The turn near `turn` that is least deep behind the `barriers`. If it is `far` from where those were
-    /// found, each stops every cluster.
+    /// The rotation near `turn` that penetrates the `barriers` least. If `turn` is `far` from where
+    /// they were found, every barrier applies to every cluster of the link.
     fn clear(&self, mut turn: Quat, barriers: &[Barrier], far: bool) -> (Quat, Depth) {
         if barriers.is_empty() {
             return (turn, Depth::default());
@@ -185,7 +191,7 @@ impl Pendulum<'_> {
         let mut last = best.1;
         let (slop, mut before) = (SLOP * self.outline.reach, 0.0);
         for _ in 0..ROUNDS {
-            // It is clear, or the end of its range holds it where it is.
+            // The link is clear, or a limit stops further progress.
             if last.depth < slop || (last.depth - before).abs() < slop {
                 break;
             }
@@ -198,7 +204,7 @@ impl Pendulum<'_> {
         best
     }
 
-    /// Turns the middle of a cluster out of the body.
+    /// Turns a cluster's centre out of the figure's body.
     fn lean_on(&self, turn: Quat, &Barrier { cluster, normal, offset }: &Barrier) -> Quat {
         let arm = math::rotate(
             math::compose_wide(self.mount.neutral, turn),
@@ -222,7 +228,7 @@ impl Pendulum<'_> {
             (math::compose_wide(self.mount.neutral, turn), Depth::default());
         let (mut met, mut last) = (None, None::<(Vec3, Vec3)>);
         for &Barrier { cluster, normal, offset } in barriers {
-            // Most of a link's barriers are one face.
+            // Most of a link's barriers lie on one face, so reuse the last local normal.
             let local = last
                 .filter(|it| it.0 == normal)
                 .map_or_else(|| math::rotate(rotation.conjugate(), normal), |it| it.1);
@@ -244,11 +250,12 @@ impl Pendulum<'_> {
         Depth { arm: math::rotate(rotation, cluster.point_at(local, lowest)), ..deepest }
     }
 
-    /// The nearest turn within its ranges, where those of its two swings span an ellipse. `turn` may have any length.
+    /// The nearest rotation within the link's limits: a twist range and an elliptical swing cone.
+    /// `turn` need not be normalised.
     #[inline(always)]
     fn limit(&self, turn: Quat) -> Quat {
         let Link { axes, limits: [least, most], .. } = *self.link;
-        // The tangents of half of its twist, and of its swings before that.
+        // Swing-twist decomposition, in tangents of half angles.
         let own = math::rotate(axes.conjugate(), turn.xyz())
             * turn.w.abs().max(1e-3).copysign(turn.w).recip();
         let swing = vec2(own.x + own.z * own.y, own.z - own.x * own.y) / (1.0 + own.y * own.y);

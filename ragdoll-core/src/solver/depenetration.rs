@@ -1,10 +1,11 @@
 //! Brings a figure out of scenery, out of itself and within its limits, after each slice.
 //!
-//! It moves the parts as little as their masses allow and leaves their velocities alone, so no depth can
-//! throw a body. What a slice's own speed can have caused is undone at once, and anything deeper gently.
+//! The correction is the least mass-weighted displacement, and leaves velocities alone, so no depth
+//! can launch a figure. Errors that the slice's own speed can have caused are undone at once, and
+//! deeper ones gradually.
 //!
-//! Some errors cannot be undone, as in a gap that is too narrow. Steps that get nowhere are therefore
-//! made ever smaller, as in a trust-region method, and the figure comes to rest as it is.
+//! Some errors cannot be undone, as in a gap that is too narrow. Corrections that make no progress
+//! therefore shrink, as in a trust-region method, and the figure comes to rest as it is.
 
 use super::bodies::Bodies;
 use super::contacts::Contacts;
@@ -20,8 +21,8 @@ use crate::rig::{Carry, Connection, Model};
 /// The errors that are left alone: in metres at the size of a human, and in radians.
 const DEPTH_SLOP: f32 = 0.0015;
 const ANGLE_SLOP: f32 = 0.008;
-/// The share of an old error that is undone per second, and the least and the most speed of that: in
-/// m/s at the size of a human, and in rad/s.
+/// The share of an old error that is undone per second, and the lowest and highest speeds of
+/// correction: in m/s at the size of a human, and in rad/s.
 const RATE: f32 = 10.0;
 const SPEEDS: [f32; 2] = [0.15, 0.85];
 const SPINS: [f32; 2] = [0.6, 2.2];
@@ -30,16 +31,17 @@ const LEVER: f32 = 0.3;
 /// The most that a part is turned at once, in radians.
 const LARGEST_TURN: f32 = 0.3;
 
-/// How much heavier a part is made against gravity, as a multiple of its mass. A foot in the floor is then freed by
-/// bending the leg if it can be, since to lift the body adds energy. That is in full for corrections that sum to this,
-/// in metres at the size of a human. A slight error is undone the shortest way, or whatever bears a load would creep sideways.
+/// The mass added to a part along gravity, as a multiple of its own. A foot in the floor is then
+/// freed by bending the leg if possible, since lifting the body adds energy. The cost applies in
+/// full once the corrections sum to `GROSS`, in metres at the size of a human. A slight error is
+/// undone the shortest way, or a loaded part would creep sideways.
 const LIFTING_COST: f32 = 3.0;
 const GROSS: f32 = 0.02;
-/// The most energy that a correction may seem to add as it is drawn, in J/kg.
+/// The most energy that a correction may appear to add, when seen as motion, in J/kg.
 const SEEMING_GAIN: f32 = 0.13;
 
-/// What trust is multiplied by after a correction that fails, after one that works, and with nothing to
-/// correct.
+/// What trust is multiplied by after a correction that fails, after one that works, and with
+/// nothing to correct.
 const TRUST_LOSS: f32 = 0.7;
 const TRUST_GAIN: f32 = 1.3;
 const IDLE_GAIN: f32 = 1.05;
@@ -47,12 +49,12 @@ const LEAST_TRUST: f32 = 0.002;
 
 /// Sizes the correction of each error, and sums them.
 pub(super) struct Errors<F> {
-    /// The slice's length, less as it is doubted, in seconds.
+    /// The slice's length times the trust, in seconds.
     time: F,
     scale: F,
     fresh_depth: F,
     fresh_angle: F,
-    /// Of the errors beyond their slop, and of their corrections, in metres.
+    /// The sums of the errors beyond their slop, and of their corrections, in metres.
     total: F,
     corrected: F,
 }
@@ -66,18 +68,18 @@ impl<F: Lanes> Errors<F> {
         Self { time, scale, fresh_depth, fresh_angle, total: zero, corrected: zero }
     }
 
-    /// How far to undo a `depth`.
+    /// Adds a `depth` to the sums, and returns its correction.
     #[inline(always)]
-    fn depth(&mut self, depth: F) -> F {
+    fn add_depth(&mut self, depth: F) -> F {
         let (slop, pace) =
             (self.scale.times(DEPTH_SLOP).lesser(depth.splat(2.0 * DEPTH_SLOP)), self.scale.sqrt());
         let speed = depth.times(RATE).greater(pace.times(SPEEDS[0])).lesser(pace.times(SPEEDS[1]));
         self.count(depth, slop, speed * self.time + self.fresh_depth, depth.splat(1.0))
     }
 
-    /// How far to undo an `angle`.
+    /// Adds an `angle` to the sums, and returns its correction.
     #[inline(always)]
-    fn angle(&mut self, angle: F) -> F {
+    fn add_angle(&mut self, angle: F) -> F {
         let spin = angle.times(RATE).at_least(SPINS[0]).lesser(angle.splat(SPINS[1]));
         self.count(
             angle,
@@ -89,26 +91,27 @@ impl<F: Lanes> Errors<F> {
 
     #[inline(always)]
     fn count(&mut self, error: F, slop: F, most: F, weight: F) -> F {
-        // Well within the slop, so that it is not needed again at once.
+        // Aim well within the slop, so that another correction is not needed at once.
         let correction = (error - slop.times(0.3)).lesser(most).only(error.gt(slop));
         self.total = self.total + (error - slop).at_least(0.0) * weight;
         self.corrected = self.corrected + correction * weight;
         correction
     }
 
-    /// The lanes that have any.
+    /// The lanes that have an error beyond its slop.
     #[inline(always)]
     fn lanes(&self) -> F::Mask {
         self.total.above(0.0)
     }
 
-    /// The sum of the corrections, in metres. Above zero in just those lanes.
+    /// The sum of the corrections, in metres. Positive only in the lanes that have an error.
     #[inline(always)]
     pub fn corrected(&self) -> F {
         self.corrected.only(self.lanes())
     }
 
-    /// Doubts more if the errors are greater than the last correction promised, and otherwise less.
+    /// Updates the trust: lower if the errors exceed what the last correction promised, and
+    /// otherwise higher.
     #[inline(always)]
     pub fn review(&self, carry: &Carry<F>) -> Carry<F> {
         let (trust, one) = ((-carry.doubt).plus(1.0), self.total.splat(1.0));
@@ -119,7 +122,7 @@ impl<F: Lanes> Errors<F> {
         Carry { doubt: one - trust, promised, ..*carry }
     }
 
-    /// Sizes the contacts' corrections, in their terms. Returns the greatest depth that would be left.
+    /// Sizes the contacts' corrections, into their terms. Returns the greatest uncorrected depth.
     #[inline(always)]
     pub fn measure_contacts(&mut self, contacts: &mut Contacts<F>, bodies: &Bodies<F>) -> F {
         let mut deepest = self.total.zero();
@@ -130,28 +133,28 @@ impl<F: Lanes> Errors<F> {
                 let contact = Contact::read(row);
                 term.arm = placed.body.axes * contact.centre;
                 let depth = contact.offset - contact.normal.dot(placed.body.origin + term.arm);
-                (term.impulse, term.closing) = (self.depth(depth), depth);
+                (term.impulse, term.closing) = (self.add_depth(depth), depth);
                 deepest = deepest.greater(depth);
             }
         }
         deepest
     }
 
-    /// Sizes the limits' corrections, in their stops.
+    /// Sizes the limits' corrections, into each stop's `impulse`.
     #[inline(always)]
     pub fn measure_limits(&mut self, model: &Model, constants: &[F], joints: &mut Joints<F>) {
         for (index, (measure, joint)) in
             joints.measures.iter_mut().zip(&model.topology.joints).enumerate()
         {
             let limited = model.layout.joints.get(constants, index).limit_stiffness.above(0.0);
-            measure.range.impulse = self.angle(measure.range.excess.only(limited));
+            measure.range.impulse = self.add_angle(measure.range.excess.only(limited));
             if !joint.hinge {
-                measure.swing.impulse = self.angle(measure.swing.excess.only(limited));
+                measure.swing.impulse = self.add_angle(measure.swing.excess.only(limited));
             }
         }
     }
 
-    /// Sizes the correction of each of the figure's own gaps.
+    /// Sizes the correction of each self-contact and tendon.
     #[inline(always)]
     pub fn measure_gaps(
         &mut self,
@@ -166,15 +169,15 @@ impl<F: Lanes> Errors<F> {
         for index in 0..own.count(model) {
             let gap = own.gap(index, model, constants, bodies, params);
             corrections.push(if gap.is_angle() {
-                self.angle(-gap.width)
+                self.add_angle(-gap.width)
             } else {
-                self.depth(-gap.width)
+                self.add_depth(-gap.width)
             });
         }
     }
 }
 
-/// Adds to the tree the [`LIFTING_COST`], for all that is to be `corrected`.
+/// Adds the [`LIFTING_COST`] to the tree, given the sum of the corrections, `corrected`.
 #[inline(always)]
 pub(super) fn add_lifting_cost<F: Lanes>(
     model: &Model,
@@ -224,7 +227,7 @@ pub(super) fn add_contacts<F: Lanes>(
     }
 }
 
-/// The same for the limits.
+/// Adds to the tree the limits that are to be corrected, and those that bear a load.
 #[inline(always)]
 pub(super) fn add_limits<F: Lanes>(
     model: &Model,
@@ -257,7 +260,7 @@ pub(super) fn add_limits<F: Lanes>(
     }
 }
 
-/// Makes a row of each of the figure's own gaps that is near.
+/// Adds a row for each self-contact and tendon that is nearly closed.
 #[inline(always)]
 pub(super) fn add_gaps<F: Lanes>(
     &Inputs { model, constants, bodies, params, .. }: &Inputs<'_, F>,
@@ -282,8 +285,8 @@ pub(super) fn add_gaps<F: Lanes>(
     }
 }
 
-/// The share of the tree's correction that turns no part too far, and does not look like a shove. Lanes
-/// that are `driven` by a moving surface are being shoved anyway.
+/// The share of the tree's correction that turns no part too far, and does not look like a shove.
+/// Lanes that are `driven` by a moving surface are being shoved anyway.
 #[inline(always)]
 pub(super) fn safe_share<F: Lanes>(
     model: &Model,
@@ -295,7 +298,7 @@ pub(super) fn safe_share<F: Lanes>(
 ) -> F {
     let (zero, rate) = (driven.zero(), (params.substep * params.substeps).inverse());
     let mut largest = zero.splat(LARGEST_TURN * LARGEST_TURN);
-    // A share of it seems to add `share * linear + share² * square / 2`, in joules.
+    // A share of the correction appears to add `share * linear + share² * square / 2` joules.
     let (mut linear, mut square) = (zero, zero);
     for (index, (step, placed)) in tree.velocities.iter().zip(&bodies.placed).enumerate() {
         let (motion, mass) =
@@ -313,8 +316,8 @@ pub(super) fn safe_share<F: Lanes>(
     (zero.splat(LARGEST_TURN) / largest.sqrt()).lesser(gentle + driven)
 }
 
-/// The share of the tree's correction that leaves no contact deeper than all that was `corrected`. A small
-/// lever at an elbow could otherwise swing a hand into the ground.
+/// The share of the tree's correction that pushes no contact in by more than `corrected`, the sum
+/// of the corrections. A short lever at an elbow could otherwise swing a hand into the ground.
 #[inline(always)]
 pub(super) fn harmless_share<F: Lanes>(contacts: &Contacts<F>, corrected: F, tree: &Tree<F>) -> F {
     let mut share = corrected.splat(1.0);

@@ -1,8 +1,8 @@
 //! Friction between a part and scenery, and the pin that holds a part still.
 //!
-//! Friction acts once for each part, at its centre of pressure, so what it must remember belongs to the
-//! part. While it holds, it is an implicit damper that starts from its last impulse, and so does not
-//! creep. While it slips, it is the damper that gives its limit at the last speed.
+//! Friction acts once for each part, at the centre of pressure, so its warm start is stored with
+//! the part. Static friction is a warm-started implicit damper, and so does not creep. Sliding
+//! friction is the damper that gives the friction limit at the last speed.
 
 use super::contacts::Contacts;
 use super::inputs::Inputs;
@@ -16,8 +16,8 @@ const ROLLING: f32 = 0.3;
 /// A pin's stiffness, as a multiple of a contact's.
 const PIN: f32 = 30.0;
 
-/// The stiffness of dry friction for a substep, and the impulse that it starts from. `limit` is the
-/// greatest impulse, and `last` and `speed` are those of the substep before.
+/// The stiffness and warm-start impulse of Coulomb friction for a substep. `limit` is the greatest
+/// impulse; `last` and `speed` are the previous substep's impulse and slip velocity.
 #[inline(always)]
 pub(super) fn dry<F: Lanes>(limit: F, inverse_speed: F, last: V3<F>, speed: V3<F>) -> (F, V3<F>) {
     let stiffness = limit * inverse_speed;
@@ -25,7 +25,7 @@ pub(super) fn dry<F: Lanes>(limit: F, inverse_speed: F, last: V3<F>, speed: V3<F
     (stiffness * share, last * share)
 }
 
-/// An `impulse` that is no greater than `limit`.
+/// `impulse`, clamped in length to `limit`.
 #[inline(always)]
 pub(super) fn bounded<F: Lanes>(impulse: V3<F>, limit: F) -> V3<F> {
     impulse * (limit / impulse.length()).lesser(limit.splat(1.0))
@@ -35,18 +35,18 @@ record! {
     /// What a part's friction does in one substep.
     struct Term {
         /// The centre of pressure from the part's origin, and the mean normal. Between opposed
-        /// surfaces that is short, and friction acts in every direction.
+        /// surfaces the mean is short, so friction acts in every direction.
         arm: V3<F>,
         normal: V3<F>,
-        /// Against sliding: its stiffness, its impulse on a part that stands still, and its limit.
+        /// Sliding friction: its stiffness, its impulse at zero velocity, and its limit.
         stiffness: F,
         impulse: V3<F>,
         limit: F,
-        /// The same against rolling and spinning.
+        /// The same for rolling and spinning friction.
         turn_stiffness: F,
         turn_impulse: V3<F>,
         turn_limit: F,
-        /// The normal times the stiffness that spinning about it meets beside that.
+        /// The normal, times the extra stiffness against spinning about the normal.
         about_normal: V3<F>,
         /// The surface's velocity, and the limit that the patch's width adds to spinning.
         carried: V3<F>,
@@ -69,7 +69,7 @@ impl<F: Lanes> Friction<F> {
         self.terms.resize(parts, Term::filled(zero));
     }
 
-    /// Finds where each part will be pressed, and how hard.
+    /// Finds each part's centre of pressure and friction limits, from the expected impulses.
     #[inline(always)]
     pub fn find(&mut self, contacts: &Contacts<F>, params: &SliceParams<F>) {
         let (zero, pinned) = (params.substep.zero(), F::any(params.pinned.above(-0.5)));
@@ -101,7 +101,8 @@ impl<F: Lanes> Friction<F> {
             }
             let share = total.plus(1e-25).inverse();
             (term.arm, term.normal, term.carried) = (arm * share, normal * share, carried * share);
-            // Flesh flattens where it lies, so it resists rolling a little, and spinning as a patch would.
+            // Flesh flattens where it lies, so it resists rolling a little, and spinning as a patch
+            // would.
             let spread = (square_arm * share - term.arm.square()).at_least(0.0).sqrt();
             (term.limit, term.turn_limit, term.spin_limit) =
                 (limit, radius.times(ROLLING), limit * spread);
@@ -109,7 +110,7 @@ impl<F: Lanes> Friction<F> {
         }
     }
 
-    /// Adds it to the tree.
+    /// Adds each touching or pinned part's friction to the tree.
     #[inline(always)]
     pub fn add(&mut self, inputs: &Inputs<'_, F>, tree: &mut Tree<F>) {
         let Inputs { model, constants, state, bodies, params, substep } = *inputs;
@@ -181,7 +182,7 @@ impl<F: Lanes> Friction<F> {
         }
     }
 
-    /// Has each part remember how it was pushed.
+    /// Stores each part's load and friction, for warm starting, and sums the friction impulses.
     #[inline(always)]
     pub fn finish(
         &self,

@@ -1,9 +1,10 @@
 //! Joint limits, friction and damping, as equal and opposite torques on two parts.
 //!
-//! A limit works as a contact does. Nothing here is a spring, so a joint only ever takes energy away.
+//! A limit works as a contact does. Nothing here is a spring, so a joint only removes energy,
+//! except for the torque that unlocks it in a collapse.
 //!
-//! Angles are measured without trigonometry. A cone is an ellipse in the stereographic projection of
-//! the child's Y axis, which is the tangent of half the swing.
+//! Angles are measured without trigonometry. A cone is an ellipse in the stereographic projection
+//! of the child's Y axis, which is the tangent of half the swing.
 
 use super::bodies::Bodies;
 use super::friction::{bounded, dry};
@@ -13,34 +14,34 @@ use super::tree::{JointTerm, Tree};
 use crate::lanes::{Lanes, Record, Symmetric, V3, record};
 use crate::rig::{Connection, Joint, JointTorques, Model};
 
-/// A joint has half of its stiction at this speed, in rad/s at the size of a human. With
-/// stiction, a joint that barely slips comes to a stop, and does not creep for seconds.
+/// The speed at which a joint's extra static friction has halved, in rad/s at the size of a human.
+/// Static friction stops a barely slipping joint, which would otherwise creep for seconds.
 const CREEP: f32 = 0.4;
 
 record! {
-    /// Where a joint stands against one of its limits.
+    /// A joint's state against one of its limits.
     struct Stop {
-        /// Turning about this takes it farther.
+        /// Turning about this axis increases the excess.
         axis: V3<F>,
-        /// How far it is past the limit, in radians; negative inside.
+        /// How far the joint is past the limit, in radians; negative inside.
         excess: F,
-        /// In this substep: zero if it takes no part, and its impulse on a joint that stands still.
+        /// In this substep: the stiffness, zero if inactive, and the impulse at zero relative spin.
         stiffness: F,
         impulse: F,
-        /// 1 if it has been left out of this substep, since it pulled.
+        /// 1 if the limit pulled, and so is left out of this substep.
         released: F,
     }
 }
 
 record! {
     struct Measure {
-        /// Of its twist or bend, and of its swing, which a hinge does not have.
+        /// The limit on twist or bend, and the limit on swing, which a hinge does not have.
         range: Stop<F>,
         swing: Stop<F>,
         /// The friction that the pull of grips adds, in N·m.
         grip_friction: F,
-        /// Of friction in this substep. The limit is in N·m.
-        limit: F,
+        /// Friction in this substep: its greatest torque in N·m, stiffness and warm-start impulse.
+        max_friction: F,
         stiffness: F,
         impulse: V3<F>,
     }
@@ -59,7 +60,7 @@ impl<F: Lanes> Joints<F> {
         self.measures.resize(count, Measure::filled(zero));
     }
 
-    /// Finds where each stands against its limits.
+    /// Measures each joint against its limits.
     #[inline(always)]
     pub fn measure(&mut self, model: &Model, constants: &[F], bodies: &Bodies<F>) {
         for (index, (connection, measure)) in
@@ -87,7 +88,7 @@ impl<F: Lanes> Joints<F> {
         }
     }
 
-    /// Gives the tree each one's term for a substep.
+    /// Gives the tree each joint's term for a substep.
     #[inline(always)]
     pub fn add(&mut self, inputs: &Inputs<'_, F>, tree: &mut Tree<F>) {
         let Inputs { model, constants, state, bodies, params, substep } = *inputs;
@@ -100,8 +101,8 @@ impl<F: Lanes> Joints<F> {
             let body = &bodies.placed[child].body;
             let turning = body.spin - bodies.placed[parent].body.spin;
             let steady = substep.steady * params.mass * params.scale.times(0.4);
-            measure.limit = friction_torque(&joint, params, turning) + measure.grip_friction;
-            let limit = measure.limit * time;
+            measure.max_friction = friction_torque(&joint, params, turning) + measure.grip_friction;
+            let limit = measure.max_friction * time;
             let damping = joint.damping
                 + joint.prop_left * params.prop_left
                 + joint.prop_right * params.prop_right;
@@ -155,7 +156,7 @@ impl<F: Lanes> Joints<F> {
         }
     }
 
-    /// Has every limit take part again.
+    /// Clears every limit's `released` flag.
     #[inline(always)]
     pub fn restore(&mut self, zero: F) {
         for measure in &mut self.measures {
@@ -178,7 +179,7 @@ impl<F: Lanes> Joints<F> {
         lanes
     }
 
-    /// Has each remember its torques.
+    /// Stores each joint's torques, for warm starting.
     #[inline(always)]
     pub fn finish(
         &self,
@@ -193,7 +194,7 @@ impl<F: Lanes> Joints<F> {
             model.topology.joints.iter().zip(&self.measures).enumerate()
         {
             let turning = tree.velocities[child].angular - tree.velocities[parent].angular;
-            let limit = measure.limit;
+            let limit = measure.max_friction;
             let (friction, swing) = if hinge {
                 let impulse = measure.impulse.x
                     - turning.dot(bodies.placed[child].body.axes.x) * measure.stiffness;
@@ -211,7 +212,7 @@ impl<F: Lanes> Joints<F> {
     }
 }
 
-/// For a joint that is `turning` so, in N·m.
+/// The greatest friction torque of a joint whose relative spin is `turning`, in N·m.
 #[inline(always)]
 fn friction_torque<F: Lanes>(joint: &Joint<F>, params: &SliceParams<F>, turning: V3<F>) -> F {
     let slipping = (turning.square() * params.scale).sqrt().times(1.0 / CREEP).plus(1.0);
@@ -219,9 +220,9 @@ fn friction_torque<F: Lanes>(joint: &Joint<F>, params: &SliceParams<F>, turning:
 }
 
 impl<F: Lanes> Stop<F> {
-    /// Decides whether it takes part in a substep, given its `last` torque and the joint's `turning`.
-    /// It starts from no more than the `steady` impulse. Returns the stiffness about its axis, with the
-    /// damping near the end of the range.
+    /// Decides whether the limit is active in a substep, given its `last` torque and the joint's
+    /// relative spin, `turning`. The warm start is capped at the `steady` impulse. Returns the
+    /// stiffness about the axis, including the damping near the end of the range.
     #[inline(always)]
     fn engage(
         &mut self,
@@ -243,7 +244,7 @@ impl<F: Lanes> Stop<F> {
         self.stiffness + joint.end_damping * substep.time * nearness * nearness
     }
 
-    /// Releases it in the lanes where it would do more `work` than this by pulling, and returns those.
+    /// Releases the limit where it would do more than this `work` by pulling. Returns those lanes.
     #[inline(always)]
     fn release(&mut self, turning: V3<F>, rate: F, work: F) -> F::Mask {
         let given = self.impulse + self.stiffness * turning.dot(self.axis);
@@ -252,7 +253,7 @@ impl<F: Lanes> Stop<F> {
         pulls
     }
 
-    /// What it pushed with, if that left the joint `turning` so.
+    /// The limit's impulse, given the joint's solved relative spin, `turning`.
     #[inline(always)]
     fn push(&self, turning: V3<F>) -> F {
         (self.impulse + self.stiffness * turning.dot(self.axis)).at_least(0.0)
@@ -260,7 +261,8 @@ impl<F: Lanes> Stop<F> {
 }
 
 impl<F: Lanes> Measure<F> {
-    /// From the X and Y axes of the middle of the range, and of the child.
+    /// Measures a ball joint's twist and swing, from the X and Y axes of the middle of its range
+    /// and those of the child.
     #[inline(always)]
     fn measure_ball(&mut self, joint: &Joint<F>, [mx, my]: [V3<F>; 2], [x, y]: [V3<F>; 2]) {
         // The middle's X and Z axes, carried along by the swing.

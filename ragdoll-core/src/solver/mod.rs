@@ -1,7 +1,7 @@
 //! Moves the points of a pack of figures through a slice of time, against given contact planes.
 //!
-//! Each stage is a few short loops and not one long one. A long chain of square roots and divisions
-//! leaves the processor waiting, and it can overlap only the rounds of a short loop.
+//! Each stage is a few short loops, not one long one. A long chain of square roots and divisions
+//! stalls the processor, which can overlap iterations only if the loop is short.
 
 mod blow;
 mod bodies;

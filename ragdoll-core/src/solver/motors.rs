@@ -1,7 +1,7 @@
-//! Turns joints toward their aims with equal and opposite torques, and leads the root.
+//! Drives joints toward their targets with equal and opposite torques, and drives the root.
 //!
-//! A motor is a damped spring, sized for the whole limb that it moves. It is implicit, so it is stable at
-//! any strength and any length of substep.
+//! A motor is a damped spring, sized for the whole limb that it moves. It is implicit, so it is
+//! stable at any strength and any length of substep.
 
 use super::bodies::Bodies;
 use super::params::SliceParams;
@@ -12,20 +12,22 @@ use crate::rig::Model;
 
 /// The share of the distance to its target that a root closes per second.
 const ROOT_RATE: f32 = 40.0;
-/// The stiffness with which it does, as a multiple of the figure's mass.
+/// The stiffness of the root's drive, as a multiple of the figure's mass.
 const ROOT_STIFFNESS: f32 = 4.0;
 
 record! {
-    /// What a part's motor works toward. Its rotations are in its parent's frame, and the root's in the world's.
+    /// The target of a part's motor. Rotations are in the parent's frame, and the root's in world
+    /// space.
     struct MotorTarget {
-        /// At the end of the step, and how that turns in rad/s.
+        /// The target rotation at the end of the step, and its angular velocity in rad/s.
         aim: Q4<F>,
         spin: V3<F>,
-        /// In N·m for each radian, in N·m·s, and the greatest in N·m.
+        /// In N·m/rad and N·m·s/rad; and the greatest torque, in N·m.
         stiffness: F,
         damping: F,
         torque: F,
-        /// In world space: a torque that it adds, and a force and a torque from outside at its part's origin.
+        /// In world space: a feed-forward joint torque, and an external force and torque at the
+        /// part's origin.
         effort: V3<F>,
         push: V3<F>,
         moment: V3<F>,
@@ -33,12 +35,12 @@ record! {
 }
 
 record! {
-    /// Where the root is led.
+    /// The target of the root's drive.
     struct RootTarget {
-        /// At the end of the step, from the figure's origin, and in m/s.
+        /// The position at the end of the step, from the figure's origin, and the velocity in m/s.
         position: V3<F>,
         velocity: V3<F>,
-        /// The greatest, in newtons.
+        /// The greatest force, in newtons.
         force: F,
     }
 }
@@ -48,7 +50,8 @@ pub(crate) fn targets_len(parts: usize) -> usize {
     (parts * MotorTarget::<f32>::LEN + RootTarget::<f32>::LEN).next_multiple_of(MAX_WIDTH)
 }
 
-/// Adds each motor to the tree, for a substep that starts at `start` seconds from the end of the step.
+/// Adds each motor to the tree, for a substep that starts at `start` seconds from the end of the
+/// step.
 #[inline(always)]
 pub(super) fn add<F: Lanes>(
     model: &Model,
@@ -93,7 +96,7 @@ pub(super) fn add<F: Lanes>(
     );
     let (body, none) = (&bodies.placed[root].body, V3::all(zero));
     let error = target.position + target.velocity * start - body.origin;
-    // No faster than it can stop.
+    // Approach no faster than the force can brake.
     let fastest = (target.force.times(0.5) / params.mass * error.length())
         .sqrt()
         .lesser(zero.splat(MAX_POSE_SPEED));

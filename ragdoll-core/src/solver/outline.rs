@@ -1,7 +1,7 @@
-//! Where a figure's capsules are and how they move: all that is needed to find its next contacts.
+//! The positions and velocities of a figure's capsules: all that the next narrow phase needs.
 //!
-//! A pack traces this for its figures when it has solved them. One that has been changed since is traced
-//! alone, by the same code, and gets the same bits.
+//! A pack traces its figures' outlines after solving them. A figure that is changed afterwards is
+//! traced alone, by the same code, and gets the same bits.
 
 use super::body::Body;
 use crate::lanes::{Lanes, Record, V3};

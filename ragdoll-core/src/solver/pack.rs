@@ -16,29 +16,30 @@ use super::{motors, outline};
 use crate::lanes::{Lanes, Narrow, Record, V3};
 use crate::rig::{Carry, Model, Report};
 
-/// A contact or a limit that is not reached yet aims at the speed that just reaches it. If others stop the
-/// part first, it would pull. The substep is then done without it, up to this many times.
+/// A speculative contact or limit targets the speed that just closes its gap, so it pulls if
+/// another constraint stops the part first. The substep is then solved again without it, up to this
+/// many times.
 const RELEASES: usize = 2;
-/// A pull that does less work than this, in J/kg, is not worth that.
+/// A pull that does less work than this, in J/kg, is not worth another solve.
 const LEAST_WORK: f32 = 0.1;
 
-/// The working memory of one pack. Its rows are filled before [`Pack::begin`], and emptied after the last
-/// substep.
+/// The working memory of one pack. Its rows are filled before [`Pack::begin`], and emptied after
+/// the last substep.
 pub(crate) struct Pack<F> {
     zero: F,
     pub constants: Vec<F>,
-    /// And after it the outline.
+    /// The figures' state, followed by their outline.
     pub state: Vec<F>,
-    /// Of the motors, if any lane is toned.
+    /// The motors' targets. Read only if some lane is toned.
     pub targets: Vec<F>,
     pub contacts: Contacts<F>,
-    /// The fastest that each lane hit anything, in m/s.
+    /// Each lane's highest impact speed in the slice, in m/s.
     pub hardest: F,
-    /// The most that any lane takes.
+    /// The highest substep count of any lane.
     pub substeps: u32,
-    /// Bit `n - 1` is set if a lane takes `n`.
+    /// Bit `n - 1` is set if some lane takes `n` substeps.
     endings: u32,
-    /// What substeps change, as it was when each lane had had all of its own.
+    /// A snapshot of all that substeps change, taken for each lane after its last substep.
     finished: Vec<F>,
     params: SliceParams<F>,
     substep: SubstepParams<F>,
@@ -52,8 +53,8 @@ pub(crate) struct Pack<F> {
     corrections: Vec<F>,
 }
 
-/// Runs a stage as a function of its own, with the instruction set enabled. With v0 symbol mangling,
-/// a profile shows it under the stage's name.
+/// Runs a stage as a function of its own, with the instruction set enabled. With v0 symbol
+/// mangling, a profile shows it under the stage's name.
 macro_rules! stages {
     ($($(#[$doc:meta])* $seen:vis fn $name:ident(&mut $pack:ident $(, $argument:ident: $kind:ty)*) $(-> $result:ty)? $work:block)*) => {$(
         $(#[$doc])*
@@ -115,7 +116,7 @@ impl<F: Lanes> Pack<F> {
         self.finished.reserve(changing.saturating_sub(self.finished.len()));
     }
 
-    /// Makes ready for a slice, once the rows are filled.
+    /// Prepares for a slice, once the rows are filled.
     pub fn begin(&mut self, model: &Model, params: SliceParams<F>) {
         self.params = params;
         self.endings =
@@ -127,7 +128,8 @@ impl<F: Lanes> Pack<F> {
         self.find_self_contacts(model);
     }
 
-    /// The first half of a substep, counted from 1. After it, other figures may push on the tree.
+    /// The first half of a substep, counted from 1. After it, couplings may apply impulses to the
+    /// tree.
     pub fn open_substep(&mut self, model: &Model, substep: u32) {
         self.measure_joints(model);
         for round in 0..=RELEASES {
@@ -143,7 +145,8 @@ impl<F: Lanes> Pack<F> {
         self.add_self_forces(model);
     }
 
-    /// The second half. Each lane takes its own number of substeps, and after the last all are finished.
+    /// The second half of a substep. Each lane takes its own number of substeps, and the pack's
+    /// last one finishes the slice for all lanes.
     pub fn close_substep(&mut self, model: &Model, substep: u32) {
         self.solve_self_forces(model);
         self.integrate(model);
@@ -165,7 +168,7 @@ impl<F: Lanes> Pack<F> {
         }
     }
 
-    /// Substeps a second.
+    /// Substeps per second.
     #[inline(always)]
     pub fn rate(&self) -> F {
         self.substep.rate
@@ -177,7 +180,7 @@ impl<F: Lanes> Pack<F> {
         self.bodies.placed[part].body.one(lane % F::WIDTH)
     }
 
-    /// That part's rotation.
+    /// The rotation of a part of the figure in a `lane`.
     pub fn rotation(&self, part: usize, lane: usize) -> glam::Quat {
         self.bodies.placed[part].rotation.one(lane).into()
     }
@@ -209,7 +212,7 @@ impl<F: Lanes> Pack<F> {
             self.bodies.load(model, &self.constants, &self.state);
         }
 
-        /// Puts the parts end to end, in the lanes where `closing` is not negative.
+        /// Places the parts, and closes the joints in the lanes where `closing` is not negative.
         fn place(&mut self, model: &Model, closing: F) {
             let gap = self.bodies.place(model, &self.constants, &self.params, !closing.below(0.0));
             let report = model.layout.report.get(&self.state, 0);
@@ -228,7 +231,7 @@ impl<F: Lanes> Pack<F> {
             self.joints.restore(self.zero);
         }
 
-        /// Leaves out the contacts and limits that pull. Returns whether there are any.
+        /// Releases the contacts and limits that pull. Returns whether there were any.
         fn release(&mut self, model: &Model) -> bool {
             let work = self.params.mass.times(LEAST_WORK);
             self.tree.substitute(&model.topology);
@@ -294,7 +297,8 @@ impl<F: Lanes> Pack<F> {
             bodies.flatten(model, params);
         }
 
-        /// Keeps the lanes that end with substep `done`, and after the last one puts them all back.
+        /// Snapshots the lanes that end with substep `done`. After the pack's last substep,
+        /// restores every lane that ended earlier.
         fn set_aside(&mut self, model: &Model, done: u32) {
             const MOTION_LEN: usize = Motion::<f32>::LEN;
             let state = &mut self.state[model.layout.patches.start()..model.layout.rotations.start()];
@@ -320,7 +324,7 @@ impl<F: Lanes> Pack<F> {
             }
         }
 
-        /// Returns how far each lane is to be corrected in all, in metres.
+        /// Sizes the depenetration. Returns the sum of each lane's corrections, in metres.
         fn measure_errors(&mut self, model: &Model) -> F {
             let Self { constants, state, bodies, params, .. } = self;
             let carry = model.layout.carry.get(state, 0);
@@ -387,8 +391,8 @@ impl<F: Lanes> Pack<F> {
     }
 }
 
-/// Takes the `earlier` lanes from `kept` and the others from `live`: into `live` if it is the `last`
-/// time, and otherwise into `kept`.
+/// Merges the `earlier` lanes of `kept` with the other lanes of `live`: into `live` on the `last`
+/// substep, and otherwise into `kept`.
 #[inline(always)]
 fn merge<F: Lanes>(earlier: F::Mask, kept: &mut [F], live: &mut [F], last: bool) {
     for (kept, live) in kept.iter_mut().zip(live) {

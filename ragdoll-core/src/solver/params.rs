@@ -2,54 +2,54 @@
 
 use crate::lanes::{Lanes, MAX_WIDTH, V3, record};
 
-/// The room that [`SliceParams`] take in a row, and that a [`Contact`] does.
+/// The number of floats that [`SliceParams`] and a [`Contact`] each take in a row.
 pub(crate) const PARAMS_LEN: usize = 2 * MAX_WIDTH;
 pub(crate) const CONTACT_LEN: usize = MAX_WIDTH;
-/// In one slice. A figure's contacts with itself are found once in each.
+/// The most substeps in one slice. Self-contacts are found only once a slice.
 pub(crate) const MOST_SUBSTEPS: u32 = 8;
 
 record! {
     struct SliceParams {
         substeps: F,
-        /// The length of one, in seconds.
+        /// The length of a substep, in seconds.
         substep: F,
-        /// The figure's size against a human's, and its mass in kilograms.
+        /// The figure's size relative to a human's, and its mass in kilograms.
         scale: F,
         mass: F,
-        /// The coefficient between its own parts.
+        /// The friction coefficient between the figure's own parts.
         friction: F,
-        /// Gravity and any other pull, in m/s².
+        /// Gravity plus any other uniform acceleration, in m/s².
         gravity: V3<F>,
-        /// The pull that friction in its joints is sized for, in m/s².
+        /// The acceleration that joint friction is sized for, in m/s².
         weight: F,
-        /// What keeps pressing on it, in m/s².
+        /// The sustained load on the figure, over its mass, in m/s².
         burden: F,
-        /// The rate at which it loses its speed to the air, in 1/s.
+        /// Linear air drag, in 1/s.
         drag: F,
-        /// The errors that one substep at its speed can leave, which depenetration undoes at once: in
-        /// metres, and in radians.
+        /// The errors that one substep at the figure's speed can leave, which depenetration undoes
+        /// at once: in metres, and in radians.
         fresh_depth: F,
         fresh_angle: F,
-        /// The gap within which two of its parts may meet unforeseen in the slice; negative if they
-        /// pass through each other.
+        /// The speculative margin for self-contacts, in metres; negative if self-collision is off.
         self_margin: F,
         /// The closing speed below which nothing bounces, in m/s.
         bounce_speed: F,
-        /// What unlocks its knees and what props its legs up, on its left and on its right, in m/s².
+        /// For a collapse: the scale of the torque that unlocks the knees, and of the damping that
+        /// props the legs up, on each side, in m/s².
         unlock_left: F,
         unlock_right: F,
         prop_left: F,
         prop_right: F,
-        /// Of what carries it, and so of the air around it, in m/s and rad/s.
+        /// The velocity of the figure's carrier, and so of the air around it, in m/s and rad/s.
         carrier_velocity: V3<F>,
         carrier_spin: V3<F>,
         /// The part that is held still, or -1.
         pinned: F,
         /// For a flat figure, the Z of its parts' X axes, 1 or -1; otherwise 0.
         facing: F,
-        /// The Z of a flat figure's plane from its origin, in metres.
+        /// The Z of a flat figure's plane, relative to the figure's origin, in metres.
         plane: F,
-        /// 1 if any of its motors works, and when the slice starts from the end of the step, in seconds.
+        /// 1 if any motor is active; and the slice's start relative to the step's end, in seconds.
         toned: F,
         start: F,
     }
@@ -64,23 +64,23 @@ impl<F: Lanes> SliceParams<F> {
 }
 
 record! {
-    /// A plane that a ball fixed to a part must stay in front of.
+    /// A plane that a sphere fixed to a part must stay in front of.
     struct Contact {
-        /// `normal · centre` when they touch.
+        /// `normal · centre` when the sphere touches the plane.
         offset: F,
-        /// What it pushed with in the last substep, and in the slice so far, in N·s.
+        /// The normal impulse in the last substep, and its sum over the slice so far, in N·s.
         push: F,
         impulse: F,
-        /// The fastest that the ball closed on it while it pushed, in m/s.
+        /// The highest closing speed in a substep in which the contact pushed, in m/s.
         closing: F,
-        /// The ball's centre in the part's frame.
+        /// The sphere's centre in the part's frame.
         centre: V3<F>,
         /// Zero in a contact that never touches.
         radius: F,
         normal: V3<F>,
         friction: F,
         restitution: F,
-        /// Of the surface, in m/s.
+        /// The surface's velocity, in m/s.
         velocity: V3<F>,
     }
 }
@@ -98,30 +98,33 @@ impl<F: Lanes> Contact<F> {
 record! {
     /// What follows from [`SliceParams`] for each substep.
     struct SubstepParams {
-        /// Its length in seconds, and one over that.
+        /// The substep's length in seconds, and its inverse.
         time: F,
         rate: F,
         /// The share of a velocity that air drag leaves.
         glide: F,
-        /// The speed that a steady load would give a figure in one substep, in m/s. A constraint starts
-        /// from no more than stops that: the rest of its last impulse was a blow, and is over.
+        /// The speed that a steady load would give a figure in one substep, in m/s. Warm starts are
+        /// capped at the impulse that cancels it: any more was an impact, which is over.
         steady: F,
-        /// The speeds at which friction that holds would reach its limit in one substep, inverted: of
-        /// sliding in s/m, and of turning in s/rad.
+        /// The inverse of the speed at which static friction would reach its limit in one substep:
+        /// for sliding in s/m, and for turning in s/rad.
         inverse_slip: F,
         inverse_turn: F,
-        /// A contact or a limit that is not reached yet aims at the speed that just reaches it, and would
-        /// keep that up against anything. Its stiffness times that speed squared is at most this, in joules.
+        /// The cap on a speculative contact's or limit's stiffness times its target speed squared,
+        /// in joules. The target is the speed that just closes the gap, which a stiff constraint
+        /// would keep up against anything.
         pull: F,
     }
 }
 
-/// In J/kg.
+/// [`SubstepParams::pull`] over the figure's mass, in J/kg.
 const PULL: f32 = 16.0;
-/// One contact may bear this multiple of a figure's weight or burden steadily, and at least this load, in m/s².
+/// One contact may steadily bear this multiple of a figure's weight or burden, and at least this
+/// load, in m/s².
 pub(crate) const LEVERAGE: f32 = 3.0;
 const STEADY_LOAD: f32 = 30.0;
-/// Of sliding in m/s², and of turning in rad/s² at the size of a human.
+/// The accelerations that set the slip speeds of static friction: for sliding in m/s², and for
+/// turning in rad/s² at the size of a human.
 const SLIP: f32 = 3.0;
 const TURN: f32 = 10.0;
 

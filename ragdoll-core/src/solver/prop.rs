@@ -1,13 +1,14 @@
 //! A prop, as couplings move it.
 //!
-//! Only the change in its velocity is solved for, on top of what the host gave it. That is kept as six speeds,
-//! scaled so that their squares sum to twice its energy, as a tree's are. A way that it cannot move has none.
+//! Only the change from the velocity that the host gave is solved for. It is kept as six speeds,
+//! scaled like a tree's so that their squares sum to twice the kinetic energy. A locked degree of
+//! freedom has zero speed.
 
 use crate::math;
 use crate::scenery::{Mass, Mount};
 use glam::{Quat, Vec3};
 
-/// The velocity of a centre of mass and the spin about it; or an impulse there, and an angular one.
+/// Linear and angular velocity at the centre of mass; or a linear and angular impulse there.
 pub(crate) type Twist = [Vec3; 2];
 /// A prop's scaled speeds.
 pub(crate) type Speeds = [Vec3; 2];
@@ -16,17 +17,17 @@ pub(crate) fn dot(one: Twist, other: Twist) -> f32 {
     one[0].dot(other[0]) + one[1].dot(other[1])
 }
 
-/// `one`, and `other` multiplied by `factor`.
+/// `one + other * factor`.
 pub(crate) fn plus(one: Twist, other: Twist, factor: f32) -> Twist {
     [one[0] + other[0] * factor, one[1] + other[1] * factor]
 }
 
-/// The twist that a unit of each speed is.
+/// A prop's degrees of freedom: the twist for a unit of each scaled speed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Freedom([[Twist; 3]; 2]);
 
 impl Freedom {
-    /// Of a prop that is turned by `rotation`, with this `share` of its mass.
+    /// For a prop at this `rotation`, with this `share` of its mass.
     pub fn new(mass: &Mass, rotation: Quat, share: f32) -> Self {
         let axes = Vec3::AXES.map(|axis| math::rotate(rotation, math::rotate(mass.axes, axis)));
         let unit = |inertia: f32| 1.0 / (inertia * share).sqrt();
@@ -62,7 +63,7 @@ impl Freedom {
         self.0.map(|ways| ways.map(|way| dot(way, impulse)).into())
     }
 
-    /// The speeds of as much of a `twist` as it is free to have.
+    /// Projects a `twist` onto the degrees of freedom, as scaled speeds.
     pub fn speeds(&self, twist: Twist) -> Speeds {
         self.0.map(|ways| ways.map(|way| dot(way, twist) / dot(way, way).max(1e-30)).into())
     }

@@ -1,6 +1,7 @@
-//! What the three rows of a coupling do to the scaled speeds of the figures and props that it joins.
+//! What the three rows of a coupling do to the scaled speeds of the figures and props that it
+//! joins.
 //!
-//! The rows pass through the same joints, so they are taken there together, one in each lane.
+//! The rows pass through the same joints, so they are propagated together, one in each lane.
 
 use super::tree::{Factor, Spatial};
 use crate::lanes::{Cholesky, Lanes, Quad, Record, Symmetric, V3};
@@ -14,16 +15,16 @@ pub(super) struct Response {
     pub rows: [Vec3A; 3],
 }
 
-/// A figure's tree, as a substep has it.
+/// One figure's factorised tree, for the current substep.
 pub(super) struct Factors<'a> {
     pub topology: &'a Topology,
     pub joints: &'a [Factor<f32>],
     pub slider: &'a Cholesky<f32>,
-    /// The place of its first speeds.
+    /// The index of the figure's first scaled speeds.
     pub start: usize,
 }
 
-/// Three vectors as one, with each in a lane.
+/// Packs three vectors into one, with a vector in each lane.
 #[inline(always)]
 pub(super) fn in_lanes(vectors: [Vec3; 3]) -> V3<Quad> {
     let [x, y, z] = transposed(vectors.map(|it| Quad(it.extend(0.0))));
@@ -63,7 +64,8 @@ impl Response {
 }
 
 impl Factors<'_> {
-    /// Appends what an `impulse` on a `part` does at each joint from there to the root, and at the slider.
+    /// Appends what an `impulse` on a `part` does at each joint from there to the root, and at the
+    /// slider.
     pub fn respond(
         &self,
         mut part: usize,
@@ -88,14 +90,14 @@ impl Factors<'_> {
     }
 }
 
-/// The sum of the components of each.
+/// The horizontal sum of each vector.
 #[inline(always)]
 fn sums([x, y, z]: [Vec3A; 3]) -> Vec3 {
     let [x, y, z] = transposed([Quad(x.extend(0.0)), Quad(y.extend(0.0)), Quad(z.extend(0.0))]);
     (x + y + z).0.truncate()
 }
 
-/// The speed that each row has.
+/// The current speed along each row.
 #[inline(always)]
 pub(super) fn speeds(responses: &[Response], speeds: &[Vec3A]) -> Vec3 {
     let [mut x, mut y, mut z] = [Vec3A::ZERO; 3];
@@ -106,7 +108,7 @@ pub(super) fn speeds(responses: &[Response], speeds: &[Vec3A]) -> Vec3 {
     sums([x, y, z])
 }
 
-/// What the rows do to each other's speeds.
+/// The rows' inverse effective mass matrix.
 #[inline(always)]
 pub(super) fn give(responses: &[Response]) -> Symmetric<f32> {
     let ([mut xx, mut yy, mut zz], [mut yz, mut zx, mut xy]) = ([Vec3A::ZERO; 3], [Vec3A::ZERO; 3]);

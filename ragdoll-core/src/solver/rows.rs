@@ -1,8 +1,8 @@
-//! Constraints that lie off the tree, since they join parts that no joint does.
+//! Constraints that close loops, and so lie outside the tree.
 //!
-//! A row is what a unit of such a constraint's impulse does to the tree's scaled speeds. Its squared
-//! length is how far the whole figure gives way, with everything that the tree holds, so one projection
-//! meets the constraint exactly and can only take energy away.
+//! A row is the change in the tree's scaled speeds per unit of such a constraint's impulse. Its
+//! squared length is the inverse effective mass of the whole figure, including every term in the
+//! tree, so one projection meets the constraint exactly and can only remove energy.
 
 use super::tree::{Spatial, Tree};
 use crate::lanes::{Lanes, V3};
@@ -35,8 +35,8 @@ impl<F: Lanes> Push<F> {
         Self { part, impulse: Spatial { angular: axis, linear: V3::all(axis.x.zero()) } }
     }
 
-    /// Appends what it does to its part's joint, and passes what is left on to the parent. The root
-    /// has none, and ends it.
+    /// Appends the impulse's effect on its part's joint, and returns the remainder as a push on the
+    /// parent. At the root it appends the effect on the slider too, and returns `None`.
     #[inline(always)]
     pub fn rise(
         self,
@@ -60,7 +60,7 @@ impl<F: Lanes> Push<F> {
         })
     }
 
-    /// Takes it all the way to the root.
+    /// Propagates the impulse all the way to the root.
     #[inline(always)]
     pub fn finish(mut self, topology: &Topology, tree: &Tree<F>, entries: &mut Vec<Entry<F>>) {
         while let Some(above) = self.rise(topology, tree, entries) {
@@ -68,7 +68,7 @@ impl<F: Lanes> Push<F> {
         }
     }
 
-    /// Takes it and an `other` up to the first part that both reach, and returns their sum there.
+    /// Propagates this push and `other` to their nearest common ancestor, and returns their sum.
     #[inline(always)]
     pub fn join(
         mut self,
@@ -121,26 +121,25 @@ pub(super) fn apply<F: Lanes>(entries: &[Entry<F>], impulse: F, speeds: &mut [V3
 }
 
 const PASSES: usize = 3;
-/// What is added to a row's give, as a share of a free figure's. Joints can leave a row no way to give,
-/// and to meet it would then take a boundless impulse.
+/// Regularisation added to a row's inverse effective mass, as a share of the figure's inverse mass.
+/// Joints can lock a row's direction, and meeting it would then take an unbounded impulse.
 const LEAST_GIVE: f32 = 0.002;
 
 struct Row<F> {
     entries: Range<usize>,
-    /// The speed that it aims at, and the impulse for each unit that it lacks. That is zero in the lanes
-    /// that it does not apply to.
+    /// The target speed, and the effective mass. Both are zero in lanes where the row is inactive.
     target: F,
     mass: F,
     impulse: F,
-    /// For friction: the row that presses it, and the coefficient. Any other can only push.
+    /// For a friction row: its normal row, and the coefficient. Any other row can only push.
     friction: Option<(usize, F)>,
 }
 
-/// A figure's own rows.
+/// The rows within a figure: self-contacts, their friction, and tendons.
 pub(super) struct Rows<F> {
     pub entries: Vec<Entry<F>>,
     rows: Vec<Row<F>>,
-    /// In 1/kg.
+    /// [`LEAST_GIVE`] over the figure's mass, in 1/kg.
     least_give: F,
 }
 
@@ -164,8 +163,8 @@ impl<F: Lanes> Rows<F> {
         self.rows.clear();
     }
 
-    /// Makes the entries since the last row into one with this `target` speed in `lanes`, and returns its
-    /// number. It starts from an `impulse`.
+    /// Makes a row from the entries added since the last, with this `target` speed in `lanes`, warm
+    /// started from `impulse`. Returns its number.
     #[inline(always)]
     pub fn close(
         &mut self,
@@ -196,10 +195,11 @@ impl<F: Lanes> Rows<F> {
         row.impulse.above(0.0) | (lack * row.mass).above(0.0)
     }
 
-    /// Meets them all, more than once, since rows that press on one limb undo a little of each other's work.
+    /// Solves the rows sequentially, in several passes, since rows on one limb undo a little of
+    /// each other's work.
     #[inline(always)]
     pub fn solve(&mut self, speeds: &mut [V3<F>]) {
-        // A figure with more parts has more rows that do.
+        // A figure with more parts has more rows that interact.
         for _ in 0..PASSES.max(speeds.len() / 4) {
             for row in 0..self.rows.len() {
                 self.meet(row, speeds);

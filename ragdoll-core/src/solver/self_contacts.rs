@@ -7,14 +7,15 @@ use super::tree::Tree;
 use crate::lanes::{Lanes, Segment, V3};
 use crate::rig::Model;
 
-/// Limbs that lie side by side touch near their middles, and do not rock from end to end.
+/// Draws the contact of nearly parallel capsules toward their middles, so that it does not jump
+/// from end to end.
 const CENTRING: f32 = 0.03;
-/// A row is made for parts that will be within this of each other, in metres at the size of a human,
-/// and for a hamstring that will be this near to taut.
+/// A gap gets a row if it will be narrower than this: between parts, in metres at the size of a
+/// human, and in a tendon, roughly in radians.
 const NEAR: f32 = 0.002;
 const NEARLY_TAUT: f32 = 0.02;
-/// How much the cosine of a thigh's lift may fall, for the sine of half its knee's bend. A knee bent
-/// by 60° then lets it lift 40° farther than a straight one.
+/// How much the cosine of a thigh's lift may fall, per unit sine of half its knee's bend. A knee
+/// bent by 60° then lets the thigh lift 40° farther than a straight knee does.
 const SLACKENING: f32 = 1.35;
 
 /// Two capsules that are near each other in at least one lane.
@@ -24,32 +25,35 @@ struct SelfContact<F> {
     parts: [usize; 2],
     /// The closest point on each axis, in its part's frame.
     points: [V3<F>; 2],
-    /// Toward the first.
+    /// Points toward the first capsule.
     normal: V3<F>,
-    /// How near the points may come; hugely negative in lanes where they are not near.
+    /// The least allowed distance between the points; hugely negative in lanes where the capsules
+    /// are not near.
     clearance: F,
-    /// Of the first capsule.
+    /// The first capsule's radius.
     radius: F,
 }
 
-/// Where one of them, or a hamstring, stands.
+/// The current state of a self-contact or a tendon (a hamstring, or the limit on the stride).
 #[derive(Clone, Copy)]
 pub(super) struct Gap<F> {
-    /// What a unit of its impulse is on each part. A hamstring also turns the thigh between them.
+    /// A unit impulse's push on each part. A hamstring also turns the thigh between them.
     pub pushes: [Push<F>; 2],
     pub thigh: Option<Push<F>>,
-    /// Where a contact is from the origin of each part.
+    /// A contact's point, from each part's origin.
     pub arms: [V3<F>; 2],
-    /// Negative if it is passed: in metres, or for a hamstring about radians.
+    /// Negative if violated: in metres, or for a tendon roughly in radians.
     pub width: F,
-    /// The width within which it gets a row.
+    /// The width below which the gap gets a row.
     pub near: F,
-    /// Tells it from the figure's other gaps, from slice to slice. Never zero.
+    /// Identifies the gap within its figure, from slice to slice. Negative for a tendon; never
+    /// zero.
     pub key: f32,
 }
 
 impl<F: Lanes> Gap<F> {
-    /// Adds its row, whose speed in `lanes` must be at `least` this, and which starts from an `impulse`.
+    /// Adds the gap's row, which keeps the opening speed in `lanes` at or above `least`, warm
+    /// started from `impulse`.
     #[inline(always)]
     pub fn add_row(
         &self,
@@ -72,7 +76,7 @@ impl<F: Lanes> Gap<F> {
         rows.close(least, lanes, impulse, None, &mut tree.speeds)
     }
 
-    /// Whether it is measured as an angle.
+    /// Whether the width is an angle, as a tendon's is.
     pub fn is_angle(&self) -> bool {
         self.key < 0.0
     }
@@ -83,14 +87,26 @@ impl<F: Lanes> Gap<F> {
     }
 }
 
-/// A capsule as the search begins.
+/// A self capsule in world space, at the start of the slice.
 #[derive(Clone, Copy)]
 struct Limb<F> {
     axis: Segment<F>,
     middle: V3<F>,
     half_length: F,
-    /// The velocity of its start, and how much more its end has.
+    /// The velocity of the axis's start, and that of its end relative to the start.
     moves: [V3<F>; 2],
+}
+
+/// The bounds of one slice's search for self-contacts.
+struct Search<F: Lanes> {
+    /// The lanes with self-collision on.
+    wanted: F::Mask,
+    /// The gap within which a pair is kept even if it is not closing, and the gap beyond which no
+    /// pair is kept, in metres.
+    slack: F,
+    farthest: F,
+    /// The slice's length, in seconds.
+    time: F,
 }
 
 pub(super) struct SelfContacts<F> {
@@ -100,7 +116,7 @@ pub(super) struct SelfContacts<F> {
     contacts: Vec<SelfContact<F>>,
 }
 
-/// Candidates that are searched together, so that their arithmetic overlaps.
+/// How many candidates are tested together, so that the processor overlaps their arithmetic.
 const RUN: usize = 16;
 
 impl<F: Lanes> SelfContacts<F> {
@@ -133,6 +149,16 @@ impl<F: Lanes> SelfContacts<F> {
         if !F::any(wanted) {
             return;
         }
+        self.place_limbs(model, constants, bodies);
+        // The margin is half of the fastest limb's move, and two limbs may move toward each other.
+        let search = Search { wanted, slack: margin, farthest: margin.times(5.0), time };
+        let count = self.find_candidates(model, constants, &search);
+        self.test_candidates(model, constants, &search, count);
+    }
+
+    /// Puts each self capsule in world space.
+    #[inline(always)]
+    fn place_limbs(&mut self, model: &Model, constants: &[F], bodies: &Bodies<F>) {
         let (topology, layout) = (&model.topology, &model.layout);
         for (index, (limb, &part)) in self.limbs.iter_mut().zip(&topology.self_capsules).enumerate()
         {
@@ -141,18 +167,37 @@ impl<F: Lanes> SelfContacts<F> {
             let (from, along) = (body.axes * capsule.from, body.axes * capsule.along);
             let axis = Segment::new(body.origin + from, along);
             let moves = [body.velocity_at(from), body.spin.cross(along)];
-            let (middle, half_length) = (axis.at(margin.splat(0.5)), axis.length().times(0.5));
+            let (middle, half_length) = (axis.at(along.x.splat(0.5)), axis.length().times(0.5));
             *limb = Limb { axis, middle, half_length, moves };
         }
-        // The margin is half of the fastest limb's move, and two limbs may move toward each other.
-        let (slack, farthest) = (margin, margin.times(5.0));
+    }
+
+    /// The broad phase: lists the pairs whose bounding spheres are near, and returns how many.
+    #[inline(always)]
+    fn find_candidates(&mut self, model: &Model, constants: &[F], search: &Search<F>) -> usize {
+        let (topology, layout) = (&model.topology, &model.layout);
+        let Search { wanted, farthest, .. } = *search;
         let mut count = 0;
         for (index, &[i, j]) in topology.pairs.iter().enumerate() {
             let reach = layout.clearances.get(constants, index) + farthest;
             self.candidates[count] = index;
             count += usize::from(F::any(wanted & self.limbs[i].is_within(&self.limbs[j], reach)));
         }
-        let mut places = [(margin, margin); RUN];
+        count
+    }
+
+    /// The narrow phase: makes a contact of each of the first `count` candidates that may meet.
+    #[inline(always)]
+    fn test_candidates(
+        &mut self,
+        model: &Model,
+        constants: &[F],
+        search: &Search<F>,
+        count: usize,
+    ) {
+        let (topology, layout) = (&model.topology, &model.layout);
+        let Search { wanted, slack, farthest, time } = *search;
+        let mut places = [(slack, slack); RUN];
         for run in self.candidates[..count].chunks(RUN) {
             for (place, &index) in places.iter_mut().zip(run) {
                 let [i, j] = topology.pairs[index];
@@ -188,12 +233,12 @@ impl<F: Lanes> SelfContacts<F> {
         }
     }
 
-    /// How many gaps there are.
+    /// The number of gaps: the self-contacts, then the tendons.
     pub fn count(&self, model: &Model) -> usize {
         self.contacts.len() + model.topology.tendons()
     }
 
-    /// Measures one of them.
+    /// Measures the gap at `index`.
     #[inline(always)]
     pub fn gap(
         &self,
@@ -216,7 +261,7 @@ impl<F: Lanes> SelfContacts<F> {
         let (arm, other_arm) = (first.axes * contact.points[0], second.axes * contact.points[1]);
         let between = first.origin + arm - second.origin;
         Gap {
-            // Both are pushed at one point, so that the pair is no couple.
+            // Both parts are pushed at the same point, so that the impulses add no net torque.
             pushes: [Push::at(one, arm, normal), Push::at(other, between, -normal)],
             thigh: None,
             arms: [arm - normal * contact.radius, between - normal * contact.radius],
@@ -250,7 +295,8 @@ fn hamstring<F: Lanes>(index: usize, model: &Model, constants: &[F], bodies: &Bo
     }
 }
 
-/// How much farther apart two thighs can go. One's hamstring tilts the pelvis, which pulls on the other.
+/// How much farther apart the two thighs can go. One leg's hamstring tilts the pelvis, which pulls
+/// on the other's.
 #[inline(always)]
 fn stride<F: Lanes>(
     model: &Model,
@@ -268,7 +314,7 @@ fn stride<F: Lanes>(
         pushes: [Push::about(one, closing), Push::about(other, -closing)],
         thigh: None,
         arms: [along; 2],
-        // Muscles stretch it, as a sprinter's do.
+        // Active muscles widen the limit, as a sprinter's do.
         width: along.dot(others) - first.stride_cos.lesser(second.stride_cos) + params.toned,
         near: closing.x.splat(NEARLY_TAUT),
         key: -3.0,
@@ -276,7 +322,7 @@ fn stride<F: Lanes>(
 }
 
 impl<F: Lanes> Limb<F> {
-    /// The lanes in which the balls around the two axes are within `reach` of each other.
+    /// The lanes in which the two axes' bounding spheres are within `reach` of each other.
     #[inline(always)]
     fn is_within(&self, other: &Self, reach: F) -> F::Mask {
         let reach = self.half_length + other.half_length + reach;

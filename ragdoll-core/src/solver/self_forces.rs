@@ -1,7 +1,7 @@
 //! Keeps a figure's parts out of each other, with friction, and its legs within their hamstrings.
 //!
-//! A few passes do not settle rows that press on one limb, and what is left would make it creep. So each
-//! starts from its last force.
+//! A few passes do not converge for rows on one limb, and the residual would make the limb creep.
+//! So each row is warm started from its last force.
 
 use super::friction::bounded;
 use super::inputs::Inputs;
@@ -15,10 +15,11 @@ use glam::Vec3;
 /// A gap that has rows in this substep.
 struct Pressed<F> {
     key: f32,
-    /// The number of its first, and its direction. A hamstring's force is kept as the X of a vector.
+    /// The gap's first row, and that row's direction. A tendon's force is kept as the X of a
+    /// vector.
     row: usize,
     normal: V3<F>,
-    /// The directions of the two rows of friction that follow, if they do.
+    /// The directions of the two friction rows that follow, if there are any.
     ways: Option<[V3<F>; 2]>,
 }
 
@@ -66,7 +67,7 @@ impl<F: Lanes> SelfForces<F> {
                 gap.pushes[0].impulse.linear
             };
             let last = last_impulse(inputs, gap.key);
-            // It ignores the bias of parts that turn, so that to stand still meets every row.
+            // The target ignores the parts' bias velocities, so that zero speeds satisfy every row.
             let least = -gap.width.at_least(0.0) * substep.rate;
             let row = gap.add_row(model, tree, least, lanes, last.dot(normal).at_least(0.0), rows);
             let mut ways = None;
@@ -80,7 +81,7 @@ impl<F: Lanes> SelfForces<F> {
         }
     }
 
-    /// Remembers the first few forces in each lane.
+    /// Stores the first few forces in each lane, for warm starting.
     #[inline(always)]
     pub fn finish(&self, model: &Model, state: &mut [F], rows: &Rows<F>, rate: F) {
         let (table, mut count) = (model.layout.gap_forces, rate.zero());
@@ -98,7 +99,7 @@ impl<F: Lanes> SelfForces<F> {
             }
             let force = impulse * rate;
             for place in 0..model.topology.remembered_gaps() {
-                // Each lane fills a place at most once, and it was zero.
+                // Each lane fills a place at most once, starting from zero, so adding is assigning.
                 let here = pushes & count.plus(-(place as f32)).abs().below(0.5);
                 let kept = table.get(state, place);
                 let key = kept.key + rate.splat(key).only(here);
@@ -109,7 +110,8 @@ impl<F: Lanes> SelfForces<F> {
     }
 }
 
-/// What the gap with this `key` starts from. The rest of its last impulse was a blow, and is over.
+/// The warm-start impulse of the gap with this `key`. It is capped at a steady load: any more was
+/// an impact, which is over.
 #[inline(always)]
 fn last_impulse<F: Lanes>(
     &Inputs { model, state, params, substep, .. }: &Inputs<'_, F>,
@@ -123,7 +125,8 @@ fn last_impulse<F: Lanes>(
     bounded(force * substep.time, substep.steady * params.mass.times(0.3))
 }
 
-/// Adds the friction of a contact, in the lanes where its own `row` is `pressing`. Returns its directions.
+/// Adds a contact's two friction rows, in the lanes where its normal `row` is `pressing`. Returns
+/// their directions.
 #[inline(always)]
 fn add_friction<F: Lanes>(
     &Inputs { model, bodies, params, .. }: &Inputs<'_, F>,

@@ -5,22 +5,25 @@
 //! Multipliers*, 1996). So the result is exact at any ratio of masses. Contacts, limits, friction,
 //! damping and motors come in as implicit terms, each a stiffness and an impulse.
 //!
-//! Each joint's speeds are kept scaled so that their squares sum to twice the energy. An impulse anywhere
-//! then changes only those between its part and the root, which is how rows are solved in between.
+//! Each joint's speeds are kept scaled so that their squares sum to twice the kinetic energy. An
+//! impulse then changes only the speeds between its part and the root, which lets rows be solved
+//! between elimination and back substitution.
 
 use crate::lanes::{Cholesky, Lanes, M3, Record, Symmetric, V3, record};
 use crate::rig::{Connection, Topology};
 
 record! {
-    /// A part's spin and the velocity of its origin; or an angular impulse about that origin, and an impulse.
+    /// A part's angular velocity and the velocity of its origin; or an angular impulse about that
+    /// origin, and a linear impulse.
     struct Spatial { angular: V3<F>, linear: V3<F>, }
 }
 
 record! {
-    /// A part's inertia about its origin, with all that is stiff about it, and its momentum.
+    /// A part's spatial inertia about its origin, with the implicit terms' stiffness added, and its
+    /// momentum.
     struct System {
         angular: Symmetric<F>,
-        /// The angular momentum that a velocity gives.
+        /// The off-diagonal block: angular momentum per unit of linear velocity.
         coupling: M3<F>,
         linear: Symmetric<F>,
         momentum: Spatial<F>,
@@ -28,30 +31,31 @@ record! {
 }
 
 record! {
-    /// What acts across a joint: a stiffness against the child's spin on its parent, in kg·m², and an
-    /// angular impulse. For a hinge, the X entries are those about its axis.
+    /// The implicit term across a joint: a stiffness against the child's spin relative to its
+    /// parent, in kg·m², and an angular impulse. A hinge uses only the X entries, for its axis.
     struct JointTerm { stiffness: Symmetric<F>, impulse: V3<F>, }
 }
 
 record! {
-    /// What is kept of a part that has been eliminated. A hinge has only the X of each vector of speeds.
+    /// The factorisation of an eliminated part. A hinge uses only the X of each vector of speeds.
     struct Factor {
         cholesky: Cholesky<F>,
-        /// The speeds that the joint loses to its parent's spin and to its origin's velocity. For a
-        /// hinge, the first column holds the weights.
+        /// Map the parent's spin, and the velocity of the part's origin, to the scaled speeds that
+        /// the joint loses. A hinge keeps its weights in the first columns.
         angular: M3<F>,
         linear: M3<F>,
         /// A hinge's axis.
         axis: V3<F>,
-        /// From the parent's origin to its own.
+        /// From the parent's origin to this part's.
         offset: V3<F>,
-        /// What its origin's velocity is beside that which the joints give.
+        /// The centripetal part of the origin's velocity, which the joints' speeds leave out.
         bias: V3<F>,
     }
 }
 
 impl<F: Lanes> System<F> {
-    /// Of a `mass` whose centre is at `arm`, with this `inertia` and `momentum` about that centre.
+    /// The system of a `mass` centred at `arm`, with this `inertia` and `momentum` about that
+    /// centre.
     #[inline(always)]
     pub fn of(mass: F, arm: V3<F>, inertia: &Symmetric<F>, momentum: Spatial<F>) -> Self {
         let lever = arm * mass;
@@ -85,14 +89,14 @@ impl<F: Lanes> System<F> {
         self.linear += Symmetric::outer(normal * stiffness, normal);
     }
 
-    /// Adds an `impulse` along the same.
+    /// Adds an `impulse` along a `normal` whose moment about the origin is `lever`.
     #[inline(always)]
     pub fn push(&mut self, normal: V3<F>, lever: V3<F>, impulse: F) {
         self.momentum.angular += lever * impulse;
         self.momentum.linear += normal * impulse;
     }
 
-    /// Takes in that of a child whose origin is at `offset`.
+    /// Adds the system of a child whose origin is at `offset`.
     #[inline(always)]
     fn absorb(&mut self, child: &Self, offset: V3<F>) {
         let linear = child.linear.columns();
@@ -114,7 +118,8 @@ impl<F: Lanes> System<F> {
 }
 
 impl<F: Lanes> Factor<F> {
-    /// Frees a `system` to turn every way. Returns the joint's speeds, and what is left for the parent.
+    /// Eliminates a ball joint from a `system`. Returns the joint's speeds, and the system that is
+    /// left for the parent.
     #[inline(always)]
     fn free_ball(&mut self, system: &System<F>, term: &JointTerm<F>) -> (V3<F>, System<F>) {
         let (own, coupling, cholesky) = (system.angular.columns(), &system.coupling, self.cholesky);
@@ -143,7 +148,7 @@ impl<F: Lanes> Factor<F> {
         (speeds, left)
     }
 
-    /// The same for turning about its axis alone.
+    /// The same for a hinge.
     #[inline(always)]
     fn free_hinge(&mut self, system: &System<F>, term: &JointTerm<F>) -> (V3<F>, System<F>) {
         let (response, diagonal) = (system.angular * self.axis, system.angular.diagonal);
@@ -188,7 +193,8 @@ impl<F: Lanes> Factor<F> {
     }
 }
 
-/// Everything is indexed by part. The root turns on a joint of its own, on a slider that is free to go anywhere.
+/// Everything is indexed by part. The root has a virtual ball joint on the *slider*, a virtual
+/// joint that translates freely.
 pub(crate) struct Tree<F> {
     pub(super) systems: Vec<System<F>>,
     pub(super) terms: Vec<JointTerm<F>>,
@@ -196,7 +202,7 @@ pub(crate) struct Tree<F> {
     pub(super) slider: Cholesky<F>,
     /// The scaled speeds of each joint, and after them the slider's.
     pub(super) speeds: Vec<V3<F>>,
-    /// The result, with no bias.
+    /// The solved velocities, without the bias.
     pub(super) velocities: Vec<Spatial<F>>,
 }
 
@@ -206,7 +212,7 @@ impl<F: Lanes> Tree<F> {
         Self { systems, terms, factors, slider: Cholesky::filled(zero), speeds, velocities }
     }
 
-    /// Takes the size for this many `parts`.
+    /// Sizes the buffers for this many `parts`.
     pub fn shape(&mut self, zero: F, parts: usize) {
         self.systems.resize(parts, System::filled(zero));
         self.terms.resize(parts, JointTerm::filled(zero));
@@ -215,7 +221,8 @@ impl<F: Lanes> Tree<F> {
         self.velocities.resize(parts, Spatial::filled(zero));
     }
 
-    /// Needs the systems, the terms, and each factor's axis and offset.
+    /// Eliminates the parts from the leaves to the root. Needs the systems, the terms, and each
+    /// factor's axis and offset.
     #[inline(always)]
     pub(super) fn eliminate(&mut self, topology: &Topology) {
         for &Connection { parent, child, hinge } in topology.joints.iter().rev() {
@@ -240,7 +247,7 @@ impl<F: Lanes> Tree<F> {
         self.speeds[self.systems.len()] = self.slider.forward(left.momentum.linear);
     }
 
-    /// Turns the speeds into velocities.
+    /// Back substitution: turns the scaled speeds into velocities, from the root outward.
     #[inline(always)]
     pub(super) fn substitute(&mut self, topology: &Topology) {
         let (factor, linear) =
