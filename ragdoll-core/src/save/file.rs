@@ -1,4 +1,4 @@
-//! The frame around a saved state: its kind, its version, its sections and a checksum.
+//! The container of a saved state: its kind, its version, its sections and a checksum.
 
 use super::{Reader, Sink};
 use crate::error::{Error, ErrorKind, Result, ensure};
@@ -6,16 +6,16 @@ use twox_hash::XxHash64;
 
 /// One kind of saved state.
 pub struct Format {
-    /// Its first bytes.
+    /// The first bytes of the state.
     pub magic: [u8; 8],
     /// The version that is written, and the newest that is read. Adding a section that an older
     /// release may ignore, or a field at the end of one, needs no new version.
     pub version: u32,
-    /// What an error calls it.
+    /// The state's name in error messages.
     pub name: &'static str,
 }
 
-/// The sections of a state whose frame is sound.
+/// The sections of a state whose container has been checked.
 #[derive(Clone, Copy)]
 pub struct Sections<'a>(&'a [u8]);
 
@@ -29,7 +29,7 @@ impl Format {
         bytes.add(XxHash64::oneshot(0, bytes));
     }
 
-    /// Checks the frame.
+    /// Checks the magic bytes, the version, the checksum and the sections' lengths.
     pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<Sections<'a>> {
         let (name, newest) = (self.name, self.version);
         ensure!(bytes.starts_with(&self.magic), "the bytes are not a saved {name}");
@@ -72,7 +72,7 @@ impl<'a> Sections<'a> {
             .map(|(_, contents)| Reader::new(contents))
     }
 
-    /// Runs `read` on the first section with this tag. One that is missing is empty.
+    /// Runs `read` on the first section with this tag. A missing section reads as empty.
     pub fn read<T>(
         self,
         tag: &'a [u8; 4],

@@ -14,13 +14,13 @@ pub(crate) use macros::{plain, saved};
 pub use reader::{Reader, Rule};
 pub use sink::Hasher;
 
-/// State that is loaded in place, so that its memory is used again.
+/// State that is loaded in place, so that its memory is reused.
 pub trait Saved {
-    /// A hash of the names and kinds of its fields, which tells one build's layout from another's.
+    /// A hash of the fields' names and types, which tells one build's layout from another's.
     const SHAPE: u64;
-    /// Appends it.
+    /// Appends the value.
     fn save(&self, to: &mut impl Sink);
-    /// `None` if the bytes run out, or make no sense. It may then be half loaded.
+    /// Returns `None` if the bytes run out or are invalid. The value may then be partly loaded.
     fn load(&mut self, from: &mut Reader<'_>) -> Option<()>;
 }
 
@@ -28,13 +28,13 @@ pub trait Saved {
 pub trait Plain: Sized {
     /// As [`Saved::SHAPE`].
     const SHAPE: u64;
-    /// Appends it.
+    /// Appends the value.
     fn write(&self, to: &mut impl Sink);
-    /// `None` if the bytes run out, or make no sense.
+    /// Returns `None` if the bytes run out or are invalid.
     fn read(from: &mut Reader<'_>) -> Option<Self>;
 }
 
-/// Takes little-endian values.
+/// A destination for little-endian values.
 pub trait Sink: Sized {
     /// Appends bytes.
     fn put(&mut self, bytes: &[u8]);
@@ -42,13 +42,13 @@ pub trait Sink: Sized {
     /// Appends a section, which `fill` writes the contents of.
     fn section(&mut self, tag: &[u8; 4], fill: impl FnOnce(&mut Self));
 
-    /// Appends a float.
+    /// Appends an `f32`.
     #[inline]
     fn single(&mut self, value: f32) {
         self.put(&value.to_le_bytes());
     }
 
-    /// Appends a double.
+    /// Appends an `f64`.
     #[inline]
     fn double(&mut self, value: f64) {
         self.put(&value.to_le_bytes());
@@ -83,7 +83,8 @@ impl Reader<'_> {
         value
     }
 
-    /// The same for a value at the end of a section, which earlier releases did not write.
+    /// [`Reader::field`] for a value at the end of a section, which earlier releases did not write.
+    /// Gives `Some(None)` if the section has ended.
     pub fn later_field<T: Plain>(&mut self, name: &'static str) -> Option<Option<T>> {
         if self.is_empty() { Some(None) } else { self.field(name).map(Some) }
     }

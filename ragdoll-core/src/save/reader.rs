@@ -1,11 +1,11 @@
-//! Takes values from bytes that may be anything.
+//! Reads values from untrusted bytes.
 
 use crate::error::{Error, ErrorKind, Result};
 use glam::Vec3;
 use std::fmt::Display;
 use std::ops::{RangeInclusive, RangeToInclusive};
 
-/// What is left of one section.
+/// The unread bytes of one section.
 pub struct Reader<'a> {
     bytes: &'a [u8],
     /// The first field that was found at fault.
@@ -29,7 +29,7 @@ impl<'a> Reader<'a> {
         self.bytes.len()
     }
 
-    /// Whether all of it has been read.
+    /// Whether the whole section has been read.
     pub fn is_empty(&self) -> bool {
         self.bytes.is_empty()
     }
@@ -57,9 +57,9 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// What a loaded field must keep to.
+/// A constraint on a loaded field.
 pub trait Rule<T> {
-    /// Whether `value` does.
+    /// Whether `value` meets the constraint.
     fn allows(&self, value: &T) -> bool;
 }
 

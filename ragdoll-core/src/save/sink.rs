@@ -20,10 +20,11 @@ impl Sink for Vec<u8> {
     }
 }
 
-/// XXH64 with a seed of zero. A negative zero counts as zero, since `min` and `max` may give either.
+/// XXH64 with a seed of zero. A negative zero counts as zero, since `min` and `max` may give
+/// either.
 pub struct Hasher {
     hash: XxHash64,
-    /// Small values are hashed many at a time.
+    /// A buffer, so that small values are hashed many at a time.
     waiting: [u8; 512],
     count: usize,
 }

@@ -8,7 +8,7 @@ use crate::scenery::{Bounds, Change, Motion};
 use crate::space::Space;
 use glam::{DVec3, Quat, Vec3};
 
-/// No double is larger, so that every one is finite as a float.
+/// The largest `f64` that is loaded, so that every one is finite as an `f32`.
 const LARGEST: f64 = 1e18;
 
 macro_rules! values {

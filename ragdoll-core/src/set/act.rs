@@ -12,9 +12,9 @@ use crate::state::State;
 use glam::{DVec3, Vec3};
 
 impl RagdollSet {
-    /// Strikes a part with an `impulse` in N·s, in world space, and wakes the ragdoll. It acts at a
-    /// `point` in world space, in metres, or else at the part's centre of mass. A point that is
-    /// farther from that than the body can reach is brought in.
+    /// Applies an `impulse` to a part, in N·s in world space, and wakes the ragdoll. The impulse
+    /// acts at `point`, in metres in world space, or with `None` at the part's centre of mass. Its
+    /// lever arm about that centre is clamped to the ragdoll's reach.
     pub fn apply_impulse(
         &mut self,
         body: RagdollId,
@@ -25,7 +25,8 @@ impl RagdollSet {
         self.strike(body, part, impulse, point, false)
     }
 
-    /// The same. One that `is_alive` is given reactions if it has none.
+    /// [`RagdollSet::apply_impulse`]. If `is_alive`, a ragdoll with no reactions is also given
+    /// [`Reactions::ALIVE`].
     pub(super) fn strike(
         &mut self,
         body: RagdollId,
@@ -55,7 +56,7 @@ impl RagdollSet {
         self.store.wake_up(index);
         self.store.figures[index].strike(part, impulse, arm, &mut self.blow);
         if is_alive && self.poise(index).reactions == Reactions::default() {
-            self.actuate(index).poise.react(&Reactions::ALIVE);
+            self.ensure_actuation(index).poise.react(&Reactions::ALIVE);
         }
         self.flinch(index, part, arm, impulse / self.store.figures[index].model().mass);
         Ok(())
@@ -81,13 +82,14 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Gives a ragdoll a `target` to follow, or none: its capsule's position in world space, in metres, at
-    /// the end of the coming step. Seeding clears it.
+    /// Sets or clears the `target` that a ragdoll follows: the position of its character's capsule
+    /// at the end of the coming step, in metres in world space. Seeding clears the target.
     ///
-    /// The whole body drifts until its root is over or under the target, more firmly as it slows.
-    /// It ends if the target is beyond [`Settings::follow_limit`](crate::Settings::follow_limit),
-    /// and gives up with [`EventKind::Missed`](crate::EventKind::Missed) if scenery is in the way or
-    /// the target is on another storey.
+    /// The whole ragdoll drifts until its root is over or under the target, more firmly as it
+    /// slows. The ragdoll ends if the target is beyond
+    /// [`Settings::follow_limit`](crate::Settings::follow_limit). It stops following, and reports
+    /// [`EventKind::Missed`](crate::EventKind::Missed), if scenery is in the way or the target is
+    /// on another storey.
     pub fn follow(&mut self, body: RagdollId, target: Option<DVec3>) -> Result<()> {
         let index = self.store.index(body)?;
         let target = target.map(|target| self.convention.inward.point(target));
@@ -103,7 +105,7 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Makes a settled ragdoll active again, and an active one wait afresh before it settles.
+    /// Makes a settled ragdoll active again, or restarts an active ragdoll's wait to settle.
     pub fn wake(&mut self, body: RagdollId) -> Result<()> {
         self.store.index(body).map(|index| self.store.wake_up(index))
     }
@@ -113,7 +115,8 @@ impl RagdollSet {
         Ok(self.store.figures[self.store.index(body)?].options)
     }
 
-    /// Changes a ragdoll's options. It wakes if any but its priority and its user id is different.
+    /// Changes a ragdoll's options. The ragdoll wakes if any option changes, other than its
+    /// priority and user id.
     pub fn set_options(&mut self, body: RagdollId, options: &Options) -> Result<()> {
         let index = self.store.index(body)?;
         options.validate()?;
@@ -137,7 +140,8 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Returns the options that it had.
+    /// Replaces a ragdoll's options, updates the count of piling ragdolls, and returns the old
+    /// options.
     pub(super) fn put_options(&mut self, index: usize, options: &Options) -> Options {
         let before = std::mem::replace(&mut self.store.figures[index].options, *options);
         self.store.piling =

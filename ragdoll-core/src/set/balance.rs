@@ -7,8 +7,9 @@ use crate::handle::RagdollId;
 use glam::{DVec3, Vec3};
 
 impl RagdollSet {
-    /// Strikes a living character, as [`apply_impulse`](Self::apply_impulse) does. It sways, staggers or falls as the
-    /// blow deserves, and gets up again. If it has no reactions yet, it is given [`Reactions::ALIVE`].
+    /// Strikes a living character, as [`apply_impulse`](Self::apply_impulse) does. The character
+    /// sways, staggers or falls, depending on the impulse, and gets up again. If it has no
+    /// reactions yet, it is given [`Reactions::ALIVE`].
     pub fn hit(
         &mut self,
         body: RagdollId,
@@ -19,13 +20,14 @@ impl RagdollSet {
         self.strike(body, part, impulse, point, true)
     }
 
-    /// Has a ragdoll act by itself, and wakes it. The default leaves it limp, and so does seeding.
+    /// Sets what a ragdoll does by itself, and wakes it if that is a change. The default reactions
+    /// leave it limp, and seeding resets them to the default.
     pub fn set_reactions(&mut self, body: RagdollId, reactions: &Reactions) -> Result<()> {
         reactions.validate()?;
         if !self.is_replica(body)? {
             let index = self.store.falling(body)?;
             if self.poise(index).reactions != *reactions {
-                self.actuate(index).poise.react(reactions);
+                self.ensure_actuation(index).poise.react(reactions);
                 self.store.wake_up(index);
             }
         }
@@ -37,9 +39,10 @@ impl RagdollSet {
         Ok(self.poise(self.store.index(body)?).reactions)
     }
 
-    /// Has a ragdoll get up by itself, unless it is up, and then keep its balance. If it has no reactions yet, it is
-    /// given [`Reactions::ALIVE`]. It reports [`Stood`](crate::EventKind::Stood), or
-    /// [`LostBalance`](crate::EventKind::LostBalance) if it is knocked down or gives up.
+    /// Makes a ragdoll get up by itself, unless it is already up, and then keep its balance. If it
+    /// has no reactions yet, it is given [`Reactions::ALIVE`]. It reports
+    /// [`Stood`](crate::EventKind::Stood), or [`LostBalance`](crate::EventKind::LostBalance) if it
+    /// is knocked down or gives up.
     pub fn rise(&mut self, body: RagdollId) -> Result<()> {
         if self.is_replica(body)? {
             return Ok(());
@@ -49,11 +52,12 @@ impl RagdollSet {
             !self.store.figures[index].model().physique.legs.is_empty(),
             "it cannot rise, since it has fewer than two legs"
         );
-        let poise = &mut self.actuate(index).poise;
+        let poise = &mut self.ensure_actuation(index).poise;
         if poise.reactions == Reactions::default() {
             poise.reactions = Reactions::ALIVE;
         }
-        // One that has only just been given its balance may not be up at all.
+        // With no heading yet, balance has only just been turned on, and the ragdoll may not really
+        // be up.
         if !poise.is_up() || poise.heading.is_none() {
             poise.tries = Poise::TRIES;
             poise.start_rising();
@@ -62,7 +66,8 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// What a ragdoll is doing about its feet, and the force that helps it.
+    /// A ragdoll's stance, the steps that it has taken to catch itself, and the force that helps
+    /// it.
     pub fn footing(&self, body: RagdollId) -> Result<Footing> {
         let Poise { stance, steps, help, .. } = self.poise(self.store.index(body)?);
         let steps = if stance == Stance::Down { 0 } else { steps };

@@ -19,16 +19,19 @@ pub(super) struct Blast {
     radius: f32,
     speed: f32,
     body: RagdollId,
-    /// How often that had been seeded or teleported. A later fall is not thrown.
+    /// The ragdoll's count of seeds and teleports at the blast. If the count changes, the blast is
+    /// ignored.
     cuts: u8,
 }
 plain!(Blast { centre, radius in f32::MIN_POSITIVE..=f32::MAX, speed in -MAX_SPEED..=MAX_SPEED, body, cuts });
 
 impl RagdollSet {
-    /// Throws every ragdoll near `centre` away from it, as the next step begins. Each part gains `speed` in
-    /// m/s at the centre, and less in a straight line to none at `radius`. Both are in metres.
+    /// Throws every ragdoll near `centre` away from it, as the next step begins. A part at the
+    /// centre gains `speed`, in m/s, and the gain falls linearly to zero at `radius`. `centre` and
+    /// `radius` are in metres.
     ///
-    /// A part that the step's scenery hides from the centre is sheltered. A ragdoll wakes unless all of it is.
+    /// A part that the step's scenery hides from the centre is sheltered. A ragdoll wakes unless
+    /// all its parts are sheltered.
     pub fn blast(&mut self, centre: DVec3, radius: f32, speed: f32) -> Result<()> {
         self.each_in_blast(centre, radius, speed, |set, blast| set.blasts.push(blast))
     }
@@ -68,7 +71,7 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Throws the ragdolls of the blasts that have waited for this `scenery`.
+    /// Applies the queued blasts, now that the `scenery` is known.
     pub(super) fn set_off_blasts(&mut self, scenery: &dyn Scenery) {
         let scenery = &Checked::new(scenery);
         for place in 0..self.blasts.len() {
@@ -113,12 +116,12 @@ impl RagdollSet {
 
 /// Whether scenery in these `groups` lies between `centre` and the point that is `away` from it.
 ///
-/// A blast on a face could be on either side of it by rounding. So a wall that it is on hides nothing,
-/// unless it has another face, and a floor that it is on is under it.
+/// Rounding can put a blast on either side of the face that it is on. So such a wall shelters
+/// nothing, unless the ray meets a second face, and such a floor counts as under the blast.
 fn is_hidden(centre: DVec3, away: Vec3, up: Vec3, groups: u32, scenery: &Checked<'_>) -> bool {
     let Some(way) = away.try_normalize() else { return false };
     let mut passed = 0.0;
-    // One for each of the faces that meet at a corner, and one more.
+    // One ray for each of the three faces that meet at a corner, and one more.
     for _ in 0..4 {
         let ray =
             Cast::ray(centre + (way * passed).as_dvec3(), way, (away.length() - passed).max(0.0));

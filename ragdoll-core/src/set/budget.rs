@@ -9,11 +9,12 @@ use std::f32::consts::PI;
 use std::ops::Range;
 
 impl RagdollSet {
-    /// Says where the game is watched from, in place of the viewers given before.
+    /// Replaces the viewers: the places that the game is watched from.
     ///
-    /// Over [`Settings::max_active`](crate::Settings::max_active), the ragdolls nearest to a viewer are
-    /// kept. One that no viewer sees is not solved: it flies on in the pose that it has, and is laid down
-    /// where it lands unless it is soon seen again. With no viewers, everything is seen.
+    /// When more than [`Settings::max_active`](crate::Settings::max_active) ragdolls are active,
+    /// those nearest to a viewer are solved. A ragdoll that no viewer sees is not solved: it coasts
+    /// in its current pose, and is laid down where it lands unless it is soon seen again. With no
+    /// viewers, every ragdoll counts as seen.
     pub fn set_viewers(&mut self, viewers: &[Viewer]) -> Result<()> {
         ensure!(
             viewers.len() <= MAX_VIEWERS,
@@ -43,7 +44,8 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Works out how the rigs of these ragdolls lie, if the set may have to lay them down.
+    /// Precomputes the lying poses of these ragdolls' rigs, if the set has a budget and so may need
+    /// them.
     pub(super) fn prepare_sprawls(&self, indices: Range<usize>) {
         if self.store.has_budget() {
             self.store.figures[indices].iter().for_each(|figure| _ = sprawls_of(&figure.rig));

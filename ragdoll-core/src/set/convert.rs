@@ -1,4 +1,4 @@
-//! Takes the values that cross a set's calls from one convention to another.
+//! Converts the arguments and results of a set's calls between conventions.
 //!
 //! Mass and time keep their units, so a force scales as a length does, and a torque as an area.
 
@@ -9,7 +9,8 @@ use crate::scenery::Water;
 use crate::space::Conversion;
 use crate::store::{Settings, Viewer};
 
-/// What a set lends to its host, as it is in the host's convention. The lists stay empty if that is the library's.
+/// Copies, in the host's convention, of the data that a set returns by reference. The lists stay
+/// empty if the host uses the library's convention.
 #[derive(Default)]
 pub(super) struct HostView {
     pub settings: Settings,
@@ -19,7 +20,7 @@ pub(super) struct HostView {
 }
 
 impl RagdollSet {
-    /// Brings the lists that it lends up to date.
+    /// Brings the lists of the [`HostView`] up to date.
     pub(super) fn refresh_view(&mut self) {
         if self.convention.is_native() {
             return;

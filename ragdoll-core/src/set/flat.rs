@@ -53,7 +53,7 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Positions are in
+    /// Writes the world pose of every bone of a flat rig, for drawing its sprite. Positions are in
     /// the pixels of `space`, and angles in radians from -π to π.
     pub fn read_flat(
         &self,

@@ -14,10 +14,12 @@ fn check_number(number: usize) -> Result<()> {
 }
 
 impl RagdollSet {
-    /// Puts a `grip` on a ragdoll, or lets go, and wakes it. Each has [`MAX_GRIPS`], which the game numbers
-    /// from zero. A point that is away from its anchor is drawn to it gently.
+    /// Puts a `grip` on a ragdoll, or with `None` releases it, and wakes the ragdoll. Each ragdoll
+    /// has room for [`MAX_GRIPS`] grips, which the game numbers from zero. A gripped point that is
+    /// away from its anchor is drawn to it gently.
     ///
-    /// Seeding, ending or teleporting a ragdoll lets go of its grips, and of those that are anchored to it.
+    /// Seeding, ending or teleporting a ragdoll releases its grips, and any that are anchored to
+    /// it.
     pub fn set_grip(&mut self, body: RagdollId, number: usize, grip: Option<Grip>) -> Result<()> {
         check_number(number)?;
         if self.is_replica(body)? || (grip.is_none() && self.attachment(body, number)?.is_none()) {
@@ -47,9 +49,10 @@ impl RagdollSet {
             let count = self.store.figures[other].rig.whole().part_count();
             ensure!(*part < count, "the anchor's `part` is {part}, but its rig has {count} parts");
             *part = self.store.figures[other].rig.find_own(*part)?;
-            self.actuate(other);
+            self.ensure_actuation(other);
         }
-        let before = std::mem::replace(&mut self.actuate(index).attachments[number], attachment);
+        let before =
+            std::mem::replace(&mut self.ensure_actuation(index).attachments[number], attachment);
         before
             .and_then(|attachment| self.store.partner(&attachment))
             .into_iter()
@@ -58,8 +61,8 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Moves the [`Anchor::Point`] of a grip to where it is at the end of the coming step, in world space,
-    /// in metres. It does nothing if the grip has broken.
+    /// Moves a grip's [`Anchor::Point`] so that it reaches `point`, in metres in world space, at
+    /// the end of the coming step. Does nothing if the grip has broken.
     pub fn move_grip(&mut self, body: RagdollId, number: usize, point: DVec3) -> Result<()> {
         let point = self.convention.inward.point(point);
         check_place(format_args!("`point`"), point)?;
@@ -76,8 +79,8 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Makes a grip hold its part at this [`rotation`](Grip::rotation) by the end of the coming step. It does
-    /// nothing if the grip has broken.
+    /// Makes a grip hold its part at this [`rotation`](Grip::rotation) by the end of the coming
+    /// step. It does nothing if the grip has broken.
     pub fn turn_grip(&mut self, body: RagdollId, number: usize, rotation: Quat) -> Result<()> {
         ensure!(
             math::is_rotation(rotation),
@@ -94,8 +97,8 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// The force with which a grip pulls, in newtons, averaged over 0.05 s. `None` if it has
-    /// broken, or there is none.
+    /// The force with which a grip pulls, in newtons, averaged over 0.05 s. `None` if the grip has
+    /// broken or was never set.
     pub fn grip_force(&self, body: RagdollId, number: usize) -> Result<Option<f32>> {
         Ok(self
             .attachment(body, number)?

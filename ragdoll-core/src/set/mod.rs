@@ -61,14 +61,14 @@ pub struct RagdollSet {
     free: Vec<u32>,
     waters: Vec<Water>,
     network: Network,
-    /// Those that wait for the scenery of the next step.
+    /// Blasts that wait for the next step, which has the scenery to test for shelter.
     blasts: Vec<Blast>,
-    /// The host's. The set itself works in the library's.
+    /// The host's units and axes. The set works in the library's, and converts at each call.
     convention: Convention,
     view: HostView,
     /// Working memory, kept so that no command allocates.
     blow: Blow,
-    /// Likewise, for reading a skeleton that is too large for the stack.
+    /// Working memory for reading a skeleton that is too large for the stack.
     matrices: Mutex<Vec<Mat4>>,
     spare: Option<Box<Spare<Self>>>,
 }
@@ -113,8 +113,9 @@ impl RagdollSet {
         Ok(set)
     }
 
-    /// An empty set whose every call takes and gives the convention of `space`, in place of metres, Y up and
-    /// a right hand. Mass and time keep their units. It has the default settings, converted to that.
+    /// An empty set whose calls take and return values in the units and axes of `space`, in place
+    /// of right-handed metres with Y up. Mass and time keep their units. The set has the default
+    /// settings, converted to `space`.
     pub fn in_space(space: Space) -> Self {
         let mut set = Self { convention: Convention::new(space), ..Self::default() };
         set.view.settings = set.convention.outward.settings(set.store.settings);
@@ -122,7 +123,7 @@ impl RagdollSet {
         set
     }
 
-    /// The convention of its calls.
+    /// The units and axes that the set's calls use.
     pub fn space(&self) -> Space {
         self.convention.space
     }
@@ -136,7 +137,7 @@ impl RagdollSet {
     pub fn set_settings(&mut self, settings: &Settings) -> Result<()> {
         let (given, mut inner) = (*settings, self.convention.inward.settings(*settings));
         if given.gravity == self.view.settings.gravity {
-            // The way there and back can round it.
+            // Converting there and back can round it, which would count as a change.
             inner.gravity = self.store.settings.gravity;
         }
         let settings = &inner;
@@ -166,7 +167,8 @@ impl RagdollSet {
         self.pipeline.workers.simd
     }
 
-    /// Adds a ragdoll, which does nothing until it is seeded, and allocates all that a limp fall needs.
+    /// Adds a ragdoll, which does nothing until it is seeded. This allocates all the memory that a
+    /// limp fall needs.
     pub fn create(&mut self, rig: &Rig) -> Result<RagdollId> {
         self.check_space(rig)?;
         let index = match self.free.pop() {
@@ -194,7 +196,7 @@ impl RagdollSet {
         Ok(self.store.figures[index].handle)
     }
 
-    /// Removes a ragdoll. Its memory is kept for the next to be created.
+    /// Removes a ragdoll. Its memory is kept for the next ragdoll that is created.
     pub fn destroy(&mut self, body: RagdollId) -> Result<()> {
         let index = self.store.index(body)?;
         self.store.set_state(index, State::Unseeded);
@@ -203,7 +205,7 @@ impl RagdollSet {
         self.store.slots[index].replication = Replication::default();
         let generation = &mut self.store.slots[index].generation;
         *generation = generation.wrapping_add(1);
-        // A slot that has been through every generation is retired, so that no handle comes back.
+        // A slot whose generation has wrapped is retired, so that no handle is ever reused.
         if *generation != 0 {
             self.free.push(index as u32);
         }
@@ -215,28 +217,29 @@ impl RagdollSet {
         self.store.live().map(|index| self.store.figures[index].handle)
     }
 
-    /// The rig that a ragdoll was created from, or was last given. That of a severed one is still the whole figure's.
+    /// The rig that a ragdoll was created from, or was last given. For a severed ragdoll, this is
+    /// still the whole figure's rig.
     pub fn rig(&self, body: RagdollId) -> Result<&Rig> {
         Ok(self.store.figures[self.store.index(body)?].rig.whole())
     }
 
-    /// How many times the size of its rig a ragdoll is, as its [seed](Seed::with_scale) made it.
+    /// A ragdoll's size as a multiple of its rig's, as its [seed](Seed::with_scale) set it.
     pub fn scale(&self, body: RagdollId) -> Result<f32> {
         Ok(self.store.figures[self.store.index(body)?].rig.factor())
     }
 
-    /// Where a ragdoll is in its life.
+    /// Whether a ragdoll is unseeded, active, settled or ended.
     pub fn state(&self, body: RagdollId) -> Result<State> {
         Ok(self.store.slots[self.store.index(body)?].drawn_state())
     }
 
-    /// What happened in the last call to [`RagdollSet::step`], and in other calls since the one before it.
-    /// An event can name a ragdoll that has been destroyed since.
+    /// The events of the last call to [`RagdollSet::step`], and of other calls between it and the
+    /// step before. An event can name a ragdoll that has since been destroyed.
     pub fn events(&self) -> &[Event] {
         if self.convention.is_native() { self.store.log.events() } else { &self.view.events }
     }
 
-    /// What ragdolls gave back to the scenery in the last call to [`RagdollSet::step`].
+    /// The impulses that ragdolls applied to the scenery in the last call to [`RagdollSet::step`].
     pub fn pushes(&self) -> &[Push] {
         if self.convention.is_native() { &self.store.log.pushes } else { &self.view.pushes }
     }
@@ -246,7 +249,8 @@ impl RagdollSet {
         self.store.log.stats
     }
 
-    /// Refuses a rig whose bones are in another convention than the one that the set was made in.
+    /// Refuses a rig whose skeleton was fitted in a different space from the set's. A set in the
+    /// native space takes any rig.
     fn check_space(&self, rig: &Rig) -> Result<()> {
         let (own, fitted) = (self.convention.space, rig.0.convention.space);
         ensure!(

@@ -1,4 +1,4 @@
-//! Between the velocities of the solver's points, and those of rigid parts.
+//! Converts between the velocities of the solver's points and those of rigid parts.
 
 use crate::figure::Figure;
 use crate::frame::Frame;
@@ -14,7 +14,8 @@ pub(super) fn visit_parts(figure: &Figure, mut visit: impl FnMut(Vec3, Vec3)) {
     }
 }
 
-/// The reverse of [`visit_parts`], for a figure that has just been placed with its root at its origin.
+/// The reverse of [`visit_parts`], for a figure that has just been placed with its root at its
+/// origin.
 pub(super) fn set_part(figure: &mut Figure, (index, part): (usize, &Frame), motion: (Vec3, Vec3)) {
     let (velocity, spin) = motion;
     for point in 0..figure.positions().len() {

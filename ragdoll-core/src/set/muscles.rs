@@ -13,11 +13,12 @@ use crate::rig::{self, Parts};
 use glam::Vec3;
 
 impl RagdollSet {
-    /// Gives a ragdoll the `pose` that its muscles work toward, as it is at the end of the coming
-    /// step. Call it on every frame of an animation. Until the first call, the target is the pose
-    /// that it was in.
+    /// Sets the target `pose` that a ragdoll's muscles work toward, as it is at the end of the
+    /// coming step. Call this on every frame of an animation. Until the first call, the target is
+    /// the pose that the ragdoll was in.
     ///
-    /// The seed's velocities and scale are ignored. Bones that no part moves, such as fingers, take this pose too.
+    /// The seed's velocities and scale are ignored. Bones that no part moves, such as fingers, take
+    /// this pose too.
     pub fn animate(&mut self, body: RagdollId, pose: &Seed<'_>) -> Result<()> {
         if self.is_replica(body)? {
             return Ok(());
@@ -30,7 +31,7 @@ impl RagdollSet {
             .scaled(rig.factor());
         with_frames(rig.whole().part_count(), |parts| {
             let (scale, _) = read_parts(self.store.figures[index].rig.whole(), now.pose, parts)?;
-            self.actuate(index);
+            self.ensure_actuation(index);
             let (figure, slot) = (&mut self.store.figures[index], &mut self.store.slots[index]);
             let Some(actuation) = figure.actuation.get_mut() else { return Ok(()) };
             actuation.boned = false;
@@ -54,8 +55,8 @@ impl RagdollSet {
         })
     }
 
-    /// Takes the tone of some `parts` to `tone` over a `fade` in seconds, and wakes the ragdoll if
-    /// that is a change. Seeding makes every part limp.
+    /// Fades the tone of some `parts` to `tone` over `fade` seconds, and wakes the ragdoll if that
+    /// is a change. Seeding makes every part limp.
     pub fn set_tone(&mut self, body: RagdollId, parts: Parts, tone: Tone, fade: f32) -> Result<()> {
         if self.is_replica(body)? {
             return Ok(());
@@ -77,7 +78,7 @@ impl RagdollSet {
         if tone == Tone::LIMP && self.store.figures[index].actuation.get().is_none() {
             return Ok(());
         }
-        let motors = self.actuate(index).motors.iter_mut().zip(0..);
+        let motors = self.ensure_actuation(index).motors.iter_mut().zip(0..);
         let chosen = motors.filter(|&(_, part)| own.contains(part));
         if chosen.fold(false, |any, (motor, _)| any | motor.set(tone, fade)) {
             self.store.wake_up(index);
@@ -85,7 +86,7 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// A part's tone, as far as it has faded.
+    /// A part's current tone, which may be partway through a fade.
     pub fn tone(&self, body: RagdollId, part: usize) -> Result<Tone> {
         let figure = &self.store.figures[self.store.index(body)?];
         let part = figure.rig.find_own(part)?;
@@ -94,7 +95,7 @@ impl RagdollSet {
         Ok(self.convention.outward.tone(tone))
     }
 
-    /// What applies to all of a ragdoll's muscles.
+    /// The settings that apply to all of a ragdoll's muscles.
     pub fn muscles(&self, body: RagdollId) -> Result<Muscles> {
         Ok(self.convention.outward.muscles(self.muscles_of(self.store.index(body)?)))
     }
@@ -107,7 +108,7 @@ impl RagdollSet {
             .unwrap_or_default()
     }
 
-    /// Changes that, and wakes the ragdoll if it is different. It stays when the ragdoll is seeded.
+    /// Changes a ragdoll's muscle settings, and wakes it if they differ. Seeding keeps them.
     pub fn set_muscles(&mut self, body: RagdollId, muscles: &Muscles) -> Result<()> {
         let index = self.store.index(body)?;
         let inner = self.convention.inward.muscles(*muscles);
@@ -115,14 +116,15 @@ impl RagdollSet {
         if ![self.convention.inward.muscles(self.muscles(body)?), self.muscles_of(index)]
             .contains(&inner)
         {
-            self.actuate(index).muscles = inner;
+            self.ensure_actuation(index).muscles = inner;
             self.store.wake_up(index);
         }
         Ok(())
     }
 
-    /// A ragdoll's actuation. If it has none, it gets a limp one whose target is its pose, which allocates.
-    pub(super) fn actuate(&mut self, index: usize) -> &mut Actuation {
+    /// A ragdoll's actuation. If it has none, this allocates a limp one whose target is the current
+    /// pose.
+    pub(super) fn ensure_actuation(&mut self, index: usize) -> &mut Actuation {
         if self.store.figures[index].actuation.get().is_none() {
             let (root, mut parts) = (self.store.drawn_root(index), [Frame::default(); MAX_PARTS]);
             let parts = &mut parts[..self.store.figures[index].rig.part_count()];
@@ -146,7 +148,8 @@ impl RagdollSet {
         }
     }
 
-    /// Makes a toned ragdoll flinch from a hit on `part`, at an `arm` from its centre of mass, that would change its `velocity` by this much.
+    /// Makes a toned ragdoll flinch from a hit on `part`, at an `arm` from the part's centre of
+    /// mass. `velocity` is the hit's impulse over the whole ragdoll's mass.
     pub(super) fn flinch(&mut self, index: usize, part: usize, arm: Vec3, velocity: Vec3) {
         let (root, figure) = (self.store.drawn_root(index), &mut self.store.figures[index]);
         let speed = velocity.length().min(crate::limits::MAX_SPEED);

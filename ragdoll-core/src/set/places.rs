@@ -1,4 +1,4 @@
-//! What a game does by place: to every ragdoll in an area, or to move one or all of them.
+//! Commands about position: waking an area, teleporting a ragdoll, and shifting the origin.
 
 use super::RagdollSet;
 use crate::collide::Region;
@@ -37,9 +37,9 @@ impl RagdollSet {
             && test(self.store.drawn_bounds(index, 0.0))
     }
 
-    /// Puts a ragdoll's root at `position`, in metres, turns the body and its velocities about
-    /// that, and wakes it. Nothing is swept or blended across the gap. A follow target and a target
-    /// pose move with it, and grips let go.
+    /// Moves a ragdoll's root to `position`, in metres, rotates the ragdoll and its velocities
+    /// about the root by `turn`, and wakes it. Nothing is swept or blended across the gap. Its
+    /// follow target and target pose move with it, and its grips let go.
     pub fn teleport(&mut self, body: RagdollId, position: DVec3, turn: Quat) -> Result<()> {
         if self.is_replica(body)? {
             return Ok(());
@@ -74,8 +74,9 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Subtracts `by`, in metres, from every position, those of viewers, targets, grips, water and
-    /// events too, and disturbs nothing. Shift the scenery by as much before the next step.
+    /// Subtracts `by`, in metres, from every position in the set, including those of viewers,
+    /// targets, grips, water and events. No ragdoll is disturbed. Shift the scenery by the same
+    /// amount before the next step.
     pub fn shift_origin(&mut self, by: DVec3) -> Result<()> {
         let by = self.convention.inward.point(by);
         check_place(format_args!("`by`"), by)?;

@@ -16,9 +16,10 @@ impl RagdollSet {
     /// Writes every part's world matrix, in the desc's order. Positions are in metres, or in the
     /// [space](crate::Fit::with_space) that the rig was fitted with.
     ///
-    /// A matrix's origin is the part's joint, and its +Y points to the part's far end. It has no
-    /// scale, even if the ragdoll has [one](RagdollSet::scale), and parts always meet exactly. Far from the world's origin, use
-    /// [`RagdollSet::read_matrices_from`]: an `f32` moves in steps of 1 mm at 10 km.
+    /// A matrix's origin is the part's joint, and its +Y points to the part's far end. The matrix
+    /// has no scale, even if the ragdoll is [scaled](RagdollSet::scale), and parts always meet
+    /// exactly. Far from the world's origin, use [`RagdollSet::read_matrices_from`]: an `f32` moves
+    /// in steps of 1 mm at 10 km.
     pub fn read_matrices(&self, body: RagdollId, matrices: &mut [Mat4]) -> Result<()> {
         self.read_matrices_from(body, DVec3::ZERO, matrices)
     }
@@ -45,7 +46,8 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Moves the `matrices` of a severed ragdoll's parts to their places among the whole figure's, and hides the others.
+    /// Moves the `matrices` of a severed ragdoll's parts to their places among the whole figure's,
+    /// and hides the others.
     fn spread_parts(&self, index: usize, matrices: &mut [Mat4]) {
         let (rig, factor) =
             (&self.store.figures[index].rig, self.store.figures[index].rig.factor());
@@ -70,7 +72,7 @@ impl RagdollSet {
     fn write_parts(&self, index: usize, origin: DVec3, matrices: &mut [Mat4]) {
         let model = self.store.figures[index].model();
         let share = self.store.share(index);
-        // A game reads its crowd in order.
+        // Games usually read their ragdolls in index order.
         if let Some(later) = self.store.figures.get(index + 3) {
             prefetch(later.rotations());
         }
@@ -91,7 +93,7 @@ impl RagdollSet {
                 *matrix = math::to_matrix(self.store.drawn_rotation(index, part, share));
             }
         }
-        // Summed apart from the root's position, so that rounding does not pile up along a limb.
+        // The root's position is added last, so that rounding does not accumulate along a limb.
         for joint in &model.topology.joints {
             let origin = model.layout.parts.get(&model.constants, joint.child).origin;
             let parent = &matrices[joint.parent];
@@ -142,7 +144,8 @@ impl RagdollSet {
         Ok(self.convention.outward.point(self.store.drawn_root(self.store.index(body)?)))
     }
 
-    /// The velocity of a ragdoll's centre of mass, in m/s. A settled one has that of what carries it.
+    /// The velocity of a ragdoll's centre of mass, in m/s. A settled ragdoll moves with the object
+    /// that carries it.
     pub fn velocity(&self, body: RagdollId) -> Result<Vec3> {
         let index = self.store.index(body)?;
         let parts = &self.store.figures[index].rig.desc().parts;
@@ -164,13 +167,13 @@ impl RagdollSet {
         Ok((self.convention.outward.vector(velocity), self.convention.outward.spin(spin)))
     }
 
-    /// The least box that holds every drawn part, in metres.
+    /// The smallest axis-aligned box that holds every drawn part, in metres.
     pub fn bounds(&self, body: RagdollId) -> Result<Bounds> {
         Ok(self.convention.outward.bounds(self.store.drawn_bounds(self.store.index(body)?, 0.0)))
     }
 
-    /// The worst error in the distances between the solver's points, in metres. It is a measure of
-    /// how hard the solver is pressed; the drawn pose never shows it.
+    /// The widest gap that a substep left at any joint before closing it, in metres. It measures
+    /// how hard the solver is working; the drawn pose never shows the gap.
     pub fn length_error(&self, body: RagdollId) -> Result<f32> {
         Ok(self
             .convention
@@ -189,7 +192,8 @@ fn inner_origin(convention: &Convention, origin: DVec3) -> Result<DVec3> {
     Ok(inner)
 }
 
-/// The start of a `buffer` of `things`, for a rig that has `needed` `members`.
+/// The first `needed` items of a `buffer`. If it is too short, the error calls its items `things`,
+/// and the rig's `members`.
 pub(super) fn room<'a, T>(
     buffer: &'a mut [T],
     things: &str,
@@ -205,13 +209,13 @@ pub(super) fn room<'a, T>(
     Ok(&mut buffer[..needed])
 }
 
-/// A ragdoll's kinetic and potential energy as the solver has it, in joules for each kilogram.
+/// A ragdoll's kinetic plus potential energy at the solver's time, in J/kg.
 pub fn energy(set: &RagdollSet, body: RagdollId) -> Result<f64> {
     let figure = &set.store.figures[set.store.index(body)?];
     Ok(figure.energy(figure.gravity(set.store.settings.gravity)))
 }
 
-/// Whether the solver has found some of a ragdoll on the wrong side of a surface.
+/// Whether any part of a ragdoll may be on the wrong side of a surface.
 pub fn is_tangled(set: &RagdollSet, body: RagdollId) -> Result<bool> {
     Ok(set.store.figures[set.store.index(body)?].recovery.tangled)
 }

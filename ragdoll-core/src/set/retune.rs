@@ -7,12 +7,12 @@ use crate::handle::RagdollId;
 use crate::rig::Rig;
 
 impl RagdollSet {
-    /// Gives a ragdoll another rig of the same figure, and wakes it. Its pose, velocities, size, tone and
-    /// grips stay. A joint that is outside its new limits is brought in gently.
+    /// Gives a ragdoll another rig of the same figure, and wakes it. Its pose, velocities, size,
+    /// tone and grips are kept. A joint that is outside its new limits is brought in gently.
     ///
-    /// The new rig may differ in masses, materials, and joints' ranges, friction and damping. Its parts' places
-    /// and shapes, the kinds of its joints and its skeleton must be the same. A replica needs the
-    /// limits that the server's ragdoll has.
+    /// The new rig may differ in masses, materials, and joints' ranges, friction and damping. Its
+    /// parts' rest poses and shapes, the kinds of its joints and its skeleton must be the same. A
+    /// replica needs the same limits as the server's ragdoll.
     pub fn set_rig(&mut self, body: RagdollId, rig: &Rig) -> Result<()> {
         let index = self.store.index(body)?;
         check_same_figure(self.store.figures[index].rig.whole().desc(), rig.desc())?;

@@ -18,18 +18,18 @@ use std::sync::PoisonError;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GetUp {
-    /// Whether it lies on its back, and so takes the face-up clip.
+    /// Whether the character lies on its back, and so needs the face-up clip.
     pub face_up: bool,
-    /// Where to put its entity, in world space: on the ground, with the clip's pelvis over the
-    /// fallen one.
+    /// Where to put the character's entity, in world space: on the ground, with the clip's pelvis
+    /// over the ragdoll's.
     pub position: DVec3,
-    /// How to turn its entity: upright, with the clip lying along the fallen body.
+    /// The rotation for the entity: upright, with the clip lying along the ragdoll.
     pub rotation: Quat,
-    /// The level unit direction that it faces once it stands.
+    /// The horizontal unit direction that the character faces once it stands.
     pub heading: Vec3,
 }
 
-/// Threads that read a skeleton of more bones than this take turns.
+/// The most bones that are read with stack memory. Larger skeletons share a buffer, behind a mutex.
 const ON_STACK: usize = 128;
 
 fn binding(rig: &Rig) -> Result<&Binding> {
@@ -37,9 +37,9 @@ fn binding(rig: &Rig) -> Result<&Binding> {
 }
 
 impl RagdollSet {
-    /// Writes every bone's transform, in the skeleton's own units, for a character whose entity is
-    /// at `position`, in metres or the rig's space, and turned by `rotation`. Its bones are then
-    /// where [`RagdollSet::read_bones`] has them in the world, but for those above the pelvis,
+    /// Writes every bone's transform, in the skeleton's own units, for a character whose entity has
+    /// this `rotation` and this `position`, in metres or the rig's space. In the world, the bones
+    /// are then where [`RagdollSet::read_bones`] puts them, except for the pelvis's ancestors,
     /// which stay with the entity.
     pub fn read_pose(
         &self,
@@ -73,12 +73,12 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Finds where a character should stand to get up from how it lies. `face_up` and `face_down`
-    /// are the first local poses of its two get-up clips. For a character that has none, give its
-    /// standing pose twice.
+    /// Finds where to put a character so that its get-up clip starts from how the ragdoll lies.
+    /// `face_up` and `face_down` are the first local poses of its two get-up clips. If it has no
+    /// such clips, give its standing pose twice.
     ///
-    /// Move its entity there, [`read_pose`](RagdollSet::read_pose) once, and
-    /// [`blend_poses`](crate::blend_poses) from that into the clip.
+    /// Move the character's entity there, call [`read_pose`](RagdollSet::read_pose) once, and
+    /// [`blend_poses`](crate::blend_poses) from that pose into the clip.
     pub fn plan_get_up(
         &self,
         body: RagdollId,
@@ -136,9 +136,9 @@ impl RagdollSet {
     }
 }
 
-/// The turn about Y that best takes one attitude of a body to another.
+/// The rotation about Y that best aligns one orientation of a body with another.
 fn yaw(from: Quat, to: Quat) -> Quat {
-    // Where both lie along the ground, their spines are matched, or else the ways that they face.
+    // Match the spines if both are near horizontal, or else the facing directions.
     let matched = [Vec3::Y, Vec3::Z].into_iter().find_map(|axis| {
         let [a, b] = [from, to].map(|attitude| math::rotate(attitude, axis).with_y(0.0));
         (a.length().min(b.length()) > 0.5).then(|| libm::atan2f(a.cross(b).y, a.dot(b)))

@@ -8,23 +8,24 @@ use crate::skeleton::Transform;
 use crate::space::{Convention, Conversion, Space};
 use glam::{DVec3, Mat4, Quat, Vec3};
 
-/// A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
+/// The start of a fall: a pose, its place in the world, and its motion. The default is the rest
+/// pose, still, at the origin.
 ///
-/// Positions are in metres and velocities in m/s, unless the set was made
-/// [in a space](crate::RagdollSet::in_space), or the rig fitted [with one](crate::Fit::with_space). Then all of a
-/// seed is in that.
+/// Positions are in metres and velocities in m/s, unless the set was made [in a
+/// space](crate::RagdollSet::in_space), or the rig fitted [with one](crate::Fit::with_space). The
+/// whole seed is then in that space.
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Seed<'a> {
     now: Placed<'a>,
-    /// The pose before, and the seconds since.
+    /// The previous pose, and its age in seconds.
     before: Option<(Placed<'a>, f32)>,
-    /// Whether positions and rotations are those of the rig's model space, and not of its skeleton's.
+    /// Whether positions and rotations place the rig's model space, and not its skeleton's space.
     standing: bool,
     velocity: Vec3,
     spin: Vec3,
     scale: Option<f32>,
-    /// Whether it is in the library's convention, whatever the rig's.
+    /// Whether the seed is in the library's convention, whatever the set's or the rig's.
     native: bool,
 }
 
@@ -34,17 +35,17 @@ pub(crate) struct Placed<'a> {
     pub pose: SeedPose<'a>,
     pub position: DVec3,
     pub rotation: Quat,
-    /// What is still to be added to the position, for a figure of the rig's own size.
+    /// An offset at the rig's own size, which [`Placed::scaled`] scales and adds to the position.
     offset: Vec3,
 }
 
 impl Placed<'_> {
-    /// No pose, at this `position`.
+    /// The rest pose, at this `position`.
     pub fn at(position: DVec3) -> Self {
         Self { position, ..Self::default() }
     }
 
-    /// For a figure of `factor` times its rig's size.
+    /// Applies the offset, for a figure of `factor` times its rig's size.
     pub fn scaled(self, factor: f32) -> Self {
         Self {
             position: self.position + (self.offset * factor).as_dvec3(),
@@ -59,13 +60,14 @@ pub(super) enum SeedPose<'a> {
     #[default]
     Rest,
     Parts(&'a [Mat4]),
-    /// In another convention than the library's.
+    /// Part matrices in the host's convention, with the conversion to the library's.
     HostParts(&'a [Mat4], Conversion),
     Bones(&'a [Transform]),
 }
 
 impl<'a> Seed<'a> {
-    /// From the local transform of every bone of the rig's skeleton, in the skeleton's units.
+    /// A seed from the local transform of every bone of the rig's skeleton, in the skeleton's
+    /// units.
     ///
     /// The pose stays in the skeleton's own space, whichever way that faces: give the position and
     /// rotation of the character's entity, and the bones read back where the game drew them.
@@ -78,9 +80,9 @@ impl<'a> Seed<'a> {
         }
     }
 
-    /// From the matrix of every part in model space, in the units of
-    /// [`RagdollSet::read_matrices`](crate::RagdollSet::read_matrices). The root gives its position, and
-    /// every part its rotation; lengths come from the rig.
+    /// A seed from the matrix of every part in model space, in the units of
+    /// [`RagdollSet::read_matrices`](crate::RagdollSet::read_matrices). Every part's rotation is
+    /// used, but only the root's position; lengths come from the rig.
     pub fn from_parts(parts: &'a [Mat4]) -> Self {
         Self {
             now: Placed { pose: SeedPose::Parts(parts), ..Placed::default() },
@@ -98,20 +100,21 @@ impl<'a> Seed<'a> {
         Self { now: Placed { rotation, ..self.now }, ..self }
     }
 
-    /// Sets the position and rotation so that the figure faces [forward](crate::Space::forward), which is +Z,
-    /// turned by `rotation`, with the
-    /// ground under its rest pose at `position`, in metres, however its skeleton was modelled. The
-    /// position and rotation of [`Seed::with_previous`] then mean the same.
+    /// Places the figure however its skeleton was modelled. The ground under its rest pose is at
+    /// `position`, in metres, and it faces [forward](crate::Space::forward) (+Z in the native
+    /// space), turned by `rotation`. The position and rotation given to [`Seed::with_previous`]
+    /// then have the same meaning.
     pub fn standing_at(self, position: DVec3, rotation: Quat) -> Self {
         Self { now: Placed { position, rotation, ..self.now }, standing: true, ..self }
     }
 
     /// Gives the character's local pose, position in metres and rotation `seconds` earlier, so that
-    /// each limb keeps the velocity that it had. Any other velocity and spin are added to that.
+    /// each limb keeps the velocity that it had. [`Seed::with_velocity`] and [`Seed::with_spin`]
+    /// add to those velocities.
     ///
-    /// If the root has come faster than [`MAX_POSE_SPEED`](crate::limits::MAX_POSE_SPEED), that is
-    /// reported as [`EventKind::SeedJumped`](crate::EventKind::SeedJumped), and only the limbs' own
-    /// motion is kept.
+    /// If the root has moved faster than [`MAX_POSE_SPEED`](crate::limits::MAX_POSE_SPEED),
+    /// [`EventKind::SeedJumped`](crate::EventKind::SeedJumped) is reported, and only the limbs'
+    /// motion relative to the root is kept.
     pub fn with_previous(
         self,
         bones: &'a [Transform],
@@ -138,13 +141,13 @@ impl<'a> Seed<'a> {
         Self { spin, ..self }
     }
 
-    /// Multiplies the ragdoll's size by this, about the model's origin, as the scale of the character's
-    /// entity does. Its mass stays.
+    /// Scales the ragdoll about the model's origin, as scaling the character's entity does. Its
+    /// mass does not change.
     pub fn with_scale(self, scale: f32) -> Self {
         Self { scale: Some(scale), ..self }
     }
 
-    /// What a pose of this scale multiplies the rig's size by.
+    /// The ragdoll's size as a multiple of its rig's: the seed's scale times that of its pose.
     pub(super) fn factor(&self, of_pose: f32) -> Result<f32> {
         let (scale, (least, most)) = (self.scale.unwrap_or(1.0), BODY_SCALE.into_inner());
         ensure!(
@@ -154,7 +157,7 @@ impl<'a> Seed<'a> {
         Ok(scale * of_pose)
     }
 
-    /// For a seed that the library makes itself.
+    /// Marks a seed that the library makes itself, and so needs no conversion.
     pub(super) fn native(self) -> Self {
         Self { native: true, ..self }
     }
@@ -163,12 +166,13 @@ impl<'a> Seed<'a> {
         if self.native { Space::default().inward() } else { convention.inward }
     }
 
-    /// Its velocity and spin in the library's convention.
+    /// The seed's velocity and spin in the library's convention.
     pub(super) fn motion(&self, convention: &Convention) -> (Vec3, Vec3) {
         (self.inward(convention).vector(self.velocity), self.inward(convention).spin(self.spin))
     }
 
-    /// Its pose and any earlier one, checked, and placed in the library's convention.
+    /// Validates the seed, and returns its pose and any previous pose, placed in the library's
+    /// convention.
     pub(super) fn resolve(
         &self,
         rig: &Rig,

@@ -15,15 +15,16 @@ use crate::skeleton::Portion;
 use crate::state::State;
 use glam::{Mat4, Vec3};
 
-/// The fastest that a limb is taken to have moved from its root between two poses, in m/s at the size of a
-/// human. Faster is a cut from one clip to another.
+/// The cap on a limb's speed relative to the root between two poses, in m/s at the size of a human.
+/// Anything faster is a cut from one clip to another.
 const FASTEST_LIMB: f32 = 30.0;
 
 impl RagdollSet {
-    /// Starts a fall, whatever the ragdoll was doing. Its options stay; its pin, its follow target,
-    /// its tone and its grips go. A severed one is whole again, but for any limb that the pose scales to nothing.
+    /// Starts a fall, whatever the ragdoll was doing. Its options are kept; its pin, follow target,
+    /// tone and grips are cleared. A severed ragdoll becomes whole again, except for any limb that
+    /// the pose scales to nothing.
     ///
-    /// A pose that is outside its limits, inside itself or inside the scenery is mended gently.
+    /// A pose that breaks joint limits, or penetrates itself or the scenery, is corrected gently.
     pub fn seed(&mut self, body: RagdollId, seed: &Seed<'_>) -> Result<()> {
         let index = self.store.index(body)?;
         self.pose(index, seed)?;
@@ -90,8 +91,9 @@ impl RagdollSet {
     }
 }
 
-/// Adds to each point of a figure that has just been placed the velocity that brought it from the `earlier`
-/// parts in `seconds`. Returns false if its root came too far, in which case only its limbs move.
+/// Adds to each point of a figure that has just been placed the velocity that brought it from the
+/// `earlier` parts in `seconds`. Returns false if the root moved too far, in which case only the
+/// limbs' relative motion is added.
 pub(super) fn keep_moving(
     figure: &mut Figure,
     now: &Placed<'_>,
@@ -123,8 +125,9 @@ pub(super) fn keep_moving(
     walked
 }
 
-/// Writes the parts' frames that a seed asks for, joined and with their hinges true, at the rig's own size.
-/// Returns the scale of the pose, and what it has of the figure.
+/// Writes the part frames of a seed's pose at the rig's own size, with joints closed and hinges
+/// aligned. Returns the pose's scale, and the portion of the figure that it does not scale to
+/// nothing.
 pub(super) fn read_parts(
     rig: &Rig,
     pose: SeedPose<'_>,

@@ -1,4 +1,4 @@
-//! Parts one ragdoll into two.
+//! Splits one ragdoll into two.
 
 use super::{RagdollSet, motion};
 use crate::actuation::Anchor;
@@ -14,22 +14,24 @@ use crate::state::State;
 use glam::{DVec3, Mat3, Mat4, Vec3};
 use std::sync::PoisonError;
 
-/// Every part of a whole figure as one ragdoll has them, from its root and at its rig's size.
-struct Moment {
-    /// Now, and as its last step began.
+/// A copy of a ragdoll's pose and motion, for every part of its whole figure. Parts are relative to
+/// the root, at the rig's own size.
+struct Capture {
+    /// The pose now, and at the start of the last step.
     parts: [[Frame; MAX_PARTS]; 2],
     roots: [DVec3; 2],
-    /// The velocity of each one's origin, and its spin.
+    /// The velocity of each part's origin, and its spin.
     motions: [(Vec3, Vec3); MAX_PARTS],
 }
 
 impl RagdollSet {
-    /// Parts a ragdoll at a `joint`, which is an index into its desc's. What hangs from that joint becomes a
-    /// new ragdoll, which is returned. Both keep their poses and velocities, and wake.
+    /// Splits a ragdoll at a `joint`, which is an index into its desc's joints. The parts that hang
+    /// from the joint become a new ragdoll, which is returned. Both ragdolls keep their poses and
+    /// velocities, and wake.
     ///
-    /// The piece is limp, and has the same rig, size and options. Grips and a pin go with their parts. Parts
-    /// and bones keep their numbers in both, and those that one lacks read as scaled to almost nothing, at the
-    /// cut. So draw each with the whole mesh.
+    /// The new ragdoll is limp, and has the same rig, size and options. Grips and a pin go with
+    /// their parts. Parts and bones keep their indices in both ragdolls. Those that a ragdoll lacks
+    /// are read as scaled to almost nothing, at the cut, so draw each ragdoll with the whole mesh.
     pub fn sever(&mut self, body: RagdollId, joint: usize) -> Result<RagdollId> {
         let index = self.divisible(body)?;
         let rig = &self.store.figures[index].rig;
@@ -46,9 +48,10 @@ impl RagdollSet {
         self.divide(index, whole.portion_without(own, branch), whole.portion_without(own, !branch))
     }
 
-    /// Lets go of the [gear](crate::DangleKind::Gear) that a `bone` is in. That becomes a new ragdoll, which is
-    /// returned, and is drawn as a [severed](RagdollSet::sever) piece is. It is one box, with a fortieth of the
-    /// rig's mass, which answers to the number of the part that held it.
+    /// Drops the [gear](crate::DangleKind::Gear) that a `bone` belongs to. The gear becomes a new
+    /// ragdoll, which is returned, and is drawn like a [severed](RagdollSet::sever) piece. It is a
+    /// single box, with a fortieth of the rig's mass, and has the part index of the part that held
+    /// it.
     pub fn drop_gear(&mut self, body: RagdollId, bone: usize) -> Result<RagdollId> {
         let index = self.divisible(body)?;
         let rig = &self.store.figures[index].rig;
@@ -77,18 +80,19 @@ impl RagdollSet {
         )
     }
 
-    /// The parts of its rig that a ragdoll has: all, unless it has been [severed](RagdollSet::sever). Dropped gear has none.
+    /// The parts of its rig that a ragdoll has: all, unless it has been
+    /// [severed](RagdollSet::sever). Dropped gear has none.
     pub fn parts(&self, body: RagdollId) -> Result<Parts> {
         let rig = &self.store.figures[self.store.index(body)?].rig;
         Ok(if rig.portion().is_gear() { Parts::default() } else { rig.parts() })
     }
 
-    /// The index of a ragdoll that is falling, or is a replica.
+    /// The index of a ragdoll that is active, settled or a replica.
     fn divisible(&self, body: RagdollId) -> Result<usize> {
         if self.is_replica(body)? { self.store.index(body) } else { self.store.falling(body) }
     }
 
-    /// Leaves a ragdoll with the portion that is `kept`, and makes a new one of the `piece`.
+    /// Reduces a ragdoll to the `kept` portion, and makes a new ragdoll of the `piece`.
     fn divide(&mut self, index: usize, kept: Portion, piece: Portion) -> Result<RagdollId> {
         let whole = self.store.figures[index].rig.whole().clone();
         for portion in [kept, piece].into_iter().filter(|it| it.parts != u64::MAX) {
@@ -98,7 +102,7 @@ impl RagdollSet {
         let other = handle.index();
         self.store.wake_neighbours(index);
         self.store.wake_up(index);
-        let moment = self.moment(index);
+        let captured = self.capture(index);
 
         self.put_options(other, &self.store.figures[index].options.clone());
         let is_solved = self.store.slots[index].state == State::Active;
@@ -115,28 +119,28 @@ impl RagdollSet {
             own.support.carrier = figure.support.carrier;
             own.controls.pinned = figure.controls.pinned.map(|it| figure.rig.whole_part(it));
         }
-        self.reshape(other, piece, &moment)?;
+        self.reshape(other, piece, &captured)?;
         self.hand_over_grips(index, other);
-        self.reshape(index, kept, &moment)?;
+        self.reshape(index, kept, &captured)?;
         Ok(handle)
     }
 
-    /// Makes a replica the `portion` that its updates are of.
+    /// Reshapes a replica to the `portion` that its updates describe.
     pub(in crate::set) fn become_portion(&mut self, index: usize, portion: Portion) -> Result<()> {
         self.store.let_go(index);
         self.store.wake_up(index);
-        self.reshape(index, portion, &self.moment(index))
+        self.reshape(index, portion, &self.capture(index))
     }
 
-    fn moment(&self, index: usize) -> Moment {
+    fn capture(&self, index: usize) -> Capture {
         let (figure, slot) = (&self.store.figures[index], &self.store.slots[index]);
         let (rig, blank) = (&figure.rig, [Frame::default(); MAX_PARTS]);
-        let mut moment = Moment {
+        let mut captured = Capture {
             parts: [blank; 2],
             roots: [figure.root(), slot.earlier_root],
             motions: [Default::default(); MAX_PARTS],
         };
-        for (time, all) in moment.parts.iter_mut().enumerate() {
+        for (time, all) in captured.parts.iter_mut().enumerate() {
             figure.with_parts(|own| {
                 own.iter_mut()
                     .zip(&slot.earlier_rotations)
@@ -150,13 +154,13 @@ impl RagdollSet {
         }
         let mut own = 0..;
         motion::visit_parts(figure, |velocity, spin| {
-            moment.motions[rig.whole_part(own.next().unwrap_or(0))] = (velocity, spin)
+            captured.motions[rig.whole_part(own.next().unwrap_or(0))] = (velocity, spin)
         });
-        moment
+        captured
     }
 
-    /// Makes a ragdoll a `portion` of its figure, as that was at a `moment`.
-    fn reshape(&mut self, index: usize, portion: Portion, moment: &Moment) -> Result<()> {
+    /// Reshapes a ragdoll to a `portion` of its figure, with the pose and motion of `captured`.
+    fn reshape(&mut self, index: usize, portion: Portion, captured: &Capture) -> Result<()> {
         let whole = self.store.figures[index].rig.whole().clone();
         let gear =
             portion.is_gear().then(|| self.place_of_gear(index, &whole, portion)).transpose()?;
@@ -166,7 +170,7 @@ impl RagdollSet {
         let pinned = figure.controls.pinned.map(|it| figure.rig.whole_part(it));
         figure.rig.set(&whole, portion, factor)?;
         figure.state.shape(figure.rig.model());
-        figure.rig.find_stumps(&moment.parts[0][..whole.part_count()], &mut slot.stumps);
+        figure.rig.find_stumps(&captured.parts[0][..whole.part_count()], &mut slot.stumps);
         let root = figure.rig.whole_part(figure.model().topology.root);
         if let Some(own) = gear {
             let back = own.rotation.conjugate();
@@ -174,7 +178,7 @@ impl RagdollSet {
                 Frame { position: -math::rotate(back, own.position), rotation: back };
         }
         let frame = |time: usize, part: usize| {
-            let (holder, own) = (moment.parts[time][part], gear.unwrap_or_default());
+            let (holder, own) = (captured.parts[time][part], gear.unwrap_or_default());
             Frame {
                 position: holder.to_outer(own.position) * factor,
                 rotation: math::compose(holder.rotation, own.rotation),
@@ -182,7 +186,7 @@ impl RagdollSet {
         };
         let (carrier, clock, count) =
             (figure.support.carrier, figure.progress.clock, figure.rig.part_count());
-        slot.earlier_root = moment.roots[1] + frame(1, root).position.as_dvec3();
+        slot.earlier_root = captured.roots[1] + frame(1, root).position.as_dvec3();
         slot.earlier_rotations.clear();
         slot.earlier_rotations
             .extend((0..count).map(|own| frame(1, figure.rig.whole_part(own)).rotation));
@@ -191,12 +195,12 @@ impl RagdollSet {
                 part.rotation = frame(0, figure.rig.whole_part(own)).rotation
             });
             rig::join(figure.model(), Vec3::ZERO, parts);
-            let origin = moment.roots[0] + frame(0, root).position.as_dvec3();
+            let origin = captured.roots[0] + frame(0, root).position.as_dvec3();
             figure.place(origin, parts, Vec3::ZERO, Vec3::ZERO);
             for (own, part) in parts.iter().enumerate() {
                 let holder = figure.rig.whole_part(own);
-                let (velocity, spin) = moment.motions[holder];
-                let arm = frame(0, holder).position - moment.parts[0][holder].position * factor;
+                let (velocity, spin) = captured.motions[holder];
+                let arm = frame(0, holder).position - captured.parts[0][holder].position * factor;
                 motion::set_part(figure, (own, part), (velocity + spin.cross(arm), spin));
             }
             if let Some(actuation) = figure.actuation.get_mut() {
@@ -218,7 +222,8 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Where the box of the gear that is a `portion` is drawn, in the frame of the part that holds it.
+    /// The drawn frame of the box of the gear that `portion` names, relative to the part that holds
+    /// the gear.
     fn place_of_gear(&self, index: usize, whole: &Rig, portion: Portion) -> Result<Frame> {
         let rest = whole.severed(portion)?.rig.desc().parts[0].frame();
         let Some((binding, link)) =
@@ -248,8 +253,8 @@ impl RagdollSet {
         Ok(Frame { position: holder.to_local(position), rotation: math::normalize(rotation) })
     }
 
-    /// Gives the grips by and on a ragdoll's parts to the `piece` that has those now, and numbers its other parts
-    /// as they will be.
+    /// Moves the grips on severed parts, and the anchors on those parts, to the new `piece`.
+    /// Renumbers the parts in all the ragdoll's grips and anchors for the two smaller rigs.
     fn hand_over_grips(&mut self, index: usize, piece: usize) {
         let figures = &self.store.figures;
         let (body, handle, had) =
@@ -271,10 +276,10 @@ impl RagdollSet {
                     && *other == body
                 {
                     (*other, *part) = find(*part);
-                    self.actuate(other.index());
+                    self.ensure_actuation(other.index());
                 }
-                self.actuate(own).attachments[number] = None;
-                self.actuate(holder.index()).attachments[number] = Some(attachment);
+                self.ensure_actuation(own).attachments[number] = None;
+                self.ensure_actuation(holder.index()).attachments[number] = Some(attachment);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Finds the poses in which a rig's unsolved ragdolls are laid, by dropping one.
+//! Finds a rig's *sprawls*, the poses in which its unsolved ragdolls are laid, by simulating drops.
 
 use super::{RagdollSet, Seed};
 use crate::desc::PartDesc;
@@ -15,7 +15,8 @@ const LONGEST_DROP: usize = 300;
 /// From the middle of a closet to its walls, as a share of the figure's height.
 const CLOSET: f32 = 0.23;
 
-/// Drops one of its ragdolls on each side, and in a closet. The first call for a rig takes a few milliseconds.
+/// A rig's sprawls, found by dropping a ragdoll on each side, and in a closet. The first call for a
+/// rig takes a few milliseconds.
 pub(super) fn sprawls_of(rig: &Rig) -> &Sprawls {
     rig.0.sprawls.get_or_init(|| {
         let rest: Vec<_> = rig.desc().parts.iter().map(PartDesc::frame).collect();
@@ -63,7 +64,8 @@ pub(super) fn sprawls_of(rig: &Rig) -> &Sprawls {
     })
 }
 
-/// `long` is in the root's frame.
+/// Simulates a drop, and returns the final pose, turned to lie along X. `long` is the figure's long
+/// axis, in the root's frame.
 fn dropped(rig: &Rig, seed: &Seed<'_>, long: Vec3, scenery: &dyn Scenery) -> Result<Sprawl> {
     let mut set = RagdollSet::default();
     let body = set.create(rig)?;

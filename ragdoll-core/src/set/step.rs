@@ -6,18 +6,19 @@ use crate::scenery::Scenery;
 use crate::step::{Jobs, Threads};
 
 impl RagdollSet {
-    /// Moves time on by `dt` seconds, which may be anything from zero up. Reads then give the pose at
-    /// exactly that time, and `scenery` must be as it is then. Returns how many inner steps of
-    /// [`STEP`](crate::STEP) that took.
+    /// Advances time by `dt` seconds, which may be anything from zero up. Reads then give the pose
+    /// at exactly the new time, and `scenery` must be as it is at that time. Returns how many inner
+    /// steps of [`STEP`](crate::STEP) were taken.
     pub fn step(&mut self, dt: f64, scenery: &dyn Scenery) -> Result<u32> {
         let converted = self.convention.convert(scenery);
         self.step_with(dt, converted.as_ref().map_or(scenery, |it| it), None)
     }
 
-    /// [`RagdollSet::step`], shared between as many as [`Settings::threads`](crate::Settings::threads) of
-    /// the host's `jobs`. Poses and events are the same to the bit, however many there are.
+    /// [`RagdollSet::step`], shared between up to [`Settings::threads`](crate::Settings::threads)
+    /// of the host's `jobs`. Poses and events are the same to the bit for any number of threads.
     ///
-    /// A pile stays on one thread, and a step with only a few active ragdolls on the calling one.
+    /// A pile is solved on one thread. A step with only a few active ragdolls stays on the calling
+    /// thread.
     pub fn step_on(
         &mut self,
         jobs: &dyn Jobs,

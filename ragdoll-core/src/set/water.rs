@@ -7,8 +7,8 @@ use crate::limits::MAX_WATERS;
 use crate::scenery::Water;
 
 impl RagdollSet {
-    /// Says where there is water, in place of any given before, and wakes the ragdolls in whatever
-    /// has changed. Where boxes overlap, the one with the higher surface counts.
+    /// Replaces the set's water volumes, and wakes the ragdolls in any volume that has changed.
+    /// Where volumes overlap, the one with the higher surface counts.
     pub fn set_water(&mut self, waters: &[Water]) -> Result<()> {
         let count = waters.len();
         ensure!(
@@ -40,7 +40,7 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// The water that [`RagdollSet::set_water`] gave.
+    /// The water volumes last given to [`RagdollSet::set_water`].
     pub fn water(&self) -> &[Water] {
         if self.convention.is_native() { &self.waters } else { &self.view.waters }
     }

@@ -13,19 +13,20 @@ use std::f32::consts::PI;
 pub struct Viewer {
     /// In world space, in metres.
     pub position: DVec3,
-    /// Where it looks.
+    /// The direction of view, in world space.
     pub direction: Vec3,
-    /// From that direction to the corners of its view, in radians. At π it sees all round.
+    /// The angle from `direction` to the corners of the view, in radians. At π the viewer sees all
+    /// round.
     pub half_angle: f32,
 }
 
 impl Viewer {
-    /// One that sees all round, from a `position` in metres.
+    /// A viewer that sees all round, from a `position` in metres.
     pub fn at(position: DVec3) -> Self {
         Self { position, direction: Vec3::Z, half_angle: PI }
     }
 
-    /// One that sees only a cone, whose `half_angle` is in radians.
+    /// Limits the view to a cone about `direction`, whose `half_angle` is in radians.
     pub fn looking(self, direction: Vec3, half_angle: f32) -> Self {
         Self { direction, half_angle, ..self }
     }
@@ -64,7 +65,8 @@ impl Cone {
     }
 }
 
-/// The lower is kept: by priority, then by distance, then the newer.
+/// A ragdoll's claim to be solved under the cap. The lower rank wins: by highest priority, then by
+/// least distance, then by newest fall.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rank {
     pub keys: [f32; 3],
@@ -86,7 +88,7 @@ impl Rank {
 pub(crate) struct Budget {
     pub cones: Vec<Cone>,
     pub ranks: Vec<Rank>,
-    /// The last that was kept, while the cap is full.
+    /// The rank of the last ragdoll that was kept, while the cap is full.
     pub cutoff: Option<Rank>,
 }
 

@@ -1,13 +1,13 @@
-//! What a ragdoll remembers while it is active and not solved.
+//! The state of a ragdoll that is active but not solved.
 
 use crate::save::plain;
 use glam::{Quat, Vec3};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Coast {
-    /// Seconds since it was last solved or disturbed.
+    /// Seconds since the ragdoll was last solved or disturbed.
     pub since: f32,
-    /// Once it is being laid down.
+    /// Set once the ragdoll is being laid down.
     pub bed: Option<Bed>,
 }
 plain!(Coast { since, bed });
@@ -15,10 +15,11 @@ plain!(Coast { since, bed });
 /// The pose that a ragdoll is being eased into.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bed {
-    /// Which of its rig's sprawls, and how that is turned.
+    /// An index into the rig's sprawls, and that sprawl's rotation in the world.
     pub sprawl: usize,
     pub turn: Quat,
-    /// The way that its root has yet to go, in metres. A body that still slides has no place yet.
+    /// The displacement that the root has yet to make, in metres. `None` while the ragdoll still
+    /// slides.
     pub way: Option<Vec3>,
     /// How long the easing takes, and has taken, in seconds.
     pub duration: f32,

@@ -10,7 +10,7 @@ use crate::{math, pose, rig};
 use glam::{DVec3, Quat, Vec3};
 
 impl Store {
-    /// The least box that holds every drawn part, grown by `margin`.
+    /// The smallest axis-aligned box that holds every drawn part, grown by `margin`.
     pub fn drawn_bounds(&self, index: usize, margin: f32) -> Bounds {
         let root = self.drawn_root(index);
         let (min, max) =
@@ -18,7 +18,8 @@ impl Store {
         Bounds { min: root + (min - margin).as_dvec3(), max: root + (max + margin).as_dvec3() }
     }
 
-    /// Visits where scenery pushed the drawn parts in the last step, its normal, and its force in newtons.
+    /// Visits the point on the drawn pose, the normal, and the force in newtons of each of the last
+    /// step's contacts with the scenery.
     pub fn drawn_contacts(&self, index: usize, mut visit: impl FnMut(DVec3, Vec3, f32)) {
         let (figure, root) = (&self.figures[index], self.drawn_root(index));
         self.with_drawn(index, root, |parts| {
@@ -40,7 +41,7 @@ impl Store {
         if moving { (1.0 - self.ahead / slot.span).max(0.0) as f32 } else { 1.0 }
     }
 
-    /// Seconds from the seed to the host's time, up to one.
+    /// Seconds from the seed to the host's time, capped at one.
     pub fn drawn_age(&self, index: usize) -> f32 {
         let slot = &self.slots[index];
         (slot.age - (1.0 - self.share(index)) * slot.span as f32).clamp(0.0, 1.0)
@@ -54,7 +55,7 @@ impl Store {
             .map_or(solved, |actuation| actuation.shown_root(figure.model(), solved))
     }
 
-    /// [`RagdollSet::drawn_root`], before any animation is blended in.
+    /// [`Store::drawn_root`], before any animation is blended in.
     pub fn solved_root(&self, index: usize) -> DVec3 {
         if let Some(seat) = &self.slots[index].seat {
             return self.sleepers.frames[seat.frame].now.to_world(seat.root);
@@ -121,7 +122,8 @@ impl Store {
         })
     }
 
-    /// [`Store::with_unscaled`], for every part of the whole figure, with all else that its bones follow from.
+    /// [`Store::with_unscaled`], for every part of the whole figure, with the other state that
+    /// posing its bones needs.
     pub fn with_whole<R>(
         &self,
         index: usize,

@@ -14,13 +14,15 @@ impl Store {
             .unwrap_or_default()
     }
 
-    /// The ragdoll that a grip is anchored to, if that can be.
+    /// The index of the ragdoll that a grip is anchored to, if it is active or settled and has the
+    /// anchor's part.
     pub fn partner(&self, attachment: &Attachment) -> Option<usize> {
         let (other, part) = attachment.partner()?;
         self.falling(other).ok().filter(|&other| part < self.figures[other].rig.part_count())
     }
 
-    /// Lets go of a ragdoll's grips, and of those on it, and wakes whoever was at their other ends.
+    /// Releases a ragdoll's grips, and any that are anchored to it, and wakes the ragdolls at their
+    /// other ends.
     pub fn let_go(&mut self, index: usize) {
         if self.figures[index].actuation.get().is_none() {
             return;
@@ -44,7 +46,7 @@ impl Store {
         }
     }
 
-    /// Moves fades and targets on by the host's `dt`.
+    /// Advances tone fades and targets by the host's `dt`.
     pub fn tick_actuations(&mut self, dt: f32) {
         for index in self.actuated.iter().map(|&index| index as usize) {
             if let Some(actuation) = self.figures[index].actuation.get_mut()
@@ -55,7 +57,8 @@ impl Store {
         }
     }
 
-    /// Whether a grip or an animation holds a ragdoll up, so that it is solved even if no viewer sees it.
+    /// Whether a grip or an animation holds a ragdoll up, so that it is solved even if no viewer
+    /// sees it.
     pub fn is_held(&self, index: usize) -> bool {
         let figure = &self.figures[index];
         figure.actuation.get().is_some_and(|actuation| actuation.is_held(figure.model()))

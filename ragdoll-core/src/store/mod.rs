@@ -34,11 +34,11 @@ use budget::Budget;
 #[derive(Default)]
 pub(crate) struct Store {
     pub settings: Settings,
-    /// Both indexed by handle.
+    /// `figures` and `slots` are both indexed by a handle's index.
     pub figures: Vec<Figure>,
     pub slots: Vec<Slot>,
     pub active: Vec<u32>,
-    /// Whether any of those became active since the last step.
+    /// Whether any ragdoll became active since the last step.
     pub any_late: bool,
     /// How far the solver's time is beyond the host's, in seconds; less than a step.
     pub ahead: f64,
@@ -55,9 +55,9 @@ pub(crate) struct Store {
     /// The greatest reach of any rig, in metres.
     pub reach: f32,
     pub log: Log,
-    /// What settled ragdolls press props with.
+    /// The loads that settled ragdolls put on props.
     pub weights: Vec<pushes::Weight>,
-    /// What is left of pushes on props, for the host's next ticks.
+    /// The shares of pushes on props that are held back for the host's next ticks.
     pub owed: Vec<Push>,
     /// Working memory, kept so that no step allocates.
     pub order: Vec<u32>,
@@ -65,7 +65,8 @@ pub(crate) struct Store {
 
 saved!(Store {
     active, any_late, has_replicas, ahead in 0.0..=2.0 * STEP, budget, followers, reach in 0.0..=1e3 * MAX_RIG_SIZE, log, sleepers, owed;
-    // In the lasting sections; saved one ragdoll at a time; and what follows from those.
+    // These are in the lasting sections, are saved one ragdoll at a time, or are rebuilt on
+    // loading.
     skip settings, weights, figures, slots, actuated, piling, order
 });
 
@@ -97,7 +98,8 @@ impl Store {
         Ok(index)
     }
 
-    /// Changes a ragdoll's state, reports it, and keeps the lists true. Only `settle` makes one settled.
+    /// Changes a ragdoll's state, reports the event, and updates the lists. It does not add a
+    /// settled ragdoll to the sleepers: use `settle` for that.
     pub fn set_state(&mut self, index: usize, state: State) {
         let was = self.slots[index].state;
         if was == state {

@@ -1,4 +1,5 @@
-//! Hands props their pushes: the weight of settled ragdolls, and all of them at the pace of the host's ticks.
+//! Pushes on props: the weight of settled ragdolls, and the spreading of every push over the host's
+//! ticks.
 
 use super::Store;
 use crate::environment::Environment;
@@ -10,19 +11,22 @@ use crate::scenery::Checked;
 use crate::state::State;
 use glam::{DVec3, Vec3};
 
-/// A load of less than this acceleration of the ragdoll, in m/s², is forgotten when that settles.
+/// A load is dropped when its ragdoll settles if its force over the ragdoll's mass is under this,
+/// in m/s².
 const LEAST_LOAD: f32 = 1e-3;
 
-/// A prop has left a sleeper when it has moved this far against its root, as a share of its reach.
+/// A prop has left a sleeper once it has moved this far relative to the sleeper's root, as a share
+/// of the sleeper's reach.
 const CREPT: f32 = 0.02;
 
-/// What a settled ragdoll presses a prop with.
+/// The load that a settled ragdoll puts on a prop.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Weight {
     body: RagdollId,
     object: ObjectId,
     user_id: u64,
-    /// In the prop's frame: the ragdoll's root, where the weight acts, and the torque about that.
+    /// In the prop's frame: the ragdoll's root, the point where the force acts, and the torque
+    /// about that point.
     root: DVec3,
     point: DVec3,
     torque: Vec3,
@@ -33,7 +37,7 @@ pub(crate) struct Weight {
 plain!(Weight { body, object, user_id, root, point, torque in ..=1e15, force in ..=1e15 });
 
 impl Store {
-    /// How many weights are kept.
+    /// The most weights that are kept.
     pub fn room_for_weights(&self) -> usize {
         (self.slots.len() * crate::limits::MAX_PROPS).min(2 * self.slots.len() + 256)
     }
@@ -48,7 +52,8 @@ impl Store {
                 continue;
             };
             let (then, [force, torque]) = (now.after(self.ahead), prop.load);
-            // A prop that lies on the ragdoll is held up at its own centre. From anywhere else it would tip over.
+            // A prop that lies on the ragdoll is held up at its centre of mass, or it would tip
+            // over.
             let lies_on_it = force.dot(self.settings.gravity) < 0.0;
             let at = if lies_on_it { then.to_world(mass.centre.as_dvec3()) } else { root };
             let torque = torque + (root - at).as_vec3().cross(force);
@@ -76,7 +81,8 @@ impl Store {
         }
     }
 
-    /// Reports each weight for a step. One that has been lifted is reported once more, as nothing.
+    /// Reports each weight as a push for one step. The weight of a ragdoll that is no longer
+    /// settled is reported once more, as a zero push, and dropped.
     pub fn weigh(&mut self, environment: &Environment<'_>) {
         let mut weights = std::mem::take(&mut self.weights);
         weights.retain(|&Weight { body, object, user_id, point, torque, force, .. }| {
@@ -103,8 +109,9 @@ impl Store {
         self.weights = weights;
     }
 
-    /// Keeps back the share of each push on a prop that is for the time beyond the host's, and adds what was kept
-    /// before. So a steady load is the same on each tick of `dt` seconds, however short.
+    /// Holds back the share of each push on a prop that belongs to the time beyond the host's, and
+    /// adds what was held back before. So a steady load is the same on each tick of `dt` seconds,
+    /// however short.
     pub fn pay_pushes(&mut self, dt: f64, scenery: &Checked<'_>) {
         let share = (dt / (dt + self.ahead)) as f32;
         if self.owed.is_empty() && (share == 1.0 || !scenery.has_props()) {
@@ -117,7 +124,7 @@ impl Store {
                 .as_dvec3()
                 * dt;
         }
-        // With none equal, any sort gives one order.
+        // The keys are unique, so an unstable sort is deterministic.
         let key = |push: &Push| (push.body.to_bits(), push.object.to_bits(), push.user_id);
         let kept = self.owed.len();
         for push in self.log.pushes.extract_if(.., |push| scenery.mass(push.object).is_some()) {

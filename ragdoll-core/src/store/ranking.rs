@@ -4,8 +4,8 @@ use super::Store;
 use super::budget::Rank;
 use crate::state::State;
 
-/// A body this near to a viewer's cone, in metres, counts as seen, for its shadow and for a turn of
-/// the head.
+/// A ragdoll this near to a viewer's cone, in metres, counts as seen. This allows for its shadow,
+/// and for the viewer turning.
 const VIEW_MARGIN: f32 = 1.0;
 
 impl Store {
@@ -27,7 +27,8 @@ impl Store {
         let distance = distances.reduce(f32::min).unwrap_or(0.0);
         let priority = match (self.is_held(index), self.slots[index].coast.bed) {
             (true, _) => f32::MAX,
-            // It takes a place that is free, but not another's, or the two would take turns.
+            // A ragdoll that is being laid down may take a free place but not another's, or the two
+            // would take turns.
             (_, Some(_)) => f32::MIN,
             _ => figure.options.priority,
         };
@@ -37,7 +38,8 @@ impl Store {
         }
     }
 
-    /// Whether a settled ragdoll would be solved if it woke. If not, only a blow or the loss of its support wakes it.
+    /// Whether a settled ragdoll would be solved if it woke. If not, only a blow or the loss of its
+    /// support wakes it.
     pub fn may_wake(&self, index: usize) -> bool {
         let within_cap = |cutoff: &Rank| self.rank(index).compare(cutoff).is_lt();
         self.slots[index].state == State::Settled

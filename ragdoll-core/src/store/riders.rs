@@ -6,8 +6,8 @@ use crate::scenery::Checked;
 use crate::sleep::{Assurance, Sway};
 
 impl Store {
-    /// Moves every carrier frame on by the host's `dt`. Riders that could no longer hold on wake first, so
-    /// that they keep the speed that they had.
+    /// Advances every carrier frame by the host's `dt`. Riders that would slip wake first, so that
+    /// they keep the velocity that they had.
     pub fn move_carrier_frames(&mut self, dt: f32, scenery: &Checked<'_>) {
         for number in 0..self.sleepers.frames.len() {
             let frame = self.sleepers.frames[number];
@@ -32,7 +32,8 @@ impl Store {
         }
     }
 
-    /// Wakes the riders of a carrier frame that cannot hold on through a `sway`, or all of them if it is gone or has jumped.
+    /// Wakes the riders of a carrier frame that would slip under a `sway`. With no sway, the
+    /// carrier is gone or has jumped, and all its riders wake.
     fn wake_loose(&mut self, frame: usize, sway: Option<Sway>) {
         let (mut woken, mut margin) = (std::mem::take(&mut self.order), f32::MAX);
         woken.clear();

@@ -11,29 +11,31 @@ use glam::Vec3;
 pub struct Settings {
     /// In m/s², at most 1000; (0, -9.81, 0) by default.
     pub gravity: Vec3,
-    /// The rate at which a body loses its speed to the air, in 1/s, 0 to 100; 0.05 by default.
+    /// Air drag: the rate at which a ragdoll loses speed, in 1/s, 0 to 100; 0.05 by default.
     pub drag: f32,
-    /// Whether still bodies freeze; true by default.
+    /// Whether ragdolls that come to rest are frozen; true by default.
     pub settle: bool,
-    /// The most inner steps that one call takes, 1 to 600; 8 by default. Time beyond them is dropped,
-    /// so that a hitch does not cause another.
+    /// The most inner steps that one call takes, 1 to 600; 8 by default. Time beyond them is
+    /// dropped, so that a hitch does not cause another.
     pub max_steps: u32,
-    /// The instruction set. Every one gives the same bits.
+    /// The SIMD instruction set. All give the same results, to the bit.
     pub simd: Simd,
-    /// The most ragdolls that are solved. Those over it are laid flat where they are, the lowest priority
-    /// and the farthest from a [`Viewer`](crate::Viewer) first. `u32::MAX`, the default, is no cap.
+    /// The most ragdolls that are solved at once. Any more are laid flat where they are, starting
+    /// with the lowest priority and the farthest from a [`Viewer`](crate::Viewer). `u32::MAX`, the
+    /// default, is no cap.
     pub max_active: u32,
-    /// The room for the events of one step, and for its pushes; 1024 by default.
+    /// The most events that one step reports, and also the most pushes; 1024 by default.
     pub max_events: u32,
-    /// The closing speed above which a touch is an impact event, in m/s; 1.5 by default.
+    /// The closing speed above which a contact is an impact event, in m/s; 1.5 by default.
     pub impact_speed: f32,
     /// A ragdoll farther than this from its follow target ends, in metres; 10 by default.
     pub follow_limit: f32,
-    /// Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a server
-    /// writes no updates, and a client simulates its replicas on from where they are drawn.
+    /// Whether the server's ragdolls are authoritative; true by default. If false, ragdolls are
+    /// cosmetic: a server writes no updates, and a client simulates its replicas onward from their
+    /// drawn poses.
     pub server_side: bool,
-    /// The most jobs that [`RagdollSet::step_on`](crate::RagdollSet::step_on) runs at once, 1 to 64; 1 by
-    /// default. Each has working memory of its own.
+    /// The most jobs that [`RagdollSet::step_on`](crate::RagdollSet::step_on) runs at once, 1 to
+    /// 64; 1 by default. Each has working memory of its own.
     pub threads: u32,
     /// A ragdoll farther than this from every [`Viewer`](crate::Viewer), in metres, is solved at
     /// [`Medium`](crate::Quality::Medium) quality at best, and twice as far at

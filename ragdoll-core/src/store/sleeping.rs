@@ -1,4 +1,4 @@
-//! Moves ragdolls between the active and the sleepers.
+//! Puts ragdolls to sleep, and wakes them.
 
 use super::Coast;
 use super::Store;
@@ -12,7 +12,8 @@ use crate::state::State;
 use glam::Vec3;
 
 impl Store {
-    /// Freezes an active ragdoll. Its support's `normal` is found from its contacts if it is not given.
+    /// Freezes an active ragdoll. Its support's `normal` is found from its contacts if it is not
+    /// given.
     pub fn settle(&mut self, index: usize, normal: Option<Vec3>, scenery: &Checked<'_>) {
         self.set_state(index, State::Settled);
         self.keep_weights(index, scenery);
@@ -44,7 +45,7 @@ impl Store {
         }
     }
 
-    /// Wakes a settled ragdoll at the host's time, or makes an active one wait afresh before it settles.
+    /// Wakes a settled ragdoll at the host's time, or restarts an active ragdoll's wait to settle.
     pub fn wake_up(&mut self, index: usize) {
         self.slots[index].rest.disturb();
         self.slots[index].coast = Coast::default();
@@ -80,8 +81,8 @@ impl Store {
         slot.late = false;
     }
 
-    /// If a settled ragdoll rides something, puts its figure where that has it, `time` seconds from the
-    /// host's time, and moving with it.
+    /// If a settled ragdoll rides a carrier, gives its figure the place and velocity that it has on
+    /// the carrier `time` seconds from the host's time.
     pub fn bring_rider_to(&mut self, index: usize, time: f64) {
         let Some(seat) = &mut self.slots[index].seat else { return };
         let (figure, frame) = (&mut self.figures[index], &self.sleepers.frames[seat.frame]);

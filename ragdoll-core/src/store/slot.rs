@@ -1,4 +1,4 @@
-//! What the set keeps about one ragdoll, beside what the solver does.
+//! The set's state for one ragdoll, apart from its `Figure`.
 
 use super::Coast;
 use crate::behaviour::Collapse;
@@ -18,11 +18,12 @@ pub(crate) struct Slot {
     /// Odd while the slot is in use.
     pub generation: u32,
     pub state: State,
-    /// Where it is in the list of active ragdolls, while it is active.
+    /// The ragdoll's position in `Store::active`, while it is active.
     pub place: usize,
-    /// Whether it became active since the last step, and so stands at the host's time, not the solver's.
+    /// Whether the ragdoll became active since the last step, and so is at the host's time, not the
+    /// solver's.
     pub late: bool,
-    /// The drawn pose `span` seconds before the figure's own.
+    /// The pose `span` seconds before the figure's, which reads interpolate from.
     pub earlier_root: DVec3,
     pub earlier_rotations: Vec<Quat>,
     pub span: f64,
@@ -30,13 +31,14 @@ pub(crate) struct Slot {
     pub age: f32,
     pub bones: SeededBones,
     pub swings: Swings,
-    /// If it is not whole, how what it lacks lay when that was cut off. See [`ScaledRig::with_whole`](rig::ScaledRig::with_whole).
+    /// For a severed ragdoll, how its missing parts lay when they were cut off. See
+    /// [`ScaledRig::with_whole`](rig::ScaledRig::with_whole).
     pub stumps: Vec<Frame>,
     pub rest: Rest,
     pub collapse: Collapse,
     pub coast: Coast,
     pub follow: Follow,
-    /// While it is settled on something that moves.
+    /// The ragdoll's place on its carrier, while it is settled on a moving object.
     pub seat: Option<Seat>,
     pub replication: Replication,
 }
@@ -50,12 +52,12 @@ saved!(Slot {
 impl Slot {
     pub const OLD: f32 = 2.0;
 
-    /// Its state as the game sees it, which for a replica is the server's.
+    /// The ragdoll's state as the game sees it, which for a replica is the server's.
     pub fn drawn_state(&self) -> State {
         self.replication.shown().unwrap_or(self.state)
     }
 
-    /// Forgets how its last fall went.
+    /// Resets rest detection, the collapse and coasting for a new fall.
     pub fn begin_fall(&mut self, figure: &Figure) {
         self.rest.reset(figure);
         (self.collapse, self.coast) = Default::default();
@@ -65,7 +67,7 @@ impl Slot {
         self.generation % 2 == 1
     }
 
-    /// Lends the figure's earlier parts, with their root at the origin.
+    /// Calls `with` on the parts of the earlier pose, with their root at the origin.
     pub fn with_earlier_parts(
         &self,
         figure: &mut Figure,
@@ -80,7 +82,7 @@ impl Slot {
         });
     }
 
-    /// Remembers the figure's pose as the one that it is about to move on from, for `span` seconds.
+    /// Records the figure's pose as the earlier pose, before the figure advances by `span` seconds.
     pub fn leave(&mut self, figure: &Figure, span: f64) {
         self.span = span;
         self.swings.leave();

@@ -1,7 +1,7 @@
 //! The client's end of a network: ragdolls that are posed from updates, and not solved.
 //!
-//! To the rest of the set a replica is an unseeded ragdoll, which costs nothing. Its figure is put in the
-//! drawn pose on each frame, so every read works as it is.
+//! To the rest of the set a replica is an unseeded ragdoll, which costs nothing. Its figure is put
+//! in the drawn pose on each frame, so reads need no special case.
 
 use super::sending::tick;
 use crate::actuation::Tone;
@@ -24,21 +24,26 @@ use crate::store::Slot;
 use crate::{math, rig};
 use glam::{DVec3, Quat, Vec3};
 
-/// An update farther than this from the render time, in seconds, is refused. Its stamp wraps at 68 s.
+/// An update farther than this from the render time, in seconds, is refused. Its stamp wraps at
+/// 68 s.
 const WINDOW: f64 = 20.0;
 /// How long a replica takes to make up for a late update, in seconds.
 const CORRECTING: f32 = 0.2;
-/// How long one takes to come from where it was simulated: a second for each metre, within these.
+/// The least and most time, in seconds, to blend from a simulated pose to the server's. Between
+/// these, it takes a second for each metre.
 const TAKING_OVER: [f32; 2] = [0.5, 2.0];
-/// One that is farther than this from where updates have it, in metres at the size of a human, is gliding.
+/// A replica is *gliding* while it is drawn farther than this from where its updates put it, in
+/// metres at the size of a human.
 const GLIDING: f32 = 0.1;
-/// It is lifted over a rise of this much from one frame to the next.
+/// The highest rise that a gliding replica is lifted over in one frame, in the same units.
 const HIGHEST_RISE: f32 = 0.3;
-/// And comes down from one no faster than this, in m/s.
+/// The fastest that a gliding replica comes down from a rise, in m/s.
 const FASTEST_DROP: f32 = 5.0;
-/// A simulated ragdoll is not given up for an update that is older than this, in seconds.
+/// The oldest that an update already seen can be, in seconds, and still replace a simulated
+/// ragdoll.
 const NEWS: f64 = 0.25;
-/// Unless that is of a body at rest, and for this long since the switch the server has sent no other.
+/// An older update still does if it is the latest and is of a body at rest, once ragdolls have been
+/// server-side for this long, in seconds.
 const SILENCE: f64 = 1.0;
 
 impl RagdollSet {
@@ -46,12 +51,12 @@ impl RagdollSet {
     /// may come late, twice, out of order or not at all. `time` is the render time, in the server's
     /// seconds.
     ///
-    /// If it is of a body at rest, this returns a receipt, which the game sends back for
+    /// If the update is of a ragdoll at rest, this returns a receipt, which the game sends back for
     /// [`Sender::acknowledge`](crate::Sender::acknowledge). It is an error if the bytes are too few
     /// or too many, of an unknown version or another rig, or stamped over 20 s from `time`.
     ///
-    /// An update of a [severed](RagdollSet::sever) ragdoll makes this one the same piece. Only that, and a
-    /// ragdoll's first update, allocate.
+    /// An update of a [severed](RagdollSet::sever) ragdoll makes the replica the same piece. Only
+    /// such an update, and a ragdoll's first, allocate.
     pub fn receive_update(
         &mut self,
         body: RagdollId,
@@ -88,12 +93,13 @@ impl RagdollSet {
         Ok((kept && update.state != State::Active).then_some(update.tick as u32))
     }
 
-    /// Poses every ragdoll that has had updates, as it was on the server at the render `time`, in seconds.
-    /// Call it on each frame, after any step, with `scenery` as it is drawn for that same time.
+    /// Poses every ragdoll that has had updates, as it was on the server at the render `time`, in
+    /// seconds. Call it on each frame, after any step, with `scenery` as it is drawn for that same
+    /// time.
     ///
-    /// A ragdoll that was being simulated glides to the server's pose. One that was not stays
+    /// A ragdoll that was being simulated glides to the server's pose. An unseeded ragdoll stays
     /// [`State::Unseeded`], and should not be drawn, until its pose and its carrier are known. This
-    /// does nothing while [`Settings::server_side`](crate::Settings::server_side) is off.
+    /// call does nothing while [`Settings::server_side`](crate::Settings::server_side) is off.
     pub fn pose_replicas(&mut self, time: f64, scenery: &dyn Scenery) -> Result<()> {
         tick(time)?;
         if !self.store.settings.server_side {
@@ -118,8 +124,9 @@ impl RagdollSet {
         Ok(())
     }
 
-    /// Whether a ragdoll is being posed from updates. If so, hits, pins, blasts and teleports pass it by;
-    /// seeding or ending it makes it the game's own again, until its next update.
+    /// Whether a ragdoll is being posed from updates. Hits, pins, blasts and teleports have no
+    /// effect on a replica. Seeding or ending it returns it to the game's control, until its next
+    /// update.
     pub fn is_replica(&self, body: RagdollId) -> Result<bool> {
         Ok(self.store.slots[self.store.index(body)?].replication.shown().is_some())
     }
@@ -132,56 +139,23 @@ impl RagdollSet {
         scenery: &Checked<'_>,
     ) -> Option<Shown> {
         let count = ease.turns.len();
-        let mut room = [[Quat::IDENTITY; MAX_PARTS]; 3];
-        let [turns, old_turns, new_turns] = room.each_mut().map(|turns| &mut turns[..count]);
-        let now = self.recall(index, history, [time; 2], true, scenery, turns)?;
+        let turns = &mut [Quat::IDENTITY; MAX_PARTS][..count];
+        let now = self.sample_history(index, history, [time; 2], true, scenery, turns)?;
 
-        let (mut was, mut elapsed) = (self.store.slots[index].state, 0.0);
-        if let Some(last) = *shown {
-            (was, elapsed) =
-                (last.state, if last.cut == now.cut { time - last.time } else { -1.0 });
-            // What the news has changed about the frame that was last drawn.
-            let mut then = |fresh, turns: &mut [Quat]| {
-                let moment = self.recall(index, history, [last.time, time], fresh, scenery, turns);
-                moment.filter(|moment| moment.cut == now.cut)
-            };
-            if history.has_fresh()
-                && let (Some(old), Some(new)) = (then(false, old_turns), then(true, new_turns))
-            {
-                ease.add((old.root, old_turns), (new.root, new_turns), CORRECTING);
+        let (was, elapsed) = if let Some(last) = *shown {
+            // Negative across a cut, which must not be blended.
+            let elapsed = if last.cut == now.cut { time - last.time } else { -1.0 };
+            if history.has_fresh() {
+                self.smooth_correction(index, history, [last.time, time], now.cut, ease, scenery);
             }
             ease.fade(if elapsed < 0.0 { f32::MAX } else { elapsed as f32 });
             self.take_portion(index, &now, elapsed >= 0.0)?;
+            (last.state, elapsed)
         } else {
-            let simulated = matches!(was, State::Active | State::Settled);
-            let (resting, waited) = (now.state != State::Active, time - self.network.since?);
-            let holds =
-                now.fresh || now.age <= NEWS || (resting && now.latest && waited.abs() > SILENCE);
-            if (now.age < -1e-9 && !resting) || (simulated && !holds) {
-                return None;
-            }
-            ease.fade(f32::MAX);
-            self.take_portion(index, &now, simulated)?;
-            if simulated {
-                let root = self.store.drawn_root(index);
-                let rig = &self.store.figures[index].rig;
-                self.store.with_drawn(index, root, |parts| rig.limbs().to_turns(parts, old_turns));
-                rig.spread(old_turns);
-                let seconds =
-                    (root.distance(now.root) as f32).clamp(TAKING_OVER[0], TAKING_OVER[1]);
-                ease.add((root, old_turns), (now.root, turns), seconds);
-            }
-            self.store.set_state(index, State::Unseeded);
-            self.store.figures[index].support.carrier = None;
-            for motor in self.store.figures[index]
-                .actuation
-                .get_mut()
-                .into_iter()
-                .flat_map(|it| &mut it.motors)
-            {
-                motor.set(Tone::LIMP, 0.0);
-            }
-        }
+            let was = self.store.slots[index].state;
+            self.become_replica(index, &now, turns, time, ease)?;
+            (was, 0.0)
+        };
 
         if ease.left > 0.0 {
             for (turn, &offset) in turns.iter_mut().zip(&ease.turns) {
@@ -205,8 +179,67 @@ impl RagdollSet {
         Some(Shown { time, state: now.state, cut: now.cut })
     }
 
-    /// Makes a replica the portion that it is `now`. In the `same_fall`, it stays without what the game has
-    /// severed ahead of its updates.
+    /// Adds to `ease` the change that fresh updates make to the frame that was last drawn, so that
+    /// the replica does not jump. `times` are that frame's render time and this frame's.
+    fn smooth_correction(
+        &mut self,
+        index: usize,
+        history: &History,
+        times: [f64; 2],
+        cut: u8,
+        ease: &mut Ease,
+        scenery: &Checked<'_>,
+    ) {
+        let mut room = [[Quat::IDENTITY; MAX_PARTS]; 2];
+        let [old_turns, new_turns] = room.each_mut().map(|turns| &mut turns[..ease.turns.len()]);
+        let mut then = |fresh, turns: &mut [Quat]| {
+            let moment = self.sample_history(index, history, times, fresh, scenery, turns);
+            moment.filter(|moment| moment.cut == cut)
+        };
+        if let (Some(old), Some(new)) = (then(false, old_turns), then(true, new_turns)) {
+            ease.add((old.root, old_turns), (new.root, new_turns), CORRECTING);
+        }
+    }
+
+    /// Takes a ragdoll from the solver, and starts any glide from its simulated pose to the
+    /// server's. Returns `None` if the updates cannot pose it yet.
+    fn become_replica(
+        &mut self,
+        index: usize,
+        now: &Moment,
+        turns: &[Quat],
+        time: f64,
+        ease: &mut Ease,
+    ) -> Option<()> {
+        let simulated = matches!(self.store.slots[index].state, State::Active | State::Settled);
+        let (resting, waited) = (now.state != State::Active, time - self.network.since?);
+        let is_current =
+            now.fresh || now.age <= NEWS || (resting && now.latest && waited.abs() > SILENCE);
+        if (now.age < -1e-9 && !resting) || (simulated && !is_current) {
+            return None;
+        }
+        ease.fade(f32::MAX);
+        self.take_portion(index, now, simulated)?;
+        if simulated {
+            let old_turns = &mut [Quat::IDENTITY; MAX_PARTS][..turns.len()];
+            let root = self.store.drawn_root(index);
+            let rig = &self.store.figures[index].rig;
+            self.store.with_drawn(index, root, |parts| rig.limbs().to_turns(parts, old_turns));
+            rig.spread(old_turns);
+            let seconds = (root.distance(now.root) as f32).clamp(TAKING_OVER[0], TAKING_OVER[1]);
+            ease.add((root, old_turns), (now.root, turns), seconds);
+        }
+        self.store.set_state(index, State::Unseeded);
+        let figure = &mut self.store.figures[index];
+        figure.support.carrier = None;
+        for motor in figure.actuation.get_mut().into_iter().flat_map(|it| &mut it.motors) {
+            motor.set(Tone::LIMP, 0.0);
+        }
+        Some(())
+    }
+
+    /// Reshapes a replica to the portion that its updates give `now`. Within the `same_fall`,
+    /// anything that the game has severed ahead of the updates stays severed.
     fn take_portion(&mut self, index: usize, now: &Moment, same_fall: bool) -> Option<()> {
         let rig = &self.store.figures[index].rig;
         let (own, told) = (rig.portion(), now.portion);
@@ -222,7 +255,8 @@ impl RagdollSet {
         if portion == own { Some(()) } else { self.become_portion(index, portion).ok() }
     }
 
-    /// Puts a replica's figure in the pose of these `turns`, moving as it did from its last.
+    /// Puts a replica's figure in the pose of these `turns`, with the velocities that took it there
+    /// from its previous pose.
     fn draw_replica(
         &mut self,
         index: usize,
@@ -249,7 +283,8 @@ impl RagdollSet {
         }
     }
 
-    /// What takes the `parts` of a replica that glides by this `root` over any rise in the ground.
+    /// The offset that lifts a gliding replica, with these `parts` at `root`, over any rise in the
+    /// ground.
     fn lift_over_ground(
         &self,
         index: usize,
@@ -266,15 +301,16 @@ impl RagdollSet {
             let ball =
                 Cast::ball(root + (centre + up * above).as_dvec3(), -up, above, 0.8 * radius);
             let hit = scenery.cast(&Cast { groups: figure.options.stopped_by, ..ball })?;
-            // One that starts inside a wall has found no ground.
+            // A cast that starts inside a wall has found no ground.
             (hit.distance > 0.0).then_some(above - hit.distance)
         });
         let least = (before - FASTEST_DROP * self.store.slots[index].span as f32).max(0.0);
         (up * lifts.fold(least, f32::max)).as_dvec3()
     }
 
-    /// [`History::at`], with its guess taken as far as the scenery allows. That is as it is `now`.
-    fn recall(
+    /// [`History::at`], with the root extrapolated as far as the scenery allows. The scenery is as
+    /// it is at the time `now`.
+    fn sample_history(
         &mut self,
         index: usize,
         history: &History,
@@ -297,7 +333,7 @@ impl RagdollSet {
         Some(moment)
     }
 
-    /// Hands every replica to the solver, as it is drawn and moving as it was.
+    /// Hands every replica to the solver, with its drawn pose and velocities.
     pub(crate) fn release_replicas(&mut self) {
         self.network.since = None;
         for index in 0..self.store.slots.len() {

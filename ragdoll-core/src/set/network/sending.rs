@@ -20,13 +20,14 @@ pub(crate) fn tick(time: f64) -> Result<i64> {
 }
 
 impl RagdollSet {
-    /// Writes an update of a ragdoll for one client, and returns its length in bytes. Call it after a step,
-    /// as often as you want to send, with the `scenery` of that step and the server's `time` in seconds.
+    /// Writes an update of a ragdoll for one client, and returns its length in bytes. Call it after
+    /// a step, as often as you want to send, with the `scenery` of that step and the server's
+    /// `time` in seconds.
     ///
     /// The length is zero if there is nothing to send: the ragdoll is unseeded or a replica, the
     /// client has [acknowledged](Sender::acknowledge) its pose at rest, or
-    /// [`Settings::server_side`](crate::Settings::server_side) is off.
-    /// [`MAX_UPDATE_BYTES`](crate::limits::MAX_UPDATE_BYTES) is room for any.
+    /// [`Settings::server_side`](crate::Settings::server_side) is off. A `buffer` of
+    /// [`MAX_UPDATE_BYTES`](crate::limits::MAX_UPDATE_BYTES) holds any update.
     ///
     /// Only the first update of a ragdoll allocates.
     pub fn write_update(
@@ -54,7 +55,8 @@ impl RagdollSet {
         }
         let named = carrier.filter(|_| told.carrier.1 != 0).map(|(_, motion)| motion);
         let frame = named.unwrap_or(Motion { position: -self.network.shift, ..Motion::default() });
-        // A client can only be told again and again where a nameless carrier has taken its rider.
+        // A client cannot identify a carrier that has no key, so its rider is sent as active while
+        // the carrier moves.
         let adrift = named.is_none() && carrier.is_some_and(|(_, motion)| motion.is_moving());
         let state = if adrift { State::Active } else { slot.state };
 

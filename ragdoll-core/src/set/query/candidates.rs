@@ -7,19 +7,20 @@ use crate::state::State;
 use crate::store::Store;
 use glam::DVec3;
 
-/// What a ragdoll's reach is multiplied by, for the rounding of its drawn pose.
+/// A factor on a ragdoll's reach that allows for rounding in its drawn pose.
 pub(super) const ROUNDING: f64 = 1.001;
 
 impl Store {
-    /// Visits those that may be within `radius` of a `centre`.
+    /// Visits the ragdolls that may be within `radius` of `centre`.
     pub(super) fn visit_near(&self, centre: DVec3, radius: f64, visit: &mut dyn FnMut(usize)) {
         let bounds = Bounds { min: centre - radius, max: centre + radius };
         self.visit_unlisted(&bounds, visit);
         self.sleepers.level.visit(&bounds, self.reach * ROUNDING as f32, visit);
     }
 
-    /// Visits those that a ball of this `radius` may meet along a `ray`, within the `limit` that `visit` last
-    /// returned. Sleepers come a stretch at a time, the nearest first.
+    /// Visits the ragdolls that a ball of this `radius` may meet along a `ray`, within the `limit`
+    /// that `visit` last returned. Sleepers are visited one stretch of the ray at a time, nearest
+    /// first.
     pub(super) fn visit_along(
         &self,
         ray: Ray,
@@ -39,7 +40,7 @@ impl Store {
         let Some([enters, leaves]) = level.bounds().and_then(|it| span(ray, &it, margin)) else {
             return;
         };
-        // A long way among few sleepers is taken in few stretches.
+        // The stretches are never many more than the sleepers, however long the ray.
         let leaves = leaves.min(limit);
         let stretch =
             (2.0 * CELL).max(margin).max((leaves - enters) / f64::from(self.sleepers.count));
@@ -47,7 +48,7 @@ impl Store {
         while from <= leaves && from - margin <= limit {
             let to = (from + stretch).max(from.next_up());
             level.visit(&between(from, to.min(leaves)), reach, |index| {
-                // It belongs to the stretch that passes nearest to it.
+                // A sleeper belongs to the stretch that passes nearest to it.
                 let nearest = ray
                     .direction
                     .dot(self.figures[index].root() - ray.origin)
@@ -60,7 +61,8 @@ impl Store {
         }
     }
 
-    /// Visits those that the grid of sleepers lacks: active ones, replicas, and riders near these `bounds`.
+    /// Visits the ragdolls that are not in the sleepers' grid: active ragdolls, replicas, and
+    /// riders near `bounds`.
     fn visit_unlisted(&self, bounds: &Bounds, visit: &mut dyn FnMut(usize)) {
         self.active.iter().for_each(|&index| visit(index as usize));
         for (index, slot) in self.slots.iter().enumerate().take_while(|_| self.has_replicas) {
@@ -76,7 +78,7 @@ impl Store {
     }
 }
 
-/// How far along a `ray` it first and last is within `margin` of some `bounds`.
+/// The distances at which a `ray` enters and leaves `bounds` grown by `margin`.
 fn span(ray: Ray, bounds: &Bounds, margin: f64) -> Option<[f64; 2]> {
     let pace = ray.direction.recip().clamp(DVec3::splat(-1e100), DVec3::splat(1e100));
     let [low, high] =

@@ -12,20 +12,20 @@ use std::f32::consts::{PI, TAU};
 
 /// The length of a limit's spokes on a figure of human size, in metres.
 const SPOKE: f32 = 0.15;
-/// In m/s². A contact's line is longest when it bears the figure's whole weight under this.
+/// In m/s². A contact's line is longest when it bears the figure's whole weight in this gravity.
 const EARTH_GRAVITY: f32 = 9.81;
 /// Lines in a full circle.
 const SIDES: f32 = 24.0;
 
-/// Which lines [`RagdollSet::debug_lines`] gives. By default, all.
+/// Which kinds of line [`RagdollSet::debug_lines`] gives. By default, all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Show {
-    /// Those of [`LineKind::Shape`].
+    /// Whether to give [`LineKind::Shape`] lines.
     pub shapes: bool,
-    /// Those of [`LineKind::Limit`].
+    /// Whether to give [`LineKind::Limit`] lines.
     pub limits: bool,
-    /// Those of [`LineKind::Contact`].
+    /// Whether to give [`LineKind::Contact`] lines.
     pub contacts: bool,
 }
 
@@ -43,7 +43,7 @@ pub struct DebugLine {
     pub from: DVec3,
     /// The other end.
     pub to: DVec3,
-    /// What it shows, to colour it by.
+    /// What the line shows, for choosing its colour.
     pub kind: LineKind,
 }
 
@@ -53,10 +53,10 @@ pub struct DebugLine {
 pub enum LineKind {
     /// The wireframe of a part's shape.
     Shape,
-    /// A limited joint's range: a hinge's arc, or a ball's cone and its smaller arc of twist. In each,
-    /// a longer needle shows where the joint is now.
+    /// A limited joint's range: a hinge's arc, or a ball's cone and its smaller arc of twist. In
+    /// each, a longer needle shows where the joint is now.
     Limit,
-    /// From where scenery pushes a part, along the normal. The greater the load, the longer it is.
+    /// A contact with the scenery, along its normal. The greater the load, the longer the line.
     Contact,
 }
 
@@ -152,7 +152,7 @@ impl Pen<'_> {
         }
     }
 
-    /// In the joint's neutral frame, from which the child is turned by `turn`.
+    /// Draws a joint's limits in its neutral frame, from which the child is rotated by `turn`.
     fn limits(&mut self, kind: JointKind, turn: Quat, spoke: f32) {
         let along = math::rotate(turn, Vec3::Y);
         match kind {

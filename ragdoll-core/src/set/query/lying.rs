@@ -10,18 +10,18 @@ use glam::{DVec3, Quat, Vec3};
 /// How far under the pelvis the ground is looked for, in metres.
 const PROBE_DEPTH: f32 = 1000.0;
 
-/// How a body lies. Its *torso* is its heaviest part, its *pelvis* is its root, and *up* is against
-/// gravity, or +Y if there is none.
+/// How a ragdoll lies. Its *pelvis* is its root, its *torso* is the heaviest part that others hang
+/// from, and *up* is against gravity, or +Y if there is none.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lying {
-    /// The torso's turn from its rest pose. It takes [forward](crate::Space::forward), which is +Z, to the
-    /// way that the chest faces, and up toward the head.
+    /// The torso's rotation from its rest pose. It maps [forward](crate::Space::forward) (+Z in the
+    /// native space) to the way that the chest faces, and the up axis toward the head.
     pub rotation: Quat,
     /// Whether the chest faces up more than down.
     pub face_up: bool,
-    /// The first surface under the pelvis that stops this ragdoll, in world space, in metres. `None`
-    /// if there is none within 1000 m, or if the scenery's answer is unusable.
+    /// The first surface under the pelvis that stops this ragdoll, in world space, in metres.
+    /// `None` if there is none within 1000 m, or if the scenery's answer is unusable.
     pub ground: Option<DVec3>,
     /// The ground's unit normal, or up if there is no ground.
     pub normal: Vec3,
@@ -36,7 +36,7 @@ impl RagdollSet {
         Ok(Lying { rotation, face_up, ground: ground.map(|ground| outward.point(ground)), normal })
     }
 
-    /// The same, in the library's convention.
+    /// [`RagdollSet::lying`], with the result in the library's convention.
     pub(crate) fn find_lying(&self, index: usize, scenery: &dyn Scenery) -> Lying {
         let converted = self.convention.convert(scenery);
         let scenery = converted.as_ref().map_or(scenery, |it| it);

@@ -19,12 +19,12 @@ use std::cmp::Ordering;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PartHit {
-    /// Whose part it is.
+    /// The ragdoll that the part belongs to.
     pub body: RagdollId,
     /// Index into the desc's parts.
     pub part: usize,
     /// On the part's surface, in world space, in metres. If the query's origin or centre is inside
-    /// the part, it is that.
+    /// the part, this is that origin or centre.
     pub point: DVec3,
     /// The unit normal out of the part, at the surface nearest to `point`.
     pub normal: Vec3,
@@ -33,7 +33,7 @@ pub struct PartHit {
 }
 
 impl Default for PartHit {
-    /// A blank to fill a buffer with. Its handle is stale.
+    /// A placeholder to fill a buffer with. Its handle is stale.
     fn default() -> Self {
         let body = RagdollId::default();
         Self { body, part: 0, point: DVec3::ZERO, normal: Vec3::ZERO, distance: 0.0 }
@@ -43,13 +43,14 @@ impl Default for PartHit {
 impl RagdollSet {
     /// The first drawn part that a ray or a swept ball meets, of any active or settled ragdoll.
     ///
-    /// A cast that starts inside a part meets it at distance zero. Its distance may be infinite, its
-    /// groups are ignored, and scenery does not stop it.
+    /// A cast that starts inside a part meets it at distance zero. The cast's distance may be
+    /// infinite, its groups are ignored, and scenery does not stop it.
     pub fn cast(&self, cast: &Cast) -> Result<Option<PartHit>> {
         self.cast_filtered(cast, &|_, _| true)
     }
 
-    /// [`RagdollSet::cast`], which meets only the ragdolls and parts for which `filter` returns true.
+    /// [`RagdollSet::cast`], which meets only the ragdolls and parts for which `filter` returns
+    /// true.
     pub fn cast_filtered(
         &self,
         cast: &Cast,
@@ -73,7 +74,7 @@ impl RagdollSet {
             self.visit_shapes(index, root, filter, |part, placement, shape| {
                 let within = placement.ray_within(ray);
                 let farther = solid::sweep(shape, within, ball);
-                // Of two at one distance the later is met, in whichever order they come.
+                // At equal distances the higher index wins, whatever the order of the visits.
                 let yields = first.is_some_and(|it| it.body.index() > index);
                 if skipped + farther < limit || (skipped + farther == limit && !yields) {
                     limit = skipped + farther;
@@ -91,12 +92,14 @@ impl RagdollSet {
     /// Finds the active and settled ragdolls with a drawn part within `radius` of `centre`, both in
     /// metres, and writes the nearest part of each, nearest first.
     ///
-    /// Returns how many there are. If that is more than `hits` holds, it holds the nearest.
+    /// Returns how many ragdolls were found. If they do not all fit in `hits`, the nearest are
+    /// written.
     pub fn overlap(&self, centre: DVec3, radius: f32, hits: &mut [PartHit]) -> Result<usize> {
         self.overlap_filtered(centre, radius, &|_, _| true, hits)
     }
 
-    /// [`RagdollSet::overlap`], which finds only the ragdolls and parts for which `filter` returns true.
+    /// [`RagdollSet::overlap`], which finds only the ragdolls and parts for which `filter` returns
+    /// true.
     pub fn overlap_filtered(
         &self,
         centre: DVec3,
@@ -139,7 +142,8 @@ impl RagdollSet {
         )
     }
 
-    /// Visits every shape that passes the `filter`, with its part and where that is drawn relative to `root`.
+    /// Visits every shape that passes the `filter`, with its part's index and drawn frame, relative
+    /// to `root`.
     fn visit_shapes(
         &self,
         index: usize,
@@ -196,8 +200,8 @@ fn by_distance(a: &PartHit, b: &PartHit) -> Ordering {
     a.distance.total_cmp(&b.distance).then(a.body.index().cmp(&b.body.index()))
 }
 
-/// Offers a hit after `offered` others. Once `hits` is full it is a heap with the farthest on top,
-/// so that a crowd in reach costs no more than sorting it would.
+/// Keeps the nearest hits, given that `offered` others came before this one. Once `hits` is full it
+/// is a max-heap by distance, so that a crowd costs no more than sorting it would.
 fn keep_nearest(hits: &mut [PartHit], offered: usize, hit: PartHit) {
     if offered < hits.len() {
         hits[offered] = hit;

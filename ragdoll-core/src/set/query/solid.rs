@@ -16,7 +16,7 @@ pub(crate) struct Ray {
     pub direction: DVec3,
 }
 
-/// A frame within another.
+/// A rigid transform: a local frame's place in an outer frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Placement {
     position: DVec3,
@@ -76,7 +76,8 @@ pub(crate) fn sweep(shape: &Shape, ray: Ray, ball: f64) -> f64 {
             if ball == 0.0 || outer.is_infinite() {
                 return outer;
             }
-            // The box grown by the ball is three longer boxes, and a capsule on each edge.
+            // The Minkowski sum of the box and the ball is three longer boxes, and a capsule on
+            // each edge.
             let faces = DVec3::AXES.map(|axis| enter_box(ray, half + axis * ball));
             let edges = box_edges(size)
                 .map(|[from, to]| enter_capsule(ray, from.as_dvec3(), to.as_dvec3(), ball));
@@ -102,7 +103,7 @@ pub(crate) fn enter_ball(offset: DVec3, velocity: DVec3, radius: f64) -> f64 {
     if closing <= 0.0 {
         return f64::INFINITY;
     }
-    // By way of the closest approach, which stays precise from far off.
+    // Working back from the closest approach stays precise for a distant origin.
     let speed_squared = velocity.length_squared();
     let closest = closing / speed_squared;
     let spare = radius * radius - (offset + velocity * closest).length_squared();

@@ -7,7 +7,7 @@ use crate::limits::{MAX_GRIPS, MAX_WATERS};
 use crate::save::{Reader, Saved, Sections, Sink};
 use crate::set::RagdollSet;
 
-/// One for each ragdoll that has muscles or grips.
+/// The section of each ragdoll that has muscles or grips.
 const LIFE: &[u8; 4] = b"LIFE";
 
 impl RagdollSet {
@@ -43,7 +43,7 @@ impl RagdollSet {
         self.waters.iter().enumerate().try_for_each(|(index, water)| water.validate(index))
     }
 
-    /// For a set whose bodies have been migrated.
+    /// Restores muscles and grips. The ragdolls themselves must have been migrated first.
     pub(super) fn migrate_actuations(&mut self, sections: Sections<'_>) -> Result<()> {
         sections.all(LIFE).try_for_each(|mut from| {
             from.within("section LIFE", |from| self.migrate_actuation(from))
@@ -53,7 +53,7 @@ impl RagdollSet {
     fn migrate_actuation(&mut self, from: &mut Reader<'_>) -> Option<()> {
         let (index, muscles, root, boned): (usize, _, _, _) = from.read()?;
         from.require(self.store.slots.get(index).is_some_and(|slot| slot.is_live()), "ragdoll")?;
-        let actuation = self.actuate(index);
+        let actuation = self.ensure_actuation(index);
         (actuation.muscles, actuation.boned) = (muscles, boned);
         actuation.track = Track::at(root);
         for motor in &mut actuation.motors {

@@ -12,18 +12,19 @@ use glam::{Quat, Vec3};
 
 const EXACT: &[u8; 4] = b"EXCT";
 
-/// Beyond any distance of a point from its figure's origin, in metres, and any speed of one, in m/s.
+/// Bounds on a saved point's distance from its figure's origin, in metres, and on its speed, in
+/// m/s. More means damage.
 const FARTHEST: f32 = 1e6;
 const FASTEST: f32 = 1e9;
 
 saved!(RagdollSet {
     store, network;
-    // In the lasting sections, and working memory.
+    // These are in the lasting sections, or are working memory.
     skip pipeline, free, waters, blasts, convention, view, blow, matrices, spare
 });
 
 impl RagdollSet {
-    /// Differs between two builds if the section may mean something else to them.
+    /// A hash that differs between two builds if they may interpret the exact section differently.
     fn signature(&self) -> u64 {
         Hasher::of(|to| {
             to.put(env!("CARGO_PKG_VERSION").as_bytes());
@@ -48,8 +49,8 @@ impl RagdollSet {
         });
     }
 
-    /// For a set that has its slots, rigs and seeded bones. Returns false, and does nothing, if
-    /// another build wrote the section.
+    /// Loads the exact section into a set that has its slots, rigs and seeded bones. Returns false,
+    /// and does nothing, if another build wrote the section.
     pub(super) fn read_exact(&mut self, sections: Sections<'_>) -> Result<bool> {
         let Some(mut from) = sections.all(EXACT).next() else { return Ok(false) };
         if from.read() != Some(self.signature()) {
@@ -131,7 +132,7 @@ impl RagdollSet {
     }
 }
 
-/// Whether a figure's row of numbers can be drawn and stepped.
+/// Whether a figure's loaded solver state is safe to draw and step.
 fn is_sound(figure: &mut Figure) -> bool {
     let within = |limit: f32| move |value: &f32| value.abs() <= limit;
     figure.rotations().iter().all(|&rotation| math::is_rotation(Quat::from_array(rotation)))

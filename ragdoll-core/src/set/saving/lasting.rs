@@ -1,4 +1,4 @@
-//! The sections that every later release reads. Fields are only ever added at the end of one.
+//! The sections that every later release reads. Fields are only ever added at the end of a section.
 
 use crate::desc::RagdollDesc;
 use crate::error::{Error, ErrorKind, Result, ensure};
@@ -28,17 +28,17 @@ pub(super) const VIEWERS: &[u8; 4] = b"VIEW";
 pub(super) const WATER: &[u8; 4] = b"WATR";
 const BLASTS: &[u8; 4] = b"BLST";
 const WEIGHTS: &[u8; 4] = b"WGHT";
-/// One of each for every ragdoll, in the order of their indices.
+/// Each ragdoll has a `RIG` and a `BODY` section, in index order.
 const RIG: &[u8; 4] = b"RIGB";
 pub(super) const BODY: &[u8; 4] = b"BODY";
 
-/// By their numbers.
+/// A state or a quality is saved as its index in these tables.
 pub(super) const STATES: [State; 4] =
     [State::Unseeded, State::Active, State::Settled, State::Ended];
 pub(super) const QUALITIES: [Quality; 3] = [Quality::High, Quality::Medium, Quality::Low];
 
 impl RagdollSet {
-    /// Only a migration needs the `bodies`.
+    /// Writes the `BODY` sections only if `bodies` is set, since only a migration needs them.
     pub(super) fn write_lasting(&self, to: &mut impl Sink, bodies: bool) {
         to.section(SETTINGS, |to| write_settings(&self.store.settings, to));
         to.section(SCENERY, |to| {
@@ -88,7 +88,7 @@ impl RagdollSet {
             drag,
             user_id,
         } = figure.options;
-        // A replica migrates as a ragdoll of the game's own, until its next update.
+        // A replica migrates as a locally simulated ragdoll, until its next update.
         let state = slot.drawn_state();
         to.add(STATES.iter().take_while(|&&own| own != state).count() as u8);
         to.add((self_collision, stopped_by, pile, priority));
@@ -113,7 +113,7 @@ impl RagdollSet {
         to.list(slot.swings.all.iter().map(|it| (it.at(share), it.spin, it.velocity)));
     }
 
-    /// Whether `list` holds, once each, just the slots that pass `test`.
+    /// Whether `list` holds exactly the indices of the slots that pass `test`, once each.
     pub(super) fn lists(
         slots: &[Slot],
         list: &[u32],
@@ -172,8 +172,8 @@ fn read_settings(from: &mut Reader<'_>) -> Option<Settings> {
 }
 
 impl Spare<RagdollSet> {
-    /// Reads what both an exact restore and a migration need: the settings, the scenery's revision, and
-    /// every slot's generation, rig and seeded bones.
+    /// Reads what both an exact restore and a migration need: the settings, the scenery's revision,
+    /// and every slot's generation, rig and seeded bones.
     pub(super) fn read_lasting(&mut self, sections: Sections<'_>) -> Result<()> {
         let set = &mut self.set;
         set.store.settings = sections.read(SETTINGS, read_settings)?;
@@ -253,7 +253,7 @@ impl Spare<RagdollSet> {
         };
         let (rig, given) = (&rigs[found].1, (!pose.is_empty()).then_some(&pose[..]));
 
-        // In a rollback, the slot has mostly held this very ragdoll before.
+        // In a rollback, the slot usually holds the same ragdoll already.
         let same_rig =
             set.store.figures.get(index).is_some_and(|it| Arc::ptr_eq(&it.rig.whole().0, &rig.0));
         if index == set.store.figures.len() {

@@ -3,8 +3,7 @@
 use super::lasting::{BODY, QUALITIES, STATES, VIEWERS, missing};
 use crate::error::Result;
 use crate::events::Log;
-use crate::figure::Carrier;
-use crate::figure::Options;
+use crate::figure::{Carrier, Figure, Options};
 use crate::frame::with_frames;
 use crate::handle::ObjectId;
 use crate::rig;
@@ -16,11 +15,11 @@ use crate::state::State;
 use crate::store::Viewer;
 use glam::{DVec3, Vec3};
 
-/// Beyond any velocity in m/s, or spin in rad/s, that a part has.
+/// A bound on a saved part's velocity in m/s plus its spin in rad/s. More means damage.
 const WILDEST: f32 = 1e9;
 
 impl RagdollSet {
-    /// For a new set that has its slots, rigs and seeded bones, and nothing else.
+    /// Fills in a new set that has its slots, rigs and seeded bones, and nothing else.
     pub(super) fn migrate(&mut self, sections: Sections<'_>) -> Result<()> {
         let mut viewers: Vec<(DVec3, Vec3, f32)> = vec![];
         sections.read(VIEWERS, |from| viewers.load(from))?;
@@ -34,7 +33,7 @@ impl RagdollSet {
             from.within(format_args!("ragdoll {index}"), |from| self.migrate_body(index, from))?;
         }
         self.migrate_actuations(sections)?;
-        // None of that is news to the game.
+        // The game must not see the events that rebuilding raised.
         self.store.log = Log::default();
         self.store.log.set_room(self.store.settings.max_events as usize);
         (self.store.log.stats.active, self.store.log.stats.settled) =
@@ -49,26 +48,13 @@ impl RagdollSet {
         let mut options =
             Options { self_collision, stopped_by, pile, priority, quality, ..Options::default() };
         let (slot, figure) = (&mut self.store.slots[index], &mut self.store.figures[index]);
-        let leaning;
-        (figure.controls.pinned, slot.follow.target, slot.age, leaning) = from.read()?;
+        let piled;
+        (figure.controls.pinned, slot.follow.target, slot.age, piled) = from.read()?;
         let count = figure.rig.part_count();
         from.require(figure.controls.pinned.is_none_or(|part| part < count), "pinned")?;
         let seat: Option<(ObjectId, Motion, f32)> = from.field("ride")?;
         from.require(seat.is_none_or(|(object, ..)| object != ObjectId::NONE), "ride")?;
-        let root = from.field("root")?;
-        with_frames(count, |parts| {
-            for part in parts.iter_mut() {
-                part.rotation = from.field("rotations")?;
-            }
-            rig::join(figure.model(), Vec3::ZERO, parts);
-            figure.place(root, parts, Vec3::ZERO, Vec3::ZERO);
-            for part in parts.iter().enumerate().filter(|_| state == State::Active) {
-                let (velocity, spin): (Vec3, Vec3) = from.field("velocities")?;
-                from.require(velocity.length() + spin.length() <= WILDEST, "velocities")?;
-                motion::set_part(figure, part, (velocity, spin));
-            }
-            Some(())
-        })?;
+        read_pose(figure, state, from)?;
         slot.replication.cuts = from.field("cuts")?;
         options.density = from.later_field("density")?.unwrap_or(options.density);
         if let Some(later) = from.later_field("options")? {
@@ -90,27 +76,45 @@ impl RagdollSet {
 
         self.put_options(index, &options);
         self.store.set_state(index, state);
-        let figure = &mut self.store.figures[index];
-        figure.support.piled = leaning;
+        self.store.figures[index].support.piled = piled;
         if state == State::Settled {
-            figure.support.carrier =
-                seat.map(|(object, now, friction)| Carrier::new(object, now, friction));
-            let (gravity, root) = (self.store.settings.gravity, figure.root());
-            match &figure.support.carrier {
-                Some(carrier) => {
-                    let seat = self.store.sleepers.add_rider(
-                        index,
-                        figure,
-                        -gravity.normalize_or_zero(),
-                        carrier,
-                        carrier.motion,
-                        gravity,
-                    );
-                    self.store.slots[index].seat = Some(seat);
-                }
-                None => self.store.sleepers.add_on_level(index, root),
-            }
+            self.migrate_sleeper(index, seat);
         }
         Some(())
     }
+
+    /// Adds a settled ragdoll to the sleepers. A rider's `seat` is its carrier, with that carrier's
+    /// motion and friction.
+    fn migrate_sleeper(&mut self, index: usize, seat: Option<(ObjectId, Motion, f32)>) {
+        let (figure, gravity) = (&mut self.store.figures[index], self.store.settings.gravity);
+        figure.support.carrier =
+            seat.map(|(object, now, friction)| Carrier::new(object, now, friction));
+        let sleepers = &mut self.store.sleepers;
+        match &figure.support.carrier {
+            Some(carrier) => {
+                let up = -gravity.normalize_or_zero();
+                let seat = sleepers.add_rider(index, figure, up, carrier, carrier.motion, gravity);
+                self.store.slots[index].seat = Some(seat);
+            }
+            None => sleepers.add_on_level(index, figure.root()),
+        }
+    }
+}
+
+/// Puts a figure in its saved pose, and if it is active, gives its parts their saved velocities.
+fn read_pose(figure: &mut Figure, state: State, from: &mut Reader<'_>) -> Option<()> {
+    let root = from.field("root")?;
+    with_frames(figure.rig.part_count(), |parts| {
+        for part in parts.iter_mut() {
+            part.rotation = from.field("rotations")?;
+        }
+        rig::join(figure.model(), Vec3::ZERO, parts);
+        figure.place(root, parts, Vec3::ZERO, Vec3::ZERO);
+        for part in parts.iter().enumerate().filter(|_| state == State::Active) {
+            let (velocity, spin): (Vec3, Vec3) = from.field("velocities")?;
+            from.require(velocity.length() + spin.length() <= WILDEST, "velocities")?;
+            motion::set_part(figure, part, (velocity, spin));
+        }
+        Some(())
+    })
 }

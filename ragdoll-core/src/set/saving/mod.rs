@@ -1,8 +1,8 @@
 //! Saves and restores a whole set.
 //!
-//! A saved set has two layers. The `lasting` sections say what a game can see, in a form that never
-//! changes. The `exact` section is the rest of this build's state, field for field. Another build cannot
-//! read that, and `migrate`s from the lasting sections alone.
+//! A saved set has two layers. The `lasting` sections hold what a game can observe, in a format
+//! that never changes. The `exact` section holds the rest of this build's state, field for field.
+//! Another build cannot read the exact section, and `migrate`s from the lasting sections alone.
 
 mod actuation;
 mod exact;
@@ -22,22 +22,23 @@ const FORMAT: Format = Format { magic: *b"RAGDOLLS", version: 1, name: "set of r
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Restored {
-    /// The same calls will give the same bits as they would have.
+    /// The same calls will give the same bits as they would have in the set that was saved.
     Exact,
-    /// Another release saved it. Handles, poses, velocities, states and options are as they were, but
-    /// falls go on as this release has them.
+    /// Another release saved the state. Handles, poses, velocities, states and options are as they
+    /// were, but falls continue with this release's physics.
     Migrated,
 }
 
 impl RagdollSet {
-    /// Replaces `bytes` with the whole state of the set: everything but its rigs, the scenery, its space, and the
-    /// settings `simd` and `threads`. It allocates only if `bytes` has too little room.
+    /// Replaces `bytes` with the whole state of the set: everything but its rigs, the scenery, its
+    /// space, and the settings `simd` and `threads`. It allocates only if `bytes` has too little
+    /// room.
     pub fn save(&self, bytes: &mut Vec<u8>) {
         FORMAT.write(bytes, |to| self.write_sections(to));
     }
 
-    /// [`RagdollSet::save`] for rollback. It leaves out what only a later release needs, so it is smaller and
-    /// quicker, and only this release restores it.
+    /// [`RagdollSet::save`] for rollback. A snapshot leaves out what only a later release needs, so
+    /// it is smaller and quicker, but only this release can restore it.
     pub fn snapshot(&self, bytes: &mut Vec<u8>) {
         FORMAT.write(bytes, |to| {
             self.write_lasting(to, false);
@@ -45,18 +46,19 @@ impl RagdollSet {
         });
     }
 
-    /// A hash of all that [`RagdollSet::save`] writes. Two sets of one release that have had the same
-    /// calls agree on it, on any processor. It is not cryptographic.
+    /// A hash of all that [`RagdollSet::save`] writes. Two sets of one release that have had the
+    /// same calls agree on it, on any processor. It is not cryptographic.
     pub fn state_hash(&self) -> u64 {
         Hasher::of(|to| self.write_sections(to))
     }
 
-    /// Becomes the set that [`RagdollSet::save`] wrote, in this or any earlier release, or [`RagdollSet::snapshot`] in this one. Its handles
-    /// are valid again, and any handle made since must be forgotten.
+    /// Replaces the set with a state that [`RagdollSet::save`] wrote in this or any earlier
+    /// release, or that [`RagdollSet::snapshot`] wrote in this release. The saved handles are valid
+    /// again, and any handle made since must be forgotten.
     ///
-    /// `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
-    /// Put the scenery back as it was before the next step. The set keeps a second copy of its memory
-    /// from then on, so that restoring a state like the last allocates nothing.
+    /// `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their
+    /// descs. Put the scenery back as it was before the next step. After its first restore, the set
+    /// keeps a second copy of its memory, so that restoring a similar state allocates nothing.
     pub fn restore<'a>(
         &mut self,
         bytes: &[u8],
