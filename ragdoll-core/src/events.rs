@@ -11,15 +11,16 @@ use glam::{DVec3, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
-    /// Whom it happened to.
+    /// The ragdoll that the event concerns.
     pub body: RagdollId,
     /// What happened.
     pub kind: EventKind,
     /// The part that was hit or crushed.
     pub part: usize,
-    /// Where it was hit or crushed; for other kinds, where the root is. In world space, in metres.
+    /// Where the part was hit or crushed; for other kinds, where the root is. In world space, in
+    /// metres.
     pub point: DVec3,
-    /// The unit normal of the surface that hit or crushed it.
+    /// The unit normal of the surface that hit or crushed the part.
     pub normal: Vec3,
     /// How fast the part and that surface closed, in m/s.
     pub speed: f32,
@@ -27,7 +28,7 @@ pub struct Event {
     pub user_id: u64,
     /// The number of the grip that broke.
     pub grip: usize,
-    /// The ragdoll that hit it, if it was one.
+    /// The other ragdoll, in an impact between two.
     pub other: RagdollId,
 }
 
@@ -37,41 +38,43 @@ plain!(Event { body, kind, part in 0..=MAX_PARTS - 1, point, normal, speed, user
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
-    /// A part met scenery, or the `other` ragdoll, faster than
-    /// [`Settings::impact_speed`](crate::Settings::impact_speed). One
-    /// part reports one surface again only after a quarter of a second with no such blow.
+    /// A part hit scenery, or the `other` ragdoll, faster than
+    /// [`Settings::impact_speed`](crate::Settings::impact_speed). A part reports the same surface
+    /// again only after a quarter of a second with no such impact.
     Impact,
-    /// It came to rest, or was laid down.
+    /// The ragdoll came to rest, or was laid down.
     Settled,
-    /// It had settled, and is active again.
+    /// The ragdoll had settled, and is active again.
     Woke,
-    /// A moving object squeezed it against something. That object passes through the squeezed parts
-    /// until it is clear of them.
+    /// A moving object squeezed the ragdoll against something. That object passes through the
+    /// squeezed parts until it is clear of them.
     Crushed,
-    /// It was too far from its follow target, had no ground to be laid on, left the world, or was ended.
+    /// The ragdoll was too far from its follow target, had no ground to be laid on, left the world,
+    /// or was ended.
     Ended,
-    /// Something is between it and its follow target, and it has stopped trying.
+    /// The ragdoll cannot reach its follow target, and has stopped trying.
     Missed,
-    /// The scenery gave it an answer that made no sense, which was ignored.
+    /// The scenery gave an invalid answer for this ragdoll, which was ignored.
     BadScenery,
-    /// Its seed's previous pose was too far away for the distance to be taken as speed.
+    /// The seed's previous pose was too far away for the distance to be taken as speed.
     SeedJumped,
-    /// It has tone, and should go down: it was hit harder than
+    /// The ragdoll has muscle tone, and should go down: it was hit harder than
     /// [`Muscles::knockdown_speed`](crate::Muscles::knockdown_speed), in which case `part`,
     /// `normal` and `speed` are the last hit's, or its root was forced half its standing height
-    /// from the target's. Its tone stays.
+    /// from the target's. Its tone is unchanged.
     KnockedDown,
     /// The `grip` on `part` broke, at `point`.
     GripBroke,
-    /// It entered the [`Water`](crate::Water) with this `user_id`, `part` first, at a `speed` above
-    /// [`Settings::impact_speed`](crate::Settings::impact_speed). It does so again only once it has
-    /// been out.
+    /// The ragdoll entered the [`Water`](crate::Water) with this `user_id`, `part` first, at a
+    /// `speed` above [`Settings::impact_speed`](crate::Settings::impact_speed). It must leave the
+    /// water before it can splash again.
     Splash,
-    /// It was on its feet or getting up, and is going down.
+    /// The ragdoll was on its feet or getting up, and is going down.
     LostBalance,
-    /// It is steady again after a blow or a stumble. `point` is on the ground under it, and `normal` is the way that it faces.
+    /// The ragdoll is steady again after a blow or a stumble. `point` is on the ground under it,
+    /// and `normal` is the direction that it faces.
     Recovered,
-    /// It has got up. `point` and `normal` are as for `Recovered`.
+    /// The ragdoll has got up. `point` and `normal` are as for `Recovered`.
     Stood,
 }
 
@@ -122,26 +125,28 @@ impl Event {
     }
 }
 
-/// What a ragdoll gave back to an object that has a [`Mass`](crate::Mass), or whose surface has
-/// [`report_pushes`](crate::Surface::report_pushes). There may be several for one pair.
+/// The impulse that a ragdoll gave to an object that has a [`Mass`](crate::Mass), or whose surface
+/// has [`report_pushes`](crate::Surface::report_pushes). There may be several for one pair.
 ///
-/// Apply it to an object with a mass as it is. For any other, it is what an immovable one took.
+/// If the object has a mass, apply the push unchanged. Otherwise the push is what an immovable
+/// object would have received.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Push {
-    /// Who pushed.
+    /// The ragdoll that pushed.
     pub body: RagdollId,
     /// The surface's [`object`](crate::Surface::object).
     pub object: ObjectId,
     /// The surface's [`user_id`](crate::Surface::user_id).
     pub user_id: u64,
-    /// Where it acts, in world space, in metres.
+    /// Where the push acts, in world space, in metres.
     pub point: DVec3,
-    /// On the object at that point, in N·s.
+    /// The impulse on the object at that point, in N·s.
     pub impulse: Vec3,
-    /// On the object about that point, in N·m·s.
+    /// The angular impulse on the object about that point, in N·m·s.
     pub angular_impulse: Vec3,
-    /// Whether it is no news, such as a settled ragdoll's weight, so that an object which sleeps may sleep on.
+    /// Whether the push is a steady load, such as a settled ragdoll's weight, which need not wake a
+    /// sleeping object.
     pub is_resting: bool,
 }
 
@@ -184,18 +189,19 @@ pub struct Stats {
     pub pushes_lost: u32,
     /// Answers from the scenery that the last call ignored.
     pub bad_answers: u32,
-    /// Ragdolls that the last call settled by force, since they were jammed: still moving after 8 s at one
-    /// spot. On open ground there are none.
+    /// Ragdolls that the last call settled by force, since they were jammed: still moving after 8 s
+    /// at one spot. On open ground there are none.
     pub forced: u32,
 }
 
 plain!(Stats { active, settled, solved, events_lost, pushes_lost, bad_answers, forced });
 
-/// Collects events and pushes in fixed room.
+/// Collects events and pushes in buffers of fixed capacity.
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     room: usize,
-    /// Of the last step, and of calls made since, which the next step will show.
+    /// The last step's events, which are the first `shown`; then those of later calls, which the
+    /// next step will show.
     events: Vec<Event>,
     shown: usize,
     lost_since: u32,
@@ -212,7 +218,7 @@ impl Log {
         self.pushes.reserve(room.saturating_sub(self.pushes.len()));
     }
 
-    /// Whether one that has been loaded can be used.
+    /// Whether a loaded log is valid.
     pub fn is_sound(&self) -> bool {
         self.shown <= self.events.len()
     }
@@ -221,7 +227,7 @@ impl Log {
         &self.events[..self.shown]
     }
 
-    /// Forgets the last step.
+    /// Discards the last step's events, pushes and counts.
     pub fn open(&mut self) {
         self.events.drain(..std::mem::take(&mut self.shown));
         self.pushes.clear();
@@ -241,8 +247,8 @@ impl Log {
         }
     }
 
-    /// Adds a push, or adds it to one that the same ragdoll has just given the same object. Returns whether
-    /// there was room.
+    /// Adds a push, or merges it with one that the same ragdoll has just given the same object.
+    /// Returns whether there was room.
     pub fn add_push(&mut self, push: Push) -> bool {
         let mut own = self.pushes.iter_mut().rev().take_while(|other| other.body == push.body);
         if let Some(sum) = own.find(|other| other.is_on_same(&push)) {
@@ -255,7 +261,7 @@ impl Log {
         true
     }
 
-    /// Counts events and pushes that there was no room for on their way here.
+    /// Counts events and pushes that overflowed a buffer before they reached the log.
     pub fn add_lost(&mut self, events: u32, pushes: u32) {
         self.lost_since = self.lost_since.saturating_add(events);
         self.stats.pushes_lost = self.stats.pushes_lost.saturating_add(pushes);
@@ -269,7 +275,7 @@ impl Log {
         }
     }
 
-    /// Adds such an event, unless its ragdoll has just had one.
+    /// Adds a `BadScenery` event, unless its ragdoll has just had one.
     pub fn add_bad_scenery(&mut self, event: Event) {
         let mut recent = self.events[self.shown..].iter().rev().take(64);
         if !recent.any(|other| (other.body, other.kind) == (event.body, event.kind)) {

@@ -1,4 +1,4 @@
-//! Where a rigid thing is, in arithmetic that gives the same bits in every build.
+//! Rigid transforms, in arithmetic that gives the same bits in every build.
 
 use crate::limits::MAX_PARTS;
 use crate::math;
@@ -12,7 +12,7 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    /// A point in this frame, in the space that the frame is in.
+    /// Transforms a point from this frame to the space that the frame is in.
     #[inline]
     pub fn to_outer(self, local: Vec3) -> Vec3 {
         self.position + math::rotate(self.rotation, local)
@@ -32,7 +32,7 @@ impl Frame {
     }
 }
 
-/// Lends `count` frames from the stack, at most two for each part that a rig can have.
+/// Calls `with` on `count` scratch frames on the stack. `count` is at most twice [`MAX_PARTS`].
 #[inline]
 pub(crate) fn with_frames<R>(count: usize, with: impl FnOnce(&mut [Frame]) -> R) -> R {
     const FEW: usize = 32;

@@ -3,8 +3,8 @@
 /// A handle to one ragdoll in a [`RagdollSet`](crate::RagdollSet). It goes stale when that ragdoll
 /// is destroyed. The default names nothing.
 ///
-/// Every set gives out the same handles in the same order, so that games stay in step. One set cannot
-/// tell another's handle from its own.
+/// Every set gives out the same handles in the same order, so that games stay in step. One set
+/// cannot tell another's handle from its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RagdollId(u64);
 
@@ -32,8 +32,8 @@ impl RagdollId {
     }
 }
 
-/// Names an object in the scenery. A world gives these out, and scenery of your own makes them from
-/// any numbers.
+/// Names an object in the scenery. A world gives these out; a custom scenery can make them from any
+/// numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ObjectId(u64);
 

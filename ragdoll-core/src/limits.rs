@@ -14,7 +14,8 @@ pub const MAX_DANGLE_POINTS: usize = 48;
 pub const MAX_SKIN_VERTICES: usize = 1 << 22;
 /// A bone's distance from its parent, in metres.
 pub const MAX_BONE_OFFSET: f32 = 1e6;
-/// A bone's scale, with those of its ancestors. One that rides a part is no smaller than the inverse.
+/// A bone's scale, multiplied by its ancestors'. A bone that rides a part must have a scale of at
+/// least the inverse.
 pub const MAX_BONE_SCALE: f32 = 1e6;
 /// Segments in one [`FlatScenery`](crate::FlatScenery).
 pub const MAX_FLAT_SEGMENTS: usize = 1 << 16;
@@ -32,11 +33,12 @@ pub const PART_MASS: std::ops::RangeInclusive<f32> = 1e-4..=1e6;
 pub const PROP_MASS: std::ops::RangeInclusive<f32> = 1e-4..=1e12;
 /// The farthest that a prop's centre of mass or hinge is from its origin, in metres.
 pub const MAX_PROP_SIZE: f32 = 1e5;
-/// Props that one ragdoll moves at a time. It passes through any more.
+/// Props that one ragdoll moves at a time. The ragdoll passes through any more.
 pub const MAX_PROPS: usize = 8;
 /// The largest world coordinate, in metres.
 pub const MAX_COORDINATE: f64 = 1e9;
-/// The highest speed, in m/s. A faster seed is refused; gravity and impulses add no speed beyond it.
+/// The highest speed, in m/s. A faster seed is refused; gravity and impulses add no speed beyond
+/// it.
 pub const MAX_SPEED: f32 = 1000.0;
 /// The strongest gravity, in m/s².
 pub const MAX_GRAVITY: f32 = 1000.0;
@@ -44,7 +46,7 @@ pub const MAX_GRAVITY: f32 = 1000.0;
 /// The size of a ragdoll, as a multiple of its rig's.
 pub const BODY_SCALE: std::ops::RangeInclusive<f32> = 0.01..=100.0;
 
-/// The fastest that a seed's root is believed to have come from its previous pose, in m/s.
+/// The highest root speed that is inferred from a seed's previous pose, in m/s.
 pub const MAX_POSE_SPEED: f32 = 120.0;
 /// The fastest spin of a seed, in rad/s.
 pub const MAX_SPIN: f32 = 200.0;
@@ -60,7 +62,7 @@ pub const MAX_VIEWERS: usize = 256;
 pub const MAX_UPDATE_BYTES: usize = 384;
 /// The server's time, either way from zero, in seconds.
 pub const MAX_NETWORK_TIME: f64 = 1e12;
-/// The most room that can be asked for the events of one step.
+/// The largest capacity for the events of one step.
 pub const MAX_EVENTS: u32 = 1 << 20;
 
 /// Refuses a position in world space that is beyond [`MAX_COORDINATE`], or not finite.

@@ -1,12 +1,12 @@
 //! Rotation arithmetic that gives the same bits in every build.
 //!
-//! glam's `Vec3` is plain scalar code, but its `Quat` products, its trigonometry, and `Vec3A`'s `cross`
-//! and `lerp` depend on the target and on features.
-//! Whatever reaches a rig or a ragdoll's state uses these instead.
+//! glam's `Vec3` is plain scalar code, but its `Quat` products, its trigonometry, and `Vec3A`'s
+//! `cross` and `lerp` depend on the target and on features. Whatever reaches a rig or a ragdoll's
+//! state uses these instead.
 
 use glam::{Mat4, Quat, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, vec4};
 
-/// `a` after `b`.
+/// The product `a * b`: the rotation `b`, then `a`.
 #[inline]
 pub fn compose(a: Quat, b: Quat) -> Quat {
     let v = b.xyz() * a.w + a.xyz() * b.w + a.xyz().cross(b.xyz());
@@ -20,7 +20,8 @@ pub fn rotate(q: Quat, v: Vec3) -> Vec3 {
     v + t * q.w + q.xyz().cross(t)
 }
 
-/// [`compose`] in one vector register, for the many bones and dangles of a skeleton. It rounds differently.
+/// [`compose`] in one vector register, for the many bones and dangles of a skeleton. It rounds
+/// differently.
 #[inline(always)]
 pub fn compose_wide(a: Quat, b: Quat) -> Quat {
     let (a, b) = (Vec4::from(a), Vec4::from(b));
@@ -34,7 +35,7 @@ pub fn compose_wide(a: Quat, b: Quat) -> Quat {
 #[inline(always)]
 pub fn rotate_wide(q: Quat, v: Vec3A) -> Vec3A {
     let axis = Vec3A::from_vec4(q.into());
-    // glam's own is fused on Arm.
+    // glam's `cross` uses fused multiply-add on Arm.
     let cross = |v: Vec3A| (axis * v.yzx() - axis.yzx() * v).yzx();
     let t = cross(v) * 2.0;
     v + t * q.w + cross(t)

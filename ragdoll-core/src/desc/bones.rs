@@ -5,9 +5,8 @@ use crate::skeleton::{Bone, Ride, Skeleton, SkeletonDesc, Transform};
 use glam::Vec3;
 
 impl RagdollDesc {
-    /// Gives it a bone for each part, with that part's name and frame, in place of any skeleton
-    /// that it had. A built-in figure can then be posed, animated and got up like any other
-    /// character.
+    /// Replaces any skeleton with one that has a bone for each part, with that part's name and
+    /// frame. A built-in figure can then be posed, animated and got up like any other character.
     pub fn set_skeleton_from_parts(&mut self) -> &mut SkeletonDesc {
         let bones = self.parts.iter().enumerate().map(|(index, part)| {
             let parent =
@@ -23,7 +22,8 @@ impl RagdollDesc {
     }
 }
 
-/// In double precision, which gives the same bits in every build.
+/// A part's transform relative to its `parent`. Double precision gives the same bits in every
+/// build.
 fn local(part: &PartDesc, parent: Option<&PartDesc>) -> Transform {
     let (origin, turn) = parent.map(|it| (it.position, it.rotation)).unwrap_or_default();
     let back = turn.as_dquat().normalize().conjugate();

@@ -1,4 +1,5 @@
-//! What every humanoid shares: its parts' names and shares of the mass, its joints and their limits.
+//! What every humanoid shares: its parts' names and shares of the mass, its joints and their
+//! limits.
 
 use super::{AngleRange, JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::frame::Frame;

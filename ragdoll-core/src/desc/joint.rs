@@ -22,13 +22,15 @@ pub struct JointDesc {
     /// Torque that resists turning this joint, in N·m. Without some, a body rocks for ever.
     /// `None` scales it from the weight of the limb.
     pub friction_torque: Option<f32>,
-    /// Torque that resists turning this joint, for each rad/s, in N·m·s. `None` scales it from the limb.
+    /// Torque that resists turning this joint, for each rad/s, in N·m·s. `None` scales it from the
+    /// limb.
     pub damping: Option<f32>,
-    /// How stiffly it resists turning into the end of its range: the damping that is added there, in
-    /// N·m·s, rising from none over the last fifth of the range. `None` scales it from the limb.
+    /// The damping added at the ends of the range, in N·m·s. It rises from zero over the last fifth
+    /// of the range. `None` scales it from the limb.
     pub end_damping: Option<f32>,
-    /// For a knee: how far its thigh can lift forward while it is straight, in radians. A higher lift
-    /// bends it. `None` is 80° for a biped's knee. π, or `None` on any other joint, couples nothing.
+    /// For a knee: how far the thigh can lift forward with the knee straight, in radians. A higher
+    /// lift bends the knee. `None` is 80° for a biped's knee. π, or `None` on any other joint,
+    /// couples nothing.
     pub hamstring_limit: Option<f32>,
 }
 
@@ -49,7 +51,7 @@ impl JointDesc {
         }
     }
 
-    /// What resists turning it, with the names of the fields.
+    /// The friction and damping fields, with their names.
     pub(crate) fn resistances(&self) -> [(&'static str, Option<f32>); 3] {
         [
             ("friction_torque", self.friction_torque),

@@ -19,7 +19,8 @@ use glam::{Quat, Vec3};
 
 /// Parts, and the joints that connect them into one tree.
 ///
-/// *Model space* is that of the figure at rest, in metres: Y is up, it faces +Z, and its left is +X.
+/// *Model space* is that of the figure at rest, in metres: Y is up, it faces +Z, and its left is
+/// +X.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RagdollDesc {
@@ -32,11 +33,11 @@ pub struct RagdollDesc {
     /// Share of the closing speed that a bounce gives back, 0 to 1. The larger of this and the
     /// scenery's applies.
     pub restitution: f32,
-    /// Whether its parts can stop each other. If false, they pass through each other whatever
+    /// Whether the parts collide with each other. If false, they pass through each other whatever
     /// [`Options::self_collision`](crate::Options::self_collision) says.
     pub self_collision: bool,
-    /// Whether it is held in the world's plane Z = 0, for a 2D game. Every joint must then be a hinge,
-    /// and every part's X axis must lie along Z.
+    /// Whether the figure is held in the world's plane Z = 0, for a 2D game. Every joint must then
+    /// be a hinge, and every part's X axis must lie along Z.
     pub flat: bool,
     /// The character's bones and the parts that they ride, if it has any.
     pub skeleton: Option<SkeletonDesc>,

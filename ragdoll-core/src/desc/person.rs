@@ -8,9 +8,9 @@ use glam::{Quat, Vec3, vec3};
 impl RagdollDesc {
     /// The built-in humanoid: 11 parts, 1.78 m, 70 kg, standing with its arms held out at 45°.
     ///
-    /// Its parts are `pelvis`, `torso`, `head`, then `upper_arm`, `forearm`, `thigh` and `calf` with
-    /// `_l`, then the same with `_r`. Its joints are `spine`, `neck`, and `shoulder`, `elbow`, `hip`
-    /// and `knee` for each side.
+    /// Its parts are `pelvis`, `torso`, `head`, then `upper_arm`, `forearm`, `thigh` and `calf`
+    /// with `_l`, then the same with `_r`. Its joints are `spine`, `neck`, and `shoulder`, `elbow`,
+    /// `hip` and `knee` for each side.
     pub fn humanoid() -> Self {
         let mut frames = [Frame::default(); PART_COUNT];
         let mut shapes: [Vec<Shape>; PART_COUNT] = Default::default();

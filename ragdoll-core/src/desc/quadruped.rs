@@ -17,7 +17,7 @@ pub(crate) const PELVIS: usize = 0;
 pub(crate) const CHEST: usize = 1;
 pub(crate) const NECK: usize = 2;
 pub(crate) const HEAD: usize = 3;
-/// The upper legs, with their names' endings, front ones first. Each lower leg is the next part.
+/// The upper legs and their name suffixes, front legs first. Each lower leg is the next part.
 pub(crate) const LEGS: [(usize, &str); 4] = [(4, "fl"), (6, "fr"), (8, "bl"), (10, "br")];
 pub(crate) const TAIL: usize = 12;
 pub(crate) const PART_COUNT: usize = 13;
@@ -42,9 +42,9 @@ const PARTS: [(&str, f32); PART_COUNT] = [
 impl RagdollDesc {
     /// The built-in quadruped: 13 parts, 1.55 m at the shoulder, 500 kg, standing square.
     ///
-    /// Its parts are `pelvis`, `chest`, `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`,
-    /// `_fr`, `_bl` and `_br` in turn, then `tail`. Its joints are `spine`, `neck`, `head`, `hip` and
-    /// `knee` for each leg, and `tail`.
+    /// Its parts are `pelvis`, `chest`, `neck`, `head`, then `upper_leg` and `lower_leg` with
+    /// `_fl`, `_fr`, `_bl` and `_br` in turn, then `tail`. Its joints are `spine`, `neck`, `head`,
+    /// `hip` and `knee` for each leg, and `tail`.
     pub fn quadruped() -> Self {
         let middle = |[y, z]: [f32; 2]| vec3(0.0, y, z);
         let on_midline = |origin, [from, to]: [[f32; 2]; 2], radius| {
@@ -82,8 +82,8 @@ pub(crate) fn frame(position: Vec3, along: Vec3) -> Frame {
     Frame { position, rotation: math::from_y_and_x(along, Vec3::X) }
 }
 
-/// A quadruped of the default mass from the rest frames and the shapes of its parts. Every angle is
-/// zero at rest. What would hang from a missing part hangs from that part's parent.
+/// A quadruped of the default mass, from its parts' rest frames and shapes. Every angle is zero at
+/// rest. A missing part's mass and children go to its parent.
 pub(crate) fn assemble(parts: Vec<Option<(Frame, Vec<Shape>)>>) -> RagdollDesc {
     let mut joints = vec![
         JointDesc::new("spine", PELVIS, CHEST, cone(25.0, 15.0, 15.0)),

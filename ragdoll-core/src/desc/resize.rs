@@ -9,8 +9,8 @@ impl RagdollDesc {
         self.parts.iter().map(|part| part.mass).sum()
     }
 
-    /// Sets the total mass, in kilograms. Each part keeps its share, and any friction or damping that
-    /// was set by hand changes in proportion.
+    /// Sets the total mass, in kilograms. Each part keeps its share, and any friction or damping
+    /// that was set by hand changes in proportion.
     pub fn set_mass(&mut self, mass: f32) -> Result<()> {
         ensure!(mass > 0.0 && mass.is_finite(), "`mass` is {mass}; it must be above 0 kg");
         let factor = mass / self.mass();

@@ -7,8 +7,8 @@ impl RagdollDesc {
     /// Multiplies every cone, twist and hinge bend by `factor`, up to [`AngleRange::WIDEST`].
     ///
     /// A hinge's straight stop, the end of its range that is nearer zero, stays where it is, so a
-    /// looser knee folds further and never backward. A hinge that bends equally both ways has no such
-    /// stop, and both its ends move.
+    /// looser knee folds further and never backward. A hinge that bends equally both ways has no
+    /// such stop, and both its ends move.
     pub fn scale_limits(&mut self, factor: f32) -> Result<()> {
         ensure!(
             factor >= 0.0 && factor.is_finite(),
@@ -38,8 +38,8 @@ impl RagdollDesc {
 }
 
 impl JointKind {
-    /// A ball joint that swings up to `swing` in every direction and twists up to `twist` either way,
-    /// in radians.
+    /// A ball joint that swings up to `swing` in every direction and twists up to `twist` either
+    /// way, in radians.
     pub fn cone(swing: f32, twist: f32) -> Self {
         let [swing, twist] = [swing, twist].map(|max| AngleRange { min: -max, max });
         Self::Ball { swing_x: swing, swing_z: swing, twist }

@@ -1,4 +1,5 @@
-//! From the frames of a figure's parts to what a game draws, and from a pose of its bones back to those.
+//! Converts the frames of a figure's parts to what a game draws, and a pose of its bones back to
+//! frames.
 
 mod bones;
 mod bounds;

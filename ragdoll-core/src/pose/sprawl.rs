@@ -7,9 +7,9 @@ use glam::{Quat, Vec3};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sprawl {
     pub rotations: Vec<Quat>,
-    /// Of its root's origin, in metres.
+    /// The height of the root's origin, in metres.
     pub height: f32,
-    /// How far it reaches from there along X, in metres.
+    /// How far the figure reaches from the root's origin along X, in metres.
     pub half_length: f32,
 }
 
@@ -18,12 +18,13 @@ pub(crate) struct Sprawls {
     /// The directions in which the rig is longest and thinnest, in its root's frame.
     pub long: Vec3,
     pub thin: Vec3,
-    /// With `thin` up; with it down; and for a rig that stands upright, slumped in a closet.
+    /// Lying with `thin` up; lying with `thin` down; and, for an upright rig, slumped in a narrow
+    /// space.
     pub poses: Vec<Sprawl>,
 }
 
 impl Sprawls {
-    /// The pose that takes the least floor, if it has one.
+    /// The index of the slumped pose, which takes the least floor, if the rig has one.
     pub fn huddle(&self) -> Option<usize> {
         (self.poses.len() > 2).then_some(2)
     }

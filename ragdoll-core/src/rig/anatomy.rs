@@ -15,23 +15,24 @@ const PLUMB: f32 = 0.95;
 pub(crate) struct Leg {
     /// The first part below the thigh that hangs on a hinge.
     pub shank: Option<usize>,
-    /// Its top, if it has no such hinge and stands straight under its hip.
+    /// The leg's top part, if the leg has no such hinge and stands straight under its hip.
     pub stilt: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Anatomy {
     pub legs: Arc<[Leg]>,
-    /// Every part of those, as bits.
+    /// The legs' parts, as a bit mask.
     pub leg_parts: u64,
-    /// The parts that hang from the torso, end in an elbow, and are no legs.
+    /// The torso's children that end in an elbow and are not legs.
     pub upper_arms: Parts,
-    /// The heaviest part that another hangs from, and of equals the root or else the first.
+    /// The root, or the heaviest part with children if that is heavier. The lowest index wins a
+    /// tie.
     pub torso: usize,
     /// The height of the centre of mass above the lowest point, in metres.
     pub standing_height: f32,
-    /// Whether it carries a level trunk on knees that are under it, as a horse and a T-rex do. A lizard's and a
-    /// spider's are out to the sides.
+    /// Whether the figure carries a level trunk with its knees underneath, like a horse or a T-rex.
+    /// A lizard's and a spider's knees are out to the sides.
     pub is_beast: bool,
 }
 

@@ -19,8 +19,8 @@ use std::sync::Arc;
 
 /// The mass-weighted half thickness of the built-in humanoid, in metres.
 const HUMAN_THICKNESS: f32 = 0.095;
-/// A contact's stiffness, as a multiple of the figure's mass; and the most that `f32` can bear, as a
-/// multiple of its part's.
+/// A contact's stiffness, as a multiple of the figure's mass; and its cap for `f32` precision, as a
+/// multiple of the part's mass.
 const CONTACT_STIFFNESS: f32 = 4.0;
 const STIFFEST: f32 = 1000.0;
 
@@ -221,7 +221,7 @@ impl Builder<'_> {
             let ((s, t), deepest) = (a.closest(&b, 1e-6), &mut overlaps[parts(pair)]);
             *deepest = deepest.max(touching(pair) - (a.at(s) - b.at(t)).length());
         }
-        // Parts that overlap at rest keep that leeway, and more, so that their joints can move.
+        // Parts that overlap at rest may overlap 50% deeper, so that their joints can move.
         for (index, &pair) in model.topology.pairs.iter().enumerate() {
             let clearance = touching(pair) - 1.5 * overlaps[parts(pair)];
             model.layout.clearances.set(&mut model.constants, index, clearance);

@@ -13,9 +13,9 @@ pub(crate) struct Rod {
     pub from: Vec3,
     pub to: Vec3,
     pub radius: f32,
-    /// Whether its ends collide. They need not where they are another rod's ends too.
+    /// Whether the ends collide. They need not if another rod shares them.
     pub ends: bool,
-    /// Whether other parts meet it, and not only scenery.
+    /// Whether the rod collides with other parts as well as scenery.
     pub fills: bool,
 }
 
@@ -25,7 +25,7 @@ impl Rod {
     }
 }
 
-/// What other parts meet: a capsule itself, or up to four side by side that fill a box.
+/// A shape's self capsules: a capsule itself, or up to four side by side that fill a box.
 pub(super) fn filling(shape: &Shape) -> Vec<Rod> {
     match *shape {
         Shape::Capsule { from, to, radius } => vec![Rod::new(from, to, radius)],
@@ -46,7 +46,7 @@ pub(super) fn filling(shape: &Shape) -> Vec<Rod> {
     }
 }
 
-/// What scenery meets: the filling, and a box's twelve edges as thin capsules.
+/// A shape's world capsules: its [`filling`], and a box's twelve edges as thin capsules.
 pub(super) fn outline(shape: &Shape) -> Vec<Rod> {
     let mut rods = filling(shape);
     if let Shape::Box { size, position, rotation } = *shape {

@@ -1,4 +1,4 @@
-//! Tells rigs apart.
+//! Hashes that identify a rig.
 
 use super::Model;
 use crate::desc::{JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
@@ -7,10 +7,10 @@ use crate::skeleton::{Bone, Dangle, Ride, SkeletonDesc, Transform};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Fingerprints {
-    /// Of the desc. Saved games find their rigs by it, so it is the same in every release: a new field
-    /// goes in only where it is not at its default.
+    /// The hash of the desc. Saved games find their rigs by it, so it must be the same in every
+    /// release: a new field is hashed only when it differs from its default.
     pub desc: u64,
-    /// Of what this build's solver made of the desc.
+    /// The hash of the solver constants that this build derives from the desc.
     pub model: u64,
 }
 

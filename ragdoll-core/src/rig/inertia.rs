@@ -9,11 +9,11 @@ use glam::Vec3;
 /// A part's mass is spread evenly through the volumes of its shapes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Solid {
-    /// In the part's frame.
+    /// The centre of mass, in the part's frame.
     pub centre: Vec3,
-    /// About that, in the part's frame, in kg·m².
+    /// The inertia about the centre of mass, in the part's frame, in kg·m².
     pub inertia: Symmetric<f32>,
-    /// No more than its least moment of inertia.
+    /// A lower bound on the least principal moment of inertia.
     pub least_moment: f32,
 }
 
@@ -34,7 +34,8 @@ impl Solid {
         Self { centre, inertia, least_moment }
     }
 
-    /// Its moment of inertia about its centre, averaged over its two stiffer axes.
+    /// The moment of inertia about the centre of mass, averaged over the two greater principal
+    /// moments.
     fn swinging_moment(&self) -> f32 {
         0.5 * (Vec3::from(self.inertia.diagonal).element_sum() - self.least_moment)
     }
@@ -68,7 +69,7 @@ fn gyration(shape: &Shape) -> (glam::Quat, Vec3) {
     }
 }
 
-/// What swings about a joint: of the two sides of it, the one that is easier to turn.
+/// The mass that swings about a joint: whichever side of the joint has less inertia.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Pendulum {
     /// About the joint, in kg·m².

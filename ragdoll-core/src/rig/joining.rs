@@ -1,4 +1,4 @@
-//! Puts a figure's parts end to end.
+//! Forward kinematics: places a figure's parts so that their joints meet.
 
 use super::Model;
 use crate::frame::Frame;
@@ -15,7 +15,7 @@ pub(crate) fn join(model: &Model, root: Vec3, parts: &mut [Frame]) {
     }
 }
 
-/// Makes any frames a pose that the rig can take: its hinges true, and its parts joined.
+/// Turns arbitrary frames into a valid pose: aligns each hinge's axis, and joins the parts.
 pub(crate) fn make_true(model: &Model, parts: &mut [Frame]) {
     for joint in model.topology.joints.iter().filter(|joint| joint.hinge) {
         let neutral = model.layout.parts.get(&model.constants, joint.child).neutral;
@@ -26,7 +26,7 @@ pub(crate) fn make_true(model: &Model, parts: &mut [Frame]) {
     join(model, parts[model.topology.root].position, parts);
 }
 
-/// Turns the `chosen` of the `parts` about a `pivot`.
+/// Rotates the `chosen` parts about a `pivot`.
 pub(crate) fn turn_about(pivot: Vec3, turn: glam::Quat, chosen: super::Parts, parts: &mut [Frame]) {
     for (_, part) in parts.iter_mut().enumerate().filter(|(index, _)| chosen.contains(*index)) {
         let Frame { position, rotation } =

@@ -1,7 +1,8 @@
 //! The constants of each joint: its limits, what resists turning it, and the hamstrings.
 //!
-//! What a desc leaves open is scaled from the limb that swings about the joint, as a pendulum in the
-//! Earth's gravity, so a mouse and a giant move alike in their own time.
+//! Values that a desc leaves unset are derived from the limb that swings about the joint, taken as
+//! a pendulum in the Earth's gravity. So a mouse and a giant move alike, each on its own time
+//! scale.
 
 use super::anatomy::{Anatomy, Leg};
 use super::inertia::{Pendulum, Solid};
@@ -14,36 +15,38 @@ use glam::{Quat, Vec3};
 use std::f32::consts::PI;
 
 const GRAVITY: f32 = 9.81;
-/// Friction, as a share of the torque of the limb's weight when it is held level: in a hinge, and in a
-/// ball joint, which far more flesh crosses.
+/// Friction, as a share of the torque of the limb's weight when it is held level: in a hinge, and
+/// in a ball joint, which far more flesh crosses.
 const HINGE_FRICTION: f32 = 0.02;
 const BALL_FRICTION: f32 = 0.06;
-/// What is added to each of those in a joint at rest.
+/// The static friction added to each of those shares.
 const HINGE_STICTION: f32 = 0.06;
 const BALL_STICTION: f32 = 0.1;
-/// Damping, as a share of that which would keep the limb from swinging: in a hinge, in a ball joint,
-/// and added at the end of a range.
+/// Damping, as a share of the limb's critical damping: in a hinge, in a ball joint, and added at
+/// the end of a range.
 const HINGE_DAMPING: f32 = 0.045;
 const BALL_DAMPING: f32 = 0.12;
 const END_DAMPING: f32 = 2.0;
-/// The share of a range, at each end, in which that rises.
+/// The share of a range, at each end, across which the end damping rises.
 const END_ZONE: f32 = 0.2;
-/// A limit's stiffness, as a multiple of the greatest inertia that it may have to stop; and the most
-/// that `f32` can bear, as a multiple of the part's least.
+/// A limit's stiffness, as a multiple of the greatest inertia that it may have to stop; and its cap
+/// for `f32` precision, as a multiple of the part's least moment of inertia.
 const LIMIT_STIFFNESS: f32 = 4.0;
 const STIFFEST: f32 = 1e5;
 /// How far a straight leg lifts, in radians.
 const STRAIGHT_LIFT: f32 = 80.0 * PI / 180.0;
-/// How far the other thigh can be back meanwhile.
+/// How far the other thigh can swing back during that lift, in radians.
 const BACK_LIFT: f32 = 17.0 * PI / 180.0;
-/// The lever at which a leg's share of the weight unlocks it, as a share of the standing height.
+/// The torque that unlocks a leg, as a lever arm for the leg's share of the weight, in standing
+/// heights.
 const BIPED_UNLOCK_LEVER: f32 = 0.2;
 const BEAST_UNLOCK_LEVER: f32 = 0.1;
-/// The same for what props it up, for each rad/s at a standing height of a metre.
+/// The lever arm of the damping that props a leg up, for each rad/s at a standing height of a
+/// metre.
 const BIPED_PROP_LEVER: f32 = 0.05;
 const BEAST_PROP_LEVER: f32 = 10.0;
 
-/// A knee is unlocked until it is this far from its stop, in radians.
+/// The unlocking torque acts until a knee is this far from its limit, in radians.
 const BIPED_UNLOCKED: f32 = 0.5;
 const BEAST_UNLOCKED: f32 = 1.2;
 
@@ -56,7 +59,7 @@ pub(super) struct Joints<'a> {
 }
 
 impl Joints<'_> {
-    /// The child's rotation at zero, in its parent's frame.
+    /// The child's rotation at zero joint angles, in its parent's frame.
     pub fn neutral(&self, joint: &JointDesc) -> Quat {
         let [parent, child] = [joint.parent, joint.child].map(|it| self.desc.parts[it].rotation);
         math::compose(parent.conjugate(), joint.neutral.unwrap_or(child))
@@ -117,7 +120,8 @@ impl Joints<'_> {
         }
     }
 
-    /// What unlocks a joint and what props it up, each for a joint on the left and on the right.
+    /// A leg joint's unlocking torque and its propping damping, each as `[left, right]`. Both are
+    /// zero for the side that the joint is not on.
     fn collapse_torques(&self, joint: &JointDesc) -> ([f32; 2], [f32; 2]) {
         let (anatomy, parts) = (self.anatomy, &self.desc.parts);
         if anatomy.leg_parts >> joint.child & 1 == 0 {
@@ -136,7 +140,7 @@ impl Joints<'_> {
             JointKind::Ball { swing_x, .. } => {
                 let is_stilt = |leg: &Leg| leg.stilt == Some(joint.child);
                 let is_unlocked = anatomy.legs.len() == 2 && anatomy.legs.iter().any(is_stilt);
-                // Backward, since it would otherwise come to rest on its hands.
+                // Backward, since the figure would otherwise come to rest on its hands.
                 f32::from(is_unlocked) * unlock.copysign(-swing_x.middle())
             }
         };
@@ -167,7 +171,8 @@ impl Joints<'_> {
     }
 }
 
-/// Whether a hip lifts far forward and hardly back, over a knee that folds the other way, as a person's.
+/// Whether a hip lifts far forward and hardly back, over a knee that folds the other way, as a
+/// person's.
 fn is_upright_hip(hip: &JointDesc, knee: AngleRange) -> bool {
     let (JointKind::Ball { swing_x: lift, .. } | JointKind::Hinge { bend: lift }) = hip.kind;
     let [forward, back] =

@@ -1,4 +1,5 @@
-//! What the solver reads: a rig's connections, and the two rows of numbers that they index.
+//! What the solver reads: a rig's topology, and the layout of the rows of floats that hold its
+//! constants and a figure's state.
 //!
 //! Each part is a triangle of points. Its frame has its origin at its joint.
 
@@ -16,17 +17,17 @@ pub(crate) struct Topology {
     pub root: usize,
     /// Parents before children.
     pub joints: Vec<Connection>,
-    /// For each part, its joint's place among those. The root has none.
+    /// For each part, the index of its joint in `joints`. The root has none.
     pub joint_of: Vec<Option<usize>>,
     /// The joints of each hip and knee that a hamstring couples.
     pub hamstrings: Vec<[usize; 2]>,
-    /// The part of each capsule that meets scenery, parents first.
+    /// The part of each capsule that collides with scenery, parents first.
     pub world_capsules: Vec<usize>,
     /// The most contacts with scenery that each part has.
     pub contact_room: Vec<u16>,
     /// The part of each capsule that other parts collide with.
     pub self_capsules: Vec<usize>,
-    /// Those of them that stop each other.
+    /// The pairs of self capsules that collide.
     pub pairs: Vec<[usize; 2]>,
 }
 
@@ -38,10 +39,10 @@ pub(crate) struct Connection {
 }
 
 record! {
-    /// Finds a part from its triangle. Each vector holds weights of the two edges from the first point,
-    /// and of their cross product.
+    /// Recovers a part's frame from its triangle. Each vector holds weights for the two edges from
+    /// the first point, and for their cross product.
     struct Triangle {
-        /// Its X and Y axes, and the way from the first point to its centre of mass.
+        /// The part's X and Y axes, and the vector from the first point to its centre of mass.
         x: V3<F>,
         y: V3<F>,
         centre: V3<F>,
@@ -55,14 +56,14 @@ record! {
     struct Part {
         mass: F,
         mass_share: F,
-        /// Of mass, in its own frame, and the inertia about that in kg·m².
+        /// The centre of mass in the part's frame, and the inertia about it in kg·m².
         centre: V3<F>,
         inertia: Symmetric<F>,
-        /// One over its least moment of inertia, or a little more.
+        /// An upper bound on the inverse of the least moment of inertia.
         softest: F,
         /// The impulse with which a contact resists each m/s, in kg.
         contact_stiffness: F,
-        /// Its origin, and its rotation with a hinge at zero, in its parent's frame.
+        /// The part's origin, and its rotation at zero joint angles, in its parent's frame.
         origin: V3<F>,
         neutral: Q4<F>,
     }
@@ -74,34 +75,39 @@ record! {
         middle: Q4<F>,
         middle_x: V3<F>,
         middle_y: V3<F>,
-        /// Of the twist about the child's Y axis that takes its X axis to the middle's.
+        /// The cosine and sine of the twist about the child's Y axis that takes its X axis to
+        /// `middle_x`.
         untwist_cos: F,
         untwist_sin: F,
         /// One over the squared tangent of half the cone's half angle, about X and about Z.
         cone_x: F,
         cone_z: F,
-        /// Of half the width of the twist, or of a hinge's bend.
+        /// The cosine and sine of half the width of the twist range, or of a hinge's bend range.
         range_cos: F,
         range_sin: F,
-        /// The angular impulse with which a limit resists each rad/s, in kg·m². Zero if it has none.
+        /// The angular impulse with which a limit resists each rad/s, in kg·m². Zero for an
+        /// unlimited joint.
         limit_stiffness: F,
-        /// In N·m, and in N·m·s.
+        /// The friction torque that the desc sets, in N·m.
         friction: F,
-        /// Friction for each m/s² of weight, and what that is greater by at rest, in kg·m.
+        /// Friction torque for each m/s² of weight, and the static friction added to it, in kg·m.
         weight_friction: F,
         stiction: F,
+        /// Damping throughout the range, and the damping added at its ends, in N·m·s.
         damping: F,
         end_damping: F,
-        /// One over the angle in which that rises: of the swing, and of the twist or bend.
+        /// One over the angle across which the end damping rises: for the swing, and for the twist
+        /// or bend.
         inverse_swing_zone: F,
         inverse_range_zone: F,
-        /// The torque that unlocks a knee on the figure's left and on its right, for each m/s² of
-        /// gravity, in kg·m. Zero for any other joint.
+        /// The torque that unlocks a leg on the figure's left and on its right, for each m/s² of
+        /// weight, in kg·m. Zero for a joint that is not in a leg.
         unlock_left: F,
         unlock_right: F,
-        /// One over the bend from its stop by which that has faded.
+        /// One over the bend, measured from the limit, at which the unlocking torque has faded out.
         inverse_unlock_zone: F,
-        /// The damping with which a leg on each side holds out while the other gives way, likewise.
+        /// The damping with which a left and a right leg resist while the other side gives way, for
+        /// each m/s² of weight.
         prop_left: F,
         prop_right: F,
     }
@@ -110,15 +116,15 @@ record! {
 record! {
     /// Limits a thigh's lift by its knee's bend.
     struct Hamstring {
-        /// The way that the thigh hangs, in its parent's frame.
+        /// The direction in which the thigh hangs, in its parent's frame.
         down: V3<F>,
         /// The cosine of the lift that a straight knee allows.
         cos: F,
-        /// The knee's bend from straight has a half angle whose sine is the sum of these, times the
-        /// sine and the cosine of its half angle from the middle of its range.
+        /// With θ the knee's angle from the middle of its range, the sine of half its bend from
+        /// straight is `bend_sin` · sin(θ/2) + `bend_cos` · cos(θ/2).
         bend_sin: F,
         bend_cos: F,
-        /// The cosine of the widest angle between its thigh and the other.
+        /// The cosine of the widest angle between the two thighs.
         stride_cos: F,
     }
 }
@@ -129,8 +135,8 @@ record! {
 }
 
 record! {
-    /// What a part's momenta differ by from those that its points' velocities give. A Verlet point
-    /// moves along the chord of its arc, and its velocity is kept along the tangent.
+    /// A part's true velocity and angular momentum, less those that its points' velocities imply. A
+    /// Verlet point moves along the chord of its arc, while its velocity is kept along the tangent.
     struct Residual {
         /// In m/s, and in kg·m²/s.
         velocity: V3<F>,
@@ -139,11 +145,11 @@ record! {
 }
 
 record! {
-    /// How scenery pushed a part in the last substep, which the next starts from.
+    /// The scenery's contact forces on a part in the last substep, for warm starting.
     struct Patch {
         /// The sum of the forces along the normals, in newtons.
         load: F,
-        /// Of friction, in newtons and N·m.
+        /// The friction force in newtons, and the friction torque in N·m.
         force: V3<F>,
         torque: V3<F>,
     }
@@ -152,42 +158,43 @@ record! {
 record! {
     /// The last force between two of a figure's parts, or in a hamstring, in newtons.
     struct GapForce {
-        /// Which gap it is in. Zero for none.
+        /// Identifies the gap within its figure, from slice to slice. Zero for none.
         key: F,
         force: V3<F>,
     }
 }
 
 record! {
-    /// The torques in a joint in the last substep, which the next starts from, in N·m.
+    /// A joint's torques in the last substep, for warm starting, in N·m.
     struct JointTorques {
         friction: V3<F>,
-        /// Of the limit on its twist or bend, and on its swing.
+        /// The torque of the twist or bend limit, and that of the swing limit.
         range: F,
         swing: F,
     }
 }
 
 record! {
-    /// What a figure as a whole carries from slice to slice.
+    /// The state of a whole figure that persists from slice to slice.
     struct Carry {
-        /// The length of its last substep, in seconds. Its velocities are half of that old.
+        /// The length of the last substep, in seconds. Velocities lag positions by half of this.
         substep: F,
-        /// How far depenetration has been slowed by getting nowhere, 0 to 1.
+        /// How much depenetration has been slowed for making no progress, 0 to 1.
         doubt: F,
-        /// The sum of the errors that it should have brought them under, in metres.
+        /// The total error that the last depenetration should have stayed under, in metres.
         promised: F,
     }
 }
 
 record! {
-    /// What the solver says of a figure after a slice of time.
+    /// The solver's results for a figure after a slice.
     struct Report {
         /// The root's origin.
         root: V3<F>,
-        /// The farthest that a substep left a joint's two sides apart, before closing it, in metres.
+        /// The widest gap that a substep left at a joint, before the parts were rejoined, in
+        /// metres.
         length_error: F,
-        /// How deep it is left in scenery, in metres.
+        /// The remaining penetration into scenery, in metres.
         depth: F,
         /// Not finite if the state is not.
         checksum: F,
@@ -195,21 +202,21 @@ record! {
 }
 
 record! {
-    /// Where a capsule's axis is, and the velocities of its two ends in m/s.
+    /// A capsule's axis, and the velocities of its two ends in m/s.
     struct Stretch { start: V3<F>, along: V3<F>, first: V3<F>, last: V3<F>, }
 }
 
 record! {
-    /// Where a whole figure is and how fast it moves.
+    /// A whole figure's bounding box, and how fast it moves.
     struct Extent {
         min: V3<F>,
         max: V3<F>,
-        /// Of the root part, in m/s.
+        /// The root part's velocity, in m/s.
         velocity: V3<F>,
-        /// Of the fastest end of a capsule, and the same relative to the root, in m/s.
+        /// The greatest speed of any capsule end, and the greatest relative to the root, in m/s.
         speed: F,
         inner_speed: F,
-        /// Of the fastest part, in rad/s.
+        /// The greatest angular speed of any part, in rad/s.
         spin: F,
     }
 }
@@ -223,22 +230,22 @@ pub(crate) struct Layout {
     pub hamstrings: Table<Hamstring<f32>>,
     pub self_capsules: Table<Capsule<f32>>,
     pub world_capsules: Table<Capsule<f32>>,
-    /// How near each pair's axes may come.
+    /// The least distance allowed between the axes of each pair of self capsules.
     pub clearances: Table<f32>,
     /// Each point in its owner's frame.
     pub places: Table<V3<f32>>,
     pub constants_len: usize,
 
-    /// Relative to the figure's origin, and in m/s.
+    /// The points' positions relative to the figure's origin, and their velocities in m/s.
     pub positions: Table<V3<f32>>,
     pub velocities: Table<V3<f32>>,
     pub residuals: Table<Residual<f32>>,
     pub carry: Table<Carry<f32>>,
-    /// From here to the rotations is what substeps change.
+    /// Every substep updates the tables from here up to `rotations`.
     pub patches: Table<Patch<f32>>,
     pub torques: Table<JointTorques<f32>>,
     pub gap_forces: Table<GapForce<f32>>,
-    /// The end of what a slice reads. The rest it only writes.
+    /// The length of the state that a slice reads. The later tables are only written.
     pub carried_len: usize,
     /// The impulse of friction on each part over the slice, in N·s.
     pub friction_impulses: Table<V3<f32>>,
@@ -246,13 +253,15 @@ pub(crate) struct Layout {
     pub rotations: Table<Q4<f32>>,
     pub state_len: usize,
 
-    /// After each world capsule's [`Stretch`]. Those lie field by field, so that one can be in each lane.
+    /// Follows the world capsules' [`Stretch`]es, which are stored field by field so that each lane
+    /// can load one capsule.
     pub extent: Table<Extent<f32>>,
     pub outline_len: usize,
 }
 
 impl Topology {
-    /// How many limits lie off the tree: each hamstring, and the stride between two.
+    /// The number of limits that the tree cannot hold: one for each hamstring, and the stride limit
+    /// if there are exactly two.
     #[inline(always)]
     pub fn tendons(&self) -> usize {
         self.hamstrings.len() + usize::from(self.hamstrings.len() == 2)

@@ -54,14 +54,14 @@ pub(crate) struct RigData {
     pub tree: Tree,
     pub model: Model,
     pub binding: Option<Binding>,
-    /// That of its skeleton.
+    /// The skeleton's units and axes, or the default if there is no skeleton.
     pub convention: Convention,
-    /// Worked out the first time that a set may have to lay one of its ragdolls down.
+    /// Computed when a set first may have to lay down a ragdoll of this rig.
     pub sprawls: OnceLock<Sprawls>,
     pub fingerprints: OnceLock<Fingerprints>,
-    /// Worked out for the first update.
+    /// Computed for the first network update.
     limbs: OnceLock<Limbs>,
-    /// The portions of it that have been asked for.
+    /// A cache of the rigs built for severed portions.
     severed: Mutex<BTreeMap<Portion, Arc<Severed>>>,
 }
 
@@ -111,7 +111,7 @@ impl Rig {
         Ok(())
     }
 
-    /// What it was made from.
+    /// The desc that the rig was made from.
     pub fn desc(&self) -> &RagdollDesc {
         &self.0.desc
     }
@@ -148,7 +148,7 @@ impl Rig {
         skeleton.part_of(bone).or(Some(self.0.model.topology.root))
     }
 
-    /// A part and all that hang from it. It is empty if there is no such part.
+    /// A part and all its descendants. Empty if there is no such part.
     pub fn branch(&self, part: usize) -> Parts {
         let own = if part < self.part_count() { 1 << part } else { 0 };
         let joints = self.0.model.topology.joints.iter();
@@ -173,20 +173,20 @@ impl fmt::Debug for Rig {
 }
 
 fn with_unit_rotations(mut desc: RagdollDesc) -> RagdollDesc {
-    // One that is at unit length already is left as it is, so that a rig's desc builds the same rig.
-    let mend = |rotation: &mut Quat| {
+    // A unit rotation keeps its bits, so that a rig's desc rebuilds the same rig.
+    let normalize = |rotation: &mut Quat| {
         if (math::dot(*rotation, *rotation) - 1.0).abs() > 1e-6 {
             *rotation = math::normalize(*rotation);
         }
     };
     for part in &mut desc.parts {
-        mend(&mut part.rotation);
+        normalize(&mut part.rotation);
         for shape in &mut part.shapes {
             if let Shape::Box { rotation, .. } = shape {
-                mend(rotation);
+                normalize(rotation);
             }
         }
     }
-    desc.joints.iter_mut().filter_map(|joint| joint.neutral.as_mut()).for_each(mend);
+    desc.joints.iter_mut().filter_map(|joint| joint.neutral.as_mut()).for_each(normalize);
     desc
 }

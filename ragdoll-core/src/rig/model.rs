@@ -9,14 +9,14 @@ use crate::lanes::MAX_WIDTH;
 use glam::Vec3;
 use std::sync::Arc;
 
-/// What never changes about [`MAX_WIDTH`] of the capsules that meet scenery.
+/// The constants of [`MAX_WIDTH`] world capsules, one in each lane.
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
 pub(crate) struct CapsuleLanes {
     pub radius: [f32; MAX_WIDTH],
-    /// 0 for padding, 1 for one whose ends do not collide, and 2 for one whose ends do.
+    /// 0 for padding, 1 for a capsule whose ends do not collide, and 2 for one whose ends do.
     pub kind: [f32; MAX_WIDTH],
-    /// 1 for one that other figures meet too.
+    /// 1 for a capsule that collides with other figures as well as scenery.
     pub fills: [f32; MAX_WIDTH],
 }
 
@@ -28,24 +28,24 @@ pub(crate) struct Model {
     pub layout: Layout,
     pub constants: Vec<f32>,
 
-    /// The part and the shape of each capsule that meets scenery, parents first.
+    /// The part and shape of each capsule that collides with scenery, parents first.
     pub world_capsules: Vec<(usize, Capsule<f32>)>,
     pub capsule_lanes: Vec<CapsuleLanes>,
-    /// Its size against a human's, by which lengths and speeds in the solver are scaled.
+    /// The figure's size relative to a human's, which scales the solver's lengths and speeds.
     pub scale: f32,
-    /// The farthest that any of it can get from the root's origin, in metres.
+    /// The farthest that any shape can get from the root's origin, in metres.
     pub reach: f32,
     pub mass: f32,
     pub friction: f32,
     pub restitution: f32,
     pub anatomy: Anatomy,
     pub physique: Arc<Physique>,
-    /// What swings about each part's joint.
+    /// The limb that swings about each part's joint.
     pub pendulums: Vec<Pendulum>,
 }
 
 impl Model {
-    /// The ends of the capsules that meet scenery, for these `parts`: each one's part, centre and radius.
+    /// The ends of the world capsules in the pose `parts`: each end's part, centre and radius.
     pub fn balls(&self, parts: &[Frame]) -> impl Iterator<Item = (usize, Vec3, f32)> {
         self.world_capsules.iter().flat_map(|&(part, capsule)| {
             [capsule.from, capsule.from + capsule.along]

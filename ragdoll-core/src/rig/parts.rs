@@ -1,4 +1,4 @@
-//! A choice of a rig's parts.
+//! A set of a rig's parts.
 
 use crate::limits::MAX_PARTS;
 use std::ops::{BitAnd, BitOr, Not};
@@ -17,12 +17,12 @@ impl Parts {
         Self(if part < MAX_PARTS { 1 << part } else { 0 })
     }
 
-    /// Whether the part with this index is among them.
+    /// Whether the set holds the part with this index.
     pub const fn contains(self, part: usize) -> bool {
         self.0 & Self::only(part).0 != 0
     }
 
-    /// A bit for each, the lowest for the first part.
+    /// A bit for each part, the lowest for part 0.
     pub const fn to_bits(self) -> u64 {
         self.0
     }

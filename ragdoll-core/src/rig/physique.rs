@@ -1,16 +1,17 @@
 //! The legs and arms that a figure stands on and reaches with.
 //!
-//! Lengths are in standing heights, so they hold at any size. The body's axes are X to its left, Y up and Z ahead.
+//! Lengths are in standing heights, so they hold at any size. The body's axes are X to its left, Y
+//! up and Z ahead.
 
 use super::anatomy::Anatomy;
 use super::capsules::Rod;
 use super::validate::Tree;
-use crate::desc::{JointKind, RagdollDesc};
+use crate::desc::{JointDesc, JointKind, RagdollDesc};
 use crate::frame::Frame;
 use crate::math;
 use glam::{Quat, Vec3};
 
-/// The least that a shoulder is to the side of the spine, in standing heights.
+/// A shoulder's least sideways distance from the spine, in standing heights.
 const SHOULDER: f32 = 0.08;
 /// The most legs that a figure stands on. Any others are held as they are at rest.
 pub(crate) const MOST_LEGS: usize = 8;
@@ -21,34 +22,38 @@ const HEEL: f32 = 0.07;
 const TOES: f32 = 0.17;
 /// The least bend that shows which way a knee points, in radians.
 const CLEAR_BEND: f32 = 0.4;
-/// A knee stays this far from straight, and bends this far at most, in radians.
+/// The least and greatest bend of a knee, in radians.
 const BENDS: [f32; 2] = [0.05, 2.5];
 
-/// A chain of parts that turns at its top and folds at one hinge. Its other joints stay as they are at rest.
+/// A chain of parts that turns at its top and folds at one hinge. Its other joints stay as they are
+/// at rest.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limb {
     pub parent: usize,
     pub top: usize,
     pub knee: Option<usize>,
     pub last: usize,
-    /// All of its parts, as bits.
+    /// The limb's parts, as a bit mask.
     pub parts: u64,
-    /// The ball at its heel or its hand: the centre in its last part's frame, and the radius.
+    /// The ball at the heel or hand: its centre in the last part's frame, and its radius.
     pub tip: Vec3,
     pub radius: f32,
-    /// In its top's frame: the knee, the axis that it folds about, and from there to the tip when it is straight.
+    /// In the top part's frame: the knee's position, the axis that it folds about, and the vector
+    /// from knee to tip when the limb is straight.
     upper: Vec3,
     pub axis: Vec3,
     lower: Vec3,
-    /// The knee's rotation on its parent when it is straight, and the sign of a fold about its X axis.
+    /// The knee's rotation on its parent when it is straight, and the sign of a fold about its X
+    /// axis.
     straight: Quat,
     fold: f32,
-    /// How far its top is over its tip as it stands, and from it when it is straight.
+    /// The top joint's height above the tip when standing, and its distance from the tip when the
+    /// limb is straight.
     pub stature: f32,
     pub length: f32,
-    /// Its top's rotation in the body's axes when it hangs.
+    /// The top part's rotation in the body's axes when the limb hangs.
     pub hanging: Quat,
-    /// Where a leg's tip stands, on the level, from under the centre of mass.
+    /// Where a leg's tip stands, as a horizontal offset from the centre of mass.
     pub home: Vec3,
     /// 1 on the left, and -1 on the right.
     pub side: f32,
@@ -59,21 +64,23 @@ pub(crate) struct Limb {
 #[derive(Debug, Default)]
 pub(crate) struct Physique {
     pub legs: Vec<Limb>,
-    /// A person's left and right. Other creatures have none.
+    /// A person's arms, left first. Other creatures have none.
     pub arms: Vec<Limb>,
     /// Each part's rotation at rest, in the body's axes.
     pub rest: Vec<Quat>,
-    /// The parts between the root and the torso, the torso too, and a person's head.
+    /// The torso and its ancestors, without the root.
     pub spine: Vec<usize>,
+    /// Only a person has one.
     pub head: Option<usize>,
-    /// The parts that hang from the torso's front, and are no limbs.
+    /// The parts ahead of both the torso's origin and the centre of mass, other than legs and the
+    /// root: a beast's neck and head.
     pub neck: Vec<usize>,
     /// Half the width and half the length of a sole, and how far its middle is ahead of the tip.
     pub sole: Vec3,
 }
 
 impl Limb {
-    /// From its top to its tip in its top's frame, at this `bend` in radians.
+    /// The vector from top joint to tip, in the top part's frame, at this `bend` in radians.
     fn span(&self, bend: f32) -> Vec3 {
         self.upper + math::rotate(math::from_scaled_axis(self.axis * bend), self.lower)
     }
@@ -83,8 +90,8 @@ impl Limb {
         math::compose(self.straight, math::from_scaled_axis(Vec3::X * (self.fold * bend)))
     }
 
-    /// The top's rotation and the knee's bend that put the tip at `way` from the top, or as near as it goes, with
-    /// the knee folding about `axis`.
+    /// Two-bone IK. Returns the top part's rotation and the knee's bend that put the tip at `way`
+    /// from the top joint, or as near as possible, with the knee folding about `axis`.
     pub fn solve(&self, way: Vec3, axis: Vec3) -> (Quat, f32) {
         let along = self.upper.dot(self.axis) * self.lower.dot(self.axis);
         let squares =
@@ -96,17 +103,21 @@ impl Limb {
     }
 }
 
-/// A rig at rest, in the body's axes, about its centre of mass.
+/// A rig's rest pose in the body's axes, with the origin at its centre of mass.
 struct Rest<'a> {
     desc: &'a RagdollDesc,
     tree: &'a Tree,
+    anatomy: &'a Anatomy,
+    /// Standing heights per metre.
+    unit: f32,
     frames: Vec<Frame>,
     /// The ends of the capsules: each one's part, its centre in that part's frame, and its radius.
     balls: Vec<(usize, Vec3, f32)>,
 }
 
 impl Physique {
-    /// `centres` are the parts' centres of mass, and `rods` their outlines, each in its own frame.
+    /// `centres` are the parts' centres of mass and `rods` their world capsules, each in its part's
+    /// frame.
     pub fn new(
         desc: &RagdollDesc,
         tree: &Tree,
@@ -114,95 +125,35 @@ impl Physique {
         centres: &[Vec3],
         rods: &[(usize, Rod)],
     ) -> Self {
-        let (unit, root) = (anatomy.standing_height.max(1e-6).recip(), tree.order[0]);
-        let moments =
-            desc.parts.iter().zip(centres).map(|(part, &at)| part.frame().to_outer(at) * part.mass);
-        let centre = moments.sum::<Vec3>() / desc.mass();
-        // A flat figure is built facing +X.
-        let facing = if desc.flat { math::arc(Vec3::X, Vec3::Z) } else { Quat::IDENTITY };
-        let frames = desc.parts.iter().map(|part| {
-            Frame { position: (part.position - centre) * unit, rotation: part.rotation }
-                .turned(facing)
-        });
-        let balls = rods.iter().flat_map(|(part, rod)| {
-            [rod.from, rod.to].map(|end| (*part, end * unit, rod.radius * unit))
-        });
-        let rest = Rest { desc, tree, frames: frames.collect(), balls: balls.collect() };
-
-        let is_leg = |part: usize| anatomy.leg_parts >> part & 1 == 1;
-        let tops = desc.joints.iter().filter(|joint| is_leg(joint.child) && !is_leg(joint.parent));
-        let mut legs: Vec<_> = tops.filter_map(|joint| rest.limb(joint.child, true)).collect();
-        // A tail may reach the ground too, but has no knee.
-        if legs.iter().filter(|leg| leg.knee.is_some()).count() >= 2 {
-            legs.retain(|leg| leg.knee.is_some());
-        }
-        legs.extend(rest.raised_paw(&legs));
-        legs.truncate(if legs.len() < 2 { 0 } else { MOST_LEGS });
-        // An arm may have been cut at the elbow, or modelled with none.
-        let is_stump = |part: usize| {
-            rest.parent(part) == Some(anatomy.torso)
-                && !is_leg(part)
-                && desc.joints.iter().all(|joint| joint.parent != part)
-                && (rest.frames[part].position - rest.frames[anatomy.torso].position).x.abs()
-                    > SHOULDER
-        };
-        let is_arm = |part: usize| anatomy.upper_arms.contains(part) || is_stump(part);
-        let arms = (0..desc.parts.len()).filter(|&part| is_arm(part));
-        let mut arms: Vec<_> = arms.filter_map(|top| rest.limb(top, false)).collect();
-        let is_erect = |arm: &Limb| {
-            (rest.frames[arm.top].position - rest.frames[legs[0].top].position)
-                .with_x(0.0)
-                .normalize_or_zero()
-                .y
-                > 0.8
-        };
-        if legs.len() != 2 || arms.len() > 2 || !arms.iter().all(is_erect) {
-            arms.clear();
-        }
+        let rest = Rest::new(desc, tree, anatomy, centres, rods);
+        let mut legs = rest.legs();
+        let mut arms = rest.arms(&legs);
+        let is_person = !arms.is_empty();
         let sole = match &legs[..] {
-            [leg, _] if arms.is_empty() => biped_sole(rest.toes(leg).max(TOES)),
-            [_, _] => biped_sole(TOES),
+            [_, _] if is_person => biped_sole(TOES),
+            [leg, _] => biped_sole(rest.toes(leg).max(TOES)),
             _ => Vec3::new(0.03, 0.03, 0.0),
         };
-        // A person stands on the middle of the soles. A beast's thighs may not swing far enough for that.
-        rest.pair_up(&mut legs, sole, if arms.is_empty() { 0.5 * sole.y } else { 0.0 });
+        // A person stands on the middle of the soles. A beast's thighs may not swing far enough for
+        // that.
+        rest.pair_up(&mut legs, sole, if is_person { 0.0 } else { 0.5 * sole.y });
         rest.pair_up(&mut arms, sole, 0.0);
-        let is_person = !arms.is_empty();
-        let limbs = legs
-            .iter_mut()
-            .map(|it| (it, Vec3::X))
-            .chain(arms.iter_mut().map(|it| (it, Vec3::NEG_X)));
-        for (limb, axis) in limbs.filter(|_| is_person) {
-            limb.hanging = limb.solve(Vec3::NEG_Y * limb.length, axis).0;
-            // A person may have been modelled with the legs apart.
-            limb.stature =
-                rest.frames[limb.top].position.distance(rest.frames[limb.last].to_outer(limb.tip));
+        if is_person {
+            legs.iter_mut().for_each(|leg| rest.hang_straight(leg, Vec3::X));
+            arms.iter_mut().for_each(|arm| rest.hang_straight(arm, Vec3::NEG_X));
         }
-        let spine = std::iter::successors(Some(anatomy.torso), |&part| rest.parent(part));
-        let is_head = |&part: &usize| {
-            rest.parent(part) == Some(anatomy.torso) && !is_leg(part) && !is_arm(part)
-        };
-        let is_neck = |&part: &usize| {
-            !is_leg(part)
-                && part != root
-                && rest.frames[part].position.z > rest.frames[anatomy.torso].position.z.max(0.0)
-                && part != anatomy.torso
-        };
-        let height = |part: &usize| rest.frames[*part].to_outer(centres[*part] * unit).y;
-        let head =
-            (0..desc.parts.len()).filter(is_head).max_by(|a, b| height(a).total_cmp(&height(b)));
         Self {
             legs,
             arms,
             rest: rest.frames.iter().map(|frame| math::normalize(frame.rotation)).collect(),
-            spine: spine.take_while(|&part| part != root).collect(),
-            head: head.filter(|_| is_person),
-            neck: (0..desc.parts.len()).filter(is_neck).collect(),
+            spine: rest.spine(),
+            head: rest.head(centres).filter(|_| is_person),
+            neck: rest.neck(),
             sole,
         }
     }
 
-    /// Whether a ball at `centre` on a `part` is of a foot, but not its heel.
+    /// Whether a ball at `centre` on a `part` belongs to a foot, and is not the heel.
     pub fn is_toe(&self, part: usize, centre: Vec3) -> bool {
         self.legs.iter().any(|leg| {
             let way = math::rotate(self.rest[leg.last], centre - leg.tip);
@@ -216,27 +167,122 @@ fn biped_sole(toes: f32) -> Vec3 {
     Vec3::new(0.05, toes.midpoint(HEEL), toes.midpoint(-HEEL))
 }
 
-impl Rest<'_> {
+impl<'a> Rest<'a> {
+    fn new(
+        desc: &'a RagdollDesc,
+        tree: &'a Tree,
+        anatomy: &'a Anatomy,
+        centres: &[Vec3],
+        rods: &[(usize, Rod)],
+    ) -> Self {
+        let unit = anatomy.standing_height.max(1e-6).recip();
+        let moments =
+            desc.parts.iter().zip(centres).map(|(part, &at)| part.frame().to_outer(at) * part.mass);
+        let centre = moments.sum::<Vec3>() / desc.mass();
+        // A flat figure is built facing +X.
+        let facing = if desc.flat { math::arc(Vec3::X, Vec3::Z) } else { Quat::IDENTITY };
+        let frames = desc.parts.iter().map(|part| {
+            Frame { position: (part.position - centre) * unit, rotation: part.rotation }
+                .turned(facing)
+        });
+        let balls = rods.iter().flat_map(|(part, rod)| {
+            [rod.from, rod.to].map(|end| (*part, end * unit, rod.radius * unit))
+        });
+        Self { desc, tree, anatomy, unit, frames: frames.collect(), balls: balls.collect() }
+    }
+
     fn parent(&self, part: usize) -> Option<usize> {
         self.tree.joint_of[part].map(|joint| self.desc.joints[joint].parent)
     }
 
+    fn is_leg(&self, part: usize) -> bool {
+        self.anatomy.leg_parts >> part & 1 == 1
+    }
+
+    fn is_upper_arm(&self, part: usize) -> bool {
+        let torso = self.anatomy.torso;
+        // An arm may have been cut at the elbow, or modelled with none.
+        let is_stump = self.parent(part) == Some(torso)
+            && !self.is_leg(part)
+            && self.desc.joints.iter().all(|joint| joint.parent != part)
+            && (self.frames[part].position - self.frames[torso].position).x.abs() > SHOULDER;
+        self.anatomy.upper_arms.contains(part) || is_stump
+    }
+
+    /// The legs that the figure stands on: at least two, or none.
+    fn legs(&self) -> Vec<Limb> {
+        let joints = self.desc.joints.iter();
+        let hips = joints.filter(|joint| self.is_leg(joint.child) && !self.is_leg(joint.parent));
+        let mut legs: Vec<_> = hips.filter_map(|joint| self.limb(joint.child, true)).collect();
+        // A tail may reach the ground too, but has no knee.
+        if legs.iter().filter(|leg| leg.knee.is_some()).count() >= 2 {
+            legs.retain(|leg| leg.knee.is_some());
+        }
+        legs.extend(self.raised_paw(&legs));
+        legs.truncate(if legs.len() < 2 { 0 } else { MOST_LEGS });
+        legs
+    }
+
+    /// The arms of a person: a figure with two `legs`, and one or two shoulders upright over its
+    /// hips. Any other figure gets none.
+    fn arms(&self, legs: &[Limb]) -> Vec<Limb> {
+        let tops = (0..self.desc.parts.len()).filter(|&part| self.is_upper_arm(part));
+        let mut arms: Vec<_> = tops.filter_map(|top| self.limb(top, false)).collect();
+        let is_erect = |arm: &Limb| {
+            let from_hip = self.frames[arm.top].position - self.frames[legs[0].top].position;
+            from_hip.with_x(0.0).normalize_or_zero().y > 0.8
+        };
+        if legs.len() != 2 || arms.len() > 2 || !arms.iter().all(is_erect) {
+            arms.clear();
+        }
+        arms
+    }
+
+    fn spine(&self) -> Vec<usize> {
+        let lineage = std::iter::successors(Some(self.anatomy.torso), |&part| self.parent(part));
+        lineage.take_while(|&part| part != self.tree.order[0]).collect()
+    }
+
+    /// The highest child of the torso that is not a limb.
+    fn head(&self, centres: &[Vec3]) -> Option<usize> {
+        let is_candidate = |&part: &usize| {
+            self.parent(part) == Some(self.anatomy.torso)
+                && !self.is_leg(part)
+                && !self.is_upper_arm(part)
+        };
+        let height = |part: &usize| self.frames[*part].to_outer(centres[*part] * self.unit).y;
+        let candidates = (0..self.desc.parts.len()).filter(is_candidate);
+        candidates.max_by(|a, b| height(a).total_cmp(&height(b)))
+    }
+
+    fn neck(&self) -> Vec<usize> {
+        let (root, torso) = (self.tree.order[0], self.anatomy.torso);
+        let is_neck = |&part: &usize| {
+            !self.is_leg(part)
+                && part != root
+                && part != torso
+                && self.frames[part].position.z > self.frames[torso].position.z.max(0.0)
+        };
+        (0..self.desc.parts.len()).filter(is_neck).collect()
+    }
+
+    /// Makes a person's `limb` hang straight down, with its hinge along `axis`.
+    fn hang_straight(&self, limb: &mut Limb, axis: Vec3) {
+        limb.hanging = limb.solve(Vec3::NEG_Y * limb.length, axis).0;
+        // A person may have been modelled with the legs apart.
+        let tip = self.frames[limb.last].to_outer(limb.tip);
+        limb.stature = self.frames[limb.top].position.distance(tip);
+    }
+
+    /// The limb that starts at `top`, following each part's first child.
     fn limb(&self, top: usize, is_leg: bool) -> Option<Limb> {
         let (frames, joints) = (&self.frames, &self.desc.joints);
         let below = |part: usize| joints.iter().find(|joint| joint.parent == part);
         let chain = || std::iter::successors(below(top), |joint| below(joint.child));
         let last = chain().last().map_or(top, |joint| joint.child);
-        let balls = || self.balls.iter().filter(|ball| ball.0 == last);
-        let bottom = |ball: &(usize, Vec3, f32)| frames[last].to_outer(ball.1).y - ball.2;
-        let ground = balls().map(bottom).fold(f32::MAX, f32::min);
-        // A heel is the ball of the foot that is most nearly in line with the shank. A hand is the farthest.
-        let rank = |ball: &(usize, Vec3, f32)| {
-            if is_leg { ball.1.with_y(0.0).length() + 3.0 * bottom(ball) } else { -ball.1.length() }
-        };
-        let near = balls().filter(|ball| !is_leg || bottom(ball) < ground + FOOT_HEIGHT);
-        let &(_, tip, radius) = near.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+        let (tip, radius) = self.tip(last, is_leg)?;
         let reach = frames[top].to_local(frames[last].to_outer(tip));
-        let mut limb = Limb {
+        let rigid = Limb {
             parent: self.parent(top)?,
             top,
             knee: None,
@@ -260,33 +306,49 @@ impl Rest<'_> {
             JointKind::Hinge { bend } => Some((joint, 1.0_f32.copysign(bend.middle()))),
             JointKind::Ball { .. } => None,
         });
-        if let Some((joint, fold)) = hinge {
-            let knee = frames[joint.child];
-            let axis = math::rotate(
-                math::compose(frames[top].rotation.conjugate(), knee.rotation),
-                Vec3::X * fold,
-            );
-            let upper = frames[top].to_local(knee.position);
-            let [above, under] = [upper, reach - upper].map(|it| it - axis * it.dot(axis));
-            let bend = libm::atan2f(above.cross(under).dot(axis), above.dot(under));
-            // A knee that is clearly bent at rest folds that way, however its range lies.
-            let way = if bend < -CLEAR_BEND { -1.0 } else { 1.0 };
-            let (axis, fold, bend) = (axis * way, fold * way, bend * way);
-            let lower = math::rotate(math::from_scaled_axis(axis * -bend), reach - upper);
-            let straight = math::compose(frames[joint.parent].rotation.conjugate(), knee.rotation);
-            limb = Limb {
-                knee: Some(joint.child),
-                upper,
-                axis,
-                lower,
-                straight,
-                fold,
-                length: (upper + lower).length(),
-                ..limb
-            };
-            limb.straight = math::normalize(limb.bent(-bend));
-        }
-        Some(limb)
+        Some(hinge.map_or(rigid, |(joint, fold)| self.with_knee(rigid, joint, fold)))
+    }
+
+    /// The centre and radius of the heel or hand on a limb's `last` part.
+    fn tip(&self, last: usize, is_leg: bool) -> Option<(Vec3, f32)> {
+        let balls = || self.balls.iter().filter(|ball| ball.0 == last);
+        let bottom = |ball: &(usize, Vec3, f32)| self.frames[last].to_outer(ball.1).y - ball.2;
+        let ground = balls().map(bottom).fold(f32::MAX, f32::min);
+        // The heel is the foot's ball that is most nearly in line with the shank. The hand is the
+        // ball farthest from the part's origin.
+        let rank = |ball: &(usize, Vec3, f32)| {
+            if is_leg { ball.1.with_y(0.0).length() + 3.0 * bottom(ball) } else { -ball.1.length() }
+        };
+        let near = balls().filter(|ball| !is_leg || bottom(ball) < ground + FOOT_HEIGHT);
+        let &(_, tip, radius) = near.min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+        Some((tip, radius))
+    }
+
+    /// Divides a `rigid` limb at a hinge `joint`. `fold` is the sign of the middle of the hinge's
+    /// range.
+    fn with_knee(&self, rigid: Limb, joint: &JointDesc, fold: f32) -> Limb {
+        let (top, knee, reach) = (self.frames[rigid.top], self.frames[joint.child], rigid.upper);
+        let axis =
+            math::rotate(math::compose(top.rotation.conjugate(), knee.rotation), Vec3::X * fold);
+        let upper = top.to_local(knee.position);
+        let [above, under] = [upper, reach - upper].map(|it| it - axis * it.dot(axis));
+        let bend = libm::atan2f(above.cross(under).dot(axis), above.dot(under));
+        // A knee that is clearly bent at rest folds that way, however its range lies.
+        let way = if bend < -CLEAR_BEND { -1.0 } else { 1.0 };
+        let (axis, fold, bend) = (axis * way, fold * way, bend * way);
+        let lower = math::rotate(math::from_scaled_axis(axis * -bend), reach - upper);
+        let at_rest = math::compose(self.frames[joint.parent].rotation.conjugate(), knee.rotation);
+        let limb = Limb {
+            knee: Some(joint.child),
+            upper,
+            axis,
+            lower,
+            straight: at_rest,
+            fold,
+            length: (upper + lower).length(),
+            ..rigid
+        };
+        Limb { straight: math::normalize(limb.bent(-bend)), ..limb }
     }
 
     /// How far the foot of a `leg` reaches ahead of its tip.
@@ -329,9 +391,10 @@ impl Rest<'_> {
         })
     }
 
-    /// Gives `limbs` their sides and teams, and puts the left first. Two legs keep their stance if that has the
-    /// weight within a `leeway` of the middle of the `sole`.
-    fn pair_up(&self, limbs: &mut [Limb], sole: Vec3, leeway: f32) {
+    /// Assigns sides, teams and standing positions to `limbs`, and sorts them from left to right.
+    /// Two legs keep their rest stance if it puts the centre of mass within `tolerance` of the
+    /// middle of the `sole`.
+    fn pair_up(&self, limbs: &mut [Limb], sole: Vec3, tolerance: f32) {
         limbs.sort_by(|a, b| b.home.x.total_cmp(&a.home.x));
         let (count, middle) =
             (limbs.len(), limbs.iter().map(|it| it.home.x).sum::<f32>() / limbs.len() as f32);
@@ -346,7 +409,7 @@ impl Rest<'_> {
         }
         for index in 0..count {
             let Limb { side, radius, top, team, parent, .. } = limbs[index];
-            // One that was modelled in mid-stride stands square.
+            // A quadruped that was modelled in mid-stride stands square.
             let twin = (index + 1..count).find(|&it| {
                 count == 4
                     && limbs[it].parent == parent
@@ -359,7 +422,7 @@ impl Rest<'_> {
             } else if count == 2 {
                 let width = self.frames[top].position.x.abs().max(radius + sole.x)
                     * f32::from(!self.desc.flat);
-                let z = (limbs[index].home.z + sole.z).max(-leeway).min(leeway) - sole.z;
+                let z = (limbs[index].home.z + sole.z).max(-tolerance).min(tolerance) - sole.z;
                 limbs[index].home = Vec3::new(side * width, 0.0, z);
             }
         }

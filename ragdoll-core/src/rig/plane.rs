@@ -1,7 +1,7 @@
 //! How a flat figure lies in the plane Z = 0.
 //!
-//! Every part's X axis lies along the world's Z, so its hinge turns in the plane. A figure whose X axes
-//! point along -Z has been turned over, and is its own mirror image.
+//! Every part's X axis lies along the world's Z, so its hinge turns in the plane. A figure whose X
+//! axes point along -Z has been turned over, and is its own mirror image.
 
 use super::{Model, join};
 use crate::frame::Frame;
@@ -13,7 +13,7 @@ pub(crate) fn pointing(direction: Vec3, mirrored: bool) -> Quat {
     math::from_y_and_x(direction.with_z(0.0), if mirrored { Vec3::NEG_Z } else { Vec3::Z })
 }
 
-/// -1 for a part that has been turned over, and otherwise 1.
+/// -1 for a mirrored part, and otherwise 1.
 pub(crate) fn facing(rotation: Quat) -> f32 {
     math::rotate(rotation, Vec3::X).z.signum()
 }

@@ -1,7 +1,8 @@
 //! Turns parts into triangles of points.
 //!
-//! A ball joint is one point, and a hinge is two on its axis. They are always corners of the child's
-//! triangle. A hinge lends its points to its parent too, where that gives a sound triangle.
+//! A ball joint is one point, and a hinge is two on its axis. A joint's points are always corners
+//! of the child's triangle. The parent shares a hinge's points too, if they give it a well-shaped
+//! triangle.
 
 use super::validate::Tree;
 use crate::desc::{JointKind, PartDesc, RagdollDesc};
@@ -26,7 +27,7 @@ impl Points {
             corners: vec![[Vec3::ZERO; 3]; count],
             ..Self::default()
         };
-        // Children first, so that their joints are there to be lent.
+        // Children first, so that their hinge points exist for a parent to share.
         for &index in tree.order.iter().rev() {
             let (part, size) = (&desc.parts[index], size(&desc.parts[index]));
             let is_hinge =

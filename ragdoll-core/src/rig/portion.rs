@@ -1,4 +1,5 @@
-//! Between the parts that a severed ragdoll has, and those of its whole figure. A game knows only the latter.
+//! Maps between a severed ragdoll's own part indices and its whole figure's. A game sees only the
+//! whole figure's.
 
 use super::{Parts, Rig, ScaledRig, join};
 use crate::error::{Error, ErrorKind, Result};
@@ -13,7 +14,7 @@ impl ScaledRig {
         self.portion
     }
 
-    /// The rig of the whole figure, at its own size.
+    /// The whole figure's rig, unscaled.
     pub fn whole(&self) -> &Rig {
         self.severed.as_ref().map_or(self.original(), |it| &it.0)
     }
@@ -22,17 +23,17 @@ impl ScaledRig {
         self.whole().0.binding.as_ref()
     }
 
-    /// What one of its own parts is in the whole figure.
+    /// The index in the whole figure of the ragdoll's `own` part.
     pub fn whole_part(&self, own: usize) -> usize {
         self.severed.as_ref().map_or(own, |it| it.1.members[own])
     }
 
-    /// The reverse, if it has that part.
+    /// The ragdoll's own index for a `part` of the whole figure, if it has that part.
     pub fn own_part(&self, part: usize) -> Option<usize> {
         self.severed.as_ref().map_or(Some(part), |it| it.1.members.binary_search(&part).ok())
     }
 
-    /// The same, for a part that a game names.
+    /// [`Self::own_part`] for an index from the game. An invalid or severed part is an error.
     pub fn find_own(&self, part: usize) -> Result<usize> {
         self.whole().check_part(part)?;
         self.own_part(part).ok_or_else(|| {
@@ -44,13 +45,13 @@ impl ScaledRig {
         })
     }
 
-    /// Those that it has, in the whole figure.
+    /// The ragdoll's parts, by their indices in the whole figure.
     pub fn parts(&self) -> Parts {
         (0..self.part_count())
             .fold(Parts::default(), |all, own| all | Parts::only(self.whole_part(own)))
     }
 
-    /// For a part that it lacks, the one at whose joint that was cut off.
+    /// The part at whose joint a missing `part` was cut off.
     pub fn cut_of(&self, part: usize) -> usize {
         let whole = self.whole();
         let mut lineage = std::iter::successors(Some(part), |&it| whole.parent(it));
@@ -59,19 +60,21 @@ impl ScaledRig {
         lineage.find(is_stump).unwrap_or_else(|| self.whole_part(self.model().topology.root))
     }
 
-    /// Moves what it has of `all` the whole figure's parts to the front, and returns those.
+    /// Given an entry for `all` the whole figure's parts, moves those of the ragdoll's parts to the
+    /// front, and returns them.
     pub fn select<'a, T: Copy>(&self, all: &'a mut [T]) -> &'a mut [T] {
         (0..self.part_count()).for_each(|own| all[own] = all[self.whole_part(own)]);
         &mut all[..self.part_count()]
     }
 
-    /// The reverse, which leaves anything in the places of the parts that it lacks.
+    /// The reverse of [`Self::select`]. The entries of missing parts are left unspecified.
     pub fn spread<T: Copy>(&self, all: &mut [T]) {
         (0..self.part_count()).rev().for_each(|own| all[self.whole_part(own)] = all[own]);
     }
 
-    /// Lends the whole figure's parts, given its `own` at the size of its rig. What it lacks is fixed to it as
-    /// the `stumps` say: they have each part in the frame of its parent, and for gear, its holder in its own.
+    /// Calls `with` on the whole figure's frames, given the ragdoll's `own` at the rig's unscaled
+    /// size. Missing parts are attached rigidly by the `stumps`, which hold each part's rotation
+    /// relative to its parent, and for dropped gear, the holder's frame relative to the gear.
     pub fn with_whole<R>(
         &self,
         own: &mut [Frame],
@@ -112,7 +115,8 @@ impl ScaledRig {
         })
     }
 
-    /// Makes the `stumps` those of the whole figure's `parts`, but for gear.
+    /// Fills `stumps` from the whole figure's `parts`, or empties it if no part is missing. The
+    /// caller sets the entry for dropped gear.
     pub fn find_stumps(&self, parts: &[Frame], stumps: &mut Vec<Frame>) {
         stumps.clear();
         stumps.extend(parts.iter().enumerate().filter(|_| self.severed.is_some()).map(

@@ -1,6 +1,7 @@
 //! A rig at the size of one ragdoll.
 //!
-//! It is what [`Rig::scaled`] would build, but only the solver's numbers are copied, and multiplied.
+//! The result is what [`Rig::scaled`] would build, but only the solver's constants are copied and
+//! scaled.
 
 use super::layout::{Capsule, Joint, Part, Triangle};
 use super::severed::Severed;
@@ -12,14 +13,14 @@ use crate::skeleton::Portion;
 use std::ops::Deref;
 use std::sync::Arc;
 
-/// It derefs to the rig that is solved, whose parts are only those that the ragdoll has.
+/// Derefs to the rig that is solved, which has only the ragdoll's remaining parts.
 pub(crate) struct ScaledRig {
     rig: Rig,
     pub(super) portion: Portion,
-    /// If it lacks any part, the rig of the whole figure, and what is left of that.
+    /// If any part is missing: the whole figure's rig, and the portion that remains.
     pub(super) severed: Option<(Rig, Arc<Severed>)>,
     factor: f32,
-    /// Used unless the factor is 1. Its memory outlives that.
+    /// Unused while the factor is 1, but kept for its allocations.
     scaled: Option<Box<Model>>,
 }
 
@@ -28,8 +29,8 @@ impl ScaledRig {
         Self { rig: rig.clone(), portion: Portion::WHOLE, severed: None, factor: 1.0, scaled: None }
     }
 
-    /// Becomes a `portion` of a `whole` rig, at `factor` times its size and with the same mass. If that fails,
-    /// it stays as it was.
+    /// Becomes a `portion` of a `whole` rig, at `factor` times its size and with the same mass. On
+    /// failure, nothing changes.
     pub fn set(&mut self, whole: &Rig, portion: Portion, factor: f32) -> Result<()> {
         let severed = (portion.parts != u64::MAX).then(|| whole.severed(portion)).transpose()?;
         self.solve_with(severed.as_ref().map_or(whole, |it| &it.rig), factor);
@@ -50,7 +51,7 @@ impl ScaledRig {
         Arc::ptr_eq(&self.rig.0, &rig.0) && self.factor == factor
     }
 
-    /// The rig that is solved, at its own size.
+    /// The rig that is solved, unscaled.
     pub fn original(&self) -> &Rig {
         &self.rig
     }
@@ -88,7 +89,7 @@ impl Capsule<f32> {
 }
 
 impl Model {
-    /// Becomes `model` with every length multiplied by `factor`, in the memory that it has.
+    /// Becomes `model` with every length multiplied by `factor`, reusing its allocations.
     fn scale_from(&mut self, model: &Self, factor: f32) {
         let Self { mut constants, mut world_capsules, mut capsule_lanes, mut pendulums, .. } =
             std::mem::replace(self, model.without_lists());
@@ -115,7 +116,7 @@ impl Model {
         self.scale_capsules(model, factor);
     }
 
-    /// A copy that allocates nothing, and has all that says how much room the solver needs.
+    /// A copy that allocates nothing, with enough of the model to size the solver's buffers.
     pub fn without_lists(&self) -> Self {
         let (constants, world_capsules, capsule_lanes, pendulums) = Default::default();
         let (topology, anatomy) = (self.topology.clone(), self.anatomy.clone());
@@ -186,7 +187,7 @@ impl Model {
         }
     }
 
-    /// They are read from the `original`, since the two tables of capsules can be one.
+    /// Reads from the `original`, since the two capsule tables may be the same table.
     fn scale_capsules(&mut self, original: &Self, factor: f32) {
         let (layout, topology, row) = (&self.layout, &self.topology, &mut self.constants[..]);
         for (table, parts) in [

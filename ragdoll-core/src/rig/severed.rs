@@ -1,4 +1,5 @@
-//! The rig that the solver uses for a portion of a figure: a limb, what is left without it, or a dropped weapon.
+//! The rig that the solver uses for a portion of a figure: a limb, what is left without it, or a
+//! dropped weapon.
 
 use super::Rig;
 use crate::desc::{JointDesc, PartDesc, RagdollDesc, Shape};
@@ -9,27 +10,29 @@ use crate::skeleton::Portion;
 use glam::Vec3;
 use std::sync::{Arc, PoisonError};
 
-/// The most that one rig keeps of its portions, for others to share.
+/// The most portions that one rig caches for its ragdolls to share.
 const MOST_KEPT: usize = 256;
 /// The mass of a piece of gear, as a share of its holder's.
 const GEAR_MASS: f32 = 0.025;
 
 pub(crate) struct Severed {
-    /// It has no skeleton.
+    /// The portion's own rig, which has no skeleton.
     pub rig: Rig,
-    /// For each of its parts, that of the whole figure, in rising order. Gear stands for the part that held it.
+    /// Each part's index in the whole figure, in rising order. Gear has the index of the part that
+    /// held it.
     pub members: Vec<usize>,
 }
 
 impl Rig {
-    /// A `portion` without the parts that are `gone`, which are bits.
+    /// `portion` without the parts in the bit mask `gone`.
     pub(crate) fn portion_without(&self, portion: Portion, gone: u64) -> Portion {
         let all = u64::MAX >> (64 - self.part_count());
         let parts = portion.parts & all & !gone;
         Portion { parts: if parts == all { u64::MAX } else { parts }, ..portion }
     }
 
-    /// That of a portion with some of its parts, or with none. It is an error if those do not hang together.
+    /// The rig of a `portion` that is some of the parts, or a piece of gear. Fails if the parts are
+    /// not connected.
     pub(crate) fn severed(&self, portion: Portion) -> Result<Arc<Severed>> {
         let key = if portion.is_gear() { portion } else { Portion { gear: 0, ..portion } };
         let mut kept = self.0.severed.lock().unwrap_or_else(PoisonError::into_inner);
@@ -63,7 +66,8 @@ impl Rig {
         Ok(severed)
     }
 
-    /// The part that holds the gear with this `bit`, and a box around that gear as a part of its own.
+    /// The part that holds the gear with this `bit`, and a box around that gear as a part of its
+    /// own.
     fn gear_part(&self, bit: u64) -> Option<(usize, PartDesc)> {
         let (desc, link) = (self.desc(), self.0.binding.as_ref()?.links.gear(bit)?);
         let dangle = desc.skeleton.as_ref()?.dangles.iter().find(|it| it.bones[0] == link.bone)?;

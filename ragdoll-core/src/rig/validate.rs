@@ -6,7 +6,7 @@ use crate::limits::{MAX_PARTS, MAX_RIG_SIZE, MAX_SHAPES, MIN_SHAPE_SIZE, PART_MA
 use crate::math;
 use glam::Vec3;
 
-/// The shape of a valid desc.
+/// The hierarchy of a valid desc's parts.
 #[derive(Debug)]
 pub(crate) struct Tree {
     /// Every part, parents before children.

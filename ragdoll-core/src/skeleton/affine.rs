@@ -35,7 +35,7 @@ impl Affine {
         self.axes * local + self.origin
     }
 
-    /// Whether it is too small or too flat to have a rotation and an inverse.
+    /// Whether the matrix is too small or too flat to have a rotation and an inverse.
     pub fn is_collapsed(&self) -> bool {
         let Mat3 { x_axis, y_axis, z_axis } = self.axes;
         let lengths = Vec3::new(x_axis.length(), y_axis.length(), z_axis.length());
@@ -49,7 +49,7 @@ impl Affine {
         x_axis.length_squared().max(y_axis.length_squared()).max(z_axis.length_squared()).sqrt()
     }
 
-    /// Its rigid part. It must not be collapsed.
+    /// The translation and rotation alone. The matrix must not be collapsed.
     pub fn frame(&self) -> Frame {
         let rotation = math::from_y_and_x(self.axes.y_axis, self.axes.x_axis);
         Frame { position: self.origin, rotation }
@@ -60,7 +60,7 @@ impl Affine {
         Mat3::from_quat(rotation.conjugate()) * self.axes
     }
 
-    /// `other` in this one's space. This one must not be collapsed.
+    /// `other` in the space of `self`, which must not be collapsed.
     pub fn localize(&self, other: Self) -> Self {
         let inverse = self.axes.inverse();
         Self { axes: inverse * other.axes, origin: inverse * (other.origin - self.origin) }

@@ -4,9 +4,11 @@ use super::Transform;
 use crate::error::{Result, ensure};
 use crate::math;
 
-/// Writes the local pose a `share` of the way, 0 to 1, `from` one `to` another of the same skeleton.
+/// Interpolates between two local poses of one skeleton: a `share` of 0 gives `from`, and 1 gives
+/// `to`.
 ///
-/// Rotations go the short way. A bone that is as long in both poses keeps that length throughout.
+/// Rotations take the shorter arc. A bone of equal length in both poses keeps that length
+/// throughout.
 pub fn blend_poses(
     from: &[Transform],
     to: &[Transform],

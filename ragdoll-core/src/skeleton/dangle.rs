@@ -1,17 +1,18 @@
-//! Bones that swing from a part, and are no part themselves.
+//! Bones that swing from a part, without being parts themselves.
 
 use crate::desc::AngleRange;
 use glam::{Quat, Vec3};
 
-/// A hand, a foot, a link of hair or cloth, or a piece of gear. It turns about its bone's origin, and gives way
-/// to scenery. It is solved after the body, which never feels it, and shows only in the bones.
+/// A hand, a foot, a link of hair or cloth, or a piece of gear. A dangle turns about its bone's
+/// origin, and gives way to scenery. It is solved after the body, exerts no force on it, and shows
+/// only in the bones.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Dangle {
     /// How it moves.
     pub kind: DangleKind,
-    /// The bone that it turns about, and any others that turn with it. Those under them go along, unless they
-    /// are in a dangle of their own, which then hangs from this one.
+    /// The bone that the dangle turns about, then any others that turn with it. Their descendants
+    /// follow, unless they belong to another dangle, which then hangs from this one.
     pub bones: Vec<usize>,
     /// The axes of its ranges at rest, in model space.
     pub rotation: Quat,
@@ -21,11 +22,11 @@ pub struct Dangle {
     pub swing_z: AngleRange,
     /// How far it twists about its Y axis.
     pub twist: AngleRange,
-    /// The torque that turns it back, for each radian, as a multiple of its weight's when it is held level.
-    /// 0 to 1000.
+    /// The restoring torque for each radian, as a multiple of the torque of the dangle's weight
+    /// when held level. 0 to 1000.
     pub stiffness: f32,
-    /// The corners of its outline, which are kept out of scenery: the bone that moves each, and where it is at
-    /// rest, in model space, in metres. At least one.
+    /// The corners of the outline, which are kept out of scenery. Each has the bone that moves it,
+    /// and its rest position in model space, in metres. At least one.
     pub points: Vec<(usize, Vec3)>,
 }
 
@@ -56,7 +57,8 @@ impl DangleKind {
 }
 
 impl Dangle {
-    /// One on a `bone` that moves all of its `points`, with no stiffness. It turns by up to 90° any way.
+    /// A dangle with no stiffness, whose one `bone` moves all of its `points`. It turns by up to
+    /// 90° in any direction.
     pub fn new(kind: DangleKind, bone: usize, points: impl IntoIterator<Item = Vec3>) -> Self {
         let [swing_x, swing_z, twist] = [AngleRange::degrees(-90.0, 90.0); 3];
         let points = points.into_iter().map(|point| (bone, point)).collect();

@@ -12,7 +12,7 @@ pub struct SkeletonDesc {
     /// Takes the skeleton's own space to the desc's model space. Its scale is in metres per
     /// skeleton unit.
     pub placement: Transform,
-    /// The convention in which its ragdolls are seeded and read. `placement` already allows for it.
+    /// The convention in which ragdolls are seeded and read. `placement` already allows for it.
     pub space: Space,
     /// What moves each bone, in the skeleton's order. Every part needs a [`Ride::Part`] bone, and
     /// is seeded from the one nearest the skeleton's root.
@@ -64,26 +64,27 @@ impl SkeletonDesc {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Ride {
-    /// It keeps the local pose that it was seeded with, as a finger does. A bone with no parent
-    /// keeps its seeded pose relative to the root part's bone.
+    /// The bone keeps the local pose that it was seeded with, as a finger does. A bone with no
+    /// parent keeps its seeded pose relative to the root part's bone.
     #[default]
     Parent,
-    /// It is fixed to the part with this index, as in the rest pose. Whatever the seeded pose
-    /// differs by fades out in 0.3 s.
+    /// The bone is fixed to the part with this index, as in the rest pose. Any difference in the
+    /// seeded pose fades out in 0.3 s.
     Part(usize),
-    /// Its origin is fixed to one part, and it takes some of another's turn, as in a spine.
+    /// The bone's origin is fixed to one part, and it takes a share of another part's rotation, as
+    /// in a spine.
     Between {
-        /// The part that carries its origin.
+        /// The part that carries the bone's origin.
         part: usize,
         /// The part across the joint.
         toward: usize,
-        /// Its share of the joint's bend, 0 to 1.
+        /// The bone's share of the joint's bend, 0 to 1.
         bend: f32,
-        /// Its share of the joint's twist about `part`'s Y axis, 0 to 1.
+        /// The bone's share of the joint's twist about `part`'s Y axis, 0 to 1.
         twist: f32,
     },
-    /// It keeps its seeded pose relative to the bone with this index, as an IK target does. That
-    /// bone must ride a part.
+    /// The bone keeps its seeded pose relative to the bone with this index, as an IK target does.
+    /// That other bone must ride a part.
     Bone(usize),
 }
 

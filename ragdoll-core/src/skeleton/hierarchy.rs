@@ -78,8 +78,8 @@ impl Hierarchy {
         chain
     }
 
-    /// Checks that `pose` has a usable transform for every bone. `unit` is metres per skeleton unit.
-    // Its table takes 16 KiB of stack, which must not be held for the whole of its caller.
+    /// Checks that `pose` has a usable transform for every bone. `unit` is metres per skeleton
+    /// unit.
     #[inline(never)]
     pub fn check_pose(&self, pose: &[Transform], unit: f32) -> Result<()> {
         ensure!(
@@ -88,7 +88,8 @@ impl Hierarchy {
             pose.len(),
             self.len()
         );
-        // Only the last two scales are kept, since one for each bone would not fit on a fiber's stack.
+        // Only the last two scales are kept, since one for each bone would not fit on a fiber's
+        // stack.
         let mut known = [(None, unit); 2];
         for &bone in &self.order {
             let Transform { translation, rotation, scale } = pose[bone];
@@ -149,12 +150,12 @@ impl Hierarchy {
         outer * above.fold(pose[bone].into(), |to, at| Affine::from(pose[at]) * to)
     }
 
-    /// The same for one that must not be collapsed.
+    /// [`Self::place`], but a collapsed bone is an error.
     pub fn place_solid(&self, pose: &[Transform], outer: Affine, bone: usize) -> Result<Affine> {
         self.check_solid(pose, bone, self.place(pose, outer, bone))
     }
 
-    /// Refuses a bone that a `pose` has `placed` flat.
+    /// Fails if a bone, as `placed` by a `pose`, is collapsed.
     pub fn check_solid(&self, pose: &[Transform], bone: usize, placed: Affine) -> Result<Affine> {
         if placed.is_collapsed() {
             let smallest = |bone: &usize| pose[*bone].scale.abs().min_element();

@@ -23,7 +23,7 @@ pub struct Transform {
     pub translation: Vec3,
     /// How it is turned.
     pub rotation: Quat,
-    /// Along its own axes.
+    /// The scale along the bone's own axes.
     pub scale: Vec3,
 }
 

@@ -1,12 +1,13 @@
-//! Which of a figure one ragdoll is.
+//! Which parts and gear of a figure one ragdoll has.
 
 use crate::save::plain;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Portion {
-    /// The parts that it has, as bits. All are set for one that lacks none.
+    /// The ragdoll's parts, as a bit mask. Every bit is set if none is missing.
     pub parts: u64,
-    /// The gear that it has dropped, as bits; or if it has no parts, the one piece of gear that it is.
+    /// The gear that the ragdoll has dropped, as a bit mask; or, if it has no parts, the bit of the
+    /// gear that it is.
     pub gear: u64,
 }
 
@@ -29,7 +30,8 @@ impl Portion {
         self.parts >> part & 1 == 1
     }
 
-    /// Whether it has what moves with this `part`, and is in this `gear`.
+    /// Whether the portion includes a bone that moves with `part`, and belongs to the gear in the
+    /// mask `gear`.
     pub fn has(self, part: usize, gear: u64) -> bool {
         if self.is_gear() {
             self.gear & gear != 0

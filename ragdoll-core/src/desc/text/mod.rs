@@ -10,8 +10,8 @@ use crate::error::{Result, ensure};
 use crate::limits::MAX_RIG_TEXT;
 
 impl RagdollDesc {
-    /// The whole desc as a rig file, with angles in degrees. [`RagdollDesc::from_text`] gives back a
-    /// valid desc to the bit.
+    /// The whole desc as a rig file, with angles in degrees. [`RagdollDesc::from_text`] gives back
+    /// a valid desc to the bit.
     pub fn to_text(&self) -> String {
         write::File(self).to_string()
     }

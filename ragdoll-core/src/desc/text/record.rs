@@ -25,7 +25,7 @@ pub(super) struct Record<'a> {
     known: Vec<&'static str>,
 }
 
-/// What a value means, or what it must be.
+/// A parsed value, or a message that says what the value must be.
 pub(super) type Parsed<T> = std::result::Result<T, String>;
 
 /// The start of a user's text, fit for a message.
@@ -126,7 +126,7 @@ impl<'a> Record<'a> {
             .ok_or_else(|| self.error(format_args!("`{}` needs `{key}`", self.keyword)))
     }
 
-    /// Refuses whatever has not been taken.
+    /// Fails if the name or any field has not been taken.
     pub fn finish(&self) -> Result<()> {
         let keyword = self.keyword;
         if let Some(name) = &self.name {
@@ -189,7 +189,7 @@ impl Value {
             .ok_or("it must be degrees from low to high, within ±170, as `-5,140`".into())
     }
 
-    /// The index of the part or bone (`what`) that it refers to.
+    /// The index of the part or bone (`what`) that this value refers to.
     pub fn index(&self, names: &Names, what: &str) -> Parsed<usize> {
         let count = names.all.len();
         match self.text.strip_prefix('@').filter(|_| !self.quoted) {

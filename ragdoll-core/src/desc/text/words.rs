@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
 
-/// The factor of [`AngleRange::degrees`](crate::AngleRange::degrees), so that both give the same bits.
+/// The factor of [`AngleRange::degrees`](crate::AngleRange::degrees), so that both give the same
+/// bits.
 const DEGREE: f64 = (std::f32::consts::PI / 180.0) as f64;
 
 pub(super) fn radians(degrees: f64) -> f32 {
@@ -38,7 +39,8 @@ impl Display for Word<'_> {
     }
 }
 
-/// The text up to the closing quote, and what follows that. `rest` starts after the opening one.
+/// The unescaped text up to the closing quote, and the input after that quote. `rest` starts after
+/// the opening quote.
 pub(super) fn unquote(mut rest: &str) -> Result<(String, &str), &'static str> {
     let mut text = String::new();
     loop {
@@ -85,7 +87,7 @@ impl Names {
         self.all.push(name.into());
     }
 
-    /// How a file refers to one: by name if that is its alone, and otherwise by index.
+    /// How a file refers to a part or bone: by name if the name is unique, and otherwise by index.
     pub fn reference(&self, index: usize) -> String {
         match self.all.get(index) {
             Some(name) if !name.is_empty() && self.indices[name].is_some() => {

@@ -44,7 +44,7 @@ fn numbers(f: &mut Formatter<'_>, key: &str, values: &[f32]) -> Result {
     Ok(())
 }
 
-/// Leaves the field out if it has its default's very bits.
+/// Writes a field, unless it equals its default to the bit.
 fn unless(f: &mut Formatter<'_>, key: &str, values: &[f32], default: &[f32]) -> Result {
     let same = values.iter().zip(default).all(|(a, b)| a.to_bits() == b.to_bits());
     if same { Ok(()) } else { numbers(f, key, values) }

@@ -1,13 +1,15 @@
 //! Shrinks the bones that a severed ragdoll lacks to the place where they were cut off.
 //!
-//! Each piece can then be drawn with the whole mesh. Skin that is shared across a cut closes over it.
+//! Each piece can then be drawn with the whole mesh. Skin that is shared across a cut closes over
+//! it.
 
 use super::Binding;
 use crate::frame::Frame;
 use crate::skeleton::Portion;
 use glam::Mat4;
 
-/// The scale of such a bone. It is not zero, so that its matrix has an inverse, and its children can undo it.
+/// The scale of a hidden bone. It is not zero, so that the bone's matrix has an inverse, and its
+/// children can undo the scale.
 pub(crate) const HIDDEN: f32 = 1.0 / 4096.0;
 
 impl Binding {
@@ -15,7 +17,7 @@ impl Binding {
         self.anchors[self.carriers[bone].0].part
     }
 
-    /// What a bone's scale is multiplied by.
+    /// The factor on a bone's scale: 1, or [`HIDDEN`] if the `portion` lacks the bone.
     pub(super) fn size_of(&self, bone: usize, portion: Portion) -> f32 {
         if portion == Portion::WHOLE || portion.has(self.part_of(bone), self.links.gear_of[bone]) {
             1.0

@@ -10,7 +10,7 @@ use glam::{Quat, Vec3};
 pub(super) struct Limb {
     upper: usize,
     lower: usize,
-    /// 1 if it folds toward the upper part's +Z, and -1 if away.
+    /// 1 if the limb folds toward the upper part's +Z, and -1 if away.
     fold: f32,
 }
 
@@ -37,20 +37,21 @@ impl Limb {
         })
     }
 
-    /// As bits.
+    /// The two parts, as a bit mask.
     pub fn parts(&self) -> u64 {
         1 << self.upper | 1 << self.lower
     }
 
-    /// Makes the hinge true. An animator's elbow need not bend about the rig's axis, so a clearly
-    /// bent limb rolls into the plane that it is bent in, which leaves the hand where it was.
+    /// Aligns the hinge's axis in both parts. An animator's elbow need not bend about the rig's
+    /// axis, so a clearly bent limb rolls into the plane of its bend, which leaves the hand where
+    /// it was.
     pub fn align(&self, frames: &mut [Frame]) {
         let upper = frames[self.upper].rotation;
         let aim = math::rotate(frames[self.lower].rotation, Vec3::Y);
         let local = math::rotate(upper.conjugate(), aim);
         let across = Vec3::new(local.x, 0.0, local.z) * self.fold;
         let clearly_bent = math::smoothstep(0.1, 0.35, across.length());
-        // A limb that is bent the wrong way stays so, for the solver to mend.
+        // A limb that is bent the wrong way stays so, for the solver to correct.
         let plane = across.normalize_or(Vec3::Z);
         let plane = if plane.z < -0.5 { -plane } else { plane };
         let roll = math::blend(Quat::IDENTITY, math::arc(Vec3::Z, plane), clearly_bent);

@@ -8,7 +8,7 @@ use crate::skeleton::{Affine, Dangle, DangleKind, Hierarchy, Ride, SkeletonDesc}
 use glam::{Quat, Vec3};
 use std::ops::Range;
 
-/// The most points that meet the same planes.
+/// The most points in a cluster, all of which collide with the same planes.
 pub(crate) const CLUSTER: usize = 24;
 /// The most clusters of one dangle.
 pub(crate) const MOST_CLUSTERS: usize = 16;
@@ -21,25 +21,25 @@ pub(crate) struct Link {
     pub kind: DangleKind,
     pub bone: usize,
     pub part: usize,
-    /// The earlier link that it hangs from.
+    /// The link that this one hangs from, which is earlier in the order.
     pub parent: Option<usize>,
-    /// Those of its ranges.
+    /// The axes of the joint's ranges.
     pub axes: Quat,
-    /// The tangents of half of its least and its greatest turn about each of those.
+    /// The tangents of half the least and half the greatest angle about each of those axes.
     pub limits: [Vec3; 2],
     pub stiffness: f32,
     pub clusters: Range<usize>,
-    /// A bit of its own, if it can be dropped.
+    /// The link's unique bit if it is gear that can be dropped, and otherwise zero.
     pub gear: u64,
-    /// The bones that turn with it, and with no later link.
+    /// The bones that turn with this link, and with no later one.
     pub(super) moved: Vec<usize>,
 }
 
-/// Points that are near each other, each in the space of its bone. The last fills any spare places.
+/// Neighbouring points, each in its bone's space. The last point is repeated to fill the array.
 #[derive(Debug)]
 pub(super) struct RestCluster {
     pub points: [(usize, Vec3); CLUSTER],
-    /// How deep its middle is in the body's shapes at rest, in metres.
+    /// How deep the cluster's centre lies in the body's shapes at rest, in metres.
     pub inset: f32,
 }
 
@@ -48,14 +48,14 @@ pub(crate) struct Links {
     /// Parents first.
     pub all: Vec<Link>,
     pub(super) clusters: Vec<RestCluster>,
-    /// For each bone, the bits of the gear that it is in.
+    /// For each bone, the bits of all the gear that it belongs to.
     pub(super) gear_of: Vec<u64>,
-    /// The farthest that any gets from where its chain starts, in metres.
+    /// The farthest that any dangle's point can get from the start of its chain, in metres.
     pub reach: f32,
 }
 
 impl Links {
-    /// `rest` has every bone in model space, and `leads` says whether a part is seeded from one.
+    /// `rest` has every bone in model space, and `leads` says whether a part is seeded from a bone.
     pub(super) fn new(
         desc: &RagdollDesc,
         skeleton: &SkeletonDesc,
@@ -69,112 +69,82 @@ impl Links {
             TooLarge,
             "the skeleton has {count} dangles; the limit is {MAX_DANGLES}"
         );
-        let mut owners = vec![None; hierarchy.len()];
-        for (index, dangle) in skeleton.dangles.iter().enumerate() {
-            check(dangle, skeleton, rest)
-                .map_err(|error| Error::new(error.kind(), format!("dangle {index}: {error}")))?;
-            for &bone in &dangle.bones {
-                let label = || skeleton.skeleton.label(bone);
-                ensure!(
-                    !leads(bone),
-                    "dangle {index}: {} is the first bone of a part, which the solver moves",
-                    label()
-                );
-                ensure!(
-                    owners[bone].replace(index).is_none(),
-                    "dangle {index}: {} is in a dangle already",
-                    label()
-                );
-            }
-        }
-        // Bones that follow another come last, since that one may be anywhere in the skeleton.
-        let above = |bone: usize| {
-            if let Ride::Bone(carrier) = skeleton.rides[bone] {
-                Some(carrier)
-            } else {
-                hierarchy.parent(bone)
-            }
-        };
-        for &bone in hierarchy.order.iter().chain(&hierarchy.order) {
-            let inherited = above(bone).and_then(|it| owners[it]);
-            let is_anchor = matches!(skeleton.rides[bone], Ride::Part(_) | Ride::Between { .. });
-            ensure!(
-                !is_anchor || inherited.is_none(),
-                "{} rides a part, so it cannot be under a dangle",
-                skeleton.skeleton.label(bone)
-            );
-            owners[bone] = owners[bone].or(inherited);
-        }
-        let parent = |index: usize| owners[above(skeleton.dangles[index].bones[0])?];
-        let depth = |index: usize| {
-            std::iter::successors(Some(index), |&it| parent(it)).take(count + 1).count()
-        };
-        let mut order: Vec<usize> = (0..count).collect();
-        order.sort_by_cached_key(|&index| depth(index));
-        ensure!(
-            order.last().is_none_or(|&last| depth(last) <= count),
-            "dangle {} hangs from itself",
-            order[count - 1]
-        );
+        let mut owners = claim_bones(skeleton, rest, leads)?;
+        inherit_owners(&mut owners, skeleton, hierarchy)?;
+        let parent_of =
+            |index: usize| owners[above(skeleton, hierarchy, skeleton.dangles[index].bones[0])?];
+        let order = parents_first(count, parent_of)?;
 
         let mut links = Self { gear_of: vec![0; hierarchy.len()], ..Self::default() };
-        let size = desc
-            .parts
-            .iter()
-            .flat_map(|part| part.shapes.iter().map(|it| part.position.length() + it.reach()))
-            .fold(0.0, f32::max);
-        let (mut gear, mut lengths) = (1_u64, vec![]);
+        let widest = WIDEST * figure_size(desc);
+        let (mut next_gear, mut chain_lengths) = (1_u64, vec![]);
         for &index in &order {
-            let (dangle, first) = (&skeleton.dangles[index], links.clusters.len());
-            let (bone, parent) = (
-                dangle.bones[0],
-                parent(index).and_then(|it| order.iter().position(|&own| own == it)),
-            );
+            let dangle = &skeleton.dangles[index];
+            let (bone, is_gear) = (dangle.bones[0], dangle.kind == DangleKind::Gear);
             let part = skeleton.part_of(bone).unwrap_or(0);
-            // An edge could come up between two clusters, so a hand or a foot is one unless it holds something.
-            let is_one = dangle.kind == DangleKind::Extremity && dangle.points.len() <= CLUSTER;
-            links.add_clusters(
-                desc,
-                rest,
-                &mut dangle.points.clone(),
-                WIDEST * size,
-                if is_one { 1 } else { MOST_CLUSTERS },
-            );
-            let ranges = [dangle.swing_x, dangle.twist, dangle.swing_z];
-            let is_gear = dangle.kind == DangleKind::Gear;
+            let axes = math::compose(desc.parts[part].rotation.conjugate(), dangle.rotation);
             let link = Link {
                 kind: dangle.kind,
                 bone,
                 part,
-                parent,
-                axes: math::normalize(math::compose(
-                    desc.parts[part].rotation.conjugate(),
-                    dangle.rotation,
-                )),
-                limits: [ranges.map(|it| it.min), ranges.map(|it| it.max)]
-                    .map(|angles| angles.map(|it| libm::tanf(0.5 * it)).into()),
+                parent: parent_of(index).and_then(|it| order.iter().position(|&own| own == it)),
+                axes: math::normalize(axes),
+                limits: half_angle_tangents(dangle),
                 stiffness: dangle.stiffness,
-                clusters: first..links.clusters.len(),
-                gear: if is_gear { gear } else { 0 },
+                clusters: links.add_outline(desc, rest, dangle, widest),
+                gear: if is_gear { next_gear } else { 0 },
                 moved: (0..owners.len()).filter(|&it| owners[it] == Some(index)).collect(),
             };
-            gear <<= u32::from(is_gear);
-            let inherited = parent.map_or(0, |it| links.gear_of[links.all[it].bone]);
-            link.moved.iter().for_each(|&it| links.gear_of[it] = inherited | link.gear);
-            lengths.push(parent.map_or(0.0, |it| {
-                lengths[it] + rest[links.all[it].bone].origin.distance(rest[bone].origin)
-            }));
-            let reaches = dangle
-                .points
-                .iter()
-                .map(|it| lengths[links.all.len()] + it.1.distance(rest[bone].origin));
-            links.reach = reaches.fold(links.reach, f32::max);
+            next_gear <<= u32::from(is_gear);
+            links.mark_gear(&link);
+            links.extend_reach(&link, dangle, rest, &mut chain_lengths);
             links.all.push(link);
         }
         Ok(links)
     }
 
-    /// Halves `points` until each lot is few and narrow, or there would be more than `most` lots.
+    /// Records that a `link`'s bones belong to its gear, and to any gear that it hangs from.
+    fn mark_gear(&mut self, link: &Link) {
+        let inherited = link.parent.map_or(0, |it| self.gear_of[self.all[it].bone]);
+        link.moved.iter().for_each(|&it| self.gear_of[it] = inherited | link.gear);
+    }
+
+    /// Extends `reach` to a new `link`'s points, and appends to `chain_lengths` the distance along
+    /// the chain to that link's joint.
+    fn extend_reach(
+        &mut self,
+        link: &Link,
+        dangle: &Dangle,
+        rest: &[Affine],
+        chain_lengths: &mut Vec<f32>,
+    ) {
+        let joint = rest[link.bone].origin;
+        let length = link
+            .parent
+            .map_or(0.0, |it| chain_lengths[it] + rest[self.all[it].bone].origin.distance(joint));
+        chain_lengths.push(length);
+        let reaches = dangle.points.iter().map(|it| length + it.1.distance(joint));
+        self.reach = reaches.fold(self.reach, f32::max);
+    }
+
+    /// Adds the clusters of a `dangle`'s points, and returns their indices.
+    fn add_outline(
+        &mut self,
+        desc: &RagdollDesc,
+        rest: &[Affine],
+        dangle: &Dangle,
+        widest: f32,
+    ) -> Range<usize> {
+        // An edge of the scenery could come up between two clusters, so a hand or a foot is a
+        // single cluster unless it holds something.
+        let is_single = dangle.kind == DangleKind::Extremity && dangle.points.len() <= CLUSTER;
+        let (first, most) = (self.clusters.len(), if is_single { 1 } else { MOST_CLUSTERS });
+        self.add_clusters(desc, rest, &mut dangle.points.clone(), widest, most);
+        first..self.clusters.len()
+    }
+
+    /// Bisects `points` until each cluster has at most [`CLUSTER`] points and is no wider than
+    /// `widest`. Splitting for width stops at `most` clusters.
     fn add_clusters(
         &mut self,
         desc: &RagdollDesc,
@@ -215,7 +185,7 @@ impl Links {
         });
     }
 
-    /// The link that can be dropped, of these `bits`.
+    /// The first gear link whose bit is in `bits`.
     pub fn gear(&self, bits: u64) -> Option<&Link> {
         self.all.iter().find(|link| link.gear & bits != 0)
     }
@@ -224,6 +194,91 @@ impl Links {
     pub fn gear_of(&self, bone: usize) -> u64 {
         self.gear_of.get(bone).and_then(|bits| bits.checked_ilog2()).map_or(0, |place| 1 << place)
     }
+}
+
+/// Validates each dangle. Returns, for each bone, the dangle that lists it.
+fn claim_bones(
+    skeleton: &SkeletonDesc,
+    rest: &[Affine],
+    leads: impl Fn(usize) -> bool,
+) -> Result<Vec<Option<usize>>> {
+    let mut owners = vec![None; rest.len()];
+    for (index, dangle) in skeleton.dangles.iter().enumerate() {
+        check(dangle, skeleton, rest)
+            .map_err(|error| Error::new(error.kind(), format!("dangle {index}: {error}")))?;
+        for &bone in &dangle.bones {
+            let label = || skeleton.skeleton.label(bone);
+            ensure!(
+                !leads(bone),
+                "dangle {index}: {} is the first bone of a part, which the solver moves",
+                label()
+            );
+            ensure!(
+                owners[bone].replace(index).is_none(),
+                "dangle {index}: {} is in a dangle already",
+                label()
+            );
+        }
+    }
+    Ok(owners)
+}
+
+/// Gives each bone that no dangle lists to the dangle of the bone above it, if any.
+fn inherit_owners(
+    owners: &mut [Option<usize>],
+    skeleton: &SkeletonDesc,
+    hierarchy: &Hierarchy,
+) -> Result<()> {
+    // Two passes, since the carrier of a `Ride::Bone` may come later in the order.
+    for &bone in hierarchy.order.iter().chain(&hierarchy.order) {
+        let inherited = above(skeleton, hierarchy, bone).and_then(|it| owners[it]);
+        let is_anchor = matches!(skeleton.rides[bone], Ride::Part(_) | Ride::Between { .. });
+        ensure!(
+            !is_anchor || inherited.is_none(),
+            "{} rides a part, so it cannot be under a dangle",
+            skeleton.skeleton.label(bone)
+        );
+        owners[bone] = owners[bone].or(inherited);
+    }
+    Ok(())
+}
+
+/// The bone that `bone` follows: the carrier that its ride names, or else its parent.
+fn above(skeleton: &SkeletonDesc, hierarchy: &Hierarchy, bone: usize) -> Option<usize> {
+    match skeleton.rides[bone] {
+        Ride::Bone(carrier) => Some(carrier),
+        _ => hierarchy.parent(bone),
+    }
+}
+
+/// The indices of `count` dangles, sorted by depth. A cycle is an error.
+fn parents_first(count: usize, parent_of: impl Fn(usize) -> Option<usize>) -> Result<Vec<usize>> {
+    let depth = |index: usize| {
+        std::iter::successors(Some(index), |&it| parent_of(it)).take(count + 1).count()
+    };
+    let mut order: Vec<usize> = (0..count).collect();
+    order.sort_by_cached_key(|&index| depth(index));
+    ensure!(
+        order.last().is_none_or(|&last| depth(last) <= count),
+        "dangle {} hangs from itself",
+        order[count - 1]
+    );
+    Ok(order)
+}
+
+/// An upper bound on any shape's distance from the model's origin at rest, in metres.
+fn figure_size(desc: &RagdollDesc) -> f32 {
+    desc.parts
+        .iter()
+        .flat_map(|part| part.shapes.iter().map(|it| part.position.length() + it.reach()))
+        .fold(0.0, f32::max)
+}
+
+/// A dangle's ranges in the form of [`Link::limits`].
+fn half_angle_tangents(dangle: &Dangle) -> [Vec3; 2] {
+    let ranges = [dangle.swing_x, dangle.twist, dangle.swing_z];
+    [ranges.map(|it| it.min), ranges.map(|it| it.max)]
+        .map(|angles| angles.map(|it| libm::tanf(0.5 * it)).into())
 }
 
 fn check(dangle: &Dangle, skeleton: &SkeletonDesc, rest: &[Affine]) -> Result<()> {

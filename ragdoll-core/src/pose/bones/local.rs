@@ -10,15 +10,15 @@ use glam::{Mat3, Mat4, Quat, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RelativeTo {
-    /// Its parent.
+    /// The bone's parent.
     Parent,
-    /// The character's entity. Any shear from uneven scales above it is lost.
+    /// The character's entity. Any shear from non-uniform scales in the bone's ancestors is lost.
     Entity,
 }
 
 impl Binding {
-    /// Writes every bone in the skeleton's own units. `parts` are relative to the character's entity.
-    /// `matrices` is working memory.
+    /// Writes every bone in the skeleton's own units. `parts` are relative to the character's
+    /// entity. `matrices` is working memory.
     pub fn write_pose(
         &self,
         parts: &[Frame],
@@ -45,7 +45,8 @@ impl Binding {
             {
                 local = with_scale(parent.localize(affine(matrices[bone])), local);
             }
-            // Children are measured from where the host will have this bone, so that no error piles up.
+            // Children are measured from where the host will have this bone, so that no error piles
+            // up.
             matrices[bone] = (parent * local.into()).to_mat4();
             bones[bone] = match relative_to {
                 RelativeTo::Parent => local,

@@ -1,7 +1,8 @@
 //! Carries a pose between a character's bones and its ragdoll's parts.
 //!
 //! A bone that rides a part is an *anchor*. Every other bone is a *passenger*, which keeps its
-//! seeded matrix relative to one anchor. A dangle, which is a *link* here, then turns some of either.
+//! seeded matrix relative to one anchor, its *carrier*. Dangles, called *links* here, then rotate
+//! some bones of either kind.
 
 mod hiding;
 mod limb;
@@ -41,11 +42,12 @@ pub(crate) struct Binding {
     anchors: Vec<Anchor>,
     passengers: Vec<Passenger>,
     limbs: Vec<Limb>,
-    /// The one that the root part is seeded from.
+    /// The bone that the root part is seeded from.
     root_bone: usize,
     /// For each bone.
     sources: Vec<Source>,
-    /// Likewise: its anchor or the one that carries it, and its place among the passengers if it is one.
+    /// For each bone: the index of its anchor or its carrier's, and its index in `passengers` if it
+    /// is a passenger.
     carriers: Vec<(usize, Option<usize>)>,
     pub links: Links,
 }
@@ -54,7 +56,7 @@ pub(crate) struct Binding {
 struct Anchor {
     bone: usize,
     part: usize,
-    /// Whether its part is seeded from it.
+    /// Whether the part is seeded from this bone.
     leads: bool,
     /// The bone's origin at rest, in its part's frame.
     position: Vec3A,
@@ -84,17 +86,17 @@ struct Passenger {
     carrier: usize,
 }
 
-/// How a bone's local transform comes about.
+/// Where a bone's local transform comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Source {
-    /// It is as it was seeded, and so the bone follows its parent.
+    /// The seeded pose, so the bone follows its parent.
     Seeded,
-    /// It is whatever puts the bone where the ragdoll has it.
+    /// The ragdoll: the transform is derived from the bone's matrix.
     Placed,
 }
 
 impl Binding {
-    /// `desc`'s parts and joints are valid already.
+    /// `desc`'s parts and joints must be valid.
     pub fn new(desc: &RagdollDesc, skeleton: &SkeletonDesc, root_part: usize) -> Result<Self> {
         let hierarchy = Hierarchy::new(&skeleton.skeleton)?;
         check_placement(skeleton.placement)?;
@@ -129,12 +131,12 @@ impl Binding {
         Ok(binding)
     }
 
-    /// Takes a pose of this `scale` to metres, at the rig's own size.
+    /// Takes a pose of this `scale` to metres, at the rig's unscaled size.
     fn to_rig(&self, scale: f32) -> Affine {
         Transform { scale: self.to_metres.scale / scale, ..self.to_metres }.into()
     }
 
-    /// A bone's place and rotation at rest, in model space. It must not be collapsed.
+    /// A bone's frame at rest, in model space. The bone must not be collapsed.
     pub fn rest_frame(&self, bone: usize) -> Frame {
         self.rest[bone].frame()
     }
@@ -187,7 +189,7 @@ impl Binding {
         let root = self.anchors.iter().find(|anchor| anchor.leads && anchor.part == root_part);
         let root = root.ok_or_else(|| Error::new(ErrorKind::Invalid, "no part is the root"))?.bone;
         self.root_bone = root;
-        // The bones above the root's stay with the entity in a local pose, so their other children
+        // In a local pose, the root bone's ancestors stay with the entity, so their other children
         // cannot follow them.
         let above: Vec<usize> = self
             .hierarchy

@@ -1,9 +1,9 @@
-//! The outlines of one ragdoll's dangles, as the pose that it was seeded with has them.
+//! The outlines of one ragdoll's dangles, in the pose that it was seeded with.
 
 use super::links::{CLUSTER, Links};
 use glam::{Vec3, Vec4};
 
-/// Lengths are at the rig's own size, and along the axes of the link's part.
+/// Lengths are at the rig's unscaled size, and along the axes of the link's part.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outlines {
     pub links: Vec<Outline>,
@@ -12,37 +12,38 @@ pub(crate) struct Outlines {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Outline {
-    /// Its joint, from that of the link that it hangs from, or else from the seat of its anchor.
+    /// The link's joint, relative to its parent link's joint, or else to its anchor's seat.
     pub offset: Vec3,
-    /// Its centre of mass from its joint, and the square of its radius of gyration about that joint.
+    /// The centre of mass relative to the joint, and the squared radius of gyration about the
+    /// joint.
     pub centre: Vec3,
     pub gyration: f32,
-    /// The farthest that a point is from its joint.
+    /// The greatest distance from the joint to a point.
     pub reach: f32,
-    /// About half its thickness at that joint.
+    /// About half the link's thickness at the joint.
     pub girth: f32,
 }
 
-/// Some of a link's points, from its joint.
+/// Some of a link's points, relative to its joint.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cluster {
     coordinates: [[f32; CLUSTER]; 3],
-    /// Of a ball that holds them.
+    /// The points' bounding sphere.
     pub centre: Vec3,
     pub radius: f32,
-    /// How deep that centre may be in the body.
+    /// How deep the sphere's centre may lie in the body.
     pub inset: f32,
 }
 
 impl Cluster {
-    /// How far the points are along a `direction`, four at a time.
+    /// The projections on `direction` of four points, starting at `first`.
     #[inline(always)]
     fn along(&self, direction: Vec3, first: usize) -> Vec4 {
         let four = |axis: usize| Vec4::from_slice(&self.coordinates[axis][first..first + 4]);
         four(0) * direction.x + four(1) * direction.y + four(2) * direction.z
     }
 
-    /// The least that any point is along a `direction`.
+    /// The least projection of any point on `direction`.
     #[inline(always)]
     pub fn lowest(&self, direction: Vec3) -> f32 {
         (0..CLUSTER / 4)
@@ -50,7 +51,7 @@ impl Cluster {
             .min_element()
     }
 
-    /// The first point that is this `height` along a `direction`.
+    /// The first point whose projection on `direction` is exactly `height`.
     #[inline]
     pub fn point_at(&self, direction: Vec3, height: f32) -> Vec3 {
         let is_at = |run: usize| {
@@ -67,7 +68,8 @@ impl Cluster {
 }
 
 impl Outlines {
-    /// `place` gives where a point of a bone is on its part, and `seat` where the anchor of a bone is.
+    /// `place` takes a point from a bone's space to its part's frame, and `seat` gives the position
+    /// of a bone's anchor in that frame.
     pub(super) fn measure(
         &mut self,
         links: &Links,

@@ -10,7 +10,8 @@ use glam::{Mat3, Mat3A, Mat4, Quat, Vec3, Vec3A};
 
 /// How long the bones take to move from the seeded pose to their places on the parts, in seconds.
 const FADE: f32 = 0.3;
-/// An offset too small to be worth fading, in metres. A pose gives no other to most limb bones.
+/// An offset too small to be worth fading, in metres. Most limb bones have no larger one in any
+/// pose.
 const UNSEEN: f32 = 2e-6;
 
 /// What one ragdoll remembers of the pose that it was seeded from.
@@ -21,36 +22,36 @@ pub(crate) struct SeededBones {
     anchors: Vec<SeededAnchor>,
     /// Each passenger in the space of its carrier.
     passengers: Vec<Mat4>,
-    /// The local pose itself, and its scale.
+    /// The seeded local pose, and its scale.
     pub(super) pose: Vec<Transform>,
     pub(super) scale: f32,
     pub outlines: Outlines,
-    /// Room to work in, so that seeding again allocates nothing.
+    /// Scratch space, so that seeding again allocates nothing.
     placed: Vec<Affine>,
 }
 
-/// All that the bones of one ragdoll follow from, beside its parts.
+/// Everything that determines one ragdoll's bones, apart from its parts' frames.
 #[derive(Clone, Copy)]
 pub(crate) struct Drawn<'a> {
     pub seeded: &'a SeededBones,
     /// Seconds since the seed.
     pub age: f32,
-    /// Its dangles, and how far they are from their earlier swings to their latest.
+    /// The dangles' swings, and the interpolation factor from their previous step to their latest.
     pub swings: &'a Swings,
     pub share: f32,
     pub portion: Portion,
-    /// For a part that it lacks, the one at whose joint that was cut off.
+    /// Gives the part at whose joint a missing part was cut off.
     pub cut: &'a dyn Fn(usize) -> usize,
 }
 
 impl SeededBones {
-    /// The pose that it was seeded with, unless that was the rest pose. All else that it holds follows
-    /// from this and the rig.
+    /// The seeded pose, or `None` if the seed had no pose. Every other field follows from this and
+    /// the rig.
     pub fn given(&self) -> Option<&[Transform]> {
         self.fades.then_some(&self.pose)
     }
 
-    /// Whether it was seeded with this pose, to the bit.
+    /// Whether the ragdoll was seeded with this pose, to the bit.
     pub fn is_from(&self, pose: Option<&[Transform]>) -> bool {
         let bits = |it: &Transform| {
             let vectors = [it.translation, it.scale].map(|v| v.to_array().map(f32::to_bits));
@@ -65,18 +66,18 @@ impl SeededBones {
 
 #[derive(Clone, Debug)]
 struct SeededAnchor {
-    /// Its scale, with any shear or mirroring. It never fades.
+    /// The bone's scale, with any shear or mirroring. It never fades.
     stretch: Mat3A,
-    /// What fades to the anchor's `rotation`, with the sign that makes that the short way.
+    /// The seeded rotation, which fades to the anchor's `rotation`. Its sign gives the shorter arc.
     rotation: Quat,
-    /// What fades to the anchor's `reach`.
+    /// The seeded offset, which fades to the anchor's `reach`.
     reach: Vec3A,
 }
 
 impl Binding {
-    /// Remembers a `pose` that `parts_from_pose` accepted and its `scale`, or the rest pose. `parts` are the frames
-    /// that the ragdoll starts from, in the space that `parts_from_pose` wrote them in: at the rig's
-    /// lengths, with every hinge true.
+    /// Records a `pose` that `parts_from_pose` accepted and its `scale`, or else the rest pose.
+    /// `parts` are the frames that the ragdoll starts from, in the space that `parts_from_pose`
+    /// wrote them in, joined at the rig's lengths and with every hinge aligned.
     pub fn remember(
         &self,
         pose: Option<&[Transform]>,
@@ -96,31 +97,8 @@ impl Binding {
             Some(pose) => self.hierarchy.place_all(pose, self.to_rig(scale), placed),
             None => placed.clone_from(&self.rest),
         }
-        let drift = |anchor: &Anchor| Vec3A::from(placed[anchor.bone].origin) - anchor.seat(parts);
         anchors.clear();
-        anchors.extend(self.anchors.iter().map(|anchor| {
-            let bone = placed[anchor.bone];
-            let rotation = if bone.is_collapsed() {
-                compose(anchor.turn(parts), anchor.rotation)
-            } else {
-                bone.frame().rotation
-            };
-            let (part, inherited) = match anchor.above.map(|above| &self.anchors[above]) {
-                Some(above) => (above.part, drift(above)),
-                None => (anchor.part, Vec3A::ZERO),
-            };
-            let local = compose(anchor.turn(parts).conjugate(), rotation);
-            SeededAnchor {
-                stretch: bone.stretch(rotation).into(),
-                rotation: local * math::dot(local, anchor.rotation).signum(),
-                reach: anchor.reach
-                    + if bone.is_collapsed() {
-                        Vec3A::ZERO
-                    } else {
-                        rotate(parts[part].rotation.conjugate(), drift(anchor) - inherited)
-                    },
-            }
-        }));
+        anchors.extend(self.anchors.iter().map(|anchor| self.seeded_anchor(anchor, placed, parts)));
         passengers.clear();
         passengers.extend(self.passengers.iter().map(|it| match placed[it.carrier] {
             carrier if carrier.is_collapsed() => Mat4::IDENTITY,
@@ -139,6 +117,32 @@ impl Binding {
                 )
         };
         outlines.measure(&self.links, place, seat);
+    }
+
+    /// How an `anchor` starts out on its part, given every bone as the seed has `placed` it.
+    fn seeded_anchor(&self, anchor: &Anchor, placed: &[Affine], parts: &[Frame]) -> SeededAnchor {
+        let drift = |anchor: &Anchor| Vec3A::from(placed[anchor.bone].origin) - anchor.seat(parts);
+        let bone = placed[anchor.bone];
+        let rotation = if bone.is_collapsed() {
+            compose(anchor.turn(parts), anchor.rotation)
+        } else {
+            bone.frame().rotation
+        };
+        let (part, inherited) = match anchor.above.map(|above| &self.anchors[above]) {
+            Some(above) => (above.part, drift(above)),
+            None => (anchor.part, Vec3A::ZERO),
+        };
+        let local = compose(anchor.turn(parts).conjugate(), rotation);
+        let offset = if bone.is_collapsed() {
+            Vec3A::ZERO
+        } else {
+            rotate(parts[part].rotation.conjugate(), drift(anchor) - inherited)
+        };
+        SeededAnchor {
+            stretch: bone.stretch(rotation).into(),
+            rotation: local * math::dot(local, anchor.rotation).signum(),
+            reach: anchor.reach + offset,
+        }
     }
 
     /// Writes every bone's matrix in the space of `parts`, which are those of the whole figure.
@@ -169,8 +173,9 @@ impl Binding {
         }
     }
 
-    /// How far a fading anchor is from its seat. It inherits the drift of the anchor above it, which
-    /// is in `bones` already, and swings about that one, so no bone changes length on the way.
+    /// A fading anchor's offset from its seat. It inherits the drift of the anchor above it, which
+    /// is in `bones` already, and rotates about that anchor, so that no bone changes length during
+    /// the fade.
     #[inline(always)]
     fn drift(
         &self,
@@ -195,13 +200,13 @@ impl Binding {
 }
 
 impl Anchor {
-    /// Where its part carries its origin.
+    /// The anchor's *seat*: where its origin is when fixed to its part.
     #[inline(always)]
     pub(super) fn seat(&self, parts: &[Frame]) -> Vec3A {
         Vec3A::from(parts[self.part].position) + rotate(parts[self.part].rotation, self.position)
     }
 
-    /// Its part's rotation, with its share of the neighbour's.
+    /// The rotation of the anchor's part, with the anchor's share of the neighbouring part's.
     #[inline(always)]
     pub(super) fn turn(&self, parts: &[Frame]) -> Quat {
         let own = parts[self.part].rotation;

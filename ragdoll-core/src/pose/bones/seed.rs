@@ -6,14 +6,14 @@ use crate::frame::Frame;
 use crate::math;
 use crate::skeleton::{Affine, Transform};
 
-/// A bone that is scaled to less than this, against the root's, has been taken away.
+/// A bone whose scale is below this share of the root bone's counts as removed.
 const GONE: f32 = 0.01;
 
 impl Binding {
     /// Writes the parts' frames for the local `pose`, in the skeleton's own space scaled to metres.
-    /// That is model space turned and moved, so that a seed places the character's entity. Returns the
-    /// scale of the pose, which has been taken out of the frames, and the parts that it scales to nothing, as bits.
-    /// If it fails, `parts` is unchanged.
+    /// That space is model space rotated and translated, so that a seed places the character's
+    /// entity. Returns the pose's scale, which has been divided out of the frames, and a bit mask
+    /// of the parts that the pose scales to nothing. On failure, `parts` is unchanged.
     pub fn parts_from_pose(&self, pose: &[Transform], parts: &mut [Frame]) -> Result<(f32, u64)> {
         self.hierarchy.check_pose(pose, self.to_metres.scale.abs().max_element())?;
         let mut frames = [Frame::default(); crate::limits::MAX_PARTS];
@@ -55,11 +55,12 @@ impl Binding {
     }
 }
 
-/// A pose's scale, from how many times the volumes of its `root` and of `all` its parts have grown. It is
-/// the root's, as far as most parts share that: one swollen belly does not make a giant.
+/// A pose's scale, from the volume ratios to the rest pose of its `root` and of `all` its parts.
+/// The median ratio is clamped between 1 and the root's, so that one swollen belly does not make a
+/// giant.
 fn scale_of(root: f32, all: &mut [f32]) -> f32 {
     let median = *all.select_nth_unstable_by(all.len() / 2, f32::total_cmp).1;
     let scale = libm::cbrtf(median.max(root.min(1.0)).min(root.max(1.0)));
-    // Clips carry scales that are 1 but for rounding.
+    // Animation clips have scales that differ from 1 only by rounding.
     if (scale - 1.0).abs() < 2e-3 { 1.0 } else { scale }
 }

@@ -7,27 +7,29 @@ use crate::math;
 use crate::save::{plain, saved};
 use glam::{Mat3A, Mat4, Quat, Vec3, Vec3A};
 
-/// One dangle. Its turn and its slip are along the axes of its part.
+/// The state of one dangle. `turn` and `slip` are along the axes of its part.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Swing {
-    /// From its seeded pose on what it hangs from: now, and a step before.
+    /// The rotation from the seeded pose, relative to the parent: now, and a step before.
     pub turn: [Quat; 2],
-    /// How far it has been pushed from its place, likewise, in metres at the rig's own size.
+    /// How far scenery has pushed the dangle from its place, now and a step before, in metres at
+    /// the rig's unscaled size.
     pub slip: [Vec3; 2],
-    /// In world space: its spin on what it hangs from in rad/s, and the velocity of its joint in m/s.
+    /// In world space: the angular velocity relative to the parent in rad/s, and the joint's
+    /// velocity in m/s.
     pub spin: Vec3,
     pub velocity: Option<Vec3>,
-    /// The turn that it is going to, since it is jammed where it is, and how many it has tried.
+    /// The rotation that a jammed dangle is escaping to, and how many escapes it has tried.
     pub escape: Option<Quat>,
     pub tries: u8,
-    /// For how many more steps it may be left as it lies, if its part stays still.
+    /// How many more steps the dangle may skip, if its part stays still.
     pub idle: u8,
 }
 
 plain!(Swing { turn, slip, spin, velocity, escape, tries, idle });
 
 impl Swing {
-    /// Its turn and its slip, a `share` of the way from the earlier to the latest.
+    /// The turn and the slip, interpolated by `share` from the previous step to the latest.
     #[inline]
     pub fn at(&self, share: f32) -> (Quat, Vec3) {
         let ([turn, earlier], [slip, before]) = (self.turn, self.slip);
@@ -43,7 +45,7 @@ impl Swing {
 pub(crate) struct Swings {
     /// One for each link.
     pub all: Vec<Swing>,
-    /// For how much longer those of a replica move, in seconds.
+    /// How much longer a replica's dangles are simulated, in seconds.
     pub restless: f32,
 }
 
@@ -55,7 +57,7 @@ impl Swings {
         self.all.resize(count, Swing::default());
     }
 
-    /// Whether some that have been loaded suit this many links.
+    /// Whether loaded swings are valid for `count` links.
     pub fn fit(&self, count: usize) -> bool {
         let is_sound = |it: &Swing| {
             it.spin.length() <= 1e4 && it.slip.iter().all(|it| it.length() <= 3.0 * MAX_RIG_SIZE)
@@ -63,21 +65,23 @@ impl Swings {
         self.all.len() == count && self.all.iter().all(is_sound)
     }
 
-    /// Remembers them as they are, before they move on.
+    /// Copies each current turn and slip to the previous step's, before a new step.
     pub fn leave(&mut self) {
         self.all.iter_mut().for_each(|it| (it.turn[1], it.slip[1]) = (it.turn[0], it.slip[0]));
     }
 }
 
 impl Binding {
-    /// The place and the rotation of the anchor that carries a `bone`.
+    /// The seat of the anchor that carries a `bone`, and the rotation of that anchor's part, with
+    /// any lean.
     #[inline]
     pub fn carrier(&self, bone: usize, parts: &[Frame]) -> Frame {
         let anchor = &self.anchors[self.carriers[bone].0];
         Frame { position: anchor.seat(parts).into(), rotation: anchor.turn(parts) }
     }
 
-    /// Turns the `bones` of each dangle, a `share` of the way from its earlier swing to its latest.
+    /// Rotates the `bones` of each dangle, interpolated by `share` from the previous step to the
+    /// latest.
     pub(super) fn swing(&self, parts: &[Frame], swings: &Swings, share: f32, bones: &mut [Mat4]) {
         if swings.all.iter().all(|it| it.turn == [Quat::IDENTITY; 2] && it.slip == [Vec3::ZERO; 2])
         {
