@@ -1,7 +1,8 @@
 //! Holds a point of a part to an anchor.
 //!
-//! A grip is projected like any other constraint, but with a limit on its force. Whatever it cannot close
-//! becomes slack, which is reeled in at a gentle pace, so a grip never flings a body or tears it open.
+//! A grip is solved like any other constraint, but with a limit on its force. Any gap that the
+//! force cannot close becomes slack, which is reeled in gently, so a grip never flings a body or
+//! tears it open.
 
 use super::motor::turn_between;
 use super::track::Track;
@@ -14,46 +15,47 @@ use crate::scenery::{Checked, Motion};
 use crate::solver::{Impulses, Law};
 use glam::{DVec3, Quat, Vec3};
 
-/// The most that an unbreakable grip accelerates what it holds by, in m/s².
+/// An unbreakable grip's greatest force per kilogram held, in m/s².
 const STRONGEST: f32 = 80.0;
-/// The same for any grip, whatever its breaking force.
+/// The cap on any grip's force per kilogram, whatever its breaking force.
 const HARSHEST: f32 = 500.0;
-/// The time over which its force is averaged, in seconds.
+/// The time over which a grip's force is averaged, in seconds.
 const AVERAGING: f32 = 0.05;
-/// Slack is reeled in with this acceleration in m/s², and at most at this share of it per second, and this
-/// speed in m/s.
+/// The limits on reeling in slack: an acceleration in m/s², a fraction of the slack per second, and
+/// a speed in m/s.
 const REEL_ACCELERATION: f32 = 10.0;
 const REEL_RATE: f32 = 6.0;
 const FASTEST_REEL: f32 = 10.0;
 
-/// A grip rubs as a hand round a wrist does, or a body would swing from it for minutes. Its torque is
-/// its force at this arm, in metres at the size of a human, and fades below this spin, in rad/s.
+/// A grip has rotational friction, or a body would swing from it for minutes. The torque is the
+/// grip's force at this lever arm, in metres at human size, and fades below this spin, in rad/s.
 const FRICTION_ARM: f32 = 0.035;
 const SLOWEST_SLIP: f32 = 0.1;
 
-/// A held angle's error is closed by this share in a substep, and at most at this spin, in rad/s.
+/// A held angle's error is closed by at most this fraction in a substep, and at most at this spin,
+/// in rad/s.
 const TURN_SHARE: f32 = 0.5;
 const FASTEST_TURN: f32 = 10.0;
-/// A small error is closed at this rate in 1/s, and this much more for each radian of it. Depenetration leaves such
-/// errors, and to close one at once would turn it into energy.
+/// The error is closed at the first rate, in 1/s, plus the second for each radian of error.
+/// Depenetration leaves small errors, and closing one at once would add energy.
 const TURN_RATES: [f32; 2] = [2.0, 150.0];
 
-/// A grip at work.
+/// A grip and its solver state.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attachment {
     pub grip: Grip,
-    /// Of an [`Anchor::Point`].
+    /// The path of an [`Anchor::Point`].
     pub(super) track: Track,
-    /// Where the anchor is at the end of the step, and its velocity and spin in it.
+    /// The anchor's position at the end of the step, and its velocity and spin during the step.
     pub goal: DVec3,
     velocity: Vec3,
     spin: Vec3,
-    /// The rotation that it holds its part at by then, once it has taken hold. That of a grip on another
-    /// ragdoll is in the frame of that one's part.
+    /// The part's target rotation at the end of the step, once the grip has taken hold. For a grip
+    /// on another ragdoll, it is in the frame of that ragdoll's part.
     facing: Option<Quat>,
-    /// How far from the anchor the point may be just now, once it has taken hold.
+    /// The gap now allowed between the held point and the anchor, once the grip has taken hold.
     slack: Option<Vec3>,
-    /// How fast that shrinks, in m/s.
+    /// How fast the slack shrinks, in m/s.
     reel: f32,
     /// In newtons, averaged.
     pub force: Vec3,
@@ -80,13 +82,13 @@ impl Attachment {
         }
     }
 
-    /// Moves its anchor, which is a point.
+    /// Moves an [`Anchor::Point`].
     pub fn move_to(&mut self, point: DVec3) {
         self.grip.anchor = Anchor::Point(point);
         self.track.set(point);
     }
 
-    /// The ragdoll that it is anchored to.
+    /// The ragdoll and part of an [`Anchor::Part`].
     pub fn partner(&self) -> Option<(RagdollId, usize)> {
         if let Anchor::Part { body, part, .. } = self.grip.anchor {
             Some((body, part))
@@ -95,7 +97,8 @@ impl Attachment {
         }
     }
 
-    /// Whether its anchor, at `end` seconds from the host's time, is not where the last step left it.
+    /// Whether the anchor, at `end` seconds from the host's time, has gone, or has moved or turned
+    /// since the last step.
     pub fn is_left_behind(&self, scenery: &Checked<'_>, end: f64) -> bool {
         self.anchor(scenery, end).is_none_or(|anchor| {
             let turned = self
@@ -110,7 +113,8 @@ impl Attachment {
         Some(math::normalize(math::compose(anchor.rotation, self.grip.rotation?)))
     }
 
-    /// Takes its anchor on to `end` seconds from the host's time with no pull, and returns how far that is.
+    /// Advances the anchor over `skipped` seconds, to `end` seconds from the host's time, without
+    /// pulling. Returns its displacement, or `None` if the figure should not follow it.
     pub fn skip(&mut self, scenery: &Checked<'_>, skipped: f64, end: f64) -> Option<Vec3> {
         let anchor = self
             .anchor(scenery, end)
@@ -122,7 +126,7 @@ impl Attachment {
         Some((anchor.position - std::mem::replace(&mut self.goal, anchor.position)).as_vec3())
     }
 
-    /// Whether its `anchor` is on an object that has been put somewhere else in the last `time`.
+    /// Whether the `anchor` is on an object that has been teleported in the last `time` seconds.
     fn has_jumped(&self, anchor: &Motion, time: f64) -> bool {
         let was = Motion { position: self.goal, velocity: self.velocity, ..*anchor };
         matches!(self.grip.anchor, Anchor::Object { .. })
@@ -142,7 +146,7 @@ impl Attachment {
         }
     }
 
-    /// Where its anchor is at the end of the step and how it moves, unless it is gone.
+    /// The anchor's motion at `end` seconds from the host's time. `None` if its object is gone.
     fn anchor(&self, scenery: &Checked<'_>, end: f64) -> Option<Motion> {
         let at = |position, velocity| Motion { position, velocity, ..Motion::default() };
         Some(match self.grip.anchor {
@@ -156,7 +160,8 @@ impl Attachment {
         })
     }
 
-    /// Gets ready for a step of `time`, in which the anchor goes on from where it was.
+    /// Sets the anchor's goal and velocity for a step of `time`. Breaks the grip if the anchor's
+    /// object has gone or been teleported.
     pub fn aim(&mut self, time: f32, scenery: &Checked<'_>, end: f64) {
         let anchor =
             self.anchor(scenery, end).filter(|anchor| !self.has_jumped(anchor, time.into()));
@@ -171,13 +176,14 @@ impl Attachment {
         self.velocity = if self.slack.is_some() { travel / time } else { velocity };
     }
 
-    /// Where an anchor that is no ragdoll is from `origin`, `time` seconds from the end of the step.
+    /// The position of a point or object anchor relative to `origin`, `time` seconds from the end
+    /// of the step.
     pub fn anchor_at(&self, origin: DVec3, time: f32) -> Vec3 {
         (self.goal - origin).as_vec3() + self.velocity * time
     }
 
-    /// Reels in some slack, and returns what closes a `share` of the rest of a `gap` in a substep of `time`. It holds
-    /// this `mass`.
+    /// Reels in some slack, and returns the constraint that closes a `share` of the rest of the
+    /// `gap` in a substep of `time`. The force limit scales with the held `mass`.
     pub fn pull(&mut self, gap: Vec3, mass: f32, share: f32, time: f32) -> Law {
         let slack = self.slack.unwrap_or(gap);
         let length = slack.length();
@@ -196,9 +202,10 @@ impl Attachment {
         self.grip.break_force.map_or(STRONGEST * mass, |force| 1.5 * force).min(HARSHEST * mass)
     }
 
-    /// If it holds the angle, what turns a part from its `rotation` in a substep of `time`, which starts
-    /// `start` seconds from the end of the step. `frame` is the rotation of the ragdoll's part that it is
-    /// anchored to. Its torque is its force on this `mass`, at this `arm`.
+    /// The angular constraint on a part at `rotation`, if the grip holds its angle, for a substep
+    /// of `time` that starts `start` seconds from the end of the step. `frame` is the rotation of
+    /// an anchoring ragdoll's part. The torque limit is the force limit for `mass` at the lever
+    /// `arm`.
     pub fn turn(
         &self,
         [rotation, frame]: [Quat; 2],
@@ -208,7 +215,7 @@ impl Attachment {
         time: f32,
     ) -> Option<Law> {
         let error = turn_between(rotation, math::compose(frame, self.facing?)) + self.spin * start;
-        // No faster than it can stop, with all of its mass at twice the arm.
+        // No faster than the grip can brake, with all the mass at twice the arm.
         let fastest =
             (self.most_force(mass) / (2.0 * mass * arm) * error.length()).sqrt().min(FASTEST_TURN);
         let rate = (TURN_RATES[0] + TURN_RATES[1] * error.length()).min(TURN_SHARE / time);
@@ -216,13 +223,13 @@ impl Attachment {
         Some(Law::Turn { spin, most: self.most_force(mass) * arm * time })
     }
 
-    /// For a figure of this `scale`, in N·m.
+    /// The rotational friction for a figure of this `scale`, in N·m.
     pub fn friction_torque(&self, scale: f32) -> f32 {
         FRICTION_ARM * scale * self.force.length()
     }
 
-    /// What resists a part of a figure of this `scale` that is `turning` against its anchor, in a
-    /// substep of `time`.
+    /// The rotational friction in a substep of `time`, as a damper on a part whose spin is
+    /// `turning`, in a figure of this `scale`.
     pub fn friction(&self, turning: Vec3, scale: f32, time: f32) -> Law {
         let torque = self.friction_torque(scale);
         Law::Damper {
@@ -231,7 +238,8 @@ impl Attachment {
         }
     }
 
-    /// Takes stock of a substep of `time`.
+    /// Updates the slack and the averaged force after a substep of `time`, and breaks the grip if
+    /// it is overloaded.
     pub fn review(&mut self, result: &Impulses, time: f32) {
         self.slack = self.slack.map(|slack| slack + result.shortfall * time);
         self.force += (result.impulse / time - self.force) * (time / AVERAGING).min(1.0);

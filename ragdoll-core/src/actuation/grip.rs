@@ -1,4 +1,4 @@
-//! What a game holds a body by, and to.
+//! Grips, which pin a part to a point, an object or another ragdoll.
 
 use crate::error::{Result, ensure};
 use crate::handle::{ObjectId, RagdollId};
@@ -16,16 +16,17 @@ pub enum Anchor {
     Point(DVec3),
     /// A point of a moving object. The grip breaks if the object is gone.
     Object {
-        /// Its [`Surface::object`](crate::Surface::object).
+        /// The object's [`Surface::object`](crate::Surface::object).
         object: ObjectId,
-        /// In its frame, in metres.
+        /// In the object's frame, in metres.
         point: Vec3,
     },
-    /// A point of another ragdoll, which feels the pull too. The grip goes if that one ends.
+    /// A point of another ragdoll, which feels the pull too. The grip is removed if that ragdoll
+    /// ends.
     Part {
-        /// Whose.
+        /// The other ragdoll.
         body: RagdollId,
-        /// Which of its parts.
+        /// The index of the other ragdoll's part.
         part: usize,
         /// In that part's frame, in metres.
         point: Vec3,
@@ -61,35 +62,36 @@ pub struct Grip {
     pub part: usize,
     /// In the part's frame, in metres.
     pub point: Vec3,
-    /// What it is held to.
+    /// What the part is held to.
     pub anchor: Anchor,
-    /// It breaks once its force, averaged over 0.05 s, is above this, in newtons. With `None` it never
-    /// does, and stretches out of the anchor's reach at about eight times the body's weight.
+    /// The grip breaks once its force, averaged over 0.05 s, is above this, in newtons. With `None`
+    /// it never breaks, but stretches under about eight times the body's weight.
     pub break_force: Option<f32>,
-    /// The part's rotation in the anchor's frame: the world's, the object's or the other part's. With
-    /// `None` the part is free to turn about its point.
+    /// The part's rotation in the anchor's frame: the world's, the object's or the other part's.
+    /// With `None` the part is free to turn about its point.
     pub rotation: Option<Quat>,
 }
 
 plain!(Grip { part, point, anchor, break_force, rotation });
 
 impl Grip {
-    /// One that never breaks, on a `point` in the part's frame, in metres.
+    /// An unbreakable grip on a `point` in the part's frame, in metres.
     pub fn new(part: usize, point: Vec3, anchor: Anchor) -> Self {
         Self { part, point, anchor, break_force: None, rotation: None }
     }
 
-    /// One that breaks at this `force`, in newtons.
+    /// The same grip, breaking at this `force`, in newtons.
     pub fn breaking_at(self, force: f32) -> Self {
         Self { break_force: Some(force), ..self }
     }
 
-    /// One that also holds the part at this [`rotation`](Grip::rotation), as a hand does a weapon.
+    /// The same grip, also holding the part at this [`rotation`](Grip::rotation), as a hand does a
+    /// weapon.
     pub fn holding_rotation(self, rotation: Quat) -> Self {
         Self { rotation: Some(rotation), ..self }
     }
 
-    /// For a rig of this many `parts`.
+    /// Checks the grip against a rig of this many `parts`.
     pub(crate) fn validate(&self, parts: usize) -> Result<()> {
         let Self { part, point, anchor, break_force, rotation } = *self;
         let rotation = rotation.unwrap_or_default();

@@ -1,4 +1,5 @@
-//! A figure's motors and attachments: what the game wants of them, and their targets for the solver.
+//! A figure's motors and attachments: what the game wants of them, and their targets for the
+//! solver.
 
 mod attachment;
 mod grip;
@@ -33,28 +34,28 @@ const STEADY_LEGS: f32 = 0.1;
 #[derive(Debug, Default)]
 pub(crate) struct Actuation {
     pub muscles: Muscles,
-    /// One for each part. The root's holds it to the world.
+    /// One for each part. The root's motor acts against the world.
     pub motors: Vec<Motor>,
-    /// Of the target pose's root.
+    /// The path of the target pose's root.
     pub track: Track,
-    /// Where that is at the end of the step.
+    /// The target root's position at the end of the step.
     pub goal: DVec3,
     /// Whether the target is a pose of bones, which the drawn bones then keep to.
     pub boned: bool,
     /// The speed that recent hits add up to, in m/s.
     stagger: f32,
-    /// Whether its root has been reported as too far from the target's.
+    /// Whether the root has been reported as too far from the target's.
     pub astray: bool,
     pub reflex: Reflex,
     pub poise: Poise,
-    /// How far it has sagged as its tone fades, 0 to 1.
+    /// How far the figure has sagged as its tone fades, 0 to 1.
     pub wilt: f32,
     pub attachments: [Option<Attachment>; MAX_GRIPS],
-    /// As they were when the slice began.
+    /// The attachments at the start of the slice.
     earlier_attachments: [Option<Attachment>; MAX_GRIPS],
-    /// Whether another ragdoll's grip is on it.
+    /// Whether another ragdoll grips this one.
     pub gripped: bool,
-    /// In this step: whether any muscle works, and the parts that are wholly animated, as bits.
+    /// In this step: whether any motor is active, and the parts that are wholly animated, as bits.
     pub toned: bool,
     pub animated: u64,
 }
@@ -74,7 +75,7 @@ saved!(Actuation {
     gripped,
     toned, animated; skip earlier_attachments });
 
-/// A figure's [`Actuation`], if it has been given one. The memory outlives it.
+/// A figure's [`Actuation`], if it has been given one. The allocation is kept for reuse.
 #[derive(Debug, Default)]
 pub(crate) struct MaybeActuation {
     present: bool,
@@ -96,12 +97,12 @@ impl MaybeActuation {
         self.present = false;
     }
 
-    /// The one that it has, or last had.
+    /// The stored actuation, whether present or ended. Allocates if there has never been one.
     pub fn memory(&mut self) -> &mut Actuation {
         self.memory.get_or_insert_default()
     }
 
-    /// A blank one, with no sinews.
+    /// Starts a blank actuation, with no motors.
     pub fn start(&mut self) -> &mut Actuation {
         self.present = true;
         let actuation = self.memory();
@@ -127,7 +128,8 @@ impl Saved for MaybeActuation {
 }
 
 impl Actuation {
-    /// Goes limp and lets go, with the pose of `parts` about `origin` as its target.
+    /// Makes the figure limp and releases its grips, with the pose of `parts` about `origin` as the
+    /// target.
     pub fn reset(&mut self, model: &Model, origin: DVec3, parts: &[Frame]) {
         let mut motors = std::mem::take(&mut self.motors);
         motors.resize(parts.len(), Motor::default());
@@ -138,7 +140,7 @@ impl Actuation {
         self.motors.iter_mut().for_each(|motor| motor.before = motor.target);
     }
 
-    /// Whether one that has been loaded suits a figure of this many `parts`.
+    /// Whether loaded state is valid for a figure of this many `parts`.
     pub fn fits(&self, parts: usize) -> bool {
         self.motors.len() == parts
             && self.muscles.validate().is_ok()
@@ -154,7 +156,7 @@ impl Actuation {
         self.earlier_attachments = self.attachments;
     }
 
-    /// Undoes what the solver has done to it since [`Actuation::begin_slice`].
+    /// Undoes the solver's changes to the attachments since [`Actuation::begin_slice`].
     pub fn discard_slice(&mut self) {
         self.attachments = self.earlier_attachments;
     }
@@ -163,18 +165,19 @@ impl Actuation {
         self.gripped || self.attachments.iter().any(Option::is_some)
     }
 
-    /// Whether its root follows the target's.
+    /// Whether the root is driven toward the target's.
     pub fn follows(&self, model: &Model) -> bool {
         let root = &self.motors[model.topology.root];
         root.animated > 0.0 || (root.strength > 0.0 && self.muscles.root_force > 0.0)
     }
 
-    /// Whether something other than scenery keeps it where it is.
+    /// Whether a grip or the root's motor holds the figure.
     pub fn is_held(&self, model: &Model) -> bool {
         self.has_grips() || self.follows(model)
     }
 
-    /// Whether it is not to be slumped.
+    /// Whether the figure is held, balancing or strong in the legs, and so must not be made to
+    /// collapse.
     pub fn keeps_its_feet(&self, model: &Model) -> bool {
         let mut legs = self
             .motors
@@ -186,7 +189,7 @@ impl Actuation {
             || legs.any(|(leg, _)| leg.strength.max(leg.animated) > STEADY_LEGS)
     }
 
-    /// Whether it must not settle, however still it is.
+    /// Whether the figure must not settle, however still it is.
     pub fn is_busy(&self, model: &Model) -> bool {
         self.follows(model)
             || self.reflex.is_at_work()
@@ -195,7 +198,7 @@ impl Actuation {
             || self.attachments.iter().flatten().any(Attachment::is_moving)
     }
 
-    /// Moves its fades and its targets on by the host's `dt`.
+    /// Advances fades, flinches and target tracks by the host's `dt`.
     pub fn tick(&mut self, dt: f32) {
         let interval = self.track.tick(dt);
         for motor in &mut self.motors {
@@ -212,7 +215,7 @@ impl Actuation {
         self.attachments.iter_mut().flatten().for_each(|attachment| attachment.shift_origin(by));
     }
 
-    /// Takes its target along with a body that is `moved` and turned.
+    /// Carries the target along with a body that is teleported by `moved` and `turn`.
     pub fn transport(&mut self, model: &Model, moved: impl Fn(DVec3) -> DVec3, turn: Quat) {
         self.track.transport(moved, turn);
         self.poise.turn(turn);

@@ -5,7 +5,8 @@ use crate::math;
 use crate::save::plain;
 use glam::{Quat, Vec3};
 
-/// The fastest that a target's joint is believed to turn, in rad/s. Faster is a cut between clips.
+/// The fastest plausible spin of a target's joint, in rad/s. Anything faster is a cut between
+/// clips.
 const FASTEST_SPIN: f32 = 40.0;
 /// The time that a part takes to give way to a hit, in seconds.
 const FLINCH_ONSET: f32 = 0.04;
@@ -13,38 +14,39 @@ const FLINCH_ONSET: f32 = 0.04;
 /// One part's muscle. Rotations and spins are in its parent's frame, and the root's in the world's.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Motor {
-    /// As they are now, what they are fading to, and for how many more seconds.
+    /// The current tone, the tone that it is fading to, and the seconds of fade left.
     pub strength: f32,
     pub animated: f32,
     pub wanted: Tone,
     pub fade: f32,
-    /// What is left of a hit, and how far it has given way to that, 0 to 1.
+    /// What is left of a hit, and how far the drawn part has given way to it, 0 to 1.
     pub shock: f32,
     pub flinch: f32,
-    /// The host's latest, the one before, and the spin between them in rad/s.
+    /// The host's latest target rotation, the one before, and the spin between them in rad/s.
     pub target: Quat,
     pub before: Quat,
     pub(super) spin: Vec3,
-    /// For this step: where it is to be at the end, how that turns, and its strength.
+    /// For this step: the target rotation at its end, the target spin, and the effective strength.
     pub aim: Quat,
     pub aim_spin: Vec3,
     pub activation: f32,
-    /// What a figure that acts by itself aimed at in the last step, and what more it asks in this one.
+    /// The balance controller's aim in the last step, and its extra demands in this one.
     pub eased: Quat,
     pub drive: Drive,
 }
 
-/// What a muscle does beside turning toward its aim. Vectors are in world space.
+/// What a motor does in addition to turning toward its aim. Vectors are in world space.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Drive {
-    /// How many times as quick as usual it is, if it is not zero.
+    /// Multiplies the motor's natural frequency. Zero means 1.
     pub pace: f32,
-    /// The inertia that it moves beside its limb's, in kg·m², and the torque that it has at least, in N·m.
+    /// The inertia that the motor moves in addition to its limb's, in kg·m², and a floor on its
+    /// default torque limit, in N·m.
     pub burden: f32,
     pub torque: f32,
-    /// A torque that it adds, in N·m.
+    /// A feed-forward joint torque, in N·m.
     pub effort: Vec3,
-    /// A force from outside at its part's origin, and a torque, in newtons and N·m.
+    /// An external force at the part's origin, in newtons, and an external torque, in N·m.
     pub push: Vec3,
     pub moment: Vec3,
 }
@@ -62,7 +64,7 @@ impl Motor {
         Tone { strength: self.strength, animated: self.animated, ..self.wanted }
     }
 
-    /// Starts to fade to `tone`. Returns whether that is anything new.
+    /// Starts to fade to `tone`. Returns whether it differs from the tone already wanted.
     pub fn set(&mut self, tone: Tone, seconds: f32) -> bool {
         let new = std::mem::replace(&mut self.wanted, tone) != tone;
         self.fade = if new { seconds } else { self.fade.min(seconds) };
@@ -80,7 +82,8 @@ impl Motor {
         self.strength.max(self.animated) > 0.0
     }
 
-    /// `interval` is the time since the target before, if there is a new one.
+    /// Advances the fade and the flinch by `dt`. `interval` is the time since the previous target,
+    /// if there is a new one.
     pub(super) fn tick(&mut self, dt: f32, interval: Option<f32>, recovery: f32) {
         if self.fade > dt {
             let toward =
@@ -100,14 +103,14 @@ impl Motor {
         }
     }
 
-    /// How far it is drawn as its target.
+    /// The blend weight of the target in the drawn pose, 0 to 1.
     pub(super) fn shown(&self) -> f32 {
         math::smoothstep(0.0, 1.0, self.animated) * (1.0 - math::smoothstep(0.0, 0.4, self.flinch))
     }
 }
 
-/// The rotation vector that takes one rotation to another, the short way. It is exact for a small turn, and
-/// at most 4 radians long.
+/// The rotation vector that takes one rotation to another, the short way. It is exact for a small
+/// turn, and at most 4 radians long.
 pub(crate) fn turn_between(from: Quat, to: Quat) -> Vec3 {
     let turn = math::compose(to, from.conjugate());
     turn.xyz() * (if turn.w < 0.0 { -4.0 } else { 4.0 } / (1.0 + turn.w.abs()))

@@ -1,26 +1,27 @@
-//! What a figure that acts by itself remembers from step to step.
+//! The balance controller's state, kept from step to step.
 //!
-//! Lengths are in standing heights. Times are in beats, √(standing height / gravity), but for those said to be seconds.
+//! Lengths are in standing heights. Times are in beats, √(standing height / gravity), unless
+//! stated.
 
 use super::{Reactions, Stance};
 use crate::math;
 use crate::save::plain;
 use glam::{Quat, Vec3};
 
-/// A blow that would change its speed by this much, in m/s, knocks down one that is rising.
+/// A blow that would change a rising figure's speed by this much, in m/s, knocks it down.
 const KNOCKDOWN: f32 = 0.35;
-/// The speed of a blow that makes a full wound, in m/s.
+/// The change of speed, in m/s, at which a blow makes a full wound.
 const FULL_WOUND: f32 = 0.15;
 
-/// A step that a team of legs takes.
+/// A footstep, taken by a team of legs together.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stride {
     pub team: usize,
-    /// Since its feet left the ground. With none, it is still taking its weight off them.
+    /// Time since the feet left the ground. `None` while the weight is being shifted off them.
     pub since: Option<f32>,
-    /// Whether it only tidies a stance that is safe.
+    /// Whether the stride only tidies a safe stance, and is not catching a fall.
     pub is_calm: bool,
-    /// For how long it has been taking its weight off them.
+    /// Time spent shifting the weight off the feet.
     pub waited: f32,
 }
 
@@ -31,7 +32,7 @@ pub(crate) struct Wound {
     pub part: usize,
     /// In that part's frame.
     pub place: Vec3,
-    /// In seconds, and from 0 to 1.
+    /// The age is in seconds, and the size from 0 to 1.
     pub age: f32,
     pub size: f32,
 }
@@ -42,30 +43,31 @@ plain!(Wound { part, place in ..=1e6, age in 0.0..=f32::MAX, size in 0.0..=1.0 }
 pub(crate) struct Poise {
     pub reactions: Reactions,
     pub stance: Stance,
-    /// How far it has come in getting up, and the seconds spent in that stage or else in its stance.
+    /// The stage of getting up, and the seconds spent in that stage or else in the stance.
     pub stage: usize,
     pub since: f32,
-    /// How many more times it tries to get up, and whether its left side leads.
+    /// The tries left at getting up, and whether the left side leads.
     pub tries: u8,
     pub leads_left: bool,
-    /// Whether it is to fall at the next step.
+    /// Whether the figure is to fall at the next step.
     pub is_felled: bool,
-    /// The way that it means to face, in world space. With none, its muscles have yet to take up its pose.
+    /// The intended facing direction, in world space. `None` until the motors have taken up the
+    /// figure's pose.
     pub heading: Option<Vec3>,
-    /// Of what it stands on, in m/s and m/s².
+    /// The carrier's velocity and filtered acceleration, in m/s and m/s².
     pub deck_velocity: Option<Vec3>,
     pub deck_acceleration: Vec3,
     pub stride: Option<Stride>,
-    /// The team that stepped last, and the steps since it was steady.
+    /// The team that stepped last, and the strides since the figure was steady.
     pub last_team: usize,
     pub steps: u32,
-    /// For how long it has been steady, and touched nothing.
+    /// How long the figure has been steady, and how long airborne.
     pub steady_for: f32,
     pub aloft_for: f32,
-    /// How much danger it feels, 0 to 1.
+    /// The smoothed danger of falling, 0 to 1.
     pub alarm: f32,
     pub wound: Option<Wound>,
-    /// In newtons, in world space.
+    /// The helping force, in newtons and world space.
     pub help: Vec3,
 }
 
@@ -80,19 +82,19 @@ impl Poise {
         (self.is_felled, self.steady_for, self.help) = (false, 0.0, Vec3::ZERO);
     }
 
-    /// Whether it is on its feet, or getting there.
+    /// Whether the figure is on its feet or getting up.
     pub fn is_up(&self) -> bool {
         matches!(self.stance, Stance::Standing | Stance::Staggering | Stance::Rising)
     }
 
-    /// How strongly it writhes, 0 to 1.
+    /// How strongly the figure writhes, 0 to 1.
     pub fn writhing(&self) -> f32 {
         let strength = self.reactions.writhe * f32::from(self.stance == Stance::Down);
         strength.sqrt()
             * (1.0 - math::smoothstep(0.3, 1.0, self.since / (6.0 * strength).max(0.01)))
     }
 
-    /// Whether it has anything left to do.
+    /// Whether the figure has anything left to do.
     pub fn is_busy(&self) -> bool {
         self.stance != Stance::Down
             || self.writhing() > 0.0
@@ -109,17 +111,18 @@ impl Poise {
         }
     }
 
-    /// Starts to get up, after which it balances.
+    /// Starts to get up, and turns balance on.
     pub fn start_rising(&mut self) {
         self.enter(Stance::Rising);
         (self.reactions.balance, self.heading, self.wound, self.steps, self.alarm) =
             (true, None, None, 0, 0.0);
     }
 
-    /// How often it tries to get up before it stays down.
+    /// How many times a figure tries to get up before it stays down.
     pub const TRIES: u8 = 4;
 
-    /// Takes a blow at a `place` on a `part`, which would change its whole `speed` by this much, in m/s.
+    /// Records a blow at a `place` on a `part`, which would change the whole figure's velocity by
+    /// `speed`, in m/s.
     pub fn take_hit(&mut self, part: usize, place: Vec3, speed: f32) {
         if self.reactions == Reactions::default() || speed == 0.0 {
             return;
@@ -134,7 +137,7 @@ impl Poise {
         }
     }
 
-    /// Goes along with a body that is turned.
+    /// Turns the heading with a body that is teleported, and forgets the carrier's velocity.
     pub fn turn(&mut self, turn: Quat) {
         self.heading = self.heading.map(|heading| math::rotate(turn, heading));
         self.deck_velocity = None;

@@ -1,39 +1,41 @@
-//! What a game wants a character to do by itself, and what it is told of that.
+//! What a game wants a character to do by itself, and the status that the game reads back.
 
 use crate::error::{Result, ensure};
 use crate::save::plain;
 use glam::Vec3;
 
-/// What a ragdoll does by its own muscles, with no animation. Each reaction has an intensity from 0, which is off,
-/// to 1. The default does nothing.
+/// What a ragdoll does by its own muscles, with no animation. Each reaction has an intensity from
+/// 0, which is off, to 1. The default does nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Reactions {
-    /// Whether it stays on its feet if it can, stepping to catch itself, and braces if it cannot.
+    /// Whether the ragdoll stays on its feet if it can, stepping to catch itself, and braces if it
+    /// cannot.
     pub balance: bool,
-    /// A hand goes to where it was hit.
+    /// A hand goes to where the ragdoll was hit.
     pub clutch: f32,
     /// A leg that was hit gives way.
     pub buckle: f32,
-    /// It waves its limbs and turns to face the ground in a high fall.
+    /// The ragdoll waves its limbs and turns to face the ground in a high fall.
     pub flail: f32,
-    /// It puts out its hands to a wall that it stumbles toward.
+    /// The ragdoll puts out its hands to a wall that it stumbles toward.
     pub catch_wall: f32,
-    /// It writhes once it is down, for up to six seconds, and fades.
+    /// The ragdoll writhes once it is down, ever more weakly, for up to six seconds.
     pub writhe: f32,
-    /// The share that it may use of the [helping force](Footing::help). At 0 nothing outside acts on it.
+    /// The share of the [helping force](Footing::help) that the ragdoll may use. At 0 there is
+    /// none.
     pub help: f32,
-    /// For how long it stays down before it gets up, in seconds. With `None` it waits for
+    /// How long the ragdoll stays down before it gets up, in seconds. With `None` it waits for
     /// [`RagdollSet::rise`](crate::RagdollSet::rise).
     pub rise_after: Option<f32>,
-    /// Varies how it moves. With 0, each ragdoll of a set has a seed of its own.
+    /// Varies how the ragdoll moves. With 0, each ragdoll of a set has a different seed.
     pub seed: u32,
 }
 
 plain!(Reactions { balance, clutch, buckle, flail, catch_wall, writhe, help, rise_after, seed });
 
 impl Reactions {
-    /// All of them. It gets up after two seconds on the ground.
+    /// Every reaction. The ragdoll gets up after two seconds on the ground.
     pub const ALIVE: Self = Self {
         balance: true,
         clutch: 1.0,
@@ -63,20 +65,20 @@ impl Reactions {
     }
 }
 
-/// What a ragdoll is doing about its feet.
+/// Whether a ragdoll is on its feet, and how securely.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Stance {
-    /// It makes no effort to stand: it has no reactions, or lies where it fell.
+    /// Making no effort to stand: the ragdoll has no reactions, or lies where it fell.
     #[default]
     Down,
-    /// It is steady on its feet.
+    /// Steady on its feet.
     Standing,
-    /// It is on its feet, and has yet to recover from a blow or a stumble.
+    /// On its feet, but yet to recover from a blow or a stumble.
     Staggering,
-    /// It has lost its balance, and braces.
+    /// Off balance, and bracing.
     Falling,
-    /// It is getting up.
+    /// Getting up.
     Rising,
 }
 
@@ -90,15 +92,16 @@ plain!(
     }
 );
 
-/// How a ragdoll keeps its feet.
+/// The state of a ragdoll's balance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Footing {
-    /// What it is doing.
+    /// What the ragdoll is doing.
     pub stance: Stance,
-    /// The steps that it has taken to catch itself since it was last steady.
+    /// The footsteps that the ragdoll has taken to catch itself since it was last steady.
     pub steps: u32,
-    /// The outside force that helped it in the last step, in newtons. That is at most 5% of its weight on its feet
-    /// and 25% as it rises, and never more than the friction that its limbs have to spare on the ground.
+    /// The external force that helped the ragdoll in the last step, in newtons. It is at most 5% of
+    /// the body's weight when standing and 25% when rising, and never more than the friction that
+    /// the limbs have to spare on the ground.
     pub help: Vec3,
 }

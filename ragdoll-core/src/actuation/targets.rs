@@ -11,10 +11,10 @@ use glam::{DVec3, Quat, Vec3};
 /// A hit that would change the whole body's speed by this much, in m/s, gives a full flinch.
 const FULL_FLINCH: f32 = 0.08;
 
-/// The share of its strength that a part loses in a full flinch.
+/// The fraction of its strength that a part loses in a full flinch.
 const FLINCH_LOSS: f32 = 0.91;
 
-/// How much of a flinch the parts get that only hang from the one that was hit, and must not drop.
+/// The greatest flinch of the descendants of the part that was hit, which must not drop.
 const SYMPATHY: f32 = 0.55;
 
 /// The natural frequency of a limb at full strength, in rad/s, and its damping ratio.
@@ -24,7 +24,7 @@ const DAMPING: f32 = 0.8;
 const ANIMATED_ROOT: f32 = 500.0;
 
 impl Actuation {
-    /// What the solver's motor on a `part` is to do in this step.
+    /// The solver's motor target for a `part` in this step.
     pub fn motor_target(&self, model: &Model, part: usize) -> MotorTarget<f32> {
         let (motor, pendulum) = (&self.motors[part], model.pendulums[part]);
         let torque = if part == model.topology.root {
@@ -52,21 +52,21 @@ impl Actuation {
         }
     }
 
-    /// Where the solver is to lead the root of a figure with this `origin`.
+    /// The solver's target for the root, relative to the figure's `origin`.
     pub fn root_target(&self, model: &Model, origin: DVec3) -> RootTarget<f32> {
         let (position, velocity) =
             ((self.goal - origin).as_vec3().into(), self.track.velocity().into());
         RootTarget { position, velocity, force: self.root_force(model) }
     }
 
-    /// In newtons.
+    /// The greatest force of the root's motor, in newtons.
     fn root_force(&self, model: &Model) -> f32 {
         let root = &self.motors[model.topology.root];
         (root.strength * self.muscles.root_force)
             .max(root.animated * root.animated * ANIMATED_ROOT * model.mass)
     }
 
-    /// Makes the pose of `parts` about `origin` its target.
+    /// Sets the target to the pose of `parts` about `origin`.
     pub fn aim_at(&mut self, model: &Model, origin: DVec3, parts: &[Frame]) {
         let root = model.topology.root;
         self.track.set(origin + parts[root].position.as_dvec3());
@@ -78,13 +78,14 @@ impl Actuation {
         }
     }
 
-    /// Whether its target has changed for a part that keeps to it.
+    /// Whether the target rotation of any part that has tone has changed.
     pub fn has_new_target(&self) -> bool {
         let moved = |motor: &Motor| turn_between(motor.before, motor.target).length() > 1e-5;
         self.motors.iter().any(|motor| motor.is_toned() && moved(motor))
     }
 
-    /// Works out what each muscle does in a step that ends `end` seconds from the host's time.
+    /// Sets each motor's aim and activation for a step that ends `end` seconds from the host's
+    /// time.
     pub fn aim(&mut self, end: f32) {
         let lead = self.track.lead(end);
         (self.goal, self.animated) = (self.track.after(end), 0);
@@ -99,15 +100,15 @@ impl Actuation {
         }
     }
 
-    /// Flinches from a hit on `part` that would change the whole body's `speed` by this much, in
-    /// m/s. Returns whether it should go down.
+    /// Flinches from a hit on `part` that would change the whole body's velocity by `speed`, in
+    /// m/s. Returns whether to report a knockdown.
     pub fn take_hit(&mut self, rig: &ScaledRig, part: usize, speed: f32) -> bool {
         if !self.motors.iter().any(Motor::is_toned) {
             return false;
         }
         let model = rig.model();
         let root = model.topology.root;
-        // What hangs from the part, and what it hangs from. Legs that were not hit stay planted.
+        // The part's descendants and ancestors flinch. Legs that were not hit stay planted.
         let below = rig.branch(part).to_bits()
             & if model.anatomy.leg_parts >> part & 1 == 0 { !model.anatomy.leg_parts } else { !0 };
         let above = std::iter::successors(Some(part), |&own| rig.parent(own));
@@ -132,13 +133,14 @@ impl Actuation {
         self.motors.iter().any(|motor| motor.animated > 0.0)
     }
 
-    /// Where the root is drawn, if it was `solved` here.
+    /// The root's drawn position, given its `solved` one.
     pub fn shown_root(&self, model: &Model, solved: DVec3) -> DVec3 {
         let left = 1.0 - self.motors[model.topology.root].shown();
         if left == 1.0 { solved } else { self.track.position.lerp(solved, left.into()) }
     }
 
-    /// Turns the solved `parts` toward the target, as far as each is animated, and joins them at `root`.
+    /// Turns the solved `parts` toward the target, as far as each is animated, and joins them at
+    /// `root`.
     pub fn show(&self, model: &Model, root: Vec3, parts: &mut [Frame]) {
         let shown = |part: usize, solved: Quat| {
             math::blend(solved, self.motors[part].target, self.motors[part].shown())

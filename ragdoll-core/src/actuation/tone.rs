@@ -8,14 +8,15 @@ use crate::save::plain;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Tone {
-    /// Of the muscle in the joint to its parent, from 0, which is limp, to 1. For the root it is the share
-    /// of [`Muscles::root_force`].
+    /// The strength of the muscle in the joint to the part's parent, from 0, which is limp, to 1.
+    /// For the root it is the share of [`Muscles::root_force`].
     pub strength: f32,
-    /// How far the part is drawn as the target has it, whatever the physics, 0 to 1. At 1 its joint
-    /// is exactly the target's until it flinches, and it passes through scenery. Its muscle is at
-    /// least this strong.
+    /// How far the drawn part is blended to the target pose, whatever the physics, 0 to 1. At 1 the
+    /// joint is exactly the target's until it flinches, and the part passes through scenery. The
+    /// muscle is at least this strong.
     pub animated: f32,
-    /// The muscle's greatest torque at full strength, in N·m. `None` scales it from the limb's weight.
+    /// The muscle's greatest torque at full strength, in N·m. `None` scales it from the limb's
+    /// weight.
     pub max_torque: Option<f32>,
 }
 
@@ -49,16 +50,18 @@ impl Tone {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Muscles {
-    /// Whether it protects itself as it falls: it puts its hands toward the coming impact, keeps its head
-    /// away, and goes slack once it is down. False by default.
+    /// Whether the ragdoll protects itself as it falls: it puts its hands toward the coming impact,
+    /// keeps its head away, and goes slack once it is down. False by default.
     pub brace: bool,
-    /// The most force with which the root follows the target's, in newtons; its torque is that at half the
-    /// body's standing height. Zero by default, which leaves the muscles wholly internal.
+    /// The greatest force with which the root follows the target's, in newtons. The greatest torque
+    /// is this force times half the body's standing height. Zero by default, which leaves the
+    /// muscles wholly internal.
     pub root_force: f32,
     /// The time that a flinch takes to pass, in seconds; 0.6 by default.
     pub recovery: f32,
-    /// Hits in quick succession whose impulses, over the body's mass, add up to this speed in m/s are
-    /// reported as [`EventKind::KnockedDown`](crate::EventKind::KnockedDown); 1.5 by default.
+    /// Hits in quick succession whose impulses, divided by the body's mass, add up to this speed in
+    /// m/s are reported as [`EventKind::KnockedDown`](crate::EventKind::KnockedDown); 1.5 by
+    /// default.
     pub knockdown_speed: f32,
 }
 

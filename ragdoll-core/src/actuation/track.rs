@@ -5,19 +5,21 @@ use crate::math;
 use crate::save::plain;
 use glam::{DVec3, Quat, Vec3};
 
-/// A host that moves it less often than this, in seconds, and not on every frame, is placing it.
+/// If a point is set less often than this, in seconds, and not on every frame, it is not
+/// extrapolated.
 const LONGEST_INTERVAL: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Track {
-    /// The latest that the host gave, and the one before.
+    /// The latest position that the host gave, and the one before.
     pub position: DVec3,
     before: DVec3,
     /// In m/s.
     velocity: Vec3,
-    /// Whether no time has passed since it was given.
+    /// Whether no time has passed since `position` was set.
     fresh: bool,
-    /// The time since then, and for how long it goes on by itself, in seconds.
+    /// The time since the tick that took up `position`, and how long it may be extrapolated, in
+    /// seconds.
     since: f32,
     interval: f32,
 }
@@ -29,12 +31,13 @@ impl Track {
         Self { position, before: position, ..Self::default() }
     }
 
-    /// Says where it will be once the host's time has next moved on.
+    /// Sets the position that the point will have after the host's next tick.
     pub fn set(&mut self, position: DVec3) {
         (self.position, self.fresh) = (position, true);
     }
 
-    /// Moves on by the host's `dt`. If it has been set, returns the time since it was set before.
+    /// Advances by the host's `dt`. If the point has been set since the last tick, returns the time
+    /// since it was set before.
     pub fn tick(&mut self, dt: f32) -> Option<f32> {
         self.since = (self.since + dt).min(1e3);
         if !std::mem::take(&mut self.fresh) {
@@ -49,8 +52,8 @@ impl Track {
         Some(interval)
     }
 
-    /// For how long it will have been moving on by itself, `time` from the host's. `None` if the host
-    /// has stopped moving it.
+    /// How far to extrapolate, in seconds, to reach `time` from the host's time. `None` if the host
+    /// has stopped moving the point.
     pub fn lead(&self, time: f32) -> Option<f32> {
         (self.since < 0.99 * self.interval).then_some(self.since + time)
     }
@@ -60,7 +63,7 @@ impl Track {
         self.lead(0.0).map_or(Vec3::ZERO, |_| self.velocity)
     }
 
-    /// Where it is `time` seconds from the host's time.
+    /// The extrapolated position, `time` seconds from the host's time.
     pub fn after(&self, time: f32) -> DVec3 {
         self.position + (self.velocity * self.lead(time).unwrap_or(0.0)).as_dvec3()
     }

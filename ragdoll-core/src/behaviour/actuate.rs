@@ -9,15 +9,15 @@ use crate::figure::Figure;
 use crate::math;
 use glam::Quat;
 
-/// Gets a figure's motors and attachments ready for a step of `time`. Returns what it has to report.
+/// Prepares a figure's motors and attachments for a step of `time`. Returns any balance event.
 pub(crate) fn actuate(
     figure: &mut Figure,
     time: f32,
     environment: &Environment<'_>,
 ) -> Option<Event> {
     let mut event = None;
-    let mut living = std::mem::take(&mut figure.actuation);
-    if let Some(actuation) = living.get_mut() {
+    let mut taken = std::mem::take(&mut figure.actuation);
+    if let Some(actuation) = taken.get_mut() {
         let was = actuation.animated;
         actuation.aim(environment.end as f32);
         actuation.sag(&figure.rig, environment.gravity.normalize_or_zero(), time);
@@ -26,19 +26,20 @@ pub(crate) fn actuate(
         actuation.toned = actuation.motors.iter().any(|motor| motor.activation > 0.0);
         // A part that was animated has been passing through scenery.
         figure.recovery.tangled |= was & !actuation.animated != 0;
-        keep_up(actuation, figure, time);
+        teleport_to_target(actuation, figure, time);
         actuation
             .attachments
             .iter_mut()
             .flatten()
             .for_each(|attachment| attachment.aim(time, environment.scenery, environment.end));
     }
-    figure.actuation = living;
+    figure.actuation = taken;
     event
 }
 
-/// Takes a figure whose root is animated along with a target that has jumped, before a step of `time`.
-fn keep_up(actuation: &Actuation, figure: &mut Figure, time: f32) {
+/// Teleports a figure whose root is animated to its target, if the target is too far away or turned
+/// too far to reach in a step of `time`.
+fn teleport_to_target(actuation: &Actuation, figure: &mut Figure, time: f32) {
     let (root, velocity) = (figure.model().topology.root, actuation.track.velocity());
     if actuation.animated >> root & 1 == 0 || figure.controls.pinned.is_some() {
         return;

@@ -1,6 +1,6 @@
 //! A conscious body protects itself as it falls, with no animation.
 //!
-//! It only chooses aims and strengths for the muscles, so it is as internal as they are.
+//! Bracing only sets motor targets and strengths, so its torques are all internal.
 
 use crate::actuation::{Actuation, Reactions};
 use crate::desc::JointKind;
@@ -12,16 +12,16 @@ use crate::scenery::Cast;
 use crate::solver::Body;
 use glam::{Quat, Vec3};
 
-/// How far ahead it sees a wall coming, in seconds.
+/// How far ahead a figure looks for a wall, in seconds.
 const FORESIGHT: f32 = 0.4;
 
 /// Directions in world space.
 struct Danger {
-    /// Toward the surface that it will meet.
+    /// Toward the surface that the figure will hit.
     impact: Vec3,
-    /// Where its hands should go.
+    /// The direction in which the hands should reach.
     reach: Vec3,
-    /// How far its shoulders are under its hips, from 0 to 1.
+    /// How far the shoulders are below the hips, from 0 to 1.
     inverted: f32,
 }
 
@@ -44,7 +44,7 @@ impl Danger {
                 environment.scenery.cast(&Cast { groups: figure.options.stopped_by, ..ray })?;
             (hit.normal.dot(down) > -0.5).then_some(-hit.normal)
         });
-        // While it is upright the ground is still to come round, and it reaches the way that it is going.
+        // An upright figure has yet to topple, so it expects the ground in its direction of travel.
         let upright = (-spine.dot(down)).max(0.0);
         let toward = |ahead: f32| wall.unwrap_or((down + heading * ahead).normalize_or(down));
         Self {
@@ -55,14 +55,15 @@ impl Danger {
     }
 }
 
-/// `turn`, or only its share about the hinge of a part that is at `rotation`.
+/// `rotation` turned by the rotation vector `turn`; for a hinge, by only the component about its
+/// axis.
 fn allowed(joint: &Connection, rotation: Quat, turn: Vec3) -> Quat {
     let axis = math::rotate(rotation, Vec3::X);
     let turn = if joint.hinge { axis * turn.dot(axis) } else { turn };
     math::compose(math::from_scaled_axis(turn), rotation)
 }
 
-/// A joint's aim, in its parent's frame, and its strength. Angles are in radians.
+/// A joint's bracing target, in its parent's frame, and its strength. Angles are in radians.
 fn guard(figure: &Figure, joint: &Connection, danger: &Danger) -> (Quat, f32) {
     let (rig, model) = (&figure.rig, figure.model());
     let neutral = Quat::from(model.layout.parts.get(&model.constants, joint.child).neutral);
@@ -72,7 +73,7 @@ fn guard(figure: &Figure, joint: &Connection, danger: &Danger) -> (Quat, f32) {
     let parts = &rig.desc().parts;
     let at_rest = |way: Vec3| math::rotate(parts[joint.parent].rotation.conjugate(), way);
     let backward = (-impact.dot(at_rest(Vec3::Z))).max(0.0);
-    // A share of the way from straight to the middle of a hinge's range.
+    // A hinge's rotation, a `share` of the way from straight to the middle of its range.
     let folded = |share: f32| {
         let kind = rig.0.tree.joint_of[joint.child].map(|own| rig.desc().joints[own].kind);
         let bend = if let Some(JointKind::Hinge { bend }) = kind { bend.middle() } else { 0.0 };
@@ -80,8 +81,8 @@ fn guard(figure: &Figure, joint: &Connection, danger: &Danger) -> (Quat, f32) {
     };
     let is_upper_arm = |part: usize| model.anatomy.upper_arms.contains(part);
     if model.anatomy.leg_parts >> joint.child & 1 == 1 {
-        // One who goes over backward sits down, which takes the height out of the fall.
-        // One who goes over its head tucks, and rolls.
+        // A figure that falls backward sits down, which takes the height out of the fall. One that
+        // falls head first tucks, and rolls.
         let sit = 0.15 + (0.8 * backward).max(1.3 * danger.inverted);
         let aim = if joint.hinge {
             folded(sit)
@@ -105,7 +106,7 @@ fn guard(figure: &Figure, joint: &Connection, danger: &Danger) -> (Quat, f32) {
     }
 }
 
-/// Lets the reflexes have their share of the muscles, for a step of `time`.
+/// Updates the bracing reflex for a step of `time`, and blends its pose into the motors' targets.
 pub(super) fn brace(
     actuation: &mut Actuation,
     figure: &Figure,
@@ -128,7 +129,7 @@ pub(super) fn brace(
     let touching = figure.touching();
     let supported = touching != 0 || figure.support.piled || figure.controls.pinned.is_some();
     let landed = supported.then_some(touching & !model.anatomy.leg_parts != 0);
-    actuation.reflex.watch(velocity.length() / model.scale.sqrt(), landed, free, time);
+    actuation.reflex.advance(velocity.length() / model.scale.sqrt(), landed, free, time);
     let level = actuation.reflex.level;
     if level == 0.0 {
         return;

@@ -1,33 +1,35 @@
 //! Tips over a limp body that stands balanced on its legs.
 //!
-//! Straight legs need no muscle, so it would stand for seconds, and then sink to its knees. So its knees,
-//! or the hips of a biped that has none, are unlocked by a small torque across them, while the legs on one side hold
-//! out for a moment, by damping. It then goes down on the other side. Both are internal, and happen once in a fall.
+//! Straight legs need no muscle, so the body would stand for seconds, and then sink to its knees. A
+//! small torque therefore unlocks the knees, or the hips of a biped that has none, while damping
+//! briefly props up the legs on one side. The body then falls to the other side. Both torques are
+//! internal, and act once in a fall.
 
 use crate::figure::Figure;
 use crate::math;
 use crate::save::plain;
 use glam::{Quat, Vec3};
 
-/// The cosine of the tilt within which a body stands.
+/// The cosine of the greatest tilt at which a body counts as upright.
 const UPRIGHT: f32 = 0.7;
-/// For how long a leg is unlocked, and the legs on one side hold out, as multiples of the time that it takes to fall
-/// the standing height.
+/// How long the legs are unlocked, and those on one side propped up, as multiples of the time that
+/// a free fall through the standing height takes.
 const UNLOCKING: f32 = 0.8;
 const PROPPING: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Collapse {
-    /// Seconds since it began, if it has.
+    /// Seconds since the collapse began, if it has.
     since: Option<f32>,
-    /// Whether its left side gives way first.
+    /// Whether the left side gives way first.
     to_left: bool,
 }
 
 plain!(Collapse { since, to_left });
 
 impl Collapse {
-    /// Sets a figure's controls for a step of `time`. Returns whether it is still being tipped over.
+    /// Sets a figure's controls for a step of `time`. Returns whether the figure is still being
+    /// tipped over.
     pub fn steer(&mut self, figure: &mut Figure, gravity: Vec3, time: f32) -> bool {
         (figure.controls.unlock, figure.controls.prop) = Default::default();
         let (model, anatomy) = (figure.model(), &figure.model().anatomy);
@@ -52,7 +54,7 @@ impl Collapse {
             if !is_standing || figure.controls.pinned.is_some() {
                 return false;
             }
-            // The side that it leans or moves to already.
+            // Fall to the side toward which the figure already leans or moves.
             let (left, velocity) =
                 (math::rotate(turn, Vec3::X), figure.velocity() - figure.carrier_velocity());
             self.to_left = left.dot(velocity) * fall_time - left.dot(up) * anatomy.standing_height

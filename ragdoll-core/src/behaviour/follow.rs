@@ -1,7 +1,7 @@
 //! Drifts a ragdoll toward the capsule that the server keeps for it.
 //!
-//! The drift moves every point alike and is no part of their velocity, so it can neither stretch the body
-//! nor carry it past its target. Scenery still stops it.
+//! The drift moves every point equally and is not part of their velocity, so it can neither stretch
+//! the body nor carry the body past its target. Scenery still stops the drift.
 
 use crate::collide::ContactPoint;
 use crate::environment::Environment;
@@ -10,38 +10,41 @@ use crate::save::plain;
 use crate::scenery::Cast;
 use glam::{DVec3, Vec3};
 
-/// The share of the distance that it closes per second, when it is flying and when it is still.
+/// The fraction of the distance that the drift closes per second: for a fast figure, and for a
+/// still one.
 const RATES: [f32; 2] = [1.0, 5.0];
-/// In m/s, and in m/s².
+/// The drift's greatest and least speeds in m/s, and its acceleration in m/s².
 pub(crate) const FASTEST: f32 = 4.0;
 const SLOWEST: f32 = 0.1;
 const ACCELERATION: f32 = 12.0;
-/// It stops this near to its target, in metres, and starts again this far from it.
+/// The drift stops this near its target, and a sleeper this far from its target wakes, in metres.
 const ARRIVED: f32 = 0.005;
 pub(crate) const LEFT_BEHIND: f32 = 0.03;
-/// The same for a ragdoll that would not be solved.
+/// As `LEFT_BEHIND`, for a ragdoll that would not be solved.
 pub(crate) const LEFT_BEHIND_UNSEEN: f32 = 0.5;
-/// It is lifted over a kerb up to this high, in metres at the size of a human, at this speed in m/s.
+/// The highest kerb that a figure is lifted over, in metres at human size, and the speed of the
+/// lift in m/s.
 pub(crate) const HIGHEST_STEP: f32 = 0.45;
 const CLIMBING: f32 = 1.2;
-/// A target this far over or under its root, in standing heights, is on another storey: if a floor lies
-/// between, and in any case.
+/// A target this far above or below the root, in standing heights, is on another storey: the first
+/// if scenery lies between them, the second in any case.
 const STOREYS: [f32; 2] = [1.3, 2.5];
-/// It gives up after getting nowhere for this long, in seconds, until the target has moved this far.
+/// A figure gives up after stalling for this long, in seconds, until the target has moved this far,
+/// in metres.
 const PATIENCE: f32 = 0.5;
 pub(crate) const NEW_TARGET: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Follow {
     pub target: Option<DVec3>,
-    /// The target that it gave up on.
+    /// The target that the figure gave up on.
     pub missed: Option<DVec3>,
-    /// Whether it is among the ragdolls whose target has been set since the last step.
+    /// Whether the ragdoll is in the list of those whose target has been set since the last step.
     pub listed: bool,
-    /// The drift's speed, and the speed that it would like, in m/s.
+    /// The drift's speed, and the speed that it accelerates toward, in m/s.
     pace: f32,
     wanted: f32,
-    /// Its own speed along the drift as the step began, in m/s.
+    /// The figure's simulated speed along the drift at the start of the step, in m/s.
     headway: f32,
     stalled_for: f32,
 }
@@ -51,12 +54,12 @@ plain!(Follow {
 });
 
 impl Follow {
-    /// With no target.
+    /// A state with no target.
     pub fn listed(listed: bool) -> Self {
         Self { listed, ..Self::default() }
     }
 
-    /// Whether it has got nowhere for so long that it should give up.
+    /// Whether the figure has stalled for so long that it should give up.
     pub fn is_stalled(&self) -> bool {
         self.stalled_for > PATIENCE
     }
@@ -65,7 +68,8 @@ impl Follow {
         (self.missed, self.stalled_for) = (self.target, 0.0);
     }
 
-    /// The way across `up` from `root` to the target, unless there is none or it has been given up.
+    /// The offset from `root` to the target, perpendicular to `up`. `None` if there is no target,
+    /// or the figure has given up.
     pub fn errand(&self, root: DVec3, up: Vec3) -> Option<Vec3> {
         let way = (self.target.filter(|_| self.missed.is_none())? - root).as_vec3();
         Some(way - up * way.dot(up))
@@ -99,8 +103,8 @@ pub(crate) fn steer(
     follow.headway = (figure.velocity() - figure.carrier_velocity()).dot(errand) / distance;
 }
 
-/// Takes stock of a drift that began with the root at `earlier_root`, `time` ago. Returns whether the
-/// figure should give up.
+/// Measures the progress of a drift that began with the root at `earlier_root`, `time` ago, and
+/// cancels any rebound from a wall. Returns whether the figure should give up.
 pub(crate) fn review(
     figure: &mut Figure,
     follow: &mut Follow,
@@ -108,7 +112,8 @@ pub(crate) fn review(
     time: f32,
 ) -> bool {
     let Some(way) = figure.controls.drift.try_normalize() else { return false };
-    // What a wall takes comes out of the drift, or the body would be left moving away from the wall.
+    // Speed lost to a wall is taken from the drift, or the body would be left moving away from the
+    // wall.
     let headway = (figure.velocity() - figure.carrier_velocity()).dot(way);
     let lost = (follow.headway.min(0.0) - headway).clamp(0.0, follow.pace);
     figure.set_velocities(|_, own| own + way * lost);
@@ -123,7 +128,7 @@ pub(crate) fn review(
     follow.is_stalled()
 }
 
-/// Whether a figure whose `root` is here is too far over or under its `target` ever to get there.
+/// Whether `target` is too far above or below a figure's `root` ever to be reached.
 pub(crate) fn is_on_another_storey(
     figure: &Figure,
     root: DVec3,
@@ -142,8 +147,8 @@ pub(crate) fn is_on_another_storey(
     heights > STOREYS[1] || (heights > STOREYS[0] && environment.scenery.cast(&ray).is_some())
 }
 
-/// Adds a rising contact under each ball that its drift presses against a kerb, as a hand would haul it over.
-/// The figure's contacts are those from the `first` on. Returns whether there is any.
+/// Adds a rising contact under each capsule end that the drift presses against a kerb, to lift it
+/// over. The figure's contacts are `found[first..]`. Returns whether any was added.
 pub(crate) fn climb(
     figure: &Figure,
     found: &mut Vec<ContactPoint>,

@@ -1,4 +1,5 @@
-//! What a body tries to do. Each behaviour sets targets and strengths, which the solver then acts on.
+//! What a body tries to do. Each behaviour sets targets and strengths, which the solver then acts
+//! on.
 
 mod actuate;
 mod brace;

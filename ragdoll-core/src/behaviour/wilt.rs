@@ -1,7 +1,7 @@
 //! A standing body whose tone fades away sags: it bows its head, and sinks on bending knees.
 //!
-//! Weakness alone would not do that. Straight legs need no muscle, so it would stand to the last
-//! and then drop.
+//! Weakness alone would not do this: straight legs need no muscle, so the body would stand to the
+//! last and then drop.
 
 use crate::actuation::Actuation;
 use crate::desc::JointKind;
@@ -9,16 +9,16 @@ use crate::math;
 use crate::rig::ScaledRig;
 use glam::Vec3;
 
-/// The least time that it takes, in seconds. A quicker fade is a knockout.
+/// The shortest time that a full sag takes, in seconds. A quicker fade is a knockout.
 const QUICKEST: f32 = 1.0;
-/// At its deepest, in radians: each hip's bend, which is half a knee's, and the bow of the spine
-/// and the neck.
+/// At full sag, in radians: each hip's bend, which is half a knee's, and the bow of the spine and
+/// the neck.
 const CROUCH: f32 = 1.15;
 const BOW: f32 = 0.6;
 
 impl Actuation {
-    /// Bends its aims for a step of `time`, and lowers its root along `down` to keep its feet on
-    /// the ground.
+    /// Advances the sag by a step of `time`, bends the motors' targets, and lowers the root's
+    /// target along `down` to keep the feet on the ground.
     pub fn sag(&mut self, rig: &ScaledRig, down: Vec3, time: f32) {
         let (model, desc) = (rig.model(), rig.desc());
         let (fade, is_biped) = (
@@ -27,9 +27,9 @@ impl Actuation {
         );
         let is_ending =
             self.motors.iter().all(|it| it.wanted.strength.max(it.wanted.animated) == 0.0);
-        let left = 1.0 - self.wilt;
+        let remaining = 1.0 - self.wilt;
         let change = if is_ending && is_biped && self.follows(model) {
-            (left / fade.max(time)).min(1.0 / QUICKEST)
+            (remaining / fade.max(time)).min(1.0 / QUICKEST)
         } else {
             -1.0 / QUICKEST
         };

@@ -14,17 +14,19 @@ const MASS: f32 = 70.0;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FlatBone {
-    /// Names its part, and its joint. Unique, or empty.
+    /// Names the bone's part and its joint. Unique, or empty.
     pub name: String,
-    /// Index into the bones. Exactly one has none.
+    /// The parent's index among the bones. Exactly one bone has none.
     pub parent: Option<usize>,
-    /// Relative to the character's origin, not to its parent. Its joint can be anywhere on the parent.
+    /// Relative to the character's origin, not to the parent. The joint can be anywhere on the
+    /// parent.
     pub rest: FlatPose,
-    /// From its joint to its tip, in pixels. With zero it is a disc about its joint.
+    /// From the joint to the tip, in pixels. With zero, the bone is a disc about its joint.
     pub length: f32,
-    /// Its full width, in pixels.
+    /// The bone's full width, in pixels.
     pub thickness: f32,
-    /// How far it can turn against its parent, in radians from the rest pose. With `None` it turns freely.
+    /// How far the bone can turn relative to its parent, in radians from the rest pose. With `None`
+    /// it turns freely.
     pub limits: Option<AngleRange>,
 }
 
@@ -45,7 +47,7 @@ impl FlatBone {
         Self { limits: Some(limits), ..self }
     }
 
-    /// Its part, whose mass is for now its area.
+    /// The bone's part, with its area standing in for its mass until the total is set.
     fn part(&self, index: usize, space: FlatSpace) -> Result<PartDesc> {
         let Self { rest: FlatPose { position, angle }, length, thickness, .. } = *self;
         let name = if self.name.is_empty() { format!("#{index}") } else { self.name.clone() };
@@ -66,8 +68,8 @@ impl FlatBone {
             "bone `{name}`: `thickness` is {thickness}; half of it must come to {MIN_SHAPE_SIZE} to \
              {MAX_RIG_SIZE} m"
         );
-        // A slender bone is rounded about its joint, so that a limb has no gap there; a stout one, such
-        // as a head, lies between its joint and its tip.
+        // A slender bone is rounded about its joint, so that a limb has no gap there; a stout one,
+        // such as a head, lies between its joint and its tip.
         let middle = 0.5 * long;
         let (from, to) = ((2.0 * radius - middle).clamp(0.0, middle), (long - radius).max(middle));
         let shape = Shape::Capsule { from: Vec3::Y * from, to: Vec3::Y * to, radius };
@@ -93,8 +95,8 @@ impl FlatBone {
 }
 
 impl RagdollDesc {
-    /// A flat figure with one part for each of `bones`, in their order, and 70 kg shared out by area.
-    /// Its parts pass through each other, as the near and far limbs of a drawing must.
+    /// A flat figure with one part for each of `bones`, in their order, and 70 kg shared out by
+    /// area. Its parts pass through each other, as the near and far limbs of a drawing must.
     pub fn from_flat_bones(bones: &[FlatBone], space: FlatSpace) -> Result<Self> {
         let count = bones.len();
         ensure!(count > 0, "there are no bones");

@@ -13,18 +13,18 @@ use glam::{DVec2, Vec2};
 /// Where a 2D bone is, in a [`FlatSpace`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FlatPose {
-    /// Of its joint, in pixels.
+    /// The position of the bone's joint, in pixels.
     pub position: DVec2,
-    /// The way that it points, in radians from +X toward +Y.
+    /// The bone's direction, in radians from +X toward +Y.
     pub angle: f32,
 }
 
 /// How a 2D bone moves, in a [`FlatSpace`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FlatVelocity {
-    /// Of its joint, in pixels per second.
+    /// The velocity of the bone's joint, in pixels per second.
     pub velocity: Vec2,
-    /// How fast its angle grows, in rad/s.
+    /// How fast the bone's angle grows, in rad/s.
     pub spin: f32,
 }
 
@@ -61,7 +61,7 @@ impl<'a> FlatSeed<'a> {
     }
 
     /// Says that the character is flipped to face the other way, so that its joints bend the other
-    /// way too. An angle is still the way from a bone's joint to its tip.
+    /// way too. An angle is still the direction from a bone's joint to its tip.
     pub fn mirrored(self, mirrored: bool) -> Self {
         Self { mirrored, ..self }
     }

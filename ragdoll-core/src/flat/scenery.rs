@@ -9,22 +9,22 @@ use crate::scenery::{Cast, Hit, Nearby, Piece, Scenery, Surface};
 use crate::space::Space;
 use glam::{DVec2, Vec3};
 
-/// How far beyond a ragdoll's box a segment is handed over, in metres.
+/// How far beyond a ragdoll's box segments are gathered, in metres.
 const MARGIN: f64 = 1.0;
-/// How far past its ends a segment stops a ray, so that none slips between two, in metres.
+/// How far past its ends a segment stops a ray, so that no ray slips between two, in metres.
 const SEAM: f64 = 1e-6;
 
-/// Still lines that stop bodies from both sides. Each is a wall that runs along Z without end.
+/// Static lines that stop bodies from both sides. Each is a wall that runs along Z without end.
 #[derive(Clone, Debug, Default)]
 pub struct FlatScenery {
     segments: Vec<Segment>,
-    /// A hash of everything in it, so that two levels are never taken for one.
+    /// A hash of all the lines, so that two levels are never mistaken for each other.
     revision: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Segment {
-    /// In metres, and never the same.
+    /// Two distinct points, in metres.
     ends: [DVec2; 2],
     surface: Surface,
 }
@@ -72,7 +72,7 @@ impl FlatScenery {
 }
 
 impl Segment {
-    /// When a disc that moves along `way` in each unit of time meets it, and the normal there.
+    /// The time of impact and the normal of a disc that moves from `origin` at the velocity `way`.
     fn meet(&self, origin: DVec2, way: DVec2, radius: f64) -> Option<(f64, DVec2)> {
         let [a, b] = self.ends.map(|end| end - origin);
         let along = (b - a).normalize();
@@ -94,8 +94,8 @@ impl Segment {
         [a, b].into_iter().filter_map(meet_end).min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// The ends of what lies within `half` of `centre`, relative to that. An end inside is left exact,
-    /// so that neighbours still share it.
+    /// The segment clipped to the box `centre` ± `half`, relative to `centre`. An end inside the
+    /// box is left exact, so that neighbours still share it.
     fn clipped(&self, centre: DVec2, half: DVec2) -> Option<[DVec2; 2]> {
         let mut ends = self.ends.map(|end| end - centre);
         for (axis, side) in [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)] {

@@ -59,8 +59,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A whole number of up to 255 bytes, whose digits each have a radix of their own. So an angle can have
-/// any number of levels, and not only a power of two.
+/// A mixed-radix integer of up to 255 bytes, which lets an angle have any number of levels, and not
+/// only a power of two.
 pub(super) struct Digits {
     words: [u32; 64],
     bytes: usize,

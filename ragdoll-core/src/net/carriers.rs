@@ -1,4 +1,5 @@
-//! How both ends name what carries a body: by a short key, made from its surface's user id.
+//! How server and client identify a body's carrier: by a short key, made from its surface's user
+//! id.
 
 use super::update::KEY_BITS;
 use crate::handle::ObjectId;
@@ -6,17 +7,17 @@ use crate::save::{plain, saved};
 use crate::scenery::{Checked, Motion};
 use glam::DVec3;
 
-/// A carrier that has gone is taken to go on as it was for this long, in seconds, while the news that
-/// its riders have left it arrives.
+/// A carrier that has gone is extrapolated for this long, in seconds, while the updates that take
+/// its riders off it arrive.
 const GRACE: f64 = 0.5;
 
-/// A user id that fits is its own key. Zero names nothing.
+/// Hashes a user id to a key. An id that fits in a key is unchanged. Zero means no carrier.
 fn key(user_id: u64) -> u32 {
     let folded = (user_id >> KEY_BITS).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - KEY_BITS);
     (user_id ^ folded) as u32 & ((1 << KEY_BITS) - 1)
 }
 
-/// The one object with this key.
+/// The object with this key, if there is exactly one.
 fn find(wanted: u32, scenery: &Checked<'_>) -> Option<ObjectId> {
     let (mut found, mut shared) = (None, false);
     scenery.scenery.objects(&mut |object, user_id| {
@@ -27,7 +28,7 @@ fn find(wanted: u32, scenery: &Checked<'_>) -> Option<ObjectId> {
     found.filter(|_| !shared)
 }
 
-/// An object's key, or zero if it has none of its own.
+/// An object's key, or zero if it has no unique key.
 pub(crate) fn key_of(wanted: ObjectId, scenery: &Checked<'_>) -> u32 {
     let mut own = 0;
     scenery.scenery.objects(&mut |object, user_id| {
@@ -48,9 +49,9 @@ pub(crate) struct Carriers {
 struct Known {
     key: u32,
     object: ObjectId,
-    /// How it moved when it was last there, and the render time then.
+    /// The object's motion when it was last found, and the render time then.
     seen: Option<(Motion, f64)>,
-    /// Whether it has been looked for in this frame.
+    /// Whether the object has been looked up in this frame.
     asked: bool,
 }
 
@@ -63,12 +64,13 @@ impl Carriers {
         self.known.reserve((2 * replicas).clamp(8, 1024).saturating_sub(self.known.len()));
     }
 
-    /// Begins a frame, and forgets those that the last did not need.
+    /// Begins a render frame, and forgets the carriers that the last one did not use.
     pub fn open(&mut self) {
         self.known.retain_mut(|known| std::mem::take(&mut known.asked));
     }
 
-    /// The frame with this key at the render `time`. That of zero is the world's, less `shift`.
+    /// The motion of the carrier with this key at the render `time`. Key zero gives the world's
+    /// frame before the origin's `shift`.
     pub fn frame(
         &mut self,
         key: u32,

@@ -12,19 +12,20 @@ use glam::{DVec3, Quat, Vec3};
 
 /// The most updates that are kept.
 const CAPACITY: usize = 32;
-/// A body at rest set off between these many seconds before its next update, going by its speed then.
+/// The range of times, in seconds, by which a resting body is taken to start moving before its next
+/// update. Its speed at that update chooses within the range.
 const SETTING_OFF: [f64; 2] = [0.02, 0.1];
-/// With no later update, the root goes on for this long, in seconds, slowing to a stop.
+/// With no later update, the root is extrapolated for this long, in seconds, slowing to a stop.
 const COASTING: f64 = 0.4;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
     pub update: Update,
-    /// Which row of the turns is its own.
+    /// The sample's row in [`History::turns`].
     pub row: usize,
-    /// The part of the whole figure that is its root.
+    /// The index, in the whole figure, of the sample's root part.
     pub root: usize,
-    /// Whether it came after the last frame was drawn.
+    /// Whether the sample arrived after the last frame was drawn.
     pub fresh: bool,
 }
 
@@ -35,28 +36,28 @@ pub(crate) struct History {
     /// A row for each sample, with a turn for each part of the whole figure.
     pub turns: Vec<Quat>,
     parts: usize,
-    /// Updates up to this tick are of a fall that is over.
+    /// Updates up to this tick belong to a fall that is over.
     pub stale: i64,
 }
 
 saved!(History { samples in ..=CAPACITY, turns, parts, stale });
 plain!(Sample { update, row in 0..=CAPACITY - 1, root, fresh });
 
-/// A pose at the render time, but for its turns.
+/// A pose at the render time, without its rotations.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moment {
     pub state: State,
     pub cut: u8,
     pub portion: Portion,
-    /// The part of the whole figure that is the root of that.
+    /// The index, in the whole figure, of the portion's root part.
     pub root_part: usize,
-    /// In world space, as far as updates vouch for it.
+    /// The root's position in world space, without extrapolation.
     pub root: DVec3,
-    /// How much farther it has probably gone, in metres.
+    /// The root's extrapolated displacement, in metres.
     pub guess: Vec3,
-    /// Seconds since the update that it starts from; below zero before the first.
+    /// Seconds since the update that the pose is interpolated from; negative before the first.
     pub age: f64,
-    /// Whether that update came after the last frame, and whether it is the latest.
+    /// Whether that update arrived after the last frame, and whether it is the latest.
     pub fresh: bool,
     pub latest: bool,
 }
@@ -68,7 +69,8 @@ impl History {
         Self { samples, turns, parts, stale: i64::MIN }
     }
 
-    /// Finishes loading it. Returns whether it is sound, for a rig of this many `parts`.
+    /// Finishes loading a saved history. Returns whether it is valid for a rig of this many
+    /// `parts`.
     pub fn loaded(&mut self, parts: usize) -> bool {
         self.samples.reserve(CAPACITY - self.samples.len());
         (self.parts, self.turns.len()) == (parts, CAPACITY * parts)
@@ -82,7 +84,8 @@ impl History {
         self.samples.clear();
     }
 
-    /// Keeps an update whose `root` is this part, unless it is stale. `time` is the render time.
+    /// Stores an update whose root part is `root`, and returns true, unless the update is stale.
+    /// `time` is the render time.
     pub fn add(&mut self, update: Update, root: usize, turns: &[Quat], time: f64) -> bool {
         if update.tick <= self.stale {
             return false;
@@ -111,7 +114,8 @@ impl History {
         true
     }
 
-    /// The sample that will be missed least: the oldest if it is past, or else the most crowded.
+    /// The sample to evict: the oldest if `time` is past the third, or else the one whose
+    /// neighbours are closest in time.
     fn spare(&self, time: f64) -> usize {
         let tick = |place: usize| self.samples[place].update.tick;
         let crowded = (3..CAPACITY - 1).min_by_key(|&place| tick(place + 1) - tick(place - 1));
@@ -130,8 +134,9 @@ impl History {
         &self.turns[sample.row * self.parts..][..self.parts]
     }
 
-    /// The pose at `time`, with or without the `fresh` updates. `frame` gives each carrier at that time.
-    /// `None` if there is no update, or its carrier is not known.
+    /// Interpolates the pose at `time`, with or without the `fresh` updates, and writes its
+    /// `turns`. `frame` gives each carrier's motion at that time. `None` if there is no update, or
+    /// its carrier is not known.
     pub fn at(
         &self,
         time: f64,
@@ -149,7 +154,7 @@ impl History {
         let Update { state, cut, carrier, root, portion, .. } = from.update;
         let (own, moving) = (frame(carrier)?, state == State::Active);
 
-        // Another sample's time, root and root's rotation, in the frame of this one.
+        // Another sample's time, root position and root rotation, in the frame of `from`'s carrier.
         let mut beside = |sample: &Sample| {
             let (update, rotation) = (sample.update, self.row(sample)[sample.root]);
             let other =
@@ -180,21 +185,9 @@ impl History {
             let (span, share) = (end - start, ((time - start) / (end - start)).max(0.0));
             let slopes = [arriving, leaving].map(|slope| slope.map(|slope| slope * span));
             place += curve(goal - root, slopes, share);
-            for (part, (turn, &goal)) in turns.iter_mut().zip(self.row(to)).enumerate() {
-                let is_kept = to.update.portion.has_part(part);
-                let goal = if part == from.root {
-                    rotation
-                } else if is_kept {
-                    goal
-                } else {
-                    *turn
-                };
-                *turn = math::blend(*turn, goal, share as f32);
-            }
+            self.blend_toward(to, rotation, share as f32, turns);
         } else if moving {
-            let coasted = age.clamp(0.0, COASTING) / COASTING;
-            guess = arriving.unwrap_or_default().clamp_length_max(MAX_SPEED.into())
-                * (COASTING * (coasted - coasted * coasted * coasted / 3.0));
+            guess = coast(arriving.unwrap_or_default(), age);
         }
         turns[from.root] = math::normalize(math::compose(own.rotation, turns[from.root]));
         let root = within_the_world(own.to_world(place));
@@ -210,13 +203,35 @@ impl History {
             latest: next.is_none(),
         })
     }
+
+    /// Blends `turns` by a `share` toward the sample `to`, with `root_rotation` in place of its
+    /// root's. Parts that the sample lacks keep their turns.
+    fn blend_toward(&self, to: &Sample, root_rotation: Quat, share: f32, turns: &mut [Quat]) {
+        for (part, (turn, &goal)) in turns.iter_mut().zip(self.row(to)).enumerate() {
+            let goal = if part == to.root {
+                root_rotation
+            } else if to.update.portion.has_part(part) {
+                goal
+            } else {
+                *turn
+            };
+            *turn = math::blend(*turn, goal, share);
+        }
+    }
 }
 
-/// The point a `share` of the `way` along a cubic, given the ways before and after it at the same
-/// time scale.
+/// The extrapolated displacement of a root, `age` seconds after an update at this `velocity`.
+fn coast(velocity: DVec3, age: f64) -> DVec3 {
+    let coasted = age.clamp(0.0, COASTING) / COASTING;
+    velocity.clamp_length_max(MAX_SPEED.into())
+        * (COASTING * (coasted - coasted * coasted * coasted / 3.0))
+}
+
+/// The point a `share` of the way along a cubic Hermite segment whose displacement is `way`.
+/// `neighbours` are the displacements before and after it, scaled to the same duration.
 ///
-/// It overshoots neither end, so a landing is not drawn under the floor (Fritsch and Butland, *A Method for
-/// Constructing Local Monotone Piecewise Cubic Interpolants*, 1984).
+/// The curve overshoots neither end, so a landing is not drawn under the floor (Fritsch and
+/// Butland, *A Method for Constructing Local Monotone Piecewise Cubic Interpolants*, 1984).
 fn curve(way: DVec3, neighbours: [Option<DVec3>; 2], share: f64) -> DVec3 {
     let [first, last] = neighbours.map(|other| {
         let other = other.unwrap_or(way);

@@ -1,7 +1,7 @@
-//! A pose as joint angles, each at one of a few levels.
+//! A pose as quantised joint angles.
 //!
-//! Only angles are sent, so no bytes can stretch a body. A pose is held as *turns*: the root's rotation,
-//! and every other part's in its parent's frame.
+//! Only angles are sent, so no bytes can stretch a body. A pose is held as *turns*: the root's
+//! rotation, and every other part's in its parent's frame.
 
 use crate::desc::{JointDesc, JointKind, PartDesc, RagdollDesc, Shape};
 use crate::frame::{Frame, with_frames};
@@ -11,7 +11,7 @@ use glam::{Quat, Vec3};
 use std::f32::consts::PI;
 
 pub(super) const MOST_ANGLES: usize = 3 * (MAX_PARTS - 1);
-/// Of each angle of a precise pose, which spans the whole circle.
+/// The bits of each angle of a precise pose, whose range is the whole circle.
 pub(super) const PRECISE_BITS: u32 = 14;
 const MOST_LEVELS: u16 = 1 << PRECISE_BITS;
 /// How far beyond its limits an angle can be sent, in radians: as a rule, and in a strained pose.
@@ -24,7 +24,7 @@ pub(super) type PerAngle = [u16; MOST_ANGLES];
 #[derive(Debug)]
 pub(crate) struct Limbs {
     pub root: usize,
-    /// Differs between rigs whose updates do not mean the same.
+    /// A hash that differs between rigs whose updates are incompatible.
     pub tag: u16,
     /// Parents first.
     joints: Vec<Joint>,
@@ -37,29 +37,31 @@ struct Joint {
     parent: usize,
     child: usize,
     hinge: bool,
-    /// The child's origin, and its turn with every angle at the middle of its range.
+    /// In the parent's frame: the child's origin, and its rotation with every angle at the middle
+    /// of its range.
     anchor: Vec3,
     middle: Quat,
-    /// How far along the child's +Y the point is that it is aimed by, in metres.
+    /// The distance along the child's +Y to the point that the encoder aims, in metres.
     length: f32,
 }
 
-/// Both are rounded, so that a desc which has been through a file gives the same levels.
+/// One joint angle. Both fields are rounded, so that a desc which has been through a file gives the
+/// same levels.
 #[derive(Debug)]
 struct Angle {
-    /// From the middle of its range to either end, in radians.
+    /// Half the angle's range, in radians.
     half: f32,
     /// How far an error of one radian moves the figure, in metres.
     lever: f32,
 }
 
-/// How finely each angle is cut.
+/// How many levels each angle has, and the margin beyond its limits.
 pub(super) struct Grid {
     pub levels: PerAngle,
     margin: f32,
 }
 
-/// From its origin to its far end, and its thickness across that, in metres.
+/// A part's length from its origin to its far end, and its half-thickness, in metres.
 fn extent(part: &PartDesc) -> (f32, f32) {
     let of = |shape: &Shape| match *shape {
         Shape::Capsule { from, to, radius } => (from.length().max(to.length()).max(radius), radius),
@@ -71,7 +73,7 @@ fn extent(part: &PartDesc) -> (f32, f32) {
 }
 
 impl Joint {
-    /// With half the range of each of its angles.
+    /// Returns the joint, and half the range of each of its angles.
     fn new(desc: &RagdollDesc, joint: &JointDesc) -> (Self, [f32; 3]) {
         let JointDesc { parent, child, kind, neutral, limited, .. } = *joint;
         let (above, below) = (&desc.parts[parent], &desc.parts[child]);
@@ -92,7 +94,8 @@ impl Joint {
             middle: math::normalize(leaned),
             length: extent(below).0,
         };
-        // Twist is counted from the leaned frame, so a lopsided range is widened to lie evenly about it.
+        // Twist is counted from the leaned frame, so a lopsided range is widened to lie evenly
+        // about it.
         let halves = halves.map(|range| if limited { range.half_width() } else { PI });
         (joint, [halves[0], halves[1], (halves[2] + twist.abs()).min(PI)])
     }
@@ -103,7 +106,7 @@ impl Joint {
 }
 
 impl Limbs {
-    /// `desc` is that of a rig.
+    /// `desc` must be a rig's, and so valid.
     pub fn new(desc: &RagdollDesc) -> Self {
         let is_root = |&part: &usize| desc.joints.iter().all(|joint| joint.child != part);
         let root = (0..desc.parts.len()).find(is_root).unwrap_or(0);
@@ -116,7 +119,8 @@ impl Limbs {
             joints.extend(under(joint.child));
             next += 1;
         }
-        // A stub that was aimed by its own end would swing wildly to make up for its parent's error.
+        // A stub that was aimed by its own end would swing wildly to make up for its parent's
+        // error.
         let longest = joints.iter().fold(0.0, |longest, (joint, _)| joint.length.max(longest));
         joints.iter_mut().for_each(|(joint, _)| joint.length = joint.length.max(0.4 * longest));
 
@@ -158,7 +162,8 @@ impl Limbs {
         self.angles.len()
     }
 
-    /// As many bytes for each angle as a humanoid has with eight, and two bits more for one with no limits.
+    /// The default limb bytes: 8 for every 22 angles, as a humanoid has, and two bits more for each
+    /// unlimited angle.
     pub fn usual_bytes(&self) -> u8 {
         let free = self.angles.iter().filter(|angle| angle.half > 3.0).count();
         ((self.angles.len() * 8).div_ceil(22) + free / 4) as u8
@@ -168,7 +173,8 @@ impl Limbs {
         Grid { levels: [MOST_LEVELS; MOST_ANGLES], margin: PI }
     }
 
-    /// Shares out `bytes` so that a step of any angle moves the figure about as far.
+    /// Shares out `bytes` so that one level of any angle moves the figure by about the same
+    /// distance.
     pub(super) fn grid(&self, bytes: u8, strained: bool) -> Grid {
         let mut grid = Grid { levels: [1; MOST_ANGLES], margin: MARGINS[usize::from(strained)] };
         // The product of the levels is kept scaled down, so that 255 bytes fit an `f64`.
@@ -205,11 +211,12 @@ impl Limbs {
         (f32::from(digit) + 0.5 - 0.5 * f32::from(grid.levels[angle])) * self.step(grid, angle)
     }
 
-    /// Finds the levels nearest to `parts`, which are joined, given the `root` rotation that will be
-    /// decoded. Each part is aimed at its true far end from where its parent will be drawn, so errors do
-    /// not add up along a limb.
+    /// Writes the `digits` nearest to the pose of `parts`, which are joined, given the `root`
+    /// rotation that will be decoded. Each part is aimed at its true far end from where its parent
+    /// will be drawn, so errors do not add up along a limb.
     ///
-    /// Returns the sum of the far ends' errors, in metres, and whether an angle was well out of range.
+    /// Returns the sum of the far ends' errors, in metres, and whether an angle was well out of
+    /// range.
     pub(super) fn quantise(
         &self,
         grid: &Grid,

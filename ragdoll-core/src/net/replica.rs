@@ -12,8 +12,8 @@ const TOO_FAR: f32 = 50.0;
 /// What the set keeps for the network.
 #[derive(Debug, Default)]
 pub(crate) struct Network {
-    /// The sum of every shift of the origin. Updates are in the world as it was before them, so
-    /// each end can shift its own.
+    /// The sum of every shift of the origin. Updates use the unshifted coordinates, so server and
+    /// client can shift their origins independently.
     pub shift: DVec3,
     pub carriers: Carriers,
     /// The first render time since ragdolls became server-side.
@@ -25,9 +25,9 @@ saved!(Network { shift, carriers, since });
 /// What one ragdoll keeps for the network.
 #[derive(Debug, Default)]
 pub(crate) struct Replication {
-    /// How often it has been seeded or teleported.
+    /// How many times the ragdoll has been seeded or teleported.
     pub cuts: u8,
-    /// Once it has had an update.
+    /// Present once the ragdoll has received an update.
     pub replica: Option<Box<Replica>>,
 }
 
@@ -36,7 +36,7 @@ saved!(Replication { cuts, replica });
 #[derive(Debug, Default)]
 pub(crate) struct Replica {
     pub history: History,
-    /// While updates pose it.
+    /// Present while updates pose the ragdoll.
     pub shown: Option<Shown>,
     pub ease: Ease,
 }
@@ -70,19 +70,20 @@ pub(crate) struct Shown {
 
 plain!(Shown { time, state, cut });
 
-/// How far the drawn pose is from the one that the updates give. It fades, so that news is never a jump.
+/// The drawn pose's offset from the pose that the updates give. It fades, so that a new update
+/// never causes a jump.
 #[derive(Debug, Default)]
 pub(crate) struct Ease {
     pub root: Vec3,
     pub turns: Vec<Quat>,
-    /// Seconds until it is gone.
+    /// Seconds until the offset is gone.
     pub left: f32,
 }
 
 saved!(Ease { root in ..=1e6, turns, left in 0.0..=1e3 });
 
 impl Ease {
-    /// Adds the way back from a `new` pose to the `old` one, to be gone in no less than `time`.
+    /// Adds the offset from a `new` pose back to the `old` one, to fade over at least `time`.
     pub fn add(&mut self, old: (DVec3, &[Quat]), new: (DVec3, &[Quat]), time: f32) {
         if old == new {
             return;
@@ -111,19 +112,19 @@ impl Ease {
 }
 
 impl Replication {
-    /// Finishes loading it. Returns whether it is sound, for a rig of this many `parts`.
+    /// Finishes loading saved state. Returns whether it is valid for a rig of this many `parts`.
     pub fn loaded(&mut self, parts: usize) -> bool {
         self.replica
             .as_mut()
             .is_none_or(|it| it.ease.turns.len() == parts && it.history.loaded(parts))
     }
 
-    /// The state of a replica.
+    /// The ragdoll's state, if it is a replica.
     pub fn shown(&self) -> Option<State> {
         Some(self.replica.as_ref()?.shown?.state)
     }
 
-    /// Makes it no replica, until it has a newer update.
+    /// Stops the ragdoll being a replica, until a newer update arrives.
     pub fn close(&mut self) {
         if let Some(replica) = &mut self.replica {
             replica.history.close();

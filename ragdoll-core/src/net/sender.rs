@@ -6,17 +6,19 @@ use crate::handle::ObjectId;
 use crate::math;
 use glam::{DVec3, Vec3};
 
-/// A body at rest that has moved this far, in metres, is news.
+/// A body at rest that has moved this far, in metres, is sent again.
 const NOTICED: f32 = 5e-4;
 
-/// What one client has been told about one ragdoll. The server keeps one for each such pair, and gives it
-/// to [`RagdollSet::write_update`](crate::RagdollSet::write_update). A new one has told nothing.
+/// What one client has been told about one ragdoll. The server keeps a sender for each such pair,
+/// and gives it to [`RagdollSet::write_update`](crate::RagdollSet::write_update). A new sender has
+/// sent nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sender {
-    /// The bytes to spend on a moving body's limbs; its update takes 20 more. It may change at any time.
-    /// Zero, the default, goes by the rig's joints, and is 8 for a humanoid.
+    /// The bytes to spend on a moving body's limbs; the rest of an update takes 20 more. This may
+    /// change at any time. Zero, the default, chooses by the rig's joints, and means 8 for a
+    /// humanoid.
     pub limb_bytes: u8,
-    /// The pose at rest that it is repeating, or has repeated.
+    /// The pose at rest that is being sent until acknowledged, or has been acknowledged.
     still: Option<Stillness>,
     /// The ticks of the first and the latest update with that pose.
     ticks: [u32; 2],
@@ -25,13 +27,13 @@ pub struct Sender {
     pub(crate) carrier: (ObjectId, u32),
 }
 
-/// Enough of a pose at rest to tell it from another.
+/// A fingerprint of a pose at rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stillness {
     /// The state, the cut and the carrier.
     label: u32,
     root: DVec3,
-    /// The mean of a point on each part, from the root.
+    /// The mean of one marker point on each part, relative to the root.
     limbs: Vec3,
 }
 
@@ -53,13 +55,13 @@ impl Stillness {
 }
 
 impl Sender {
-    /// One that spends this many bytes on limbs.
+    /// A sender that spends this many bytes on limbs.
     pub fn new(limb_bytes: u8) -> Self {
         Self { limb_bytes, ..Self::default() }
     }
 
     /// Takes a receipt that [`RagdollSet::receive_update`](crate::RagdollSet::receive_update) gave
-    /// the client. One for an earlier rest, or one that was never given, is ignored.
+    /// the client. A receipt for an earlier pose at rest, or one that was never issued, is ignored.
     pub fn acknowledge(&mut self, receipt: u32) {
         let [first, latest] = self.ticks;
         self.acknowledged |=
@@ -71,7 +73,7 @@ impl Sender {
         self.acknowledged && self.still.is_some_and(|told| told.is_like(still))
     }
 
-    /// Notes an update that has been written, with its pose if that is at rest.
+    /// Records a written update, with its pose if the body is at rest.
     pub(crate) fn note(&mut self, tick: i64, still: Option<Stillness>) {
         let rolled_back = ((tick as u32).wrapping_sub(self.ticks[0]) as i32) < 0;
         if rolled_back || !self.still.zip(still).is_some_and(|(told, still)| told.is_like(&still)) {

@@ -12,10 +12,10 @@ use crate::state::State;
 use glam::{DVec3, Quat};
 use std::f32::consts::FRAC_1_SQRT_2;
 
-/// That of a whole figure, and that of a portion of one.
+/// The format versions for a whole figure, and for a severed portion.
 const VERSION: u64 = 1;
 const SEVERED: u64 = 2;
-/// In a second. Most tick rates divide it.
+/// Ticks in a second. Most hosts' tick rates divide this.
 pub(crate) const TICKS: f64 = 960.0;
 pub(super) const KEY_BITS: u32 = 24;
 
@@ -28,12 +28,13 @@ const ENDED: u64 = 3;
 const ROTATION_BITS: [u32; 2] = [10, 15];
 /// The bits of each coordinate of a moving body: in the world, and on a carrier.
 const POSITION_BITS: [u32; 2] = [25, 17];
-/// The powers of two of the finest step of a moving body's position, and of a precise one's, in metres.
+/// The base-2 exponents of the position's step in metres: the finest for a moving body, and the
+/// step for a precise pose.
 const FINEST: i32 = -16;
 const PRECISE: i32 = -13;
 const FEWEST_PRECISE_BITS: u32 = 16;
 
-/// All of an update but its rotations.
+/// An update, without its rotations.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Update {
     /// The server's time, in [`TICKS`]. Only its lowest 16 bits are sent.
@@ -56,8 +57,8 @@ impl Update {
         self.tick as f64 / TICKS
     }
 
-    /// Writes it with `parts`, which are joined and in its carrier's frame. Returns its length. `limbs` are those of
-    /// its portion, and `whole` those of the figure.
+    /// Encodes the update with the pose of `parts`, which are joined and in the carrier's frame.
+    /// Returns its length in bytes. `limbs` describes the portion, and `whole` the whole figure.
     pub fn encode(
         &self,
         [whole, limbs]: [&Limbs; 2],
@@ -83,18 +84,8 @@ impl Update {
         }
 
         let mut out = Writer::new();
-        out.put(if self.portion == Portion::WHOLE { VERSION } else { SEVERED }, 3);
-        out.put(kind, 2);
-        out.put((self.carrier != 0).into(), 1);
-        out.put(self.cut.into(), 2);
-        out.put(whole.tag.into(), 16);
-        if self.portion != Portion::WHOLE {
-            let Portion { parts, gear } = self.portion;
-            let length = u64::BITS - gear.leading_zeros();
-            (0..whole.part_count()).for_each(|part| out.put(parts >> part, 1));
-            out.put(length.into(), 7);
-            (0..length).for_each(|place| out.put(gear >> place, 1));
-        }
+        Header { kind, carried: self.carrier != 0, cut: self.cut, portion: self.portion }
+            .write(whole, &mut out);
         out.put(self.tick as u64, 16);
         if self.carrier != 0 {
             out.put(self.carrier.into(), KEY_BITS);
@@ -121,13 +112,13 @@ impl Update {
         Ok(length)
     }
 
-    /// Reads the portion of a `whole` figure that one is of.
+    /// Reads which portion of the `whole` figure an encoded update describes.
     pub fn portion(whole: &Limbs, bytes: &[u8]) -> Result<Portion> {
         Ok(Header::read(whole, &mut Reader::new(bytes))?.portion)
     }
 
-    /// Reads one, and its `turns`, given the `limbs` of that portion. Its tick is the one nearest to `near`
-    /// that it can be.
+    /// Decodes an update and its `turns`, given the `limbs` of its portion. The 16-bit tick is
+    /// unwrapped to the value nearest to `near`.
     pub fn decode(
         [whole, limbs]: [&Limbs; 2],
         bytes: &[u8],
@@ -197,6 +188,21 @@ struct Header {
 }
 
 impl Header {
+    fn write(&self, whole: &Limbs, out: &mut Writer) {
+        out.put(if self.portion == Portion::WHOLE { VERSION } else { SEVERED }, 3);
+        out.put(self.kind, 2);
+        out.put(self.carried.into(), 1);
+        out.put(self.cut.into(), 2);
+        out.put(whole.tag.into(), 16);
+        if self.portion != Portion::WHOLE {
+            let Portion { parts, gear } = self.portion;
+            let length = u64::BITS - gear.leading_zeros();
+            (0..whole.part_count()).for_each(|part| out.put(parts >> part, 1));
+            out.put(length.into(), 7);
+            (0..length).for_each(|place| out.put(gear >> place, 1));
+        }
+    }
+
     fn read(whole: &Limbs, from: &mut Reader<'_>) -> Result<Self> {
         let version = from.take(3)?;
         ensure!(
@@ -229,8 +235,8 @@ pub(super) fn within_the_world(point: DVec3) -> DVec3 {
     point.clamp(DVec3::splat(-2.0 * MAX_COORDINATE), DVec3::splat(2.0 * MAX_COORDINATE))
 }
 
-/// The bits of a coordinate, and its step in metres. Farther out, a moving body takes longer steps and a
-/// precise one more bits.
+/// The bits of a coordinate, and its step in metres. At a larger `scale`, a moving body gets
+/// coarser steps and a precise pose more bits.
 fn position_format(precise: bool, carried: bool, scale: u32) -> (u32, f64) {
     if precise {
         (FEWEST_PRECISE_BITS + scale, libm::scalbn(1.0, PRECISE))

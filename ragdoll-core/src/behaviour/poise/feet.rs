@@ -1,19 +1,20 @@
-//! Which feet can bear weight, and how they share it to put the centre of pressure where it is wanted.
+//! Which feet can bear weight, and how they share it to put the centre of pressure where it is
+//! wanted.
 
 use super::senses::{Senses, level};
 use crate::rig::{Limb, MOST_LEGS};
 use glam::Vec3;
 
-/// A foot this near the ground can bear weight, and looks for the ground this far above and below itself.
+/// A foot this near the ground can bear weight. The ground is sought `CLIMB` above and below it.
 const TOUCHING: f32 = 0.015;
 pub(super) const CLIMB: f32 = 0.4;
-/// Sharing weight between feet is as costly as pressing this far from the middle of a sole.
+/// A distance that regularises the transfer of weight between two feet that are close together.
 const SHARING: f32 = 0.02;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Foot {
     pub tip: Vec3,
-    /// Where its tip would be on the ground under it, if there is any in reach.
+    /// The height that the tip would have on the ground below, if any is in reach.
     pub ground: Option<f32>,
     pub load: f32,
     pub bears: bool,
@@ -25,17 +26,17 @@ pub(super) struct Feet<'a> {
     sole: Vec3,
 }
 
-/// How the ground is to push.
+/// The planned ground reaction.
 #[derive(Default)]
 pub(super) struct Pressure {
-    /// On the level.
+    /// The centre of pressure, in the horizontal plane.
     pub centre: Vec3,
-    /// Each foot's share of the weight, and where on its sole that acts, from its tip.
+    /// Each foot's share of the weight, and where that acts on each sole, relative to the tip.
     pub shares: [f32; MOST_LEGS],
     pub offset: Vec3,
 }
 
-/// The height of a leg's tip on the ground near a `point`.
+/// The height that a leg's tip would have on the ground above or below a `point`.
 pub(super) fn ground(senses: &Senses<'_>, leg: &Limb, point: Vec3) -> Option<f32> {
     let (at, normal) =
         senses.cast(point + Vec3::Y * CLIMB, Vec3::NEG_Y * (2.0 * CLIMB + leg.radius))?;
@@ -43,7 +44,7 @@ pub(super) fn ground(senses: &Senses<'_>, leg: &Limb, point: Vec3) -> Option<f32
 }
 
 impl<'a> Feet<'a> {
-    /// Those of the `lifted` team bear nothing.
+    /// Finds the ground under each foot. Feet of the `lifted` team bear no weight.
     pub fn new(senses: &Senses<'a>, lifted: Option<usize>) -> Self {
         let (legs, mut all) = (&senses.physique.legs[..], [Foot::default(); MOST_LEGS]);
         for (leg, foot) in legs.iter().zip(&mut all) {
@@ -61,7 +62,7 @@ impl<'a> Feet<'a> {
         Self { legs, all, sole: senses.physique.sole }
     }
 
-    /// As they will be once those that feel for the ground have found it.
+    /// The feet as they will be once those near the ground have landed.
     pub fn landed(&self) -> Self {
         let land = |foot: Foot| Foot {
             bears: foot.ground.is_some_and(|it| foot.tip.y - it < 0.5 * CLIMB),
@@ -74,7 +75,7 @@ impl<'a> Feet<'a> {
         self.legs.iter().zip(&self.all)
     }
 
-    /// The mean of a `value` over the feet that bear weight, but for those of the team that is `left_out`.
+    /// The mean of a `value` over the feet that bear weight, except those of the team `left_out`.
     pub fn mean(
         &self,
         left_out: Option<usize>,
@@ -87,12 +88,13 @@ impl<'a> Feet<'a> {
         (count > 0.0).then(|| sum / count)
     }
 
-    /// The middle of a foot's sole, on the level.
+    /// The middle of a foot's sole, in the horizontal plane.
     pub fn middle(&self, foot: &Foot) -> Vec3 {
         level(foot.tip) + Vec3::Z * self.sole.z
     }
 
-    /// Presses as near to a `wanted` point as those feet can.
+    /// Shares the weight among the bearing feet, except the team `left_out`, to put the centre of
+    /// pressure as near to `wanted` as possible. `None` if no such foot bears weight.
     pub fn press(&self, left_out: Option<usize>, wanted: Vec3) -> Option<Pressure> {
         let mut between = self.mean(left_out, |_, foot| self.middle(foot))?;
         let bearing = || {
@@ -102,7 +104,8 @@ impl<'a> Feet<'a> {
         };
         let (count, mut shares) = (bearing().count(), [0.0; MOST_LEGS]);
         bearing().for_each(|(index, _)| shares[index] = 1.0 / count as f32);
-        // Weight passes between pairs of feet, for as long as that helps. A sole gives more along its length.
+        // Weight is moved between pairs of feet to reduce the error. Error along a sole counts for
+        // less, since the sole is longer than it is wide.
         let metric = Vec3::new(1.0, 0.0, self.sole.x / self.sole.y);
         for _ in 1..count.min(4) {
             for (first, (_, from)) in bearing() {

@@ -1,7 +1,8 @@
 //! When a figure steps, with which legs, and where it puts them.
 //!
-//! It is taken for an inverted pendulum, which comes to rest over a foot that is put at its capture point (Pratt and
-//! others, 2006; Coros, Beaudoin and van de Panne, *Generalized Biped Walking Control*, 2010).
+//! The figure is modelled as an inverted pendulum, which comes to rest over a foot that is put at
+//! its capture point (Pratt and others, 2006; Coros, Beaudoin and van de Panne, *Generalized Biped
+//! Walking Control*, 2010).
 
 use super::feet::{CLIMB, Feet, Foot, ground};
 use super::senses::{Senses, level};
@@ -10,47 +11,51 @@ use crate::math;
 use crate::rig::Limb;
 use glam::Vec3;
 
-/// It steps once its capture point is this far outside its feet.
+/// A figure steps once its capture point is this far outside its feet.
 const MARGIN: f32 = 0.064;
 /// How long a foot is in the air: to catch a fall, and to tidy a stance.
 const QUICK: f32 = 0.68;
 const CALM: f32 = 1.2;
-/// How high it is lifted.
+/// How high a swinging foot is lifted.
 const LIFT: f32 = 0.055;
-/// The share of the way to the capture point that a foot goes, and of its usual place beside that.
+/// A foothold is this fraction of the predicted capture point plus, for a biped, this fraction of
+/// the foot's home position.
 const STRETCH: f32 = 0.87;
 const STRADDLE: f32 = 0.52;
-/// The farthest that a foot lands from under its hip, as a share of its leg.
+/// The farthest that a foot lands from under its hip, as a fraction of the leg's length.
 const LONGEST: f32 = 0.43;
-/// How far a foot may cross to the other's side, and how far ahead of it or behind it it then passes.
+/// How far a foot may cross to the other foot's side, and how far ahead of or behind the other it
+/// must then pass.
 const CROSSING: f32 = 0.019;
 const PASSING: f32 = 0.21;
-/// What it costs to move a foot, and to step twice with one, against missing the capture point by as much.
+/// The costs of moving a foot a unit distance, and of stepping twice with the same team. Missing
+/// the ideal foothold by a unit distance costs 1.
 const TRAVEL_COST: f32 = 0.36;
 const HOP_COST: f32 = 0.22;
 /// A foot this far from its usual place among the others is put back.
 const UNTIDY: f32 = 0.13;
-/// The weight is off a foot once the capture point is this near the others.
+/// A team is unloaded once the capture point is this near the other feet.
 const SHIFTED: f32 = 0.059;
-/// One that cannot get it off them in this time steps all the same.
+/// A figure that cannot unload a team in this time steps anyway.
 const SHIFTING: f32 = 2.5;
-/// How fast a foot closes on its path, for each beat, and how fast it goes down to find the ground.
+/// The rate, per beat, at which a foot converges on its path, and the speed at which it descends to
+/// find the ground.
 const TRACKING: f32 = 5.36;
 const LANDING: f32 = 0.25;
-/// The share of its time in the air in which it goes to its place.
+/// The time in which a foot aims to reach its foothold, as a multiple of the stride's duration.
 const HASTE: f32 = 1.14;
-/// How far a foot that feels for the ground is drawn toward its usual place.
+/// The fraction by which a foot that seeks the ground is drawn toward its usual place.
 const GATHERING: f32 = 0.15;
 /// How far a heel stays from a wall.
 const TOES: f32 = 0.2;
-/// How many shorter steps it tries, where there is no ground for the one that it wants.
+/// How many shorter strides are tried where the wanted foothold has no ground.
 const TRIED: u8 = 12;
 
-/// The centre of mass as a pendulum, on the level.
+/// The centre of mass as a linear inverted pendulum, in the horizontal plane.
 #[derive(Clone, Copy)]
 pub(super) struct Pendulum {
     pub capture: Vec3,
-    /// How fast it falls away, for each beat.
+    /// The natural frequency, per beat, at which the pendulum diverges.
     pub rate: f32,
 }
 
@@ -66,7 +71,7 @@ impl Stride {
     }
 }
 
-/// Moves a stride on, and ends it once its feet are down.
+/// Advances the current stride, and ends it once its feet have landed or are overdue.
 pub(super) fn advance(poise: &mut Poise, senses: &Senses<'_>) {
     let Some(stride) = &mut poise.stride else { return };
     let Some(since) = stride.since.map(|since| since + senses.time) else { return };
@@ -79,8 +84,8 @@ pub(super) fn advance(poise: &mut Poise, senses: &Senses<'_>) {
 }
 
 impl Footsteps<'_> {
-    /// How far the capture point is outside the feet, but for those that are `left_out`.
-    fn danger(&self, left_out: Option<usize>) -> f32 {
+    /// How far the capture point is outside the support of the feet, without the team `left_out`.
+    fn capture_overshoot(&self, left_out: Option<usize>) -> f32 {
         let capture = self.pendulum.capture;
         self.feet
             .landed()
@@ -88,12 +93,12 @@ impl Footsteps<'_> {
             .map_or(f32::MAX, |pressure| pressure.centre.distance(capture))
     }
 
-    /// Starts a stride if one is needed. It tidies its stance only if it is `at_leisure`.
+    /// Starts a stride if one is needed. A stride that only tidies the stance needs `at_leisure`.
     pub fn plan(&self, poise: &mut Poise, at_leisure: bool) {
         if poise.stride.is_some_and(|stride| stride.since.is_some()) {
             return;
         }
-        if self.danger(None) > MARGIN {
+        if self.capture_overshoot(None) > MARGIN {
             let cost = |team: usize| {
                 self.cost(team) + HOP_COST * f32::from(poise.steps > 0 && team == poise.last_team)
             };
@@ -108,7 +113,8 @@ impl Footsteps<'_> {
             poise.steps = poise.steps.saturating_add(poise.stride.is_some().into());
         } else if let Some(stride) = &mut poise.stride {
             stride.waited += self.senses.time;
-            stride.since = (self.danger(Some(stride.team)) < SHIFTED || stride.waited > SHIFTING)
+            stride.since = (self.capture_overshoot(Some(stride.team)) < SHIFTED
+                || stride.waited > SHIFTING)
                 .then_some(0.0);
         } else if at_leisure && self.untidiness() > UNTIDY {
             let stray = |(leg, foot): (&Limb, &Foot)| {
@@ -124,7 +130,7 @@ impl Footsteps<'_> {
         }
     }
 
-    /// How far a foot is from its usual place among the others.
+    /// The greatest distance of any foot from its usual place among the others.
     fn untidiness(&self) -> f32 {
         let own = |leg: &Limb, foot: &Foot| level(foot.tip) - leg.home;
         let middle = self.feet.each().map(|(leg, foot)| own(leg, foot)).sum::<Vec3>()
@@ -132,7 +138,8 @@ impl Footsteps<'_> {
         self.feet.each().map(|(leg, foot)| own(leg, foot).distance(middle)).fold(0.0, f32::max)
     }
 
-    /// Of catching itself with a `team`.
+    /// The cost of catching a fall by stepping with a `team`; `f32::MAX` if no other foot bears
+    /// weight.
     fn cost(&self, team: usize) -> f32 {
         if self.feet.mean(Some(team), |_, foot| foot.tip).is_none() {
             return f32::MAX;
@@ -146,7 +153,7 @@ impl Footsteps<'_> {
         cost
     }
 
-    /// Where a `leg` would best land on the level, and where it can.
+    /// A `leg`'s ideal landing point in the horizontal plane, and the nearest that it can reach.
     fn place(&self, leg: &Limb, stride: &Stride) -> [Vec3; 2] {
         let (senses, Pendulum { capture, rate }) = (self.senses, self.pendulum);
         let left = (stride.duration() - stride.since.unwrap_or(0.0)).max(0.0);
@@ -199,12 +206,12 @@ impl Footsteps<'_> {
             .unwrap_or(back)
     }
 
-    /// Where a `foot` that is bound for a `hold` is to be after this step.
+    /// Where a `foot` that is swinging to the foothold `hold` should be after this step.
     pub fn path(&self, leg: &Limb, foot: &Foot, hold: Vec3, stride: &Stride) -> Vec3 {
         let (time, since, duration) =
             (self.senses.time, stride.since.unwrap_or(0.0), stride.duration());
         let mut way = level(hold - foot.tip);
-        // It goes round the leg that it stands on.
+        // The foot swings round the stance legs.
         for (other, standing) in self
             .feet
             .each()
@@ -218,7 +225,7 @@ impl Footsteps<'_> {
                 * ((clear - out.length()).max(0.0) / along.max(0.3) * f32::from(along > 0.0));
         }
         let left = (HASTE * duration - since).max(2.0 * time);
-        // It is lifted to the height of a kerb before it goes there.
+        // The foot rises to the height of a kerb before moving onto it.
         let pace = math::smoothstep(-0.15, 0.25, since / duration)
             * math::smoothstep(-0.09, -0.02, foot.tip.y - hold.y).max(0.2);
         let floor =
@@ -232,7 +239,8 @@ impl Footsteps<'_> {
         foot.tip + way * (time / left * pace * 1.3).min(0.7) + Vec3::Y * rise
     }
 
-    /// The same for one that is off the ground with no stride, and feels for it.
+    /// Where a `foot` that is off the ground but in no stride should be after this step, as it
+    /// seeks the ground.
     pub fn seek(&self, leg: &Limb, foot: &Foot) -> Vec3 {
         let under = (self.pendulum.capture.clamp_length_max(0.3) + leg.home)
             .with_y(self.senses.parts[leg.top].position.y - leg.stature);

@@ -1,4 +1,4 @@
-//! What a figure does with its arms, its back and its head, and all that it does in the air or on the ground.
+//! Gestures of the arms, back and head, and flailing and writhing.
 
 use super::posture::Posture;
 use super::senses::level;
@@ -6,28 +6,28 @@ use crate::actuation::{Poise, Wound};
 use crate::math;
 use glam::Vec3;
 
-/// How far arms spread in full alarm, and go the way that it falls for each unit, in radians.
+/// In radians: how far the arms spread in full alarm, and how far they swing per unit of sway.
 const SPREAD: f32 = 1.1;
 const THROW: f32 = 0.97;
-/// The strength of its back on its feet.
+/// The strength of a standing figure's back.
 const BACK: f32 = 0.61;
 /// For how long a hand stays at a full wound, and a leg gives way, in seconds.
 const CLUTCHING: f32 = 1.6;
 const BUCKLING: f32 = 1.2;
 
-/// Carries the upper body of one that stands, or is `tipping`. The arms go out, and circle, as it is alarmed.
-pub(super) fn carry(posture: &mut Posture<'_>, alarm: f32, tipping: Vec3) {
-    let (senses, tipping) = (posture.senses, tipping.clamp_length_max(0.5));
+/// Poses the upper body of a standing figure. The arms swing with the horizontal `sway`, and spread
+/// and circle as `alarm` rises.
+pub(super) fn carry(posture: &mut Posture<'_>, alarm: f32, sway: Vec3) {
+    let (senses, sway) = (posture.senses, sway.clamp_length_max(0.5));
     posture.rest(if senses.physique.arms.is_empty() { 0.8 } else { BACK });
     for (index, arm) in senses.physique.arms.iter().enumerate() {
         let (sin, cos) = libm::sincosf(senses.phase(index, 2.6));
         let opposite = senses.physique.legs.iter().find(|leg| leg.side != arm.side);
         let stride = opposite.map_or(0.0, |leg| senses.tip(leg).z - leg.home.z);
-        let lift =
-            0.05 + 0.7 * stride + THROW * tipping.z.abs() + alarm * (0.25 + 0.4 * alarm * sin);
+        let lift = 0.05 + 0.7 * stride + THROW * sway.z.abs() + alarm * (0.25 + 0.4 * alarm * sin);
         let spread = 0.16
             + alarm * (SPREAD * (0.6 + 0.4 * senses.quirk(20 + index)) + 0.3 * alarm * cos)
-            - THROW * 0.5 * tipping.x * arm.side;
+            - THROW * 0.5 * sway.x * arm.side;
         posture.swing(
             arm,
             [lift, spread.max(0.1), 0.3 + alarm * (0.6 + 0.25 * cos)],
@@ -36,7 +36,7 @@ pub(super) fn carry(posture: &mut Posture<'_>, alarm: f32, tipping: Vec3) {
         );
     }
     if let Some(head) = senses.physique.head {
-        // It breathes, keeps its head level, and looks where it is going.
+        // The figure breathes, keeps its head level, and looks where it is going.
         posture.curl(Vec3::X * (0.012 * senses.wave(3, 0.5) + 0.15 * alarm), 1.0, BACK);
         let look = Vec3::new(0.15 * alarm, (2.0 * senses.velocity.x).clamp(-0.7, 0.7), 0.0);
         posture.turn(head, senses.axis(Vec3::Y).cross(Vec3::Y) * 0.6 + look, 1.0, 0.5);
@@ -69,7 +69,7 @@ pub(super) fn catch_wall(posture: &mut Posture<'_>, intensity: f32, tipping: Vec
 }
 
 impl Wound {
-    /// How much of something that lasts these `seconds` is left, 0 to 1.
+    /// What remains, 0 to 1, of a reaction that lasts `seconds` for a full wound.
     fn felt(&self, seconds: f32) -> f32 {
         1.0 - math::smoothstep(0.7, 1.0, self.age / (seconds * (0.6 + 0.4 * self.size)).max(0.01))
     }
@@ -78,7 +78,7 @@ impl Wound {
         self.age > CLUTCHING.max(BUCKLING)
     }
 
-    /// Its part, and how far a leg with that part gives way at this `intensity`.
+    /// The wounded part, and how far a leg with that part gives way at this `intensity`.
     pub(super) fn buckling(&self, intensity: f32) -> (usize, f32) {
         (self.part, intensity * self.size * self.felt(BUCKLING))
     }
@@ -116,7 +116,8 @@ pub(super) fn clutch(posture: &mut Posture<'_>, wound: &Wound, intensity: f32, s
     }
 }
 
-/// Circles the arms, runs in the air and twists toward the ground, until it is about to land.
+/// Circles the arms, runs in the air and twists toward the ground, until the figure is about to
+/// land.
 pub(super) fn flail(posture: &mut Posture<'_>, poise: &Poise) {
     let senses = posture.senses;
     let mut share = poise.reactions.flail * math::smoothstep(0.2, 0.8, poise.aloft_for);
@@ -140,13 +141,13 @@ pub(super) fn flail(posture: &mut Posture<'_>, poise: &Poise) {
         let (sin, cos) = libm::sincosf(senses.phase(4, 2.6) + 3.0 * leg.team as f32);
         posture.swing(leg, [0.45 + 0.55 * sin, 0.15, 0.9 + 0.6 * cos], share, 0.5);
     }
-    // So does a bent back that is swung round, as a cat's is.
+    // Swinging a bent back round also turns the body, as in a falling cat.
     let (roll, (sin, cos)) =
         (senses.axis(Vec3::X).y.clamp(-0.5, 0.5), libm::sincosf(senses.phase(5, 2.6)));
     posture.curl(Vec3::new(0.15 + 0.3 * sin, -roll, 0.6 * roll * cos), share, 0.7);
 }
 
-/// Draws up the legs, curls and rocks, this `strongly`.
+/// Draws up the legs, curls and rocks. `strongly` is the blend weight, 0 to 1.
 pub(super) fn writhe(posture: &mut Posture<'_>, strongly: f32) {
     let senses = posture.senses;
     let wave = |key: usize| 0.65 * senses.wave(key, 0.8) + 0.35 * senses.wave(key + 40, 1.7);

@@ -1,6 +1,7 @@
 //! A character that acts by itself: it stands, staggers, falls, lies and gets up.
 //!
-//! All of it only chooses aims and torques for the motors, but for the torque of each sole and one small helping force.
+//! This module only sets the motors' targets and torques, apart from each sole's torque and one
+//! small helping force. Quantities are in the figure's units (see `senses.rs`) unless stated.
 
 mod feet;
 mod footsteps;
@@ -25,24 +26,26 @@ use posture::Posture;
 use senses::Senses;
 use stand::Balance;
 
-/// It gives up once its trunk is tilted to this cosine, its centre of mass is this low, it has been in the air for
-/// this long, or it falls this far outside its feet after a step.
+/// Balance is lost once the cosine of the trunk's tilt is below `TOPPLED`, the centre of mass is
+/// below `SUNK`, the figure has been airborne for `ALOFT`, or the capture point is `HOPELESS`
+/// outside the feet after more than one stride.
 const TOPPLED: f32 = 0.3;
 const SUNK: f32 = 0.55;
 const ALOFT: f32 = 1.2;
 const HOPELESS: f32 = 1.1;
-/// On four legs it has no gait but a trot, and its feet cannot keep up with more than this speed.
+/// A figure with over two legs can only trot, and loses its balance above this speed.
 const FASTEST_TROT: f32 = 0.95;
-/// It has recovered once it has been steady for this long.
+/// A figure has recovered once it has been steady for this long.
 const STEADY: f32 = 0.6;
-/// The longest that its legs take to lift it.
+/// The longest that the legs may take to lift a rising figure.
 const LIFTING: f32 = 7.0;
-/// It has stood up once its centre of mass is this high.
+/// A rising figure has stood up once its centre of mass is this high.
 const RISEN: f32 = 0.88;
-/// On steep ground, one that is steady stands if it is this high.
+/// The least height at which a figure counts as steady. On steep ground it may never reach `RISEN`.
 const CROUCHED: f32 = 0.72;
 
-/// Sets the motors of a figure that has reactions, for a step of `seconds`. Returns what it has to report.
+/// Sets the motors of a figure that has reactions, for a step of `seconds`. Returns an event if the
+/// figure loses its balance, recovers or stands up.
 pub(super) fn keep_poise(
     actuation: &mut Actuation,
     figure: &Figure,
@@ -85,7 +88,7 @@ pub(super) fn keep_poise(
                 height = keep_feet(poise, &mut posture)
             }
             Stance::Falling | Stance::Down => {
-                // In water, or in a grip, it goes slack with no ground under it.
+                // In water or in a grip, a figure goes slack with no ground under it.
                 lie(
                     poise,
                     &mut posture,
@@ -99,21 +102,27 @@ pub(super) fn keep_poise(
         if was != poise.stance && poise.stance == Stance::Falling {
             reflex.alarm();
         }
-        let kind = match (was, poise.stance) {
-            (Stance::Standing | Stance::Staggering | Stance::Rising, Stance::Falling) => {
-                EventKind::LostBalance
-            }
-            (Stance::Staggering, Stance::Standing) => EventKind::Recovered,
-            (Stance::Rising, Stance::Standing) => EventKind::Stood,
-            _ => return None,
-        };
-        let [up, ahead] = [Vec3::Y, Vec3::Z].map(|axis| math::rotate(senses.axes, axis));
-        let point = senses.centre - (up * (height * senses.length)).as_dvec3();
-        Some(Event { normal: ahead, ..Event::new(figure.handle, kind, point) })
+        stance_event(&senses, was, poise.stance, height)
     })
 }
 
-/// Takes a figure through a step on its feet. Returns its height over them.
+/// The event, if any, for a change of stance. Its point is `height` below the centre of mass.
+fn stance_event(senses: &Senses<'_>, was: Stance, now: Stance, height: f32) -> Option<Event> {
+    let kind = match (was, now) {
+        (Stance::Standing | Stance::Staggering | Stance::Rising, Stance::Falling) => {
+            EventKind::LostBalance
+        }
+        (Stance::Staggering, Stance::Standing) => EventKind::Recovered,
+        (Stance::Rising, Stance::Standing) => EventKind::Stood,
+        _ => return None,
+    };
+    let [up, ahead] = [Vec3::Y, Vec3::Z].map(|axis| math::rotate(senses.axes, axis));
+    let point = senses.centre - (up * (height * senses.length)).as_dvec3();
+    Some(Event { normal: ahead, ..Event::new(senses.figure.handle, kind, point) })
+}
+
+/// Balances a figure on its feet for one step, and updates its stance. Returns the height of its
+/// centre of mass over the feet.
 fn keep_feet(poise: &mut Poise, posture: &mut Posture<'_>) -> f32 {
     let (senses, reactions) = (posture.senses, poise.reactions);
     gestures::carry(posture, poise.alarm, senses.velocity.with_y(0.0) * poise.alarm);
@@ -169,14 +178,14 @@ fn keep_feet(poise: &mut Poise, posture: &mut Posture<'_>) -> f32 {
     height
 }
 
-/// Starts to get up afresh, if it has any tries left.
+/// Uses up a try, and restarts getting up if any are left.
 fn try_again(poise: &mut Poise) {
     poise.tries = poise.tries.saturating_sub(1);
     poise.enter(if poise.tries > 0 { Stance::Rising } else { Stance::Falling });
     poise.steps = 0;
 }
 
-/// Takes a figure through a step in the air or on the ground, where it `is_down` once it has stopped.
+/// Runs one step of a figure that is falling, or that has stopped and `is_down`.
 fn lie(poise: &mut Poise, posture: &mut Posture<'_>, is_down: bool, may_rise: bool) {
     if is_down != (poise.stance == Stance::Down) {
         poise.enter(if is_down { Stance::Down } else { Stance::Falling });

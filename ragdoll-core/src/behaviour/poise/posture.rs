@@ -1,4 +1,4 @@
-//! The pose that a figure intends, and how that becomes the aims of its motors.
+//! The pose that a figure intends, and its conversion to motor targets.
 
 use super::senses::Senses;
 use crate::actuation::{Motor, turn_between};
@@ -8,23 +8,24 @@ use crate::math;
 use crate::rig::Limb;
 use glam::{Quat, Vec3};
 
-/// How fast a joint comes round to what is intended, for each beat.
+/// The rate, per beat, at which a joint's target eases toward the intended rotation.
 const EASE: f32 = 5.0;
-/// The beat of a person, in seconds, which muscles are made for.
+/// A person's beat, in seconds, for which the motors are tuned.
 const PERSON_BEAT: f32 = 0.32;
-/// The fastest that a joint is led, in radians a beat.
+/// The fastest that a joint's target turns, in radians a beat.
 const FASTEST: f32 = 8.0;
 /// The torque of a joint that bears the body: 250 N·m in a person.
 const BEARING_TORQUE: f32 = 0.37;
 
 #[derive(Clone, Copy, Default)]
 struct Intent {
-    /// On its parent.
+    /// In the parent's frame.
     rotation: Quat,
     strength: f32,
-    /// The inertia that it moves beside that of its limb.
+    /// The inertia that the motor moves in addition to its limb's.
     burden: f32,
-    /// Whether it goes there from where it is in this one step, and does not ease in.
+    /// Whether the target goes straight from the joint's current rotation to `rotation`, without
+    /// easing.
     is_led: bool,
 }
 
@@ -32,12 +33,13 @@ pub(super) struct Posture<'a> {
     pub senses: &'a Senses<'a>,
     motors: &'a mut [Motor],
     intents: [Intent; MAX_PARTS],
-    /// The share of the way that eased joints go in this step.
+    /// The fraction of the way that eased joints go in this step.
     pub ease: f32,
 }
 
 impl<'a> Posture<'a> {
-    /// It starts as what the `motors` are doing. If it `is_new`, they have yet to take up the figure's pose.
+    /// Starts from the `motors`' current targets. If `is_new`, easing starts from the figure's
+    /// current pose.
     pub fn new(senses: &'a Senses<'a>, motors: &'a mut [Motor], is_new: bool) -> Self {
         let mut intents = [Intent::default(); MAX_PARTS];
         for joint in &senses.figure.model().topology.joints {
@@ -52,7 +54,8 @@ impl<'a> Posture<'a> {
         Self { senses, motors, intents, ease: (EASE * senses.time).min(1.0) }
     }
 
-    /// Takes a part's intent a `share` of the way to a `rotation` on its parent.
+    /// Blends a part's intent by a `share` toward a `rotation` in its parent's frame, and a
+    /// `strength`.
     fn mix(&mut self, part: usize, rotation: Quat, share: f32, strength: f32) {
         let own = &mut self.intents[part];
         let weight = if own.strength == 0.0 { 1.0 } else { share };
@@ -68,7 +71,7 @@ impl<'a> Posture<'a> {
         }
     }
 
-    /// Has a part `turn` from its rest pose, about the body's axes.
+    /// Intends a part's rest pose, turned by the rotation vector `turn` in the body's axes.
     pub fn turn(&mut self, part: usize, turn: Vec3, share: f32, strength: f32) {
         let (rest, parent) =
             (&self.senses.physique.rest, self.senses.figure.rig.parent(part).unwrap_or(part));
@@ -76,13 +79,14 @@ impl<'a> Posture<'a> {
         self.mix(part, math::compose(rest[parent].conjugate(), turned), share, strength);
     }
 
-    /// The same for the whole spine.
+    /// As [`Posture::turn`], with `turn` divided among the spine's joints.
     pub fn curl(&mut self, turn: Vec3, share: f32, strength: f32) {
         let spine = &self.senses.physique.spine;
         spine.iter().for_each(|&part| self.turn(part, turn / spine.len() as f32, share, strength));
     }
 
-    /// Has a limb lift forward and spread outward from hanging, and bend, by these angles in radians.
+    /// Intends a limb's pose by its angles from hanging, in radians: lifted forward, spread
+    /// outward, and bent.
     pub fn swing(
         &mut self,
         limb: &Limb,
@@ -101,7 +105,8 @@ impl<'a> Posture<'a> {
         self.pose(limb, top, bend, share, strength);
     }
 
-    /// Has a limb put its tip at a `target`, folding about an `axis`, from a `parent` in this frame.
+    /// Intends the two-bone IK pose that puts a limb's tip at `target`, bending about `axis`, with
+    /// the limb's parent in the frame `parent`.
     pub fn reach(
         &mut self,
         limb: &Limb,
@@ -116,7 +121,7 @@ impl<'a> Posture<'a> {
         self.pose(limb, math::compose(parent.rotation.conjugate(), top), bend, share, strength);
     }
 
-    /// The same at once and at full strength, with a `burden`.
+    /// As [`Posture::reach`], but at full strength, without easing, and with a `burden`.
     pub fn lead(&mut self, limb: &Limb, parent: Frame, target: [Vec3; 2], burden: f32) {
         self.reach(limb, parent, target, 1.0, 1.0);
         self.burden(limb, burden);
@@ -126,12 +131,12 @@ impl<'a> Posture<'a> {
             .for_each(|part| self.intents[part].is_led = true);
     }
 
-    /// Has a limb's muscles move this much inertia beside its own.
+    /// Sets the inertia that a limb's motors move in addition to the limb's own.
     pub fn burden(&mut self, limb: &Limb, burden: f32) {
         self.each(limb).for_each(|intent| intent.burden = burden);
     }
 
-    /// Leaves a limb this `share` of its strength.
+    /// Scales a limb's strength by `share`.
     pub fn weaken(&mut self, limb: &Limb, share: f32) {
         self.each(limb).for_each(|intent| intent.strength *= share);
     }
@@ -152,20 +157,21 @@ impl<'a> Posture<'a> {
         }
     }
 
-    /// Has something outside give a `part` a `torque`.
-    pub fn twist(&mut self, part: usize, torque: Vec3) {
+    /// Applies an external `torque` to a `part`.
+    pub fn apply_torque(&mut self, part: usize, torque: Vec3) {
         let senses = self.senses;
         self.motors[part].drive.moment +=
             math::rotate(senses.axes, torque) * (senses.weight * senses.length);
     }
 
-    /// Has the limbs that bear on the ground take a `force` from it, whose line goes through a `point`, and pass that on
-    /// to the torso by their muscles. It is cut down to the `most`, and each takes no more than the friction that it
-    /// has to spare. Returns what is left of it, in newtons and world space.
+    /// Applies a helping `force`, whose line passes through `point`, to the limbs that touch
+    /// scenery, and adds the joint torques that pass it on to the torso. The force is capped at
+    /// `most`, and each part takes no more than its spare friction. Returns the force applied, in
+    /// newtons and world space.
     pub fn help(&mut self, point: Vec3, force: Vec3, most: f32) -> Vec3 {
         let (senses, mut spare) = (self.senses, [0.0; MAX_PARTS]);
         let spare = &mut spare[..self.motors.len()];
-        senses.footholds().for_each(|(part, friction)| spare[part] += friction);
+        senses.limb_contacts().for_each(|(part, friction)| spare[part] += friction);
         for (part, spare) in spare.iter_mut().enumerate().filter(|it| *it.1 > 0.0) {
             *spare = (*spare - senses.friction(part)).max(0.0);
         }
@@ -188,11 +194,11 @@ impl<'a> Posture<'a> {
         force
     }
 
-    /// Gives each joint the torque that holds the body up against this `gravity`, on these `supports`: each a part, a
-    /// point, and the force there.
+    /// Gives each joint the torque that holds the body up against `gravity`. Each of the `supports`
+    /// is a part, a point, and the force there.
     pub fn bear(&mut self, gravity: Vec3, supports: impl Iterator<Item = (usize, Vec3, Vec3)>) {
         let (senses, model) = (self.senses, self.senses.figure.model());
-        // What acts on each part and all below it: a force, and its moment about the origin.
+        // The load on each part's subtree: a force, and its moment about the origin.
         let mut loads = [[Vec3::ZERO; 2]; MAX_PARTS];
         let weight = |part| {
             (
@@ -217,10 +223,11 @@ impl<'a> Posture<'a> {
         }
     }
 
-    /// Sets the motors. A part that the game has given tone keeps to its animation, unless it is one of the `taken`.
+    /// Writes the intents to the motors. A part that the game has given tone keeps to its
+    /// animation, unless its bit is set in `taken`.
     pub fn finish(self, taken: u64) {
         let (senses, model) = (self.senses, self.senses.figure.model());
-        // Legs that sprawl bear it on longer levers.
+        // Sprawling legs bear the body on longer levers.
         let lever = senses
             .physique
             .legs
@@ -250,7 +257,7 @@ impl<'a> Posture<'a> {
     }
 }
 
-/// Of a `child` on its `parent`.
+/// A `child`'s current rotation in its `parent`'s frame.
 fn joint_rotation(senses: &Senses<'_>, parent: usize, child: usize) -> Quat {
     math::normalize(math::compose(
         senses.parts[parent].rotation.conjugate(),

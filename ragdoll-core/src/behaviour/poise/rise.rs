@@ -1,7 +1,8 @@
-//! Gets a figure from the ground to where its legs can lift it.
+//! Gets a figure from lying on the ground to a pose from which its legs can lift it.
 //!
-//! A person rolls onto its front, pushes up onto its knees and plants one foot. Any other creature folds its legs and
-//! rolls onto them. Poses are angles and shares of a limb's length, so they suit any build.
+//! A person rolls onto its front, pushes up onto its knees and plants one foot. Any other creature
+//! folds its legs and rolls onto them. Poses are angles and fractions of a limb's length, so they
+//! suit any build.
 
 use super::feet::ground;
 use super::posture::Posture;
@@ -14,47 +15,50 @@ use crate::math;
 use crate::rig::Limb;
 use glam::Vec3;
 
-/// The first two keys last until its chest faces up no more than this.
+/// The first and second keys end once the upward component of the chest's direction is below these.
 const SUPINE: f32 = 0.33;
 const SIDELONG: f32 = 0.19;
 /// The keys in which the hands are on the ground.
 const ON_HANDS: std::ops::Range<usize> = 4..6;
 
-/// It is on its front once its chest faces this far down.
+/// A person is prone once the downward component of the chest's direction exceeds this.
 const PRONE: f32 = 0.60;
-/// The least that it takes to fold its legs, and the longest that a roll takes.
+/// The least time for a creature to fold its legs, and the time after which any stage has failed.
 const FOLDING: f32 = 1.61;
 const ROLLING: f32 = 4.0;
-/// The help for each radian that the trunk is off, for each unit of its spin, and for each that its weight is off.
+/// The helping force's gains: per radian of the trunk's attitude error, per unit of its spin, and
+/// per unit of the centre of mass's offset.
 const RIGHTING: f32 = 1.28;
 const DAMPING: f32 = 0.62;
 const CENTRING: f32 = 3.04;
-/// How far ahead it looks at where its weight is going.
+/// How far ahead the centre of mass is extrapolated, in beats.
 const FORESIGHT: f32 = 0.77;
-/// The help in a roll.
+/// The helping force in a person's roll.
 const ROLL_HELP: f32 = 0.16;
-/// A slope across it that is steeper than this decides which way it rolls, and which foot it plants.
+/// A sideways slope steeper than this decides which side leads, and so which foot is planted.
 const BANKED: f32 = 0.1239;
-/// A hand is moved once its arm is this straight, until it is this near its place, and at this rate for each beat.
+/// A hand is moved once its arm is extended by this fraction, until it is this near its place, and
+/// at this rate per beat.
 const STRETCHED: f32 = 0.80;
 const NEAR: f32 = 0.12;
 const REACHING: f32 = 3.85;
-/// How fast arms push, for each beat, and the fastest.
+/// The rate, per beat, at which the arms correct the shoulders' height, and the greatest speed of
+/// that.
 const PUSHING: f32 = 0.92;
 const PUSH: f32 = 0.37;
-/// The inertia that the joints of a leg and of an arm move.
+/// The extra inertia that a leg's motors move, and an arm's.
 const LEG_BURDEN: f32 = 0.0138;
 const ARM_BURDEN: f32 = 0.0288;
 
-/// The stage in which its legs lift it.
+/// The last stage, in which the legs lift the figure.
 pub(super) const ON_FEET: usize = KEY_COUNT;
 
-/// Takes a figure through a step of the stages before that. Returns whether it still hopes to get up.
+/// Runs one step of a stage before [`ON_FEET`]. Returns false if the attempt has failed.
 pub(super) fn rise(poise: &mut Poise, posture: &mut Posture<'_>) -> bool {
     let senses = posture.senses;
     let beats = poise.since / senses.beat;
     if poise.stage == 0 && beats <= senses.time {
-        // It rolls the short way or downhill, and if that has failed, the other.
+        // Roll the short way or, on the back after a failed try, the other way.
         let is_back =
             senses.axis(if senses.physique.arms.is_empty() { Vec3::NEG_Y } else { Vec3::Z }).y
                 > 0.7;
@@ -63,7 +67,7 @@ pub(super) fn rise(poise: &mut Poise, posture: &mut Posture<'_>) -> bool {
         } else {
             senses.axis(Vec3::X).y > 0.0
         };
-        // A leg that sprawls lifts it from wherever it lies.
+        // A sprawling leg can lift the body from wherever it lies.
         let is_ready = |leg: &Limb| senses.tip(leg).y < -0.6 || leg.length > 2.0 * leg.stature;
         if senses.axis(Vec3::Y).y > 0.8 && senses.physique.legs.iter().all(is_ready) {
             poise.stage = ON_FEET;
@@ -87,7 +91,7 @@ pub(super) fn rise(poise: &mut Poise, posture: &mut Posture<'_>) -> bool {
         (poise.stage, poise.since) =
             (if senses.physique.arms.is_empty() { ON_FEET } else { poise.stage + 1 }, 0.0);
     }
-    // It faces wherever its head has come to be.
+    // The heading eases toward the direction in which the body now points.
     let facing = if senses.physique.arms.is_empty() {
         senses.axis(Vec3::Z)
     } else {
@@ -149,7 +153,7 @@ fn take_key(poise: &mut Poise, posture: &mut Posture<'_>, beats: f32) {
     poise.help = posture.help(point, force, MOST_HELP[1] * poise.reactions.help);
 }
 
-/// How steeply the ground rises to its left and ahead of it.
+/// The ground's gradient: X to the figure's left, and Z ahead.
 fn slope(senses: &Senses<'_>) -> Vec3 {
     let ground = |at: Vec3| senses.cast(at + Vec3::Y * 0.4, Vec3::NEG_Y * 1.6).map(|(at, _)| at.y);
     let rise =
@@ -157,7 +161,8 @@ fn slope(senses: &Senses<'_>) -> Vec3 {
     Vec3::new(rise(Vec3::X).unwrap_or(0.0), 0.0, rise(Vec3::Z).unwrap_or(0.0))
 }
 
-/// Puts a hand on the ground, leaves it there while it can, and raises the shoulder over it.
+/// Puts a hand on the ground, keeps it there while the arm can reach, and raises the shoulder over
+/// it.
 fn push_up(posture: &mut Posture<'_>, arm: &Limb, [under, ahead, out]: [f32; 3]) {
     let senses = posture.senses;
     let (shoulder, mut tip) = (senses.parts[arm.top].position, senses.tip(arm));
@@ -169,7 +174,7 @@ fn push_up(posture: &mut Posture<'_>, arm: &Limb, [under, ahead, out]: [f32; 3])
     if senses.load(arm.last) > 0.0 && !is_stretched {
         tip.y += (senses.motion(arm.parent, shoulder).0.y - climb) * senses.time;
     } else {
-        // It is lifted clear before it is moved.
+        // The hand is lifted clear before it is moved.
         let gap = ground(senses, arm, tip).map_or(0.1, |ground| tip.y - ground);
         let lift = (away.length() - NEAR).min(0.06) - gap;
         let velocity = (away * REACHING).clamp_length_max(1.0) * math::smoothstep(0.005, 0.03, gap);
@@ -180,7 +185,7 @@ fn push_up(posture: &mut Posture<'_>, arm: &Limb, [under, ahead, out]: [f32; 3])
     posture.lead(arm, parent, [tip, axis.lerp(usual, (2.0 * senses.time).min(1.0))], ARM_BURDEN);
 }
 
-/// Where and how the leading shoulder is drawn over.
+/// The point and the helping force that pull the leading shoulder over.
 fn help_roll(senses: &Senses<'_>, lead: f32, key: &Key) -> (Vec3, Vec3) {
     let arm =
         senses.physique.arms.iter().max_by(|a, b| (a.side * lead).total_cmp(&(b.side * lead)));
@@ -188,7 +193,7 @@ fn help_roll(senses: &Senses<'_>, lead: f32, key: &Key) -> (Vec3, Vec3) {
     (shoulder, senses.axis(Vec3::Z) * ROLL_HELP + Vec3::Y * key.weight[2])
 }
 
-/// Where it kneels: between its knees, and abreast of the trailing one.
+/// The base of support for kneeling: between the knees, and abreast of the trailing one.
 fn base(senses: &Senses<'_>, lead: f32) -> Vec3 {
     let legs = &senses.physique.legs;
     let knee = |leg: &Limb| senses.parts[leg.knee.unwrap_or(leg.last)].position;
@@ -196,7 +201,8 @@ fn base(senses: &Senses<'_>, lead: f32) -> Vec3 {
     trailing.with_x(legs.iter().map(knee).sum::<Vec3>().x / 2.0)
 }
 
-/// Where and how the chest is steadied over that `base`, if the trunk is off by this `error`.
+/// The point and the helping force that steady the upper body over `base`, given the trunk's
+/// attitude `error`.
 fn help_kneel(senses: &Senses<'_>, lead: f32, key: &Key, error: Vec3, base: Vec3) -> (Vec3, Vec3) {
     let arms = &senses.physique.arms;
     let chest =

@@ -1,4 +1,4 @@
-//! The poses that a person passes through in getting up, and how they suit the ground and a loss of balance.
+//! The key poses of a person getting up, and their corrections for slope and for lost balance.
 //!
 //! The numbers were tuned together, by an evolution strategy, to stand soon with little sliding.
 
@@ -10,17 +10,19 @@ pub(super) struct Key {
     pub back: [f32; 2],
     /// Lift, spread and bend, in radians.
     pub legs: [[f32; 3]; 2],
-    /// Likewise. Hands that are on the ground have their place under, ahead of and outside the shoulder, in arms.
+    /// As `legs`. For a hand on the ground, its place below, ahead of and outside the shoulder, in
+    /// arm lengths.
     pub arms: [[f32; 3]; 2],
-    /// How far its weight is ahead of its knees and toward the leading side, and the help that lifts its chest.
+    /// How far the centre of mass is ahead of the knees and toward the leading side, and the upward
+    /// helping force.
     pub weight: [f32; 3],
 }
 
-/// How many keys there are, and how many of them roll it onto its front.
+/// How many keys there are, and how many of them roll the figure onto its front.
 pub(super) const KEY_COUNT: usize = 8;
 pub(super) const ROLLS: usize = 3;
 
-/// The time that it takes to get to each.
+/// The time to reach each key.
 #[rustfmt::skip]
 const BEATS: [f32; KEY_COUNT] = [
     1.81, 0.90, 0.88, 1.60, 0.95, 0.83, 1.34, 0.15,
@@ -28,11 +30,11 @@ const BEATS: [f32; KEY_COUNT] = [
 
 #[rustfmt::skip]
 const KEYS: [Key; KEY_COUNT] = [
-    // On its back, it draws up a foot.
+    // On its back, draws up a foot.
     Key { pitch: 1.06, back: [-0.04, -0.44], legs: [[0.30, 0.01, 2.24], [-0.34, 0.00, -0.08]], arms: [[0.71, 0.19, 1.09], [0.09, -0.09, 0.50]], weight: [-0.04, 0.00, -0.05] },
-    // Pushes with it, and throws an arm across.
+    // Pushes with that foot, and throws an arm across.
     Key { pitch: 1.48, back: [-0.51, 0.41], legs: [[-0.67, -1.12, 1.51], [0.03, 0.03, 0.93]], arms: [[1.21, -0.47, 0.48], [-0.41, 0.19, -0.55]], weight: [0.09, -0.09, 0.06] },
-    // On its side, it brings that leg over.
+    // On its side, brings that leg over.
     Key { pitch: 1.93, back: [-0.35, -0.37], legs: [[0.30, -0.51, 0.68], [-0.73, 0.78, 0.24]], arms: [[0.20, 1.08, 1.08], [-0.97, 0.28, 0.43]], weight: [0.22, 0.02, 0.11] },
     // Lies on its front, and draws its hands in.
     Key { pitch: 1.58, back: [-0.30, -0.42], legs: [[1.01, 0.39, 0.44], [1.01, 0.37, 0.20]], arms: [[0.55, 1.78, 2.21], [0.13, 1.78, 1.87]], weight: [0.08, -0.01, 0.05] },
@@ -46,7 +48,7 @@ const KEYS: [Key; KEY_COUNT] = [
     Key { pitch: 0.27, back: [0.20, 0.23], legs: [[0.81, -0.15, 2.43], [0.87, 0.49, 2.06]], arms: [[-0.08, 0.62, 1.22], [0.31, 0.57, 0.71]], weight: [-0.08, -0.12, 0.10] },
 ];
 
-/// What is added to each key after the rolls, for each unit that the ground rises ahead of it.
+/// Added to each key after the rolls, per unit of uphill gradient ahead.
 #[rustfmt::skip]
 const UPHILL: [Key; 5] = [
     Key { pitch: 0.03, back: [0.67, 0.20], legs: [[0.17, 0.13, -0.09], [0.40, -0.56, 0.28]], arms: [[-0.75, 0.34, -0.74], [0.77, -0.54, 1.34]], weight: [0.06, -0.10, 0.24] },
@@ -56,7 +58,7 @@ const UPHILL: [Key; 5] = [
     Key { pitch: -0.58, back: [-0.05, 0.10], legs: [[0.62, 0.50, -0.42], [0.49, -0.30, 0.24]], arms: [[-0.35, -0.61, -0.27], [-0.94, -0.94, -0.21]], weight: [0.05, 0.25, 0.26] },
 ];
 
-/// The same for each that it falls ahead of it.
+/// As `UPHILL`, per unit of downhill gradient.
 #[rustfmt::skip]
 const DOWNHILL: [Key; 5] = [
     Key { pitch: 0.13, back: [-0.31, 0.50], legs: [[0.73, 0.18, -0.38], [1.79, 1.22, 0.36]], arms: [[-0.29, -0.02, 1.08], [-0.68, 0.09, 0.57]], weight: [-0.02, -0.04, -0.15] },
@@ -66,7 +68,7 @@ const DOWNHILL: [Key; 5] = [
     Key { pitch: -0.61, back: [-0.40, 0.37], legs: [[-0.69, -0.86, -0.32], [0.04, -0.02, -0.06]], arms: [[-1.20, -0.77, -0.19], [-0.36, -0.03, -0.63]], weight: [-0.24, -0.18, -0.23] },
 ];
 
-/// The same for each that it rises toward the leading side.
+/// As `UPHILL`, per unit of gradient up toward the leading side.
 #[rustfmt::skip]
 const BANKED: [Key; 5] = [
     Key { pitch: 0.12, back: [-0.10, -1.29], legs: [[-0.35, 0.32, 0.27], [0.92, -0.01, 0.75]], arms: [[1.02, -0.10, 0.41], [-1.11, -0.56, 1.28]], weight: [-0.13, 0.64, 0.07] },
@@ -76,8 +78,8 @@ const BANKED: [Key; 5] = [
     Key { pitch: -0.05, back: [0.23, -0.12], legs: [[-0.50, -1.22, 0.50], [-0.59, 0.13, -0.30]], arms: [[0.78, 0.35, 0.24], [0.40, -0.09, -0.47]], weight: [0.26, -0.15, 0.40] },
 ];
 
-/// What is added once it is off its front, for each radian that the trunk is to be pitched and rolled, and for each unit
-/// that its knees are ahead of its weight and to the leading side of it.
+/// Added once the figure is off its front: per radian of the trunk's pitch and roll errors, and per
+/// unit that the knees are ahead of the centre of mass and to its leading side.
 #[rustfmt::skip]
 const CORRECTIONS: [Key; 4] = [
     Key { pitch: 1.12, back: [-1.39, -0.23], legs: [[-0.09, -0.04, -0.79], [0.14, 0.07, -0.89]], arms: [[-0.26, 0.28, 0.69], [-0.49, -0.41, -0.28]], weight: [-0.26, -0.03, -0.43] },
@@ -92,7 +94,8 @@ impl Key {
         BEATS[stage]
     }
 
-    /// That of a `stage`, on ground that rises by this much `ahead` of it and `aside`, toward its leading side.
+    /// The key of a `stage`, on ground whose gradient is `ahead` forward and `aside` toward the
+    /// leading side.
     pub fn on_slope(stage: usize, ahead: f32, aside: f32) -> Self {
         let Some(row) = stage.checked_sub(ROLLS) else { return KEYS[stage] };
         KEYS[stage]
@@ -101,7 +104,7 @@ impl Key {
             .plus(&BANKED[row], aside)
     }
 
-    /// With the [`CORRECTIONS`] of these `errors`.
+    /// This key plus each of the [`CORRECTIONS`], scaled by its error.
     pub fn corrected(self, errors: [f32; 4]) -> Self {
         CORRECTIONS.iter().zip(errors).fold(self, |key, (change, error)| key.plus(change, error))
     }

@@ -6,11 +6,11 @@ use crate::actuation::Poise;
 use crate::math;
 use glam::Vec3;
 
-/// A pose on the way. Sideways is toward the side that is uppermost.
+/// A key pose of the roll. Sideways is toward the side that is uppermost.
 #[derive(Clone, Copy)]
 struct Key {
-    /// The lower and the upper legs' tips: under the hip, sideways, and outward along the body for the front and the
-    /// hind ones, in legs.
+    /// The tips of the lower side's legs, then the upper side's, from the hip and in leg lengths:
+    /// down, sideways, forward for a front leg, and backward for a hind leg.
     legs: [[f32; 4]; 2],
     /// How far the back and the neck curl, twist and bend sideways, in radians.
     back: [f32; 3],
@@ -24,14 +24,15 @@ const KEYS: [Key; 3] = [
     Key { legs: [[0.14, 0.18, 0.05, 0.25], [1.05, 0.17, -0.32, -0.04]], back: [-0.26, 0.22, -0.73], neck: [0.01, 0.28, -1.03] },
     Key { legs: [[0.16, 0.38, 0.25, 0.06], [0.33, 0.26, -0.16, 0.00]], back: [0.01, -0.66, -0.20], neck: [0.29, 0.02, 0.68] },
 ];
-/// It is on its belly once its back faces this far up.
+/// A creature is on its belly once the upward component of its back's direction exceeds this.
 const STERNAL: f32 = 0.71;
-/// How far above the torso's middle the help draws it over.
+/// How far above the torso's centre of mass the helping force's line passes.
 const WITHERS: f32 = 0.87;
-/// The inertia that the joints of a leg move.
+/// The extra inertia that a leg's motors move.
 const BURDEN: f32 = 0.0075;
 
-/// Takes it through a step. Returns whether it is on its belly.
+/// Sets the pose and the helping force for one step of the roll. Returns whether the creature is on
+/// its belly.
 pub(super) fn roll(poise: &mut Poise, posture: &mut Posture<'_>) -> bool {
     let (senses, upper) = (posture.senses, if poise.leads_left { 1.0 } else { -1.0 });
     let (back, torso) = (senses.axis(Vec3::Y), senses.figure.model().anatomy.torso);

@@ -1,7 +1,8 @@
-//! What a figure knows of itself and of the ground, in its own units.
+//! A figure's state and surroundings, in the figure's frame and units.
 //!
-//! The origin is its centre of mass, with Y against the gravity that it feels and Z the way that it means to face.
-//! Lengths are in standing heights, times in beats, and forces in its weight. So nothing needs tuning to a size.
+//! The origin is the centre of mass, with Y against the apparent gravity and Z along the intended
+//! heading. Lengths are in standing heights, forces in body weights, and times in *beats* of
+//! √(standing height / gravity). So nothing needs tuning to a size.
 
 use crate::actuation::Poise;
 use crate::environment::Environment;
@@ -13,10 +14,11 @@ use crate::scenery::Cast;
 use crate::solver::Body;
 use glam::{DVec3, Quat, Vec3};
 
-/// How fast it notices that its deck speeds up, for each beat, and the most of that which it leans into.
+/// The rate, per beat, of the low-pass filter on the carrier's acceleration, and the greatest
+/// acceleration that a figure leans into, as a fraction of gravity.
 const DECK_RATE: f32 = 3.0;
 const DECK_LEAN: f32 = 0.4;
-/// A surface whose normal has less of an upward part than this is a wall.
+/// A surface is a wall if the upward component of its normal is less than this.
 pub(crate) const STEEP: f32 = 0.6;
 
 pub(super) struct Senses<'a> {
@@ -24,28 +26,29 @@ pub(super) struct Senses<'a> {
     environment: &'a Environment<'a>,
     pub physique: &'a Physique,
     pub parts: &'a [Frame],
-    /// Its own units in the world's: its axes and its origin, and metres, seconds and newtons.
+    /// The figure's axes and origin in world space, and its units in metres, seconds and newtons.
     pub axes: Quat,
     pub centre: DVec3,
     pub length: f32,
     pub beat: f32,
     pub weight: f32,
-    /// The length of the step.
+    /// The step's duration, in beats.
     pub time: f32,
-    /// Of its centre of mass, against what it stands on.
+    /// Of the centre of mass, relative to the carrier.
     pub velocity: Vec3,
-    /// The root's turn from its rest pose.
+    /// The root's rotation from its rest pose.
     pub attitude: Quat,
     seed: u32,
 }
 
-/// The part of a `vector` that is on the level.
+/// The horizontal component of a `vector`.
 pub(super) fn level(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }
 
 impl<'a> Senses<'a> {
-    /// For a step of `seconds`. It writes the figure's `parts`.
+    /// Measures a figure for a step of `seconds`, and writes its frames to `parts`. Also updates
+    /// the heading and the carrier's acceleration in `poise`.
     pub fn new(
         figure: &'a Figure,
         poise: &mut Poise,
@@ -82,7 +85,7 @@ impl<'a> Senses<'a> {
         let attitude = math::compose(parts[root].rotation, limbs.rest[root].conjugate());
         let [left, spine, front] =
             [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| math::rotate(attitude, axis));
-        // One that lies down faces the way that its head is.
+        // A person who is lying down faces along the spine, toward the head.
         let facing = if limbs.arms.is_empty() {
             front
         } else {
@@ -120,7 +123,7 @@ impl<'a> Senses<'a> {
         }
     }
 
-    /// One of the root's axes at rest, as it is now.
+    /// The current direction of a body `axis`, which turns with the root.
     pub fn axis(&self, axis: Vec3) -> Vec3 {
         math::rotate(self.attitude, axis)
     }
@@ -136,7 +139,7 @@ impl<'a> Senses<'a> {
         (velocity + spin.cross(point - self.centre_of(part)), spin)
     }
 
-    /// Where a `part` will be after the step, if it goes on as it does.
+    /// A `part`'s frame after the step, extrapolated from its velocity and spin.
     pub fn ahead(&self, part: usize) -> Frame {
         let Frame { position, rotation } = self.parts[part];
         let (velocity, spin) = self.motion(part, position);
@@ -146,7 +149,7 @@ impl<'a> Senses<'a> {
         }
     }
 
-    /// Of a part's mass.
+    /// A part's centre of mass.
     pub fn centre_of(&self, part: usize) -> Vec3 {
         self.parts[part].to_outer(self.figure.model().centre(part) / self.length)
     }
@@ -155,14 +158,14 @@ impl<'a> Senses<'a> {
         self.parts[limb.last].to_outer(limb.tip)
     }
 
-    /// How hard the scenery pushes on a part.
+    /// The normal force of the scenery on a part.
     pub fn load(&self, part: usize) -> f32 {
         self.figure.model().layout.patches.get(&self.figure.state, part).load / self.weight
     }
 
-    /// Each part of a limb that bears on the ground, with the friction that the ground could give it there. A part is
-    /// given once for each of its contacts.
-    pub fn footholds(&self) -> impl Iterator<Item = (usize, f32)> {
+    /// For each contact of an arm or a leg with scenery: the part, and the greatest friction force
+    /// that the contact could give.
+    pub fn limb_contacts(&self) -> impl Iterator<Item = (usize, f32)> {
         let limbs = self.physique.legs.iter().chain(&self.physique.arms);
         let parts = limbs.fold(0, |bits, limb| bits | limb.parts);
         self.figure.support.loads.iter().filter_map(move |load| {
@@ -171,18 +174,18 @@ impl<'a> Senses<'a> {
         })
     }
 
-    /// The sum of that friction.
+    /// The greatest friction force that all the limbs' contacts could give.
     pub fn traction(&self) -> f32 {
-        self.footholds().map(|it| it.1).sum()
+        self.limb_contacts().map(|it| it.1).sum()
     }
 
-    /// The friction that the ground gives a part.
+    /// The friction force now acting on a part.
     pub fn friction(&self, part: usize) -> f32 {
         self.figure.model().layout.patches.get(&self.figure.state, part).force.length()
             / self.weight
     }
 
-    /// Where a ray `from` a point along a `way` meets scenery, and the normal there.
+    /// The point and normal at which the segment from `from` to `from + way` hits scenery.
     pub fn cast(&self, from: Vec3, way: Vec3) -> Option<(Vec3, Vec3)> {
         let direction = way.try_normalize()?;
         let origin = self.centre + (math::rotate(self.axes, from) * self.length).as_dvec3();
@@ -197,25 +200,26 @@ impl<'a> Senses<'a> {
         ))
     }
 
-    /// The first wall along that ray.
+    /// As [`Senses::cast`], but only if the surface hit is a wall.
     pub fn wall(&self, from: Vec3, way: Vec3) -> Option<(Vec3, Vec3)> {
         self.cast(from, way).filter(|(_, normal)| normal.y < STEEP)
     }
 
-    /// A number from 0 to 1 that is this figure's own, for each `key`.
+    /// A pseudo-random number from 0 to 1, fixed by the figure's seed and the `key`.
     pub fn quirk(&self, key: usize) -> f32 {
         let mix = |bits: u32| (bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d);
         (mix(mix(mix(self.seed.wrapping_add(key as u32).wrapping_add(1)) ^ self.seed)) >> 8) as f32
             / (1 << 24) as f32
     }
 
-    /// A phase that grows by about `rate` radians a beat, and is this figure's own for each `key`.
+    /// A phase that grows by about `rate` radians a beat. Its exact rate and offset depend on the
+    /// figure's seed and the `key`.
     pub fn phase(&self, key: usize, rate: f32) -> f32 {
         self.figure.progress.clock / self.beat * rate * (0.75 + 0.5 * self.quirk(2 * key))
             + std::f32::consts::TAU * self.quirk(2 * key + 1)
     }
 
-    /// Its sine.
+    /// The sine of [`Senses::phase`].
     pub fn wave(&self, key: usize, rate: f32) -> f32 {
         libm::sinf(self.phase(key, rate))
     }
