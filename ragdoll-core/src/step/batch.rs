@@ -8,24 +8,25 @@ use crate::lanes::prefetch;
 use crate::store::{Cone, Settings, Slot};
 use std::ops::Range;
 
-/// Figures planned at a time: enough to fill packs with like needs, few enough to stay in cache. A
-/// batch holds more only to keep its last island whole.
+/// Figures planned at a time: enough to fill packs with similar figures, few enough to stay in
+/// cache. A batch holds more only to keep its last island whole.
 pub(super) const BATCH: usize = 256;
 
 /// Figures that touch, or that grips join. A lone figure is an island of one.
 #[derive(Clone, Debug)]
 pub(super) struct Island {
-    /// Where it is among the step's members, and its pairs among the step's.
+    /// The island's ranges in the step's members and pairs.
     pub members: Range<usize>,
     pub pairs: Range<usize>,
     pub outcome: Outcome,
 }
 
-/// What the step made of an island. The set acts on that afterwards, since more than the island is affected.
+/// An island's result for the step. It is applied afterwards, since it affects more than the
+/// island.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Outcome {
     pub at_rest: bool,
-    /// How many of it are at rest only by the last resort.
+    /// How many members still move, and are frozen as a last resort.
     pub jammed: u32,
     /// Whether a member has left the world, or cannot reach its follow target.
     pub strayed: bool,
@@ -35,29 +36,29 @@ pub(super) struct Outcome {
 pub(super) struct Member<'a> {
     pub figure: &'a mut Figure,
     pub slot: &'a mut Slot,
-    /// Its place among the step's members.
+    /// The ragdoll's index in the step's members.
     pub place: u32,
 }
 
 pub(super) struct Batch<'a, 'm> {
     pub islands: &'a mut [Island],
-    /// The step's members from the place `first` on.
+    /// The step's members from index `first` on.
     pub members: &'a mut [Member<'m>],
     pub first: usize,
-    /// Every island's pairs of members that may meet, as places in that island.
+    /// Every island's pairs of members that may touch, as indices within the island.
     pub pairs: &'a [[u32; 2]],
     pub pool: Lent<'a>,
     pub events: &'a mut EventBuffer,
     pub settings: &'a Settings,
     pub viewers: &'a [Cone],
     pub environment: &'a Environment<'a>,
-    /// The members of the next batch that have yet to be fetched. A large crowd does not stay in the
-    /// cache from step to step.
+    /// The members of the next batch that have yet to be prefetched. A large crowd does not stay in
+    /// the cache from step to step.
     pub upcoming: &'a [Member<'m>],
 }
 
 impl Island {
-    /// Where it is among the members of a batch that starts at the place `first`.
+    /// The island's range in the members of a batch that starts at index `first`.
     pub fn within(&self, first: usize) -> Range<usize> {
         self.members.start - first..self.members.end - first
     }
@@ -68,7 +69,8 @@ impl Batch<'_, '_> {
         self.members.iter().any(|member| member.figure.progress.time_left > 0.0)
     }
 
-    /// Has the processor fetch one more member of the next batch, and the way to a later one.
+    /// Prefetches the data of one more member of the next batch, and the pointers of a later
+    /// member.
     pub fn prefetch(&mut self) {
         let Some(Member { figure, slot, .. }) = self.upcoming.split_off_first() else { return };
         if let Some(later) = self.upcoming.get(3) {

@@ -5,7 +5,8 @@ use crate::environment::Environment;
 use crate::store::{Rank, Store};
 
 impl Store {
-    /// Makes `chosen` the ragdolls to solve, of all or only of the `late`, and moves the others on.
+    /// Fills `chosen` with the ragdolls to solve, and coasts the others. If `late`, only the
+    /// ragdolls that must catch up are solved or coasted.
     pub(super) fn choose(
         &mut self,
         chosen: &mut Vec<u32>,

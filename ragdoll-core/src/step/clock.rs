@@ -1,7 +1,7 @@
 //! Turns the host's frames into fixed steps.
 //!
-//! The solver runs up to one step *ahead* of the host, and reads blend back to the host's time. So a
-//! drawn pose never lags, and sits exactly on whatever carries it.
+//! The solver runs up to one step *ahead* of the host, and reads interpolate back to the host's
+//! time. So a drawn pose never lags, and sits exactly on its carrier.
 
 use super::jobs::Threads;
 use super::props;
@@ -36,7 +36,7 @@ impl Pipeline {
         let whole = dt.min(LONGEST_FRAME);
         store.move_carrier_frames(whole as f32, scenery);
         store.tick_actuations(whole as f32);
-        // In a hitch, the steps that are taken are the last ones.
+        // In a hitch, only the end of the frame is solved.
         let dt = dt.min(store.ahead + f64::from(max_steps) * STEP);
         let behind = store.ahead;
         store.ahead -= dt;
@@ -75,7 +75,8 @@ impl Pipeline {
             let environment = Environment { changes: &changes, end: store.ahead, ..frame };
             self.step(store, StepKind::Whole, &environment, threads);
             frame.is_first = false;
-            // What moves is news to every step of this call, and the rest only to the first.
+            // Every step of this call sees the changes of moving objects. Only the first sees the
+            // others.
             changes.retain(|change| store.ahead < -SNAP && scenery.is_moving(change.object));
         }
         if store.ahead < SNAP {

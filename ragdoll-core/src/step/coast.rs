@@ -1,5 +1,7 @@
-//! Moves a ragdoll that is not solved: it flies and slides as one rigid piece, and is then laid down.
+//! Moves a ragdoll that is not solved: it flies and slides as one rigid piece, and is then laid
+//! down.
 
+use super::carry::LONGEST_HOP;
 use super::probe::{Collision, Prober};
 use super::{hanging, laying};
 use crate::behaviour::follow;
@@ -12,32 +14,56 @@ use crate::handle::ObjectId;
 use crate::limits::MAX_SPEED;
 use crate::scenery::{Hit, Surface};
 use crate::state::State;
-use crate::store::{Slot, Store};
+use crate::store::{Bed, Slot, Store};
 use crate::{math, pose};
 use glam::{DVec3, Quat, Vec3};
 
-/// A body that nobody sees keeps its pose for this long, in seconds, in case the camera comes back.
+/// An unseen figure keeps its pose for this long, in seconds, in case the camera comes back.
 const GRACE: f32 = 0.75;
-/// Below this speed on its ground, in m/s, a body has stopped.
+/// A figure has stopped below this speed relative to the ground, in m/s.
 const STOPPED: f32 = 0.5;
-/// How fast it rises or sinks in water, in m/s.
+/// How fast a figure rises or sinks in water, in m/s.
 const WATER_SPEED: f32 = 2.0;
-/// The share of its friction that slows a body that has yet to go down. Its legs are swept along, and it tumbles.
+/// The fraction of its friction that slows a figure that is still upright. If it were solved, its
+/// legs would be swept along and it would tumble.
 const TUMBLING: f32 = 0.5;
-/// With no ground within this under it, in metres, it has left the level.
+/// A figure with no ground within this distance below it, in metres, has left the level.
 const DEEPEST_DROP: f32 = 2000.0;
 
 /// What a rigid figure has come down on.
 struct Landing {
     hit: Hit,
-    /// The speed that it came down with, in m/s.
+    /// The figure's downward speed, in m/s.
     speed: f32,
-    /// Whether its root is still well off the ground.
+    /// Whether the figure's root is still well off the ground.
     is_high: bool,
 }
 
+/// Whether a coasting figure is in view, or may soon be again.
+#[derive(Clone, Copy)]
+struct Visibility {
+    seen: bool,
+    /// Whether the figure was solved or disturbed within the last [`GRACE`] seconds.
+    in_grace: bool,
+}
+
+impl Visibility {
+    fn keeps_pose(self) -> bool {
+        self.in_grace && !self.seen
+    }
+}
+
+/// The state of a figure after a step of coasting.
+enum Coasted {
+    Unsettled,
+    AtRest,
+    /// The figure is falling, with no ground below it.
+    OutOfLevel,
+}
+
 impl Store {
-    /// Takes an active ragdoll through a step with no solving. If it is `seen`, it is over the cap.
+    /// Takes an active ragdoll through a step without solving it. A ragdoll that is `seen` coasts
+    /// because it is over the cap on solved ragdolls.
     pub(super) fn coast(
         &mut self,
         index: usize,
@@ -45,7 +71,7 @@ impl Store {
         pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) {
-        // One that is up waits as it is, until it is solved again.
+        // A held or standing ragdoll is frozen as it is, until it can be solved again.
         let is_up =
             self.figures[index].actuation.get().is_some_and(|actuation| actuation.poise.is_up());
         if self.is_held(index) || (is_up && self.figures[index].is_touching()) {
@@ -58,9 +84,9 @@ impl Store {
         slot.coast.since = (slot.coast.since + time).min(GRACE);
         figure.progress.clock += time;
         find_water(figure, environment.waters);
-        let waits = slot.coast.since < GRACE;
+        let visibility = Visibility { seen, in_grace: slot.coast.since < GRACE };
         if figure.controls.pinned.is_some() {
-            if (seen || !waits)
+            if !visibility.keeps_pose()
                 && !hanging::sag(figure, &Prober::new(figure, environment, 0.0), time)
             {
                 self.settle(index, None, environment.scenery);
@@ -70,66 +96,43 @@ impl Store {
         ride(figure, slot, environment);
         let prober = Prober::new(figure, environment, environment.end);
         self.take_blows(index, &prober, environment);
-        let errand = self.errand(index, &prober);
-        let (figure, slot) = (&mut self.figures[index], &mut self.slots[index]);
-        figure.progress.speed = figure.velocity().distance(figure.carrier_velocity());
-        let is_lying =
-            figure.support.piled || figure.touching() >> figure.model().topology.root & 1 == 1;
-        let has_stopped = figure.progress.speed < STOPPED && errand == Vec3::ZERO;
-        let is_at_rest = if has_stopped && (is_lying || (figure.is_touching() && waits && !seen)) {
-            !waits
-        } else if let Some((_, depth)) =
-            floats(figure, environment.waters).filter(|_| !figure.is_touching())
-        {
-            surface(figure, depth, time) && !waits
-        } else if has_stopped && slot.coast.bed.is_some_and(|bed| bed.way.is_some()) {
-            laying::ease(figure, &mut slot.coast.bed, prober.up, time)
-        } else {
-            slot.coast.bed = slot.coast.bed.filter(|bed| bed.way.is_none());
-            let landing = fly(figure, errand, &prober, environment);
-            let is_dropping =
-                landing.is_none() && figure.gravity(environment.gravity).dot(prober.up) < 0.0;
-            if is_dropping
-                && !waits
-                && environment.waters.is_empty()
-                && prober.ground(figure.root(), DEEPEST_DROP).is_none()
-            {
-                return self.set_state(index, State::Ended);
-            }
-            if let Some(landing) = landing.filter(|_| seen || !waits) {
-                let is_sliding = figure.progress.speed >= STOPPED || errand != Vec3::ZERO;
-                if slot.coast.bed.is_none() || !is_sliding {
-                    slot.coast.bed = laying::find_bed(
-                        figure,
-                        &prober,
-                        landing.hit.normal,
-                        landing.speed,
-                        is_sliding,
-                    );
-                }
-            }
-            laying::ease(figure, &mut slot.coast.bed, prober.up, time)
-        };
-        if is_at_rest {
-            let ground = prober.ground(figure.root(), figure.model().reach);
-            self.figures[index].region = Region::default();
-            self.swing_alone(index, None, pool, environment);
-            self.figures[index].props.all.clear();
-            ground
-                .iter()
-                .for_each(|hit| lay_weight(&mut self.figures[index], &hit.surface, environment));
-            self.settle(index, ground.map(|hit| hit.normal), environment.scenery);
-            self.check_storey(index, environment);
+        let errand = self.errand_or_give_up(index, &prober);
+        let (figure, bed) = (&mut self.figures[index], &mut self.slots[index].coast.bed);
+        match advance(figure, bed, errand, visibility, &prober, environment) {
+            Coasted::Unsettled => {}
+            Coasted::AtRest => self.settle_on_ground(index, &prober, pool, environment),
+            Coasted::OutOfLevel => return self.set_state(index, State::Ended),
         }
         self.end_if_lost(index);
     }
 
-    /// Lets moving objects strike a coasting ragdoll, and the level one that is carried into it.
+    /// Drapes the dangles of a ragdoll that has coasted to rest, and puts it to sleep.
+    fn settle_on_ground(
+        &mut self,
+        index: usize,
+        prober: &Prober<'_>,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) {
+        let figure = &mut self.figures[index];
+        let ground = prober.ground(figure.root(), figure.model().reach);
+        figure.region = Region::default();
+        self.swing_alone(index, None, pool, environment);
+        self.figures[index].props.all.clear();
+        if let Some(hit) = &ground {
+            lay_weight(&mut self.figures[index], &hit.surface, environment);
+        }
+        self.settle(index, ground.map(|hit| hit.normal), environment.scenery);
+        self.check_storey(index, environment);
+    }
+
+    /// Collides a coasting ragdoll with moving objects and, if it is carried, with the level.
     fn take_blows(&mut self, index: usize, prober: &Prober<'_>, environment: &Environment<'_>) {
         let (figure, time) = (&self.figures[index], environment.duration);
         let (travel, level) =
             (figure.velocity() * time as f32, figure.support.carrier.map(|_| ObjectId::NONE));
-        // A rider has been taken to the end of the step already, and looks through the next.
+        // A rider has already been moved to the end of the step, so it is swept through the next
+        // step.
         let start = if level.is_some() { environment.end } else { environment.start() };
         for object in prober.movers(figure, travel, environment.changes).chain(level) {
             if let Some(collision) =
@@ -140,7 +143,7 @@ impl Store {
         }
     }
 
-    /// Throws a ragdoll as one rigid piece, and reports the blow.
+    /// Applies a collision to a ragdoll as one rigid body, and reports the impact.
     pub(super) fn strike(
         &mut self,
         index: usize,
@@ -165,8 +168,9 @@ impl Store {
         }
     }
 
-    /// The way to a coasting ragdoll's follow target, unless it is there or a wall makes it give up.
-    fn errand(&mut self, index: usize, prober: &Prober<'_>) -> Vec3 {
+    /// The displacement to a coasting ragdoll's follow target, or zero if it is near enough. If a
+    /// wall is in the way, the ragdoll gives up following.
+    fn errand_or_give_up(&mut self, index: usize, prober: &Prober<'_>) -> Vec3 {
         let (figure, follow) = (&self.figures[index], &self.slots[index].follow);
         let errand = follow.errand(figure.root(), prober.up).unwrap_or(Vec3::ZERO);
         // Lying down moves the root too.
@@ -188,7 +192,54 @@ impl Store {
     }
 }
 
-/// Puts the whole weight of a figure on the `ground` that it has been laid on, if that is a prop.
+/// Moves a figure for a step: it lies still, floats up, or flies and is eased into its `bed`.
+fn advance(
+    figure: &mut Figure,
+    bed: &mut Option<Bed>,
+    errand: Vec3,
+    visibility: Visibility,
+    prober: &Prober<'_>,
+    environment: &Environment<'_>,
+) -> Coasted {
+    let time = environment.duration as f32;
+    let rest_if = |is_at_rest| if is_at_rest { Coasted::AtRest } else { Coasted::Unsettled };
+    figure.progress.speed = figure.velocity().distance(figure.carrier_velocity());
+    let is_lying =
+        figure.support.piled || figure.touching() >> figure.model().topology.root & 1 == 1;
+    let has_stopped = figure.progress.speed < STOPPED && errand == Vec3::ZERO;
+    if has_stopped && (is_lying || (figure.is_touching() && visibility.keeps_pose())) {
+        return rest_if(!visibility.in_grace);
+    }
+    if let Some((_, depth)) = floats(figure, environment.waters).filter(|_| !figure.is_touching()) {
+        return rest_if(rise_to_surface(figure, depth, time) && !visibility.in_grace);
+    }
+    if has_stopped && bed.is_some_and(|bed| bed.way.is_some()) {
+        return rest_if(laying::ease(figure, bed, prober.up, time));
+    }
+    *bed = bed.filter(|bed| bed.way.is_none());
+    match fly(figure, errand, prober, environment) {
+        None if !visibility.in_grace && has_left_level(figure, prober, environment) => {
+            return Coasted::OutOfLevel;
+        }
+        Some(Landing { hit, speed, .. }) if !visibility.keeps_pose() => {
+            let is_sliding = figure.progress.speed >= STOPPED || errand != Vec3::ZERO;
+            if bed.is_none() || !is_sliding {
+                *bed = laying::find_bed(figure, prober, hit.normal, speed, is_sliding);
+            }
+        }
+        _ => {}
+    }
+    rest_if(laying::ease(figure, bed, prober.up, time))
+}
+
+/// Whether an airborne figure will fall for ever.
+fn has_left_level(figure: &Figure, prober: &Prober<'_>, environment: &Environment<'_>) -> bool {
+    figure.gravity(environment.gravity).dot(prober.up) < 0.0
+        && environment.waters.is_empty()
+        && prober.ground(figure.root(), DEEPEST_DROP).is_none()
+}
+
+/// Puts a figure's whole weight on the `ground` that it has been laid on, if the ground is a prop.
 fn lay_weight(figure: &mut Figure, ground: &Surface, environment: &Environment<'_>) {
     let weight = figure.gravity(environment.gravity) * figure.model().mass;
     if ground.object != ObjectId::NONE
@@ -213,8 +264,9 @@ fn ride(figure: &mut Figure, slot: &mut Slot, environment: &Environment<'_>) {
     }
 }
 
-/// Raises a figure whose top is `depth` under water, and returns whether it has reached the surface.
-fn surface(figure: &mut Figure, depth: f32, time: f32) -> bool {
+/// Raises a figure whose top is `depth` under water, and returns whether it has reached the
+/// surface.
+fn rise_to_surface(figure: &mut Figure, depth: f32, time: f32) -> bool {
     let rise = depth.clamp(0.0, WATER_SPEED * time);
     figure.transport(figure.root() + DVec3::Y * f64::from(rise), Quat::IDENTITY);
     figure.stop();
@@ -223,75 +275,124 @@ fn surface(figure: &mut Figure, depth: f32, time: f32) -> bool {
     rise >= depth
 }
 
-/// Moves a figure for a step as one rigid piece, and along its `errand`. The ground and walls stop it.
+/// Moves a figure for a step as one rigid body, and along its `errand` toward its follow target.
+/// The ground and walls stop it.
 fn fly(
     figure: &mut Figure,
     errand: Vec3,
     prober: &Prober<'_>,
     environment: &Environment<'_>,
 ) -> Option<Landing> {
-    let (time, up, root) = (environment.duration as f32, prober.up, figure.root());
+    let time = environment.duration as f32;
     let before = figure.velocity() - figure.carrier_velocity();
-    let fastest =
-        if weight_left(figure, environment.waters) < 1.0 { WATER_SPEED } else { MAX_SPEED };
-    let drag = figure.options.drag.unwrap_or(environment.drag);
-    let mut velocity = (before / (1.0 + drag * time) + figure.gravity(environment.gravity) * time)
-        .clamp_length_max(fastest);
-    // Twice, for a corner.
-    for _ in 0..2 {
-        let clearance = velocity.normalize_or_zero() * (0.3 * figure.model().reach);
-        let is_high = |hit: &Hit| {
-            let over_kerbs = root + (up * (follow::HIGHEST_STEP * figure.model().scale)).as_dvec3();
-            errand == Vec3::ZERO
-                || prober.wall(over_kerbs, -hit.normal * (2.0 * hit.distance)).is_some()
-        };
-        if let Some(hit) = prober.wall(root, velocity * time + clearance).filter(is_high) {
-            velocity = (velocity - hit.normal * velocity.dot(hit.normal)) * 0.5;
-        }
-    }
-    let (falling, drift) = (-velocity.dot(up), errand.clamp_length_max(follow::FASTEST * time));
-    let mut travel = velocity * time + drift;
-    let level = travel - up * travel.dot(up);
-    // From as high as it can climb in this step.
-    let climb = level.length().min(figure.model().reach)
-        + if errand == Vec3::ZERO { 0.0 } else { follow::HIGHEST_STEP * figure.model().scale };
-    let from = root + (level + up * climb).as_dvec3();
-    let landing = prober
-        .ground(from, climb + figure.model().reach + falling.max(0.0) * time)
-        .and_then(|hit| {
-            let depth = figure.with_parts(|parts| pose::reach(&figure.rig, parts, -hit.normal));
-            let gap = hit.distance - climb - depth / hit.normal.dot(up).max(0.5);
-            (falling * time > gap - 0.02 && falling > -1e-3).then(|| {
-                travel = level - up * gap.max(-level.length());
-                let is_high = depth > 0.5 * figure.model().reach;
-                Landing { hit, speed: falling, is_high }
-            })
-        });
+    let velocity = integrate_velocity(figure, before, environment);
+    let velocity = deflect_off_walls(figure, velocity, errand, prober, time);
+    let (travel, landing) = travel_to_ground(figure, velocity, errand, prober, time);
     let mut carrier = figure
         .support
         .carrier
-        .map(|carrier| Carrier { aloft_for: carrier.aloft_for + time, ..carrier });
-    carrier = carrier.filter(|carrier| carrier.aloft_for < super::report::LONGEST_HOP);
+        .map(|carrier| Carrier { aloft_for: carrier.aloft_for + time, ..carrier })
+        .filter(|carrier| carrier.aloft_for < LONGEST_HOP);
     let mut change = velocity - before;
-    if let Some(Landing { hit: Hit { surface, .. }, is_high, .. }) = landing {
-        let friction = (figure.model().friction * surface.friction.max(0.0)).sqrt().min(1e3);
-        let motion = environment
-            .scenery
-            .motion(surface.object)
-            .filter(|it| it.is_moving() || carrier.is_some());
-        carrier =
-            motion.map(|now| Carrier::new(surface.object, now.after(environment.end), friction));
-        let ground = carrier.map_or(Vec3::ZERO, |carrier| carrier.motion.velocity_at(root));
-        let relative = velocity + figure.carrier_velocity() - ground;
-        let (pressing, sliding) = (-relative.dot(up), relative - up * relative.dot(up));
-        let grip = friction * pressing.max(0.0) * if is_high { TUMBLING } else { 1.0 };
-        change += up * pressing - sliding.clamp_length_max(grip);
+    if let Some(landing) = &landing {
+        let reaction;
+        (reaction, carrier) =
+            landing.response(figure, velocity, carrier.is_some(), prober.up, environment);
+        change += reaction;
     }
-    figure.transport(root + travel.as_dvec3(), Quat::IDENTITY);
+    figure.transport(figure.root() + travel.as_dvec3(), Quat::IDENTITY);
     figure.set_velocities(|_, own| own + change);
     figure.forget_forces();
     figure.displace();
     (figure.support.carrier, figure.support.piled) = (carrier, false);
     figure.progress.speed = figure.velocity().distance(figure.carrier_velocity());
     landing
+}
+
+/// A figure's `velocity` after a step of drag and gravity.
+fn integrate_velocity(figure: &Figure, velocity: Vec3, environment: &Environment<'_>) -> Vec3 {
+    let time = environment.duration as f32;
+    let fastest =
+        if weight_left(figure, environment.waters) < 1.0 { WATER_SPEED } else { MAX_SPEED };
+    let drag = figure.options.drag.unwrap_or(environment.drag);
+    (velocity / (1.0 + drag * time) + figure.gravity(environment.gravity) * time)
+        .clamp_length_max(fastest)
+}
+
+/// What is left of a figure's `velocity` after the walls that it hits in a step of `time`. A figure
+/// with an `errand` steps over kerbs.
+fn deflect_off_walls(
+    figure: &Figure,
+    mut velocity: Vec3,
+    errand: Vec3,
+    prober: &Prober<'_>,
+    time: f32,
+) -> Vec3 {
+    let (root, up) = (figure.root(), prober.up);
+    let blocks = |hit: &Hit| {
+        let over_kerbs = root + (up * (follow::HIGHEST_STEP * figure.model().scale)).as_dvec3();
+        errand == Vec3::ZERO
+            || prober.wall(over_kerbs, -hit.normal * (2.0 * hit.distance)).is_some()
+    };
+    // Twice, for a corner.
+    for _ in 0..2 {
+        let clearance = velocity.normalize_or_zero() * (0.3 * figure.model().reach);
+        if let Some(hit) = prober.wall(root, velocity * time + clearance).filter(blocks) {
+            velocity = (velocity - hit.normal * velocity.dot(hit.normal)) * 0.5;
+        }
+    }
+    velocity
+}
+
+/// A figure's displacement in a step of `time`, and its landing if the ground cuts that short.
+fn travel_to_ground(
+    figure: &Figure,
+    velocity: Vec3,
+    errand: Vec3,
+    prober: &Prober<'_>,
+    time: f32,
+) -> (Vec3, Option<Landing>) {
+    let (model, up) = (figure.model(), prober.up);
+    let (falling, drift) = (-velocity.dot(up), errand.clamp_length_max(follow::FASTEST * time));
+    let travel = velocity * time + drift;
+    let level = travel - up * travel.dot(up);
+    // The ray starts as high as the figure can climb in this step.
+    let climb = level.length().min(model.reach)
+        + if errand == Vec3::ZERO { 0.0 } else { follow::HIGHEST_STEP * model.scale };
+    let from = figure.root() + (level + up * climb).as_dvec3();
+    let Some(hit) = prober.ground(from, climb + model.reach + falling.max(0.0) * time) else {
+        return (travel, None);
+    };
+    let depth = figure.with_parts(|parts| pose::reach(&figure.rig, parts, -hit.normal));
+    let gap = hit.distance - climb - depth / hit.normal.dot(up).max(0.5);
+    if falling * time > gap - 0.02 && falling > -1e-3 {
+        let landing = Landing { hit, speed: falling, is_high: depth > 0.5 * model.reach };
+        (level - up * gap.max(-level.length()), Some(landing))
+    } else {
+        (travel, None)
+    }
+}
+
+impl Landing {
+    /// The change that the ground and its friction make to a figure's `velocity`, which is relative
+    /// to its old carrier, and the new carrier. Still ground carries only a figure that
+    /// `was_carried`.
+    fn response(
+        &self,
+        figure: &Figure,
+        velocity: Vec3,
+        was_carried: bool,
+        up: Vec3,
+        environment: &Environment<'_>,
+    ) -> (Vec3, Option<Carrier>) {
+        let Surface { object, friction, .. } = self.hit.surface;
+        let friction = (figure.model().friction * friction.max(0.0)).sqrt().min(1e3);
+        let motion = environment.scenery.motion(object).filter(|it| it.is_moving() || was_carried);
+        let carrier = motion.map(|now| Carrier::new(object, now.after(environment.end), friction));
+        let ground = carrier.map_or(Vec3::ZERO, |it| it.motion.velocity_at(figure.root()));
+        let relative = velocity + figure.carrier_velocity() - ground;
+        let (pressing, sliding) = (-relative.dot(up), relative - up * relative.dot(up));
+        let braking = friction * pressing.max(0.0) * if self.is_high { TUMBLING } else { 1.0 };
+        (up * pressing - sliding.clamp_length_max(braking), carrier)
+    }
 }

@@ -1,14 +1,14 @@
 //! Solves attachments, and the contacts in piles and with props, in the middle of a substep.
 //!
-//! Their order is that of the figures' handles, so packing has no effect. A figure that has none is
-//! never looked at, and keeps its bits whatever shares its pack.
+//! Couplings are solved in the order of the figures' handles, so packing has no effect. A figure
+//! with no couplings is never touched, and keeps its bits whatever shares its pack.
 
 use super::batch::Member;
 use super::packing::Packer;
 use super::pair_contacts::{PairContacts, Pairing};
 use super::props::{CONTACTS_PER_FIGURE, COUPLINGS_PER_FIGURE, MOST_FIGURES, PropScene, Substep};
 use super::slice::Slice;
-use crate::actuation::Anchor;
+use crate::actuation::{Anchor, Attachment};
 use crate::lanes::Lanes;
 use crate::limits::{MAX_GRIPS, MAX_PROPS};
 use crate::solver::{Body, Couplings, End};
@@ -23,20 +23,20 @@ struct Pull {
     slice: usize,
     grip: usize,
     coupling: usize,
-    /// If it is anchored to a prop: that, where it holds it, and the coupling that turns it.
+    /// For an anchor on a prop: the prop's index, the gripped point, and the angular coupling.
     prop: Option<(usize, Vec3, usize)>,
 }
 
 pub(super) struct Coupler {
     couplings: Couplings,
-    /// The slices whose figures take part, in the order of their numbers among the couplings'.
+    /// The slices whose figures take part, indexed by the figure's number in `couplings`.
     taken: Vec<usize>,
-    /// For each slice, that number.
+    /// For each slice, its figure's number in `couplings`.
     numbers: Vec<Option<usize>>,
     pulls: Vec<Pull>,
 }
 
-/// The packs whose substep is open, and who is in them.
+/// The packs that are in the middle of a substep, and their figures.
 pub(super) struct Open<'a, 'm, F> {
     pub packers: &'a mut [Packer<F>],
     pub members: &'a mut [Member<'m>],
@@ -64,14 +64,65 @@ impl<F: Lanes> Open<'_, '_, F> {
         Some(Substep { start: (self.substep - 1) as f32 * time, time, gravity: self.gravity })
     }
 
-    /// The length of the substep for a slice, unless it has had all of its own.
+    /// The length of a slice's substep in seconds, or `None` if the slice has finished its
+    /// substeps.
     fn time(&self, slice: usize) -> Option<f32> {
         let params = self.slices[slice].params();
         (self.substep as f32 <= params.substeps).then_some(params.substep)
     }
+
+    /// Locates the anchor of an `attachment` of a slice's figure, in a substep of `time`. `spin` is
+    /// that of the gripped part. Returns `None` if the anchor is a part that is not in the island.
+    #[inline(always)]
+    fn anchoring(
+        &self,
+        slice: usize,
+        attachment: &Attachment,
+        spin: Vec3,
+        time: f32,
+    ) -> Option<Anchoring> {
+        let own = &self.slices[slice];
+        let figure = &*self.members[own.member].figure;
+        let (mass, flat) = (figure.model().mass, figure.rig.desc().flat);
+        let Anchor::Part { body: handle, part, point } = attachment.grip.anchor else {
+            let end = self.substep as f32 * time - figure.progress.time_left;
+            let position = attachment.anchor_at(figure.origin, end);
+            return Some(Anchoring { position, partner: None, mass, flat, relative_spin: spin });
+        };
+        let is_partner =
+            |it: &Slice| it.island == own.island && self.members[it.member].figure.handle == handle;
+        let slice = self.slices.iter().position(is_partner)?;
+        let other = &*self.members[self.slices[slice].member].figure;
+        if part >= other.rig.part_count() {
+            return None;
+        }
+        let body = self.body(slice, part);
+        let arm = Vec3::from(body.axes * point.into());
+        Some(Anchoring {
+            position: (other.origin - figure.origin).as_vec3() + Vec3::from(body.origin) + arm,
+            partner: Some(Place { slice, part, arm }),
+            mass: mass.max(other.model().mass),
+            flat: flat && other.rig.desc().flat,
+            relative_spin: spin - Vec3::from(body.spin),
+        })
+    }
 }
 
-/// A point of a part of the figure of a slice.
+/// The anchor's side of an attachment, in one substep.
+struct Anchoring {
+    /// The anchor, relative to the gripped figure's origin.
+    position: Vec3,
+    /// The anchor, if it is on a ragdoll's part.
+    partner: Option<Place>,
+    /// The mass of the heavier figure, in kilograms.
+    mass: f32,
+    /// Whether every figure involved is 2D.
+    flat: bool,
+    /// The gripped part's spin, less that of any partner's part, in rad/s.
+    relative_spin: Vec3,
+}
+
+/// A point on a part of a slice's figure.
 #[derive(Clone, Copy)]
 struct Place {
     slice: usize,
@@ -85,8 +136,8 @@ impl Coupler {
         Self { couplings: Couplings::new(), taken: vec![], numbers: vec![], pulls: vec![] }
     }
 
-    /// Makes room for this many `slices`, of which some may be `coupled`, each of this many `parts` in a
-    /// tree of this `depth`.
+    /// Makes room for this many `slices`, of which up to `coupled` have couplings. Each figure has
+    /// at most this many `parts`, in a tree of this `depth`.
     pub fn reserve(&mut self, slices: usize, coupled: usize, parts: usize, depth: usize) {
         let (between, with_props) =
             (coupled * (CONTACTS_PER_PART * parts + 2 * MAX_GRIPS), coupled.min(MOST_FIGURES));
@@ -117,7 +168,7 @@ impl Coupler {
         }
     }
 
-    /// Solves the `slices` of one island, between which are these `pairings`.
+    /// Solves the couplings of one island's `slices`. `pairings` are the contacts between them.
     pub fn solve<F: Lanes>(
         &mut self,
         open: &mut Open<'_, '_, F>,
@@ -215,7 +266,7 @@ impl Coupler {
         }
     }
 
-    /// Adds one of a figure's attachments, if it has that one and it acts.
+    /// Adds the couplings of a figure's `grip`, if it exists and acts in this substep.
     fn add_attachment<F: Lanes>(
         &mut self,
         open: &mut Open<'_, '_, F>,
@@ -227,37 +278,10 @@ impl Coupler {
         let mut attachment = figure.actuation.get()?.attachments[grip].filter(|it| !it.broken)?;
         let (part, body) = (attachment.grip.part, open.body(slice, attachment.grip.part));
         let held = Place { slice, part, arm: (body.axes * attachment.grip.point.into()).into() };
-        let (mut mass, mut flat, mut turning) =
-            (figure.model().mass, figure.rig.desc().flat, Vec3::from(body.spin));
-        let (anchor, other) =
-            if let Anchor::Part { body: partner, part, point } = attachment.grip.anchor {
-                let is_partner = |it: &Slice| {
-                    it.island == own.island && open.members[it.member].figure.handle == partner
-                };
-                let slice = open.slices.iter().position(is_partner)?;
-                let other = Some(&*open.members[open.slices[slice].member].figure)
-                    .filter(|it| part < it.rig.part_count())?;
-                let body = open.body(slice, part);
-                let arm = Vec3::from(body.axes * point.into());
-                (mass, flat, turning) = (
-                    mass.max(other.model().mass),
-                    flat && other.rig.desc().flat,
-                    turning - Vec3::from(body.spin),
-                );
-                (
-                    (other.origin - figure.origin).as_vec3() + Vec3::from(body.origin) + arm,
-                    Some(Place { slice, part, arm }),
-                )
-            } else {
-                (
-                    attachment.anchor_at(
-                        figure.origin,
-                        open.substep as f32 * time - figure.progress.time_left,
-                    ),
-                    None,
-                )
-            };
-        let gap = anchor - Vec3::from(body.origin) - held.arm;
+        let Anchoring { position, partner, mass, flat, relative_spin } =
+            open.anchoring(slice, &attachment, body.spin.into(), time)?;
+        let gap = position - Vec3::from(body.origin) - held.arm;
+        let gap = if flat { gap.with_z(0.0) } else { gap };
         let point = Vec3::from(body.origin) + held.arm;
         let prop = match attachment.grip.anchor {
             Anchor::Object { object, .. } => {
@@ -265,44 +289,35 @@ impl Coupler {
             }
             _ => None,
         };
-        let pull = attachment.pull(
-            if flat { gap.with_z(0.0) } else { gap },
-            mass,
-            prop.map_or(1.0, |it| it.2),
-            time,
-        );
+
+        let linear = attachment.pull(gap, mass, prop.map_or(1.0, |(.., share)| share), time);
         let rotations =
-            [open.rotation(held), other.map_or(Quat::IDENTITY, |other| open.rotation(other))];
+            [open.rotation(held), partner.map_or(Quat::IDENTITY, |it| open.rotation(it))];
         let start = (open.substep - 1) as f32 * time - figure.progress.time_left;
         let turn = attachment.turn(rotations, mass, 0.5 * figure.model().reach, start, time);
-        let friction =
-            turn.unwrap_or_else(|| attachment.friction(turning, figure.model().scale, time));
+        let angular =
+            turn.unwrap_or_else(|| attachment.friction(relative_spin, figure.model().scale, time));
 
-        let (held, other) = (
-            self.end(open, held),
-            other.map(|other| self.end(open, other)).or(prop.map(|it| it.1)),
-        );
-        let turning_coupling = self.couplings.add(friction, held, other, Vec3::ZERO);
-        // Two grips can pull against each other to no effect, and a force that was kept would build up.
+        let held = self.end(open, held);
+        let other = partner.map(|it| self.end(open, it)).or(prop.map(|(_, end, _)| end));
+        let angular_coupling = self.couplings.add(angular, held, other, Vec3::ZERO);
+        // Two grips can pull against each other to no effect, so a warm start would build up.
         let is_alone =
             turn.is_none() && figure.actuation.get()?.attachments.iter().flatten().count() == 1;
-        let start = if is_alone { attachment.force * time } else { Vec3::ZERO };
-        let coupling = self.couplings.add(pull, held, other, start);
+        let warm_start = if is_alone { attachment.force * time } else { Vec3::ZERO };
+        let coupling = self.couplings.add(linear, held, other, warm_start);
         if !is_alone {
-            self.couplings.insist(turning_coupling);
+            self.couplings.insist(angular_coupling);
             self.couplings.insist(coupling);
         }
-        self.pulls.push(Pull {
-            slice,
-            grip,
-            coupling,
-            prop: prop.map(|it| (it.0, point, turning_coupling)),
-        });
+        let prop = prop.map(|(index, ..)| (index, point, angular_coupling));
+        self.pulls.push(Pull { slice, grip, coupling, prop });
         open.members[own.member].figure.actuation.get_mut()?.attachments[grip] = Some(attachment);
         Some(())
     }
 
-    /// Takes the figure of a `slice` from its lane, unless that has been done, and returns its number.
+    /// Returns the number in `couplings` of a `slice`'s figure, first copying the figure from its
+    /// lane if need be.
     fn number<F: Lanes>(&mut self, open: &Open<'_, '_, F>, slice: usize) -> usize {
         let seat = open.slices[slice].seat;
         *self.numbers[slice].get_or_insert_with(|| {

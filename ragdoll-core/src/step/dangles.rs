@@ -1,6 +1,6 @@
-//! Swings a figure's dangles, once its parts have been moved. The parts never feel them.
+//! Swings a figure's dangles, once its parts have been moved. Dangles exert no force on the parts.
 //!
-//! Places are from the figure's root, at the size of its rig.
+//! Positions are relative to the figure's root, at the size of its unscaled rig.
 
 use super::batch::{Batch, Member};
 use super::gathering::gather;
@@ -18,16 +18,18 @@ use crate::solver::dangle::{Barrier, Mount, Pendulum};
 use crate::store::{Slot, Store, quality_at};
 use glam::{Quat, Vec3};
 
-/// The steps that bring dangles to rest at once, and the length of each, in seconds.
+/// The number of steps that bring dangles to rest in one call, and the length of each, in seconds.
 const DRAPING: (usize, f32) = (14, 0.05);
-/// How far a cluster looks for planes, as a multiple of its radius. A turn out of one may take it to the next.
+/// How far a cluster looks for planes, as a multiple of its radius. Turning out of one plane may
+/// take it into another.
 const LOOKOUT: f32 = 1.5;
-/// What is this deep in a capsule, as a share of its radius, has been pressed in by scenery. It is left there,
-/// since it could come out on the far side.
+/// A cluster that is this deep in a capsule, as a fraction of the capsule's radius, has been
+/// pressed in by scenery. It is left there, since it could come out on the far side.
 const SWALLOWED: f32 = 0.6;
 /// The most capsules of the body that hair and cloth lie on.
 const MOST_CAPSULES: usize = 40;
-/// Links that hang from none of each other swing together, up to this many, so that their arithmetic overlaps.
+/// Up to this many independent links swing together, so that the processor overlaps their
+/// arithmetic.
 const RUN: usize = 4;
 
 pub(super) fn swing_dangles(batch: &mut Batch<'_, '_>) {
@@ -46,7 +48,7 @@ pub(super) fn swing_dangles(batch: &mut Batch<'_, '_>) {
 }
 
 impl Store {
-    /// Moves the dangles of a ragdoll that is not solved on by a `time`, or with none to rest.
+    /// Advances an unsolved ragdoll's dangles by `time`, or brings them to rest if it is `None`.
     pub(super) fn swing_alone(
         &mut self,
         index: usize,
@@ -135,29 +137,29 @@ struct Dangling<'a> {
     figure: &'a Figure,
     binding: &'a Binding,
     outlines: &'a Outlines,
-    /// Those of the whole figure.
+    /// The frames of the whole figure's parts, including severed ones.
     parts: &'a [Frame],
-    /// The ends and the radius of each.
+    /// The ends and the radius of each capsule.
     capsules: &'a [([Vec3; 2], f32)],
-    /// Whether the solver moves it, so that its velocities tell whether it is still.
+    /// Whether the solver moves the figure, so that its velocities show whether it is still.
     is_solved: bool,
 }
 
-/// A link that has swung freely, and has yet to meet anything.
+/// A link after its unconstrained swing, before collision.
 #[derive(Clone, Copy, Default)]
 struct Swung {
     mount: Mount,
     joint: Vec3,
-    /// A point that is on the right side of whatever it meets.
+    /// A point in free space, on the correct side of any surface that the link meets.
     open: Vec3,
-    /// Its turn before it swung. None if it lies still, and is left as it is.
+    /// The link's rotation before the swing. `None` if the link is idle, and is left as it is.
     before: Option<Quat>,
-    /// How far it is drawn as the game has it, 0 to 1.
+    /// The weight of the game's animation in the drawn pose, 0 to 1.
     animated: f32,
 }
 
 impl Swung {
-    /// Blends its `swing` with the game's animation, and returns its frame.
+    /// Blends the link's `swing` with the game's animation, and returns the link's frame.
     fn draw(&self, swing: &mut Swing) -> Frame {
         if self.animated > 0.0 {
             swing.turn[0] = math::blend(swing.turn[0], Quat::IDENTITY, self.animated);
@@ -204,7 +206,8 @@ impl Dangling<'_> {
         Pendulum { link, outline, clusters: &self.outlines.clusters, mount }
     }
 
-    /// Lets a link swing, unless its part has been cut off. `frames` has those that it may hang from.
+    /// Swings a link with no collision, unless its part has been cut off. `frames` holds the frames
+    /// of the earlier links.
     #[inline(always)]
     fn predict(
         &self,
@@ -223,7 +226,7 @@ impl Dangling<'_> {
         let arm = (joint - self.parts[link.part].position) * factor;
         let body = Body::of(figure.model(), &figure.state, part);
         let mut velocity = Vec3::from(body.velocity_at(arm.into())) / factor;
-        // A link feels the swing of the one above it, but not of that one's own, or a chain would whip.
+        // A link feels its parent's swing but not its grandparent's, or a chain would whip.
         velocity +=
             link.parent.map_or(Vec3::ZERO, |it| swings[it].spin.cross(joint - above.position));
         let (activation, animated) = figure
@@ -274,7 +277,8 @@ impl Dangling<'_> {
         }
     }
 
-    /// Writes where the body stops a `link` of hair or cloth that is in this `frame`, and returns how often.
+    /// Writes the barriers between the body and a `link` of hair or cloth in this `frame`, and
+    /// returns their count.
     fn find_body(&self, link: &Link, frame: Frame, barriers: &mut [Barrier]) -> usize {
         let mut count = 0;
         for cluster in link.clusters.clone().take_while(|_| link.kind == DangleKind::Hanging) {
@@ -302,7 +306,7 @@ impl Dangling<'_> {
     }
 }
 
-/// The scenery around a figure, which is relative to its origin and at its true size.
+/// The scenery around a figure, relative to the figure's origin and at its true size.
 struct Surroundings<'a> {
     figure: &'a Figure,
     environment: &'a Environment<'a>,
@@ -313,8 +317,8 @@ struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    /// Writes the planes that a link in this `frame` may meet, and returns how many. `open` is a point that is
-    /// on their right side.
+    /// Writes the planes that a link in this `frame` may meet, and returns their count. `open` is a
+    /// point on their outer side.
     fn find(
         &mut self,
         pendulum: &Pendulum<'_>,
@@ -352,7 +356,8 @@ impl Surroundings<'_> {
         count
     }
 
-    /// What a ray `from` the open meets on its way through a ball, and the ground under that.
+    /// The plane hit by a ray cast `from` a point in free space through a ball, and the ground
+    /// under the ball.
     fn cast(&self, from: Vec3, centre: Vec3, radius: f32) -> [Option<Tangent>; 2] {
         let (figure, scenery) = (self.figure, self.environment.scenery);
         let ray = |from: Vec3, way: Vec3, distance| Cast {

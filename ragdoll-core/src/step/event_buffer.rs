@@ -1,6 +1,6 @@
 //! The events and pushes of one step, kept in the order of their figures.
 //!
-//! Whatever has no room is the last in that order. So what reaches the game does not depend on how
+//! On overflow, the last in that order are dropped. So what reaches the game does not depend on how
 //! figures were packed, or shared between threads.
 
 use crate::events::{Event, EventKind, Log, Push};
@@ -12,11 +12,11 @@ use crate::scenery::Checked;
 pub(crate) struct EventBuffer {
     room: usize,
     events: Vec<Event>,
-    /// Each with the number of slices that it is the sum of.
+    /// Each push, with the number of slices summed in it.
     pushes: Vec<(Push, u32)>,
-    /// Whose slice, at what time on its clock, gave the last push, and to what.
+    /// The ragdoll, clock time, object and user id of the last push.
     last_push: Option<(RagdollId, f32, ObjectId, u64)>,
-    /// How many have been offered, kept or not.
+    /// How many events, pushes and bad answers have been added, including any that were dropped.
     event_count: u32,
     push_count: u32,
     bad_answers: u32,
@@ -38,7 +38,8 @@ impl EventBuffer {
         self.event_count = self.event_count.saturating_add(1);
     }
 
-    /// Adds a push that a figure gave at the time `clock`, to any that it has given the same object.
+    /// Adds a push that a figure gave at the time `clock`, summing it with any earlier push by that
+    /// figure on the same object.
     pub fn add_push(&mut self, push: Push, clock: f32) {
         let giver = Some((push.body, clock, push.object, push.user_id));
         let slices = u32::from(std::mem::replace(&mut self.last_push, giver) != giver);
@@ -64,7 +65,7 @@ impl EventBuffer {
             let end = self.events.partition_point(|other| other.body.index() <= body.index());
             let mut own = self.events[..end].iter().rev().take_while(|event| event.body == body);
             if !own.any(|event| event.kind == EventKind::BadScenery) {
-                // It is in the count of bad answers, so it is not counted again if it is lost.
+                // `bad_answers` counts this event, so it is not counted again if it is dropped.
                 self.events.insert(end, Event::new(body, EventKind::BadScenery, figure.origin));
                 self.events.truncate(self.room);
             }

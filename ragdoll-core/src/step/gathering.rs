@@ -6,12 +6,12 @@ use crate::figure::Figure;
 use crate::scenery::Bounds;
 use glam::Vec3;
 
-/// The most moving objects that rays are cast for, beside a figure's carrier.
+/// The most moving objects, besides a figure's carrier, that ray contacts allow for.
 const MOST_RAY_MOVERS: usize = 2;
 
-/// Fills a `region` around the figure's origin, for a `horizon` from `start`. Among too many triangles it takes
-/// only those that the figure's capsules can reach by then. Returns false if rays must do instead, in which case
-/// the pool is told what moves there.
+/// Fills a `region` around the figure's origin, for a `horizon` from `start`. If there are too many
+/// triangles, takes only those that the figure's capsules can reach. Returns false if rays must be
+/// used instead, in which case the pool is given the nearby moving objects.
 pub(super) fn gather(
     figure: &Figure,
     region: &mut Region,
@@ -49,7 +49,8 @@ pub(super) fn gather(
     region.kept
 }
 
-/// Tells the pool of the objects that move within `reach` of a figure's origin, as they are at `start`.
+/// Tells the pool of the objects that move within `reach` of a figure's origin, as they are at
+/// `start`.
 fn note_movers(
     figure: &Figure,
     reach: f32,

@@ -1,6 +1,7 @@
 //! Lets a pinned ragdoll that is not solved come to hang.
 //!
-//! Each joint turns whatever is on its far side from the pin downward, until a limit or scenery is in the way.
+//! Each joint turns the parts on its far side from the pin downward, until a limit or scenery stops
+//! them.
 
 use super::probe::Prober;
 use crate::desc::{AngleRange, JointDesc, JointKind};
@@ -36,8 +37,8 @@ pub(super) fn sag(figure: &mut Figure, prober: &Prober<'_>, time: f32) -> bool {
     })
 }
 
-/// Writes the `parts` with the `loose` ones `turned` by an `angle` about a joint, unless they hang already or
-/// its limits are in the way.
+/// Copies `parts` to `turned`, with the `loose` parts rotated downward by an `angle` about a joint.
+/// Returns false if they already hang, or the joint's limits forbid the rotation.
 fn turn_down(
     figure: &Figure,
     joint: &Connection,
@@ -57,7 +58,7 @@ fn turn_down(
         .sum::<Vec3>()
         .normalize_or_zero();
     let hinge = math::rotate(parts[joint.child].rotation, Vec3::X);
-    // Balanced over the joint, it goes either way about X.
+    // Parts that are balanced above the joint are tipped about its X axis.
     let torque = up.cross(arm) + hinge * if arm.dot(up) > 0.99 { 0.2 } else { 0.0 };
     let torque = if joint.hinge { hinge * torque.dot(hinge) } else { torque };
     if torque.length() < 2.0 * angle {
@@ -77,7 +78,8 @@ fn turn_down(
     after <= before.max(1.0)
 }
 
-/// How much of its range a joint has used at this `turn` from zero: 0 in the middle, and 1 at a limit.
+/// How much of its range a joint has used at this `turn` from zero: 0 in the middle, and 1 at a
+/// limit.
 fn strain(joint: &JointDesc, turn: Quat) -> f32 {
     let used = |range: AngleRange, sin: f32, cos: f32| {
         (2.0 * libm::atan2f(sin * cos.signum(), cos.abs()) - range.middle()).abs()

@@ -1,7 +1,7 @@
 //! Takes ragdolls through the part of a long frame that is not solved.
 //!
-//! Time stands still for them, but not for the scenery. So whatever held, carried or would have struck one
-//! takes it along, and the steps that follow go on from there.
+//! Time stands still for the ragdolls, but not for the scenery. So whatever held, carried or would
+//! have struck a ragdoll takes it along, and the following steps continue from there.
 
 use super::probe::{Collision, Prober};
 use crate::environment::Environment;
@@ -11,13 +11,15 @@ use crate::scenery::{Bounds, Change, Motion, Nearby, Surface};
 use crate::store::Store;
 use glam::{Quat, Vec3};
 
-/// A body is set down this far short of what strikes it, in metres at the size of a human.
+/// A figure is placed this far ahead of the object that strikes it, in metres at the size of a
+/// human.
 const RUN_UP: f32 = 0.1;
 /// The most moving objects that one ragdoll is tested against.
 const MOST_MOVERS: usize = 16;
 
 impl Store {
-    /// Skips the `environment`'s time. The ragdolls that are late are `behind` that by so many seconds.
+    /// Skips the `environment`'s time. Late ragdolls skip an interval that is `behind` seconds
+    /// earlier.
     pub(super) fn skip(&mut self, behind: f64, environment: &Environment<'_>) {
         let earlier = Environment { end: environment.end - behind, ..*environment };
         self.wake_for_skip(&earlier);
@@ -85,8 +87,8 @@ impl Store {
     }
 }
 
-/// The moving objects that come near a figure in the `environment`'s time, and how many there are. The scenery
-/// is asked too, since it may name no changes.
+/// The moving objects that come near a figure in the `environment`'s time, and their count. The
+/// scenery is queried too, since it may report no changes.
 fn find_movers(figure: &Figure, environment: &Environment<'_>) -> ([Change; MOST_MOVERS], usize) {
     let (root, reach) = (figure.root(), 4.0 * figure.model().reach);
     let bounds = Bounds::around(root, reach);
@@ -136,8 +138,8 @@ fn go_with_carrier(
     true
 }
 
-/// The moving object that was the ground under a figure as the time began, if the figure stood on that, was
-/// shut in it, or kept pace with it.
+/// The motion of the object that was under a figure at the start of the skipped time, if the figure
+/// stood on it, was enclosed by it, or kept pace with it.
 fn find_vehicle(
     figure: &Figure,
     prober: &Prober<'_>,
@@ -162,7 +164,8 @@ fn find_vehicle(
     vehicles.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(now, _)| now)
 }
 
-/// Takes a figure's anchors to the end of the time. Returns how far one of them, or its root's target, went.
+/// Advances a figure's anchors to the end of the skipped time. Returns the displacement of one
+/// anchor, or else of the root's target.
 fn skip_anchors(figure: &mut Figure, environment: &Environment<'_>) -> Option<Vec3> {
     let actuation = figure.actuation.get_mut()?;
     let follows = actuation.follows(figure.rig.model()) && !actuation.astray;
@@ -199,8 +202,9 @@ fn first_collision(
         .min_by(|a, b| a.share.total_cmp(&b.share))
 }
 
-/// Keeps a figure where it was on an object that was about to strike it, until the end of the time. Returns
-/// false, and does nothing, if that blow was glancing or the level is in the way.
+/// Moves a figure along just ahead of an object that was about to strike it, until the end of the
+/// skipped time. Returns false, and does nothing, if the blow was glancing or the level is in the
+/// way.
 fn go_ahead_of(
     figure: &mut Figure,
     collision: &Collision,

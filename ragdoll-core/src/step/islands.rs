@@ -18,25 +18,27 @@ use crate::state::State;
 use crate::store::Store;
 use std::ops::ControlFlow;
 
-/// The most ragdolls that one is paired with, of those that were looked at before it.
+/// The most pairs between a ragdoll and those processed before it.
 const MOST_PAIRS: usize = 16;
-/// No heap holds more ragdolls than this with their roots within these shares of a human's size in metres, and of their
-/// reach. Any more were put inside each other, and pass through the rest until they are clear of them.
+/// No natural pile has more than `DENSEST` roots within the lesser of two distances: the first
+/// `ELBOW_ROOM`, in metres at the size of a human, and the second times a figure's reach. Any more
+/// ragdolls were placed inside each other, and pass through the rest until they are clear.
 const DENSEST: usize = 10;
 const ELBOW_ROOM: [f32; 2] = [0.5, 0.4];
-/// A body that lies against a sleeper stays as deep in it as it is, and is taken to be this deep, in metres at the
-/// size of a human.
+/// A figure that lies against a sleeper keeps its overlap, which the solver sees as at most this
+/// depth, in metres at the size of a human.
 const RESTING_DEPTH: f32 = 0.001;
 
 #[derive(Default)]
 pub(super) struct Islands {
     /// The lone figures in the order of their handles, and then the piles.
     pub all: Vec<Island>,
-    /// The index of each ragdoll, island by island, and rising within one.
+    /// The index of each ragdoll, island by island, and ascending within an island.
     pub members: Vec<u32>,
-    /// Members that may meet, island by island, the lower first. Each is a place in its island.
+    /// Pairs of members that may touch, island by island, as indices within the island. The lower
+    /// index is first.
     pub pairs: Vec<[u32; 2]>,
-    /// The chosen ragdolls that can pile, and have been looked at in this step.
+    /// The chosen ragdolls that can pile, and have been processed so far in this step.
     grid: Grid,
     charted: Vec<u32>,
     near: Vec<u32>,
@@ -66,7 +68,8 @@ impl Islands {
         self.unions.clear();
     }
 
-    /// Sleepers that are woken join the `chosen`. Unless `piling`, each is an island of its own.
+    /// Groups the `chosen` ragdolls into islands, adding the sleepers that they wake. Unless
+    /// `piling`, each ragdoll is its own island.
     pub fn form(
         &mut self,
         store: &mut Store,
@@ -76,7 +79,7 @@ impl Islands {
         (stages, events): (&mut dyn Stages, &mut EventBuffer),
     ) {
         self.clear();
-        // Each meets those before it, so each pair is found once.
+        // Each ragdoll is tested against those before it, so each pair is found once.
         let (mut place, mut fastest) = (0, 0.0_f32);
         while let Some(&index) = chosen.get(place) {
             place += 1;
@@ -113,7 +116,8 @@ impl Islands {
         }
     }
 
-    /// How many of its pile are in the place where a ragdoll is, among those in the grid and the sleepers.
+    /// Counts the ragdolls that crowd a ragdoll's root and can pile with it, among those in the
+    /// grid and the sleepers.
     fn crowd_around(&self, store: &Store, index: usize) -> usize {
         let room =
             |it: &Figure| (ELBOW_ROOM[0] * it.model().scale).min(ELBOW_ROOM[1] * it.model().reach);
@@ -130,7 +134,8 @@ impl Islands {
         count
     }
 
-    /// Pairs a ragdoll with those in the grid that it may meet, none being faster than `fastest` in m/s.
+    /// Pairs a ragdoll with those in the grid that it may touch, adds it to the grid, and wakes the
+    /// sleepers that it disturbs. No ragdoll in the grid is faster than `fastest`, in m/s.
     fn find_pairs(
         &mut self,
         store: &mut Store,
@@ -166,7 +171,7 @@ impl Islands {
         for other in near.drain(..).skip(awake).map(|other| other as usize) {
             if chosen.len() < store.settings.max_active as usize
                 && store.may_wake(other)
-                && disturbs(store, stages, [index, other], environment)
+                && touch_sleeper(store, stages, [index, other], environment)
             {
                 store.wake_in_step(other, environment);
                 chosen.push(other as u32);
@@ -188,7 +193,7 @@ impl Islands {
         }
     }
 
-    /// Makes the islands, from the unions and from the `chosen` in rising order.
+    /// Builds the islands from the unions. `chosen` is in ascending order.
     fn group(&mut self, store: &mut Store, chosen: &[u32]) {
         let Self { all, members, pairs, unions, .. } = self;
         let island_of = |index: u32| unions.leader(index);
@@ -219,8 +224,9 @@ fn is_in_pile_of(figure: &Figure, other: &Figure) -> bool {
     other.options.pile & figure.options.pile != 0 && !other.recovery.crowded_out
 }
 
-/// Whether an active ragdoll disturbs a sleeper. If it only lies against it, it is given the limbs that it touches.
-fn disturbs(
+/// Collides an active ragdoll with a sleeper, and returns whether the sleeper must wake. If not,
+/// the limbs that the ragdoll touches are added to its `sleeping_limbs`.
+fn touch_sleeper(
     store: &mut Store,
     stages: &mut dyn Stages,
     [index, sleeper]: [usize; 2],
@@ -248,7 +254,7 @@ fn disturbs(
         }
         ControlFlow::Continue(())
     });
-    // What is driven could press on a sleeper for ever without moving.
+    // A driven figure could press on a sleeper for ever without moving.
     let is_driven = || {
         let bounds = Bounds::around(figure.root(), figure.model().reach);
         figure.actuation.get().is_some_and(|it| it.toned || it.gripped || it.has_grips())

@@ -17,14 +17,15 @@ use crate::scenery::Scenery;
 /// }
 /// ```
 pub trait Jobs {
-    /// Calls `job` `count` times, side by side if it can, and returns when every call has.
+    /// Calls `job` `count` times, in parallel if possible, and returns when every call has
+    /// returned.
     ///
-    /// Each call takes ragdolls from one queue until that is empty. None waits for another to start, so
-    /// they may also be made one after the other, or fewer may be made.
+    /// Each call takes ragdolls from one queue until the queue is empty. No call waits for another
+    /// to start, so the calls may also run one after the other, or fewer may be made.
     fn run(&self, count: u32, job: &(dyn Fn() + Sync));
 }
 
-/// Rayon's global pool, or the one that the step is called from.
+/// Rayon's global pool, or the pool that the step is called from.
 #[cfg(feature = "rayon")]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rayon;
@@ -39,7 +40,7 @@ impl Jobs for Rayon {
     }
 }
 
-/// Jobs, and scenery that they may all ask at once.
+/// The host's job system, and scenery that the jobs may query concurrently.
 #[derive(Clone, Copy)]
 pub(crate) struct Threads<'a> {
     pub scenery: &'a (dyn Scenery + Sync),

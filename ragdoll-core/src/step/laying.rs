@@ -1,4 +1,5 @@
-//! Eases a ragdoll that is not solved into one of its rig's sprawls, where that fits.
+//! Eases an unsolved ragdoll into one of its rig's sprawls, or lying poses, at a spot where the
+//! pose fits.
 
 use super::probe::Prober;
 use crate::behaviour::follow::HIGHEST_STEP;
@@ -10,10 +11,11 @@ use crate::rig::{self, Connection, Model};
 use crate::store::Bed;
 use glam::{DVec3, Quat, Vec3};
 
-/// How long it takes to go down, in seconds at the size of a human: from standing, and at the quickest.
+/// How long a figure takes to lie down, in seconds at the size of a human: from standing, and at
+/// the quickest.
 const SLOWEST: f32 = 0.6;
 const QUICKEST: f32 = 0.45;
-/// A sprawl fits if it reaches less than this far into a wall, in metres at that size.
+/// A sprawl fits if it penetrates a wall by less than this, in metres at the size of a human.
 const FITS: f32 = 0.01;
 
 /// A sprawl at a place.
@@ -21,12 +23,12 @@ struct Spot {
     sprawl: usize,
     turn: Quat,
     root: DVec3,
-    /// How far it reaches into walls, in metres.
+    /// How far the sprawl penetrates walls, in metres.
     intrusion: f32,
 }
 
-/// The bed for a figure that has come down at this `speed` on ground with this `normal`. Unless it
-/// `is_sliding`, that is clear of walls.
+/// Chooses the bed for a figure that has landed at this `speed` on ground with this `normal`.
+/// Unless the figure `is_sliding`, the bed is placed clear of walls.
 pub(super) fn find_bed(
     figure: &Figure,
     prober: &Prober<'_>,
@@ -72,7 +74,8 @@ pub(super) fn find_bed(
     ))
 }
 
-/// Puts the `sprawl` with this `number` on the ground under a figure, along `heading` and clear of walls if it can be.
+/// Places the `sprawl` with this `number` on the ground under a figure, along `heading` and clear
+/// of walls if possible.
 fn fit(
     figure: &Figure,
     prober: &Prober<'_>,
@@ -82,7 +85,7 @@ fn fit(
 ) -> Option<Spot> {
     let (model, up, factor) = (figure.model(), prober.up, figure.rig.factor());
     let (height, lift) = (sprawl.height * factor, 0.5 * HIGHEST_STEP * model.scale);
-    // Walls are looked for from above its kerbs and steps.
+    // Rays for walls start above kerbs and steps.
     let below = prober.ground(figure.root(), model.reach)?.distance;
     let mut over = figure.root() + (up * (height + lift - below)).as_dvec3();
     let pose_on = |over: DVec3, parts: &mut [Frame]| {
@@ -115,8 +118,8 @@ fn fit(
     })
 }
 
-/// How far to move `parts`, which are relative to `root`, to get them out of walls; and the farthest that
-/// one was in.
+/// Returns the shift that gets `parts` out of walls, and their deepest penetration. The parts are
+/// relative to `root`.
 fn clear_of_walls(model: &Model, parts: &[Frame], root: DVec3, prober: &Prober<'_>) -> (Vec3, f32) {
     let (mut shift, mut deepest) = (Vec3::ZERO, 0.0_f32);
     for (_, centre, radius) in model.balls(parts) {
@@ -125,7 +128,7 @@ fn clear_of_walls(model: &Model, parts: &[Frame], root: DVec3, prober: &Prober<'
         let depth = radius - wall.normal.dot(centre - way * wall.distance);
         if depth > 1e-3 {
             let back = (wall.normal - prober.up * wall.normal.dot(prober.up)) * depth;
-            // Between two walls it stays between them.
+            // The shift stops halfway to an opposite wall.
             shift += back
                 * prober
                     .along(from, back * 2.0)
@@ -136,15 +139,15 @@ fn clear_of_walls(model: &Model, parts: &[Frame], root: DVec3, prober: &Prober<'
     (shift, deepest)
 }
 
-/// The ground within `depth` under `from` for a body that reaches `half` a length each way, and a normal
-/// that is tilted to lie along stairs.
+/// The ground within `depth` below `from`, for a figure that extends by `half` each way, and a
+/// normal that follows the slope of stairs.
 fn ground_under(prober: &Prober<'_>, from: DVec3, half: Vec3, depth: f32) -> Option<(DVec3, Vec3)> {
     let (hit, up) = (prober.ground(from, depth)?, prober.up);
     let ground = from - (up * hit.distance).as_dvec3();
     let (reach, above) = (0.6 * half.length(), (0.6 * half.length()).min(hit.distance + 0.3));
     let rise = |way: Vec3| {
         let found = prober.ground(ground + (way * 0.6 + up * above).as_dvec3(), above + reach)?;
-        // One that starts inside a wall has found no ground.
+        // A ray that starts inside a wall has found no ground.
         (found.distance > 0.0).then_some(above - found.distance)
     };
     let (mut normal, mut lift) = (hit.normal, 0.0_f32);
@@ -161,7 +164,8 @@ fn ground_under(prober: &Prober<'_>, from: DVec3, half: Vec3, depth: f32) -> Opt
     Some((ground + (up * lift).as_dvec3(), normal))
 }
 
-/// Takes a figure on toward its `bed` for a step of `time`. Returns whether it lies there, for good.
+/// Eases a figure toward its `bed` for a step of `time`. Returns whether it has reached its final
+/// pose and place.
 pub(super) fn ease(figure: &mut Figure, bed: &mut Option<Bed>, up: Vec3, time: f32) -> bool {
     let rig = figure.rig.original().clone();
     let Some((bed, sprawl)) = bed.as_mut().and_then(|bed| {
@@ -170,7 +174,7 @@ pub(super) fn ease(figure: &mut Figure, bed: &mut Option<Bed>, up: Vec3, time: f
     }) else {
         return false;
     };
-    // It gathers speed, as a fall does.
+    // The motion accelerates, as a fall does.
     let left = |spent: f32| 1.0 - (spent / bed.duration) * (spent / bed.duration);
     let spent = (bed.spent + time).min(bed.duration);
     let share = (1.0 - left(spent) / left(bed.spent).max(1e-6)).clamp(0.0, 1.0);
@@ -193,7 +197,7 @@ pub(super) fn ease(figure: &mut Figure, bed: &mut Option<Bed>, up: Vec3, time: f
         let depth = pose::reach(&figure.rig, parts, -normal);
         let travel = match &mut bed.way {
             Some(way) => {
-                // Its lowest point stays on the ground, but it is not thrown up to get there.
+                // The figure is lifted to keep its lowest point out of the ground, but only slowly.
                 let height = sprawl.height * figure.rig.factor() - way.dot(normal) * (1.0 - share);
                 let lift = (depth - height).clamp(0.0, (way.dot(-normal) * share).max(0.0) + time);
                 let travel = *way * share + normal * if spent < bed.duration { lift } else { 0.0 };

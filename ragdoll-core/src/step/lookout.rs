@@ -1,7 +1,8 @@
-//! Has settled riders look out for still scenery that they are being carried into.
+//! Wakes the settled riders that are being carried into stationary scenery.
 //!
-//! Every rider looks once in a few steps, as far as it will go until its next turn. Riders that lie together
-//! share one question to the scenery, and only those with something in their way are tested.
+//! Each rider is checked once in a few steps, over the distance that it will travel before its next
+//! check. Riders that lie together share one scenery query, and only those with something in their
+//! way go to the narrow phase.
 
 use super::narrow_phase::Threat;
 use super::probe::Prober;
@@ -14,15 +15,15 @@ use crate::sleep::Seat;
 use crate::solver::STEP;
 use glam::Vec3;
 
-/// Steps between two turns of one rider.
+/// Steps between two checks of one rider.
 const INTERVAL: u8 = 8;
-/// The most riders that share a question, and the widest box that they do in, in metres.
+/// The most riders that share a query, and the greatest width of their box, in metres.
 const GROUP: usize = 16;
 const GROUP_WIDTH: f64 = 16.0;
-/// How far a rider may stray from where its carrier's velocity takes it by its next turn, in metres.
+/// How far a rider may stray from its extrapolated path before its next check, in metres.
 const STRAY: f32 = 0.02;
 
-/// Riders of one carrier, and the box around them in its frame.
+/// Riders of one carrier, and their bounds in the carrier's frame.
 #[derive(Default)]
 struct Group {
     riders: [usize; GROUP],
@@ -49,9 +50,9 @@ impl Group {
 }
 
 impl Waker<'_> {
-    pub(super) fn post_lookouts(&mut self, environment: &Environment<'_>) {
+    pub(super) fn wake_obstructed_riders(&mut self, environment: &Environment<'_>) {
         while let Some(index) = self.store.sleepers.new_riders.pop() {
-            self.look_out(index as usize, environment);
+            self.wake_if_obstructed(index as usize, environment);
         }
         let turn = self.store.sleepers.turn % INTERVAL;
         self.store.sleepers.turn = turn + 1;
@@ -64,23 +65,30 @@ impl Waker<'_> {
                 let Some(seat) = self.store.slots[index].seat else { continue };
                 let groups = self.store.figures[index].options.stopped_by;
                 if !group.add(index, &seat, groups) {
-                    self.look_out_together(frame, &std::mem::take(&mut group), environment);
+                    self.wake_obstructed_in_group(frame, &std::mem::take(&mut group), environment);
                     group.add(index, &seat, groups);
                 }
             }
-            self.look_out_together(frame, &group, environment);
+            self.wake_obstructed_in_group(frame, &group, environment);
         }
         self.store.order = riders;
     }
 
-    fn look_out_together(&mut self, frame: usize, group: &Group, environment: &Environment<'_>) {
+    fn wake_obstructed_in_group(
+        &mut self,
+        frame: usize,
+        group: &Group,
+        environment: &Environment<'_>,
+    ) {
         if group.count > 0 && !self.is_clear(frame, group, environment) {
-            group.riders[..group.count].iter().for_each(|&index| self.look_out(index, environment));
+            group.riders[..group.count]
+                .iter()
+                .for_each(|&index| self.wake_if_obstructed(index, environment));
         }
     }
 
-    /// Wakes a ragdoll if it is a rider that will meet something by its next turn.
-    pub(super) fn look_out(&mut self, index: usize, environment: &Environment<'_>) {
+    /// Wakes a ragdoll if it is a rider that will meet something before its next check.
+    pub(super) fn wake_if_obstructed(&mut self, index: usize, environment: &Environment<'_>) {
         let Some(seat) = self.store.slots.get(index).and_then(|slot| slot.seat) else { return };
         let (mut alone, steps) = (Group::default(), usize::from(INTERVAL) + 1);
         alone.add(index, &seat, self.store.figures[index].options.stopped_by);
@@ -105,7 +113,7 @@ impl Waker<'_> {
         }
     }
 
-    /// Whether a group's carrier is still, or the scenery has nothing else in its way.
+    /// Whether a group's carrier is stationary, or no other scenery is in the group's way.
     fn is_clear(&self, frame: usize, group: &Group, environment: &Environment<'_>) -> bool {
         let frame = &self.store.sleepers.frames[frame];
         if !frame.now.is_moving() {

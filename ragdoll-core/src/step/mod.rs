@@ -6,7 +6,9 @@ mod budget;
 mod carry;
 mod clock;
 mod coast;
+mod contact_results;
 mod couplings;
+mod crush;
 mod dangles;
 mod event_buffer;
 mod gathering;
@@ -49,12 +51,12 @@ use workers::Workers;
 #[derive(Clone, Copy, PartialEq)]
 enum StepKind {
     Whole,
-    /// A short step that brings the ragdolls which became active between two steps to the solver's
-    /// time. Each is an island of its own, and no sleeper wakes.
+    /// A short step that brings ragdolls that became active between two steps up to the solver's
+    /// time. Each ragdoll is its own island, and no sleeper wakes.
     CatchUp,
 }
 
-/// The working memory of a step, kept so that none allocates.
+/// The working memory of a step, kept so that no step allocates.
 pub(crate) struct Pipeline {
     pub scenery: SceneryCache,
     pub workers: Workers,
@@ -121,11 +123,12 @@ impl Pipeline {
         }
     }
 
-    /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
+    /// Makes room for this many `figures`, including one with this `model`. Up to `piled` of them
+    /// may be in piles.
     pub fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
         self.scenery.reserve(figures);
         self.islands.reserve(figures, piled);
-        // Any may come to share a prop.
+        // Any figure may join an island by sharing a prop.
         self.workers.reserve(model, figures, piled.max(figures.min(props::MOST_FIGURES)));
     }
 }

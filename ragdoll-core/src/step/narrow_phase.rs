@@ -1,7 +1,7 @@
 //! Finds one figure's contacts with scenery for the next slice of a step.
 //!
-//! A calm figure takes a step in one slice. One that is fast among edges, or near something that moves,
-//! takes shorter slices with fresh contacts for each.
+//! A calm figure takes a step in one slice. A figure that is fast among edges, or near a moving
+//! object, takes shorter slices with fresh contacts for each.
 //!
 //! Lengths are in metres for a figure the size of a human, and are scaled for others.
 
@@ -10,10 +10,9 @@ use super::newcomers;
 use super::props::{CONTACTS_PER_FIGURE, Share};
 use super::slice::{EDGE_TRAVEL, Forecast, first_slice};
 use crate::behaviour::{STEEP, follow};
-use crate::collide::Around;
 use crate::collide::{
-    Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Load, Mover, Obstacle, Outlook, Rays,
-    Region, Solids, Subject, Survey,
+    Around, Collider, ContactPoint, Horizon, IgnoredCollider, Lent, Load, Mover, Obstacle, Outlook,
+    Rays, Region, Solids, Subject, Survey,
 };
 use crate::environment::Environment;
 use crate::figure::{Figure, MOST_SLEEPING_LIMBS, Newcomers};
@@ -26,23 +25,23 @@ use crate::rig::Model;
 const OPEN_TRAVEL: f32 = 2.0;
 const FACE_TRAVEL: f32 = 0.25;
 
-/// Something slow may be this deep in a sleeper, in metres, without disturbing it.
+/// A slow object may penetrate a sleeper by this much, in metres, without disturbing it.
 const LEGAL_DEPTH: f32 = 0.003;
-/// A neighbour slower than this, in m/s, wakes a frozen figure only once it has moved into it.
+/// An object slower than this, in m/s, wakes a sleeper only by penetrating it.
 const CRAWL: f32 = 0.02;
 
-/// What is about to happen to a frozen figure.
+/// What is about to happen to a sleeper.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Threat {
     None,
-    /// All that it lies on is one object, which has started to move.
+    /// The sleeper lies on just one object, which has started to move.
     Leaving {
         object: ObjectId,
         friction: f32,
     },
-    /// It meets something that does not move with it.
+    /// The sleeper meets an object that does not move with it.
     Blow,
-    /// Something slow is in it, and moves against it at this speed, in m/s.
+    /// A slow object penetrates the sleeper, at this relative speed in m/s.
     Creep(f32),
 }
 
@@ -52,16 +51,16 @@ pub(super) struct Sweep {
     horizon: Horizon,
     /// When the slice starts, in seconds from the host's time.
     start: f64,
-    /// Whether the scenery hands over pieces, and does not only answer rays.
+    /// Whether the scenery's pieces were gathered. If not, contacts come from rays.
     gathered: bool,
-    /// Its speed against whatever near it is fastest, in m/s.
+    /// The figure's greatest speed relative to any nearby scenery, in m/s.
     speed: f32,
     /// How far ahead props are looked for, if the scenery has any.
     foresight: Option<Horizon>,
 }
 
-/// Makes sure that the scenery which a figure may meet in its next slice is in the pool. To gather
-/// afresh, it moves the figure's origin, and the figure not at all.
+/// Makes sure that the pool holds the scenery that a figure may meet in its next slice. Gathering a
+/// new region moves the figure's origin, but not the figure.
 pub(super) fn gather_ahead(
     figure: &mut Figure,
     pool: &mut Lent<'_>,
@@ -92,7 +91,7 @@ pub(super) fn gather_ahead(
     if let Some((low, high)) = foresight.map(|it| it.bounds(&survey)) {
         (min, max) = (min.min(low), max.max(high));
     }
-    // Hands and feet are within the room that any region has to spare.
+    // A region's padding already covers hands and feet.
     let overhang = figure
         .rig
         .binding()
@@ -101,7 +100,7 @@ pub(super) fn gather_ahead(
     let longest = Horizon { time: foresight.unwrap_or(horizon).time, ..horizon };
     let is_new = !figure.region.holds(min, max);
     if is_new {
-        // With room for where it is going.
+        // Leaves room ahead of the figure.
         let ahead = (survey.velocity * 0.06).clamp_length_max(0.5 * scale);
         figure.rebase((min + max) * 0.5 + ahead);
         let half_size = (max - min) * 0.5 + ahead.abs() + 0.2 * scale;
@@ -132,7 +131,7 @@ pub(super) fn gather_ahead(
     Sweep { survey, horizon, start, gathered, speed, foresight }
 }
 
-/// Has a figure note the light props `around` it that it could touch by the end of its next step.
+/// Records the light props `around` a figure that it could touch by the end of its next step.
 pub(super) fn foresee_props(figure: &mut Figure, sweep: &Sweep, around: Around<'_>) {
     let Some(horizon) = sweep.foresight else { return };
     let (min, max) = Horizon { time: 2.0 * horizon.time, ..horizon }.bounds(&sweep.survey);
@@ -144,7 +143,7 @@ pub(super) fn foresee_props(figure: &mut Figure, sweep: &Sweep, around: Around<'
     }
 }
 
-/// Has a figure remember what its `forecast` found.
+/// Stores in a figure the parts of its `forecast` that outlast the slice.
 pub(super) fn remember(
     figure: &mut Figure,
     Forecast { survey, outlook, newcomers, passing, climbing, .. }: &Forecast,
@@ -168,8 +167,8 @@ fn animated_parts(figure: &Figure) -> u64 {
     figure.actuation.get().map_or(0, |actuation| actuation.animated)
 }
 
-/// Whether a contact is of the ground with the front of a foot. A figure that is up turns its ankles, so that the
-/// toes give way, and its soles bear on the ground through its heels.
+/// Whether a contact is between the ground and the front of a foot. A standing figure flexes its
+/// ankles, so its toes give way and its heels bear the load.
 fn is_under_toe(figure: &Figure, found: &ContactPoint, environment: &Environment<'_>) -> bool {
     let (model, contact) = (figure.model(), found.contact());
     model
@@ -181,7 +180,7 @@ fn is_under_toe(figure: &Figure, found: &ContactPoint, environment: &Environment
 pub(super) struct NarrowPhase<F: Lanes> {
     collider: Collider<F>,
     sleeping_limbs: Vec<Obstacle>,
-    /// The contacts of every figure since this was cleared.
+    /// The contacts of every figure since the list was last cleared.
     pub found: Vec<ContactPoint>,
 }
 
@@ -194,7 +193,8 @@ impl<F: Lanes> NarrowPhase<F> {
         }
     }
 
-    /// Appends the contacts that a figure may make in its `sweep`, and after them those with light props.
+    /// Appends the contacts that a figure may make in its `sweep`. Those with light props come
+    /// last, beyond the forecast's range.
     pub fn find(
         &mut self,
         figure: &Figure,
@@ -202,65 +202,11 @@ impl<F: Lanes> NarrowPhase<F> {
         pool: &Lent<'_>,
         environment: &Environment<'_>,
     ) -> Forecast {
-        let (first, animated) = (self.found.len(), animated_parts(figure));
-        let hefts = [figure.light_limit().next_up(), f32::INFINITY];
-        let mut collide = |found: &mut _, passing: &[ObjectId]| {
-            collide(
-                &mut self.collider,
-                figure,
-                Solids { passing, hefts },
-                pool.around(&figure.region),
-                sweep,
-                environment,
-                found,
-            )
-        };
-        let (mut outlook, mut newcomers) =
-            (collide(&mut self.found, &[]), figure.recovery.newcomers);
-        let mut passing = Newcomers::default();
-        if !newcomers.all().is_empty() {
-            (newcomers, passing) = newcomers::sort(
-                figure,
-                &self.found[first..],
-                -environment.gravity.normalize_or_zero(),
-            );
-            if !passing.all().is_empty() {
-                self.found.truncate(first);
-                outlook = collide(&mut self.found, passing.all());
-                // With nothing else to lie on, it would fall through the world.
-                if self.found.len() == first {
-                    outlook = collide(&mut self.found, &[]);
-                }
-            }
-        }
-        if !figure.support.sleeping_limbs.is_empty() {
-            self.sleeping_limbs.clear();
-            self.sleeping_limbs.extend(
-                figure.support.sleeping_limbs.iter().filter_map(|it| it.obstacle(figure.origin)),
-            );
-            let (around, sweep) = (
-                Around { obstacles: &self.sleeping_limbs, movers: &[] },
-                &Sweep { gathered: true, ..*sweep },
-            );
-            self::collide(
-                &mut self.collider,
-                figure,
-                Solids::ALL,
-                around,
-                sweep,
-                environment,
-                &mut self.found,
-            );
-        }
+        let first = self.found.len();
+        let (mut outlook, newcomers, passing) = self.find_scenery(figure, sweep, pool, environment);
+        self.find_sleeping_limbs(figure, sweep, environment);
         let climbing = follow::climb(figure, &mut self.found, first, environment);
-        if animated != 0 {
-            self.found.extract_if(first.., |found| animated >> found.part & 1 == 1).for_each(drop);
-        }
-        if figure.actuation.get().is_some_and(|actuation| actuation.poise.is_up()) {
-            self.found
-                .extract_if(first.., |found| is_under_toe(figure, found, environment))
-                .for_each(drop);
-        }
+        drop_ignored(figure, &mut self.found, first, environment);
         keep_within_room(figure.model(), &mut self.found, first);
         Load::hand_on(&figure.support.loads, &mut self.found[first..]);
         let contacts = first..self.found.len();
@@ -282,7 +228,59 @@ impl<F: Lanes> NarrowPhase<F> {
         }
     }
 
-    /// Appends the nearest contacts that a figure may make with light props, and adds them to its `outlook`.
+    /// Appends a figure's contacts with all scenery but light props. Returns their outlook, the
+    /// newcomers that still overlap the figure, and those of them that pass through it.
+    #[inline(always)]
+    fn find_scenery(
+        &mut self,
+        figure: &Figure,
+        sweep: &Sweep,
+        pool: &Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> (Outlook, Newcomers, Newcomers) {
+        let (first, hefts) = (self.found.len(), [figure.light_limit().next_up(), f32::INFINITY]);
+        let mut collide_except = |passing: &[ObjectId], found: &mut _| {
+            let (solids, around) = (Solids { passing, hefts }, pool.around(&figure.region));
+            collide(&mut self.collider, figure, solids, around, sweep, environment, found)
+        };
+        let mut outlook = collide_except(&[], &mut self.found);
+        if figure.recovery.newcomers.all().is_empty() {
+            return (outlook, figure.recovery.newcomers, Newcomers::default());
+        }
+        let up = -environment.gravity.normalize_or_zero();
+        let (newcomers, passing) = newcomers::sort(figure, &self.found[first..], up);
+        if !passing.all().is_empty() {
+            self.found.truncate(first);
+            outlook = collide_except(passing.all(), &mut self.found);
+            // With nothing else to lie on, the figure would fall through the world.
+            if self.found.len() == first {
+                outlook = collide_except(&[], &mut self.found);
+            }
+        }
+        (outlook, newcomers, passing)
+    }
+
+    /// Appends a figure's contacts with the sleepers that it lies against, which act as scenery.
+    #[inline(always)]
+    fn find_sleeping_limbs(
+        &mut self,
+        figure: &Figure,
+        sweep: &Sweep,
+        environment: &Environment<'_>,
+    ) {
+        let limbs = &figure.support.sleeping_limbs;
+        if limbs.is_empty() {
+            return;
+        }
+        self.sleeping_limbs.clear();
+        self.sleeping_limbs.extend(limbs.iter().filter_map(|it| it.obstacle(figure.origin)));
+        let around = Around { obstacles: &self.sleeping_limbs, movers: &[] };
+        let (sweep, found) = (&Sweep { gathered: true, ..*sweep }, &mut self.found);
+        collide(&mut self.collider, figure, Solids::ALL, around, sweep, environment, found);
+    }
+
+    /// Appends the nearest contacts that a figure may make with light props, and adds them to its
+    /// `outlook`.
     fn find_props(
         &mut self,
         figure: &Figure,
@@ -326,7 +324,7 @@ impl<F: Lanes> NarrowPhase<F> {
         outlook.near_ignored |= own.near_ignored;
     }
 
-    /// Makes the contacts that have been found those that a figure would make within a `horizon`, from the
+    /// Replaces `found` with the contacts that a figure would make within a `horizon`, from the
     /// start of the `environment`'s time.
     pub fn touch(
         &mut self,
@@ -386,7 +384,8 @@ impl<F: Lanes> NarrowPhase<F> {
     }
 }
 
-/// Appends the contacts that a figure may make in its `sweep`, with the `solids` that are `around` it.
+/// Appends the contacts that a figure may make in its `sweep`, with the `solids` that are `around`
+/// it.
 fn collide<F: Lanes>(
     collider: &mut Collider<F>,
     figure: &Figure,
@@ -420,7 +419,25 @@ fn collide<F: Lanes>(
     rays.collide(&subject, figure.support.walls, found)
 }
 
-/// Drops the last of a figure's contacts, which start at the `first`, on each part that has too many.
+/// Drops the contacts, from the `first` on, of animated parts and of a standing figure's toes.
+#[inline(always)]
+fn drop_ignored(
+    figure: &Figure,
+    found: &mut Vec<ContactPoint>,
+    first: usize,
+    environment: &Environment<'_>,
+) {
+    let animated = animated_parts(figure);
+    if animated != 0 {
+        found.extract_if(first.., |it| animated >> it.part & 1 == 1).for_each(drop);
+    }
+    if figure.actuation.get().is_some_and(|actuation| actuation.poise.is_up()) {
+        found.extract_if(first.., |it| is_under_toe(figure, it, environment)).for_each(drop);
+    }
+}
+
+/// Drops the excess contacts of each part that has too many. The figure's contacts start at
+/// `first`.
 fn keep_within_room(model: &Model, found: &mut Vec<ContactPoint>, first: usize) {
     let (room, mut counts) = (&model.topology.contact_room, [0_u16; MAX_PARTS]);
     let is_spare = |found: &mut ContactPoint| {

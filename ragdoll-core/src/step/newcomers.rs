@@ -1,7 +1,7 @@
-//! Objects that have just appeared, or been put, where a ragdoll is.
+//! Newcomers: objects that have just been added or teleported where a ragdoll is.
 //!
-//! Neither such an object nor the ground gives way. So if it would press the body down, or has swallowed
-//! some of it, it passes through the body until they are apart, as a vehicle that crushes one does.
+//! Neither a newcomer nor the ground yields. So a newcomer that would press the figure down, or has
+//! swallowed some of it, passes through until they separate, as a crushing vehicle does.
 
 use crate::collide::ContactPoint;
 use crate::environment::Environment;
@@ -11,10 +11,12 @@ use crate::scenery::{Bounds, Change};
 use crate::store::Store;
 use glam::Vec3;
 
-/// A newcomer that is less deep than this in a figure, in metres at the size of a human, is out of it.
+/// A newcomer that penetrates a figure by less than this, in metres at the size of a human, has
+/// left it.
 const SLOP: f32 = 0.004;
 
-/// Tells each active ragdoll of the still objects that have changed where it is.
+/// Records each stationary object that has changed within an active ragdoll's reach as its
+/// newcomer.
 pub(super) fn note(store: &mut Store, environment: &Environment<'_>) {
     let is_still = |change: &&Change| {
         change.object != ObjectId::NONE && !environment.scenery.is_moving(change.object)
@@ -30,8 +32,8 @@ pub(super) fn note(store: &mut Store, environment: &Environment<'_>) {
     }
 }
 
-/// Of a figure's newcomers, those that its `contacts` show to be in it, and those that it cannot simply
-/// be lifted or nudged out of.
+/// Returns the newcomers that penetrate a figure, judging by its `contacts`, and those of them that
+/// the figure cannot simply be lifted or nudged out of.
 pub(super) fn sort(figure: &Figure, contacts: &[ContactPoint], up: Vec3) -> (Newcomers, Newcomers) {
     let (mut inside, mut pressing) = <(Newcomers, Newcomers)>::default();
     for found in

@@ -1,8 +1,8 @@
 //! Moves figures into the lanes of a pack, has it solved, and moves them out again.
 
 use super::batch::Member;
+use super::crush;
 use super::props::PropScene;
-use super::report;
 use super::slice::Slice;
 use crate::collide::{ContactPoint, Load};
 use crate::environment::Environment;
@@ -16,11 +16,12 @@ use crate::solver::{CONTACT_LEN, Contact, MotorTarget, PARAMS_LEN, Pack, RootTar
 pub(super) struct Packer<F> {
     zero: F,
     pub pack: Pack<F>,
-    /// The slice in each lane that has one.
+    /// The index of the slice in each occupied lane.
     pub seats: Vec<u32>,
-    /// The rig whose constants are in each lane, and its scale. The first gives the pack's topology.
+    /// The rig whose constants are in each lane, and its scale. The first lane gives the pack's
+    /// topology.
     loaded: [Option<(Rig, f32)>; MAX_WIDTH],
-    /// For each of the pack's contacts, which found contact each lane has there.
+    /// For each of the pack's contact rows, the index of each lane's contact among those found.
     sources: Vec<[u32; MAX_WIDTH]>,
 }
 
@@ -42,7 +43,8 @@ impl<F: Lanes> Packer<F> {
         self.sources.reserve(self.pack.contacts.rows.capacity());
     }
 
-    /// `seats` index `slices` of one topology: at least one, and at most one for each lane.
+    /// Loads the `slices` that `seats` index. They share a topology, and number from one to the
+    /// pack's width.
     pub fn load(
         &mut self,
         members: &[Member<'_>],
@@ -75,7 +77,7 @@ impl<F: Lanes> Packer<F> {
         }
     }
 
-    /// Writes the targets of a figure's motors into its `lane`, if any of them works.
+    /// Writes the targets of a figure's motors into its `lane`, if any motor is active.
     fn set_targets(&mut self, figure: &Figure, lane: usize) {
         let Some(actuation) = figure.actuation.get().filter(|it| it.toned) else { return };
         let (model, mut wide) = (figure.model(), self.pack.targets.iter_mut());
@@ -91,7 +93,7 @@ impl<F: Lanes> Packer<F> {
         append(&row[..RootTarget::<f32>::LEN]);
     }
 
-    /// Has the joints that bear the pull of a figure's grips resist turning, as the grips do.
+    /// Adds friction, like a grip's own, to the joints that bear the load of a figure's grips.
     fn add_grip_friction(&mut self, figure: &Figure, lane: usize) {
         let attachments =
             figure.actuation.get().into_iter().flat_map(|it| it.attachments.iter().flatten());
@@ -129,8 +131,8 @@ impl<F: Lanes> Packer<F> {
         }
     }
 
-    /// Tells the contacts of slices that hit or pushed something what they did, and voids the slices that
-    /// crushed their figures.
+    /// Copies impulses and closing speeds back to the contacts of slices that hit or pushed
+    /// something, and voids the slices that crushed their figures.
     pub fn judge(
         &self,
         members: &mut [Member<'_>],
@@ -155,7 +157,7 @@ impl<F: Lanes> Packer<F> {
             }
             let figure = &mut members[slice.member].figure;
             let squeeze = figure.model().layout.report.get(&self.pack.state, 0).depth.lanes()[lane];
-            report::judge(figure, slice, (found, props), squeeze);
+            crush::void_if_crushed(figure, slice, (found, props), squeeze);
         }
     }
 
@@ -165,7 +167,7 @@ impl<F: Lanes> Packer<F> {
             #[inline(always)]
             || self.keep_loads(members, slices, found),
         );
-        // Rows can be borrowed together only in the order of their figures.
+        // Disjoint mutable borrows of the rows must be taken in the order of their figures.
         let mut places = [usize::MAX; MAX_WIDTH];
         for (lane, &slice) in
             self.seats.iter().enumerate().filter(|(_, slice)| !slices[**slice as usize].void)
@@ -185,7 +187,8 @@ impl<F: Lanes> Packer<F> {
         );
     }
 
-    /// Has the figure of each slice that is not void remember what its contacts last pushed with.
+    /// Stores the contacts' last forces in the figure of each slice that is not void, for warm
+    /// starting.
     #[inline(always)]
     fn keep_loads(&self, members: &mut [Member<'_>], slices: &[Slice], found: &[ContactPoint]) {
         let (mut owners, mut live) = ([0; MAX_WIDTH], 0);
@@ -213,7 +216,7 @@ impl<F: Lanes> Packer<F> {
         }
     }
 
-    /// Gives each part as many contacts as the lane in which it has most.
+    /// Gives each part as many contact rows as it has contacts in its busiest lane.
     fn lay_out_contacts(&mut self, slices: &[&Slice], found: &[ContactPoint]) {
         let mut most = [0; MAX_PARTS];
         for slice in slices {
@@ -290,7 +293,7 @@ impl<F: Lanes> Packer<F> {
     }
 }
 
-/// `values` in rising order, found with no branch. Only the greatest may be there more than once.
+/// Sorts `values` in ascending order without branching. Only the greatest value may be repeated.
 fn ranked(values: [usize; MAX_WIDTH]) -> [usize; MAX_WIDTH] {
     let (mut ranked, short) =
         ([usize::MAX; MAX_WIDTH], values.map(|value| value as i32 & i32::MAX));

@@ -1,4 +1,4 @@
-//! Finds the contacts between the figures of a pile, and says what each must do in a substep.
+//! Finds the contacts between the figures of a pile, and builds their constraints for each substep.
 
 use super::batch::{Batch, Member};
 use super::slice::{EDGE_TRAVEL, Forecast, Slice, first_slice};
@@ -10,10 +10,11 @@ use crate::solver::{Body, LEVERAGE, Law, Parting};
 use glam::Vec3;
 use std::ops::ControlFlow;
 
-/// Figures that are deeper in each other than this, in metres at the size of a human, are parted.
+/// Figures that overlap by more than this, in metres at the size of a human, are pushed apart.
 const SLOP: f32 = 0.003;
-/// A contact starts from no more force than gives the lighter figure this acceleration, in m/s², or than
-/// both figures' burdens account for. The rest of its last was a blow, and is over.
+/// A contact's warm start is capped at the force that gives the lighter figure this acceleration,
+/// in m/s², or at the force that both figures' burdens account for, if that is more. Any excess was
+/// an impact, which is over.
 const STEADY_LOAD: f32 = 50.0;
 
 /// The most contacts within a pile that are near enough to be kept, for each capsule in it.
@@ -23,29 +24,30 @@ const PAIRINGS_PER_LIMB: usize = 6;
 pub(super) struct Pairing {
     pub slices: [usize; 2],
     pub contact: PairContact,
-    /// What it starts the next substep from, in newtons.
+    /// The warm start for the next substep, in newtons.
     pub force: Vec3,
-    /// Its number among the couplings, if it takes part in this one.
+    /// The contact's coupling, if it takes part in this substep.
     pub coupling: Option<usize>,
-    /// How fast it closes in this substep, and the fastest that it has while it pushed, in m/s.
+    /// The closing speed in this substep, and the highest while the contact pushed, in m/s.
     closing: f32,
     hardest: f32,
     friction: f32,
-    /// The lesser of the two figures'.
+    /// The lesser of the two figures' scales, and of their masses.
     scale: f32,
     mass: f32,
-    /// The most force that it starts from, in newtons.
+    /// The cap on the warm start, in newtons.
     steady: f32,
 }
 
 impl Pairing {
-    /// What it does in a substep of `time`, if anything, and where on the two `bodies`.
+    /// The contact's constraint for a substep of `time` and its lever arms on the two `bodies`,
+    /// unless the gap is too wide to close.
     #[inline]
     pub fn law(&mut self, [one, other]: &[Body<f32>; 2], time: f32) -> Option<(Law, [Vec3; 2])> {
         let PairContact { points, radii, apart, normal, .. } = self.contact;
         let (between, axis) = (apart + (one.origin - other.origin), one.axes * points[0]);
         let gap = normal.dot(between + axis - other.axes * points[1]) - radii[0] - radii[1];
-        // Both are pushed at one point, so that the pair is no couple.
+        // Both bodies are pushed at one point, so that the two forces make no net torque.
         let arm = axis - normal * radii[0];
         let closing = normal.dot(other.velocity_at(arm + between) - one.velocity_at(arm)).max(0.0);
         let slop = SLOP * self.scale;
@@ -60,7 +62,7 @@ impl Pairing {
         (gap < slop + 1.5 * closing * time).then_some((law, [arm.into(), (arm + between).into()]))
     }
 
-    /// Notes the `force` that it pushed with.
+    /// Records the `force` that the contact applied in a substep.
     pub fn review(&mut self, force: Vec3) {
         if force != Vec3::ZERO {
             self.hardest = self.hardest.max(self.closing);
@@ -74,7 +76,8 @@ pub(super) struct PairContacts {
     pub pairings: Vec<Pairing>,
 }
 
-/// Two figures that have been traced, whose limbs count as touching if they may come near in a `time`.
+/// Pairs two figures whose outlines are up to date. Their limbs count as touching if they may come
+/// near within `time`.
 pub(super) fn pair<'a>(one: &'a Figure, other: &'a Figure, time: f32) -> Pair<'a> {
     Pair {
         figures: [one, other].map(|figure| (figure.model(), figure.state.outline())),
@@ -94,8 +97,8 @@ impl PairContacts {
         self.pairings.clear();
     }
 
-    /// Finds the contacts between the `pairs` of an island's `members`, whose slices will be those from
-    /// the `first` on, and adds them to their `forecasts`.
+    /// Finds the contacts between the `pairs` of an island's `members`, and updates their
+    /// `forecasts`. The members' slices will start at index `first`.
     pub fn find<F: Lanes>(
         &mut self,
         collider: &mut PairCollider<F>,
@@ -113,7 +116,7 @@ impl PairContacts {
         for places in pairs {
             let places = places.map(|place| place as usize);
             let [one, other] = places.map(|place| &*members[place].figure);
-            // A grip alone does not make them collide.
+            // A grip alone does not make two figures collide.
             if one.options.pile & other.options.pile == 0 {
                 continue;
             }
@@ -155,7 +158,7 @@ impl PairContacts {
         }
     }
 
-    /// Reports each blow between two figures to both.
+    /// Reports each impact between two figures to both of them.
     pub fn report(&self, batch: &mut Batch<'_, '_>, slices: &[Slice]) {
         let is_blow = |it: &&Pairing| {
             it.hardest > batch.environment.impact_speed && !slices[it.slices[0]].void
@@ -192,7 +195,7 @@ impl PairContacts {
         }
     }
 
-    /// Keeps their forces until the next slice.
+    /// Stores the contacts' forces in the figures, to warm start the next slice.
     pub fn remember(&self, members: &mut [Member<'_>], slices: &[Slice]) {
         for slice in slices.iter().filter(|slice| slice.piled && !slice.void) {
             members[slice.member].figure.support.pair_forces.clear();

@@ -1,4 +1,4 @@
-//! Casts for a ragdoll that is moved without being solved.
+//! Ray and ball casts for a ragdoll that is moved without being solved.
 
 use crate::environment::Environment;
 use crate::figure::Figure;
@@ -6,34 +6,36 @@ use crate::handle::ObjectId;
 use crate::scenery::{Bounds, Cast, Change, Checked, Hit, Motion};
 use glam::{DVec3, Vec3};
 
-/// The surfaces of other objects that a cast for one passes, at most.
+/// The most surfaces of other objects that a cast against one object may pass through.
 const MOST_PASSED: usize = 4;
-/// The share of a capsule's radius that is swept. The whole of it would catch on what it lies on.
+/// The fraction of a capsule's radius that is swept. The full radius would catch on the ground that
+/// the capsule lies on.
 const CORE: f32 = 0.8;
 
 pub(super) struct Prober<'a> {
     scenery: &'a Checked<'a>,
     groups: u32,
     pub up: Vec3,
-    /// How far its carrier has gone since the time that is asked about. Scenery answers for the host's.
+    /// The travel of the figure's carrier from the figure's time to the host's, which is the only
+    /// time that scenery answers for.
     lead: DVec3,
 }
 
 /// Where a rigid figure first meets an object.
 #[derive(Clone, Copy)]
 pub(super) struct Collision {
-    /// How much of the time has passed by then, 0 to 1.
+    /// The time of impact, as a fraction of the interval.
     pub share: f32,
     pub part: usize,
     /// From the figure's root.
     pub arm: Vec3,
     pub hit: Hit,
-    /// At the end of the time. For the level it is still.
+    /// The object's motion at the end of the interval. The level's is zero.
     pub motion: Motion,
 }
 
 impl<'a> Prober<'a> {
-    /// For a figure as it is `time` seconds from the host's.
+    /// A prober for a figure whose pose is `time` seconds from the host's time.
     pub fn new(figure: &Figure, environment: &Environment<'a>, time: f64) -> Self {
         Self {
             scenery: environment.scenery,
@@ -55,12 +57,13 @@ impl<'a> Prober<'a> {
         self.scenery.cast(&Cast { groups: self.groups, ..ray })
     }
 
-    /// The first surface along `way`, if that is too steep to lie on.
+    /// The first surface along `way`, if it is too steep to lie on.
     pub fn wall(&self, from: DVec3, way: Vec3) -> Option<Hit> {
         self.along(from, way).filter(|hit| hit.normal.dot(self.up) < 0.5)
     }
 
-    /// Where a ball first meets one moving `object`, or with none, whatever is still. All is as it is at the host's time.
+    /// Where a ball first meets one moving `object`, or any stationary scenery for
+    /// `ObjectId::NONE`. The scenery is posed at the host's time.
     pub fn sweep(&self, object: ObjectId, from: DVec3, way: Vec3, radius: f32) -> Option<Hit> {
         let (direction, length, mut passed) = (way.try_normalize()?, way.length(), 0.0);
         for _ in 0..=MOST_PASSED {
@@ -80,7 +83,8 @@ impl<'a> Prober<'a> {
         None
     }
 
-    /// Where a figure that goes by `travel` between two `times` first meets one moving `object`, or with none, the level.
+    /// Where a figure that moves by `travel` between two `times` first meets one moving `object`,
+    /// or the level for `ObjectId::NONE`.
     pub fn collision(
         &self,
         figure: &Figure,
@@ -112,7 +116,8 @@ impl<'a> Prober<'a> {
         first
     }
 
-    /// The moving objects among the `changes` that may reach a figure, but for its carrier and light props.
+    /// The moving objects among the `changes` that may reach a figure, except its carrier and light
+    /// props.
     pub fn movers<'c>(
         &self,
         figure: &Figure,
@@ -131,8 +136,8 @@ impl<'a> Prober<'a> {
 }
 
 impl Collision {
-    /// The change in a rigid figure's `velocity` that stops it closing, and how fast it closed. A blow from
-    /// above is taken as level, since the ground would bear the rest.
+    /// The change in a rigid figure's `velocity` that stops it closing, and the closing speed. A
+    /// blow from above is treated as horizontal, since the ground would bear the rest.
     pub fn response(&self, root: DVec3, velocity: Vec3, up: Vec3) -> (Vec3, f32) {
         let normal = (self.hit.normal - up * self.hit.normal.dot(up).min(0.0)).normalize_or_zero();
         let closing =

@@ -1,6 +1,7 @@
 //! Keeps a replica's drawn pose out of the ground, and finds its impacts.
 //!
-//! Updates are coarse and some are lost, and a glide takes no notice of the ground. None carries an impact.
+//! Network updates are coarse, some are lost, and none carries an impact. Interpolation between
+//! them ignores the ground.
 
 use super::Pipeline;
 use crate::collide::{ContactPoint, Horizon, Lent};
@@ -14,20 +15,21 @@ use crate::store::{Settings, Slot, Store};
 use crate::{math, rig};
 use glam::Vec3;
 
-/// How deep a replica may be in the ground, and how near a part comes that hits it, in metres at the size of
-/// a human. Both are about the error of an update.
+/// How deep a replica may be in the ground, and how near a part must come to count as hitting it,
+/// in metres at the size of a human. Both are about the error of an update.
 const SLOP: f32 = 0.025;
 const NEAR: f32 = 0.05;
-/// A blend between updates slows a part before it lands, so a blow is reported this early, in seconds.
+/// A blend between updates slows a part before it lands, so a blow is reported this early, in
+/// seconds.
 const FORESIGHT: f32 = 0.05;
 
-/// For how long its dangles move once it is at rest, in seconds.
+/// How long a replica's dangles keep moving once it is at rest, in seconds.
 const SWINGING: f32 = 0.6;
 
 /// The most that one contact turns a limb, in radians.
 const LARGEST_TURN: f32 = 0.15;
 
-/// The scenery as it is drawn.
+/// An environment of zero duration, at the host's time.
 fn instant<'a>(settings: &Settings, scenery: &'a Checked<'a>) -> Environment<'a> {
     let Settings { gravity, drag, impact_speed, .. } = *settings;
     Environment {
@@ -45,8 +47,8 @@ fn instant<'a>(settings: &Settings, scenery: &'a Checked<'a>) -> Environment<'a>
 }
 
 impl Pipeline {
-    /// Moves a replica's dangles on by the time that has `elapsed`, or with none puts them at rest. They go on
-    /// for a moment after it last `is_moving`.
+    /// Advances a replica's dangles by the `elapsed` time, or brings them to rest if it is `None`.
+    /// They keep swinging for a moment after `is_moving` turns false.
     pub fn swing_replica(
         &mut self,
         store: &mut Store,
@@ -65,8 +67,8 @@ impl Pipeline {
         }
     }
 
-    /// Gets a replica out of the scenery, and reports its blows if it `is_falling`. `set_moving` gives it the
-    /// velocities that took it to its pose.
+    /// Pushes a replica out of the scenery, and reports its impacts if it `is_falling`.
+    /// `set_moving` gives the figure the velocities that took it to its pose.
     pub fn ground_replica(
         &mut self,
         store: &mut Store,
@@ -129,8 +131,9 @@ impl Pipeline {
     }
 }
 
-/// Turns the limbs of a figure's `parts` out of its contacts if it `may_turn`, and moves them all by what is
-/// left. Returns whether any was too deep. A ceiling pushes nothing, since the ground would not give way.
+/// Turns the limbs of a figure's `parts` out of its contacts if it `may_turn`, then shifts all the
+/// parts by the remaining penetration. Returns whether any contact was too deep. Ceilings are
+/// ignored, since the ground would not yield.
 fn push_out(
     figure: &Figure,
     found: &[ContactPoint],

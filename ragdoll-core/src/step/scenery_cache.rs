@@ -2,26 +2,28 @@
 
 use crate::collide::{Grid, Pool, Region};
 use crate::environment::Environment;
+use crate::figure::Figure;
 use crate::handle::ObjectId;
 use crate::scenery::{Bounds, Change, Checked};
 use crate::solver::STEP;
 use crate::store::Store;
 use glam::{DVec3, Vec3};
 
-/// Beyond where a ragdoll can get to in a frame, a change is kept if it is within this many metres: a prop's is
-/// widened by its travel, and frames may pass before the next step.
+/// A change is kept if it is within this many metres of where a ragdoll can get to in a frame. A
+/// prop's bounds are later widened by its travel, and frames may pass before the next step.
 const SPARE: f32 = 4.0;
-/// With more active ragdolls than this, a grid finds those near a change sooner than trying each.
+/// With more active ragdolls than this, a grid finds those near a change faster than a linear
+/// search.
 const FEW: usize = 4;
 
 #[derive(Default)]
 pub(crate) struct SceneryCache {
     pub pool: Pool,
-    /// Of the scenery that the pool was gathered from.
+    /// The revision of the scenery that the pool was gathered from.
     pub revision: Option<u64>,
     /// Changes to the scenery that no step has seen yet.
     pub changes: Vec<Change>,
-    /// The active ragdolls by their roots, while changes are sorted out. Empty at other times.
+    /// A grid of the active ragdolls' roots while changes are processed, and empty at other times.
     pub active: Grid,
 }
 
@@ -36,8 +38,8 @@ impl SceneryCache {
         self.changes.reserve((Self::CHANGES + figures + 1).saturating_sub(self.changes.len()));
     }
 
-    /// Adds what has changed since the last call to the `changes` that no step has seen yet. What is far
-    /// from every ragdoll is left out, unless this is a hitch, in which they can go anywhere.
+    /// Adds the changes since the last call to the `changes` that no step has seen yet. Those far
+    /// from every ragdoll are left out, except in a hitch, when a ragdoll can go anywhere.
     pub(super) fn note_changes(
         &mut self,
         scenery: &Checked<'_>,
@@ -90,58 +92,58 @@ impl SceneryCache {
         });
     }
 
-    /// Forgets what was gathered from scenery that has changed, and clears away what no one holds. Ragdolls are told of the
-    /// light props that have moved within their reach.
+    /// Brings the active ragdolls up to date with the scenery's changes, and frees the parts of the
+    /// pool that none of them uses.
     pub(super) fn refresh(&mut self, store: &mut Store, environment: &Environment<'_>) {
-        let (all, changes) = (self.revision.is_none(), environment.changes);
-        if all {
-            store
-                .active
-                .iter()
-                .for_each(|&index| store.figures[index as usize].region = Region::default());
-        }
-        if !changes.is_empty() {
-            let (reach, mut near) = (self.chart(store), std::mem::take(&mut store.order));
-            for change in changes {
-                near.clear();
-                self.visit_active(store, &change.bounds, reach, |index| near.push(index as u32));
-                let heft = if near.is_empty() {
-                    f32::INFINITY
-                } else {
-                    environment.scenery.heft(change.object)
-                };
-                for &index in &near {
-                    let figure = &mut store.figures[index as usize];
-                    if change.bounds.overlaps(&figure.region.bounds(figure.origin)) {
-                        figure.region = Region::default();
-                    }
-                    if heft <= figure.light_limit()
-                        && change
-                            .bounds
-                            .overlaps(&Bounds::around(figure.root(), figure.model().reach))
-                    {
-                        figure.props.foresee(change.object);
-                    }
-                }
+        // Scenery with no revision may have changed anywhere.
+        if self.revision.is_none() {
+            for &index in &store.active {
+                store.figures[index as usize].region = Region::default();
             }
-            store.order = near;
-            self.unchart(store);
-        }
-        let region = |&index: &u32| &store.figures[index as usize].region.obstacles;
-        if all {
             self.pool.end_tidying(0);
-        } else if self.pool.is_untidy() {
-            store.order.clone_from(&store.active);
-            store.order.sort_unstable_by_key(|index| region(index).start);
-            let mut end = 0;
-            for &index in &store.order {
-                self.pool.pack_down(&mut store.figures[index as usize].region, &mut end);
-            }
-            self.pool.end_tidying(end);
+        }
+        if !environment.changes.is_empty() {
+            self.apply_changes(store, environment);
+        }
+        if self.revision.is_some() && self.pool.is_untidy() {
+            self.compact_pool(store);
         }
     }
 
-    /// Puts the active ragdolls in the grid. Returns how far from its root a change may matter to any, in metres.
+    /// Tells the active ragdolls near each change of it. A change outdates gathered scenery and may
+    /// bring a prop within reach; one spatial query serves for both.
+    fn apply_changes(&mut self, store: &mut Store, environment: &Environment<'_>) {
+        let (reach, mut near) = (self.chart(store), std::mem::take(&mut store.order));
+        for change in environment.changes {
+            near.clear();
+            self.visit_active(store, &change.bounds, reach, |index| near.push(index as u32));
+            if near.is_empty() {
+                continue;
+            }
+            let heft = environment.scenery.heft(change.object);
+            for &index in &near {
+                let figure = &mut store.figures[index as usize];
+                drop_outdated_region(figure, change);
+                note_prop_in_reach(figure, change, heft);
+            }
+        }
+        store.order = near;
+        self.unchart(store);
+    }
+
+    /// Moves the active ragdolls' regions to the front of the pool, and frees the rest.
+    fn compact_pool(&mut self, store: &mut Store) {
+        store.order.clone_from(&store.active);
+        store.order.sort_unstable_by_key(|&it| store.figures[it as usize].region.obstacles.start);
+        let mut end = 0;
+        for &index in &store.order {
+            self.pool.pack_down(&mut store.figures[index as usize].region, &mut end);
+        }
+        self.pool.end_tidying(end);
+    }
+
+    /// Puts the active ragdolls in the grid. Returns the greatest distance from a root at which a
+    /// change can matter, in metres.
     fn chart(&mut self, store: &Store) -> f32 {
         let (frame, mut farthest) = (store.settings.max_steps as f32 * STEP as f32, 0.0_f32);
         for &index in &store.active {
@@ -180,7 +182,22 @@ impl SceneryCache {
     }
 }
 
-/// Adds a change. Those that there is no `room` for become one, of no object.
+fn drop_outdated_region(figure: &mut Figure, change: &Change) {
+    if change.bounds.overlaps(&figure.region.bounds(figure.origin)) {
+        figure.region = Region::default();
+    }
+}
+
+/// Records a changed object, of this `heft`, if it is a light prop that a figure could touch.
+fn note_prop_in_reach(figure: &mut Figure, change: &Change, heft: f32) {
+    if heft <= figure.light_limit()
+        && change.bounds.overlaps(&Bounds::around(figure.root(), figure.model().reach))
+    {
+        figure.props.foresee(change.object);
+    }
+}
+
+/// Adds a change. Changes beyond `room` are merged into one that names no object.
 fn add(changes: &mut Vec<Change>, change: Change, room: usize) {
     match changes.get_mut(room) {
         Some(rest) => *rest = Change::new(ObjectId::NONE, rest.bounds.union(&change.bounds)),

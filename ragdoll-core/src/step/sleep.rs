@@ -20,14 +20,14 @@ pub(super) fn test_rest(batch: &mut Batch<'_, '_>) {
     }
 }
 
-/// Takes stock of an island that has just moved. Returns whether a member has strayed.
+/// Updates an island's members after their last slice. Returns whether a member has strayed.
 fn finish_step(members: &mut [Member<'_>], environment: &Environment<'_>) -> bool {
     let (time, mut strayed) = (environment.duration as f32, false);
     let mut carriers = members.iter().filter_map(|member| member.figure.support.carrier);
     let carrier = carriers.find(|carrier| carrier.aloft_for == 0.0);
     for Member { figure, slot, .. } in members {
         if !figure.report().checksum.is_finite() {
-            // A state that is no longer finite starts again, still, from the step before.
+            // A non-finite state restarts from the previous step's pose, with no velocity.
             slot.with_earlier_parts(figure, |figure, parts| {
                 figure.place(slot.earlier_root, parts, Vec3::ZERO, Vec3::ZERO);
             });
@@ -42,8 +42,8 @@ fn finish_step(members: &mut [Member<'_>], environment: &Environment<'_>) -> boo
     strayed
 }
 
-/// An island rests as one: when all of it is still or jammed, and some of it is supported. Returns how
-/// many of it are jammed, if it does.
+/// An island rests as a whole, when every member is still or jammed and at least one is supported.
+/// If it rests, returns how many members are jammed.
 fn jammed_at_rest(members: &mut [Member<'_>], environment: &Environment<'_>) -> Option<u32> {
     let (mut all_still, mut any_supported, mut jammed) = (true, false, 0);
     for Member { figure, slot, .. } in members {
@@ -70,7 +70,7 @@ fn jammed_at_rest(members: &mut [Member<'_>], environment: &Environment<'_>) -> 
     (all_still && any_supported).then_some(jammed)
 }
 
-/// Acts on each island's outcome, in an order that no thread has any effect on.
+/// Applies each island's outcome, in an order that does not depend on threads.
 pub(super) fn put_to_sleep(store: &mut Store, islands: &Islands, environment: &Environment<'_>) {
     for island in &islands.all {
         let members = islands.members[island.members.clone()].iter().map(|&index| index as usize);

@@ -1,7 +1,7 @@
 //! Chooses how finely the solver takes an island through a slice.
 //!
-//! A calm figure takes one substep, and one that is about to hit something takes more. The choice
-//! depends on that figure and those that it touches, never on the others in its pack.
+//! A calm figure takes one substep, and a figure that is about to hit something takes more. The
+//! choice depends only on the figure's island, never on the others in its pack.
 //!
 //! Lengths are in metres for a figure the size of a human, and are scaled for others.
 
@@ -18,40 +18,41 @@ use crate::solver::{MOST_SUBSTEPS, PARAMS_LEN, STEP, SliceParams};
 use glam::{Quat, Vec3};
 use std::ops::Range;
 
-/// A lone figure whose limbs are slower than this, in m/s, takes a whole step in one substep. Any other
-/// takes at least two.
+/// A lone figure whose limbs are slower than this, in m/s, takes a whole step in one substep. Any
+/// other figure takes at least two.
 const CALM_SPEED: f32 = 0.5;
-/// The most that happens in one substep: closing on a surface, a limb's move from the root, and a
-/// part's turn in radians.
+/// Limits for one substep: the travel toward a surface, a limb's travel relative to the root, and a
+/// part's rotation in radians.
 const IMPACT_TRAVEL: f32 = 0.02;
 const LIMB_TRAVEL: f32 = 0.04;
 const PART_TURN: f32 = 0.15;
-/// The farthest that a figure goes in one slice at an edge.
+/// The farthest that a figure travels in one slice near an edge.
 pub(super) const EDGE_TRAVEL: f32 = 0.08;
-/// Friction in joints follows weight, or limbs would be rigid on the Moon and in water. It is sized for
-/// at least this, in m/s².
+/// Joint friction scales with weight, or limbs would be rigid on the Moon and in water. This is the
+/// least weight that it is sized for, in m/s².
 const LEAST_WEIGHT: f32 = 3.5;
 const MOST_SLICES: f32 = 64.0;
 
-/// The length of the first of the equal slices of `time_left` in which `speed` covers at most `travel`.
+/// The length of the first of the equal slices of `time_left` in which `speed` covers at most
+/// `travel`.
 pub(super) fn first_slice(time_left: f32, speed: f32, travel: f32) -> f32 {
     let slices = (time_left * speed / travel).min(time_left * (MOST_SLICES / STEP as f32));
     if slices > 1.0 { time_left / slices.ceil() } else { time_left }
 }
 
-/// What lies ahead of a figure.
+/// The narrow phase's results for a figure's next slice.
 pub(super) struct Forecast {
     pub survey: Survey,
     pub outlook: Outlook,
-    /// Where its contacts are among those that were found.
+    /// The figure's range in the narrow phase's contacts.
     pub contacts: Range<usize>,
     pub props: Share,
     /// The longest that the slice may be, in seconds.
     pub time: f32,
-    /// Those that are still in it, and of those, the ones that pass through it.
+    /// The newcomers that still overlap the figure, and those of them that pass through it.
     pub newcomers: Newcomers,
     pub passing: Newcomers,
-    /// Whether a contact lifts it over a kerb.
+    /// Whether a contact lifts the figure over a kerb.
     pub climbing: bool,
 }
 
@@ -62,34 +63,34 @@ pub(super) struct Seat {
     pub lane: usize,
 }
 
-/// Room in a slice's likeness for its index.
+/// The bits of a slice's likeness that are left for the slice's index.
 pub(super) const INDEX_BITS: u64 = (1 << 24) - 1;
 
 /// One figure's next slice.
 pub(super) struct Slice {
-    /// Its place in the batch, and that of its island's first member.
+    /// The batch indices of the figure and of its island's first member.
     pub member: usize,
     pub island: usize,
-    /// Whether its island holds other figures too.
+    /// Whether the figure is solved as part of a pile.
     pub piled: bool,
     pub seat: Seat,
-    /// Its topology, substeps and number of contacts, to sort by: a pack costs as much as its neediest
-    /// lane. The [`INDEX_BITS`] are clear.
+    /// A sort key of the topology, substep count and contact count, since a pack costs as much as
+    /// its most demanding lane. The [`INDEX_BITS`] are clear.
     pub likeness: u64,
     pub params: [f32; PARAMS_LEN],
     pub contacts: Range<usize>,
     pub props: Share,
-    /// The time that passes in it, in seconds.
+    /// In seconds.
     pub time: f32,
     /// Whether the contacts' impulses are wanted afterwards.
     pub watched: bool,
-    /// Whether they are wanted even for a soft landing.
+    /// Whether the impulses are wanted even for a soft landing.
     pub pushing: bool,
-    /// Whether it has muscles or grips, or is near water.
+    /// Whether the figure has muscles or grips, or is near water.
     pub actuated: bool,
-    /// Whether its result is thrown away, to be done again.
+    /// Whether the result is discarded, so that the slice is redone.
     pub void: bool,
-    /// The event, if it is void because its figure has begun to be crushed.
+    /// The event to report, if the slice is void because a crush has begun.
     pub crush: Option<Event>,
 }
 
@@ -98,7 +99,7 @@ pub(super) fn is_piled(members: &[Member<'_>]) -> bool {
     members.len() > 1 || members[0].figure.support.piled
 }
 
-/// Appends the next slice of an island, whose `members` are the batch's from the `first` on.
+/// Appends the next slice of each of an island's `members`, whose batch indices start at `first`.
 pub(super) fn plan(
     members: &[Member<'_>],
     first: usize,
@@ -114,7 +115,8 @@ pub(super) fn plan(
     let substeps = f32::from((rate * time + 0.9) as u8).clamp(1.0, MOST_SUBSTEPS as f32);
     for ((figure, forecast), member) in each().zip(first..) {
         let own = &mut found[forecast.contacts.clone()];
-        // A figure is solved in a frame that drifts, in which surfaces come toward it but do not slide past.
+        // A figure is solved in a drifting frame, in which surfaces approach it but do not slide
+        // past.
         for found in own.iter_mut().take_while(|_| figure.controls.drift != Vec3::ZERO) {
             found.change(|it| {
                 it.velocity -= it.normal * it.normal.dot(figure.controls.drift.into())
@@ -147,7 +149,7 @@ pub(super) fn plan(
 }
 
 impl Slice {
-    /// Whether scalar code acts on it in a substep, even if it is alone.
+    /// Whether scalar code acts on the figure in a substep, even outside a pile.
     pub fn is_coupled(&self) -> bool {
         self.actuated || !self.props.is_empty()
     }
@@ -202,13 +204,14 @@ fn slice_params(
     }
 }
 
-/// The substeps a second that a figure needs.
+/// The substeps per second that a figure needs.
 fn substep_rate(figure: &Figure, Forecast { survey, outlook, .. }: &Forecast) -> f32 {
-    // A giant's errors would be larger too, and a centimetre is the same energy for each kilogram of any body.
+    // The limits do not grow for a giant: its errors would grow too, and a centimetre is the same
+    // energy per kilogram for any body.
     let scale = figure.model().scale.min(1.0);
     let is_calm = survey.inner_speed < CALM_SPEED * scale.sqrt() && !figure.support.piled;
     let fewest = if is_calm { 1.0 } else { 2.0 };
-    // A small figure falls as far in a substep as a large one, and that is more of its size.
+    // A small figure falls as far in a substep as a large one, which is more relative to its size.
     let rate = (fewest / (scale.max(0.05).sqrt() * STEP as f32))
         .max(outlook.impact_speed / (IMPACT_TRAVEL * scale))
         .max((survey.inner_speed + figure.controls.drift.length()) / (LIMB_TRAVEL * scale))

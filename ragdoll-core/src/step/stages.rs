@@ -1,7 +1,7 @@
 //! The stages that are compiled for each instruction set: finding contacts, solving, and reporting.
 //!
-//! A batch goes through them once for each slice of its step. An island takes its slices and its
-//! substeps together.
+//! A batch goes through these stages once for each slice of its step. An island's figures share
+//! their slices and substeps.
 
 use super::batch::{BATCH, Batch};
 use super::couplings::{Coupler, Open};
@@ -19,23 +19,24 @@ use crate::lanes::{Lanes, Program};
 use crate::rig::{Model, Topology};
 use std::ops::{ControlFlow, Range};
 
-/// The most contacts that are found for one capsule, before the spare ones are dropped.
+/// The most contacts that are found for one capsule, before the excess is dropped.
 const MOST_FOUND: usize = 20;
 
 pub(super) trait Stages: Send + Sync {
-    /// Makes room for this many `figures`, of which one has this `model` and some may be `piled`.
+    /// Makes room for this many `figures`, including one with this `model`. Up to `piled` of them
+    /// may be in piles.
     fn reserve(&mut self, model: &Model, figures: usize, piled: usize);
 
     /// Plans the next slice of each island that has time left, as far as there is room.
     fn find_contacts(&mut self, batch: &mut Batch<'_, '_>);
 
-    /// Takes the figures through those slices.
+    /// Solves the planned slices.
     fn solve(&mut self, batch: &mut Batch<'_, '_>);
 
     /// Finishes the slices, and reports what happened in them.
     fn report_events(&mut self, batch: &mut Batch<'_, '_>);
 
-    /// Finds where two figures meet.
+    /// Passes each contact between two figures to `met`.
     fn meet(&mut self, pair: &Pair<'_>, met: Met<'_>) -> ControlFlow<()>;
 
     /// The contacts that a figure which is not solved would make within a `horizon`.
@@ -92,12 +93,13 @@ struct LaneStages<F: Lanes> {
     /// Island by island.
     slices: Vec<Slice>,
     keys: Vec<u64>,
-    /// Indices of the slices, with like ones together, and those of piles last.
+    /// Indices of the slices, with similar slices together and piles last.
     order: Vec<u32>,
-    /// Lone figures use the first over and over. Piles need theirs all at once.
+    /// Lone figures reuse the first packer. Piles need all of their packs loaded at once.
     packers: Vec<Packer<F>>,
     coupler: Coupler,
-    /// What there is room for: one model of each topology, so many figures in a batch, and so many in piles.
+    /// What has been reserved for: one model of each topology, and the numbers of figures in a
+    /// batch and in piles.
     models: Vec<Model>,
     room: [usize; 2],
     /// With more contacts than this, the islands that are left wait for the next round.
@@ -107,7 +109,7 @@ struct LaneStages<F: Lanes> {
 impl<F: Lanes> Stages for LaneStages<F> {
     fn reserve(&mut self, model: &Model, figures: usize, piled: usize) {
         let is_new = self.models.iter().all(|known| known.topology_hash != model.topology_hash);
-        // A batch is larger only by the last of its islands.
+        // A batch exceeds `BATCH` only by its last island.
         let piled = piled.next_power_of_two().max(self.room[1]);
         let figures = (figures.next_power_of_two().min(BATCH) + piled).max(self.room[0]);
         if !is_new && self.room == [figures, piled] {
@@ -167,25 +169,7 @@ impl<F: Lanes> Stages for LaneStages<F> {
             self.forecasts.clear();
             self.props.begin_island();
             for figure in members.iter_mut().map(|member| &mut *member.figure) {
-                let sweep = narrow_phase::gather_ahead(figure, &mut batch.pool, environment);
-                let mut forecast = self.narrow_phase.find(figure, &sweep, &batch.pool, environment);
-                narrow_phase::foresee_props(figure, &sweep, batch.pool.around(&figure.region));
-                batch.pool.release(&mut figure.region);
-                narrow_phase::remember(figure, &forecast);
-                if environment.scenery.has_props() {
-                    let found = &mut self.narrow_phase.found;
-                    if self.forecasts.iter().filter(|it| !it.props.is_empty()).count()
-                        < MOST_FIGURES
-                    {
-                        forecast.props = self.props.plan(
-                            figure,
-                            &found[forecast.contacts.end..],
-                            &mut batch.pool,
-                            environment,
-                        );
-                    }
-                    found.truncate(forecast.contacts.end);
-                }
+                let forecast = self.find_figure_contacts(figure, &mut batch.pool, environment);
                 figure.actuation.get_mut().into_iter().for_each(Actuation::begin_slice);
                 batch.events.add_bad_answers(figure, environment.scenery);
                 self.forecasts.push(forecast);
@@ -215,9 +199,9 @@ impl<F: Lanes> Stages for LaneStages<F> {
         let mut next = 0;
         while next < self.order.len() {
             // Packs that hold piles push on each other, so they take each substep together.
-            let coupled = self.slices[self.order[next] as usize].piled;
+            let piled = self.slices[self.order[next] as usize].piled;
             let (first, mut count) = (next, 0);
-            while next < self.order.len() && (coupled || count == 0) {
+            while next < self.order.len() && (piled || count == 0) {
                 let seats = self.next_pack(batch, next);
                 next = seats.end;
                 self.load_pack(batch, count, seats);
@@ -267,6 +251,31 @@ impl<F: Lanes> Stages for LaneStages<F> {
 }
 
 impl<F: Lanes> LaneStages<F> {
+    /// Finds one figure's contacts with scenery, and moves those with light props to the prop
+    /// scene.
+    #[inline(always)]
+    fn find_figure_contacts(
+        &mut self,
+        figure: &mut Figure,
+        pool: &mut Lent<'_>,
+        environment: &Environment<'_>,
+    ) -> Forecast {
+        let sweep = narrow_phase::gather_ahead(figure, pool, environment);
+        let mut forecast = self.narrow_phase.find(figure, &sweep, pool, environment);
+        narrow_phase::foresee_props(figure, &sweep, pool.around(&figure.region));
+        pool.release(&mut figure.region);
+        narrow_phase::remember(figure, &forecast);
+        if environment.scenery.has_props() {
+            let (found, end) = (&mut self.narrow_phase.found, forecast.contacts.end);
+            let with_props = self.forecasts.iter().filter(|it| !it.props.is_empty()).count();
+            if with_props < MOST_FIGURES {
+                forecast.props = self.props.plan(figure, &found[end..], pool, environment);
+            }
+            found.truncate(end);
+        }
+        forecast
+    }
+
     fn sort_slices(&mut self) {
         self.keys.clear();
         self.keys.extend(self.slices.iter().zip(0..).map(|(slice, index)| slice.likeness | index));
@@ -275,7 +284,7 @@ impl<F: Lanes> LaneStages<F> {
         self.order.extend(self.keys.iter().map(|key| (key & slice::INDEX_BITS) as u32));
     }
 
-    /// The stretch of `order` from `start` on that can share a pack.
+    /// The range of `order`, from `start` on, whose slices can share a pack.
     fn next_pack(&self, batch: &Batch<'_, '_>, start: usize) -> Range<usize> {
         let kind = |&slice: &u32| {
             let slice = &self.slices[slice as usize];
@@ -302,18 +311,18 @@ impl<F: Lanes> LaneStages<F> {
         self.packers[pack].load(batch.members, &self.slices, seats, found);
     }
 
-    /// Takes the first `count` packs, which hold these `seats` of the order, through their substeps, and
-    /// writes the results into the figures.
+    /// Takes the first `count` packs, which hold the range `seats` of `order`, through their
+    /// substeps, and writes the results into the figures.
     fn solve_packs(&mut self, batch: &mut Batch<'_, '_>, count: usize, seats: Range<usize>) {
-        let coupled = self.slices[self.order[seats.start] as usize].piled;
+        let piled = self.slices[self.order[seats.start] as usize].piled;
         let (packers, slices) = (&mut self.packers[..count], &mut self.slices[..]);
-        let is_actuated =
+        let has_coupled =
             |packer: &Packer<F>| packer.seats.iter().any(|&it| slices[it as usize].is_coupled());
-        let actuated = packers.iter().any(is_actuated);
+        let coupled = packers.iter().any(has_coupled);
         for substep in 1..=packers.iter().map(|packer| packer.pack.substeps).max().unwrap_or(0) {
             (0..F::WIDTH.div_ceil(3)).for_each(|_| batch.prefetch());
             for packer in packers.iter_mut() {
-                if actuated {
+                if coupled {
                     packer.buoy(batch.members, slices, substep, batch.environment);
                 }
                 packer.open_substep(substep);
@@ -322,9 +331,9 @@ impl<F: Lanes> LaneStages<F> {
             let (members, props, gravity) =
                 (&mut *batch.members, &mut self.props, batch.environment.gravity);
             let open = &mut Open { packers, members, slices, props, gravity, substep };
-            if coupled {
+            if piled {
                 self.coupler.solve_piles(open, &mut self.pair_contacts);
-            } else if actuated {
+            } else if coupled {
                 for slice in
                     seats.iter().map(|&it| it as usize).filter(|&it| slices[it].is_coupled())
                 {
@@ -341,14 +350,14 @@ impl<F: Lanes> LaneStages<F> {
                 batch.environment,
             );
         }
-        for island in slices.chunk_by_mut(|a, b| a.island == b.island).take_while(|_| coupled) {
+        for island in slices.chunk_by_mut(|a, b| a.island == b.island).take_while(|_| piled) {
             let void = island.iter().any(|slice| slice.void);
             island.iter_mut().for_each(|slice| slice.void = void);
         }
         packers
             .iter()
             .for_each(|packer| packer.unload(batch.members, slices, &self.narrow_phase.found));
-        if coupled {
+        if piled {
             self.pair_contacts.remember(batch.members, slices);
         }
     }

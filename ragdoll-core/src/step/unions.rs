@@ -1,12 +1,12 @@
-//! Disjoint sets of ragdolls, by their indices. Clearing them costs only what was joined.
+//! Union-find over ragdoll indices. The cost of clearing is proportional to the number joined.
 
 #[derive(Default)]
 pub(super) struct Unions {
-    /// For each ragdoll, another in its set that is nearer to the leader, or itself if it leads.
+    /// Each ragdoll's parent in its set's tree. A leader is its own parent.
     parents: Vec<u32>,
-    /// For each leader, how many are in its set.
+    /// For each leader, the size of its set.
     sizes: Vec<u32>,
-    /// Those that are not alone.
+    /// The ragdolls whose sets have more than one member.
     joined: Vec<u32>,
 }
 
@@ -19,17 +19,17 @@ impl Unions {
         self.joined.reserve(figures);
     }
 
-    /// Leaves each alone.
+    /// Puts each ragdoll back in a set of its own.
     pub fn clear(&mut self) {
         for index in self.joined.drain(..) {
             (self.parents[index as usize], self.sizes[index as usize]) = (index, 1);
         }
     }
 
-    /// Joins the sets of a `pair`, unless that would make one of more than `most`.
+    /// Joins the sets of a `pair`, unless the union would have more than `most` members.
     pub fn join(&mut self, pair: [u32; 2], most: usize) {
         let mut leaders = pair.map(|index| self.leader(index));
-        // The smaller goes under the larger, which keeps the way to a leader short.
+        // Union by size keeps the path to a leader short.
         leaders.sort_by_key(|&it| self.sizes[it as usize]);
         let [small, large] = leaders.map(|it| it as usize);
         let size = self.sizes[small] + self.sizes[large];
@@ -39,7 +39,7 @@ impl Unions {
         }
     }
 
-    /// The one that stands for a ragdoll's set.
+    /// The representative of a ragdoll's set.
     pub fn leader(&self, mut index: u32) -> u32 {
         while self.parents[index as usize] != index {
             index = self.parents[index as usize];

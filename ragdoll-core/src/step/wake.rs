@@ -28,12 +28,13 @@ impl Waker<'_> {
         self.wake_disturbed(environment);
         self.store.wake_abandoned(environment);
         newcomers::note(self.store, environment);
-        self.post_lookouts(environment);
+        self.wake_obstructed_riders(environment);
         self.wake_followers(environment);
         self.wake_gripped(environment);
     }
 
-    /// Wakes the settled ragdolls that a change has left unsupported, or that something is about to hit.
+    /// Wakes the settled ragdolls that a change has left unsupported, or that something is about to
+    /// hit.
     fn wake_disturbed(&mut self, environment: &Environment<'_>) {
         let mut near = std::mem::take(&mut self.store.order);
         self.store.sleepers.chart(environment.changes.len());
@@ -70,7 +71,8 @@ impl Waker<'_> {
                         Threat::Leaving { object, friction } => {
                             !self.board(index, object, friction, environment)
                         }
-                        // One that fell asleep in a wedge must not be woken by every tremor of it.
+                        // A figure that fell asleep in a wedge must not wake at every tremor of the
+                        // prop.
                         Threat::Creep(speed) if is_light && !self.nudge(index, speed) => false,
                         Threat::Blow | Threat::Creep(_) => {
                             self.store.may_wake(index)
@@ -83,7 +85,7 @@ impl Waker<'_> {
                 if disturbed {
                     self.store.wake_in_step(index, environment);
                 } else if !moving {
-                    self.look_out(index, environment);
+                    self.wake_if_obstructed(index, environment);
                 }
             }
         }
@@ -91,20 +93,21 @@ impl Waker<'_> {
         self.store.sleepers.drop_chart();
     }
 
-    /// Notes that a prop moves against a sleeper at this `speed`. Returns whether it has now gone far enough to disturb it.
+    /// Records that a prop moves against a sleeper at this `speed`. Returns whether the prop has
+    /// now moved far enough to wake the sleeper.
     fn nudge(&mut self, index: usize, speed: f32) -> bool {
         self.store.slots[index].rest.nudge(&self.store.figures[index], speed * STEP as f32)
     }
 
-    /// Whether an `object` would move a sleeper that is not solved.
+    /// Whether an `object` would strike a sleeper that can only coast.
     fn is_struck(&self, index: usize, object: ObjectId, environment: &Environment<'_>) -> bool {
         let (figure, times) = (&self.store.figures[index], [environment.start(), environment.end]);
         let travel = figure.carrier_velocity() * environment.duration as f32;
         Prober::new(figure, environment, 0.0).collision(figure, object, times, travel).is_some()
     }
 
-    /// Makes a ragdoll that settled on a still object a rider, now that it sets off. Returns false
-    /// if that is too sudden for it to hold on.
+    /// Makes a sleeper a rider of the object that it lies on, which has started to move. Returns
+    /// false if the start is too sudden or the sleeper is in a pile.
     fn board(
         &mut self,
         index: usize,
@@ -124,7 +127,8 @@ impl Waker<'_> {
         true
     }
 
-    /// Ends the ragdolls whose new target is too far, and wakes those that it has left behind.
+    /// Ends the ragdolls whose new follow target is too far away, and wakes those that their target
+    /// has left behind.
     fn wake_followers(&mut self, environment: &Environment<'_>) {
         let up = -self.store.settings.gravity.normalize_or_zero();
         for place in 0..self.store.followers.len() {
@@ -151,7 +155,8 @@ impl Waker<'_> {
         self.store.followers.clear();
     }
 
-    /// Wakes each settled ragdoll that has more to do by itself and is within the budget, or whose anchor has moved or is awake.
+    /// Wakes each sleeper whose balance controller is busy, if the budget allows, and each whose
+    /// anchor has moved or is awake.
     fn wake_gripped(&mut self, environment: &Environment<'_>) {
         for index in self.store.actuated.iter().map(|&index| index as usize) {
             if let Some(actuation) = self.store.figures[index].actuation.get_mut() {
@@ -166,7 +171,7 @@ impl Waker<'_> {
                 self.store.wake_in_step(index, environment);
             }
         }
-        // Until a whole chain is awake.
+        // Repeats until a whole chain of grips is awake.
         let mut woke = true;
         while std::mem::take(&mut woke) {
             for place in 0..self.store.actuated.len() {

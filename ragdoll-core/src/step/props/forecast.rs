@@ -1,15 +1,17 @@
-//! Learns what holds a prop back in the host, beyond the scenery around it: a spring, a latch, wheels or a load.
+//! Estimates the forces that hold a prop back in the host, other than the scenery around it: a
+//! spring, a latch, wheels or a load.
 //!
-//! That is whatever the prop's velocity falls short of the forecast by. It is given back as a resistance, which can
-//! only cancel a change, or bring the prop to a stop. So a wrong guess adds no energy.
+//! The estimate is the amount by which the prop's velocity falls short of the forecast. It is
+//! applied as a resistance, which can only cancel a change or stop the prop, so a wrong estimate
+//! adds no energy.
 
 use crate::environment::Environment;
 use crate::figure::PropForecast;
 use crate::solver::STEP;
 use crate::solver::prop::{Freedom, Speeds, Twist, dot, plus};
 
-/// A prop that has gained less than this share of what it fell short by is held fast. It is then taken to bear this
-/// many times as much again.
+/// A prop whose gain in speed is less than `HELD` times its shortfall is held fast. It is then
+/// assumed to withstand a further `RESERVE` times the blow.
 const HELD: f32 = 0.25;
 const RESERVE: f32 = 4.0;
 
@@ -21,8 +23,9 @@ pub(super) fn times(twist: Twist, factor: f32) -> Twist {
     twist.map(|half| half * factor)
 }
 
-/// The forecast that follows the `last`, now that the host has `given` the prop this velocity. `fall` is what gravity
-/// adds to its speeds in a second, and `load` what the figure's weight would.
+/// The forecast that follows the `last`, now that the host has `given` the prop this velocity.
+/// `fall` is what gravity adds to the prop's speeds each second, and `load` is what the figure's
+/// weight would add.
 pub(super) fn review(
     last: &PropForecast,
     given: Twist,
@@ -37,10 +40,10 @@ pub(super) fn review(
     let shortfall = plus(gained, freedom.speeds(last.change), unpaid - 1.0);
     let earlier = freedom.speeds(last.resistance);
     let taken = plus(shortfall, earlier, last.resisted / length(earlier).max(1e-20));
-    // Any more than it was given is a blow from something else.
+    // A shortfall beyond what pushes and gravity gave the prop is a blow from something else.
     let share = ((last.pushed + length(fall) * interval) / length(taken).max(1e-20)).min(1.0);
     let is_held = length(gained) < HELD * length(shortfall);
-    // A spring that bears a figure also seems to hold fast, whenever it turns round.
+    // A spring that bears a figure also seems to hold fast whenever it reverses.
     let blow = last.pushed.min(length(shortfall)) / interval - load;
     PropForecast {
         given,

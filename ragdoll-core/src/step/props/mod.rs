@@ -1,7 +1,7 @@
 //! Solves a figure together with the light props that it touches.
 //!
-//! The host owns a prop, and moves it once in each of its ticks. So the solver works out only how the prop's velocity
-//! changes, against what holds it up, and reports the figure's side of that as a push.
+//! The host owns a prop, and moves it once a tick. So the solver only works out how the prop's
+//! velocity changes, given its supports, and reports the figure's contribution as a push.
 
 mod forecast;
 mod plan;
@@ -15,7 +15,7 @@ pub(super) use scene::{CONTACTS_PER_FIGURE, COUPLINGS_PER_FIGURE, MOST_FIGURES, 
 pub(super) use sharers::Sharers;
 pub(super) use solve::Substep;
 
-/// Widens the `changes` of moving props to where those will be by the next push.
+/// Widens the `changes` of moving props to cover their travel until the next push.
 pub(super) fn foresee(changes: &mut [Change], environment: &Environment<'_>) {
     let scenery = environment.scenery;
     for change in changes.iter_mut().take_while(|_| scenery.has_props()) {

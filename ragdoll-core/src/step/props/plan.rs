@@ -1,7 +1,7 @@
-//! Lists the props that a figure may move in a slice, and what holds each up.
+//! Lists the props that a figure may move in a slice, and their supports.
 
 use super::forecast::{self, length};
-use super::scene::{Prop, PropContact, PropScene, Rest, SUPPORTS_PER_FIGURE, Share};
+use super::scene::{Prop, PropContact, PropScene, PropSupport, SUPPORTS_PER_FIGURE, Share};
 use crate::actuation::Anchor;
 use crate::collide::{ContactPoint, Lent, Region, Request, Support, find_supports};
 use crate::environment::Environment;
@@ -14,19 +14,22 @@ use glam::Vec3;
 
 /// The farthest from a prop's centre that its supports are looked for, in metres.
 const FARTHEST: f32 = 4.0;
-/// A gap of less than this, in metres, is rounding in the host. Beyond this much, the host may not have a
-/// contact yet, and would let a push drive the prop in.
+/// A gap below `CLOSED`, in metres, is rounding in the host. Beyond `NEAR` the host may have no
+/// contact yet, and would let a push drive the prop into its support.
 const CLOSED: f32 = 0.003;
 pub(super) const NEAR: f32 = 0.02;
-/// The most supports of one prop. Those that face one way are at least this far apart, as a share of its radius.
+/// The most supports of one prop, and the least spacing of supports with similar normals, as a
+/// fraction of the prop's radius.
 const SUPPORTS_PER_PROP: usize = 16;
 const SPACING: f32 = 0.25;
-/// A prop under a figure is at rest below this acceleration in m/s², and this speed against the figure in m/s.
+/// A prop under a figure is at rest below this acceleration in m/s², and this speed relative to the
+/// figure in m/s.
 const STEADY: f32 = 0.3;
 const STILL: f32 = 0.02;
 
 impl PropScene {
-    /// Adds a figure's props: those of its `contacts`, those that it grips, and those that they lie against.
+    /// Adds the props that a figure has `contacts` with or grips, and the props that those lie
+    /// against.
     pub fn plan(
         &mut self,
         figure: &mut Figure,
@@ -34,19 +37,19 @@ impl PropScene {
         pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) -> Share {
-        let (first, prop_contacts, rests) =
-            (self.props.len(), self.prop_contacts.len(), self.rests.len());
+        let (first, prop_contacts, supports) =
+            (self.props.len(), self.prop_contacts.len(), self.supports.len());
         let foresight =
             (environment.next_push() - environment.end) as f32 + figure.progress.time_left;
         for attachment in
             figure.actuation.get().map(|it| it.attachments).into_iter().flatten().flatten()
         {
             if let Anchor::Object { object, .. } = attachment.grip.anchor {
-                self.find_prop(figure, first, (object, 0), environment);
+                self.find_or_add_prop(figure, first, (object, 0), environment);
             }
         }
         for &found in contacts {
-            let prop = self.find_prop(
+            let prop = self.find_or_add_prop(
                 figure,
                 first,
                 (found.material.object, found.material.user_id),
@@ -64,10 +67,10 @@ impl PropScene {
         }
         let mut next = first;
         while next < self.props.len() {
-            self.add_rests(
+            self.add_supports(
                 figure,
                 [first, next],
-                (rests + SUPPORTS_PER_FIGURE, foresight),
+                (supports + SUPPORTS_PER_FIGURE, foresight),
                 pool,
                 environment,
             );
@@ -76,13 +79,14 @@ impl PropScene {
         Share {
             props: first..self.props.len(),
             prop_contacts: prop_contacts..self.prop_contacts.len(),
-            rests: rests..self.rests.len(),
+            supports: supports..self.supports.len(),
             foresight,
         }
     }
 
-    /// The place of an `object` among the props from the `first` on. It is added if there is room.
-    fn find_prop(
+    /// The index of an `object` in `props`, searching from `first` on. The object is added if it is
+    /// missing and there is room.
+    fn find_or_add_prop(
         &mut self,
         figure: &mut Figure,
         first: usize,
@@ -94,15 +98,16 @@ impl PropScene {
         if let Some(known) = self.props[first..].iter().position(|it| it.object == object) {
             return Some(first + known);
         }
-        let own = describe(figure, [self.props.len(), near], mass, environment)?;
+        let own = begin_prop(figure, [self.props.len(), near], mass, environment)?;
         let is_same = |it: &&Prop| (it.object, it.is_light) == (object, own.is_light);
         let same = *self.props[self.island..first].iter().find(is_same).unwrap_or(&own);
         self.props.push(Prop { near, start: own.start, yielding: own.yielding, ..same });
         Some(self.props.len() - 1)
     }
 
-    /// Adds the supports of a `prop`, as long as there are fewer than `most`. The figure's props start at the `first`.
-    fn add_rests(
+    /// Adds the supports of a `prop`, until the scene has `most`. The figure's props start at
+    /// `first`.
+    fn add_supports(
         &mut self,
         figure: &mut Figure,
         [first, prop]: [usize; 2],
@@ -110,7 +115,7 @@ impl PropScene {
         pool: &mut Lent<'_>,
         environment: &Environment<'_>,
     ) {
-        let Prop { object, mass, motion, centre, is_light, .. } = self.props[prop];
+        let Prop { object, mass, centre, is_light, .. } = self.props[prop];
         if !is_light || mass.mount == Mount::Walker || self.props[prop].first != prop {
             return;
         }
@@ -124,72 +129,76 @@ impl PropScene {
         };
         let mut region =
             Region { obstacles: pool.gather(environment.scenery, &request).0, ..Region::default() };
-        let (start, limit) = (self.rests.len(), figure.light_limit());
-        // A hinge's own post touches it, and does not hold it back.
-        let is_at_hinge = |arm: Vec3| match mass.mount {
-            Mount::Hinge { point, axis } => {
-                let from_hinge =
-                    math::rotate(motion.rotation.conjugate(), arm) + mass.centre - point;
-                from_hinge.reject_from(axis).length() < SPACING * radius
+        let (start, limit) = (self.supports.len(), figure.light_limit());
+        let (most, spacing) = (most.min(start + SUPPORTS_PER_PROP), SPACING * radius);
+        find_supports(object, pool.around(&region).obstacles, NEAR, &mut |found| {
+            let Support { point, normal, gap, friction, other } = found;
+            let is_duplicate = |it: &PropSupport| {
+                it.normal.dot(normal) > 0.9 && it.prop.1.distance(point) < spacing.min(0.15)
+            };
+            if self.supports.len() == most
+                || self.supports[start..].iter().any(is_duplicate)
+                || is_near_hinge(&self.props[prop], point, spacing)
+                || other.heft == 0.0
+            {
+                return;
             }
-            _ => false,
-        };
-        find_supports(
-            object,
-            pool.around(&region).obstacles,
-            NEAR,
-            &mut |Support { point, normal, gap, friction, other }| {
-                let is_like = |rest: &Rest| {
-                    rest.normal.dot(normal) > 0.9
-                        && rest.prop.1.distance(point) < (SPACING * radius).min(0.15)
-                };
-                if self.rests.len() == most.min(start + SUPPORTS_PER_PROP)
-                    || self.rests[start..].iter().any(is_like)
-                    || is_at_hinge(point)
-                    || other.heft == 0.0
-                {
+            let closing = closing_velocity(&self.props[prop], point, other.object, environment);
+            let velocity = closing - normal * ((gap - CLOSED).max(0.0) / foresight);
+            let other = if other.heft > limit {
+                None
+            } else {
+                let ids = (other.object, other.user_id);
+                let Some(other) = self.find_or_add_prop(figure, first, ids, environment) else {
                     return;
-                }
-                let at = centre + point.as_dvec3();
-                let closing = environment
-                    .scenery
-                    .motion(other.object)
-                    .map_or(Vec3::ZERO, |it| it.velocity_at(at))
-                    - self.props[prop].velocity_at(point);
-                let velocity = closing - normal * ((gap - CLOSED).max(0.0) / foresight);
-                let other = if other.heft > limit {
-                    None
-                } else {
-                    let Some(other) =
-                        self.find_prop(figure, first, (other.object, other.user_id), environment)
-                    else {
-                        return;
-                    };
-                    Some((other, (at - self.props[other].centre).as_vec3()))
                 };
-                self.rests.push(Rest {
-                    prop: (prop, point),
-                    other,
-                    normal,
-                    velocity,
-                    friction,
-                    coupling: 0,
-                    impulse: Vec3::ZERO,
-                });
-            },
-        );
+                Some((other, (centre + point.as_dvec3() - self.props[other].centre).as_vec3()))
+            };
+            let (prop, coupling, impulse) = ((prop, point), 0, Vec3::ZERO);
+            self.supports.push(PropSupport {
+                prop,
+                other,
+                normal,
+                velocity,
+                friction,
+                coupling,
+                impulse,
+            });
+        });
         pool.forget(&mut region);
     }
 }
 
-/// How far a prop reaches from its centre, judged by its inertia. It is exact for a solid box.
+/// Whether the point at `arm` from a prop's centre is within a `distance` of its hinge's axis. The
+/// hinge's post touches the prop there, but does not support it.
+fn is_near_hinge(prop: &Prop, arm: Vec3, distance: f32) -> bool {
+    let Mount::Hinge { point, axis } = prop.mass.mount else { return false };
+    let from_hinge = math::rotate(prop.motion.rotation.conjugate(), arm) + prop.mass.centre - point;
+    from_hinge.reject_from(axis).length() < distance
+}
+
+/// The velocity of an `other` object relative to a prop, at `arm` from the prop's centre.
+fn closing_velocity(
+    prop: &Prop,
+    arm: Vec3,
+    other: ObjectId,
+    environment: &Environment<'_>,
+) -> Vec3 {
+    let at = prop.centre + arm.as_dvec3();
+    environment.scenery.motion(other).map_or(Vec3::ZERO, |it| it.velocity_at(at))
+        - prop.velocity_at(arm)
+}
+
+/// How far a prop reaches from its centre, in metres. The estimate from its inertia is exact for a
+/// solid box, and is then padded.
 fn radius(mass: &Mass, figure: &Figure) -> f32 {
     let own = (1.5 * mass.inertia.element_sum() / mass.mass).sqrt();
     if own.is_finite() { (1.2 * own).min(FARTHEST) } else { figure.model().reach }
 }
 
-/// The prop that is at the place `near` among a figure's, as its next slice starts, if it is to come `first` in the scene.
-fn describe(
+/// Updates the forecast of a figure's `near` prop, and returns the prop's state at the start of the
+/// next slice. `first` is the index that it will have in the scene.
+fn begin_prop(
     figure: &mut Figure,
     [first, near]: [usize; 2],
     mass: Mass,
@@ -199,7 +208,8 @@ fn describe(
     let motion = environment.scenery.motion(own.object)?;
     let centre = motion.to_world(mass.centre.as_dvec3());
     let given = [motion.velocity_at(centre), motion.spin];
-    // Islands that push it apart each move a share of its mass, so that together they move it no faster than one would.
+    // Islands that push the prop separately each move a share of its mass, so that together they
+    // move it no faster than one island would.
     let (share, everyone) = (1.0 - own.strangers, 1.0 + own.others as f32);
     own.is_light = mass.mass <= figure.light_limit() || mass.mount == Mount::Walker;
     let freedom =

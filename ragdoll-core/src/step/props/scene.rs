@@ -9,64 +9,67 @@ use crate::solver::prop::{Freedom, Speeds, Twist};
 use glam::{DVec3, Vec3};
 use std::ops::Range;
 
-/// The most contacts between one figure and its props, and between those and what holds them up.
+/// The most contacts between one figure and its props, and between those props and their supports.
 pub(in crate::step) const CONTACTS_PER_FIGURE: usize = 32;
 pub(super) const SUPPORTS_PER_FIGURE: usize = 48;
 pub(in crate::step) const COUPLINGS_PER_FIGURE: usize =
     CONTACTS_PER_FIGURE + SUPPORTS_PER_FIGURE + 4 * MAX_PROPS;
-/// The most figures that props join into an island, and the most in a larger pile that move props.
+/// The most figures that props can join into an island. In a larger pile, only this many move
+/// props.
 pub(in crate::step) const MOST_FIGURES: usize = 32;
 
 /// A prop, for one slice of one figure.
 #[derive(Clone, Copy)]
 pub(super) struct Prop {
     pub object: ObjectId,
-    /// Where it first is among the island's props. That entry holds its supports and resistance for all the figures.
+    /// The index of the island's first entry for this object. That entry holds the supports and
+    /// resistance for all the figures.
     pub first: usize,
-    /// Its place among the figure's near props.
+    /// The prop's index among the figure's near props.
     pub near: usize,
     pub mass: Mass,
-    /// At the host's time, with its centre of mass then.
+    /// The motion and the centre of mass, at the host's time.
     pub motion: Motion,
     pub centre: DVec3,
-    /// That centre as the slice starts, from the figure's origin.
+    /// The centre of mass at the start of the slice, relative to the figure's origin.
     pub start: Vec3,
-    /// A heavy one has none.
+    /// A heavy prop has no degrees of freedom.
     pub freedom: Freedom,
     pub is_light: bool,
-    /// How much of a collision with the figure it takes by giving way, 0 to 1.
+    /// The share of a collision with the figure that the prop absorbs by giving way, 0 to 1.
     pub yielding: f32,
     pub forecast: PropForecast,
-    /// What has been added to its velocity, and what gravity adds to that in a second.
+    /// The velocity that the solver has added to the prop, and what gravity adds each second.
     pub speeds: Speeds,
     pub fall: Speeds,
-    /// What the figure has given it in the slice.
+    /// The impulse from the figure in this slice.
     pub impulse: Twist,
-    /// In this substep: its place among the couplings' speeds, and the numbers of its resistances to moving and to
-    /// rolling on the figure.
+    /// In this substep: the prop's index among the couplings' speeds, and the couplings that resist
+    /// its motion and its rolling on the figure.
     pub place: usize,
     pub resistance: Option<usize>,
     pub rolling: Option<usize>,
 }
 
 impl Prop {
-    /// That of a point at `arm` from its centre, as the host gave it.
+    /// The velocity of the point at `arm` from the prop's centre, as the host gave it.
     pub fn velocity_at(&self, arm: Vec3) -> Vec3 {
         self.forecast.given[0] + self.forecast.given[1].cross(arm)
     }
 
-    /// Notes an `impulse` from the figure, at `arm` from its centre.
+    /// Accumulates an `impulse` from the figure, at `arm` from the prop's centre.
     pub fn take(&mut self, impulse: Vec3, arm: Vec3) {
         self.impulse[0] += impulse;
         self.impulse[1] += arm.cross(impulse);
     }
 }
 
-/// Where the figure may meet a prop.
+/// A speculative contact between the figure and a prop.
 pub(super) struct PropContact {
     pub found: ContactPoint,
     pub prop: usize,
-    /// In this substep: from the prop's centre, how fast it closes in m/s, and its number among the couplings.
+    /// In this substep: the point relative to the prop's centre, the closing speed in m/s, and the
+    /// contact's coupling.
     pub arm: Vec3,
     pub closing: f32,
     pub coupling: Option<usize>,
@@ -74,26 +77,27 @@ pub(super) struct PropContact {
     pub impulse: Vec3,
 }
 
-/// Where a prop may meet something else.
-pub(super) struct Rest {
-    /// It, and the other if that gives way too, with the point from the centre of each.
+/// A speculative contact between a prop and another object.
+pub(super) struct PropSupport {
+    /// The prop, and the other object if that is a light prop too. Each has its index, and the
+    /// point relative to its centre.
     pub prop: (usize, Vec3),
     pub other: Option<(usize, Vec3)>,
-    /// Toward it.
+    /// Toward the prop.
     pub normal: Vec3,
-    /// The change in its velocity that just keeps it out and stops it sliding.
+    /// The change in the prop's velocity that just prevents penetration and sliding.
     pub velocity: Vec3,
     pub friction: f32,
     pub coupling: usize,
     pub impulse: Vec3,
 }
 
-/// Where one figure's are in the scene.
+/// One figure's ranges in the [`PropScene`].
 #[derive(Clone, Default)]
 pub(in crate::step) struct Share {
     pub(super) props: Range<usize>,
     pub(super) prop_contacts: Range<usize>,
-    pub(super) rests: Range<usize>,
+    pub(super) supports: Range<usize>,
     /// From the start of the slice to the host's next push, in seconds.
     pub(super) foresight: f32,
 }
@@ -108,13 +112,14 @@ impl Share {
 pub(in crate::step) struct PropScene {
     pub(super) props: Vec<Prop>,
     pub(super) prop_contacts: Vec<PropContact>,
-    pub(super) rests: Vec<Rest>,
-    /// Where the props of the island that is being planned start.
+    pub(super) supports: Vec<PropSupport>,
+    /// The index of the first prop of the island that is being planned.
     pub(super) island: usize,
 }
 
 impl PropScene {
-    /// With more figures' worth than this, the islands that are left wait for the next round.
+    /// Once the scene holds more than this many figures can need, the remaining islands wait for
+    /// the next round.
     const PLANNED: usize = 8;
 
     /// Makes room for islands of up to this many `figures`.
@@ -123,13 +128,13 @@ impl PropScene {
         let figures = Self::PLANNED + figures.min(MOST_FIGURES);
         self.props.reserve(figures * MAX_PROPS);
         self.prop_contacts.reserve(figures * CONTACTS_PER_FIGURE);
-        self.rests.reserve(figures * SUPPORTS_PER_FIGURE);
+        self.supports.reserve(figures * SUPPORTS_PER_FIGURE);
     }
 
     pub fn clear(&mut self) {
         self.props.clear();
         self.prop_contacts.clear();
-        self.rests.clear();
+        self.supports.clear();
     }
 
     pub fn begin_island(&mut self) {
@@ -139,7 +144,7 @@ impl PropScene {
     pub fn is_full(&self) -> bool {
         self.props.len() > Self::PLANNED * MAX_PROPS
             || self.prop_contacts.len() > Self::PLANNED * CONTACTS_PER_FIGURE
-            || self.rests.len() > Self::PLANNED * SUPPORTS_PER_FIGURE
+            || self.supports.len() > Self::PLANNED * SUPPORTS_PER_FIGURE
     }
 
     /// The contacts between a figure and its props.

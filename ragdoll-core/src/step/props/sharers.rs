@@ -1,7 +1,8 @@
-//! Finds the figures that are at one prop.
+//! Finds the figures that share a prop.
 //!
-//! They push on each other through it, so they are put in one island, where the prop is solved once. Solved apart, two
-//! on opposite sides of a door would each take it to give way, and their forces would wind up without end.
+//! Such figures push on each other through the prop, so they are put in one island, where the prop
+//! is solved once. Solved separately, two figures on opposite sides of a door would each expect it
+//! to give way, and their forces would grow without limit.
 
 use crate::figure::{Figure, NearProp};
 use crate::handle::ObjectId;
@@ -13,7 +14,7 @@ use crate::scenery::{Checked, Mount};
 struct Sharer {
     object: ObjectId,
     island: u32,
-    /// The figure's index, and the prop's place among its near ones.
+    /// The figure's index, and the prop's index among that figure's near props.
     index: u32,
     near: u32,
 }
@@ -24,7 +25,7 @@ impl Sharer {
     }
 }
 
-/// Prop by prop.
+/// Sorted by prop.
 #[derive(Default)]
 pub(in crate::step) struct Sharers(Vec<Sharer>);
 
@@ -35,7 +36,7 @@ impl Sharers {
         self.0.reserve(figures * MAX_PROPS);
     }
 
-    /// Lists those among the `chosen` figures.
+    /// Lists the props within reach of each `chosen` figure.
     pub fn find(&mut self, figures: &[Figure], chosen: &[u32], scenery: &Checked<'_>) {
         self.0.clear();
         for &index in chosen.iter().take_while(|_| scenery.has_props()) {
@@ -63,14 +64,15 @@ impl Sharers {
         }
     }
 
-    /// Tells each whom it shares its props with, and gives those of one island the same forecast of each.
+    /// Records in each figure how many others share its props, and gives the figures of an island
+    /// the same forecast for each prop.
     pub fn count(&mut self, figures: &mut [Figure], island_of: impl Fn(u32) -> u32) {
         self.0.iter_mut().for_each(|it| it.island = island_of(it.index));
         self.0.sort_unstable();
         for all in self.0.chunk_by(|a, b| a.object == b.object) {
             let pushing = all.iter().filter(|it| it.own(figures).is_pushed).count() as u32;
             for island in all.chunk_by(|a, b| a.island == b.island) {
-                // One that has only just come has learned nothing of the prop.
+                // A figure that has only just arrived has learned nothing about the prop.
                 let forecast = island
                     .iter()
                     .filter_map(|it| Some(*it.own(figures)).filter(|own| own.is_near)?.forecast)

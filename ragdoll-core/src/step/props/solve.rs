@@ -1,4 +1,4 @@
-//! Makes couplings of a figure's props for one substep, and reports what they did in the slice.
+//! Builds the couplings of a figure's props for each substep, and reports the slice's pushes.
 
 use super::forecast::{length, times};
 use super::plan::NEAR;
@@ -12,17 +12,19 @@ use crate::solver::{Body, Contact, Couplings, End, Law, Parting};
 use crate::step::event_buffer::EventBuffer;
 use glam::Vec3;
 
-/// A prop that is deeper in a figure than this, in metres at the size of a human, is parted from it.
+/// A prop that penetrates a figure by more than this, in metres at the size of a human, is pushed
+/// out.
 const SLOP: f32 = 0.001;
-/// A walker pushes with at most this multiple of its own weight or of the figure's. Twice as much would carry that off.
+/// A walker pushes with at most this multiple of its own weight or the figure's, whichever is less.
+/// Twice as much would carry the figure off.
 const NUDGE: f32 = 1.5;
-/// Flesh resists a prop's rolling on it as if it pressed at this distance from the contact, in metres at the size of a human.
+/// The lever arm of a prop's rolling resistance on a figure, in metres at the size of a human.
 const ROLLING: f32 = 0.005;
 
 /// A substep of one figure.
 #[derive(Clone, Copy)]
 pub(in crate::step) struct Substep {
-    /// When it starts in its slice, and its length, in seconds.
+    /// The substep's start within its slice, and its length, in seconds.
     pub start: f32,
     pub time: f32,
     pub gravity: Vec3,
@@ -33,20 +35,21 @@ impl Prop {
         End::Prop { freedom: &self.freedom, place: self.place, arm }
     }
 
-    /// The time in which a gap to it may close. The host moves it only at its next push, so what it is to give way
-    /// by must be seen coming.
+    /// The time in which a gap to the prop may close, in seconds. The host moves the prop only at
+    /// its next push, so the solver must anticipate how far it has to give way.
     fn notice(&self, share: &Share, substep: &Substep) -> f32 {
         substep.time + self.yielding * (share.foresight - substep.start - substep.time).max(0.0)
     }
 
-    /// From its centre to a `point`, which is from the figure's origin, as a `substep` starts.
+    /// The lever arm from the prop's centre to a `point` at the start of a `substep`. The point is
+    /// relative to the figure's origin.
     fn arm_to(&self, point: Vec3, substep: &Substep) -> Vec3 {
         point - self.start - self.forecast.given[0] * substep.start
     }
 }
 
 impl PropScene {
-    /// Adds a figure's props to the `couplings`, with what holds them up and back.
+    /// Adds a figure's props to the `couplings`, with their supports, stops and resistances.
     pub fn add_props(&mut self, share: &Share, time: f32, couplings: &mut Couplings) {
         for own in share.props.clone() {
             let first = self.props[own].first;
@@ -79,20 +82,22 @@ impl PropScene {
                 couplings.add_resistance(prop.place, direction, to_stop.max(0.0), most)
             });
         }
-        for rest in &mut self.rests[share.rests.clone()] {
+        for support in &mut self.supports[share.supports.clone()] {
             let law = Law::Contact {
-                normal: rest.normal,
-                velocity: rest.velocity,
-                friction: rest.friction,
+                normal: support.normal,
+                velocity: support.velocity,
+                friction: support.friction,
                 most: f32::MAX,
                 parting: Parting::default(),
             };
             let end = |(prop, arm): (usize, Vec3)| self.props[prop].end(arm);
-            rest.coupling = couplings.add(law, end(rest.prop), rest.other.map(end), rest.impulse);
+            support.coupling =
+                couplings.add(law, end(support.prop), support.other.map(end), support.impulse);
         }
     }
 
-    /// Adds its contacts with them. It has this `number` among the `couplings`, and `body` gives its parts.
+    /// Adds a figure's contacts with its props. The figure has this `number` among the `couplings`,
+    /// and `body` returns its parts.
     pub fn add_contacts(
         &mut self,
         share: &Share,
@@ -154,8 +159,9 @@ impl PropScene {
         }
     }
 
-    /// The place of an `object` among a figure's props, its end of a grip at a `point` from the figure's origin, and the
-    /// share of a gap that the grip may close in a `substep`.
+    /// For a grip on an `object` at a `point` relative to the figure's origin, returns the prop's
+    /// index, its end of the coupling, and the fraction of a gap that the grip may close in a
+    /// `substep`.
     pub fn anchor(
         &self,
         share: &Share,
@@ -179,7 +185,7 @@ impl PropScene {
         prop.impulse[1] += angular;
     }
 
-    /// Takes stock of a substep that has been solved.
+    /// Reads back the impulses and speeds of a solved substep.
     pub fn review(&mut self, share: &Share, couplings: &Couplings) {
         for touch in &mut self.prop_contacts[share.prop_contacts.clone()] {
             touch.impulse = touch.coupling.map_or(Vec3::ZERO, |it| couplings.result(it).impulse);
@@ -190,8 +196,8 @@ impl PropScene {
                 it.closing = it.closing.max(if it.push > 0.0 { touch.closing } else { 0.0 });
             });
         }
-        for rest in &mut self.rests[share.rests.clone()] {
-            rest.impulse = couplings.result(rest.coupling).impulse;
+        for support in &mut self.supports[share.supports.clone()] {
+            support.impulse = couplings.result(support.coupling).impulse;
         }
         for prop in &mut self.props[share.props.clone()] {
             prop.speeds = couplings.prop_speeds(prop.place);
@@ -202,7 +208,7 @@ impl PropScene {
         }
     }
 
-    /// Reports the pushes of a slice of this `time`, and has the figure remember its props.
+    /// Reports the pushes of a slice of this `time`, and stores the props' forecasts in the figure.
     pub fn finish(&self, share: &Share, figure: &mut Figure, time: f32, events: &mut EventBuffer) {
         for found in self.contacts(share).filter(|it| it.contact().impulse > 0.0) {
             figure.add_touch(found.part, found.contact().impulse / time);
@@ -238,7 +244,8 @@ impl PropScene {
     }
 }
 
-/// The level direction in which a walker at this `velocity` pushes what it meets along a `normal`: out of its way.
+/// The horizontal direction in which a walker at this `velocity` pushes a figure that it touches
+/// along a `normal`: out of its path.
 fn aside(normal: Vec3, velocity: Vec3, gravity: Vec3) -> Vec3 {
     let across = gravity.cross(velocity).normalize_or_zero();
     (normal.reject_from_normalized(gravity.normalize_or_zero())
