@@ -9,7 +9,7 @@ use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// Your own allocator. Its callbacks may be called from any thread that calls the library, several at once.
+/// Your own allocator. Its callbacks may run on any thread that calls the library, several at once.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct RagdollAllocator {
@@ -17,12 +17,12 @@ pub struct RagdollAllocator {
     pub struct_size: u32,
     /// Passed to both callbacks. It may be NULL.
     pub user: *mut c_void,
-    /// Returns `size` bytes, which is never zero, at a multiple of `alignment`, a power of two. If it returns
-    /// NULL, the process aborts.
+    /// Returns a block of `size` bytes, aligned to `alignment`. `size` is never zero, and
+    /// `alignment` is a power of two. Returning NULL aborts the process.
     pub allocate: Option<
         unsafe extern "C" fn(user: *mut c_void, size: usize, alignment: usize) -> *mut c_void,
     >,
-    /// Takes back a `block`, with the `size` and `alignment` that it was allocated with.
+    /// Frees a `block`. `size` and `alignment` are those that it was allocated with.
     pub release: Option<
         unsafe extern "C" fn(user: *mut c_void, block: *mut c_void, size: usize, alignment: usize),
     >,
@@ -43,22 +43,22 @@ impl Default for RagdollAllocator {
     }
 }
 
-/// It has no lock, since on some systems a lock allocates.
+/// The global allocator. It has no lock, since on some systems a lock allocates.
 struct Hooks {
     /// Written only while there are no blocks, and no other call is being made.
     allocator: UnsafeCell<RagdollAllocator>,
-    /// How many it has given that are not yet released.
+    /// The number of live blocks.
     blocks: AtomicUsize,
 }
 
-// SAFETY: no thread reads `allocator` while it is written, and the host has made its callbacks safe for any.
+// SAFETY: no thread reads `allocator` while it is written, and the callbacks are thread-safe.
 unsafe impl Sync for Hooks {}
 
 #[global_allocator]
 static HOOKS: Hooks =
     Hooks { allocator: UnsafeCell::new(RagdollAllocator::SYSTEM), blocks: AtomicUsize::new(0) };
 
-// SAFETY: a block goes back to the allocator that gave it, since that cannot change while any is live.
+// SAFETY: a block returns to its allocator, which cannot change while any block is live.
 unsafe impl GlobalAlloc for Hooks {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         self.blocks.fetch_add(1, Relaxed);
@@ -85,9 +85,9 @@ unsafe impl GlobalAlloc for Hooks {
     }
 }
 
-/// Makes all of the library's memory come from your `allocator`, or with NULL from `malloc`. It is copied, and
-/// applies to the whole process. The call is refused while any of the library's objects exists, and no
-/// other thread may be calling the library.
+/// Routes all of the library's allocations to `allocator`, or to `malloc` if it is NULL. The struct
+/// is copied, and applies to the whole process. The call fails while any of the library's objects
+/// exists. No other thread may call the library meanwhile.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_allocator(
     allocator: *const RagdollAllocator,

@@ -14,9 +14,9 @@ use std::mem::MaybeUninit;
 /// What a bone's transform is relative to: one of `RAGDOLL_RELATIVE_TO_...`.
 pub type RagdollRelativeTo = u32;
 
-/// Its parent.
+/// The bone's parent.
 pub const RAGDOLL_RELATIVE_TO_PARENT: RagdollRelativeTo = 0;
-/// The character's entity. Any shear from uneven scales above it is lost.
+/// The character's entity. Any shear from non-uniform scales above the bone is lost.
 pub const RAGDOLL_RELATIVE_TO_ENTITY: RagdollRelativeTo = 1;
 
 /// Where a character stands to get up, in metres or its rig's space.
@@ -25,13 +25,13 @@ pub const RAGDOLL_RELATIVE_TO_ENTITY: RagdollRelativeTo = 1;
 pub struct RagdollGetUp {
     /// Set by `ragdoll_default_get_up()`.
     pub struct_size: u32,
-    /// Whether it lies on its back, and so takes the face-up clip.
+    /// Whether the ragdoll lies on its back, and so needs the face-up clip.
     pub face_up: Flag,
-    /// Where to put its entity: on the ground, with the clip's pelvis over the fallen one.
+    /// The entity's new position: on the ground, with the clip's pelvis over the ragdoll's.
     pub position: RagdollDVec3,
-    /// How to turn its entity: upright, with the clip lying along the fallen body.
+    /// The entity's new rotation: upright, with the clip lying along the ragdoll.
     pub rotation: RagdollQuat,
-    /// The level unit direction that it faces once it stands.
+    /// The horizontal unit direction that the character faces once it stands.
     pub heading: RagdollVec3,
 }
 
@@ -64,10 +64,10 @@ pub unsafe extern "C" fn ragdoll_read_pose(
     })
 }
 
-/// Finds where a character should stand to get up from how it lies. `face_up` and `face_down` are
-/// the first local poses of its two get-up clips, of `bone_count` each. For a character that has
-/// none, give its standing pose twice. Move its entity there, call `ragdoll_read_pose` once, and
-/// blend from that into the clip.
+/// Finds where to put a character's entity so that a get-up clip matches how the ragdoll lies.
+/// `face_up` and `face_down` are the first local poses of the two clips, with `bone_count` bones
+/// each. Without clips, give the standing pose twice. Then move the entity, call
+/// `ragdoll_read_pose` once, and blend from that pose into the clip.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_plan_get_up(
     set: Option<&RagdollSet>,
@@ -104,8 +104,9 @@ pub unsafe extern "C" fn ragdoll_plan_get_up(
     })
 }
 
-/// Writes the local pose a `share` of the way, 0 to 1, `from` one `to` another. All three have `count`
-/// bones, and `blended` may be one of the others. A bone that is as long in both keeps that length.
+/// Interpolates between two local poses: a `share` of 0 gives `from`, and 1 gives `to`. All three
+/// arrays have `count` bones, and `blended` may be one of the others. A bone that has the same
+/// length in both poses keeps that length.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_blend_poses(
     from: *const RagdollTransform,

@@ -1,4 +1,4 @@
-//! Characters that keep their feet, react and get up.
+//! Characters that balance, react and get up.
 
 use crate::check::{self, Def, given, guard};
 use crate::handles::RagdollId;
@@ -8,30 +8,31 @@ use crate::values::{Flag, RagdollDVec3, RagdollVec3};
 use ragdoll_core::{Footing, Reactions, Stance};
 use std::mem::MaybeUninit;
 
-/// What a body does by its own muscles. Each intensity is from 0, which is off, to 1. The default has all of
-/// them, as `ragdoll_hit` gives.
+/// What a ragdoll does with its own muscles. Each intensity is from 0, which is off, to 1. The
+/// default turns every reaction on, as `ragdoll_hit` does.
 #[repr(C)]
 pub struct RagdollReactions {
     /// Set by `ragdoll_default_reactions()`.
     pub struct_size: u32,
-    /// Whether it stays on its feet if it can, and braces if it cannot.
+    /// Whether the ragdoll stays on its feet if it can, and braces if it cannot.
     pub balance: Flag,
-    /// A hand goes to where it was hit.
+    /// The intensity with which a hand reaches for the place that was hit.
     pub clutch: f32,
-    /// A leg that was hit gives way.
+    /// The intensity with which a leg that was hit gives way.
     pub buckle: f32,
-    /// It waves its limbs and turns to face the ground in a high fall.
+    /// The intensity of waving the limbs and turning to face the ground in a high fall.
     pub flail: f32,
-    /// It puts out its hands to a wall that it stumbles toward.
+    /// The intensity of putting the hands out when stumbling toward a wall.
     pub catch_wall: f32,
-    /// It writhes once it is down, for up to six seconds, and fades; 0.5 by default.
+    /// The intensity of writhing on the ground, which fades within six seconds; 0.5 by default.
     pub writhe: f32,
-    /// The share that it may use of the helping force. At 0 nothing outside acts on it.
+    /// The fraction that the ragdoll may use of the helping force, an external force that aids its
+    /// balance. At 0 there is no such force.
     pub help: f32,
-    /// For how long it stays down before it gets up, in seconds; 2 by default. If this is negative, it waits for
-    /// `ragdoll_rise`.
+    /// The time that the ragdoll stays down before it gets up, in seconds; 2 by default. If this is
+    /// negative, the ragdoll waits for `ragdoll_rise`.
     pub rise_after: f32,
-    /// Varies how it moves. With 0, each body of a set has a seed of its own.
+    /// A random seed that varies the motion. With 0, each ragdoll of a set gets a different seed.
     pub seed: u32,
 }
 
@@ -72,29 +73,29 @@ impl Default for RagdollReactions {
     }
 }
 
-/// What a body is doing about its feet.
+/// A ragdoll's state of balance: one of `RAGDOLL_STANCE_...`.
 pub type RagdollStance = u32;
-/// It makes no effort to stand: it has no reactions, or lies where it fell.
+/// Not trying to stand: the ragdoll has no reactions, or lies where it fell.
 pub const RAGDOLL_STANCE_DOWN: RagdollStance = 0;
-/// It is steady on its feet.
+/// Steady on its feet.
 pub const RAGDOLL_STANCE_STANDING: RagdollStance = 1;
-/// It is on its feet, and has yet to recover from a blow or a stumble.
+/// On its feet, but not yet recovered from a blow or a stumble.
 pub const RAGDOLL_STANCE_STAGGERING: RagdollStance = 2;
-/// It has lost its balance, and braces.
+/// Off balance, and bracing for the fall.
 pub const RAGDOLL_STANCE_FALLING: RagdollStance = 3;
-/// It is getting up.
+/// Getting up.
 pub const RAGDOLL_STANCE_RISING: RagdollStance = 4;
 
-/// How a body keeps its feet.
+/// How a ragdoll is keeping its balance.
 #[repr(C)]
 pub struct RagdollFooting {
     /// Set by `ragdoll_default_footing()`.
     pub struct_size: u32,
-    /// What it is doing.
+    /// The current state of balance.
     pub stance: RagdollStance,
-    /// The steps that it has taken to catch itself since it was last steady.
+    /// The footsteps that the ragdoll has taken to catch itself since it was last steady.
     pub steps: u32,
-    /// The outside force that helped it in the last step, in newtons.
+    /// The external force that helped the ragdoll in the last simulation step, in newtons.
     pub help: RagdollVec3,
 }
 
@@ -117,8 +118,9 @@ impl Default for RagdollFooting {
     }
 }
 
-/// Strikes a living character, as `ragdoll_apply_impulse` does. It sways, staggers or falls as the blow deserves,
-/// and gets up again. If it has no reactions yet, it is given the default ones.
+/// Strikes a living character, as `ragdoll_apply_impulse` does; `point` may be NULL. The character
+/// sways, staggers or falls, depending on the blow, and gets up again. If it has no reactions yet,
+/// it is given the default ones.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_hit(
     set: Option<&mut RagdollSet>,
@@ -134,7 +136,8 @@ pub extern "C" fn ragdoll_hit(
     })
 }
 
-/// Has a body act by itself, and wakes it. With NULL it goes limp, as it does when it is seeded.
+/// Sets a ragdoll's reactions, and wakes it. With NULL `reactions` it goes limp, as it does when it
+/// is seeded.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_reactions(
     set: Option<&mut RagdollSet>,
@@ -150,7 +153,7 @@ pub unsafe extern "C" fn ragdoll_set_reactions(
     })
 }
 
-/// Reads what a body does by itself.
+/// Reads a ragdoll's reactions.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_get_reactions(
     set: Option<&RagdollSet>,
@@ -165,8 +168,8 @@ pub unsafe extern "C" fn ragdoll_get_reactions(
     })
 }
 
-/// Has a body get up by itself, unless it is up, and then keep its balance. It reports `RAGDOLL_EVENT_STOOD`, or
-/// `RAGDOLL_EVENT_LOST_BALANCE` if it is knocked down or gives up.
+/// Makes a ragdoll get up by itself, unless it is already up, and then keep its balance. It reports
+/// `RAGDOLL_EVENT_STOOD`, or `RAGDOLL_EVENT_LOST_BALANCE` if it is knocked down or gives up.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_rise(
     set: Option<&mut RagdollSet>,
@@ -176,7 +179,7 @@ pub extern "C" fn ragdoll_rise(
     guard(error, || Ok(given(set, "set")?.ragdolls.rise(body.into())?))
 }
 
-/// Reads what a body is doing about its feet, and the force that helps it.
+/// Reads a ragdoll's state of balance, and the force that helps it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_get_footing(
     set: Option<&RagdollSet>,

@@ -16,36 +16,37 @@ pub type RagdollQuality = u32;
 pub const RAGDOLL_QUALITY_HIGH: RagdollQuality = 0;
 /// For the middle distance: 60% of the substeps.
 pub const RAGDOLL_QUALITY_MEDIUM: RagdollQuality = 1;
-/// For specks in the distance: 40% of the substeps, and its parts pass through each other.
+/// For the far distance: 40% of the substeps, and no self-collision.
 pub const RAGDOLL_QUALITY_LOW: RagdollQuality = 2;
 
 /// In the order of the constants.
 const QUALITIES: [Quality; 3] = [Quality::High, Quality::Medium, Quality::Low];
 
-/// What applies to one ragdoll.
+/// The options of one ragdoll.
 #[repr(C)]
 pub struct RagdollOptions {
     /// Set by `ragdoll_default_options()`.
     pub struct_size: u32,
-    /// Whether its parts stop each other, neighbours aside; true by default.
+    /// Whether the ragdoll's parts collide with each other, neighbours aside; true by default.
     pub self_collision: Flag,
-    /// The collision groups that stop it, as bits; `RAGDOLL_GROUP_SCENERY` by default.
+    /// A bit mask of the scenery groups that it collides with; `RAGDOLL_GROUP_SCENERY` by default.
     pub stopped_by: u32,
-    /// Bits. Two ragdolls collide if they share one; 0 by default.
+    /// A bit mask. Two ragdolls collide if their masks share a bit; 0 by default.
     pub pile: u32,
-    /// Over `max_active`, a higher one is kept first, and then one nearer to a viewer; 0 by default.
+    /// Decides which ragdolls are solved when there are more than `max_active`: higher priorities
+    /// first, then those nearer to a viewer. 0 by default.
     pub priority: f32,
-    /// The most finely that it is solved; `RAGDOLL_QUALITY_HIGH` by default.
+    /// The highest quality at which the ragdoll is solved; `RAGDOLL_QUALITY_HIGH` by default.
     pub quality: RagdollQuality,
-    /// Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
+    /// Density relative to fresh water, 0.01 to 100; 0.95 by default, which floats.
     pub density: f32,
-    /// What the set's gravity is multiplied by for it, -100 to 100; 1 by default.
+    /// Multiplies the set's gravity for this ragdoll, -100 to 100; 1 by default.
     pub gravity_scale: f32,
     /// Whether `drag` applies in place of the set's; false by default.
     pub has_drag: Flag,
-    /// In 1/s, 0 to 100.
+    /// Air drag, in 1/s, 0 to 100.
     pub drag: f32,
-    /// Your own number for it; 0 by default.
+    /// Your own id for the ragdoll; 0 by default.
     pub user_id: u64,
 }
 
@@ -105,8 +106,9 @@ pub extern "C" fn ragdoll_create(
     })
 }
 
-/// Gives a ragdoll another rig of the same figure, and wakes it. Its pose, velocities, size, tone and grips stay.
-/// The rig may differ in masses, materials, and joints' ranges, friction and damping.
+/// Gives a ragdoll another rig of the same figure, and wakes it. The ragdoll keeps its pose,
+/// velocities, size, tone and grips. The rig may differ in masses, materials, and joints' ranges,
+/// friction and damping.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_set_rig(
     set: Option<&mut RagdollSet>,
@@ -117,7 +119,7 @@ pub extern "C" fn ragdoll_set_rig(
     guard(error, || Ok(given(set, "set")?.ragdolls.set_rig(body.into(), &given(rig, "rig")?.0)?))
 }
 
-/// Takes a ragdoll out of its set. Its handle is stale from then on.
+/// Removes a ragdoll from its set. Its handle becomes stale.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_destroy(
     set: Option<&mut RagdollSet>,
@@ -127,8 +129,8 @@ pub extern "C" fn ragdoll_destroy(
     guard(error, || Ok(given(set, "set")?.ragdolls.destroy(body.into())?))
 }
 
-/// Hits a part, and wakes the body. `impulse` is in N s, in world space. `point` is in the world, in
-/// metres, or NULL for the part's centre of mass.
+/// Applies an impulse to a part, and wakes the ragdoll. `impulse` is in N s, in world space.
+/// `point` is in world space, in metres, or NULL for the part's centre of mass.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_apply_impulse(
     set: Option<&mut RagdollSet>,
@@ -144,7 +146,7 @@ pub extern "C" fn ragdoll_apply_impulse(
     })
 }
 
-/// Holds a part where it is, in place of any part held before.
+/// Pins a part where it is, replacing the ragdoll's previous pin.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_pin(
     set: Option<&mut RagdollSet>,
@@ -155,7 +157,7 @@ pub extern "C" fn ragdoll_pin(
     guard(error, || Ok(given(set, "set")?.ragdolls.pin(body.into(), part as usize)?))
 }
 
-/// Lets go of the part that is held, if any.
+/// Releases the pinned part, if any.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_unpin(
     set: Option<&mut RagdollSet>,
@@ -165,7 +167,7 @@ pub extern "C" fn ragdoll_unpin(
     guard(error, || Ok(given(set, "set")?.ragdolls.unpin(body.into())?))
 }
 
-/// Makes a settled body active again.
+/// Makes a settled ragdoll active again.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_wake(
     set: Option<&mut RagdollSet>,
@@ -190,7 +192,7 @@ pub unsafe extern "C" fn ragdoll_get_options(
     })
 }
 
-/// Changes a ragdoll's options. It wakes if any but its priority and its user id is different.
+/// Changes a ragdoll's options, and wakes it if any but `priority` and `user_id` differs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_options(
     set: Option<&mut RagdollSet>,

@@ -19,7 +19,7 @@ macro_rules! require {
 }
 pub(crate) use require;
 
-/// Runs the body of a call in the standard floating-point mode, and turns its failure or panic into a status.
+/// Runs a call in the standard floating-point mode, and turns its failure or panic into a status.
 pub fn guard(
     error: Option<&mut MaybeUninit<RagdollError>>,
     body: impl FnOnce() -> Result<()>,
@@ -38,7 +38,7 @@ pub fn guard(
     status
 }
 
-/// A call that has one result. `out` is checked first, so that a failure changes nothing.
+/// [`guard`] for a call with one output. `out` is checked first, so that a failure changes nothing.
 pub fn answer<T>(
     out: Option<&mut MaybeUninit<T>>,
     name: &str,
@@ -51,20 +51,20 @@ pub fn answer<T>(
     })
 }
 
-/// Writes a result that the caller may have declined.
+/// Writes an optional output, unless its pointer is null.
 pub fn offer<T>(out: Option<&mut MaybeUninit<T>>, value: T) {
     if let Some(out) = out {
         out.write(value);
     }
 }
 
-/// A pointer that may not be null.
+/// Unwraps a required pointer, or fails with its `name`.
 pub fn given<T>(pointer: Option<T>, name: &str) -> Result<T> {
     pointer
         .ok_or_else(|| Failure { status: RAGDOLL_ERROR_NULL, message: format!("`{name}` is NULL") })
 }
 
-/// An index into `count` things.
+/// Checks an index against `count`. `things` names the elements in the error.
 pub fn index(index: u32, count: usize, things: &str) -> Result<usize> {
     let within = (index as usize) < count;
     require!(within, RAGDOLL_ERROR_INVALID, "the index is {index}, but there are {count} {things}");
@@ -76,12 +76,12 @@ pub fn unknown(value: u32, name: &str, prefix: &str) -> Failure {
     Failure::invalid(format!("`{name}` is {value}; it must be one of {prefix}_..."))
 }
 
-/// The failure for a variant of a Rust enum that has been given no constant.
+/// The failure for a variant of a Rust enum that has no C constant.
 pub fn not_in_c(value: impl std::fmt::Debug) -> Failure {
     Failure { status: RAGDOLL_ERROR_UNSUPPORTED, message: format!("{value:?} has no form in C") }
 }
 
-fn start<T>(pointer: *const T, name: &str) -> Result<()> {
+fn check_pointer<T>(pointer: *const T, name: &str) -> Result<()> {
     given((!pointer.is_null()).then_some(()), name)?;
     require!(pointer.is_aligned(), RAGDOLL_ERROR_INVALID, "`{name}` is not aligned for its type");
     Ok(())
@@ -106,22 +106,22 @@ pub unsafe fn array<'a, T>(
     if count == 0 {
         return Ok(&[]);
     }
-    start(pointer, name)?;
+    check_pointer(pointer, name)?;
     within(count, limit, name)?;
-    // SAFETY: it is aligned and not null, and the caller vouches for its length.
+    // SAFETY: `pointer` is aligned and not null, and the caller vouches for its length.
     Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
 }
 
-/// One value that a def points to, if it does. Unless null, `pointer` must point to one.
+/// Borrows an optional value from a def's field. Unless null, `pointer` must point to a value.
 pub unsafe fn optional<'a, T>(pointer: *const T, name: &str) -> Result<Option<&'a T>> {
     // SAFETY: the contract is the same.
     Ok(unsafe { array(pointer, usize::from(!pointer.is_null()), 1, name) }?.first())
 }
 
-/// Text. Unless null, `pointer` must point to bytes that end with a zero.
+/// Borrows a UTF-8 string. Unless null, `pointer` must point to zero-terminated bytes.
 pub unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
-    start(pointer, name)?;
-    // SAFETY: it is not null, and the caller vouches for the zero.
+    check_pointer(pointer, name)?;
+    // SAFETY: `pointer` is not null, and the caller vouches for the terminating zero.
     let bytes = unsafe { CStr::from_ptr(pointer) };
     bytes.to_str().map_err(|_| Failure::invalid(format!("`{name}` is not UTF-8: {bytes:?}")))
 }
@@ -152,7 +152,7 @@ pub unsafe fn write_each<T>(
 ) -> Result<()> {
     let count = values.len();
     if capacity > 0 {
-        start(to, name)?;
+        check_pointer(to, name)?;
     }
     require!(
         capacity >= count,
@@ -160,7 +160,7 @@ pub unsafe fn write_each<T>(
         "`capacity` is {capacity}, but `{name}` needs {count}"
     );
     for (index, value) in (0..count).zip(values) {
-        // SAFETY: it is aligned and not null, and `index` is under `capacity`.
+        // SAFETY: `to` is aligned and not null, and `index` is under `capacity`.
         unsafe { to.add(index).write(value.into()) };
     }
     Ok(())
@@ -201,15 +201,17 @@ pub unsafe fn write_matrices(
 ///
 /// # Safety
 ///
-/// It must be `repr(C)`, lead with `struct_size: u32`, and be valid with any bits in any field.
+/// The struct must be `repr(C)`, lead with `struct_size: u32`, and be valid with any bits in any
+/// field.
 pub unsafe trait Def: Default {
-    /// The offset of its first pointer. A size that would cut a pointer in half is refused.
+    /// The offset of the first pointer field. A size that would cut a pointer in half is refused.
     const FIRST_POINTER: usize = usize::MAX;
     /// The `struct_size` of this version.
     const SIZE: u32 = size_of::<Self>() as u32;
 }
 
-/// A size that some earlier version of the def could have had: its own, and at least one more field.
+/// Checks that some version of the def could have this size: `struct_size`, and at least one more
+/// field.
 fn known_size<T: Def>(size: usize, name: &str) -> Result<usize> {
     let step = if size > T::FIRST_POINTER { align_of::<usize>() } else { align_of::<u32>() };
     require!(
@@ -222,17 +224,18 @@ fn known_size<T: Def>(size: usize, name: &str) -> Result<usize> {
     Ok(size)
 }
 
-/// A def is copied as bytes, and is aligned only for its size: an older one may have had no wider field.
+/// Reads and checks a def's `struct_size`. A def is copied as bytes, and need only be aligned for a
+/// `u32`, since an older version may have had no wider field.
 unsafe fn stated_size<T: Def>(pointer: *const T, name: &str) -> Result<usize> {
-    start(pointer.cast::<u32>(), name)?;
-    // SAFETY: it is aligned and not null, and every def leads with its size.
+    check_pointer(pointer.cast::<u32>(), name)?;
+    // SAFETY: `pointer` is aligned and not null, and every def leads with its size.
     known_size::<T>(unsafe { pointer.cast::<u32>().read() } as usize, name)
 }
 
 /// Copies a def in. Fields that the caller's version lacks keep their defaults.
 pub unsafe fn def<T: Def>(pointer: *const T, name: &str) -> Result<T> {
     let mut value = T::default();
-    // SAFETY: the size is the caller's own, and at most that of `value`, which takes any bits.
+    // SAFETY: the caller stated the size, which is at most that of `value`. Any bits are valid.
     unsafe {
         let size = stated_size(pointer, name)?;
         pointer.cast::<u8>().copy_to_nonoverlapping((&raw mut value).cast(), size);
@@ -246,7 +249,8 @@ pub unsafe fn optional_def<T: Def>(pointer: *const T, name: &str) -> Result<T> {
     if pointer.is_null() { Ok(T::default()) } else { unsafe { def(pointer, name) } }
 }
 
-/// Converts defs into `room`, which is the limit. Unless null, `from` must point to `count` of them.
+/// Converts defs into `room`, whose length limits `count`. Unless null, `from` must point to
+/// `count` defs.
 pub unsafe fn def_array<'a, T: Def, U>(
     mut from: *const T,
     count: usize,
@@ -267,13 +271,13 @@ pub unsafe fn def_array<'a, T: Def, U>(
 
 /// Copies a def out, as far as the `struct_size` already at `to` allows.
 pub unsafe fn fill<T: Def>(to: *mut T, name: &str, value: T) -> Result<()> {
-    // SAFETY: the size is the caller's own.
+    // SAFETY: the caller stated the size.
     unsafe { write_def(to, stated_size(to, name)?, name, value) }
 }
 
-/// Copies defs out, as far apart as the `struct_size` already in the first says. Unless null, `to`
-/// must have room for `capacity` of them. Returns how many there are, which is all that a null with
-/// no room asks.
+/// Copies defs out, with the first element's `struct_size` as the stride, and returns their count.
+/// Unless null, `to` must have room for `capacity` defs. A null `to` with a `capacity` of zero only
+/// counts them.
 pub unsafe fn fill_array<T: Def>(
     to: *mut T,
     capacity: usize,
@@ -292,7 +296,7 @@ pub unsafe fn fill_array<T: Def>(
     if capacity == 0 {
         return Ok(0);
     }
-    // SAFETY: the size is the caller's own, and each index is under `capacity`.
+    // SAFETY: the caller stated the size, and each index is under `capacity`.
     unsafe {
         let size = stated_size(to, name)?;
         for (index, &value) in values.iter().enumerate() {
@@ -304,7 +308,7 @@ pub unsafe fn fill_array<T: Def>(
 
 /// Copies a def out. Unless null, `to` must have room for `size` bytes.
 pub unsafe fn write_def<T: Def>(to: *mut T, size: usize, name: &str, value: T) -> Result<()> {
-    start(to.cast::<u32>(), name)?;
+    check_pointer(to.cast::<u32>(), name)?;
     let size = known_size::<T>(size, name)?;
     // SAFETY: both sides hold `size` bytes, and every def leads with its size.
     unsafe {
@@ -328,7 +332,7 @@ mod tests {
         assert_eq!(message.to_str().unwrap(), format!("bug in Ragdoll: {}", "é".repeat(245)));
     }
 
-    /// It was once three `u32`s.
+    /// A def whose older version had only the three `u32`s.
     #[repr(C)]
     struct Grown([u32; 3], u64);
 
@@ -338,7 +342,7 @@ mod tests {
         }
     }
 
-    // SAFETY: it holds only integers, and the first is its size.
+    // SAFETY: `Grown` holds only integers, and the first is its size.
     unsafe impl Def for Grown {}
 
     #[test]

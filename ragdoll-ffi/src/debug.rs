@@ -16,7 +16,7 @@ pub type RagdollLineKind = u32;
 pub const RAGDOLL_LINE_SHAPE: RagdollLineKind = 1;
 /// A limited joint's range, with a longer needle where the joint is now.
 pub const RAGDOLL_LINE_LIMIT: RagdollLineKind = 2;
-/// From a point of contact along its normal. The greater the load, the longer it is.
+/// A line from a contact point along its normal. A greater load gives a longer line.
 pub const RAGDOLL_LINE_CONTACT: RagdollLineKind = 4;
 /// Every kind.
 pub const RAGDOLL_LINE_ALL: RagdollLineKind = 7;
@@ -28,12 +28,12 @@ pub struct RagdollDebugLine {
     pub from: RagdollDVec3,
     /// The other end, in metres.
     pub to: RagdollDVec3,
-    /// What it shows, to colour it by.
+    /// What the line shows, for choosing its colour.
     pub kind: RagdollLineKind,
 }
 
-/// Calls `draw` with `user` and each line of the kinds in `show`. It must return normally, and must not
-/// change the set. `user` may be NULL.
+/// Calls `draw` with `user` and each of a ragdoll's lines of the kinds in `show`. `draw` must
+/// return normally, and must not change the set. `user` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_debug_lines(
     set: Option<&RagdollSet>,

@@ -26,11 +26,12 @@ use crate::surface::RagdollSurface;
 use crate::water::RagdollWater;
 use std::mem::{MaybeUninit, offset_of};
 
-/// A def that holds pointers names the first of them.
+/// Implements `Def`. A def that holds pointers is listed with its first pointer field.
 macro_rules! defs {
     ($($def:ty $(: $pointer:ident)?),+) => {$(
         const _: () = assert!(offset_of!($def, struct_size) == 0);
-        // SAFETY: it is `repr(C)`, leads with its size, and holds only numbers and nullable pointers.
+        // SAFETY: the struct is `repr(C)`, leads with its size, and holds only numbers and nullable
+        // pointers.
         unsafe impl Def for $def {
             $(const FIRST_POINTER: usize = offset_of!($def, $pointer);)?
         }
@@ -75,7 +76,8 @@ pub unsafe extern "C" fn ragdoll_init_dangle(
     unsafe { init(def, size, error) }
 }
 
-/// `ragdoll_default_desc_info()` for languages that cannot use this header. `size` is `sizeof *def`.
+/// `ragdoll_default_desc_info()` for languages that cannot use this header. `size` is
+/// `sizeof *def`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_desc_info(
     def: *mut RagdollDescInfo,
@@ -262,7 +264,8 @@ pub unsafe extern "C" fn ragdoll_init_viewer(
     unsafe { init(def, size, error) }
 }
 
-/// `ragdoll_default_flat_seed()` for languages that cannot use this header. `size` is `sizeof *def`.
+/// `ragdoll_default_flat_seed()` for languages that cannot use this header. `size` is
+/// `sizeof *def`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_flat_seed(
     def: *mut RagdollFlatSeed,
@@ -306,7 +309,8 @@ pub unsafe extern "C" fn ragdoll_init_muscles(
     unsafe { init(def, size, error) }
 }
 
-/// `ragdoll_default_reactions()` for languages that cannot use this header. `size` is `sizeof *def`.
+/// `ragdoll_default_reactions()` for languages that cannot use this header. `size` is
+/// `sizeof *def`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_reactions(
     def: *mut RagdollReactions,
@@ -350,7 +354,8 @@ pub unsafe extern "C" fn ragdoll_init_water(
     unsafe { init(def, size, error) }
 }
 
-/// `ragdoll_default_allocator()` for languages that cannot use this header. `size` is `sizeof *def`.
+/// `ragdoll_default_allocator()` for languages that cannot use this header. `size` is
+/// `sizeof *def`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_init_allocator(
     def: *mut RagdollAllocator,

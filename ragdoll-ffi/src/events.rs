@@ -8,36 +8,39 @@ use crate::values::{Flag, RAGDOLL_NONE, RagdollDVec3, RagdollVec3};
 use ragdoll_core::{Event, EventKind, Push, Stats};
 use std::mem::MaybeUninit;
 
-/// What happened: one of `RAGDOLL_EVENT_...`. Skip those that you do not know.
+/// What happened: one of `RAGDOLL_EVENT_...`. Skip any kind that you do not know.
 pub type RagdollEventKind = u32;
 
-/// A part met scenery, or the `other` ragdoll, faster than `impact_speed`. It is not repeated while the part rests there.
+/// A part hit scenery, or the `other` ragdoll, faster than `impact_speed`. The event is not
+/// repeated while the part rests there.
 pub const RAGDOLL_EVENT_IMPACT: RagdollEventKind = 0;
-/// The body came to rest, or was laid down.
+/// The ragdoll came to rest, or was put in a lying pose without being solved.
 pub const RAGDOLL_EVENT_SETTLED: RagdollEventKind = 1;
-/// A settled body became active.
+/// A settled ragdoll became active.
 pub const RAGDOLL_EVENT_WOKE: RagdollEventKind = 2;
-/// A moving object squeezed the body against something.
+/// A moving object squeezed the ragdoll against something.
 pub const RAGDOLL_EVENT_CRUSHED: RagdollEventKind = 3;
-/// The body is no longer simulated.
+/// The ragdoll is no longer simulated.
 pub const RAGDOLL_EVENT_ENDED: RagdollEventKind = 4;
-/// The body could not reach the target that it follows.
+/// The ragdoll could not reach its follow target.
 pub const RAGDOLL_EVENT_MISSED: RagdollEventKind = 5;
-/// The scenery gave an answer that could not be used, such as NaN or a zero normal.
+/// A scenery query gave an unusable result, such as NaN or a zero normal.
 pub const RAGDOLL_EVENT_BAD_SCENERY: RagdollEventKind = 6;
-/// A seed's previous pose was too far away to be taken as speed.
+/// A seed's previous pose was too far away to derive the root's velocity from.
 pub const RAGDOLL_EVENT_SEED_JUMPED: RagdollEventKind = 7;
-/// A body with tone was hit too hard, or forced too far from its target, and should go down.
+/// A ragdoll with muscle tone was hit too hard, or forced too far from its target pose, and should
+/// fall.
 pub const RAGDOLL_EVENT_KNOCKED_DOWN: RagdollEventKind = 8;
 /// The `grip` on `part` broke.
 pub const RAGDOLL_EVENT_GRIP_BROKE: RagdollEventKind = 9;
-/// The body entered the water with this `user_id`, at `point` and `speed`.
+/// The ragdoll entered the water with this `user_id`, at `point` and `speed`.
 pub const RAGDOLL_EVENT_SPLASH: RagdollEventKind = 10;
-/// The body was on its feet or getting up, and is going down.
+/// The ragdoll was on its feet or getting up, and is now falling.
 pub const RAGDOLL_EVENT_LOST_BALANCE: RagdollEventKind = 11;
-/// The body is steady again. `point` is on the ground under it, and `normal` is the way that it faces.
+/// The ragdoll is steady again. `point` is on the ground under it, and `normal` is the direction
+/// that it faces.
 pub const RAGDOLL_EVENT_RECOVERED: RagdollEventKind = 12;
-/// The body has got up. `point` and `normal` are as for `RAGDOLL_EVENT_RECOVERED`.
+/// The ragdoll has got up. `point` and `normal` are as for `RAGDOLL_EVENT_RECOVERED`.
 pub const RAGDOLL_EVENT_STOOD: RagdollEventKind = 13;
 
 /// Something that happened to a ragdoll, which may have been destroyed since.
@@ -48,21 +51,22 @@ pub struct RagdollEvent {
     pub struct_size: u32,
     /// What happened.
     pub kind: RagdollEventKind,
-    /// To whom.
+    /// The ragdoll that the event is about.
     pub body: RagdollId,
-    /// Where it was hit or crushed, or else where its root is, in the world, in metres.
+    /// Where the ragdoll was hit or crushed, or else its root's position, in world space, in
+    /// metres.
     pub point: RagdollDVec3,
-    /// Of an impact or a crush: your own number for the surface.
+    /// For an impact or a crush: your own id for the surface.
     pub user_id: u64,
-    /// Of an impact or a crush: the surface's unit normal.
+    /// For an impact or a crush: the surface's unit normal.
     pub normal: RagdollVec3,
-    /// Of an impact or a crush: the closing speed, in m/s.
+    /// For an impact or a crush: the closing speed, in m/s.
     pub speed: f32,
-    /// Of an impact or a crush: an index into the desc's parts.
+    /// For an impact or a crush: an index into the desc's parts.
     pub part: u32,
     /// The number of the grip that broke.
     pub grip: u32,
-    /// Of an impact: the ragdoll that hit it, if it was one.
+    /// For an impact between ragdolls: the other ragdoll.
     pub other: RagdollId,
 }
 
@@ -103,25 +107,25 @@ impl From<Event> for RagdollEvent {
     }
 }
 
-/// What a body gave to a prop, or to a surface that has `report_pushes`.
+/// An impulse that a ragdoll applied to a prop, or to a surface that has `report_pushes`.
 #[repr(C)]
 #[derive(Default)]
 pub struct RagdollPush {
     /// Set by `ragdoll_default_push()`.
     pub struct_size: u32,
-    /// Who pushed.
+    /// The ragdoll that pushed.
     pub body: RagdollId,
     /// The surface's object.
     pub object: RagdollObjectId,
-    /// Your own number for the surface.
+    /// Your own id for the surface.
     pub user_id: u64,
-    /// In the world, in metres.
+    /// Where the impulse acts, in world space, in metres.
     pub point: RagdollDVec3,
-    /// On the object, at `point`, in N s.
+    /// The impulse on the object at `point`, in N s.
     pub impulse: RagdollVec3,
-    /// On the object, about `point`, in N m s.
+    /// The angular impulse on the object about `point`, in N m s.
     pub angular_impulse: RagdollVec3,
-    /// Whether it is only the weight of a settled body. Do not wake a sleeping prop for it.
+    /// Whether the push is only a settled ragdoll's weight. Do not wake a sleeping prop for it.
     pub is_resting: Flag,
 }
 
@@ -144,7 +148,7 @@ impl From<Push> for RagdollPush {
     }
 }
 
-/// Counts, as of the last `ragdoll_step`.
+/// A set's statistics, as of the last `ragdoll_step`.
 #[repr(C)]
 #[derive(Default)]
 pub struct RagdollStats {
@@ -164,15 +168,15 @@ pub struct RagdollStats {
     pub pushes: u32,
     /// Pushes for which `max_events` left no room.
     pub pushes_lost: u32,
-    /// Answers from the scenery that could not be used.
+    /// Results of scenery queries that could not be used.
     pub bad_answers: u32,
     /// Ragdolls that were settled by force, since they were jammed. On open ground there are none.
     pub forced: u32,
 }
 
-/// Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives their
-/// `count`. A `capacity` of the set's `max_events` is always enough. With a NULL
-/// array and a `capacity` of zero it only gives the count.
+/// Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives
+/// their `count`. A `capacity` of the set's `max_events` is always enough. With a NULL array and a
+/// `capacity` of zero it only gives the count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_events(
     set: Option<&RagdollSet>,
@@ -188,8 +192,8 @@ pub unsafe extern "C" fn ragdoll_read_events(
 }
 
 /// Writes the pushes of the last `ragdoll_step`, and gives their `count`. A `capacity` of the set's
-/// `max_events` is always enough. With a NULL
-/// array and a `capacity` of zero it only gives the count.
+/// `max_events` is always enough. With a NULL array and a `capacity` of zero it only gives the
+/// count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_pushes(
     set: Option<&RagdollSet>,

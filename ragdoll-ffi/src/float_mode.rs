@@ -1,7 +1,7 @@
 //! The processor's floating-point mode, which belongs to the host's thread.
 //!
-//! Rust code is compiled for one mode: round to nearest, keep denormals, and trap nothing. An engine's
-//! threads may have any other.
+//! Rust code is compiled for one mode: round to nearest, keep denormals, and trap nothing. An
+//! engine's threads may have any other.
 
 /// A thread's control bits, with the flags of the exceptions that it has raised.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,21 +45,22 @@ impl Drop for Restore {
     }
 }
 
-/// On x86 every exception's mask is set. On Arm no bit is.
+/// The control bits of the standard mode: every exception masked on x86, and no bit set on Arm.
 const STANDARD: u32 = if cfg!(target_feature = "sse") { 0x1f80 } else { 0 };
 
 #[cfg(target_feature = "sse")]
 impl FloatMode {
     pub fn current() -> Self {
         let mut mxcsr = 0_u32;
-        // SAFETY: it writes four bytes to `mxcsr`.
+        // SAFETY: the instruction writes four bytes to `mxcsr`.
         unsafe { std::arch::asm!("stmxcsr [{}]", in(reg) &raw mut mxcsr, options(nostack)) };
         Self { control: mxcsr & !0x3f, flags: mxcsr & 0x3f }
     }
 
     fn write(self) {
         let mxcsr = self.control | self.flags;
-        // SAFETY: the bits are standard, or the thread had them. Only the host's code runs in the host's mode.
+        // SAFETY: the bits are standard, or the thread had them. Only the host's code runs in the
+        // host's mode.
         unsafe { std::arch::asm!("ldmxcsr [{}]", in(reg) &raw const mxcsr, options(nostack)) };
     }
 }
@@ -68,7 +69,7 @@ impl FloatMode {
 impl FloatMode {
     pub fn current() -> Self {
         let (control, flags): (u64, u64);
-        // SAFETY: it only reads two registers.
+        // SAFETY: the instructions only read two registers.
         unsafe {
             std::arch::asm!("mrs {}, fpcr", "mrs {}, fpsr", out(reg) control, out(reg) flags, options(nostack));
         }
@@ -77,7 +78,8 @@ impl FloatMode {
 
     fn write(self) {
         let (control, flags) = (u64::from(self.control), u64::from(self.flags));
-        // SAFETY: the bits are standard, or the thread had them. Only the host's code runs in the host's mode.
+        // SAFETY: the bits are standard, or the thread had them. Only the host's code runs in the
+        // host's mode.
         unsafe {
             std::arch::asm!("msr fpcr, {}", "msr fpsr, {}", in(reg) control, in(reg) flags, options(nostack));
         }

@@ -13,16 +13,17 @@ use std::mem::MaybeUninit;
 pub const RAGDOLL_MAX_VIEWERS: usize = 256;
 const _: () = assert!(RAGDOLL_MAX_VIEWERS == limits::MAX_VIEWERS);
 
-/// A camera, or a player on a server. The default sees all round.
+/// A camera, or a player on a server. The default sees in every direction.
 #[repr(C)]
 pub struct RagdollViewer {
     /// Set by `ragdoll_default_viewer()`.
     pub struct_size: u32,
     /// In the world, in metres.
     pub position: RagdollDVec3,
-    /// The way that it looks.
+    /// The view direction.
     pub direction: RagdollVec3,
-    /// From `direction` to the corners of its view, in radians. Pi sees all round.
+    /// The angle from `direction` to the corners of the view, in radians. Pi sees in every
+    /// direction.
     pub half_angle: f32,
 }
 
@@ -34,9 +35,9 @@ impl Default for RagdollViewer {
     }
 }
 
-/// Replaces the viewers with up to `RAGDOLL_MAX_VIEWERS`, from the next step on.
-/// Over `max_active`, the bodies nearest to one are kept,
-/// and a body that none can see is not solved. With no viewers, everything is seen.
+/// Replaces the set's viewers with up to `RAGDOLL_MAX_VIEWERS`, from the next step on. When there
+/// are more ragdolls than `max_active`, those nearest to a viewer are solved. A ragdoll that no
+/// viewer sees is not solved. With no viewers, every ragdoll counts as seen.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_viewers(
     set: Option<&mut RagdollSet>,
@@ -55,9 +56,9 @@ pub unsafe extern "C" fn ragdoll_set_viewers(
     })
 }
 
-/// Makes a body drift, across gravity, until its pelvis is at `target`, in metres: where the
-/// server's capsule is at the end of the coming step. NULL, or a seed, stops it. Beyond
-/// `follow_limit` the body ends.
+/// Makes a ragdoll drift horizontally until its pelvis is over or under `target`: the position of
+/// the server's capsule at the end of the coming step, in metres. A NULL `target`, or seeding,
+/// stops the drift. The ragdoll ends if the target is beyond `follow_limit`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_follow(
     set: Option<&mut RagdollSet>,
@@ -69,8 +70,9 @@ pub extern "C" fn ragdoll_follow(
     guard(error, || Ok(given(set, "set")?.ragdolls.follow(body.into(), target)?))
 }
 
-/// Throws bodies outward as the next step begins, and wakes them. `speed` is in m/s at the centre, and falls
-/// evenly to zero at `radius`. Both are in metres. A part that the step's scenery hides is sheltered.
+/// Throws ragdolls away from `centre` as the next step begins, and wakes them. `speed` is in m/s at
+/// the centre, and falls linearly to zero at `radius`. `centre` and `radius` are in metres. A part
+/// that the step's scenery hides from the centre is sheltered.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_blast(
     set: Option<&mut RagdollSet>,
@@ -82,7 +84,7 @@ pub extern "C" fn ragdoll_blast(
     guard(error, || Ok(given(set, "set")?.ragdolls.blast(centre.into(), radius, speed)?))
 }
 
-/// `ragdoll_blast`, at once and with no shelter.
+/// `ragdoll_blast`, applied at once, and with no shelter from scenery.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_blast_through_scenery(
     set: Option<&mut RagdollSet>,
@@ -96,8 +98,8 @@ pub extern "C" fn ragdoll_blast_through_scenery(
     })
 }
 
-/// Puts a body's root at `position`, in metres, at once, turns the body and its velocities about
-/// it, and wakes it. A follow target moves with it.
+/// Moves a ragdoll's root to `position`, in metres, at once, rotates the ragdoll and its velocities
+/// about the root by `turn`, and wakes it. Any follow target moves too.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_teleport(
     set: Option<&mut RagdollSet>,
@@ -110,7 +112,7 @@ pub extern "C" fn ragdoll_teleport(
     guard(error, || Ok(given(set, "set")?.ragdolls.teleport(body.into(), position, turn)?))
 }
 
-/// Wakes the settled bodies that reach into a box, in metres.
+/// Wakes the settled ragdolls that overlap `bounds`, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_wake_in(
     set: Option<&mut RagdollSet>,
@@ -120,8 +122,8 @@ pub extern "C" fn ragdoll_wake_in(
     guard(error, || Ok(given(set, "set")?.ragdolls.wake_in(&(*given(bounds, "bounds")?).into())?))
 }
 
-/// Subtracts `by`, in metres, from every position, with those of viewers and follow targets. Shift
-/// the scenery by the same amount before the next step.
+/// Subtracts `by`, in metres, from every position, including those of viewers and follow targets.
+/// Shift the scenery by the same amount before the next step.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_shift_origin(
     set: Option<&mut RagdollSet>,
@@ -131,7 +133,7 @@ pub extern "C" fn ragdoll_shift_origin(
     guard(error, || Ok(given(set, "set")?.ragdolls.shift_origin(by.into())?))
 }
 
-/// Stops simulating a body, until it is seeded again. It still reads as its last pose.
+/// Stops simulating a ragdoll, until it is seeded again. It still reads as its last pose.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_end(
     set: Option<&mut RagdollSet>,

@@ -8,16 +8,16 @@ use ragdoll_world::Geometry;
 use ragdoll_world::limits::*;
 use std::mem::MaybeUninit;
 
-/// A validated shape. Lengths are in metres, or in the unit of the world that it is added to. It never
-/// changes, and any number of worlds can share it.
+/// A validated, immutable shape, which any number of worlds can share. Lengths are in metres, or in
+/// the unit of the world that it is added to.
 pub struct RagdollGeometry(pub(crate) Geometry);
 
 /// One geometry in a compound.
 #[repr(C)]
 pub struct RagdollChild {
-    /// In the compound's space.
+    /// The child's placement in the compound's space.
     pub placement: RagdollPlacement,
-    /// Any but a plane.
+    /// Any geometry but a plane.
     pub geometry: *const RagdollGeometry,
 }
 
@@ -33,8 +33,8 @@ fn vectors(points: &[RagdollVec3]) -> Vec<Vec3> {
     points.iter().map(|&point| point.into()).collect()
 }
 
-/// Makes a solid that is everything behind the plane through the origin that faces along `normal`. For a
-/// floor, that is up.
+/// Makes a solid half-space: everything behind the plane through the origin with this `normal`. For
+/// a floor, `normal` is up.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_geometry_create_plane(
     normal: RagdollVec3,
@@ -64,7 +64,7 @@ pub extern "C" fn ragdoll_geometry_create_ball(
     create(geometry, error, || Ok(Geometry::ball(radius)?))
 }
 
-/// Makes a solid of every point within `radius` of a segment, in metres.
+/// Makes a solid capsule: every point within `radius` of a segment, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_geometry_create_capsule(
     from: RagdollVec3,
@@ -76,7 +76,8 @@ pub extern "C" fn ragdoll_geometry_create_capsule(
     create(geometry, error, || Ok(Geometry::capsule(from.into(), to.into(), radius)?))
 }
 
-/// Makes the smallest convex surface around the points, in metres.
+/// Makes the convex hull of `points`, in metres. It is solid to ragdolls, and a two-sided surface
+/// to casts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_geometry_create_convex_hull(
     points: *const RagdollVec3,
@@ -91,8 +92,8 @@ pub unsafe extern "C" fn ragdoll_geometry_create_convex_hull(
     })
 }
 
-/// Makes a two-sided surface, in metres. `indices` holds three indices into `vertices` for each triangle.
-/// Triangles that have no area, or repeat another, are dropped.
+/// Makes a two-sided triangle mesh, in metres. `indices` holds three indices into `vertices` for
+/// each triangle. Triangles that have no area, or repeat another, are dropped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_geometry_create_mesh(
     vertices: *const RagdollVec3,
@@ -114,8 +115,8 @@ pub unsafe extern "C" fn ragdoll_geometry_create_mesh(
     })
 }
 
-/// Makes terrain, in metres, from at least 2 `columns` and 2 `rows`. There are as many `heights` as
-/// their product. `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
+/// Makes terrain, in metres, from at least 2 `columns` and 2 `rows`. `heights` has `columns * rows`
+/// elements, and `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
 /// and z = `row * cell_z`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_geometry_create_heightfield(
@@ -159,7 +160,7 @@ pub unsafe extern "C" fn ragdoll_geometry_create_compound(
     })
 }
 
-/// Lets go of a geometry. Worlds and compounds that use it keep working.
+/// Releases a geometry. Worlds and compounds that use it keep working.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_geometry_destroy(geometry: Option<Box<RagdollGeometry>>) {
     drop(geometry);

@@ -20,21 +20,24 @@ pub struct RagdollGrip {
     pub struct_size: u32,
     /// The part that is held.
     pub part: u32,
-    /// In that part's frame, in metres.
+    /// The point that is held, in the part's frame, in metres.
     pub point: RagdollVec3,
-    /// It breaks once its force, averaged over 0.05 s, is above this, in newtons. 0, the default, is never.
+    /// The grip breaks when its force, averaged over 0.05 s, exceeds this, in newtons. With 0, the
+    /// default, it never breaks.
     pub break_force: f32,
-    /// In metres: in the frame of `object` or of `other_part` if there is one, and else in the world.
+    /// The anchor point, in metres: in the frame of `object` or of `other_part` if either is used,
+    /// and otherwise in world space.
     pub anchor: RagdollDVec3,
-    /// The object that it is anchored to, or none.
+    /// The object that the grip is anchored to, or zero.
     pub object: RagdollObjectId,
-    /// In place of `object`: the ragdoll that it is anchored to, or none.
+    /// In place of `object`: the ragdoll that the grip is anchored to, or zero.
     pub other: RagdollId,
-    /// Which part of `other`.
+    /// The part of `other` that the grip is anchored to.
     pub other_part: u32,
-    /// Never read.
+    /// Padding; never read.
     pub reserved: [u8; 4],
-    /// Whether it holds the part's angle too, as a hand does a weapon; false by default.
+    /// Whether the grip also holds the part at `rotation`, as a hand holds a weapon; false by
+    /// default.
     pub holds_rotation: Flag,
     /// The part's rotation in the anchor's frame.
     pub rotation: RagdollQuat,
@@ -60,8 +63,9 @@ impl Default for RagdollGrip {
     }
 }
 
-/// Puts a `grip` on a body, or lets go if it is NULL. `number` is your own, under `RAGDOLL_MAX_GRIPS`.
-/// Seeding, ending or teleporting a body lets go of its grips, and of those that are anchored to it.
+/// Puts a grip on a ragdoll, or releases it if `grip` is NULL. You choose the grip's `number`,
+/// under `RAGDOLL_MAX_GRIPS`. Seeding, ending or teleporting a ragdoll releases its grips, and any
+/// grips that are anchored to it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_grip(
     set: Option<&mut RagdollSet>,
@@ -96,8 +100,8 @@ pub unsafe extern "C" fn ragdoll_set_grip(
     })
 }
 
-/// Moves a grip's anchor in the world to where it is at the end of the coming step, in metres. It does
-/// nothing if the grip has broken.
+/// Moves a grip's world-space anchor, to reach `point`, in metres, at the end of the coming step.
+/// Does nothing if the grip has broken.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_move_grip(
     set: Option<&mut RagdollSet>,
@@ -110,8 +114,8 @@ pub extern "C" fn ragdoll_move_grip(
     guard(error, || Ok(given(set, "set")?.ragdolls.move_grip(body, number, point.into())?))
 }
 
-/// Makes a grip hold its part at this `rotation`, in the anchor's frame, by the end of the coming step. It does
-/// nothing if the grip has broken.
+/// Makes a grip hold its part at this `rotation`, in the anchor's frame, by the end of the coming
+/// step. It does nothing if the grip has broken.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_turn_grip(
     set: Option<&mut RagdollSet>,

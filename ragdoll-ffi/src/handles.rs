@@ -1,11 +1,11 @@
-//! The names of ragdolls and of objects.
+//! Handles to ragdolls and to scenery objects.
 
-/// Names one ragdoll in the set that made it, until it is destroyed. Every set gives out the same
-/// handles in the same order, so one cannot tell another's from its own.
+/// A handle to one ragdoll, valid in the set that made it until the ragdoll is destroyed. Every set
+/// issues the same handles in the same order, so a set cannot detect a handle from another.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct RagdollId {
-    /// Zero names nothing.
+    /// Zero is the null handle.
     pub bits: u64,
 }
 
@@ -21,12 +21,12 @@ impl From<ragdoll_core::RagdollId> for RagdollId {
     }
 }
 
-/// Names an object in the scenery. A world gives these out, and a `RagdollHost` makes them from any
-/// numbers.
+/// A handle to an object in the scenery. A world issues these handles, and a `RagdollHost` may use
+/// any numbers.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct RagdollObjectId {
-    /// Zero names nothing.
+    /// Zero is the null handle.
     pub bits: u64,
 }
 

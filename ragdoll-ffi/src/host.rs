@@ -1,6 +1,6 @@
-//! Scenery that the game's own collision answers for.
+//! Scenery backed by the game's own collision callbacks.
 //!
-//! Answers are passed on as they come. The solver checks them, as it does those of Rust scenery.
+//! Their results are passed on unchecked. The solver validates them, as it does for Rust scenery.
 
 use crate::check::{self, Def, answer, given, guard};
 use crate::handles::RagdollObjectId;
@@ -15,37 +15,36 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-/// Takes the changes that a host's `changes` reports. It lasts only for that call.
+/// Collects the changes that a host's `changes` reports. It is valid only during that call.
 pub struct RagdollChanges<'a>(&'a mut dyn FnMut(&Change));
 
-/// Takes the objects that a host's `objects` lists. It lasts only for that call.
+/// Collects the objects that a host's `objects` lists. It is valid only during that call.
 pub struct RagdollObjects<'a>(&'a mut dyn FnMut(ObjectId, u64));
 
-/// Your own collision, as callbacks. Only `cast` is required, and every answer is about now: the end
-/// of the `dt` being stepped.
+/// Your own collision, as callbacks. Only `cast` is required. Every result describes the scenery
+/// now: at the end of the `dt` being stepped.
 ///
-/// They run on the thread that made the call which needs them, or in the jobs of `ragdoll_step_on`.
-/// They must return normally, with no exception or `longjmp`, and must not use the set that is being
-/// stepped.
+/// The callbacks run on the calling thread, or in the jobs of `ragdoll_step_on`. They must return
+/// normally, with no exception or `longjmp`, and must not use the set that is being stepped.
 #[repr(C)]
 pub struct RagdollHost {
     /// Set by `ragdoll_default_host()`.
     pub struct_size: u32,
     /// Passed to every callback. It may be NULL.
     pub user: *mut c_void,
-    /// Returns whether the cast, whose direction has unit length, meets a surface. If so it sets the
-    /// first one's `distance` and `normal` in `hit`, which arrives with the default surface. A cast
-    /// that starts in touch with a surface and moves along it or away from it does not meet it.
+    /// Returns whether the cast, whose direction has unit length, hits a surface. If so, set the
+    /// first hit's `distance` and `normal` in `hit`, which arrives with the default surface. A cast
+    /// that starts touching a surface, and moves along it or away from it, does not hit it.
     pub cast: Option<
         unsafe extern "C" fn(user: *mut c_void, cast: &RagdollCast, hit: &mut RagdollHit) -> Flag,
     >,
-    /// The same for a ray that looks down for the ground. With NULL, `cast` is asked.
+    /// As `cast`, for a ray that probes down for the ground. If NULL, `cast` is used.
     pub ground: Option<
         unsafe extern "C" fn(user: *mut c_void, probe: &RagdollCast, hit: &mut RagdollHit) -> Flag,
     >,
-    /// Gives `ragdoll_pieces_add_...` every piece that may reach into the box, always in the same
-    /// order, and returns true. With NULL or false, bodies feel their way with rays, which costs
-    /// many times more.
+    /// Calls `ragdoll_pieces_add_...` for every piece that may overlap the box `nearby`, always in
+    /// the same order, and returns true. If it is NULL or returns false, ragdolls find contacts
+    /// with rays, which costs many times more.
     pub gather: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -53,8 +52,8 @@ pub struct RagdollHost {
             pieces: &mut RagdollPieces<'_>,
         ) -> Flag,
     >,
-    /// Says where the object that a surface or hit named is, and how it moves. Returns false if it
-    /// is gone. It may be NULL if nothing moves.
+    /// Fills in the placement and velocity of the `object` of a surface or a hit. Returns false if
+    /// the object is gone. It may be NULL if nothing moves.
     pub motion: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -62,9 +61,9 @@ pub struct RagdollHost {
             motion: &mut RagdollMotion,
         ) -> Flag,
     >,
-    /// Gives `ragdoll_changes_add` every object that has changed after the revision `since`, or in
-    /// your last tick if that is NULL, and returns true. With NULL or false, every settled body wakes
-    /// whenever the revision changes.
+    /// Calls `ragdoll_changes_add` for every object that has changed after the revision `since`, or
+    /// in your last tick if `since` is NULL, and returns true. If the callback is NULL or returns
+    /// false, every settled ragdoll wakes whenever the revision changes.
     pub changes: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -72,17 +71,17 @@ pub struct RagdollHost {
             changes: &mut RagdollChanges<'_>,
         ) -> Flag,
     >,
-    /// Returns a number that is different whenever the scenery is, so that bodies can keep their
-    /// pieces. With NULL they gather on every step.
+    /// Returns a number that changes whenever the scenery does, so that ragdolls can cache their
+    /// pieces. If NULL, they gather on every step.
     pub revision: Option<unsafe extern "C" fn(user: *mut c_void) -> u64>,
-    /// Gives `ragdoll_objects_add` every object that may carry a body. Only a network needs it: the
-    /// server and its clients know a carrier by its user id. It may be NULL.
+    /// Calls `ragdoll_objects_add` for every object that may carry a ragdoll. Only networking needs
+    /// this: the server and its clients identify a carrier by its user id. It may be NULL.
     pub objects: Option<unsafe extern "C" fn(user: *mut c_void, objects: &mut RagdollObjects<'_>)>,
-    /// The convention in which the callbacks are asked and answer, or NULL for that of the set which asks. It is
-    /// copied.
+    /// The convention of the callbacks' arguments and results, or NULL for that of the calling set.
+    /// The space is copied.
     pub space: *const RagdollSpace,
-    /// Fills in `mass` for an object that bodies can push, and returns true. It arrives with the defaults. It may be
-    /// NULL if there is no such object.
+    /// Fills in `mass`, which arrives with the defaults, for an object that ragdolls can push, and
+    /// returns true. The callback may be NULL if there is no such object.
     pub mass: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -135,7 +134,7 @@ impl Props for Host {
         let mut mass = RagdollMass::default();
         // SAFETY: as in `ask`.
         let found = unsafe { self.0.mass?(self.0.user, object.into(), &mut mass) };
-        bool::from(found).then(|| mass.answer())?
+        bool::from(found).then(|| mass.read_in_step())?
     }
 }
 
@@ -186,7 +185,8 @@ impl Scenery for Host {
     }
 }
 
-/// Makes scenery that asks your callbacks. They and `user` are kept until it is destroyed.
+/// Makes scenery that uses your callbacks. They and `user` must stay valid until the scenery is
+/// destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_scenery_create_host(
     host: *const RagdollHost,
@@ -197,15 +197,15 @@ pub unsafe extern "C" fn ragdoll_scenery_create_host(
         // SAFETY: `host` is null or a def.
         let host = unsafe { check::def(host, "host") }?;
         given(host.cast, "cast")?;
-        // SAFETY: its `space` is null or points to one.
+        // SAFETY: `host.space` is null or points to a space.
         let space = space::read(unsafe { check::optional(host.space, "space") }?)?;
         Ok(Box::new(RagdollScenery { space, ..RagdollScenery::new(Host(host)) }))
     })
 }
 
-/// Reports an object that has moved, appeared, gone or been altered. `object` may name nothing. `bounds`
-/// holds it as it was and as it is, and if it is moving, where it will be in one `RAGDOLL_STEP`. It
-/// may be infinite.
+/// Reports an object that has moved, appeared, gone or been altered. `object` may be zero. `bounds`
+/// must enclose the object before and after the change, and if it is moving, where it will be in
+/// one `RAGDOLL_STEP`. The bounds may be infinite.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_changes_add(
     changes: Option<&mut RagdollChanges<'_>>,
@@ -222,7 +222,7 @@ pub extern "C" fn ragdoll_changes_add(
     })
 }
 
-/// Lists an object, by the name that `motion` knows it by, with its surface's user id.
+/// Lists an object, with the handle that `motion` takes and its surface's user id.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_objects_add(
     objects: Option<&mut RagdollObjects<'_>>,

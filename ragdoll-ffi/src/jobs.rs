@@ -12,30 +12,32 @@ use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, PoisonError};
 
-/// The work of one step. It lasts only until the `RagdollRunJobs` that was given it returns.
+/// The work of one step. It is valid only until the `RagdollRunJobs` that received it returns.
 pub struct RagdollJob<'a> {
     work: &'a (dyn Fn() + Sync),
-    /// Kept for the thread that stepped, since it must not unwind into the game's.
+    /// A job's panic, which must not unwind into the game. The stepping thread resumes it.
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
-/// Your job system. It calls `ragdoll_job_run(job)` `count` times, side by side if it can, and returns
-/// when every call has. No call waits for another to start, so they may also be made one after the
-/// other, or fewer may be made.
+/// Your job system. It calls `ragdoll_job_run(job)` `count` times, in parallel if it can, and
+/// returns when every call has returned. No call waits for another to start, so the calls may also
+/// be made one after the other, or fewer may be made.
 pub type RagdollRunJobs =
     Option<unsafe extern "C" fn(user: *mut c_void, count: u32, job: &RagdollJob<'_>)>;
 
 struct Host {
     run_jobs: unsafe extern "C" fn(*mut c_void, u32, &RagdollJob<'_>),
     user: *mut c_void,
-    /// That of the thread which steps. It may run the game's other jobs while it waits for these.
+    /// The stepping thread's mode, restored for `run_jobs`, which may run the game's other jobs
+    /// while it waits.
     mode: FloatMode,
 }
 
 impl Jobs for Host {
     fn run(&self, count: u32, work: &(dyn Fn() + Sync)) {
         let job = RagdollJob { work, panic: Mutex::new(None) };
-        // SAFETY: the game vouched for its callback and `user`, and to be done with `job` when it returns.
+        // SAFETY: the game vouched for its callback and `user`, and to be done with `job` when it
+        // returns.
         self.mode.run(|| unsafe { (self.run_jobs)(self.user, count, &job) });
         if let Some(panic) = job.panic.into_inner().unwrap_or_else(PoisonError::into_inner) {
             resume_unwind(panic);
@@ -43,7 +45,8 @@ impl Jobs for Host {
     }
 }
 
-/// Steps ragdolls from the job's queue until that is empty. Any number of threads may call it at once.
+/// Steps ragdolls from the job's queue until it is empty. Any number of threads may call this at
+/// once.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_job_run(job: Option<&RagdollJob<'_>>) {
     if let Some(job) = job
@@ -54,9 +57,8 @@ pub extern "C" fn ragdoll_job_run(job: Option<&RagdollJob<'_>>) {
 }
 
 /// `ragdoll_step`, shared between as many jobs as the set's `threads` setting allows. Poses and
-/// events are the same to the bit. `dt` is in seconds. `user` is passed to `run_jobs`, and it and
-/// `steps` may be NULL. A `RagdollHost`'s callbacks are then called from those jobs, several at
-/// once.
+/// events are bit-identical. `dt` is in seconds. `user` is passed to `run_jobs`. `user` and `steps`
+/// may be NULL. A `RagdollHost`'s callbacks are called from the jobs, several at once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_step_on(
     set: Option<&mut RagdollSet>,

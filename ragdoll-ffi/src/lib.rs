@@ -2,9 +2,10 @@
 //!
 //! # Safety
 //!
-//! Every function has the same contract, which is given at the top of the header: a pointer is null,
-//! or points to as many live values as its count says. A pointer to one value arrives as an `Option`
-//! of a reference. Arrays, text and defs arrive raw, and only `check` reads and writes those.
+//! Every function has the same contract, which is given at the top of the header: a pointer is
+//! null, or points to as many live values as its count says. A pointer to one value arrives as an
+//! `Option` of a reference. Arrays, text and defs (structs that lead with `struct_size`) arrive as
+//! raw pointers, which `check` validates and copies.
 
 #![allow(clippy::missing_safety_doc)]
 

@@ -1,4 +1,4 @@
-//! Scenery that gives way.
+//! Props: scenery that ragdolls can push.
 
 use crate::check::{self, Def};
 use crate::status::Result;
@@ -6,38 +6,41 @@ use crate::values::{RagdollQuat, RagdollVec3};
 use glam::Vec3;
 use ragdoll_core::{Mass, Mount};
 
-/// How a prop is free to move.
+/// How a prop is free to move: one of `RAGDOLL_MOUNT_...`.
 pub type RagdollMount = u32;
-/// In every way, as a crate is.
+/// The prop moves and rotates freely, as a crate does.
 pub const RAGDOLL_MOUNT_FREE: RagdollMount = 0;
-/// It only turns about `axis`, through `point`, as a door or a seesaw does.
+/// The prop only rotates about `axis`, through `point`, as a door or a seesaw does.
 pub const RAGDOLL_MOUNT_HINGE: RagdollMount = 1;
-/// It only slides along `axis`, as a platform on a spring does.
+/// The prop only slides along `axis`, as a platform on a spring does.
 pub const RAGDOLL_MOUNT_SLIDER: RagdollMount = 2;
-/// It is a living character, and keeps its own pace. It nudges a body aside, and steps over what does not give.
+/// The prop is a living character, which ragdolls do not slow down. It nudges a ragdoll aside, and
+/// steps over one that does not yield.
 pub const RAGDOLL_MOUNT_WALKER: RagdollMount = 3;
 
-/// How a prop gives way: an object that your game moves, and applies pushes to. Points and axes are in its own frame.
+/// The mass properties of a prop: an object that your game moves, and applies pushes to. Points and
+/// axes are in the prop's frame.
 #[repr(C)]
 pub struct RagdollMass {
     /// Set by `ragdoll_default_mass()`.
     pub struct_size: u32,
-    /// In kilograms. 0, the default, is an object that nothing can move.
+    /// In kilograms. With 0, the default, the object is immovable.
     pub mass: f32,
-    /// Of mass, in metres.
+    /// The centre of mass, in metres.
     pub centre: RagdollVec3,
-    /// About that centre and each of its principal axes, in kg m^2. It cannot turn about one that is `INFINITY`.
+    /// The principal moments of inertia about `centre`, in kg m^2. `INFINITY` locks rotation about
+    /// that axis.
     pub inertia: RagdollVec3,
-    /// Takes X, Y and Z to those axes.
+    /// The rotation that takes X, Y and Z to the principal axes.
     pub axes: RagdollQuat,
     /// `RAGDOLL_MOUNT_FREE` by default.
     pub mount: RagdollMount,
-    /// On a hinge's axis, in metres.
+    /// A point on a hinge's axis, in metres.
     pub point: RagdollVec3,
-    /// Of a hinge or a slider. It has any length but zero.
+    /// The axis of a hinge or a slider, of any length but zero.
     pub axis: RagdollVec3,
-    /// How far a hinge or a slider is from its stops now: backward, and forward along `axis`. In radians or metres,
-    /// and `INFINITY` by default.
+    /// A hinge's or slider's remaining travel to its stops: backward, then forward along `axis`. In
+    /// radians or metres; `INFINITY` by default.
     pub play: [f32; 2],
 }
 
@@ -87,8 +90,9 @@ impl RagdollMass {
         Ok((self.mass != 0.0).then_some(mass))
     }
 
-    /// The same with no message, which a step could not allocate. An unknown mount gives what the solver refuses.
-    pub(crate) fn answer(&self) -> Option<Mass> {
+    /// As [`Self::read`], without an error message, since a step must not allocate. An unknown
+    /// mount gives a NaN mass, which the solver refuses.
+    pub(crate) fn read_in_step(&self) -> Option<Mass> {
         if self.mount > RAGDOLL_MOUNT_WALKER {
             Some(Mass::new(f32::NAN, Vec3::ZERO))
         } else {

@@ -9,18 +9,20 @@ use crate::values::Flag;
 use ragdoll_core::{Muscles, Parts, Tone};
 use std::mem::MaybeUninit;
 
-/// How a part keeps to the target pose. The default is limp.
+/// How closely a part follows the target pose. The default is limp.
 #[repr(C)]
 pub struct RagdollTone {
     /// Set by `ragdoll_default_tone()`.
     pub struct_size: u32,
-    /// Of the muscle in the joint to its parent, 0 to 1. For the root it is the share of `root_force`.
+    /// The strength of the muscle (joint motor) between the part and its parent, 0 to 1. For the
+    /// root, it is the fraction of `root_force` to use.
     pub strength: f32,
-    /// How far the part is drawn as the target has it, whatever the physics, 0 to 1. At 1 its joint is
-    /// exactly the target's until it flinches, and it passes through scenery.
+    /// The weight of the target pose in the part's drawn pose, whatever the physics, 0 to 1. At 1
+    /// the part's joint matches the target exactly until it flinches, and the part passes through
+    /// scenery.
     pub animated: f32,
-    /// The muscle's greatest torque at full strength, in N m. Negative, the default, scales it from the
-    /// limb's weight.
+    /// The muscle's greatest torque at full strength, in N m. If negative, as by default, it is
+    /// derived from the limb's weight.
     pub max_torque: f32,
 }
 
@@ -36,19 +38,20 @@ impl Default for RagdollTone {
     }
 }
 
-/// What applies to all the muscles of one ragdoll.
+/// The settings shared by all the muscles of one ragdoll.
 #[repr(C)]
 pub struct RagdollMuscles {
     /// Set by `ragdoll_default_muscles()`.
     pub struct_size: u32,
-    /// Whether it puts its hands out and guards its head as it falls; false by default.
+    /// Whether the ragdoll puts its hands out and guards its head as it falls; false by default.
     pub brace: Flag,
-    /// The most force with which the root follows the target's, in newtons; 0 by default.
+    /// The greatest force that pulls the root toward the target pose's root, in newtons; 0 by
+    /// default.
     pub root_force: f32,
     /// The time that a flinch takes to pass, in seconds; 0.6 by default.
     pub recovery: f32,
-    /// Hits in quick succession whose impulses, over the body's mass, add up to this speed in m/s give
-    /// `RAGDOLL_EVENT_KNOCKED_DOWN`; 1.5 by default.
+    /// The threshold for `RAGDOLL_EVENT_KNOCKED_DOWN`, in m/s: the total impulse of hits in quick
+    /// succession, divided by the ragdoll's mass. 1.5 by default.
     pub knockdown_speed: f32,
 }
 
@@ -64,8 +67,8 @@ impl Default for RagdollMuscles {
     }
 }
 
-/// Gives a body the pose that its muscles work toward, as it is at the end of the coming step. Call it on
-/// every frame of an animation. The seed's velocities are ignored.
+/// Sets the target pose of a ragdoll's muscles, for the end of the coming step. Call this on every
+/// frame of an animation. The velocities and scale in `pose` are ignored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_animate(
     set: Option<&mut RagdollSet>,
@@ -79,7 +82,7 @@ pub unsafe extern "C" fn ragdoll_animate(
     })
 }
 
-/// Takes some parts to `tone` over a `fade` in seconds. `part_mask` has a bit for each, as
+/// Fades some parts to `tone` over `fade` seconds. `part_mask` has a bit for each part, as
 /// `ragdoll_rig_get_branch` gives, and `UINT64_MAX` is all of them. Seeding makes every part limp.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_tone(
@@ -105,7 +108,7 @@ pub unsafe extern "C" fn ragdoll_set_tone(
     })
 }
 
-/// Reads a part's tone, as far as it has faded.
+/// Reads a part's current tone, which may be partway through a fade.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_get_tone(
     set: Option<&RagdollSet>,
@@ -121,7 +124,7 @@ pub unsafe extern "C" fn ragdoll_get_tone(
     })
 }
 
-/// Changes what applies to all of a body's muscles. It stays when the body is seeded.
+/// Changes a ragdoll's muscle settings. Seeding does not reset them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_muscles(
     set: Option<&mut RagdollSet>,
@@ -139,7 +142,7 @@ pub unsafe extern "C" fn ragdoll_set_muscles(
     })
 }
 
-/// Reads what applies to all of a body's muscles.
+/// Reads a ragdoll's muscle settings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_get_muscles(
     set: Option<&RagdollSet>,

@@ -1,4 +1,4 @@
-//! A server's ragdolls on its clients, in a few bytes.
+//! Replicating a server's ragdolls to its clients.
 
 use crate::check::{self, answer, given, guard};
 use crate::handles::RagdollId;
@@ -10,18 +10,18 @@ use ragdoll_core::__private::{sender_from_words, sender_to_words};
 use ragdoll_core::{Sender, limits};
 use std::mem::MaybeUninit;
 
-/// Room for an update of any rig, in bytes.
+/// The largest update of any rig, in bytes.
 pub const RAGDOLL_MAX_UPDATE_BYTES: usize = 384;
 const _: () = assert!(RAGDOLL_MAX_UPDATE_BYTES == limits::MAX_UPDATE_BYTES);
 
-/// What one client has been told about one ragdoll. The server keeps one for each such pair. It starts as
-/// all zeros, may be copied, and needs no freeing.
+/// What one client has been told about one ragdoll. The server keeps a sender for each such pair. A
+/// sender starts as all zeros, may be copied, and needs no freeing.
 #[repr(C)]
 pub struct RagdollSender {
-    /// The bytes to spend on a moving body's limbs; its update takes 20 more. It may change at any time.
-    /// Zero goes by the rig's joints, and is 8 for a humanoid.
+    /// The bytes to spend on a moving ragdoll's limbs; an update takes 20 more. It may change at
+    /// any time. With zero it is chosen from the rig's joints, and is 8 for a humanoid.
     pub limb_bytes: u8,
-    /// The library's own.
+    /// Private to the library.
     pub memory: [u64; 11],
 }
 
@@ -35,20 +35,21 @@ impl RagdollSender {
     }
 }
 
-/// What a client owes the server for an update.
+/// A client's acknowledgement of an update.
 #[repr(C)]
 pub struct RagdollReceipt {
-    /// Whether the update was of a body at rest, which the server repeats until it has `number`.
+    /// Whether to send `number` back. True for an update of a ragdoll at rest, which the server
+    /// repeats until it is acknowledged.
     pub due: Flag,
-    /// To send back, for `ragdoll_acknowledge`.
+    /// The value for the server to pass to `ragdoll_acknowledge`.
     pub number: u32,
 }
 
-/// Writes an update of a body for one client. Call it after a step, as often as you want to send, with the
-/// `scenery` of that step and the server's `time` in seconds.
+/// Writes an update of a ragdoll for one client. Call this after a step, as often as you want to
+/// send, with the `scenery` of that step and the server's `time` in seconds.
 ///
 /// A `capacity` of `RAGDOLL_MAX_UPDATE_BYTES` is always enough. `length` gets zero if there is
-/// nothing to send: the body is unseeded or a replica, the client has acknowledged its pose at
+/// nothing to send: the ragdoll is unseeded or a replica, the client has acknowledged its pose at
 /// rest, or `server_side` is off.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_write_update(
@@ -77,7 +78,8 @@ pub unsafe extern "C" fn ragdoll_write_update(
     })
 }
 
-/// Gives a sender the number of a client's receipt. One for an earlier rest is ignored.
+/// Gives a sender the `number` of a client's receipt. A receipt from an earlier time that the
+/// ragdoll was at rest is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_acknowledge(
     sender: Option<&mut RagdollSender>,
@@ -90,11 +92,12 @@ pub extern "C" fn ragdoll_acknowledge(
     })
 }
 
-/// Gives a body an update for the same rig. Updates may come late, twice, out of order or not at
-/// all. `time` is the render time, in the server's seconds. `receipt` may be NULL.
+/// Gives a ragdoll an update that was written for the same rig. Updates may come late, twice, out
+/// of order or not at all. `time` is the render time, in the server's seconds. `receipt` may be
+/// NULL.
 ///
-/// It is an error if the bytes are too few or too many, of an unknown version or another rig, or stamped
-/// over 20 s from `time`.
+/// The call fails if the update is too short or too long, is of an unknown version or another rig,
+/// or is stamped over 20 s from `time`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_receive_update(
     set: Option<&mut RagdollSet>,
@@ -106,7 +109,7 @@ pub unsafe extern "C" fn ragdoll_receive_update(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     guard(error, || {
-        // SAFETY: `bytes` is null or `length` of them.
+        // SAFETY: `bytes` is null or has `length` bytes.
         let bytes = unsafe { check::array(bytes, length, RAGDOLL_MAX_UPDATE_BYTES, "bytes") }?;
         let number = given(set, "set")?.ragdolls.receive_update(body.into(), bytes, time)?;
         let (due, number) = (number.is_some().into(), number.unwrap_or(0));
@@ -115,10 +118,11 @@ pub unsafe extern "C" fn ragdoll_receive_update(
     })
 }
 
-/// Poses every body that has had updates, as it was on the server at the render `time`, in seconds. Call
-/// it on each frame, after any step, with `scenery` as it is drawn for that same time.
+/// Poses every ragdoll that has had updates, as it was on the server at the render `time`, in
+/// seconds. Call this on each frame, after any step, with `scenery` as it is drawn for that same
+/// time.
 ///
-/// A body that was being simulated glides to the server's pose. One that was not stays
+/// A ragdoll that was being simulated blends to the server's pose. Any other stays
 /// `RAGDOLL_STATE_UNSEEDED`, and should not be drawn, until its pose and its carrier are known.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_pose_replicas(
@@ -133,7 +137,8 @@ pub extern "C" fn ragdoll_pose_replicas(
     })
 }
 
-/// Whether a body is being posed from updates. If so, hits, pins, blasts and teleports pass it by.
+/// Whether a ragdoll is being posed from updates. Hits, pins, blasts and teleports do not affect
+/// such a replica.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_is_replica(
     set: Option<&RagdollSet>,

@@ -8,17 +8,19 @@ use ragdoll_core::{Nearby, Piece, Surface};
 use ragdoll_world::limits::MAX_MESH_TRIANGLES;
 use std::mem::MaybeUninit;
 
-/// A box around one ragdoll, along the world's axes.
+/// An axis-aligned box around one ragdoll, in which to gather pieces.
 #[repr(C)]
 pub struct RagdollNearby {
-    /// In the world, in metres or the host's own space. Pieces are measured from here.
+    /// The box's centre, in world space, in metres or the host's own space. Pieces are given
+    /// relative to this point.
     pub centre: RagdollDVec3,
-    /// In the same units.
+    /// The box's half extents, in the same units.
     pub half_size: RagdollVec3,
-    /// The collision groups that stop this ragdoll. Pieces in none of them are skipped.
+    /// The groups that this ragdoll collides with. Pieces in none of them are skipped.
     pub groups: u32,
-    /// From when to when the box is wanted, in seconds from now; negative is the past. Hand over a
-    /// moving piece as it is now, if its motion brings it into the box in that time.
+    /// The start and end of the interval that the box is for, in seconds from now; negative is the
+    /// past. Add a moving piece where it is now, if its motion brings it into the box in that
+    /// interval.
     pub times: [f32; 2],
 }
 
@@ -29,10 +31,11 @@ impl From<&Nearby<'_>> for RagdollNearby {
     }
 }
 
-/// Takes the pieces that a host's `gather` hands over. It lasts only for that call.
+/// Collects the pieces that a host's `gather` adds. It is valid only during that call.
 ///
-/// Pieces are in metres, or the host's own space, from the box's `centre`, and `surface` may be
-/// NULL for the default. Their numbers are checked by the step, which reports bad ones as events.
+/// Pieces are in metres, or the host's own space, relative to the box's `centre`. In every
+/// `ragdoll_pieces_add_...`, `surface` may be NULL for the default. The step validates the pieces'
+/// numbers, and reports bad ones as `RAGDOLL_EVENT_BAD_SCENERY`.
 pub struct RagdollPieces<'a>(pub(crate) &'a mut dyn FnMut(&Surface, Piece));
 
 unsafe fn add(
@@ -51,14 +54,14 @@ unsafe fn triangles(
     corners: *const RagdollVec3,
     count: usize,
 ) -> Result<impl Iterator<Item = Piece>> {
-    // SAFETY: `corners` has three for each of `count`.
+    // SAFETY: `corners` is null or has `3 * count` elements.
     let all: &[[RagdollVec3; 3]] =
         unsafe { check::array(corners.cast(), count, MAX_MESH_TRIANGLES, "corners") }?;
     Ok(all.iter().map(|three| Piece::Triangle(three.map(Into::into))))
 }
 
-/// Hands over everything behind a plane. `normal` has unit length and points out of the solid, and
-/// `offset` is the plane's distance from the centre along it.
+/// Adds a solid half-space: everything behind a plane. `normal` has unit length and points out of
+/// the solid, and `offset` is the plane's distance from the box's centre along `normal`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_pieces_add_plane(
     pieces: Option<&mut RagdollPieces<'_>>,
@@ -72,7 +75,7 @@ pub unsafe extern "C" fn ragdoll_pieces_add_plane(
     guard(error, || unsafe { add(pieces, surface, [plane]) })
 }
 
-/// Hands over two-sided triangles. `corners` has three for each, wound either way.
+/// Adds two-sided triangles, wound either way. `corners` has `3 * triangle_count` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_pieces_add_triangles(
     pieces: Option<&mut RagdollPieces<'_>>,
@@ -85,7 +88,8 @@ pub unsafe extern "C" fn ragdoll_pieces_add_triangles(
     guard(error, || unsafe { add(pieces, surface, triangles(corners, triangle_count)?) })
 }
 
-/// Hands over a solid convex hull, as every triangle of its surface. `corners` has three for each, wound either way.
+/// Adds a solid convex hull, as all the triangles of its surface, wound either way. `corners` has
+/// `3 * triangle_count` elements.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_pieces_add_hull(
     pieces: Option<&mut RagdollPieces<'_>>,
@@ -105,7 +109,7 @@ pub unsafe extern "C" fn ragdoll_pieces_add_hull(
     })
 }
 
-/// Hands over a solid box. `position` is its centre, and `size` its full size.
+/// Adds a solid box. `position` is its centre, and `size` its full size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_pieces_add_box(
     pieces: Option<&mut RagdollPieces<'_>>,
@@ -120,7 +124,7 @@ pub unsafe extern "C" fn ragdoll_pieces_add_box(
     guard(error, || unsafe { add(pieces, surface, [Piece::Box { position, rotation, size }]) })
 }
 
-/// Hands over every point within `radius` of a segment. It is a ball if its ends are the same.
+/// Adds a capsule: every point within `radius` of a segment. Equal ends give a ball.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_pieces_add_capsule(
     pieces: Option<&mut RagdollPieces<'_>>,

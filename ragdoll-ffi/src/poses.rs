@@ -6,7 +6,7 @@ use crate::values::{RAGDOLL_MAX_BONES, RagdollTransform};
 use ragdoll_core::Transform;
 use std::sync::{Mutex, PoisonError};
 
-/// Threads that need more transforms than this take turns with the set's.
+/// The most transforms kept on the stack. Threads that need more take turns with the set's scratch.
 const ON_STACK: usize = 128;
 
 /// Lends `count` transforms in Rust's layout, from the stack or else from `room`.
@@ -29,7 +29,7 @@ pub(crate) fn grown(room: &mut Vec<Transform>, count: usize) -> &mut [Transform]
     &mut room[..count]
 }
 
-/// The bones of a pose, which must be null or have `count` elements for as long as they are read.
+/// Iterates over a C pose. Unless null, `pose` must hold `count` elements while they are read.
 pub(crate) unsafe fn bones(
     pose: *const RagdollTransform,
     count: usize,
@@ -37,7 +37,7 @@ pub(crate) unsafe fn bones(
 ) -> Result<impl ExactSizeIterator<Item = Transform> + Clone> {
     // SAFETY: the contract is the same.
     unsafe { check::array(pose, count, RAGDOLL_MAX_BONES, name) }?;
-    // SAFETY: it has just been checked. No reference is kept, as a call may write over it.
+    // SAFETY: `pose` has just been checked. No reference is kept, as a call's output may alias it.
     Ok((0..count).map(move |index| unsafe { pose.add(index).read() }.into()))
 }
 

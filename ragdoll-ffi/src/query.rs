@@ -1,4 +1,4 @@
-//! Questions about the drawn parts, for shooting, looting and getting up.
+//! Queries against ragdolls' drawn parts, for shooting, looting and getting up.
 
 use crate::check::{self, Def, answer, given, guard};
 use crate::handles::RagdollId;
@@ -11,17 +11,17 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 
-/// Where a query met a drawn part.
+/// Where a query hit a ragdoll's part, in its drawn pose.
 #[repr(C)]
 pub struct RagdollPartHit {
     /// Set by `ragdoll_default_part_hit()`.
     pub struct_size: u32,
     /// Index into the desc's parts.
     pub part: u32,
-    /// Whose part it is. Its bits are zero if a cast met nothing.
+    /// The ragdoll that was hit. Its `bits` are zero if a cast missed.
     pub body: RagdollId,
-    /// On the part's surface, in the world, in metres. If the query's origin or centre is inside
-    /// the part, it is that.
+    /// The point on the part's surface, in world space, in metres; or the query's origin or centre,
+    /// if that is inside the part.
     pub point: RagdollDVec3,
     /// The unit normal out of the part.
     pub normal: RagdollVec3,
@@ -42,7 +42,8 @@ impl Default for RagdollPartHit {
     }
 }
 
-/// How a body lies. Its torso is its heaviest part, its pelvis is its root, and up is against gravity.
+/// How a ragdoll lies. The torso is its heaviest part, the pelvis is its root, and up is against
+/// gravity.
 #[repr(C)]
 #[derive(Default)]
 pub struct RagdollLying {
@@ -52,8 +53,8 @@ pub struct RagdollLying {
     pub face_up: Flag,
     /// Whether there is ground within 1000 m under the pelvis.
     pub has_ground: Flag,
-    /// The torso's turn from its rest pose. It takes +Z to the way that the chest faces, and +Y
-    /// toward the head.
+    /// The torso's rotation from its rest pose. It takes +Z to the direction that the chest faces,
+    /// and +Y toward the head.
     pub rotation: RagdollQuat,
     /// The ground's unit normal, or up if there is no ground.
     pub normal: RagdollVec3,
@@ -61,8 +62,9 @@ pub struct RagdollLying {
     pub ground: RagdollDVec3,
 }
 
-/// Finds the first drawn part that a ray or a swept ball meets, of any active or settled body. One
-/// that starts inside a part meets it at once. Its `groups` are ignored, and scenery does not stop it.
+/// Finds the first part that a ray or sphere cast hits, among the drawn poses of all active and
+/// settled ragdolls. A cast that starts inside a part hits it at once. The cast's `groups` are
+/// ignored, and scenery does not block it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_cast(
     set: Option<&RagdollSet>,
@@ -74,11 +76,12 @@ pub unsafe extern "C" fn ragdoll_cast(
     unsafe { ragdoll_cast_filtered(set, cast, None, null_mut(), hit, error) }
 }
 
-/// Returns whether a query may meet this part of this body. It may read the set, and must return normally.
+/// Returns whether a query may hit this part of this ragdoll. The filter may read the set, and must
+/// return normally.
 pub type RagdollFilter =
     Option<unsafe extern "C" fn(user: *mut c_void, body: RagdollId, part: u32) -> Flag>;
 
-/// `filter` and `user` must be sound for as long as the result is used.
+/// Wraps a C filter as a closure. `filter` and `user` must stay valid while the closure is used.
 unsafe fn passing(
     filter: RagdollFilter,
     user: *mut c_void,
@@ -89,7 +92,8 @@ unsafe fn passing(
     }
 }
 
-/// `ragdoll_cast`, which meets only what passes the `filter`. `user` is given to that. Both may be NULL.
+/// `ragdoll_cast`, limited to the parts that `filter` accepts. `user` is passed to `filter`. Both
+/// may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_cast_filtered(
     set: Option<&RagdollSet>,
@@ -108,9 +112,10 @@ pub unsafe extern "C" fn ragdoll_cast_filtered(
     })
 }
 
-/// Finds the bodies with a drawn part within `radius` of `centre`, in metres, and writes the nearest part
-/// of each, nearest first, as far as `capacity` allows. `count` gets how many were written, and
-/// `total`, which may be NULL, how many there are. It allocates only to write more than 128.
+/// Finds the ragdolls with a drawn part within `radius` of `centre`, in metres, and writes the
+/// nearest part of each to `hits`, nearest first, as far as `capacity` allows. `count` gets how
+/// many were written, and `total`, which may be NULL, how many were found. The call allocates only
+/// to write more than 128.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_overlap(
     set: Option<&RagdollSet>,
@@ -139,8 +144,8 @@ pub unsafe extern "C" fn ragdoll_overlap(
     }
 }
 
-/// `ragdoll_overlap`, which finds only what passes the `filter`. `user` is given to that. Both may be NULL, and
-/// so may `total`.
+/// `ragdoll_overlap`, limited to the parts that `filter` accepts. `user` is passed to `filter`.
+/// `filter`, `user` and `total` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_overlap_filtered(
     set: Option<&RagdollSet>,
@@ -174,7 +179,7 @@ pub unsafe extern "C" fn ragdoll_overlap_filtered(
     })
 }
 
-/// Reads how a body lies, and the ground under it, for a get-up to start from.
+/// Reads how a ragdoll lies, and the ground under it, for a get-up to start from.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_get_lying(
     set: Option<&RagdollSet>,

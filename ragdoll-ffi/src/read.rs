@@ -10,7 +10,7 @@ use ragdoll_core::{Rig, State};
 use std::mem::MaybeUninit;
 use std::sync::PoisonError;
 
-/// Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
+/// A ragdoll's simulation state: one of `RAGDOLL_STATE_...`.
 pub type RagdollState = u32;
 
 /// Created and not yet seeded. It reads as the rest pose at the origin.
@@ -22,10 +22,13 @@ pub const RAGDOLL_STATE_SETTLED: RagdollState = 2;
 /// No longer simulated, until it is seeded again. It reads as its last pose.
 pub const RAGDOLL_STATE_ENDED: RagdollState = 3;
 
-/// Writes every part's world matrix, in the desc's order: 16 floats, column by column, with the
-/// position in elements 12 to 14. Positions are measured from `origin`, which may be NULL for the
-/// world's own. Both are in metres, or in the space that the rig was fitted with. `matrices` has room for
-/// `capacity` matrices that start `stride` bytes apart, from 64 to 65536; a `stride` of 0 means 64.
+/// Writes every part's world matrix, in the desc's order: 16 floats, column-major, with the
+/// position in elements 12 to 14. Positions are relative to `origin`, which may be NULL for the
+/// world's origin. Positions and `origin` are in metres, or in the space that the rig was fitted
+/// with.
+///
+/// `matrices` has room for `capacity` matrices that start `stride` bytes apart, from 64 to 65536; a
+/// `stride` of 0 means 64. `capacity` must be at least the rig's number of parts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_matrices(
     set: Option<&RagdollSet>,
@@ -42,7 +45,8 @@ pub unsafe extern "C" fn ragdoll_read_matrices(
 }
 
 /// Writes every bone's world matrix, in the skeleton's order. The arguments are those of
-/// `ragdoll_read_matrices`, and `origin` may be NULL.
+/// `ragdoll_read_matrices`, and `origin` may be NULL. `capacity` must be at least the rig's number
+/// of bones.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_bones(
     set: Option<&RagdollSet>,
@@ -58,7 +62,7 @@ pub unsafe extern "C" fn ragdoll_read_bones(
     guard(error, || unsafe { read(set, body, origin, kind, (matrices, capacity, stride)) })
 }
 
-/// How many matrices of some kind a rig has, and how they are read.
+/// For parts or for bones: the function that counts a rig's matrices, and the one that reads them.
 type Kind = (fn(&Rig) -> usize, Reader);
 type Reader = fn(
     &ragdoll_core::RagdollSet,
@@ -83,8 +87,8 @@ unsafe fn read(
     })
 }
 
-/// Lends `count` aligned matrices, which C's are not. They are on the stack when they fit, so that
-/// threads reading from one set do not wait for each other.
+/// Lends scratch for `count` matrices, since the caller's buffer may not be aligned. The scratch is
+/// on the stack when it fits, so that threads reading from one set do not wait for each other.
 fn with_room(
     set: &RagdollSet,
     count: usize,
@@ -97,7 +101,7 @@ fn with_room(
     }
 }
 
-/// Where a ragdoll is in its life.
+/// Reads a ragdoll's simulation state.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_state(
     set: Option<&RagdollSet>,
@@ -129,7 +133,8 @@ pub extern "C" fn ragdoll_get_position(
     })
 }
 
-/// The velocity of a ragdoll's centre of mass, in m/s. A settled one has that of what carries it.
+/// The velocity of a ragdoll's centre of mass, in m/s. A settled ragdoll has the velocity of the
+/// object that carries it.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_velocity(
     set: Option<&RagdollSet>,
@@ -142,8 +147,8 @@ pub extern "C" fn ragdoll_get_velocity(
     })
 }
 
-/// The `velocity` of a part's centre of mass in m/s, and its `spin` in rad/s, both in world space. Either may
-/// be NULL.
+/// The `velocity` of a part's centre of mass in m/s, and its `spin` in rad/s, both in world space.
+/// Either may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_part_velocity(
     set: Option<&RagdollSet>,
@@ -162,7 +167,7 @@ pub extern "C" fn ragdoll_get_part_velocity(
     })
 }
 
-/// How many times the size of its rig a ragdoll is, as its seed made it.
+/// A ragdoll's size as a multiple of its rig's, as set by its seed.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_scale(
     set: Option<&RagdollSet>,
@@ -173,7 +178,7 @@ pub extern "C" fn ragdoll_get_scale(
     answer(scale, "scale", error, || Ok(given(set, "set")?.ragdolls.scale(body.into())?))
 }
 
-/// A box that holds every part, in metres.
+/// The axis-aligned bounding box of a ragdoll's parts, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_bounds(
     set: Option<&RagdollSet>,
@@ -184,7 +189,7 @@ pub extern "C" fn ragdoll_get_bounds(
     answer(bounds, "bounds", error, || Ok(given(set, "set")?.ragdolls.bounds(body.into())?.into()))
 }
 
-/// The solver's own worst length error, in metres, which the drawn pose hides.
+/// The largest gap that the solver leaves at a joint, in metres. The drawn pose never shows it.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_length_error(
     set: Option<&RagdollSet>,
@@ -195,8 +200,8 @@ pub extern "C" fn ragdoll_get_length_error(
     answer(metres, "metres", error, || Ok(given(set, "set")?.ragdolls.length_error(body.into())?))
 }
 
-/// Writes the handle of every ragdoll in a set, in no particular order, and gives their `count`. With NULL
-/// `bodies` and a `capacity` of zero it only gives the count. It allocates.
+/// Writes the handle of every ragdoll in a set, in no particular order, and gives their `count`.
+/// With NULL `bodies` and a `capacity` of zero it only gives the count. This call allocates.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_bodies(
     set: Option<&RagdollSet>,

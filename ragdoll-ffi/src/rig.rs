@@ -14,7 +14,7 @@ use std::mem::MaybeUninit;
 /// An immutable figure. Any number of ragdolls, sets and threads can share it.
 pub struct RagdollRig(pub(crate) Rig);
 
-/// Validates a desc. An error names the part, joint or bone at fault.
+/// Validates a desc, and makes a rig from it. An error names the part, joint or bone at fault.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_rig_create(
     desc: Option<&RagdollDesc>,
@@ -50,7 +50,7 @@ pub extern "C" fn ragdoll_rig_create_scaled(
     })
 }
 
-/// Lets go of a rig. Ragdolls made from it keep working.
+/// Releases a rig. Ragdolls made from it keep working.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_rig_destroy(rig: Option<Box<RagdollRig>>) {
     drop(rig);
@@ -76,7 +76,7 @@ pub extern "C" fn ragdoll_rig_get_bone_count(
     answer(count, "count", error, || Ok(given(rig, "rig")?.0.bone_count()))
 }
 
-/// The part that `part` hangs from, or `RAGDOLL_NONE` for the root.
+/// The index of a part's parent, or `RAGDOLL_NONE` for the root.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_rig_get_parent(
     rig: Option<&RagdollRig>,
@@ -115,7 +115,7 @@ pub extern "C" fn ragdoll_desc_create_from_rig(
     answer(desc, "desc", error, || Ok(RagdollDesc::boxed(given(rig, "rig")?.0.desc().clone())))
 }
 
-/// Gives a part and all that hang from it, as bits.
+/// Gives a bit mask of a part and all its descendants: bit N is part N.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_rig_get_branch(
     rig: Option<&RagdollRig>,

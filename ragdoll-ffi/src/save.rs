@@ -14,8 +14,8 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::sync::{Mutex, PoisonError};
 
-/// Saves into `room`, and copies that out unless only its length is wanted. Unless null, `bytes` must
-/// have room for `capacity` of them.
+/// Saves into `room`, and copies the result to `bytes` unless only its length is wanted. Unless
+/// null, `bytes` must have room for `capacity` bytes.
 unsafe fn copy_out(
     room: &Mutex<Vec<u8>>,
     save: impl FnOnce(&mut Vec<u8>),
@@ -31,13 +31,14 @@ unsafe fn copy_out(
     Ok(saved.len())
 }
 
-/// Unless null, `bytes` must point to `length` of them.
+/// Unless null, `bytes` must point to `length` bytes.
 unsafe fn saved<'a>(bytes: *const c_void, length: usize) -> Result<&'a [u8]> {
     // SAFETY: the contract is the same.
     unsafe { check::array(bytes.cast(), length, isize::MAX as usize, "bytes") }
 }
 
-/// An array of pointers, none of them null. Unless null, `pointers` must point to `count` live objects'.
+/// Borrows an array of objects, and refuses a null element. Unless null, `pointers` must point to
+/// `count` pointers, each null or live.
 unsafe fn objects<'a, T: 'a>(
     pointers: *const *const T,
     (count, limit): (usize, usize),
@@ -51,7 +52,7 @@ unsafe fn objects<'a, T: 'a>(
     Ok(objects.iter().flatten().copied())
 }
 
-/// Writes the whole state of a set, but for its rigs, `simd` and `threads`, and gives its `length`
+/// Writes the whole state of a set, except its rigs, `simd` and `threads`, and gives its `length`
 /// in bytes. With NULL `bytes` and a `capacity` of zero it only gives the length, which changes
 /// from step to step.
 #[unsafe(no_mangle)]
@@ -69,8 +70,8 @@ pub unsafe extern "C" fn ragdoll_save(
     })
 }
 
-/// `ragdoll_save` for rollback. It leaves out what only a later release needs, so it is smaller and quicker, and
-/// only this release restores it.
+/// `ragdoll_save` for rollback. A snapshot leaves out what only a later release needs, so it is
+/// smaller and quicker, but only this release can restore it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_snapshot(
     set: Option<&RagdollSet>,
@@ -86,11 +87,12 @@ pub unsafe extern "C" fn ragdoll_snapshot(
     })
 }
 
-/// Makes a set the one that `ragdoll_save` or `ragdoll_snapshot` wrote. Its handles are valid
-/// again. `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
+/// Replaces a set's state with one that `ragdoll_save` or `ragdoll_snapshot` wrote. The saved
+/// handles are valid again. `rigs` must hold the rig of every saved ragdoll, in any order; rigs are
+/// matched by their descs.
 ///
-/// `exact`, which may be NULL, gets whether the same calls will give the same bits as they would have.
-/// It is false if another release saved the state.
+/// `exact`, which may be NULL, gets whether the set will continue bit-identically to the saved one,
+/// given the same calls. It is false if another release saved the state.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_restore(
     set: Option<&mut RagdollSet>,
@@ -103,7 +105,8 @@ pub unsafe extern "C" fn ragdoll_restore(
 ) -> RagdollStatus {
     guard(error, || {
         let set = given(set, "set")?;
-        // SAFETY: `bytes` is null or has `length` bytes, and `rigs` is null or has `rig_count` rigs.
+        // SAFETY: `bytes` is null or has `length` bytes, and `rigs` is null or has `rig_count`
+        // rigs.
         let (bytes, rigs) =
             unsafe { (saved(bytes, length)?, objects(rigs, (rig_count, MAX_RAGDOLLS), "rigs")?) };
         let mut bones = 0;
@@ -115,8 +118,8 @@ pub unsafe extern "C" fn ragdoll_restore(
     })
 }
 
-/// A hash of all that `ragdoll_save` writes. Two sets of one release that have had the same calls agree
-/// on it, on any processor.
+/// A hash of all that `ragdoll_save` writes. Within one release, two sets that have had the same
+/// calls have the same hash, on any processor.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_state_hash(
     set: Option<&RagdollSet>,
@@ -126,8 +129,9 @@ pub extern "C" fn ragdoll_get_state_hash(
     answer(hash, "hash", error, || Ok(given(set, "set")?.ragdolls.state_hash()))
 }
 
-/// Writes its space, and every object's handle, placement, velocity and surface. A geometry is only named,
-/// by a hash. With NULL `bytes` and a `capacity` of zero it only gives the `length`.
+/// Writes a world's space, and every object's handle, placement, velocity, surface and mass, and
+/// gives the `length` in bytes. Only a hash of each geometry is saved. With NULL `bytes` and a
+/// `capacity` of zero it only gives the length.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_save(
     world: Option<&RagdollWorld>,
@@ -144,8 +148,9 @@ pub unsafe extern "C" fn ragdoll_world_save(
     })
 }
 
-/// Makes a world the one that `ragdoll_world_save` wrote, with the same handles. Each saved object's
-/// geometry must be in `geometries`, or else in the world now; they are matched by their contents.
+/// Replaces a world's state with one that `ragdoll_world_save` wrote, with the same handles. Each
+/// saved object's geometry must be in `geometries`, or already in the world; geometries are matched
+/// by their contents.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_restore(
     world: Option<&mut RagdollWorld>,

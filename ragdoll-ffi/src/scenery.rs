@@ -1,4 +1,4 @@
-//! What ragdolls fall against, whoever answers for it, and casts against it.
+//! Scenery of any kind, and casts against it.
 
 use crate::check::{self, Def, answer, given, guard, require};
 use crate::handles::RagdollObjectId;
@@ -18,7 +18,7 @@ impl<T: Scenery + Any + Send + Sync> AnyScenery for T {}
 /// `ragdoll_world_scenery`.
 pub struct RagdollScenery {
     pub(crate) level: Box<dyn AnyScenery>,
-    /// The convention that `level` is in, unless it is the library's.
+    /// The convention that `level` uses. `None` if the scenery needs no conversion here.
     pub(crate) space: Option<Space>,
 }
 
@@ -27,7 +27,7 @@ impl RagdollScenery {
         Self { level: Box::new(level), space: None }
     }
 
-    /// Lends it in the library's convention.
+    /// Lends the scenery to `ask`, converted to the library's convention.
     pub(crate) fn with<T>(&self, ask: impl FnOnce(&(dyn Scenery + Sync)) -> T) -> T {
         match self.space {
             Some(space) => ask(&space.scenery(&*self.level)),
@@ -36,20 +36,20 @@ impl RagdollScenery {
     }
 }
 
-/// A ray, or a ball swept along one. The default is a ray that goes 1000 m straight down.
+/// A ray cast, or a sphere cast. The default is a ray that goes 1000 m straight down.
 #[repr(C)]
 pub struct RagdollCast {
     /// Set by `ragdoll_default_cast()`.
     pub struct_size: u32,
-    /// It meets only scenery in one of these groups; `RAGDOLL_GROUP_SCENERY` by default.
+    /// A bit mask of the scenery groups that the cast can hit; `RAGDOLL_GROUP_SCENERY` by default.
     pub groups: u32,
-    /// Where it starts, in metres.
+    /// The start of the cast, in metres.
     pub origin: RagdollDVec3,
-    /// Of any length but zero.
+    /// The direction of the cast, of any length but zero.
     pub direction: RagdollVec3,
-    /// How far it goes, in metres. It may be infinite.
+    /// The length of the cast, in metres. It may be infinite.
     pub distance: f32,
-    /// Of the ball, in metres; zero for a ray.
+    /// The sphere's radius, in metres; zero for a ray.
     pub radius: f32,
 }
 
@@ -89,12 +89,12 @@ impl RagdollCast {
     }
 }
 
-/// Where a cast met a surface.
+/// Where a cast hit a surface.
 #[repr(C)]
 pub struct RagdollHit {
     /// Set by `ragdoll_default_hit()`.
     pub struct_size: u32,
-    /// Whether it met anything. If not, the fields below are zero.
+    /// Whether the cast hit anything. If not, the fields below are zero.
     pub found: Flag,
     /// How far the cast went, in metres.
     pub distance: f32,
@@ -102,11 +102,11 @@ pub struct RagdollHit {
     pub normal: RagdollVec3,
     /// The surface's friction coefficient.
     pub friction: f32,
-    /// The surface's share of bounce.
+    /// The surface's restitution.
     pub restitution: f32,
     /// The surface's collision groups.
     pub groups: u32,
-    /// Your own number for the surface.
+    /// Your own id for the surface.
     pub user_id: u64,
     /// Whether the surface reports pushes.
     pub report_pushes: Flag,
@@ -163,15 +163,15 @@ impl Default for RagdollHit {
 pub struct RagdollMotion {
     /// Set by `ragdoll_default_motion()`.
     pub struct_size: u32,
-    /// Whether there is such an object.
+    /// Whether the object exists.
     pub found: Flag,
-    /// Of its origin, in the world, in metres.
+    /// The position of the object's origin, in world space, in metres.
     pub position: RagdollDVec3,
-    /// About its origin.
+    /// The object's rotation about its origin.
     pub rotation: RagdollQuat,
-    /// Of its origin, in m/s.
+    /// The velocity of the object's origin, in m/s.
     pub velocity: RagdollVec3,
-    /// About its origin, in world space, in rad/s.
+    /// The object's angular velocity about its origin, in world space, in rad/s.
     pub spin: RagdollVec3,
 }
 
@@ -201,7 +201,7 @@ impl Default for RagdollMotion {
     }
 }
 
-/// Makes an endless level floor with the default surface, at this height on the Y axis, in metres.
+/// Makes an infinite level floor with the default surface, at this height on the Y axis, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_scenery_create_floor(
     height: f64,
@@ -224,8 +224,8 @@ pub extern "C" fn ragdoll_scenery_destroy(scenery: Option<Box<RagdollScenery>>) 
     drop(scenery);
 }
 
-/// Finds the first surface that a cast meets. A cast that starts in touch with a surface and moves
-/// along it or away from it does not meet it. Meeting nothing is not an error.
+/// Finds the first surface that a cast hits. A cast that starts touching a surface, and moves along
+/// it or away from it, does not hit it. A miss is not an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_scenery_cast(
     scenery: Option<&RagdollScenery>,
@@ -237,8 +237,8 @@ pub unsafe extern "C" fn ragdoll_scenery_cast(
     unsafe { query(scenery, cast, hit, error, |scenery, cast| scenery.cast(cast)) }
 }
 
-/// Finds the surface under the probe's origin, taking its direction as down. A deck above the origin
-/// never counts.
+/// Finds the surface under the probe's origin, taking the probe's direction as down. A surface
+/// above the origin never counts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_scenery_ground(
     scenery: Option<&RagdollScenery>,
@@ -250,7 +250,8 @@ pub unsafe extern "C" fn ragdoll_scenery_ground(
     unsafe { query(scenery, probe, hit, error, |scenery, probe| scenery.ground(probe)) }
 }
 
-/// Finds how the `object` of a hit or a push moves. One that is gone is not an error.
+/// Reads the motion of the `object` of a hit or a push. If the object is gone, the call succeeds
+/// and `found` is false.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_scenery_get_motion(
     scenery: Option<&RagdollScenery>,

@@ -6,14 +6,15 @@ use crate::poses;
 use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus, Result};
 use crate::values::*;
-use glam::Mat4;
+use glam::{DVec3, Mat4, Quat};
 use ragdoll_core::Seed;
 use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::PoisonError;
 
-/// A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
-/// If the set was made in a space, or the rig fitted with one, all of it is in that.
+/// A ragdoll's initial pose, placement and velocity. The default is the rest pose, still, at the
+/// origin. If the set was made in a space, or the rig fitted with one, every field is in that
+/// space.
 #[repr(C)]
 pub struct RagdollSeed {
     /// Set by `ragdoll_default_seed()`.
@@ -22,35 +23,35 @@ pub struct RagdollSeed {
     pub bones: *const RagdollTransform,
     /// How many `bones` there are: as many as the rig has.
     pub bone_count: usize,
-    /// In place of `bones`: every part's matrix in model space, or NULL. Each is 16
-    /// floats, column by column. The root gives its position, and every part its rotation.
+    /// In place of `bones`: every part's matrix in model space, or NULL. Each is 16 floats,
+    /// column-major. Only the root's position is used, and every part's rotation.
     pub parts: *const f32,
     /// How many matrices `parts` has: one for each part.
     pub part_count: usize,
     /// Where the model's origin is in the world, in metres.
     pub position: RagdollDVec3,
-    /// How the model is turned about its origin.
+    /// The model's rotation about its origin.
     pub rotation: RagdollQuat,
-    /// Of the root part, in world space, in m/s.
+    /// The root part's velocity, in world space, in m/s.
     pub velocity: RagdollVec3,
-    /// Of the whole body about the root part's origin, in world space, in rad/s.
+    /// The ragdoll's angular velocity about the root part's origin, in world space, in rad/s.
     pub spin: RagdollVec3,
     /// If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
     /// faces +Z, or -Y where Z is up, however its skeleton was modelled. False by default.
     pub standing: Flag,
-    /// The local pose `previous_seconds` earlier, or NULL. With it each limb keeps the velocity that it
-    /// had, and `velocity` and `spin` are added to that.
+    /// The local pose `previous_seconds` earlier, or NULL. If given, each limb keeps its animated
+    /// velocity, and `velocity` and `spin` are added.
     pub previous_bones: *const RagdollTransform,
     /// How many `previous_bones` there are: as many as the rig has.
     pub previous_bone_count: usize,
-    /// What `position` was then, or NULL if it was the same.
+    /// `position` at the time of `previous_bones`, or NULL if it was the same.
     pub previous_position: *const RagdollDVec3,
-    /// What `rotation` was then, or NULL if it was the same.
+    /// `rotation` at the time of `previous_bones`, or NULL if it was the same.
     pub previous_rotation: *const RagdollQuat,
-    /// How long ago that was, in seconds.
+    /// The time since the pose in `previous_bones`, in seconds.
     pub previous_seconds: f64,
-    /// The scale of the character's entity, which multiplies the ragdoll's size; 1 by default. So does a scale at
-    /// the root of `bones`. The ragdoll's mass stays.
+    /// The scale of the character's entity; 1 by default. It multiplies the ragdoll's size, as does
+    /// a scale at the root of `bones`. The mass is unchanged.
     pub scale: f32,
 }
 
@@ -77,7 +78,7 @@ impl Default for RagdollSeed {
     }
 }
 
-/// Starts a fall, in place of any that is going on.
+/// Starts a fall from `seed`, replacing any fall in progress.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_seed(
     set: Option<&mut RagdollSet>,
@@ -89,7 +90,8 @@ pub unsafe extern "C" fn ragdoll_seed(
     guard(error, || unsafe { with_seed(set, body, (seed, "seed"), ragdoll_core::RagdollSet::seed) })
 }
 
-/// Has a body `take` a seed, which an error calls `name`. Unless null, `seed` must point to a def.
+/// Converts a seed, and passes it to `take`. Errors call the seed `name`. Unless null, `seed` must
+/// point to a def.
 pub(crate) unsafe fn with_seed(
     set: Option<&mut RagdollSet>,
     body: RagdollId,
@@ -142,18 +144,23 @@ pub(crate) unsafe fn with_seed(
     if seed.previous_bones.is_null() && seed.previous_bone_count == 0 {
         return Ok(take(ragdolls, body.into(), &moving)?);
     }
-    // SAFETY: each is null or points to one.
-    let (was_at, was_turned) = unsafe {
+    // SAFETY: the seed's pointers are null or live.
+    let (position, rotation) = unsafe { previous_placement(&seed) }?;
+    let moving = moving.with_previous(previous, position, rotation, seed.previous_seconds);
+    Ok(take(ragdolls, body.into(), &moving)?)
+}
+
+/// The model's position and rotation at the time of `previous_bones`. The seed's pointers to them
+/// must be null or live.
+unsafe fn previous_placement(seed: &RagdollSeed) -> Result<(DVec3, Quat)> {
+    // SAFETY: the contract is the same.
+    let (position, rotation) = unsafe {
         (
             check::optional(seed.previous_position, "previous_position")?,
             check::optional(seed.previous_rotation, "previous_rotation")?,
         )
     };
-    let (position, rotation) =
-        (was_at.map_or(position, |&it| it.into()), was_turned.map_or(rotation, |&it| it.into()));
-    Ok(take(
-        ragdolls,
-        body.into(),
-        &moving.with_previous(previous, position, rotation, seed.previous_seconds),
-    )?)
+    let position = position.copied().unwrap_or(seed.position);
+    let rotation = rotation.copied().unwrap_or(seed.rotation);
+    Ok((position.into(), rotation.into()))
 }

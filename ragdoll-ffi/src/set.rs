@@ -14,11 +14,12 @@ use std::sync::{Mutex, PoisonError};
 /// Ragdolls that are stepped together.
 pub struct RagdollSet {
     pub(crate) ragdolls: ragdoll_core::RagdollSet,
-    /// Room for two poses of the largest skeleton so far, in Rust's layout, so that seeds allocate nothing.
+    /// Scratch for two poses of the largest skeleton so far, in Rust's layout, so that seeding
+    /// allocates nothing.
     pub(crate) poses: Mutex<Vec<Transform>>,
-    /// The same for reading a skeleton that is too large for the stack.
+    /// Scratch for reading a skeleton that is too large for the stack.
     pub(crate) matrices: Mutex<Vec<Mat4>>,
-    /// Where it is saved to, before that is copied out.
+    /// Scratch for saving, which is then copied to the caller's buffer.
     pub(crate) saved: Mutex<Vec<u8>>,
 }
 
@@ -36,7 +37,7 @@ impl RagdollSet {
     }
 }
 
-/// An instruction set for the solver: one of `RAGDOLL_SIMD_...`. Every one gives the same bits.
+/// An instruction set for the solver: one of `RAGDOLL_SIMD_...`. All give bit-identical results.
 pub type RagdollSimd = u32;
 
 /// The widest that this processor has.
@@ -62,37 +63,39 @@ fn simd_number(simd: Simd) -> RagdollSimd {
     LEVELS.iter().position(|&level| level == simd).unwrap_or_default() as RagdollSimd
 }
 
-/// What applies to every ragdoll in a set.
+/// The settings shared by every ragdoll in a set.
 #[repr(C)]
 pub struct RagdollSettings {
     /// Set by `ragdoll_default_settings()`.
     pub struct_size: u32,
     /// In m/s^2, at most 1000; (0, -9.81, 0) by default.
     pub gravity: RagdollVec3,
-    /// The rate at which a body loses its speed to the air, in 1/s, 0 to 100.
+    /// Air drag: the rate at which a ragdoll loses speed, in 1/s, 0 to 100.
     pub drag: f32,
-    /// Whether still bodies freeze; true by default.
+    /// Whether ragdolls at rest are frozen (put to sleep); true by default.
     pub settle: Flag,
-    /// The most inner steps that one call takes, 1 to 600. In the time beyond them, bodies keep their place on what carries them.
+    /// The most inner steps that one call takes, 1 to 600; 8 by default. Any further time is
+    /// skipped, and ragdolls keep their place on the objects that carry them.
     pub max_steps: u32,
     /// `RAGDOLL_SIMD_AUTO` by default.
     pub simd: RagdollSimd,
-    /// The most ragdolls that are solved; the rest are laid down. `RAGDOLL_NONE`, the
+    /// The most ragdolls that are solved; the rest are put in a lying pose. `RAGDOLL_NONE`, the
     /// default, is no cap.
     pub max_active: u32,
-    /// The room for one step's events, and for its pushes; 1024 by default.
+    /// The capacity for one step's events, and likewise for its pushes; 1024 by default.
     pub max_events: u32,
-    /// A slower impact is no event. In m/s; 1.5 by default.
+    /// The lowest closing speed that gives an impact event, in m/s; 1.5 by default.
     pub impact_speed: f32,
-    /// A body that is farther from the target that it follows ends. In metres; 10 by default.
+    /// A ragdoll ends if it is farther than this from its follow target, in metres; 10 by default.
     pub follow_limit: f32,
-    /// Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a
-    /// server writes no updates, and a client simulates its replicas on from where they are drawn.
+    /// Whether the server's ragdolls are authoritative; true by default. If false they are
+    /// cosmetic: a server writes no updates, and a client simulates its replicas onward from their
+    /// drawn poses.
     pub server_side: Flag,
     /// The most jobs that `ragdoll_step_on` runs at once, 1 to 64; 1 by default.
     pub threads: u32,
-    /// A body farther than this from every viewer, in metres, has medium quality at best, and twice as
-    /// far, low. Infinite by default.
+    /// Beyond this distance from every viewer, in metres, a ragdoll has at most medium quality, and
+    /// beyond twice the distance, low. Infinite by default.
     pub quality_distance: f32,
 }
 
@@ -156,8 +159,8 @@ pub unsafe extern "C" fn ragdoll_set_create(
     })
 }
 
-/// Makes an empty set whose every call takes and gives the convention of `space`. Its settings are the defaults,
-/// converted to that: to change them, start from `ragdoll_get_settings`.
+/// Makes an empty set whose calls all take and give values in the convention of `space`. It has the
+/// default settings, converted to that space; to change them, start from `ragdoll_get_settings`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_set_create_in_space(
     space: Option<&RagdollSpace>,
@@ -171,7 +174,7 @@ pub extern "C" fn ragdoll_set_create_in_space(
     })
 }
 
-/// The convention of a set's calls.
+/// Reads the convention that a set's calls use.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_space(
     set: Option<&RagdollSet>,

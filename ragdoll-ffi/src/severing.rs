@@ -1,4 +1,4 @@
-//! Parting one ragdoll into two.
+//! Splitting one ragdoll into two.
 
 use crate::check::{answer, given};
 use crate::handles::RagdollId;
@@ -6,11 +6,12 @@ use crate::set::RagdollSet;
 use crate::status::{RagdollError, RagdollStatus};
 use std::mem::MaybeUninit;
 
-/// Parts a ragdoll at the `joint` with this index in its desc. What hangs from that becomes the new ragdoll
-/// `piece`, which is limp, and has the same rig, size and options. Both keep their poses and velocities.
+/// Cuts a ragdoll at a `joint`, which is an index into its desc's joints. The parts beyond the
+/// joint become the new ragdoll `piece`, which is limp, and has the same rig, size and options.
+/// Both ragdolls keep their poses and velocities.
 ///
-/// Parts and bones keep their numbers in both. Those that one lacks read as scaled to almost nothing, at the cut,
-/// so draw each with the whole mesh. Seeding makes either whole again.
+/// Parts and bones keep their indices in both. Those that a ragdoll lacks read as scaled to almost
+/// nothing, at the cut, so draw each ragdoll with the whole mesh. Seeding makes either whole again.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_sever(
     set: Option<&mut RagdollSet>,
@@ -24,8 +25,9 @@ pub extern "C" fn ragdoll_sever(
     })
 }
 
-/// Lets go of the `RAGDOLL_DANGLE_GEAR` that a `bone` is in. That becomes the new ragdoll `piece`, which is
-/// drawn as a severed one is. It is one box, which answers to the number of the part that held it.
+/// Drops the `RAGDOLL_DANGLE_GEAR` dangle that contains `bone`. The gear becomes the new ragdoll
+/// `piece`, which is drawn like a severed piece. It is a single box, and has the index of the part
+/// that held it.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_drop_gear(
     set: Option<&mut RagdollSet>,
@@ -39,7 +41,8 @@ pub extern "C" fn ragdoll_drop_gear(
     })
 }
 
-/// A bit for each part of its rig that a ragdoll has, the lowest for the first. Dropped gear has none.
+/// Gives a bit mask of the parts that a ragdoll still has: bit N is part N of its rig. Dropped gear
+/// has none.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_get_parts(
     set: Option<&RagdollSet>,

@@ -6,15 +6,16 @@ use crate::values::{Flag, RagdollDVec3, RagdollQuat, RagdollVec3};
 use ragdoll_core::{Conversion, Space};
 use std::mem::MaybeUninit;
 
-/// A host's convention. Unreal is `{{0, 0, 1}, true, 0.01}`, and Unity is `{{0, 1, 0}, true, 1}`.
-/// Wherever one is taken, NULL is the library's own: metres, Y up and right-handed.
+/// A host's convention for units and axes. Unreal is `{{0, 0, 1}, true, 0.01}`, and Unity is
+/// `{{0, 1, 0}, true, 1}`. A NULL pointer to a space means the library's convention: metres, Y up
+/// and right-handed.
 #[repr(C)]
 pub struct RagdollSpace {
-    /// One of the host's axes, or its opposite.
+    /// The host's up direction: one of its axes, positive or negative.
     pub up: RagdollVec3,
-    /// Whether its axes are left-handed.
+    /// Whether the host's axes are left-handed.
     pub left_handed: Flag,
-    /// The length of its unit, from 1e-6 to 1e6.
+    /// The length of the host's unit, in metres, from 1e-6 to 1e6.
     pub metres_per_unit: f64,
 }
 
@@ -104,7 +105,7 @@ pub extern "C" fn ragdoll_convert_direction(
     })
 }
 
-/// Converts a spin, which stays in rad/s.
+/// Converts an angular velocity, which stays in rad/s.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_convert_spin(
     space: Option<&RagdollSpace>,
@@ -116,7 +117,7 @@ pub extern "C" fn ragdoll_convert_spin(
     answer(converted, "converted", error, || Ok(toward(space, way)?.spin(spin.into()).into()))
 }
 
-/// Converts a turn in world space, or the rotation of a piece of scenery.
+/// Converts a rotation applied in world space, or the rotation of a piece of scenery.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_convert_rotation(
     space: Option<&RagdollSpace>,

@@ -10,9 +10,9 @@ pub type RagdollStatus = i32;
 pub const RAGDOLL_OK: RagdollStatus = 0;
 /// A pointer is NULL.
 pub const RAGDOLL_ERROR_NULL: RagdollStatus = 1;
-/// A value is not finite, is out of range, names nothing, or contradicts another.
+/// A value is not finite, is out of range, refers to nothing, or contradicts another.
 pub const RAGDOLL_ERROR_INVALID: RagdollStatus = 2;
-/// A handle is zero, or what it named has been destroyed.
+/// A handle is zero, or its ragdoll or object has been destroyed.
 pub const RAGDOLL_ERROR_STALE_HANDLE: RagdollStatus = 3;
 /// An output buffer has too few elements.
 pub const RAGDOLL_ERROR_SHORT_BUFFER: RagdollStatus = 4;
@@ -23,10 +23,10 @@ pub const RAGDOLL_ERROR_UNSUPPORTED: RagdollStatus = 6;
 /// A bug in the library. Destroy the object that the call was changing.
 pub const RAGDOLL_ERROR_INTERNAL: RagdollStatus = 7;
 
-/// The room for a message, in bytes, with its final zero.
+/// The size of an error message's buffer, in bytes, including the terminating zero.
 pub const RAGDOLL_MESSAGE_SIZE: usize = 508;
 
-/// Why a call failed. A call that succeeds leaves it alone.
+/// Why a call failed. A call that succeeds leaves this struct unchanged.
 #[repr(C)]
 pub struct RagdollError {
     /// What the call returned.
@@ -70,7 +70,7 @@ impl From<Failure> for RagdollError {
     }
 }
 
-/// A few words for a status, for callers that pass no `RagdollError`. The text is never freed.
+/// A short description of a status, for callers that pass no `RagdollError`. The text is static.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_status_text(status: RagdollStatus) -> *const c_char {
     let text = match status {

@@ -1,27 +1,27 @@
-//! What scenery is like to touch.
+//! The surface properties of scenery.
 
 use crate::check::Def;
 use crate::handles::RagdollObjectId;
 use crate::values::Flag;
 use ragdoll_core::Surface;
 
-/// What a piece of scenery is like to touch.
+/// The material, collision groups and identity of a piece of scenery.
 #[repr(C)]
 pub struct RagdollSurface {
     /// Set by `ragdoll_default_surface()`.
     pub struct_size: u32,
     /// Friction coefficient, 0.6 by default.
     pub friction: f32,
-    /// Share of the closing speed that a bounce gives back, 0 to 1; 0 by default.
+    /// The fraction of the closing speed that a bounce gives back, 0 to 1; 0 by default.
     pub restitution: f32,
-    /// The collision groups that it is in, as bits; `RAGDOLL_GROUP_SCENERY` by default.
+    /// A bit mask of the surface's collision groups; `RAGDOLL_GROUP_SCENERY` by default.
     pub groups: u32,
-    /// Your own number for it.
+    /// Your own id for the surface.
     pub user_id: u64,
-    /// Whether `ragdoll_read_pushes` tells of the impulses that bodies give it; false by default.
+    /// Whether `ragdoll_read_pushes` reports ragdolls' impulses on the surface; false by default.
     pub report_pushes: Flag,
-    /// The name that a host's `motion` knows its object by. One that never moves needs none, and a world
-    /// fills in its own.
+    /// The handle that is passed to a host's `motion` for this surface's object. A static object
+    /// needs none, and a world fills the handle in itself.
     pub object: RagdollObjectId,
 }
 

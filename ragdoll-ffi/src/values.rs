@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
 use ragdoll_core::{Bounds, Transform, limits};
 use ragdoll_world::Placement;
 
-/// An index that names nothing, such as the parent of a root.
+/// The null index, as for the parent of a root.
 pub const RAGDOLL_NONE: u32 = u32::MAX;
 /// The most parts in one rig.
 pub const RAGDOLL_MAX_PARTS: usize = 64;
@@ -12,11 +12,11 @@ pub const RAGDOLL_MAX_PARTS: usize = 64;
 pub const RAGDOLL_MAX_SHAPES: usize = 8;
 /// The most bones in one skeleton.
 pub const RAGDOLL_MAX_BONES: usize = 4096;
-/// The length of the inner step, in seconds.
+/// The length of the fixed inner step, in seconds.
 pub const RAGDOLL_STEP: f64 = 1.0 / 60.0;
-/// The collision group that stops ragdolls unless they are told otherwise.
+/// The collision group that ragdolls collide with by default.
 pub const RAGDOLL_GROUP_SCENERY: u32 = 1;
-/// A group for living characters' capsules, which ragdolls pass through unless told otherwise.
+/// A collision group for living characters' capsules. Ragdolls pass through it by default.
 pub const RAGDOLL_GROUP_CHARACTERS: u32 = 2;
 
 // cbindgen needs literals, so they are checked here.
@@ -27,12 +27,12 @@ const _: () = {
     assert!(RAGDOLL_GROUP_CHARACTERS == ragdoll_core::Surface::CHARACTERS);
 };
 
-/// C's `bool`. Any byte but zero is true, where Rust's own would be undefined.
+/// C's `bool`. Any nonzero byte is true; in a Rust `bool`, one above 1 would be undefined.
 #[repr(transparent)]
 #[derive(Clone, Copy, Default)]
 pub struct Flag(u8);
 
-/// A direction, a size, or a place near some origin.
+/// A direction, a size, or a position relative to a nearby origin.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 #[allow(missing_docs)]
@@ -42,7 +42,7 @@ pub struct RagdollVec3 {
     pub z: f32,
 }
 
-/// A place in the world.
+/// A position in world space.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 #[allow(missing_docs)]
@@ -61,7 +61,7 @@ pub struct RagdollVec2 {
     pub y: f32,
 }
 
-/// A place in a 2D game, in pixels.
+/// A position in a 2D game, in pixels.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 #[allow(missing_docs)]
@@ -70,7 +70,7 @@ pub struct RagdollDVec2 {
     pub y: f64,
 }
 
-/// A rotation, as a unit quaternion. `{0, 0, 0, 1}` turns nothing.
+/// A rotation, as a unit quaternion. The identity is `{0, 0, 0, 1}`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]
@@ -81,35 +81,35 @@ pub struct RagdollQuat {
     pub w: f32,
 }
 
-/// A bone's pose: scaled, then rotated, then moved.
+/// A bone's pose: scaled, then rotated, then translated.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct RagdollTransform {
-    /// Where its origin is, in the skeleton's units.
+    /// The position of the bone's origin, in the skeleton's units.
     pub translation: RagdollVec3,
-    /// How it is turned.
+    /// The rotation about the bone's origin.
     pub rotation: RagdollQuat,
-    /// Along its own axes.
+    /// The scale along the bone's own axes.
     pub scale: RagdollVec3,
 }
 
-/// A rotation about a geometry's own origin, and then a move.
+/// A rotation about a geometry's own origin, followed by a translation.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct RagdollPlacement {
-    /// Where the geometry's origin goes, in metres or the world's own space.
+    /// The position of the geometry's origin, in metres or the world's own space.
     pub position: RagdollDVec3,
-    /// How it is turned.
+    /// The rotation about the geometry's origin.
     pub rotation: RagdollQuat,
 }
 
-/// A box along the world's axes.
+/// An axis-aligned bounding box in world space.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct RagdollBounds {
-    /// Its lowest corner, in metres.
+    /// The minimum corner, in metres.
     pub min: RagdollDVec3,
-    /// Its highest corner, in metres.
+    /// The maximum corner, in metres.
     pub max: RagdollDVec3,
 }
 
@@ -175,7 +175,7 @@ mirror!(RagdollVec3, Vec3, x, y, z);
 mirror!(RagdollDVec3, DVec3, x, y, z);
 mirror!(RagdollTransform, Transform, translation, rotation, scale);
 
-/// An index as C has it. Counts are limited to far less than `RAGDOLL_NONE`.
+/// Converts an optional index for C. Counts are limited to far less than `RAGDOLL_NONE`.
 pub(crate) fn index_or_none(index: Option<usize>) -> u32 {
     index.map_or(RAGDOLL_NONE, |index| index as u32)
 }

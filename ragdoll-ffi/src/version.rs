@@ -1,4 +1,4 @@
-//! Whether this library can serve a program's header.
+//! Checks that the library is compatible with the header that a program was built against.
 
 use crate::check::{guard, require};
 use crate::status::{RagdollError, RagdollStatus};

@@ -16,15 +16,15 @@ const _: () = assert!(RAGDOLL_MAX_WATERS == limits::MAX_WATERS);
 pub struct RagdollWater {
     /// Set by `ragdoll_default_water()`.
     pub struct_size: u32,
-    /// Its velocity, in m/s.
+    /// The water's velocity, in m/s.
     pub current: RagdollVec3,
-    /// In the world, in metres. All but its top may be infinite.
+    /// The box, in world space, in metres. Every side but the top may be at infinity.
     pub bounds: RagdollBounds,
-    /// Against fresh water's, 0 to 100; 1 by default.
+    /// Density relative to fresh water, 0 to 100; 1 by default.
     pub density: f32,
-    /// How much it slows a body, as a multiple of what water does, 0 to 100; 1 by default.
+    /// Drag, as a multiple of real water's, 0 to 100; 1 by default.
     pub drag: f32,
-    /// Your own number for it, which a splash reports.
+    /// Your own id for the water, which a splash event reports.
     pub user_id: u64,
 }
 
@@ -41,8 +41,8 @@ impl Default for RagdollWater {
     }
 }
 
-/// Replaces the set's water with up to `RAGDOLL_MAX_WATERS` boxes, and wakes the bodies in
-/// whatever has changed.
+/// Replaces the set's water with up to `RAGDOLL_MAX_WATERS` boxes, and wakes the ragdolls in any
+/// box that has changed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_set_water(
     set: Option<&mut RagdollSet>,
@@ -64,8 +64,8 @@ pub unsafe extern "C" fn ragdoll_set_water(
     })
 }
 
-/// Writes the set's boxes of water, and gives their `count`. A `capacity` of `RAGDOLL_MAX_WATERS` is always
-/// enough. With a NULL array and a `capacity` of zero it only gives the count.
+/// Writes the set's boxes of water, and gives their `count`. A `capacity` of `RAGDOLL_MAX_WATERS`
+/// is always enough. With a NULL array and a `capacity` of zero it only gives the count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_water(
     set: Option<&RagdollSet>,

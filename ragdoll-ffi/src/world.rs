@@ -17,7 +17,7 @@ use std::sync::Mutex;
 /// A level: geometries, each with a placement and a surface.
 pub struct RagdollWorld(
     pub(crate) RagdollScenery,
-    /// Where it is saved to, before that is copied out.
+    /// Scratch for saving, which is then copied to the caller's buffer.
     pub(crate) Mutex<Vec<u8>>,
 );
 
@@ -33,8 +33,8 @@ pub(crate) fn open(world: Option<&mut RagdollWorld>) -> Result<&mut World> {
     given(scenery.downcast_mut(), "world")
 }
 
-/// Makes an empty world. Its geometry and placements are in the convention `space`, or with NULL in the
-/// library's. As scenery, it is asked and answers in the library's.
+/// Makes an empty world. Its geometry and placements use the convention `space`, or the library's
+/// if that is NULL. Queries on its scenery always use the library's convention.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_world_create(
     space: Option<&RagdollSpace>,
@@ -53,15 +53,16 @@ pub extern "C" fn ragdoll_world_destroy(world: Option<Box<RagdollWorld>>) {
     drop(world);
 }
 
-/// The world as scenery, for steps and casts. It follows the world's changes, and is freed with the
-/// world. NULL gives NULL.
+/// Borrows the world as scenery, for steps and casts. The scenery follows the world's changes, and
+/// is freed with the world. NULL gives NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_world_scenery(world: Option<&RagdollWorld>) -> Option<&RagdollScenery> {
     world.map(|world| &world.0)
 }
 
-/// Places a geometry, which is shared and not copied. `placement` may be NULL for the origin, `surface`
-/// for the default, and `object` if you will never change it.
+/// Adds an object to a world. Its geometry is shared, not copied. `placement` may be NULL for the
+/// origin, and `surface` may be NULL for the default. `object`, which may be NULL, gets the
+/// object's handle.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_add(
     world: Option<&mut RagdollWorld>,
@@ -81,7 +82,7 @@ pub unsafe extern "C" fn ragdoll_world_add(
     })
 }
 
-/// Takes an object out. Its handle is stale from then on.
+/// Removes an object. Its handle becomes stale.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_world_remove(
     world: Option<&mut RagdollWorld>,
@@ -91,7 +92,7 @@ pub extern "C" fn ragdoll_world_remove(
     guard(error, || Ok(open(world)?.remove(object.into())?))
 }
 
-/// Puts an object somewhere else at once, with no speed.
+/// Teleports an object, and sets its velocity to zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_world_place(
     world: Option<&mut RagdollWorld>,
@@ -105,9 +106,9 @@ pub extern "C" fn ragdoll_world_place(
     })
 }
 
-/// Says that an object went to `placement` over this tick of `dt` seconds. It keeps that velocity and spin
-/// until it is next moved or placed, so call this on every tick, also when it stands. With a `dt` of
-/// zero the placement must be the same, and nothing changes.
+/// Moves an object to `placement` over this tick of `dt` seconds. The object keeps the resulting
+/// velocity and spin until it is next moved or placed, so call this on every tick, even when it is
+/// still. With a `dt` of zero the placement must be the same, and nothing changes.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_world_move_to(
     world: Option<&mut RagdollWorld>,
@@ -133,7 +134,7 @@ pub extern "C" fn ragdoll_world_shift_origin(
     guard(error, || Ok(open(world)?.shift_origin(by.into())?))
 }
 
-/// Changes an object's friction, bounce, groups or user id, or whether it reports pushes.
+/// Changes an object's friction, restitution, groups or user id, or whether it reports pushes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_set_surface(
     world: Option<&mut RagdollWorld>,
@@ -148,7 +149,7 @@ pub unsafe extern "C" fn ragdoll_world_set_surface(
     })
 }
 
-/// Reads what an object is like to touch.
+/// Reads an object's surface properties.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_get_surface(
     world: Option<&RagdollWorld>,
@@ -163,8 +164,9 @@ pub unsafe extern "C" fn ragdoll_world_get_surface(
     })
 }
 
-/// Makes an object a prop, which bodies push and are pushed by; or with NULL, immovable again. Apply
-/// `ragdoll_read_pushes` to it in your own physics, and move it with `ragdoll_world_move_to`.
+/// Makes an object a prop, which pushes ragdolls and is pushed by them. A NULL `mass` makes it
+/// immovable again. Apply the impulses from `ragdoll_read_pushes` to the prop in your own physics,
+/// and move it with `ragdoll_world_move_to`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_set_mass(
     world: Option<&mut RagdollWorld>,
@@ -179,7 +181,7 @@ pub unsafe extern "C" fn ragdoll_world_set_mass(
     })
 }
 
-/// Reads how an object gives way. One that is immovable has a `mass` of 0.
+/// Reads an object's mass properties. An immovable object has a `mass` of 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_world_get_mass(
     world: Option<&RagdollWorld>,

@@ -4,7 +4,7 @@
 pub(crate) struct Digest(pub u64);
 
 impl Digest {
-    /// A digest that starts with the name of what it stands for.
+    /// A digest seeded with the `name` of the kind of data that it hashes.
     pub fn of(name: &str) -> Self {
         Self::default().words(name.bytes().map(u64::from))
     }

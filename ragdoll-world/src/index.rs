@@ -1,16 +1,16 @@
-//! Finds a world's objects by place.
+//! The broad phase: a bounding volume hierarchy over a world's objects.
 
 use crate::geometry::round_outward;
 use crate::query::Region;
 use glam::DVec3;
 use parry3d::partitioning::{Bvh, BvhNodeIndex, TraversalAction};
 
-/// An object moves this far, in metres, before the tree has to change. It also gives flat objects
-/// the volume by which parry balances the tree.
+/// The margin around an object's bounds, in metres, within which it can move without changing the
+/// tree. The margin also gives flat objects the volume by which parry balances the tree.
 const SLACK: f32 = 0.25;
-/// parry's traversal allocates once it has more nodes than this waiting.
+/// parry's traversal allocates once its stack holds more nodes than this.
 const STACK: usize = 32;
-/// How many objects are put in order at a time.
+/// How many slots [`Index::visit_in_order`] sorts in each traversal.
 const BATCH: usize = 64;
 
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,8 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    /// Adds a slot or moves it. A `metre` is that many of the world's units.
+    /// Inserts a slot, or updates its bounds. `metre` is the length of a metre in the world's
+    /// units.
     pub fn place(&mut self, slot: u32, bounds: Option<[DVec3; 2]>, metre: f64) {
         if let Some(bounds) = bounds {
             self.tree.reinsert_or_update_with_change_detection(
@@ -39,7 +40,7 @@ impl Index {
         self.endless.retain(|&other| other != slot);
     }
 
-    /// Visits the slots that may reach into `region`, in no fixed order.
+    /// Visits the slots that may overlap `region`, in no fixed order.
     pub fn visit(&self, region: &Region<'_>, visit: &mut impl FnMut(u32)) {
         self.endless.iter().for_each(|&slot| visit(slot));
         self.descend(None, region, visit);
@@ -67,7 +68,7 @@ impl Index {
         });
     }
 
-    /// Visits the same slots from the lowest up, so that the tree's shape, which depends on how
+    /// As [`Self::visit`], in ascending order, so that the tree's shape, which depends on how
     /// objects have moved, has no effect on a fall.
     pub fn visit_in_order(&self, region: &Region<'_>, mut visit: impl FnMut(u32)) {
         let mut first = 0;

@@ -1,4 +1,4 @@
-//! Limits on size. Input beyond one is refused.
+//! Limits on size. Input beyond a limit is refused.
 
 /// Objects in one world.
 pub const MAX_OBJECTS: usize = 1 << 20;
@@ -10,7 +10,7 @@ pub const MAX_MESH_VERTICES: usize = 3 << 24;
 pub const MAX_HULL_POINTS: usize = 1 << 16;
 /// Columns, and rows, of one heightfield.
 pub const MAX_HEIGHTFIELD_SIDE: usize = 8193;
-/// Children of one compound, counting those of the compounds in it.
+/// Children of one compound, including those of nested compounds.
 pub const MAX_COMPOUND_CHILDREN: usize = 1 << 16;
 /// The smallest side, radius or heightfield cell, in metres or a world's own unit.
 pub const MIN_SIZE: f32 = 1e-4;

@@ -1,31 +1,31 @@
-//! What has changed in a world lately.
+//! A ring buffer of a world's recent changes.
 
 use glam::DVec3;
 use ragdoll_core::__private::{Reader, Sink};
 use ragdoll_core::{Bounds, Change, ObjectId};
 use std::collections::VecDeque;
 
-/// Entries kept in any world.
+/// The capacity of any log, in entries.
 const BASE: usize = 1024;
-/// More for each object, so that a whole level can be swapped between two steps.
+/// Extra entries for each object, so that a whole level can be swapped between two steps.
 const PER_OBJECT: usize = 2;
-/// More for each object that has moved: this many ticks can pass between two steps.
+/// Extra entries for each object that has moved: this many ticks can pass between two steps.
 const PER_MOVER: usize = 32;
 /// The most entries kept.
 const MOST: usize = 1 << 21;
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
-    /// The world's revision before it.
+    /// The world's revision before the change.
     before: u64,
     change: Change,
-    /// The number of the same object's entry before this one.
+    /// The number of the same object's previous entry.
     previous: Option<u64>,
-    /// False once the object has a later entry, and for an entry that is about no object.
+    /// False once the object has a later entry, and for an origin shift, which has no object.
     is_latest: bool,
 }
 
-/// The latest changes, numbered from the world's first.
+/// The latest changes. Entries are numbered from the world's first change.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Log {
     entries: VecDeque<Entry>,
@@ -35,7 +35,7 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    /// Only this allocates.
+    /// Grows the capacity to suit this many objects, so that [`Self::push`] never allocates.
     pub fn make_room(&mut self, objects: usize, movers: usize) {
         self.room = self.room.max(BASE + PER_OBJECT * objects + PER_MOVER * movers).min(MOST);
         self.entries.reserve(self.room - self.entries.len());
@@ -58,7 +58,7 @@ impl Log {
         self.first + self.entries.len() as u64 - 1
     }
 
-    /// Notes that the origin has moved, which changes no object.
+    /// Shifts the logged bounds to a new origin, and logs a revision that changes no object.
     pub fn shift(&mut self, before: u64, by: DVec3) {
         for Entry { change: Change { bounds, .. }, .. } in &mut self.entries {
             *bounds = Bounds { min: bounds.min - by, max: bounds.max - by };
@@ -67,8 +67,8 @@ impl Log {
         self.push(before, Change::new(ObjectId::NONE, Bounds::default()), None);
     }
 
-    /// Visits each object that has changed after `revision`: once, and once more for each jump. False
-    /// if that is not in the log.
+    /// Visits each object that has changed after `revision`: once, and once more for each teleport.
+    /// Returns false if `revision` is not in the log.
     pub fn visit_since(&self, revision: u64, visit: &mut dyn FnMut(&Change)) -> bool {
         let Some(start) = self.entries.iter().rposition(|entry| entry.before == revision) else {
             return false;

@@ -1,4 +1,4 @@
-//! A geometry in its place.
+//! An object: a geometry with a placement, a velocity and a surface.
 
 use crate::Geometry;
 use crate::digest::Digest;
@@ -10,26 +10,27 @@ use glam::{DVec3, Vec3};
 use ragdoll_core::__private::ensure;
 use ragdoll_core::{Bounds, Mass, Mount, Nearby, Result, STEP, Surface};
 
-/// A box whose half size is under this, in metres, holds a body that would feel what smoothing leaves out.
+/// A gather box with at most this half size, in metres, gets the unsmoothed geometry: a ragdoll so
+/// small would feel the bumps that smoothing removes.
 const SMALL: f64 = 0.3;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
     pub geometry: Geometry,
-    /// What bodies meet in its place, if that is cheaper.
+    /// A cheaper geometry that ragdolls collide with instead, if smoothing saves enough.
     pub smoothed: Option<Geometry>,
     pub frame: Frame,
     pub pace: Pace,
     pub surface: Surface,
-    /// In the world's own convention.
+    /// In the world's own convention. `None` if the object is immovable.
     pub mass: Option<Mass>,
-    /// The number of its latest entry in the log.
+    /// The number of the object's latest entry in the log.
     pub logged: Option<u64>,
     pub has_moved: bool,
 }
 
 impl Object {
-    /// A `metre` is that many of the world's units.
+    /// `metre` is the length of a metre in the world's units.
     pub fn new(geometry: Geometry, frame: Frame, surface: Surface, metre: f64) -> Self {
         Self {
             smoothed: geometry.smoothed(metre),
@@ -43,7 +44,8 @@ impl Object {
         }
     }
 
-    /// Holds it from `past` seconds ago until one step from now. `None` if it is endless.
+    /// The object's bounds, swept from `past` seconds ago until one step from now. `None` for a
+    /// plane.
     pub fn swept(&self, past: f64) -> Option<[DVec3; 2]> {
         let now = self.frame.bounds(self.geometry.bounds()?);
         Some(if self.pace.is_still() {
@@ -53,13 +55,14 @@ impl Object {
         })
     }
 
-    /// The same as [`Self::swept`], and infinite if it is endless.
+    /// As [`Self::swept`], with infinite bounds for a plane.
     pub fn reach(&self, past: f64) -> Bounds {
         let [min, max] = self.swept(past).unwrap_or([DVec3::NEG_INFINITY, DVec3::INFINITY]);
         Bounds { min, max }
     }
 
-    /// In m/s. That of an endless object's origin.
+    /// An upper bound on the speed of the object's points, in the world's units a second. For a
+    /// plane, the speed of its origin.
     pub fn top_speed(&self) -> f64 {
         self.pace.top_speed(self.arm())
     }
@@ -68,8 +71,8 @@ impl Object {
         self.geometry.bounds().map_or(0.0, |[low, high]| high.max(-low).length())
     }
 
-    /// Hands over its pieces that are in `nearby`'s box at any of its times. A `metre` is that many of the
-    /// world's units.
+    /// Adds the object's pieces that are in `nearby`'s box at any of its times. `metre` is the
+    /// length of a metre in the world's units.
     pub fn gather(&self, nearby: &mut Nearby<'_>, metre: f64) {
         let (frame, half) = (self.frame.seen_from(nearby.centre()), nearby.half_size().as_dvec3());
         let region = if self.pace.is_still() {

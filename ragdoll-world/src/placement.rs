@@ -1,4 +1,4 @@
-//! Where a geometry stands.
+//! A geometry's position and rotation.
 
 use crate::digest::Digest;
 use glam::{DMat3, DQuat, DVec3, Quat};
@@ -6,12 +6,13 @@ use ragdoll_core::__private::ensure;
 use ragdoll_core::Result;
 use ragdoll_core::limits::MAX_COORDINATE;
 
-/// A rotation about a geometry's own origin, and then a move. parry's `Pose` converts [`Into`] one.
+/// A rotation about a geometry's own origin, followed by a translation. parry's `Pose` converts
+/// [`Into`] a placement.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Placement {
     /// Where the geometry's origin goes, in metres or the [world's](crate::World::new) own space.
     pub position: DVec3,
-    /// Of about unit length.
+    /// The rotation, as a quaternion of about unit length.
     pub rotation: Quat,
 }
 
@@ -30,13 +31,14 @@ impl Placement {
     }
 }
 
-/// A validated placement, in f64. glam's f64 types are scalar code, so this is the same in every build.
+/// A validated placement, in f64. glam's f64 types are scalar code, so this is the same in every
+/// build.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     pub origin: DVec3,
     pub rotation: DQuat,
     pub axes: DMat3,
-    /// Most level meshes are not turned, and their triangles skip the rotation.
+    /// Whether `axes` is not the identity. Most level meshes are unrotated, and skip the rotation.
     pub turned: bool,
 }
 
@@ -61,7 +63,7 @@ impl Frame {
         Self { origin, rotation, axes, turned: axes != DMat3::IDENTITY }
     }
 
-    /// Where `child`, which is given in this frame, is in this frame's parent.
+    /// Transforms `child` from this frame to this frame's parent.
     pub fn place(&self, child: &Self) -> Self {
         let origin = self.point(child.origin);
         if self.turned {
@@ -85,7 +87,7 @@ impl Frame {
         self.origin + if self.turned { self.axes * local } else { local }
     }
 
-    /// The lowest and highest corner of a box in the parent that holds this box in the frame.
+    /// Transforms a box from this frame, and returns its axis-aligned bounds in the parent.
     pub fn bounds(&self, [low, high]: [DVec3; 2]) -> [DVec3; 2] {
         let (centre, half) = (self.point((low + high) * 0.5), self.axes.abs() * (high - low) * 0.5);
         [centre - half, centre + half]

@@ -15,45 +15,47 @@ pub type RagdollDangleKind = u32;
 
 /// A hand, a foot or a paw. It hangs, and its limb's muscles hold it up.
 pub const RAGDOLL_DANGLE_EXTREMITY: RagdollDangleKind = 0;
-/// Hair, cloth or an ear. It hangs, and lies on the body too.
+/// Hair, cloth or an ear. It hangs, and also collides with the ragdoll's own parts.
 pub const RAGDOLL_DANGLE_HANGING: RagdollDangleKind = 1;
-/// A weapon or a hat. It keeps its place until scenery turns it or pushes it aside, and can be dropped.
+/// A weapon or a hat. It keeps its pose until scenery turns it or pushes it aside, and can be
+/// dropped.
 pub const RAGDOLL_DANGLE_GEAR: RagdollDangleKind = 2;
 
 /// In the order of the constants.
 const KINDS: [DangleKind; 3] = [DangleKind::Extremity, DangleKind::Hanging, DangleKind::Gear];
 
-/// The most points of one dangle, and the most bones that it names.
+/// The most points, and the most bones, in one dangle.
 pub const RAGDOLL_MAX_DANGLE_POINTS: usize = 48;
 const _: () = assert!(RAGDOLL_MAX_DANGLE_POINTS == MAX_DANGLE_POINTS);
 
-/// Bones that swing from a part and give way to scenery. The body never feels them. Every range is 90 degrees
-/// each way by default.
+/// Bones that swing from a part and yield to scenery, but exert no force on the ragdoll. Every
+/// range is 90 degrees each way by default.
 #[repr(C)]
 pub struct RagdollDangle {
     /// Set by `ragdoll_default_dangle()`.
     pub struct_size: u32,
-    /// How it moves.
+    /// How the dangle moves.
     pub kind: RagdollDangleKind,
-    /// The axes of its ranges at rest, in model space.
+    /// The frame that the ranges are measured in, at rest, in model space.
     pub rotation: RagdollQuat,
-    /// How far it swings about its X axis.
+    /// The range of swing about the dangle's X axis.
     pub swing_x: RagdollAngleRange,
-    /// How far it swings about its Z axis.
+    /// The range of swing about the dangle's Z axis.
     pub swing_z: RagdollAngleRange,
-    /// How far it twists about its Y axis.
+    /// The range of twist about the dangle's Y axis.
     pub twist: RagdollAngleRange,
-    /// The torque that turns it back, for each radian, as a multiple of its weight's when it is held level.
+    /// The restoring torque per radian, as a multiple of gravity's torque on the dangle when it is
+    /// held level.
     pub stiffness: f32,
     /// How many `bones` there are; 1 by default.
     pub bone_count: u32,
-    /// The bone that it turns about, and any others that turn with it.
+    /// The bone that the dangle pivots about, and any others that rotate with it.
     pub bones: [u32; RAGDOLL_MAX_DANGLE_POINTS],
     /// How many `points` there are.
     pub point_count: u32,
-    /// The corners of its outline at rest, in model space, in metres.
+    /// The corners of the dangle's outline at rest, in model space, in metres.
     pub points: [RagdollVec3; RAGDOLL_MAX_DANGLE_POINTS],
-    /// The bone that moves each of those.
+    /// The bone that moves each of `points`.
     pub point_bones: [u32; RAGDOLL_MAX_DANGLE_POINTS],
 }
 
@@ -134,7 +136,7 @@ pub unsafe extern "C" fn ragdoll_desc_add_dangle(
     })
 }
 
-/// Takes a dangle away, so that its bones keep their seeded pose. Those after it move up.
+/// Removes a dangle, so that its bones keep their seeded pose. Later dangles' indices fall by one.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_remove_dangle(
     desc: Option<&mut RagdollDesc>,

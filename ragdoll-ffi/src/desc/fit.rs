@@ -16,11 +16,11 @@ use std::ptr;
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct RagdollSkinVertex {
-    /// Where it is in the skeleton's rest pose, in the skeleton's space and units.
+    /// The position in the skeleton's rest pose, in the skeleton's space and units.
     pub position: RagdollVec3,
-    /// Indices into the bones. One whose weight is zero is ignored.
+    /// Indices into the bones. An index whose weight is zero is ignored.
     pub bones: [u32; 4],
-    /// How much each of those bones moves it. They need not sum to 1.
+    /// The skin weight of each of `bones`. The weights need not sum to 1.
     pub weights: [f32; 4],
 }
 mirror!(RagdollSkinVertex, SkinVertex, position, bones, weights);
@@ -30,34 +30,34 @@ mirror!(RagdollSkinVertex, SkinVertex, position, bones, weights);
 pub struct RagdollFit {
     /// Set by `ragdoll_default_fit()`.
     pub struct_size: u32,
-    /// Its skeleton. Poses are given and read in this order.
+    /// The character's skeleton. Poses are given and read in this order.
     pub bones: *const RagdollBone,
     /// How many `bones` there are.
     pub bone_count: usize,
-    /// Vertices to fit the shapes to, or NULL to take them from proportions.
+    /// Vertices to fit the shapes to, or NULL to size the shapes from the skeleton's proportions.
     pub skin: *const RagdollSkinVertex,
     /// How many vertices `skin` has.
     pub skin_count: usize,
-    /// In kilograms, or zero for the kind of body's default.
+    /// The total mass in kilograms, or zero for the default for the kind of body.
     pub mass: f32,
     /// The world's units per skeleton unit; 1 by default. It is 0.01 for a skeleton in centimetres
     /// and a world in metres. Poses are still given in the skeleton's units.
     pub scale: f32,
-    /// The convention of `bones` and `skin`, or NULL for the library's. Ragdolls of the rig are seeded and
-    /// read in it.
+    /// The convention of `bones` and `skin`, or NULL for the library's. The rig's ragdolls are
+    /// seeded and read in this convention.
     pub space: *const RagdollSpace,
-    /// Roles to override, or NULL. The others are still found.
+    /// Roles to override, or NULL. Other roles are still detected.
     pub bone_map: *const RagdollBoneMapEntry,
     /// How many entries `bone_map` has.
     pub bone_map_count: usize,
-    /// The kind of body to insist on. With `RAGDOLL_BODY_NONE`, the default, it is found.
+    /// The kind of body to require. With `RAGDOLL_BODY_NONE`, the default, the kind is detected.
     pub kind: RagdollBodyKind,
-    /// Vertices of things worn or held that are meshes of their own, or NULL. Each is weighted to the bone
-    /// that it is attached to.
+    /// Vertices of worn or held items that are separate meshes, or NULL. Each vertex is weighted to
+    /// the bone that its item is attached to.
     pub accessories: *const RagdollSkinVertex,
     /// How many vertices `accessories` has.
     pub accessory_count: usize,
-    /// The names of bones that get no dangle, nor does any under them; or NULL.
+    /// The names of bones that get no dangle, and whose descendants get none; or NULL.
     pub left_alone: *const *const c_char,
     /// How many names `left_alone` has.
     pub left_alone_count: usize,
@@ -86,19 +86,19 @@ impl Default for RagdollFit {
     }
 }
 
-/// A bone, and what it is in the body.
+/// A bone, and its anatomical role.
 #[repr(C)]
 pub struct RagdollRole {
-    /// Such as `head` or `forearm_l`.
+    /// The role, such as `head` or `forearm_l`.
     pub name: *const c_char,
     /// Index into the bones.
     pub bone: u32,
 }
 
-/// Overrides the bone that a role is given to.
+/// Assigns a role to a bone, overriding detection.
 #[repr(C)]
 pub struct RagdollBoneMapEntry {
-    /// Such as `forearm_l`.
+    /// The role, such as `forearm_l`.
     pub role: *const c_char,
     /// The bone's name, or `#N` for the bone with index N.
     pub bone: *const c_char,
@@ -144,8 +144,9 @@ unsafe fn fitted(fit: *const RagdollFit) -> Result<Box<RagdollDesc>> {
     Ok(RagdollDesc::boxed(fit.with_space(space.unwrap_or_default()).desc()?))
 }
 
-/// Finds what kind of body a skeleton is, and fits that. One that is neither a humanoid nor a
-/// quadruped is a creature. If the fit insists on a kind, an error names the roles that no bone fits.
+/// Detects a skeleton's kind of body, and fits a desc to it. A skeleton that is neither a humanoid
+/// nor a quadruped is a creature. If `fit` requires a kind, an error names the roles that no bone
+/// fits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_create_fitted(
     fit: *const RagdollFit,

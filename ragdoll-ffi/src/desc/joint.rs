@@ -11,25 +11,26 @@ use std::mem::MaybeUninit;
 /// One of `RAGDOLL_JOINT_...`.
 pub type RagdollJointKind = u32;
 
-/// The child's Y axis stays inside an oval cone, given by `swing_x` and `swing_z`, and it twists about
-/// that axis within `twist`. The cone leans to the middle of the two swing ranges.
+/// The child's Y axis stays inside an elliptical cone, given by `swing_x` and `swing_z`, and the
+/// child twists about that axis within `twist`. The cone is centred on the middle of the two swing
+/// ranges.
 pub const RAGDOLL_JOINT_BALL: RagdollJointKind = 0;
-/// The child turns about its X axis alone, within `bend`.
+/// The child rotates only about its X axis, within `bend`.
 pub const RAGDOLL_JOINT_HINGE: RagdollJointKind = 1;
 
 /// The angles that a joint can take about one axis, in radians, within 170 degrees either way.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct RagdollAngleRange {
-    /// The lowest.
+    /// The lower limit.
     pub min: f32,
-    /// The highest.
+    /// The upper limit.
     pub max: f32,
 }
 mirror!(RagdollAngleRange, AngleRange, min, max);
 
-/// Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes of
-/// the child's frame in the neutral pose. Every range is 45 degrees each way by default.
+/// Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes
+/// of the child's frame in the neutral pose. Every range is 45 degrees each way by default.
 #[repr(C)]
 pub struct RagdollJoint {
     /// Set by `ragdoll_default_joint()`.
@@ -42,37 +43,39 @@ pub struct RagdollJoint {
     pub child: u32,
     /// A ball by default.
     pub kind: RagdollJointKind,
-    /// A ball's turn about X: positive takes +Y toward +Z.
+    /// A ball joint's range about X: positive takes +Y toward +Z.
     pub swing_x: RagdollAngleRange,
-    /// A ball's turn about Z: positive takes +Y toward -X.
+    /// A ball joint's range about Z: positive takes +Y toward -X.
     pub swing_z: RagdollAngleRange,
-    /// A ball's turn about Y.
+    /// A ball joint's range about Y.
     pub twist: RagdollAngleRange,
-    /// A hinge's turn about X: positive takes +Y toward +Z.
+    /// A hinge's range about X: positive takes +Y toward +Z.
     pub bend: RagdollAngleRange,
     /// Whether the ranges are enforced; true by default. A hinge without them is still a hinge.
     pub limited: Flag,
     /// Whether `neutral` is given. If not, the angles are zero in the rest pose.
     pub has_neutral: Flag,
-    /// Whether `friction_torque` is given. If not, it is scaled from the weight of the limb.
+    /// Whether `friction_torque` is given. If not, the torque is derived from the limb's weight.
     pub has_friction_torque: Flag,
     /// The child's rotation in model space when every angle is zero and the parent is at rest.
     pub neutral: RagdollQuat,
-    /// Torque that resists turning this joint, in N m. Without some, a body rocks for ever.
+    /// Torque that resists turning this joint, in N m. Without some, a ragdoll rocks for ever.
     pub friction_torque: f32,
-    /// Never read.
+    /// Padding; never read.
     pub reserved: [u8; 4],
-    /// Whether `damping` is given. If not, it is scaled from the limb.
+    /// Whether `damping` is given. If not, the damping is derived from the limb.
     pub has_damping: Flag,
-    /// Whether `end_damping` is given. If not, it is scaled from the limb.
+    /// Whether `end_damping` is given. If not, the damping is derived from the limb.
     pub has_end_damping: Flag,
-    /// Whether `hamstring_limit` is given. If not, a biped's knee has 80 degrees, and other joints none.
+    /// Whether `hamstring_limit` is given. If not, a biped's knee has 80 degrees, and other joints
+    /// none.
     pub has_hamstring_limit: Flag,
-    /// Torque that resists turning this joint, for each rad/s, in N m s.
+    /// Viscous damping: the torque that resists each rad/s of the joint's rotation, in N m s.
     pub damping: f32,
-    /// The damping that is added at the end of its range, rising over the last fifth, in N m s.
+    /// Extra damping at the end of the joint's range, rising over the last fifth, in N m s.
     pub end_damping: f32,
-    /// For a knee: how far its thigh can lift forward while it is straight, in radians. Pi couples nothing.
+    /// For a knee: how far the thigh can lift forward while the knee is straight, in radians. A
+    /// higher lift bends the knee. Pi turns this coupling off.
     pub hamstring_limit: f32,
 }
 
@@ -149,7 +152,7 @@ pub unsafe extern "C" fn ragdoll_desc_add_joint(
     })
 }
 
-/// Reads a joint. An unnamed one's name is empty.
+/// Reads a joint. An unnamed joint has an empty name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_get_joint(
     desc: Option<&RagdollDesc>,
@@ -222,8 +225,8 @@ pub unsafe extern "C" fn ragdoll_desc_find_joint(
     })
 }
 
-/// Multiplies every cone, twist and hinge bend by `factor`, up to 170 degrees. A hinge's straight stop
-/// stays where it is, so a looser knee folds further and never backward.
+/// Multiplies every cone, twist and hinge bend by `factor`, up to 170 degrees. A hinge's straight
+/// stop stays where it is, so a looser knee folds further and never backward.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_scale_limits(
     desc: Option<&mut RagdollDesc>,
@@ -233,8 +236,8 @@ pub extern "C" fn ragdoll_desc_scale_limits(
     guard(error, || Ok(given(desc, "desc")?.data.scale_limits(factor)?))
 }
 
-/// Makes a joint a ball that swings up to `swing` in every direction and twists up to `twist` either
-/// way, in radians.
+/// Makes a joint a ball that swings up to `swing` in every direction and twists up to `twist`
+/// either way, in radians.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_set_cone(
     desc: Option<&mut RagdollDesc>,

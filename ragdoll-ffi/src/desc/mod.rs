@@ -17,11 +17,11 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::sync::{Mutex, PoisonError};
 
-/// Parts, and the joints that connect them into one tree. Its values are validated together, by
-/// `ragdoll_rig_create`. Text read from it lasts until it is destroyed.
+/// Parts, and the joints that connect them into one tree. A desc's values are validated together,
+/// by `ragdoll_rig_create`. Strings read from a desc are valid until it is destroyed.
 pub struct RagdollDesc {
     pub(crate) data: Data,
-    /// All the text that C has been shown, with a final zero.
+    /// Zero-terminated copies of every string that has been lent to C.
     lent: Mutex<BTreeMap<String, String>>,
 }
 
@@ -63,7 +63,7 @@ fn push<T>(list: &mut Vec<T>, item: T, limit: usize, things: &str) -> Result<u32
 /// What a desc was fitted as: one of `RAGDOLL_BODY_...`.
 pub type RagdollBodyKind = u32;
 
-/// It was not fitted to a skeleton. In a fit, any kind will do.
+/// The desc was not fitted to a skeleton. In a `RagdollFit`, any kind is accepted.
 pub const RAGDOLL_BODY_NONE: RagdollBodyKind = 0;
 /// Two arms, two legs and a head.
 pub const RAGDOLL_BODY_HUMANOID: RagdollBodyKind = 1;
@@ -82,35 +82,35 @@ const KINDS: [Option<BodyKind>; 4] =
 pub struct RagdollDescInfo {
     /// Set by `ragdoll_default_desc_info()`.
     pub struct_size: u32,
-    /// How many parts it has.
+    /// The number of parts.
     pub part_count: u32,
-    /// How many joints it has.
+    /// The number of joints.
     pub joint_count: u32,
-    /// How many bones its skeleton has; zero without one.
+    /// The number of bones; zero without a skeleton.
     pub bone_count: u32,
-    /// How many bones the fit recognised.
+    /// The number of bones that the fit recognised.
     pub role_count: u32,
-    /// How many things the fit had to guess or repair.
+    /// The number of things that the fit had to guess or repair.
     pub warning_count: u32,
-    /// What it was fitted as.
+    /// The kind of body that the desc was fitted as.
     pub kind: RagdollBodyKind,
-    /// Of all its parts, in kilograms.
+    /// The total mass of the parts, in kilograms.
     pub mass: f32,
     /// Friction coefficient.
     pub friction: f32,
-    /// Share of the closing speed that a bounce gives back.
+    /// The fraction of the closing speed that a bounce gives back.
     pub restitution: f32,
     /// Takes the skeleton's own space to model space, in metres.
     pub placement: RagdollTransform,
-    /// The convention in which its ragdolls are seeded and read.
+    /// The convention in which the desc's ragdolls are seeded and read.
     pub space: RagdollSpace,
-    /// Whether its parts can stop each other.
+    /// Whether the parts can collide with each other.
     pub self_collision: Flag,
-    /// Whether it is held in the world's plane Z = 0.
+    /// Whether the figure is held in the world's plane Z = 0.
     pub flat: Flag,
-    /// Never read.
+    /// Padding; never read.
     pub reserved: [u8; 6],
-    /// How many dangles its skeleton has.
+    /// The number of dangles in the skeleton.
     pub dangle_count: u32,
 }
 
@@ -123,8 +123,8 @@ pub extern "C" fn ragdoll_desc_create(
     answer(desc, "desc", error, || Ok(RagdollDesc::boxed(Data::default())))
 }
 
-/// Makes the built-in 70 kg humanoid, which has no skeleton. Its 11 parts are `pelvis`, `torso`, `head`,
-/// then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
+/// Makes the built-in 70 kg humanoid, which has no skeleton. Its 11 parts are `pelvis`, `torso`,
+/// `head`, then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_create_humanoid(
     desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
@@ -134,7 +134,8 @@ pub extern "C" fn ragdoll_desc_create_humanoid(
 }
 
 /// Makes the built-in 500 kg quadruped, which has no skeleton. Its 13 parts are `pelvis`, `chest`,
-/// `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`, `_fr`, `_bl` and `_br`, then `tail`.
+/// `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`, `_fr`, `_bl` and `_br`, then
+/// `tail`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_create_quadruped(
     desc: Option<&mut MaybeUninit<Box<RagdollDesc>>>,
@@ -196,7 +197,8 @@ pub unsafe extern "C" fn ragdoll_desc_get_info(
     })
 }
 
-/// Gives a likely `mass` for a figure of its size, in kilograms: that of a person as tall, or of as much flesh.
+/// Estimates a figure's `mass` from its size, in kilograms. A fitted humanoid gets the mass of a
+/// person of its height, and any other figure that of its volume of flesh.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_get_mass_for_size(
     desc: Option<&RagdollDesc>,
@@ -216,8 +218,8 @@ pub extern "C" fn ragdoll_desc_set_mass(
     guard(error, || Ok(given(desc, "desc")?.data.set_mass(mass)?))
 }
 
-/// Sets the figure's friction coefficient, which combines with the scenery's by their geometric mean,
-/// and its restitution, 0 to 1, of which the larger applies.
+/// Sets the figure's friction coefficient, and its restitution, 0 to 1. A contact uses the
+/// geometric mean of the figure's and the scenery's friction, and the larger restitution.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_set_material(
     desc: Option<&mut RagdollDesc>,
@@ -232,7 +234,7 @@ pub extern "C" fn ragdoll_desc_set_material(
     })
 }
 
-/// Multiplies every length by `factor`, about the model's origin. Masses stay.
+/// Multiplies every length by `factor`, about the model's origin. Masses are unchanged.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_scale(
     desc: Option<&mut RagdollDesc>,
@@ -242,7 +244,7 @@ pub extern "C" fn ragdoll_desc_scale(
     guard(error, || Ok(given(desc, "desc")?.data.scale(factor)?))
 }
 
-/// Sets whether its parts can stop each other. If not, they never do, whatever a ragdoll's options say.
+/// Sets whether a figure's parts can collide with each other. False overrides a ragdoll's options.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_set_self_collision(
     desc: Option<&mut RagdollDesc>,
@@ -255,8 +257,8 @@ pub extern "C" fn ragdoll_desc_set_self_collision(
     })
 }
 
-/// Sets whether it is held in the world's plane Z = 0. Every joint must then be a hinge, and every
-/// part's X axis must lie along Z.
+/// Sets whether a figure is held in the world's plane Z = 0. Every joint must then be a hinge, and
+/// every part's X axis must lie along Z.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_set_flat(
     desc: Option<&mut RagdollDesc>,

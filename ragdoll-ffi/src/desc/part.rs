@@ -32,7 +32,7 @@ pub struct RagdollShape {
     pub size: RagdollVec3,
     /// A box's centre.
     pub position: RagdollVec3,
-    /// A box's rotation about that centre.
+    /// A box's rotation about its centre.
     pub rotation: RagdollQuat,
 }
 
@@ -69,8 +69,8 @@ impl RagdollShape {
     }
 }
 
-/// One rigid piece of a figure. Its frame has its origin at the joint to its parent (the root's is at
-/// its middle), +Y toward its far end, and +X along the axis of its hinge if it has one.
+/// One rigid body of a figure. Its frame has its origin at the joint to its parent (for the root,
+/// at its middle), +Y toward its far end, and +X along the axis of its hinge if it has one.
 #[repr(C)]
 pub struct RagdollPart {
     /// Set by `ragdoll_default_part()`.
@@ -79,13 +79,13 @@ pub struct RagdollPart {
     pub name: *const c_char,
     /// In kilograms; 1 by default.
     pub mass: f32,
-    /// The origin of its frame at rest, in model space, in metres.
+    /// The origin of the part's frame at rest, in model space, in metres.
     pub position: RagdollVec3,
-    /// The rotation of its frame at rest, in model space.
+    /// The rotation of the part's frame at rest, in model space.
     pub rotation: RagdollQuat,
-    /// How many of `shapes` it has; 1 by default.
+    /// How many of `shapes` are used; 1 by default.
     pub shape_count: u32,
-    /// What collides, the main shape first.
+    /// The collision shapes, with the main shape first.
     pub shapes: [RagdollShape; RAGDOLL_MAX_SHAPES],
 }
 

@@ -12,11 +12,11 @@ use std::mem::MaybeUninit;
 /// One bone of a character's skeleton. Bones may be listed in any order.
 #[repr(C)]
 pub struct RagdollBone {
-    /// May be empty or NULL.
+    /// The bone's name, which may be empty or NULL.
     pub name: *const c_char,
-    /// Index into the bones, or `RAGDOLL_NONE`.
+    /// The parent bone's index, or `RAGDOLL_NONE`.
     pub parent: u32,
-    /// Its rest pose, local to its parent.
+    /// The rest pose, relative to the parent bone.
     pub rest: RagdollTransform,
 }
 
@@ -25,26 +25,27 @@ pub type RagdollRideKind = u32;
 
 /// The bone keeps the local pose that it was seeded with, as a finger does.
 pub const RAGDOLL_RIDE_PARENT: RagdollRideKind = 0;
-/// It is fixed to the part `target`. Every part needs one such bone.
+/// The bone is fixed to the part `target`. Every part needs one such bone.
 pub const RAGDOLL_RIDE_PART: RagdollRideKind = 1;
-/// Its origin is fixed to the part `target`, and it takes some of the turn of the part `toward`.
+/// The bone's origin is fixed to the part `target`, and the bone takes some of the rotation of the
+/// part `toward`.
 pub const RAGDOLL_RIDE_BETWEEN: RagdollRideKind = 2;
-/// It keeps its seeded pose relative to the bone `target`, which must ride a part.
+/// The bone keeps its seeded pose relative to the bone `target`, which must ride a part.
 pub const RAGDOLL_RIDE_BONE: RagdollRideKind = 3;
 
 /// What moves a bone while the ragdoll falls. The fields of other kinds are ignored.
 #[repr(C)]
 #[derive(Default)]
 pub struct RagdollRide {
-    /// How it is moved.
+    /// How the bone is moved.
     pub kind: RagdollRideKind,
-    /// The index of the part or bone that carries it.
+    /// The index of the part or bone that carries this bone.
     pub target: u32,
     /// The index of the part across the joint.
     pub toward: u32,
-    /// Its share of the joint's bend, 0 to 1.
+    /// The bone's fraction of the joint's bend, 0 to 1.
     pub bend: f32,
-    /// Its share of the joint's twist, 0 to 1.
+    /// The bone's fraction of the joint's twist, 0 to 1.
     pub twist: f32,
 }
 
@@ -93,10 +94,11 @@ pub(super) fn present<T>(skeleton: Option<T>) -> Result<T> {
     skeleton.ok_or_else(|| Failure::invalid("the desc has no skeleton".into()))
 }
 
-/// Gives a desc a skeleton by hand, in place of any that it had. `bones` and `rides` both have
-/// `count` elements; zero takes the skeleton away. `placement` takes the skeleton's own space to
-/// model space, and may be NULL if they are the same. `space` is the convention in which its
-/// ragdolls are seeded and read, or NULL; `placement` must allow for it.
+/// Gives a desc a skeleton by hand, replacing any that it had. `bones` and `rides` both have
+/// `count` elements; a `count` of zero removes the skeleton. `placement` takes the skeleton's own
+/// space to model space, and may be NULL if they are the same. `space` is the convention in which
+/// the desc's ragdolls are seeded and read, or NULL for the library's; `placement` must allow for
+/// that convention.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_set_skeleton(
     desc: Option<&mut RagdollDesc>,
@@ -134,7 +136,7 @@ pub extern "C" fn ragdoll_desc_set_skeleton_from_parts(
     })
 }
 
-/// Reads a bone. An unnamed one's name is empty.
+/// Reads a bone. An unnamed bone has an empty name.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_desc_get_bone(
     desc: Option<&RagdollDesc>,

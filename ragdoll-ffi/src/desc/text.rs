@@ -7,8 +7,9 @@ use ragdoll_core::limits::MAX_RIG_TEXT;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-/// Writes a desc as a rig file, with a final zero, and gives its `length` in bytes without that. With
-/// a NULL `text` and a `capacity` of zero it only gives the length.
+/// Writes a desc as a zero-terminated rig file, and gives its `length` in bytes, without the zero.
+/// `capacity` must be at least `length + 1`. With a NULL `text` and a `capacity` of zero it only
+/// gives the length.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_write_text(
     desc: Option<&RagdollDesc>,
@@ -27,8 +28,8 @@ pub unsafe extern "C" fn ragdoll_desc_write_text(
     })
 }
 
-/// Reads a rig file of `length` bytes, at most 4 MiB, which needs no final zero. An error names the
-/// line and the field.
+/// Reads a rig file of `length` bytes, at most 4 MiB, which needs no terminating zero. An error
+/// names the line and the field.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_desc_create_from_text(
     text: *const c_char,

@@ -16,9 +16,9 @@ use std::{array, ptr};
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct RagdollFlatPose {
-    /// Of its joint, in pixels.
+    /// The position of the bone's joint, in pixels.
     pub position: RagdollDVec2,
-    /// The way that it points, in radians from +X toward +Y.
+    /// The direction from the bone's joint to its tip, in radians from +X toward +Y.
     pub angle: f32,
 }
 mirror!(RagdollFlatPose, FlatPose, position, angle);
@@ -27,9 +27,9 @@ mirror!(RagdollFlatPose, FlatPose, position, angle);
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct RagdollFlatVelocity {
-    /// Of its joint, in pixels per second.
+    /// The velocity of the bone's joint, in pixels per second.
     pub velocity: RagdollVec2,
-    /// How fast its angle grows, in rad/s.
+    /// The bone's angular velocity, from +X toward +Y, in rad/s.
     pub spin: f32,
 }
 mirror!(RagdollFlatVelocity, FlatVelocity, velocity, spin);
@@ -37,19 +37,19 @@ mirror!(RagdollFlatVelocity, FlatVelocity, velocity, spin);
 /// One bone of a 2D character at rest.
 #[repr(C)]
 pub struct RagdollFlatBone {
-    /// Names its part, and its joint. Unique, or empty, or NULL.
+    /// The name of the bone's part and joint. Unique, or empty, or NULL.
     pub name: *const c_char,
-    /// Index into the bones. Exactly one has `RAGDOLL_NONE`.
+    /// The parent bone's index. Exactly one bone, the root, has `RAGDOLL_NONE`.
     pub parent: u32,
-    /// Relative to the character's origin, not to its parent.
+    /// The rest pose, relative to the character's origin, not to the parent bone.
     pub rest: RagdollFlatPose,
-    /// From its joint to its tip, in pixels. With zero it is a disc about its joint.
+    /// The distance from joint to tip, in pixels. With zero the bone is a disc about its joint.
     pub length: f32,
-    /// Its full width, in pixels.
+    /// The bone's full width, in pixels.
     pub thickness: f32,
-    /// Whether `limits` applies. If not, it turns freely.
+    /// Whether `limits` applies. If not, the bone rotates freely.
     pub limited: Flag,
-    /// How far it can turn against its parent, from the rest pose.
+    /// The bone's range of rotation relative to its parent, measured from the rest pose.
     pub limits: RagdollAngleRange,
 }
 
@@ -58,7 +58,7 @@ pub struct RagdollFlatBone {
 pub struct RagdollFlatSeed {
     /// Set by `ragdoll_default_flat_seed()`.
     pub struct_size: u32,
-    /// Every bone's pose in the world. The root gives its position, and every bone its angle.
+    /// Every bone's pose in the world. Only the root's position is used, and every bone's angle.
     pub poses: *const RagdollFlatPose,
     /// The velocity that each bone had, or NULL.
     pub velocities: *const RagdollFlatVelocity,
@@ -66,8 +66,8 @@ pub struct RagdollFlatSeed {
     pub count: usize,
     /// Added to every bone's velocity, in pixels per second.
     pub velocity: RagdollVec2,
-    /// Whether the character is flipped to face the other way, so that its joints bend the other way
-    /// too. An angle is still the way from a bone's joint to its tip.
+    /// Whether the character is flipped to face the other way, so that its joints bend the other
+    /// way too. An angle is still the direction from a bone's joint to its tip.
     pub mirrored: Flag,
 }
 
@@ -84,7 +84,7 @@ impl Default for RagdollFlatSeed {
     }
 }
 
-/// `values` in Rust's layout, and then defaults.
+/// Converts `values` to Rust's layout, and pads them with defaults.
 fn padded<T: Default>(values: &[impl Copy + Into<T>]) -> [T; RAGDOLL_MAX_PARTS] {
     array::from_fn(|index| values.get(index).map_or_else(T::default, |&value| value.into()))
 }
@@ -141,8 +141,8 @@ pub unsafe extern "C" fn ragdoll_seed_flat(
     })
 }
 
-/// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Positions are
-/// in pixels, and angles in radians from -pi to pi. `capacity` must be at least the rig's number of
+/// Writes the world pose of every bone of a flat rig, for drawing its sprites. Positions are in
+/// pixels, and angles in radians from -pi to pi. `capacity` must be at least the rig's number of
 /// parts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_read_flat(

@@ -9,8 +9,8 @@ use crate::values::{Flag, RagdollDVec2, RagdollDVec3, RagdollVec2, RagdollVec3};
 use ragdoll_core::FlatSpace;
 use std::mem::MaybeUninit;
 
-/// How a 2D game's pixels map to the world's metres. Its angles run from its +X toward its +Y.
-/// Wherever one is taken, NULL is metres with Y up.
+/// How a 2D game's pixels map to the world's metres. Angles run from the game's +X toward its +Y. A
+/// NULL pointer to a flat space means metres with Y up.
 #[repr(C)]
 pub struct RagdollFlatSpace {
     /// From 0.001 to a million.
@@ -24,7 +24,7 @@ fn read_space(space: Option<&RagdollFlatSpace>) -> Result<FlatSpace> {
     Ok(space.transpose()?.unwrap_or_default())
 }
 
-/// Converts a point in pixels to one of the world, in metres.
+/// Converts a point in pixels to world space, in metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_flat_point_to_world(
     space: Option<&RagdollFlatSpace>,
@@ -37,7 +37,7 @@ pub extern "C" fn ragdoll_flat_point_to_world(
     })
 }
 
-/// Converts a point of the world, in metres, to one in pixels.
+/// Converts a point in world space, in metres, to pixels.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_flat_point_from_world(
     space: Option<&RagdollFlatSpace>,
@@ -50,7 +50,7 @@ pub extern "C" fn ragdoll_flat_point_from_world(
     })
 }
 
-/// Converts a velocity, gravity or impulse measured in pixels to one measured in metres.
+/// Converts a velocity, gravity or impulse from pixels to metres.
 #[unsafe(no_mangle)]
 pub extern "C" fn ragdoll_flat_vector_to_world(
     space: Option<&RagdollFlatSpace>,

@@ -20,9 +20,8 @@ pub extern "C" fn ragdoll_scenery_create_flat(
     answer(scenery, "scenery", error, || Ok(Box::new(RagdollScenery::new(FlatScenery::default()))))
 }
 
-/// Adds a still line through `points`, in pixels, which stops bodies from both sides. Repeat the
-/// first point to close it. `surface` may be NULL for the default. A level holds up to 65536
-/// segments.
+/// Adds a static, two-sided polyline through `points`, in pixels. Repeat the first point to close
+/// it. `surface` may be NULL for the default. A level holds up to 65536 segments.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ragdoll_scenery_add_line(
     scenery: Option<&mut RagdollScenery>,

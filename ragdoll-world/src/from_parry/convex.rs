@@ -1,7 +1,7 @@
-//! Convex shapes, with a round border or without. Their numbers have been checked.
+//! Convex shapes, with or without a rounded border. The caller has validated their dimensions.
 //!
-//! A border is exact: each face moves out by its radius, and a capsule lies along each edge. That also
-//! takes fewer pieces than facets would.
+//! A border is exact: each face moves out by the border's radius, and a capsule lies along each
+//! edge. This also takes fewer pieces than facets would.
 
 use crate::geometry::hull_triangles;
 use crate::limits::MIN_SIZE;
@@ -12,16 +12,16 @@ use ragdoll_core::Result;
 use std::collections::BTreeMap;
 use std::f64::consts::{PI, TAU};
 
-/// Puts a polygon within 0.49% of its circle's radius.
+/// Enough sides to keep a polygon within 0.49% of its circle's radius.
 const FEWEST_SIDES: u32 = 32;
-/// Keeps to `WIDEST_GAP` up to a radius of 132 m.
+/// Enough sides to keep within `WIDEST_GAP` up to a radius of 132 m.
 const MOST_SIDES: u32 = 256;
-/// Between a polygon and its circle, in metres.
+/// The largest gap wanted between a polygon and its circle, in metres.
 const WIDEST_GAP: f64 = 0.01;
-/// Two triangles whose unit normals differ by less are one face, with no edge to round.
+/// Two triangles whose unit normals differ by less than this are one face, with no edge to round.
 const COPLANAR: f64 = 1e-6;
 
-/// The corners of a polygon in a circle about the Y axis, at height `y`.
+/// The corners of a polygon inscribed in a circle about the Y axis, at height `y`.
 pub(super) fn circle(radius: f32, y: f32) -> Vec<Vec3> {
     let radius = f64::from(radius);
     let gap = |sides: u32| radius * (1.0 - libm::cos(PI / f64::from(sides)));
@@ -34,7 +34,7 @@ pub(super) fn circle(radius: f32, y: f32) -> Vec<Vec3> {
     (0..sides).map(corner).collect()
 }
 
-/// Every point within `border` of a box. Unlike a hull, it is solid.
+/// Every point within `border` of a box. Unlike a hull, the result is solid to casts too.
 pub(super) fn cuboid(half: Vec3, border: f32) -> Result<Geometry> {
     let solid = |half: Vec3| Geometry::box_of((2.0 * half).max(Vec3::splat(MIN_SIZE)));
     if border < MIN_SIZE {

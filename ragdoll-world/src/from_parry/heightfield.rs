@@ -1,4 +1,4 @@
-//! parry's terrain, which is centred on the origin, and whose cells choose their diagonals and holes.
+//! parry's heightfield, which is centred on the origin. Each cell has its own diagonal and holes.
 
 use crate::geometry::{check_count, check_size};
 use crate::limits::{MAX_HEIGHTFIELD_SIDE, MAX_MESH_TRIANGLES, MAX_SIZE};
@@ -12,7 +12,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 /// Takes +X to -Z, and +Z to +X.
 const QUARTER_TURN: Quat = Quat::from_xyzw(0.0, FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2);
 
-/// A heightfield if its cells are whole and all split alike, and otherwise a mesh.
+/// A heightfield if no cell has a hole and all have the same diagonal, and otherwise a mesh.
 pub(super) fn convert(field: &HeightField) -> Result<Geometry> {
     let grid = Grid::new(field)?;
     let all_are = |status| field.cells_statuses().data().iter().all(|&cell| cell == status);
@@ -30,9 +30,9 @@ struct Grid<'a> {
     field: &'a HeightField,
     rows: usize,
     columns: usize,
-    /// Along X and Z.
+    /// A cell's size along X and Z.
     cell: Vec2,
-    /// Where its first row and column meet, at a height of zero.
+    /// The position of the first row and column, at a height of zero.
     corner: DVec3,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Grid<'a> {
         self.field.heights()[(row, column)] * self.field.scale().y
     }
 
-    /// parry's zigzag diagonal is that of [`Geometry::heightfield`].
+    /// Converts a field with parry's zigzag diagonal, which is that of [`Geometry::heightfield`].
     fn upright(&self) -> Result<Geometry> {
         let Self { rows, columns, cell, corner, .. } = *self;
         let heights: Vec<_> = pairs(rows, columns).map(|(z, x)| self.height(z, x)).collect();
@@ -69,7 +69,7 @@ impl<'a> Grid<'a> {
         Geometry::compound(&[(Placement::at(corner), terrain)])
     }
 
-    /// parry's default diagonal is the other one, which a quarter turn gives.
+    /// Converts a field with parry's default diagonal, which a quarter turn makes match ours.
     fn turned(&self) -> Result<Geometry> {
         let Self { rows, columns, cell, corner, .. } = *self;
         let heights: Vec<_> =
@@ -101,7 +101,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Every pair of indices, of which the second runs faster.
+/// Every pair of indices, with the second varying fastest.
 fn pairs(outer: usize, inner: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..outer).flat_map(move |first| (0..inner).map(move |second| (first, second)))
 }

@@ -1,8 +1,8 @@
 //! Turns parry's shapes into geometry.
 //!
-//! Every shape is made with [`Geometry`]'s public constructors, so C can make the same, and a saved
-//! world knows it like any other. Only a shape's stored numbers are read: parry's own tessellations use
-//! the platform's sine.
+//! Every shape is made with [`Geometry`]'s public constructors, so C can make the same geometry,
+//! and a saved world identifies it like any other. Only a shape's stored numbers are read: parry's
+//! own tessellations use the platform's sine, which is not deterministic.
 
 mod convex;
 mod heightfield;
@@ -22,7 +22,8 @@ use ragdoll_core::{Error, ErrorKind, Result};
 
 /// A `SharedShape`, a `dyn Shape`, or a shape of a known type.
 ///
-/// `Form` is inferred. It keeps the three impls apart, since parry may one day make `SharedShape` a `Shape`.
+/// `Form` is inferred. It keeps the three impls apart, since parry may one day make `SharedShape` a
+/// `Shape`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a shape of `ragdoll_world::parry3d`",
     note = "a shape from another version of parry is another type"
@@ -56,9 +57,9 @@ impl Geometry {
     /// A copy of one of [`parry3d`]'s shapes: a `&SharedShape`, a `&dyn Shape`, or a reference to a
     /// shape such as `Cuboid`. Every built-in kind is taken, and a custom shape is refused.
     ///
-    /// The circles of cylinders and cones, rounded or not, become polygons. Those lie inside them by at
-    /// most 0.5% of the radius, and by at most 1 cm up to a radius of 130 m. A shape with no thickness,
-    /// such as a segment, may grow by 0.1 mm. All else is exact.
+    /// The circles of cylinders and cones, rounded or not, become polygons. Those lie inside them
+    /// by at most 0.5% of the radius, and by at most 1 cm up to a radius of 130 m. A shape with no
+    /// thickness, such as a segment, may grow by 0.1 mm. All else is exact.
     ///
     /// ```
     /// use ragdoll_world::parry3d::{math::Pose, shape::SharedShape};
@@ -170,7 +171,7 @@ fn polyhedron(polyhedron: &ConvexPolyhedron, border: f32) -> Result<Geometry> {
     convex::hull(polyhedron.points(), border)
 }
 
-/// parry's lengths may be zero.
+/// Checks one of parry's lengths, which may be zero.
 fn length(length: f32, field: &str) -> Result<f32> {
     // So that a whole side, or a diameter, is within the limit.
     const MOST: f32 = 0.5 * MAX_SIZE;

@@ -34,7 +34,7 @@ pub(super) fn convert(voxels: &Voxels) -> Result<Geometry> {
     Geometry::compound(&boxes)
 }
 
-/// Grows a box from the cell at `low` through `cells`, which lose those that it takes. Returns its size
+/// Grows a box from the cell at `low`, and removes the box's cells from `cells`. Returns its size
 /// in cells.
 fn take_box(cells: &mut Cells, low: I64Vec3) -> I64Vec3 {
     let mut count = I64Vec3::ONE;

@@ -1,4 +1,4 @@
-//! Terrain on a regular grid. Its triangles are made as they are asked for.
+//! Terrain on a regular grid. Its triangles are generated on demand.
 
 use super::check::{check_count, check_size};
 use super::smoothing::FINE;
@@ -9,7 +9,8 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use ragdoll_core::__private::ensure;
 use ragdoll_core::Result;
 
-/// A field with more heights than this is never smoothed, since it would first have to become a mesh.
+/// A field with more heights than this is never smoothed, since it would first have to become a
+/// mesh.
 const MOST_SMOOTHED: usize = 1 << 21;
 
 pub(super) struct Heightfield {
@@ -68,7 +69,7 @@ impl Heightfield {
             .floats(self.heights.iter().copied())
     }
 
-    /// All its triangles, if they are fine enough to be smoothed, and few enough to be kept.
+    /// All the field's triangles, if they are fine enough to be smoothed, and few enough to store.
     pub fn fine_triangles(&self, metre: f64) -> Option<Vec<[Vec3; 3]>> {
         if self.cell.length() >= FINE * metre || self.heights.len() > MOST_SMOOTHED {
             return None;
@@ -79,7 +80,8 @@ impl Heightfield {
         Some(all)
     }
 
-    /// Goes row by row, the way the region travels, through the cells that it crosses in each.
+    /// Visits the triangles of the cells that `region` crosses, row by row in its direction of
+    /// travel.
     pub fn visit(&self, region: &Region<'_>, visit: &mut impl FnMut([DVec3; 3])) {
         let [low, high] = self.bounds;
         for row in cells(region, self.bounds, 2, self.cell.y, self.rows) {

@@ -1,7 +1,7 @@
 //! Convex hulls, by Quickhull (Barber, Dobkin and Huhdanpaa, 1996).
 //!
-//! Points are put on an integer grid, where every side-of-plane test is exact. Repeated and coplanar
-//! points therefore need no tolerances, and every platform finds the same triangles.
+//! Points are put on an integer grid, where every side-of-plane test is exact. Repeated and
+//! coplanar points therefore need no tolerances, and every platform finds the same triangles.
 
 use super::check::{check_count, check_point};
 use crate::limits::MAX_HULL_POINTS;
@@ -57,7 +57,7 @@ pub(crate) fn triangles(points: &[Vec3]) -> Result<Vec<[u32; 3]>> {
 }
 
 impl Hull {
-    /// Makes the first tetrahedron. Flat input gets an extra point for its tip.
+    /// Makes the first tetrahedron. Flat input gets an extra point for the apex.
     fn start(&mut self) -> Result<()> {
         let all: Vec<u32> = (0..self.points.len() as u32).collect();
         let best = |score: &dyn Fn(Point) -> i128| self.furthest(&all, score).unwrap_or_default();
@@ -77,13 +77,14 @@ impl Hull {
         Ok(())
     }
 
-    /// The candidate with the highest score. Ties go by place, which always picks a true corner.
+    /// The candidate with the highest score. Ties are broken by coordinates, which always picks a
+    /// true vertex of the hull.
     fn furthest(&self, among: &[u32], score: &dyn Fn(Point) -> i128) -> Option<(u32, Point)> {
         let candidates = among.iter().map(|&index| (index, self.points[index as usize]));
         candidates.max_by_key(|&(_, point)| (score(point), point))
     }
 
-    /// Takes in the point furthest in front of a face, in place of all the faces that it can see.
+    /// Adds the point furthest in front of a face to the hull, replacing the faces visible from it.
     fn grow(&mut self, from: usize) {
         let Face { normal, ref outside, .. } = self.faces[from];
         let Some((tip, _)) = self.furthest(outside, &|point| dot(normal, point)) else { return };

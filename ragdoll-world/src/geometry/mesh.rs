@@ -44,7 +44,8 @@ impl Mesh {
         Ok(Self { triangles, tree, is_solid: false })
     }
 
-    /// The same as the surface of a convex solid, unless it is flat. It is wound anticlockwise from outside.
+    /// Marks the mesh as the surface of a convex solid, unless it is flat. The mesh must be wound
+    /// anticlockwise from outside.
     pub fn filled(self) -> Self {
         let normal = |&[a, b, c]: &[Vec3; 3]| (b - a).as_dvec3().cross((c - a).as_dvec3());
         let first = normal(&self.triangles[0]);
@@ -76,7 +77,7 @@ impl Mesh {
     }
 }
 
-/// The same for two triangles with the same corners, in any order.
+/// A key that is equal for two triangles with the same corners, in any order.
 fn corner_set(triangle: &[Vec3; 3]) -> [[u32; 3]; 3] {
     let mut corners = triangle.map(|corner| corner.to_array().map(f32::to_bits));
     corners.sort_unstable();

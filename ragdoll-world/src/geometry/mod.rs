@@ -26,21 +26,22 @@ use ragdoll_core::Result;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// A validated shape, in a frame of its own. Lengths are in metres, or in the unit of the
-/// [world](crate::World::new) that it is added to. It never changes, and clones share it.
+/// A validated, immutable shape, in its own frame. Clones share the shape. Lengths are in metres,
+/// or in the unit of the [world](crate::World::new) that it is added to.
 ///
-/// Planes, boxes, balls and capsules are solid. Meshes and heightfields are surfaces that stop bodies and
-/// casts from both sides. A hull is solid to bodies, and such a surface to casts.
+/// Planes, boxes, balls and capsules are solid. Meshes and heightfields are two-sided surfaces, to
+/// both ragdolls and casts. A hull is solid to ragdolls, and a two-sided surface to casts.
 ///
-/// Where triangles under 12 cm long stay within 3 mm of one plane, bodies meet that plane, which costs far less. Casts
-/// and bodies under about 60 cm long meet the triangles themselves.
+/// Where triangles under 12 cm long stay within 3 mm of one plane, ragdolls collide with that
+/// plane, which costs far less. Casts, and ragdolls under about 60 cm long, use the original
+/// triangles.
 #[derive(Clone)]
 pub struct Geometry(Arc<Shared>);
 
 struct Shared {
     shape: Shape,
     digest: Digest,
-    /// What [`Geometry::smoothed`] gave for each length of a metre.
+    /// The cached result of [`Geometry::smoothed`] for each length of a metre.
     smoothed: Mutex<Vec<(f64, Option<Geometry>)>>,
 }
 
@@ -63,7 +64,8 @@ enum Shape {
 }
 
 impl Geometry {
-    /// Everything behind the plane through the origin that faces along `normal`. For a floor, that is up.
+    /// A half-space: everything behind the plane through the origin with this `normal`. For a
+    /// floor, `normal` is up.
     pub fn plane(normal: Vec3) -> Result<Self> {
         let unit = normal.as_dvec3().normalize_or_zero();
         ensure!(unit != DVec3::ZERO, "plane: `normal` is {normal}; it must be finite and not zero");
@@ -145,7 +147,8 @@ impl Geometry {
         self.0.digest
     }
 
-    /// The same with its flat runs of fine triangles merged, if it has any. A `metre` is that many of its units.
+    /// A copy with its flat areas of fine triangles merged, or `None` if that saves too little.
+    /// `metre` is the length of a metre in the geometry's units.
     pub(crate) fn smoothed(&self, metre: f64) -> Option<Self> {
         if matches!(
             self.shape(),
@@ -182,7 +185,7 @@ impl Geometry {
         Self::mesh(&vertices, &triangles).ok()
     }
 
-    /// The lowest and highest corner. A plane has none.
+    /// The minimum and maximum corners of the bounding box. A plane has none.
     pub(crate) fn bounds(&self) -> Option<[DVec3; 2]> {
         Some(match self.shape() {
             Shape::Plane { .. } => return None,
@@ -194,9 +197,9 @@ impl Geometry {
         })
     }
 
-    /// Places the geometry at `frame`, and visits its convex pieces that may reach into `region`.
+    /// Places the geometry at `frame`, and visits its convex pieces that may overlap `region`.
     pub(crate) fn visit(&self, frame: &Frame, region: &Region<'_>, visit: &mut impl Visitor) {
-        if matches!(self.shape(), Shape::Mesh(mesh) if mesh.solid().is_some_and(|all| visit.takes_hull(frame, all)))
+        if matches!(self.shape(), Shape::Mesh(mesh) if mesh.solid().is_some_and(|all| visit.try_take_hull(frame, all)))
         {
             return;
         }
@@ -244,7 +247,7 @@ impl fmt::Debug for Geometry {
     }
 }
 
-/// Checks a compound's children, and replaces each that is a compound by its own.
+/// Checks a compound's children, and flattens any nested compounds.
 fn leaves(given: &[(Placement, Geometry)]) -> Result<Vec<(Frame, Geometry)>> {
     ensure!(!given.is_empty(), "compound: it has no children");
     let mut children = Vec::new();

@@ -1,25 +1,28 @@
-//! Merges the flat runs of a fine mesh, so that a scanned floor costs what a modelled one does.
+//! Merges the flat areas of a fine mesh, so that a scanned floor costs what a modelled one does.
 //!
-//! This is vertex clustering (Rossignac and Borrel, 1993), with each cluster grown for as long as the surface around
-//! it is flat. Lengths are in metres, and `metre` is that many of the mesh's units.
+//! This is vertex clustering (Rossignac and Borrel, 1993), with each cluster grown for as long as
+//! the surface around it is flat. Lengths are in metres, and `metre` is the length of a metre in
+//! the mesh's units.
 
 use glam::{DMat3, DVec3, Vec3};
 
-/// A surface is flat where it stays within this of one plane. Flesh would not feel such bumps.
+/// A surface is flat where it stays within this distance of one plane. Flesh would not feel such
+/// bumps.
 const TOLERANCE: f64 = 0.003;
-/// Only corners whose every edge is shorter than this are merged.
+/// Only vertices whose edges are all shorter than this are merged.
 pub(super) const FINE: f64 = 0.125;
 /// The largest radius of a cluster.
 const WIDEST: f64 = 0.5;
-/// The surface must be flat, and have no rim, for this many times a cluster's radius. The triangles that join it to
-/// its neighbours then lie over flat surface too.
+/// The surface must be flat, and have no boundary, out to this multiple of a cluster's radius. The
+/// triangles that join the cluster to its neighbours then lie over flat surface too.
 const SURROUND: f64 = 2.5;
-/// A mesh is worth a second copy if that loses at least this many triangles, and a tenth of them.
+/// A smoothed copy is kept only if it saves at least this many triangles, and a tenth of the total.
 const LEAST_SAVING: usize = 256;
 
 const NONE: u32 = u32::MAX;
 
-/// Fewer triangles for the same surface, if there are enough to save. Some may have no area.
+/// The same surface with fewer triangles, or `None` if too few are saved. Some triangles may have
+/// no area.
 pub(super) fn smoothed(triangles: &[[Vec3; 3]], metre: f64) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
     let fine = (FINE * metre) as f32;
     let is_fine =
@@ -60,17 +63,17 @@ fn weld(triangles: &[[Vec3; 3]]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
 
 struct Clusters<'a> {
     vertices: &'a [Vec3],
-    /// In metres.
-    unit: f64,
-    /// Each vertex's neighbours, and where those of each start.
+    metres_per_unit: f64,
+    /// Adjacency lists: every vertex's neighbours, and the offset at which each vertex's list
+    /// starts.
     neighbours: Vec<u32>,
     starts: Vec<usize>,
-    /// Whether it is on an edge that has not exactly two triangles.
+    /// For each vertex: whether it is on a boundary or non-manifold edge.
     on_rim: Vec<bool>,
-    /// The seed of its cluster, and the last seed whose surroundings it was in.
+    /// For each vertex: the seed of its cluster, and the last seed whose zone included it.
     seeds: Vec<u32>,
     visits: Vec<u32>,
-    /// The vertices around the current seed. The neighbours of the first few have been added too.
+    /// The vertices around the current seed. The first `opened` have had their neighbours added.
     zone: Vec<u32>,
     opened: usize,
 }
@@ -95,7 +98,7 @@ impl<'a> Clusters<'a> {
         let (seeds, visits) = (vec![NONE; vertices.len()], vec![NONE; vertices.len()]);
         Self {
             vertices,
-            unit: 1.0 / metre,
+            metres_per_unit: 1.0 / metre,
             neighbours,
             starts,
             on_rim,
@@ -111,10 +114,11 @@ impl<'a> Clusters<'a> {
     }
 
     fn offset(&self, from: u32, to: u32) -> DVec3 {
-        (self.vertices[to as usize] - self.vertices[from as usize]).as_dvec3() * self.unit
+        (self.vertices[to as usize] - self.vertices[from as usize]).as_dvec3()
+            * self.metres_per_unit
     }
 
-    /// The longest edge at a vertex, if it can still join a cluster.
+    /// The length of a vertex's longest edge, or `None` if the vertex cannot join a cluster.
     fn longest_edge(&self, vertex: u32) -> Option<f64> {
         if self.seeds[vertex as usize] != NONE || self.on_rim[vertex as usize] {
             return None;
@@ -125,7 +129,7 @@ impl<'a> Clusters<'a> {
         Some(squares.fold(0.0, f64::max).sqrt()).filter(|&longest| longest < FINE)
     }
 
-    /// Makes the widest cluster that it can from a `seed`, and returns its mean.
+    /// Grows the widest possible cluster from a `seed` vertex, and returns its mean position.
     fn grow(&mut self, seed: u32) -> Option<Vec3> {
         let (mut trial, mut radius) = (self.longest_edge(seed)?, 0.0);
         self.zone.clear();
@@ -155,8 +159,8 @@ impl<'a> Clusters<'a> {
         Some((sum / next as f64).as_vec3())
     }
 
-    /// Adds to the zone what is joined to the `seed` within a `radius`, and the neighbours of that. Returns false if
-    /// it comes to a rim.
+    /// Adds to the zone the vertices connected to `seed` within `radius`, and their neighbours.
+    /// Returns false on reaching a boundary.
     fn widen(&mut self, seed: u32, radius: f64) -> bool {
         let mut next = self.opened;
         while let Some(&vertex) = self.zone.get(next) {
@@ -177,7 +181,7 @@ impl<'a> Clusters<'a> {
         true
     }
 
-    /// Whether the zone is within the tolerance of its plane of least squares.
+    /// Whether the zone is within `TOLERANCE` of its least-squares plane.
     fn is_flat(&self, seed: u32) -> bool {
         let points = || self.zone.iter().map(|&vertex| self.offset(seed, vertex));
         let mean = points().sum::<DVec3>() / self.zone.len() as f64;

@@ -1,7 +1,7 @@
-//! A fixed tree of boxes, over a mesh's triangles or a compound's children.
+//! A static bounding volume hierarchy, over a mesh's triangles or a compound's children.
 //!
-//! parry chooses the splits. Its binary tree is then folded to four children a node, which one SIMD
-//! comparison tests together, and is walked on the call stack, which never allocates.
+//! parry chooses the splits. Its binary tree is then collapsed to four children a node, which one
+//! SIMD comparison tests together. Traversal is recursive, so it never allocates.
 
 use crate::query::Region;
 use glam::{DVec3, Vec3, Vec4};
@@ -25,11 +25,11 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    /// The tree, and `items` in the order in which it numbers them, which keeps neighbours close in
-    /// memory. There must be at least one.
+    /// Returns the tree, and `items` in the tree's leaf order, which keeps neighbours close in
+    /// memory. There must be at least one item.
     pub fn new<T: Clone>(items: &[T], bounds: impl Fn(&T) -> Aabb) -> (Self, Vec<T>) {
         let boxes: Vec<Aabb> = items.iter().map(bounds).collect();
-        // parry splits by volume, and a floor has none, so it is shown padded boxes.
+        // parry splits by volume, and a floor has none, so the boxes are padded.
         let padded = boxes.iter().map(|item| item.loosened(0.5));
         let source = Bvh::from_iter(BvhBuildStrategy::Binned, padded.enumerate());
         let (mut tree, mut order) = (Self { nodes: Vec::new(), bounds: [DVec3::ZERO; 2] }, vec![]);
@@ -77,7 +77,7 @@ impl Tree {
         (at as u32, all)
     }
 
-    /// Visits the items whose boxes reach into `region`.
+    /// Visits the items whose boxes overlap `region`.
     pub fn visit(&self, region: &Region<'_>, visit: &mut impl FnMut(usize)) {
         if region.path.is_some() {
             return self.along(0, region, visit);
@@ -101,7 +101,7 @@ impl Tree {
         }
     }
 
-    /// Goes to the nearest child first, since a hit there shortens the path.
+    /// Traverses along a cast, nearest child first, since a hit there shortens the path.
     fn along(&self, node: u32, region: &Region<'_>, visit: &mut impl FnMut(usize)) {
         let node = &self.nodes[node as usize];
         let (mut met, mut count) = ([(0.0, NONE); 4], 0);
@@ -133,7 +133,7 @@ fn push_children(tree: &Bvh, parent: Option<BvhNodeIndex>, to: &mut Vec<(BvhNode
     });
 }
 
-/// An f32 box that holds this one.
+/// Rounds an f64 box outward to f32.
 pub(crate) fn round_outward([low, high]: [DVec3; 2]) -> Aabb {
     let margin = |corner: DVec3| corner.abs() * f64::from(f32::EPSILON);
     Aabb::new((low - margin(low)).as_vec3(), (high + margin(high)).as_vec3())

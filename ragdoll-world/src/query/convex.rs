@@ -1,4 +1,4 @@
-//! The convex pieces that every geometry comes apart into, and distances to them.
+//! The convex pieces that every geometry is decomposed into, and distances to them.
 
 use crate::placement::Frame;
 use glam::{DVec3, Vec3};
@@ -11,12 +11,13 @@ pub(crate) enum Convex {
     Capsule { from: DVec3, to: DVec3, radius: f64 },
 }
 
-/// Takes the pieces of a geometry.
+/// Receives the pieces of a geometry.
 pub(crate) trait Visitor {
     fn piece(&mut self, convex: &Convex);
 
-    /// Whether it takes a solid hull at `frame` whole, in place of those of its `triangles` that are near.
-    fn takes_hull(&mut self, _frame: &Frame, _triangles: &[[Vec3; 3]]) -> bool {
+    /// Offers a whole solid hull at `frame`. Returns true if the visitor took the hull, and false
+    /// to be given only the nearby `triangles`, as pieces.
+    fn try_take_hull(&mut self, _frame: &Frame, _triangles: &[[Vec3; 3]]) -> bool {
         false
     }
 }
@@ -28,7 +29,7 @@ impl<F: FnMut(&Convex)> Visitor for F {
     }
 }
 
-/// How far a point is from a surface, negative inside a solid, and the unit normal there.
+/// A point's signed distance from a surface, negative inside a solid, and the unit normal there.
 #[derive(Clone, Copy)]
 pub(super) struct Gap {
     pub distance: f64,
@@ -43,7 +44,7 @@ impl Gap {
 }
 
 impl Convex {
-    /// From the nearest point of the piece to `point`.
+    /// The gap from the nearest point of the piece to `point`.
     pub(super) fn gap(&self, point: DVec3) -> Gap {
         match *self {
             Self::Plane { normal, offset } => Gap { distance: normal.dot(point) - offset, normal },
@@ -75,7 +76,7 @@ impl Convex {
         }
     }
 
-    /// From the plane of the face by which a ray at `point`, on the surface, comes in.
+    /// The gap from the plane of the face that a ray enters by. `point` is on the piece's surface.
     pub(super) fn face(&self, point: DVec3, direction: DVec3) -> Gap {
         match *self {
             Self::Triangle(corners) => {
@@ -99,8 +100,8 @@ impl Convex {
         }
     }
 
-    /// The piece's furthest point along the unit vector `toward`. A plane has none.
-    pub(super) fn summit(&self, toward: DVec3) -> Option<DVec3> {
+    /// The support point: the furthest along the unit vector `toward`. A plane has none.
+    pub(super) fn support(&self, toward: DVec3) -> Option<DVec3> {
         let higher = |a: DVec3, b: DVec3| if a.dot(toward) >= b.dot(toward) { a } else { b };
         match *self {
             Self::Plane { .. } => None,
@@ -118,7 +119,7 @@ pub(crate) fn front([a, b, c]: [DVec3; 3]) -> DVec3 {
     (b - a).cross(c - a).normalize_or(DVec3::Y)
 }
 
-/// From the nearest point of a segment to `point`.
+/// The vector from the nearest point of a segment to `point`.
 pub(crate) fn from_segment(from: DVec3, to: DVec3, point: DVec3) -> DVec3 {
     let (along, offset) = (to - from, point - from);
     offset - along * (offset.dot(along) / along.length_squared().max(1e-300)).clamp(0.0, 1.0)

@@ -1,7 +1,7 @@
-//! Turns the pieces near a ragdoll into the f32 ones that the solver takes.
+//! Converts the pieces near a ragdoll into the f32 pieces that the solver takes.
 //!
-//! The box is centred on the origin. Pieces that miss it are dropped, and those that reach far beyond
-//! it are cut down first, since f32 places a corner 1 km away only to 0.06 mm.
+//! The gather box is centred on the origin. Pieces that miss it are dropped, and those that reach
+//! far beyond it are clipped first, since f32 places a corner 1 km away only to 0.06 mm.
 
 use super::convex::{Convex, Visitor, from_segment, has_area};
 use crate::placement::Frame;
@@ -10,15 +10,16 @@ use ragdoll_core::{Nearby, Piece, Surface};
 
 /// A triangle that stays within this many metres of the box costs more to cull than to keep.
 const CLOSE: f32 = 1.5;
-/// A piece that reaches this many metres beyond the box is cut.
+/// A piece that reaches this many metres beyond the box is clipped.
 const FAR: f64 = 32.0;
-/// How many metres beyond the box the cut is made.
+/// How many metres beyond the box a triangle or a capsule is clipped.
 const MARGIN: f64 = 4.0;
 
-/// A hull of more triangles than this is handed over as a surface.
+/// A hull of more triangles than this is gathered as a surface, not a solid.
 const MOST_SOLID_TRIANGLES: usize = 1024;
 
-/// Hands over one object's pieces in a box of this `half` size. A `metre` is that many of the world's units.
+/// Gathers one object's pieces in a box of this `half` size. `metre` is the length of a metre in
+/// the world's units.
 pub(crate) struct Gatherer<'a, 'b> {
     pub nearby: &'a mut Nearby<'b>,
     pub surface: &'a Surface,
@@ -34,8 +35,9 @@ impl Visitor for Gatherer<'_, '_> {
         });
     }
 
-    /// From outside, the near triangles are all that a body can meet.
-    fn takes_hull(&mut self, frame: &Frame, triangles: &[[Vec3; 3]]) -> bool {
+    /// Takes the hull only if the box's centre is inside it. From outside, a ragdoll can touch only
+    /// the nearby triangles.
+    fn try_take_hull(&mut self, frame: &Frame, triangles: &[[Vec3; 3]]) -> bool {
         let centre = (frame.axes.transpose() * -frame.origin).as_vec3();
         let is_behind = |&[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).dot(centre - a) < 0.0;
         let is_inside = triangles.len() <= MOST_SOLID_TRIANGLES && triangles.iter().all(is_behind);
@@ -51,7 +53,7 @@ impl Visitor for Gatherer<'_, '_> {
 fn hand_over(convex: &Convex, half: DVec3, metre: f64, emit: &mut impl FnMut(Piece)) {
     match *convex {
         Convex::Triangle([a, b, c]) => {
-            // Rounding keeps order, so testing in f32, which is faster, drops nothing in the box.
+            // Rounding is monotonic, so the faster test in f32 drops nothing that is in the box.
             let [p, q, r, half_size] = [a.as_vec3a(), b.as_vec3a(), c.as_vec3a(), half.as_vec3a()];
             let (low, high) = (p.min(q).min(r), p.max(q).max(r));
             if low.max(-high).cmpgt(half_size).any() {
@@ -117,7 +119,7 @@ struct Polygon {
 }
 
 impl Polygon {
-    /// Six cuts give a triangle nine corners at most; the rest is for rounding.
+    /// Clipping by six planes gives a triangle nine corners at most; the rest allow for rounding.
     const ROOM: usize = 12;
 
     /// The part of the polygon where `normal · p <= limit`.
@@ -134,7 +136,7 @@ impl Polygon {
                 keep(from);
             }
             if start * end < 0.0 {
-                // Symmetric in the two ends, so that neighbours cut their shared edge alike.
+                // Symmetric in the two ends, so that neighbours clip their shared edge identically.
                 keep((from * end - to * start) / (end - start));
             }
         }
@@ -150,7 +152,7 @@ fn cuboid(frame: &Frame, own: DVec3, half: DVec3, metre: f64) -> Option<Piece> {
     if apart.max_element() > 0.0 {
         return None;
     }
-    // Cutting well away keeps the new faces from becoming the nearest way out for a sunken body.
+    // Clipping far away keeps a new face from being the nearest way out for a sunken ragdoll.
     let (low, high) =
         ((-own).max(centre - reach - FAR * metre), own.min(centre + reach + FAR * metre));
     Some(Piece::Box {

@@ -1,5 +1,5 @@
-//! What is done with the convex pieces that a query finds. All of it is in f64, measured from the
-//! query's own origin, so a level far from the world's origin loses nothing.
+//! Casts and gathering, on the convex pieces that a query finds. The arithmetic is in f64, relative
+//! to the query's origin, so a level far from the world's origin loses no precision.
 
 mod convex;
 mod gather;

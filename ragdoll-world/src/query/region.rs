@@ -1,10 +1,10 @@
-//! The space that a query looks in.
+//! The volume that a query searches.
 
 use crate::placement::Frame;
 use glam::DVec3;
 use std::cell::Cell;
 
-/// A box along the axes, or a ball that travels along a path and is tested as the box around it.
+/// An axis-aligned box, or a ball that is swept along a path and tested as its bounding box.
 #[derive(Clone, Copy)]
 pub(crate) struct Region<'a> {
     pub centre: DVec3,
@@ -29,7 +29,7 @@ impl<'a> Path<'a> {
 }
 
 impl Region<'_> {
-    /// A region in `frame`'s own space that holds this one.
+    /// Transforms the region into `frame`'s local space, conservatively.
     pub fn inside(&self, frame: &Frame) -> Self {
         let centre = self.centre - frame.origin;
         if !frame.turned {

@@ -1,11 +1,11 @@
 //! Casts a ray or a ball from the origin.
 //!
-//! The distance to a convex piece is convex along a line, so Newton's method closes on the first touch
-//! from outside and cannot step through, however thin the piece. A ray is cast as a very small ball,
-//! which cannot slip between two triangles.
+//! The distance to a convex piece is convex along a line, so Newton's method converges on the first
+//! contact from outside and cannot step through, however thin the piece. A ray is cast as a very
+//! small ball, which cannot slip between two triangles.
 //!
-//! A ball that starts in touch with a piece and does not close on it rests on that piece's plane.
-//! Nothing wholly behind the plane can stop it, so it slides over inner edges and seams.
+//! A ball that starts touching a piece, and does not approach it, *rests* on that piece's plane.
+//! Nothing wholly behind the plane can stop the ball, so it slides over internal edges and seams.
 
 use super::convex::{Convex, Gap, front};
 use super::region::{Path, Region};
@@ -14,9 +14,10 @@ use ragdoll_core::limits::MAX_COORDINATE;
 use ragdoll_core::{Cast, Hit, Surface};
 use std::cell::Cell;
 
-/// Things this many metres apart are in touch.
+/// Shapes within this many metres of each other are touching.
 const CONTACT_GAP: f64 = 1e-5;
-/// Directions within this many radians of a surface run along it. f32 vertices tilt faces this much.
+/// A direction within this many radians of a surface counts as parallel to it. Rounding vertices to
+/// f32 tilts faces this much.
 const ALONG: f64 = 5e-5;
 /// The most planes that a cast rests on.
 const MAX_RESTS: usize = 8;
@@ -24,12 +25,12 @@ const MAX_RESTS: usize = 8;
 #[derive(Clone, Copy)]
 struct Contact {
     travel: f64,
-    /// At the start, for a piece that is already in touch there.
+    /// The piece's distance from the origin, if the cast starts touching it.
     start_gap: Option<f64>,
     normal: DVec3,
     convex: Convex,
     surface: Surface,
-    /// Settles ties, whatever order the pieces come in.
+    /// Breaks ties, whatever order the pieces come in.
     rank: u32,
 }
 
@@ -38,9 +39,9 @@ pub(crate) struct Sweep<'a> {
     radius: f64,
     distance: f64,
     is_probe: bool,
-    /// In the world's units.
+    /// The length of a metre in the world's units.
     metre: f64,
-    /// How far pieces are still worth offering.
+    /// The distance along the cast beyond which pieces need not be offered.
     reach: &'a Cell<f64>,
     rests: [Gap; MAX_RESTS],
     rest_count: usize,
@@ -48,7 +49,8 @@ pub(crate) struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// `search` must [`offer`](Self::offer) every piece in the region. It may be called several times.
+    /// Finds the first hit. `search` must [`offer`](Self::offer) every piece in the region, and may
+    /// be called several times.
     pub fn run(
         cast: &Cast,
         is_probe: bool,
@@ -102,13 +104,15 @@ impl Sweep<'_> {
             return;
         }
         let mut gap = convex.gap(DVec3::ZERO);
-        let (travel, start_gap, normal) = if gap.distance <= self.radius + self.touch() {
-            if let (&Convex::Triangle(corners), true) = (convex, gap.distance <= self.touch()) {
-                // On a two-sided surface, a probe is above it and any other cast is in front.
+        let (travel, start_gap, normal) = if gap.distance <= self.radius + self.contact_gap() {
+            if let (&Convex::Triangle(corners), true) = (convex, gap.distance <= self.contact_gap())
+            {
+                // Starting on a two-sided triangle, a probe counts as above it, and any other cast
+                // as in front of it.
                 let probed = convex.face(DVec3::ZERO, self.direction).normal;
                 gap.normal = if self.is_probe { probed } else { front(corners) };
             }
-            let can_rest = gap.distance >= -self.touch() && self.rest_count < MAX_RESTS;
+            let can_rest = gap.distance >= -self.contact_gap() && self.rest_count < MAX_RESTS;
             if !can_rest && !self.closes_on(gap.normal) {
                 return;
             }
@@ -120,12 +124,12 @@ impl Sweep<'_> {
         let contact =
             Contact { travel, start_gap, normal, convex: *convex, surface: *surface, rank };
         if self.first.as_ref().is_none_or(|first| self.precedes(&contact, first)) {
-            self.reach.set((travel + self.touch()).min(self.distance));
+            self.reach.set((travel + self.contact_gap()).min(self.distance));
             self.first = Some(contact);
         }
     }
 
-    fn touch(&self) -> f64 {
+    fn contact_gap(&self) -> f64 {
         CONTACT_GAP * self.metre
     }
 
@@ -136,15 +140,15 @@ impl Sweep<'_> {
     /// Whether `convex` is wholly behind a plane, given by its gap from the origin.
     fn hides(&self, plane: &Gap, convex: &Convex) -> bool {
         let height = |point: DVec3| plane.normal.dot(point) + plane.distance;
-        match (convex.summit(plane.normal), convex) {
-            (Some(summit), _) => {
-                height(summit)
-                    <= 2.0 * self.touch()
-                        + ALONG * summit.length().min(self.distance).min(20.0 * self.metre)
+        match (convex.support(plane.normal), convex) {
+            (Some(support), _) => {
+                height(support)
+                    <= 2.0 * self.contact_gap()
+                        + ALONG * support.length().min(self.distance).min(20.0 * self.metre)
             }
             (None, &Convex::Plane { normal, offset }) => {
                 normal.distance(plane.normal) <= ALONG
-                    && height(normal * offset) <= 2.0 * self.touch()
+                    && height(normal * offset) <= 2.0 * self.contact_gap()
             }
             (None, _) => false,
         }
@@ -152,20 +156,20 @@ impl Sweep<'_> {
 
     /// How far the cast goes before it touches `convex`, and the normal there.
     fn approach(&self, convex: &Convex, mut gap: Gap) -> Option<(f64, DVec3)> {
-        let (radius, mut travel) = (self.radius.max(self.touch()), 0.0);
-        // A graze only halves what is left on each round; anything else takes a few.
+        let (radius, mut travel) = (self.radius.max(self.contact_gap()), 0.0);
+        // A grazing cast only halves its gap in each iteration; any other converges in a few.
         for _ in 0..100 {
             let (left, closing) = (gap.distance - radius, -gap.normal.dot(self.direction));
             if left <= 1e-10 * self.metre + 1e-15 * travel {
                 break;
             }
-            if left > closing * (self.reach.get() + self.touch() - travel) {
+            if left > closing * (self.reach.get() + self.contact_gap() - travel) {
                 return None;
             }
             travel += left / closing;
             gap = convex.gap(self.direction * travel);
         }
-        if self.radius < self.touch() {
+        if self.radius < self.contact_gap() {
             gap = convex.face(self.direction * travel, self.direction);
             let closing = -gap.normal.dot(self.direction);
             if closing < 1e-9 {
@@ -173,22 +177,23 @@ impl Sweep<'_> {
             }
             travel = (travel + (gap.distance - self.radius) / closing).max(0.0);
         }
-        (travel <= self.distance + self.touch()).then_some((travel.min(self.distance), gap.normal))
+        (travel <= self.distance + self.contact_gap())
+            .then_some((travel.min(self.distance), gap.normal))
     }
 
     fn precedes(&self, new: &Contact, old: &Contact) -> bool {
         let key = |contact: &Contact| contact.start_gap.map_or((1, contact.travel), |gap| (0, gap));
         let (new_key, old_key) = (key(new), key(old));
-        if new_key.0 == old_key.0 && (new_key.1 - old_key.1).abs() <= self.touch() {
+        if new_key.0 == old_key.0 && (new_key.1 - old_key.1).abs() <= self.contact_gap() {
             // At a seam, the true surface is the one that hides its neighbour.
             let covers = |a: &Contact, b: &Contact| {
                 let distance =
                     a.start_gap.unwrap_or(self.radius - a.normal.dot(self.direction) * a.travel);
                 self.hides(&Gap { distance, normal: a.normal }, &b.convex)
             };
-            // Where they hide each other, the piece that the cast has been passing over hides the rest.
+            // If each hides the other, prefer the piece that reaches further back along the cast.
             let back = -self.direction;
-            let rear = |of: &Contact| of.convex.summit(back).map_or(f64::MAX, |at| at.dot(back));
+            let rear = |of: &Contact| of.convex.support(back).map_or(f64::MAX, |at| at.dot(back));
             match (covers(new, old), covers(old, new)) {
                 (true, true) if rear(new) != rear(old) => return rear(new) > rear(old),
                 (true, false) => return true,

@@ -8,7 +8,7 @@ use ragdoll_core::{
 };
 
 impl Scenery for World {
-    /// A cast that is not finite, or has no direction, meets nothing.
+    /// A cast that is not finite, or has no direction, hits nothing.
     fn cast(&self, cast: &Cast) -> Option<Hit> {
         self.ask(|world| world.cast(cast))
     }
@@ -33,8 +33,8 @@ impl Scenery for World {
         Native(self).objects(visit);
     }
 
-    /// Visits each object once, or at both ends of a jump. It returns false for a revision of another
-    /// world, or from so long ago that every moving object could have moved 32 times since.
+    /// Visits each object once, or at both ends of a teleport. Returns false for a revision of
+    /// another world, or one so old that every moving object could have moved 32 times since.
     fn changes(&self, since: Option<u64>, visit: &mut dyn FnMut(&Change)) -> bool {
         self.ask(|world| world.changes(since, visit))
     }
@@ -85,7 +85,7 @@ impl World {
     }
 }
 
-/// A world, asked in its own convention.
+/// A view of a world whose queries use the world's own convention.
 struct Native<'a>(&'a World);
 
 impl Props for Native<'_> {
@@ -116,7 +116,7 @@ impl Scenery for Native<'_> {
         let unindexed = early.max(late) - STEP;
         let half = if unindexed > 0.0 { half + self.0.speeds.ceiling() * unindexed } else { half };
         let region = Region { centre, half, path: None };
-        // The index's box around an object that has moved depends on the way that it came.
+        // A moved object's box in the index depends on its history, so test its exact bounds.
         let is_near = |object: &&Object| {
             !object.has_moved || object.swept(STEP).is_none_or(|it| region.entry(it).is_some())
         };

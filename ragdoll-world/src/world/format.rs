@@ -1,4 +1,5 @@
-//! The sections of a saved world, and how they are read and checked. Fields are only ever added at the end of a section.
+//! The sections of a saved world, and how they are read and checked. Fields are only ever added at
+//! the end of a section.
 
 use super::slot::{Slot, handle, slot_of};
 use crate::Geometry;
@@ -18,10 +19,11 @@ pub(super) const FORMAT: Format = Format { magic: *b"RAGWORLD", version: 1, name
 pub(super) const SPACE: &[u8; 4] = b"SPAC";
 pub(super) const HANDLES: &[u8; 4] = b"HAND";
 pub(super) const CHANGES: &[u8; 4] = b"CHNG";
-/// One for every object, in the order of their slots.
+/// One section for each object, in the order of their slots.
 pub(super) const OBJECT: &[u8; 4] = b"OBJT";
 
-/// Where a state is loaded and checked. It is kept, so that the next restore allocates nothing.
+/// Scratch in which a saved state is loaded and validated. It is kept, so that the next restore
+/// allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Spare {
     pub space: Space,
@@ -30,7 +32,7 @@ pub(super) struct Spare {
     sorted: Vec<u32>,
     pub log: Log,
     pub history: Digest,
-    /// By digest.
+    /// The geometries that saved objects may use, sorted by digest.
     pub geometries: Vec<Geometry>,
 }
 

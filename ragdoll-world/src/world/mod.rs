@@ -23,21 +23,23 @@ use std::fmt;
 /// [`Scenery`](ragdoll_core::Scenery) made of [`Geometry`]. Queries allocate nothing, and may run
 /// on many threads at once.
 ///
-/// Its geometry and placements are in metres with Y up, unless [`World::new`] gave it another convention.
+/// Its geometry and placements are in metres with Y up, unless [`World::new`] gave it another
+/// convention.
 #[derive(Clone, Default)]
 pub struct World {
     space: Space,
     slots: Vec<Slot>,
     free: Vec<u32>,
-    /// Holds each object from one step ago until one step from now.
+    /// Holds each object's bounds, swept from one step ago until one step from now.
     index: Index,
     speeds: Speeds,
     log: Log,
     /// How many of the objects have ever moved.
     movers: usize,
-    /// How many have a mass.
+    /// How many of the objects have a mass.
     props: usize,
-    /// Of every change so far, so that two worlds agree on it only if they were built alike.
+    /// The revision: a hash of every change so far, so that two worlds agree on it only if they
+    /// were built alike.
     history: Digest,
     spare: format::Spare,
 }
@@ -53,8 +55,8 @@ impl fmt::Debug for World {
 }
 
 impl World {
-    /// An empty world whose geometry and placements are in a host's convention. As scenery, it is asked and
-    /// answers in the library's.
+    /// An empty world whose geometry and placements are in a host's convention. Its scenery queries
+    /// still use the library's.
     pub fn new(space: Space) -> Self {
         let mut world = Self { space, ..Self::default() };
         if space != Space::default() {
@@ -65,8 +67,8 @@ impl World {
         world
     }
 
-    /// Places a geometry. One geometry can stand in many places and worlds, and is not copied.
-    /// The surface's `object` is replaced by the handle.
+    /// Adds an object. One geometry can be used by many objects and worlds, and is not copied. The
+    /// surface's `object` is replaced by the new handle.
     pub fn add(
         &mut self,
         geometry: &Geometry,
@@ -94,7 +96,7 @@ impl World {
         Ok(id)
     }
 
-    /// Takes an object out. Its handle is stale from then on.
+    /// Removes an object. Its handle becomes stale.
     pub fn remove(&mut self, id: ObjectId) -> Result<()> {
         self.movers -= usize::from(self.object(id)?.has_moved);
         self.props -= usize::from(self.object(id)?.mass.is_some());
@@ -108,13 +110,14 @@ impl World {
         Ok(())
     }
 
-    /// Puts an object somewhere else at once, with no speed.
+    /// Teleports an object, and sets its velocity to zero.
     pub fn place(&mut self, id: ObjectId, placement: Placement) -> Result<()> {
         self.put(id, Frame::new(placement, format_args!("placement"))?, Pace::default(), 0.0)
     }
 
-    /// Says that an object went to `placement` over this tick of `dt` seconds. It keeps that velocity and
-    /// spin until its next `move_to` or `place`, so call it on every tick, also when it stands.
+    /// Moves an object to `placement` over this tick of `dt` seconds. The object keeps the
+    /// resulting velocity and spin until its next `move_to` or `place`, so call this on every tick,
+    /// even when it is still.
     ///
     /// With a `dt` of zero the placement must be the same, and nothing changes.
     pub fn move_to(&mut self, id: ObjectId, placement: Placement, dt: f64) -> Result<()> {
@@ -124,12 +127,12 @@ impl World {
         if dt == 0.0 { Ok(()) } else { self.put(id, frame, pace, dt) }
     }
 
-    /// What an object is like to touch.
+    /// An object's surface properties.
     pub fn surface(&self, id: ObjectId) -> Result<Surface> {
         Ok(self.object(id)?.surface)
     }
 
-    /// Changes an object's friction, bounce, groups or user id, or whether it reports pushes.
+    /// Changes an object's friction, restitution, groups or user id, or whether it reports pushes.
     pub fn set_surface(&mut self, id: ObjectId, mut surface: Surface) -> Result<()> {
         check_surface(&surface)?;
         surface.object = id;
@@ -139,13 +142,14 @@ impl World {
         self.alter(id, 0.0, |object| object.surface = surface)
     }
 
-    /// How an object gives way, in the world's own convention. `None` if nothing can move it.
+    /// An object's mass properties, in the world's own convention. `None` if it is immovable.
     pub fn mass_of(&self, id: ObjectId) -> Result<Option<Mass>> {
         Ok(self.object(id)?.mass)
     }
 
-    /// Makes an object a prop, which bodies push and are pushed by; or with `None`, immovable again. The game applies
-    /// the set's pushes to it, and moves it with [`World::move_to`].
+    /// Makes an object a prop, which pushes ragdolls and is pushed by them; or with `None`,
+    /// immovable again. The game applies the set's pushes to the prop, and moves it with
+    /// [`World::move_to`].
     pub fn set_mass(&mut self, id: ObjectId, mass: Option<Mass>) -> Result<()> {
         mass.iter().try_for_each(|mass| check_mass(mass, self.space))?;
         let old = self.object(id)?.mass;
@@ -179,7 +183,7 @@ impl World {
         Ok(())
     }
 
-    /// In its own units.
+    /// The length of a metre in the world's units.
     fn metre(&self) -> f64 {
         1.0 / self.space.metres_per_unit()
     }
@@ -216,7 +220,7 @@ impl World {
         self.speeds.replace(old_speed, object.top_speed());
         self.index.place(slot_of(id), object.swept(STEP), metre);
         let is = object.reach(dt);
-        // Nothing between the two ends of a jump is disturbed.
+        // Nothing between the two ends of a teleport is disturbed.
         let places: &[_] = if was.overlaps(&is) { &[union(was, is)] } else { &[was, is] };
         for &bounds in places {
             let change = Change::new(id, bounds);

@@ -10,8 +10,8 @@ use std::mem::swap;
 
 impl World {
     /// Replaces `bytes` with the world's state: its space, every object's handle, placement,
-    /// velocity, surface and mass, and the recent changes. A geometry is only named, by a hash. It
-    /// allocates only if `bytes` has too little room.
+    /// velocity, surface and mass, and the recent changes. Only a hash of each geometry is saved.
+    /// The call allocates only if `bytes` has too little capacity.
     pub fn save(&self, bytes: &mut Vec<u8>) {
         let Self {
             space,
@@ -41,11 +41,12 @@ impl World {
         });
     }
 
-    /// Becomes the world that [`World::save`] wrote, in this or any earlier release, with the same handles
-    /// and the same revision.
+    /// Replaces the world's state with one that [`World::save`] wrote, in this or any earlier
+    /// release, with the same handles and the same revision.
     ///
-    /// Each saved object's geometry must be in `geometries`, or else in this world now; they are matched by
-    /// their contents. The world keeps a second copy of its list of objects from then on.
+    /// Each saved object's geometry must be in `geometries`, or already in this world; geometries
+    /// are matched by their contents. The world keeps the memory for a second list of objects from
+    /// then on.
     pub fn restore<'a>(
         &mut self,
         bytes: &[u8],
@@ -72,7 +73,7 @@ impl World {
         *props = slots.iter().filter_map(|slot| slot.object.as_ref()?.mass).count();
         for slot in 0..slots.len().max(spare.slots.len()) {
             let [old, new] = [&spare.slots, slots].map(|slots| slots.get(slot)?.object.as_ref());
-            // The index's box around an object that has never moved must be as when it was added.
+            // An object that has never moved must keep the box in the index that adding it gave.
             let kept = old.zip(new).is_some_and(|(old, new)| {
                 old.geometry.digest() == new.geometry.digest()
                     && (new.has_moved || (!old.has_moved && old.frame.coincides(&new.frame)))
