@@ -287,10 +287,22 @@ static void a_standing_seed_is_upright_however_the_skeleton_was_modelled(Ragdoll
   TRY(ragdoll_destroy(set, body, &error));
 }
 
+static void a_part_with_more_shapes_than_its_struct_holds_is_refused(void) {
+  char text[1024] = "ragdoll version=1\npart lump mass=1 position=0,0,0\n";
+  for (int shape = 0; shape <= RAGDOLL_MAX_SHAPES; shape++) strcat(text, "box size=1,1,1\n");
+  strcat(text, "end\n");
+  RagdollDesc *desc;
+  TRY(ragdoll_desc_create_from_text(text, strlen(text), &desc, &error));
+  RagdollPart part = ragdoll_default_part();
+  REFUSED(TOO_LARGE, "`lump` has 9 shapes", ragdoll_desc_get_part(desc, 0, &part, &error));
+  ragdoll_desc_destroy(desc);
+}
+
 int main(void) {
   RagdollSet *set;
   TRY(ragdoll_set_create(NULL, &set, &error));
   a_desc_reads_back_as_it_was_edited();
+  a_part_with_more_shapes_than_its_struct_holds_is_refused();
   a_cast_finds_every_kind_of_geometry_where_it_was_put();
   for (uint32_t count = 3; count <= 300; count *= 10) {
     a_ragdoll_keeps_its_rig_and_reads_skeletons_of_any_size(set, count);

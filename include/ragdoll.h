@@ -26,7 +26,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The most points of one dangle, and the most bones that it names.
+// The most points, and the most bones, in one dangle.
 #define RAGDOLL_MAX_DANGLE_POINTS 48
 
 // The most viewers of one set.
@@ -35,13 +35,13 @@
 // The most grips on one ragdoll.
 #define RAGDOLL_MAX_GRIPS 4
 
-// Room for an update of any rig, in bytes.
+// The largest update of any rig, in bytes.
 #define RAGDOLL_MAX_UPDATE_BYTES 384
 
-// The room for a message, in bytes, with its final zero.
+// The size of an error message's buffer, in bytes, including the terminating zero.
 #define RAGDOLL_MESSAGE_SIZE 508
 
-// An index that names nothing, such as the parent of a root.
+// The null index, as for the parent of a root.
 #define RAGDOLL_NONE UINT32_MAX
 
 // The most parts in one rig.
@@ -53,13 +53,13 @@
 // The most bones in one skeleton.
 #define RAGDOLL_MAX_BONES 4096
 
-// The length of the inner step, in seconds.
+// The length of the fixed inner step, in seconds.
 #define RAGDOLL_STEP (1.0 / 60.0)
 
-// The collision group that stops ragdolls unless they are told otherwise.
+// The collision group that ragdolls collide with by default.
 #define RAGDOLL_GROUP_SCENERY 1
 
-// A group for living characters' capsules, which ragdolls pass through unless told otherwise.
+// A collision group for living characters' capsules. Ragdolls pass through it by default.
 #define RAGDOLL_GROUP_CHARACTERS 2
 
 // The version of this header: major * 1000000 + minor * 1000 + patch.
@@ -68,27 +68,28 @@
 // The most boxes of water in one set.
 #define RAGDOLL_MAX_WATERS 32
 
-// Takes the changes that a host's `changes` reports. It lasts only for that call.
+// Collects the changes that a host's `changes` reports. It is valid only during that call.
 typedef struct RagdollChanges RagdollChanges;
 
-// Parts, and the joints that connect them into one tree. Its values are validated together, by
-// `ragdoll_rig_create`. Text read from it lasts until it is destroyed.
+// Parts, and the joints that connect them into one tree. A desc's values are validated together,
+// by `ragdoll_rig_create`. Strings read from a desc are valid until it is destroyed.
 typedef struct RagdollDesc RagdollDesc;
 
-// A validated shape. Lengths are in metres, or in the unit of the world that it is added to. It never
-// changes, and any number of worlds can share it.
+// A validated, immutable shape, which any number of worlds can share. Lengths are in metres, or in
+// the unit of the world that it is added to.
 typedef struct RagdollGeometry RagdollGeometry;
 
-// The work of one step. It lasts only until the `RagdollRunJobs` that was given it returns.
+// The work of one step. It is valid only until the `RagdollRunJobs` that received it returns.
 typedef struct RagdollJob RagdollJob;
 
-// Takes the objects that a host's `objects` lists. It lasts only for that call.
+// Collects the objects that a host's `objects` lists. It is valid only during that call.
 typedef struct RagdollObjects RagdollObjects;
 
-// Takes the pieces that a host's `gather` hands over. It lasts only for that call.
+// Collects the pieces that a host's `gather` adds. It is valid only during that call.
 //
-// Pieces are in metres, or the host's own space, from the box's `centre`, and `surface` may be
-// NULL for the default. Their numbers are checked by the step, which reports bad ones as events.
+// Pieces are in metres, or the host's own space, relative to the box's `centre`. In every
+// `ragdoll_pieces_add_...`, `surface` may be NULL for the default. The step validates the pieces'
+// numbers, and reports bad ones as `RAGDOLL_EVENT_BAD_SCENERY`.
 typedef struct RagdollPieces RagdollPieces;
 
 // An immutable figure. Any number of ragdolls, sets and threads can share it.
@@ -107,20 +108,20 @@ typedef struct RagdollWorld RagdollWorld;
 // `RAGDOLL_OK`, which is zero, or one of `RAGDOLL_ERROR_...`.
 typedef int32_t RagdollStatus;
 
-// Your own allocator. Its callbacks may be called from any thread that calls the library, several at once.
+// Your own allocator. Its callbacks may run on any thread that calls the library, several at once.
 typedef struct RagdollAllocator {
   // Set by `ragdoll_default_allocator()`.
   uint32_t struct_size;
   // Passed to both callbacks. It may be NULL.
   void *user;
-  // Returns `size` bytes, which is never zero, at a multiple of `alignment`, a power of two. If it returns
-  // NULL, the process aborts.
+  // Returns a block of `size` bytes, aligned to `alignment`. `size` is never zero, and
+  // `alignment` is a power of two. Returning NULL aborts the process.
   void *(*allocate)(void *user, size_t size, size_t alignment);
-  // Takes back a `block`, with the `size` and `alignment` that it was allocated with.
+  // Frees a `block`. `size` and `alignment` are those that it was allocated with.
   void (*release)(void *user, void *block, size_t size, size_t alignment);
 } RagdollAllocator;
 
-// Why a call failed. A call that succeeds leaves it alone.
+// Why a call failed. A call that succeeds leaves this struct unchanged.
 typedef struct RagdollError {
   // What the call returned.
   RagdollStatus status;
@@ -128,21 +129,21 @@ typedef struct RagdollError {
   char message[RAGDOLL_MESSAGE_SIZE];
 } RagdollError;
 
-// Names one ragdoll in the set that made it, until it is destroyed. Every set gives out the same
-// handles in the same order, so one cannot tell another's from its own.
+// A handle to one ragdoll, valid in the set that made it until the ragdoll is destroyed. Every set
+// issues the same handles in the same order, so a set cannot detect a handle from another.
 typedef struct RagdollId {
-  // Zero names nothing.
+  // Zero is the null handle.
   uint64_t bits;
 } RagdollId;
 
-// A place in the world.
+// A position in world space.
 typedef struct RagdollDVec3 {
   double x;
   double y;
   double z;
 } RagdollDVec3;
 
-// A rotation, as a unit quaternion. `{0, 0, 0, 1}` turns nothing.
+// A rotation, as a unit quaternion. The identity is `{0, 0, 0, 1}`.
 typedef struct RagdollQuat {
   float x;
   float y;
@@ -153,20 +154,20 @@ typedef struct RagdollQuat {
 // What a bone's transform is relative to: one of `RAGDOLL_RELATIVE_TO_...`.
 typedef uint32_t RagdollRelativeTo;
 
-// A direction, a size, or a place near some origin.
+// A direction, a size, or a position relative to a nearby origin.
 typedef struct RagdollVec3 {
   float x;
   float y;
   float z;
 } RagdollVec3;
 
-// A bone's pose: scaled, then rotated, then moved.
+// A bone's pose: scaled, then rotated, then translated.
 typedef struct RagdollTransform {
-  // Where its origin is, in the skeleton's units.
+  // The position of the bone's origin, in the skeleton's units.
   struct RagdollVec3 translation;
-  // How it is turned.
+  // The rotation about the bone's origin.
   struct RagdollQuat rotation;
-  // Along its own axes.
+  // The scale along the bone's own axes.
   struct RagdollVec3 scale;
 } RagdollTransform;
 
@@ -174,83 +175,85 @@ typedef struct RagdollTransform {
 typedef struct RagdollGetUp {
   // Set by `ragdoll_default_get_up()`.
   uint32_t struct_size;
-  // Whether it lies on its back, and so takes the face-up clip.
+  // Whether the ragdoll lies on its back, and so needs the face-up clip.
   bool face_up;
-  // Where to put its entity: on the ground, with the clip's pelvis over the fallen one.
+  // The entity's new position: on the ground, with the clip's pelvis over the ragdoll's.
   struct RagdollDVec3 position;
-  // How to turn its entity: upright, with the clip lying along the fallen body.
+  // The entity's new rotation: upright, with the clip lying along the ragdoll.
   struct RagdollQuat rotation;
-  // The level unit direction that it faces once it stands.
+  // The horizontal unit direction that the character faces once it stands.
   struct RagdollVec3 heading;
 } RagdollGetUp;
 
-// What a body does by its own muscles. Each intensity is from 0, which is off, to 1. The default has all of
-// them, as `ragdoll_hit` gives.
+// What a ragdoll does with its own muscles. Each intensity is from 0, which is off, to 1. The
+// default turns every reaction on, as `ragdoll_hit` does.
 typedef struct RagdollReactions {
   // Set by `ragdoll_default_reactions()`.
   uint32_t struct_size;
-  // Whether it stays on its feet if it can, and braces if it cannot.
+  // Whether the ragdoll stays on its feet if it can, and braces if it cannot.
   bool balance;
-  // A hand goes to where it was hit.
+  // The intensity with which a hand reaches for the place that was hit.
   float clutch;
-  // A leg that was hit gives way.
+  // The intensity with which a leg that was hit gives way.
   float buckle;
-  // It waves its limbs and turns to face the ground in a high fall.
+  // The intensity of waving the limbs and turning to face the ground in a high fall.
   float flail;
-  // It puts out its hands to a wall that it stumbles toward.
+  // The intensity of putting the hands out when stumbling toward a wall.
   float catch_wall;
-  // It writhes once it is down, for up to six seconds, and fades; 0.5 by default.
+  // The intensity of writhing on the ground, which fades within six seconds; 0.5 by default.
   float writhe;
-  // The share that it may use of the helping force. At 0 nothing outside acts on it.
+  // The fraction that the ragdoll may use of the helping force, an external force that aids its
+  // balance. At 0 there is no such force.
   float help;
-  // For how long it stays down before it gets up, in seconds; 2 by default. If this is negative, it waits for
-  // `ragdoll_rise`.
+  // The time that the ragdoll stays down before it gets up, in seconds; 2 by default. If this is
+  // negative, the ragdoll waits for `ragdoll_rise`.
   float rise_after;
-  // Varies how it moves. With 0, each body of a set has a seed of its own.
+  // A random seed that varies the motion. With 0, each ragdoll of a set gets a different seed.
   uint32_t seed;
 } RagdollReactions;
 
-// What a body is doing about its feet.
+// A ragdoll's state of balance: one of `RAGDOLL_STANCE_...`.
 typedef uint32_t RagdollStance;
 
-// How a body keeps its feet.
+// How a ragdoll is keeping its balance.
 typedef struct RagdollFooting {
   // Set by `ragdoll_default_footing()`.
   uint32_t struct_size;
-  // What it is doing.
+  // The current state of balance.
   RagdollStance stance;
-  // The steps that it has taken to catch itself since it was last steady.
+  // The footsteps that the ragdoll has taken to catch itself since it was last steady.
   uint32_t steps;
-  // The outside force that helped it in the last step, in newtons.
+  // The external force that helped the ragdoll in the last simulation step, in newtons.
   struct RagdollVec3 help;
 } RagdollFooting;
 
 // How finely a ragdoll is solved: one of `RAGDOLL_QUALITY_...`.
 typedef uint32_t RagdollQuality;
 
-// What applies to one ragdoll.
+// The options of one ragdoll.
 typedef struct RagdollOptions {
   // Set by `ragdoll_default_options()`.
   uint32_t struct_size;
-  // Whether its parts stop each other, neighbours aside; true by default.
+  // Whether the ragdoll's parts collide with each other, neighbours aside; true by default.
   bool self_collision;
-  // The collision groups that stop it, as bits; `RAGDOLL_GROUP_SCENERY` by default.
+  // A bit mask of the scenery groups that it collides with; `RAGDOLL_GROUP_SCENERY` by default.
   uint32_t stopped_by;
-  // Bits. Two ragdolls collide if they share one; 0 by default.
+  // A bit mask. Two ragdolls collide if their masks share a bit; 0 by default.
   uint32_t pile;
-  // Over `max_active`, a higher one is kept first, and then one nearer to a viewer; 0 by default.
+  // Decides which ragdolls are solved when there are more than `max_active`: higher priorities
+  // first, then those nearer to a viewer. 0 by default.
   float priority;
-  // The most finely that it is solved; `RAGDOLL_QUALITY_HIGH` by default.
+  // The highest quality at which the ragdoll is solved; `RAGDOLL_QUALITY_HIGH` by default.
   RagdollQuality quality;
-  // Against fresh water's, 0.01 to 100; 0.95 by default, which floats.
+  // Density relative to fresh water, 0.01 to 100; 0.95 by default, which floats.
   float density;
-  // What the set's gravity is multiplied by for it, -100 to 100; 1 by default.
+  // Multiplies the set's gravity for this ragdoll, -100 to 100; 1 by default.
   float gravity_scale;
   // Whether `drag` applies in place of the set's; false by default.
   bool has_drag;
-  // In 1/s, 0 to 100.
+  // Air drag, in 1/s, 0 to 100.
   float drag;
-  // Your own number for it; 0 by default.
+  // Your own id for the ragdoll; 0 by default.
   uint64_t user_id;
 } RagdollOptions;
 
@@ -263,23 +266,23 @@ typedef struct RagdollDebugLine {
   struct RagdollDVec3 from;
   // The other end, in metres.
   struct RagdollDVec3 to;
-  // What it shows, to colour it by.
+  // What the line shows, for choosing its colour.
   RagdollLineKind kind;
 } RagdollDebugLine;
 
-// A ray, or a ball swept along one. The default is a ray that goes 1000 m straight down.
+// A ray cast, or a sphere cast. The default is a ray that goes 1000 m straight down.
 typedef struct RagdollCast {
   // Set by `ragdoll_default_cast()`.
   uint32_t struct_size;
-  // It meets only scenery in one of these groups; `RAGDOLL_GROUP_SCENERY` by default.
+  // A bit mask of the scenery groups that the cast can hit; `RAGDOLL_GROUP_SCENERY` by default.
   uint32_t groups;
-  // Where it starts, in metres.
+  // The start of the cast, in metres.
   struct RagdollDVec3 origin;
-  // Of any length but zero.
+  // The direction of the cast, of any length but zero.
   struct RagdollVec3 direction;
-  // How far it goes, in metres. It may be infinite.
+  // The length of the cast, in metres. It may be infinite.
   float distance;
-  // Of the ball, in metres; zero for a ray.
+  // The sphere's radius, in metres; zero for a ray.
   float radius;
 } RagdollCast;
 
@@ -288,52 +291,54 @@ typedef uint32_t RagdollDangleKind;
 
 // The angles that a joint can take about one axis, in radians, within 170 degrees either way.
 typedef struct RagdollAngleRange {
-  // The lowest.
+  // The lower limit.
   float min;
-  // The highest.
+  // The upper limit.
   float max;
 } RagdollAngleRange;
 
-// Bones that swing from a part and give way to scenery. The body never feels them. Every range is 90 degrees
-// each way by default.
+// Bones that swing from a part and yield to scenery, but exert no force on the ragdoll. Every
+// range is 90 degrees each way by default.
 typedef struct RagdollDangle {
   // Set by `ragdoll_default_dangle()`.
   uint32_t struct_size;
-  // How it moves.
+  // How the dangle moves.
   RagdollDangleKind kind;
-  // The axes of its ranges at rest, in model space.
+  // The frame that the ranges are measured in, at rest, in model space.
   struct RagdollQuat rotation;
-  // How far it swings about its X axis.
+  // The range of swing about the dangle's X axis.
   struct RagdollAngleRange swing_x;
-  // How far it swings about its Z axis.
+  // The range of swing about the dangle's Z axis.
   struct RagdollAngleRange swing_z;
-  // How far it twists about its Y axis.
+  // The range of twist about the dangle's Y axis.
   struct RagdollAngleRange twist;
-  // The torque that turns it back, for each radian, as a multiple of its weight's when it is held level.
+  // The restoring torque per radian, as a multiple of gravity's torque on the dangle when it is
+  // held level.
   float stiffness;
   // How many `bones` there are; 1 by default.
   uint32_t bone_count;
-  // The bone that it turns about, and any others that turn with it.
+  // The bone that the dangle pivots about, and any others that rotate with it.
   uint32_t bones[RAGDOLL_MAX_DANGLE_POINTS];
   // How many `points` there are.
   uint32_t point_count;
-  // The corners of its outline at rest, in model space, in metres.
+  // The corners of the dangle's outline at rest, in model space, in metres.
   struct RagdollVec3 points[RAGDOLL_MAX_DANGLE_POINTS];
-  // The bone that moves each of those.
+  // The bone that moves each of `points`.
   uint32_t point_bones[RAGDOLL_MAX_DANGLE_POINTS];
 } RagdollDangle;
 
 // What a desc was fitted as: one of `RAGDOLL_BODY_...`.
 typedef uint32_t RagdollBodyKind;
 
-// A host's convention. Unreal is `{{0, 0, 1}, true, 0.01}`, and Unity is `{{0, 1, 0}, true, 1}`.
-// Wherever one is taken, NULL is the library's own: metres, Y up and right-handed.
+// A host's convention for units and axes. Unreal is `{{0, 0, 1}, true, 0.01}`, and Unity is
+// `{{0, 1, 0}, true, 1}`. A NULL pointer to a space means the library's convention: metres, Y up
+// and right-handed.
 typedef struct RagdollSpace {
-  // One of the host's axes, or its opposite.
+  // The host's up direction: one of its axes, positive or negative.
   struct RagdollVec3 up;
-  // Whether its axes are left-handed.
+  // Whether the host's axes are left-handed.
   bool left_handed;
-  // The length of its unit, from 1e-6 to 1e6.
+  // The length of the host's unit, in metres, from 1e-6 to 1e6.
   double metres_per_unit;
 } RagdollSpace;
 
@@ -341,61 +346,61 @@ typedef struct RagdollSpace {
 typedef struct RagdollDescInfo {
   // Set by `ragdoll_default_desc_info()`.
   uint32_t struct_size;
-  // How many parts it has.
+  // The number of parts.
   uint32_t part_count;
-  // How many joints it has.
+  // The number of joints.
   uint32_t joint_count;
-  // How many bones its skeleton has; zero without one.
+  // The number of bones; zero without a skeleton.
   uint32_t bone_count;
-  // How many bones the fit recognised.
+  // The number of bones that the fit recognised.
   uint32_t role_count;
-  // How many things the fit had to guess or repair.
+  // The number of things that the fit had to guess or repair.
   uint32_t warning_count;
-  // What it was fitted as.
+  // The kind of body that the desc was fitted as.
   RagdollBodyKind kind;
-  // Of all its parts, in kilograms.
+  // The total mass of the parts, in kilograms.
   float mass;
   // Friction coefficient.
   float friction;
-  // Share of the closing speed that a bounce gives back.
+  // The fraction of the closing speed that a bounce gives back.
   float restitution;
   // Takes the skeleton's own space to model space, in metres.
   struct RagdollTransform placement;
-  // The convention in which its ragdolls are seeded and read.
+  // The convention in which the desc's ragdolls are seeded and read.
   struct RagdollSpace space;
-  // Whether its parts can stop each other.
+  // Whether the parts can collide with each other.
   bool self_collision;
-  // Whether it is held in the world's plane Z = 0.
+  // Whether the figure is held in the world's plane Z = 0.
   bool flat;
-  // Never read.
+  // Padding; never read.
   uint8_t reserved[6];
-  // How many dangles its skeleton has.
+  // The number of dangles in the skeleton.
   uint32_t dangle_count;
 } RagdollDescInfo;
 
 // One bone of a character's skeleton. Bones may be listed in any order.
 typedef struct RagdollBone {
-  // May be empty or NULL.
+  // The bone's name, which may be empty or NULL.
   const char *name;
-  // Index into the bones, or `RAGDOLL_NONE`.
+  // The parent bone's index, or `RAGDOLL_NONE`.
   uint32_t parent;
-  // Its rest pose, local to its parent.
+  // The rest pose, relative to the parent bone.
   struct RagdollTransform rest;
 } RagdollBone;
 
 // One vertex of a character's mesh.
 typedef struct RagdollSkinVertex {
-  // Where it is in the skeleton's rest pose, in the skeleton's space and units.
+  // The position in the skeleton's rest pose, in the skeleton's space and units.
   struct RagdollVec3 position;
-  // Indices into the bones. One whose weight is zero is ignored.
+  // Indices into the bones. An index whose weight is zero is ignored.
   uint32_t bones[4];
-  // How much each of those bones moves it. They need not sum to 1.
+  // The skin weight of each of `bones`. The weights need not sum to 1.
   float weights[4];
 } RagdollSkinVertex;
 
-// Overrides the bone that a role is given to.
+// Assigns a role to a bone, overriding detection.
 typedef struct RagdollBoneMapEntry {
-  // Such as `forearm_l`.
+  // The role, such as `forearm_l`.
   const char *role;
   // The bone's name, or `#N` for the bone with index N.
   const char *bone;
@@ -405,51 +410,51 @@ typedef struct RagdollBoneMapEntry {
 typedef struct RagdollFit {
   // Set by `ragdoll_default_fit()`.
   uint32_t struct_size;
-  // Its skeleton. Poses are given and read in this order.
+  // The character's skeleton. Poses are given and read in this order.
   const struct RagdollBone *bones;
   // How many `bones` there are.
   size_t bone_count;
-  // Vertices to fit the shapes to, or NULL to take them from proportions.
+  // Vertices to fit the shapes to, or NULL to size the shapes from the skeleton's proportions.
   const struct RagdollSkinVertex *skin;
   // How many vertices `skin` has.
   size_t skin_count;
-  // In kilograms, or zero for the kind of body's default.
+  // The total mass in kilograms, or zero for the default for the kind of body.
   float mass;
   // The world's units per skeleton unit; 1 by default. It is 0.01 for a skeleton in centimetres
   // and a world in metres. Poses are still given in the skeleton's units.
   float scale;
-  // The convention of `bones` and `skin`, or NULL for the library's. Ragdolls of the rig are seeded and
-  // read in it.
+  // The convention of `bones` and `skin`, or NULL for the library's. The rig's ragdolls are
+  // seeded and read in this convention.
   const struct RagdollSpace *space;
-  // Roles to override, or NULL. The others are still found.
+  // Roles to override, or NULL. Other roles are still detected.
   const struct RagdollBoneMapEntry *bone_map;
   // How many entries `bone_map` has.
   size_t bone_map_count;
-  // The kind of body to insist on. With `RAGDOLL_BODY_NONE`, the default, it is found.
+  // The kind of body to require. With `RAGDOLL_BODY_NONE`, the default, the kind is detected.
   RagdollBodyKind kind;
-  // Vertices of things worn or held that are meshes of their own, or NULL. Each is weighted to the bone
-  // that it is attached to.
+  // Vertices of worn or held items that are separate meshes, or NULL. Each vertex is weighted to
+  // the bone that its item is attached to.
   const struct RagdollSkinVertex *accessories;
   // How many vertices `accessories` has.
   size_t accessory_count;
-  // The names of bones that get no dangle, nor does any under them; or NULL.
+  // The names of bones that get no dangle, and whose descendants get none; or NULL.
   const char *const *left_alone;
   // How many names `left_alone` has.
   size_t left_alone_count;
 } RagdollFit;
 
-// Names an object in the scenery. A world gives these out, and a `RagdollHost` makes them from any
-// numbers.
+// A handle to an object in the scenery. A world issues these handles, and a `RagdollHost` may use
+// any numbers.
 typedef struct RagdollObjectId {
-  // Zero names nothing.
+  // Zero is the null handle.
   uint64_t bits;
 } RagdollObjectId;
 
-// Where a cast met a surface.
+// Where a cast hit a surface.
 typedef struct RagdollHit {
   // Set by `ragdoll_default_hit()`.
   uint32_t struct_size;
-  // Whether it met anything. If not, the fields below are zero.
+  // Whether the cast hit anything. If not, the fields below are zero.
   bool found;
   // How far the cast went, in metres.
   float distance;
@@ -457,11 +462,11 @@ typedef struct RagdollHit {
   struct RagdollVec3 normal;
   // The surface's friction coefficient.
   float friction;
-  // The surface's share of bounce.
+  // The surface's restitution.
   float restitution;
   // The surface's collision groups.
   uint32_t groups;
-  // Your own number for the surface.
+  // Your own id for the surface.
   uint64_t user_id;
   // Whether the surface reports pushes.
   bool report_pushes;
@@ -472,8 +477,8 @@ typedef struct RagdollHit {
 // One of `RAGDOLL_JOINT_...`.
 typedef uint32_t RagdollJointKind;
 
-// Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes of
-// the child's frame in the neutral pose. Every range is 45 degrees each way by default.
+// Connects a child part, at its origin, to a parent part. Angles are right-handed, about the axes
+// of the child's frame in the neutral pose. Every range is 45 degrees each way by default.
 typedef struct RagdollJoint {
   // Set by `ragdoll_default_joint()`.
   uint32_t struct_size;
@@ -485,37 +490,39 @@ typedef struct RagdollJoint {
   uint32_t child;
   // A ball by default.
   RagdollJointKind kind;
-  // A ball's turn about X: positive takes +Y toward +Z.
+  // A ball joint's range about X: positive takes +Y toward +Z.
   struct RagdollAngleRange swing_x;
-  // A ball's turn about Z: positive takes +Y toward -X.
+  // A ball joint's range about Z: positive takes +Y toward -X.
   struct RagdollAngleRange swing_z;
-  // A ball's turn about Y.
+  // A ball joint's range about Y.
   struct RagdollAngleRange twist;
-  // A hinge's turn about X: positive takes +Y toward +Z.
+  // A hinge's range about X: positive takes +Y toward +Z.
   struct RagdollAngleRange bend;
   // Whether the ranges are enforced; true by default. A hinge without them is still a hinge.
   bool limited;
   // Whether `neutral` is given. If not, the angles are zero in the rest pose.
   bool has_neutral;
-  // Whether `friction_torque` is given. If not, it is scaled from the weight of the limb.
+  // Whether `friction_torque` is given. If not, the torque is derived from the limb's weight.
   bool has_friction_torque;
   // The child's rotation in model space when every angle is zero and the parent is at rest.
   struct RagdollQuat neutral;
-  // Torque that resists turning this joint, in N m. Without some, a body rocks for ever.
+  // Torque that resists turning this joint, in N m. Without some, a ragdoll rocks for ever.
   float friction_torque;
-  // Never read.
+  // Padding; never read.
   uint8_t reserved[4];
-  // Whether `damping` is given. If not, it is scaled from the limb.
+  // Whether `damping` is given. If not, the damping is derived from the limb.
   bool has_damping;
-  // Whether `end_damping` is given. If not, it is scaled from the limb.
+  // Whether `end_damping` is given. If not, the damping is derived from the limb.
   bool has_end_damping;
-  // Whether `hamstring_limit` is given. If not, a biped's knee has 80 degrees, and other joints none.
+  // Whether `hamstring_limit` is given. If not, a biped's knee has 80 degrees, and other joints
+  // none.
   bool has_hamstring_limit;
-  // Torque that resists turning this joint, for each rad/s, in N m s.
+  // Viscous damping: the torque that resists each rad/s of the joint's rotation, in N m s.
   float damping;
-  // The damping that is added at the end of its range, rising over the last fifth, in N m s.
+  // Extra damping at the end of the joint's range, rising over the last fifth, in N m s.
   float end_damping;
-  // For a knee: how far its thigh can lift forward while it is straight, in radians. Pi couples nothing.
+  // For a knee: how far the thigh can lift forward while the knee is straight, in radians. A
+  // higher lift bends the knee. Pi turns this coupling off.
   float hamstring_limit;
 } RagdollJoint;
 
@@ -536,12 +543,12 @@ typedef struct RagdollShape {
   struct RagdollVec3 size;
   // A box's centre.
   struct RagdollVec3 position;
-  // A box's rotation about that centre.
+  // A box's rotation about its centre.
   struct RagdollQuat rotation;
 } RagdollShape;
 
-// One rigid piece of a figure. Its frame has its origin at the joint to its parent (the root's is at
-// its middle), +Y toward its far end, and +X along the axis of its hinge if it has one.
+// One rigid body of a figure. Its frame has its origin at the joint to its parent (for the root,
+// at its middle), +Y toward its far end, and +X along the axis of its hinge if it has one.
 typedef struct RagdollPart {
   // Set by `ragdoll_default_part()`.
   uint32_t struct_size;
@@ -549,18 +556,19 @@ typedef struct RagdollPart {
   const char *name;
   // In kilograms; 1 by default.
   float mass;
-  // The origin of its frame at rest, in model space, in metres.
+  // The origin of the part's frame at rest, in model space, in metres.
   struct RagdollVec3 position;
-  // The rotation of its frame at rest, in model space.
+  // The rotation of the part's frame at rest, in model space.
   struct RagdollQuat rotation;
-  // How many of `shapes` it has; 1 by default.
+  // How many of `shapes` are used; 1 by default.
   uint32_t shape_count;
-  // What collides, the main shape first.
+  // The collision shapes, with the main shape first.
   struct RagdollShape shapes[RAGDOLL_MAX_SHAPES];
 } RagdollPart;
 
-// A pose, where it stands, and how it moves. The default is the rest pose, still, at the origin.
-// If the set was made in a space, or the rig fitted with one, all of it is in that.
+// A ragdoll's initial pose, placement and velocity. The default is the rest pose, still, at the
+// origin. If the set was made in a space, or the rig fitted with one, every field is in that
+// space.
 typedef struct RagdollSeed {
   // Set by `ragdoll_default_seed()`.
   uint32_t struct_size;
@@ -568,103 +576,107 @@ typedef struct RagdollSeed {
   const struct RagdollTransform *bones;
   // How many `bones` there are: as many as the rig has.
   size_t bone_count;
-  // In place of `bones`: every part's matrix in model space, or NULL. Each is 16
-  // floats, column by column. The root gives its position, and every part its rotation.
+  // In place of `bones`: every part's matrix in model space, or NULL. Each is 16 floats,
+  // column-major. Only the root's position is used, and every part's rotation.
   const float *parts;
   // How many matrices `parts` has: one for each part.
   size_t part_count;
   // Where the model's origin is in the world, in metres.
   struct RagdollDVec3 position;
-  // How the model is turned about its origin.
+  // The model's rotation about its origin.
   struct RagdollQuat rotation;
-  // Of the root part, in world space, in m/s.
+  // The root part's velocity, in world space, in m/s.
   struct RagdollVec3 velocity;
-  // Of the whole body about the root part's origin, in world space, in rad/s.
+  // The ragdoll's angular velocity about the root part's origin, in world space, in rad/s.
   struct RagdollVec3 spin;
   // If true, `position` is the ground under the rest pose, and `rotation` turns a figure that
   // faces +Z, or -Y where Z is up, however its skeleton was modelled. False by default.
   bool standing;
-  // The local pose `previous_seconds` earlier, or NULL. With it each limb keeps the velocity that it
-  // had, and `velocity` and `spin` are added to that.
+  // The local pose `previous_seconds` earlier, or NULL. If given, each limb keeps its animated
+  // velocity, and `velocity` and `spin` are added.
   const struct RagdollTransform *previous_bones;
   // How many `previous_bones` there are: as many as the rig has.
   size_t previous_bone_count;
-  // What `position` was then, or NULL if it was the same.
+  // `position` at the time of `previous_bones`, or NULL if it was the same.
   const struct RagdollDVec3 *previous_position;
-  // What `rotation` was then, or NULL if it was the same.
+  // `rotation` at the time of `previous_bones`, or NULL if it was the same.
   const struct RagdollQuat *previous_rotation;
-  // How long ago that was, in seconds.
+  // The time since the pose in `previous_bones`, in seconds.
   double previous_seconds;
-  // The scale of the character's entity, which multiplies the ragdoll's size; 1 by default. So does a scale at
-  // the root of `bones`. The ragdoll's mass stays.
+  // The scale of the character's entity; 1 by default. It multiplies the ragdoll's size, as does
+  // a scale at the root of `bones`. The mass is unchanged.
   float scale;
 } RagdollSeed;
 
-// An instruction set for the solver: one of `RAGDOLL_SIMD_...`. Every one gives the same bits.
+// An instruction set for the solver: one of `RAGDOLL_SIMD_...`. All give bit-identical results.
 typedef uint32_t RagdollSimd;
 
-// What applies to every ragdoll in a set.
+// The settings shared by every ragdoll in a set.
 typedef struct RagdollSettings {
   // Set by `ragdoll_default_settings()`.
   uint32_t struct_size;
   // In m/s^2, at most 1000; (0, -9.81, 0) by default.
   struct RagdollVec3 gravity;
-  // The rate at which a body loses its speed to the air, in 1/s, 0 to 100.
+  // Air drag: the rate at which a ragdoll loses speed, in 1/s, 0 to 100.
   float drag;
-  // Whether still bodies freeze; true by default.
+  // Whether ragdolls at rest are frozen (put to sleep); true by default.
   bool settle;
-  // The most inner steps that one call takes, 1 to 600. In the time beyond them, bodies keep their place on what carries them.
+  // The most inner steps that one call takes, 1 to 600; 8 by default. Any further time is
+  // skipped, and ragdolls keep their place on the objects that carry them.
   uint32_t max_steps;
   // `RAGDOLL_SIMD_AUTO` by default.
   RagdollSimd simd;
-  // The most ragdolls that are solved; the rest are laid down. `RAGDOLL_NONE`, the
+  // The most ragdolls that are solved; the rest are put in a lying pose. `RAGDOLL_NONE`, the
   // default, is no cap.
   uint32_t max_active;
-  // The room for one step's events, and for its pushes; 1024 by default.
+  // The capacity for one step's events, and likewise for its pushes; 1024 by default.
   uint32_t max_events;
-  // A slower impact is no event. In m/s; 1.5 by default.
+  // The lowest closing speed that gives an impact event, in m/s; 1.5 by default.
   float impact_speed;
-  // A body that is farther from the target that it follows ends. In metres; 10 by default.
+  // A ragdoll ends if it is farther than this from its follow target, in metres; 10 by default.
   float follow_limit;
-  // Whether the server's ragdolls are the truth; true by default. If false they are cosmetic: a
-  // server writes no updates, and a client simulates its replicas on from where they are drawn.
+  // Whether the server's ragdolls are authoritative; true by default. If false they are
+  // cosmetic: a server writes no updates, and a client simulates its replicas onward from their
+  // drawn poses.
   bool server_side;
   // The most jobs that `ragdoll_step_on` runs at once, 1 to 64; 1 by default.
   uint32_t threads;
-  // A body farther than this from every viewer, in metres, has medium quality at best, and twice as
-  // far, low. Infinite by default.
+  // Beyond this distance from every viewer, in metres, a ragdoll has at most medium quality, and
+  // beyond twice the distance, low. Infinite by default.
   float quality_distance;
 } RagdollSettings;
 
-// What a piece of scenery is like to touch.
+// The material, collision groups and identity of a piece of scenery.
 typedef struct RagdollSurface {
   // Set by `ragdoll_default_surface()`.
   uint32_t struct_size;
   // Friction coefficient, 0.6 by default.
   float friction;
-  // Share of the closing speed that a bounce gives back, 0 to 1; 0 by default.
+  // The fraction of the closing speed that a bounce gives back, 0 to 1; 0 by default.
   float restitution;
-  // The collision groups that it is in, as bits; `RAGDOLL_GROUP_SCENERY` by default.
+  // A bit mask of the surface's collision groups; `RAGDOLL_GROUP_SCENERY` by default.
   uint32_t groups;
-  // Your own number for it.
+  // Your own id for the surface.
   uint64_t user_id;
-  // Whether `ragdoll_read_pushes` tells of the impulses that bodies give it; false by default.
+  // Whether `ragdoll_read_pushes` reports ragdolls' impulses on the surface; false by default.
   bool report_pushes;
-  // The name that a host's `motion` knows its object by. One that never moves needs none, and a world
-  // fills in its own.
+  // The handle that is passed to a host's `motion` for this surface's object. A static object
+  // needs none, and a world fills the handle in itself.
   struct RagdollObjectId object;
 } RagdollSurface;
 
-// A box around one ragdoll, along the world's axes.
+// An axis-aligned box around one ragdoll, in which to gather pieces.
 typedef struct RagdollNearby {
-  // In the world, in metres or the host's own space. Pieces are measured from here.
+  // The box's centre, in world space, in metres or the host's own space. Pieces are given
+  // relative to this point.
   struct RagdollDVec3 centre;
-  // In the same units.
+  // The box's half extents, in the same units.
   struct RagdollVec3 half_size;
-  // The collision groups that stop this ragdoll. Pieces in none of them are skipped.
+  // The groups that this ragdoll collides with. Pieces in none of them are skipped.
   uint32_t groups;
-  // From when to when the box is wanted, in seconds from now; negative is the past. Hand over a
-  // moving piece as it is now, if its motion brings it into the box in that time.
+  // The start and end of the interval that the box is for, in seconds from now; negative is the
+  // past. Add a moving piece where it is now, if its motion brings it into the box in that
+  // interval.
   float times[2];
 } RagdollNearby;
 
@@ -672,87 +684,89 @@ typedef struct RagdollNearby {
 typedef struct RagdollMotion {
   // Set by `ragdoll_default_motion()`.
   uint32_t struct_size;
-  // Whether there is such an object.
+  // Whether the object exists.
   bool found;
-  // Of its origin, in the world, in metres.
+  // The position of the object's origin, in world space, in metres.
   struct RagdollDVec3 position;
-  // About its origin.
+  // The object's rotation about its origin.
   struct RagdollQuat rotation;
-  // Of its origin, in m/s.
+  // The velocity of the object's origin, in m/s.
   struct RagdollVec3 velocity;
-  // About its origin, in world space, in rad/s.
+  // The object's angular velocity about its origin, in world space, in rad/s.
   struct RagdollVec3 spin;
 } RagdollMotion;
 
-// How a prop is free to move.
+// How a prop is free to move: one of `RAGDOLL_MOUNT_...`.
 typedef uint32_t RagdollMount;
 
-// How a prop gives way: an object that your game moves, and applies pushes to. Points and axes are in its own frame.
+// The mass properties of a prop: an object that your game moves, and applies pushes to. Points and
+// axes are in the prop's frame.
 typedef struct RagdollMass {
   // Set by `ragdoll_default_mass()`.
   uint32_t struct_size;
-  // In kilograms. 0, the default, is an object that nothing can move.
+  // In kilograms. With 0, the default, the object is immovable.
   float mass;
-  // Of mass, in metres.
+  // The centre of mass, in metres.
   struct RagdollVec3 centre;
-  // About that centre and each of its principal axes, in kg m^2. It cannot turn about one that is `INFINITY`.
+  // The principal moments of inertia about `centre`, in kg m^2. `INFINITY` locks rotation about
+  // that axis.
   struct RagdollVec3 inertia;
-  // Takes X, Y and Z to those axes.
+  // The rotation that takes X, Y and Z to the principal axes.
   struct RagdollQuat axes;
   // `RAGDOLL_MOUNT_FREE` by default.
   RagdollMount mount;
-  // On a hinge's axis, in metres.
+  // A point on a hinge's axis, in metres.
   struct RagdollVec3 point;
-  // Of a hinge or a slider. It has any length but zero.
+  // The axis of a hinge or a slider, of any length but zero.
   struct RagdollVec3 axis;
-  // How far a hinge or a slider is from its stops now: backward, and forward along `axis`. In radians or metres,
-  // and `INFINITY` by default.
+  // A hinge's or slider's remaining travel to its stops: backward, then forward along `axis`. In
+  // radians or metres; `INFINITY` by default.
   float play[2];
 } RagdollMass;
 
-// Your own collision, as callbacks. Only `cast` is required, and every answer is about now: the end
-// of the `dt` being stepped.
+// Your own collision, as callbacks. Only `cast` is required. Every result describes the scenery
+// now: at the end of the `dt` being stepped.
 //
-// They run on the thread that made the call which needs them, or in the jobs of `ragdoll_step_on`.
-// They must return normally, with no exception or `longjmp`, and must not use the set that is being
-// stepped.
+// The callbacks run on the calling thread, or in the jobs of `ragdoll_step_on`. They must return
+// normally, with no exception or `longjmp`, and must not use the set that is being stepped.
 typedef struct RagdollHost {
   // Set by `ragdoll_default_host()`.
   uint32_t struct_size;
   // Passed to every callback. It may be NULL.
   void *user;
-  // Returns whether the cast, whose direction has unit length, meets a surface. If so it sets the
-  // first one's `distance` and `normal` in `hit`, which arrives with the default surface. A cast
-  // that starts in touch with a surface and moves along it or away from it does not meet it.
+  // Returns whether the cast, whose direction has unit length, hits a surface. If so, set the
+  // first hit's `distance` and `normal` in `hit`, which arrives with the default surface. A cast
+  // that starts touching a surface, and moves along it or away from it, does not hit it.
   bool (*cast)(void *user, const struct RagdollCast *cast, struct RagdollHit *hit);
-  // The same for a ray that looks down for the ground. With NULL, `cast` is asked.
+  // As `cast`, for a ray that probes down for the ground. If NULL, `cast` is used.
   bool (*ground)(void *user, const struct RagdollCast *probe, struct RagdollHit *hit);
-  // Gives `ragdoll_pieces_add_...` every piece that may reach into the box, always in the same
-  // order, and returns true. With NULL or false, bodies feel their way with rays, which costs
-  // many times more.
+  // Calls `ragdoll_pieces_add_...` for every piece that may overlap the box `nearby`, always in
+  // the same order, and returns true. If it is NULL or returns false, ragdolls find contacts
+  // with rays, which costs many times more.
   bool (*gather)(void *user, const struct RagdollNearby *nearby, struct RagdollPieces *pieces);
-  // Says where the object that a surface or hit named is, and how it moves. Returns false if it
-  // is gone. It may be NULL if nothing moves.
+  // Fills in the placement and velocity of the `object` of a surface or a hit. Returns false if
+  // the object is gone. It may be NULL if nothing moves.
   bool (*motion)(void *user, struct RagdollObjectId object, struct RagdollMotion *motion);
-  // Gives `ragdoll_changes_add` every object that has changed after the revision `since`, or in
-  // your last tick if that is NULL, and returns true. With NULL or false, every settled body wakes
-  // whenever the revision changes.
+  // Calls `ragdoll_changes_add` for every object that has changed after the revision `since`, or
+  // in your last tick if `since` is NULL, and returns true. If the callback is NULL or returns
+  // false, every settled ragdoll wakes whenever the revision changes.
   bool (*changes)(void *user, const uint64_t *since, struct RagdollChanges *changes);
-  // Returns a number that is different whenever the scenery is, so that bodies can keep their
-  // pieces. With NULL they gather on every step.
+  // Returns a number that changes whenever the scenery does, so that ragdolls can cache their
+  // pieces. If NULL, they gather on every step.
   uint64_t (*revision)(void *user);
-  // Gives `ragdoll_objects_add` every object that may carry a body. Only a network needs it: the
-  // server and its clients know a carrier by its user id. It may be NULL.
+  // Calls `ragdoll_objects_add` for every object that may carry a ragdoll. Only networking needs
+  // this: the server and its clients identify a carrier by its user id. It may be NULL.
   void (*objects)(void *user, struct RagdollObjects *objects);
-  // The convention in which the callbacks are asked and answer, or NULL for that of the set which asks. It is
-  // copied.
+  // The convention of the callbacks' arguments and results, or NULL for that of the calling set.
+  // The space is copied.
   const struct RagdollSpace *space;
-  // Fills in `mass` for an object that bodies can push, and returns true. It arrives with the defaults. It may be
-  // NULL if there is no such object.
+  // Fills in `mass`, which arrives with the defaults, for an object that ragdolls can push, and
+  // returns true. The callback may be NULL if there is no such object.
   bool (*mass)(void *user, struct RagdollObjectId object, struct RagdollMass *mass);
 } RagdollHost;
 
-// How a body lies. Its torso is its heaviest part, its pelvis is its root, and up is against gravity.
+// How a ragdoll lies. The torso is its heaviest part, the pelvis is its root, and up is against
+// gravity.
 typedef struct RagdollLying {
   // Set by `ragdoll_default_lying()`.
   uint32_t struct_size;
@@ -760,8 +774,8 @@ typedef struct RagdollLying {
   bool face_up;
   // Whether there is ground within 1000 m under the pelvis.
   bool has_ground;
-  // The torso's turn from its rest pose. It takes +Z to the way that the chest faces, and +Y
-  // toward the head.
+  // The torso's rotation from its rest pose. It takes +Z to the direction that the chest faces,
+  // and +Y toward the head.
   struct RagdollQuat rotation;
   // The ground's unit normal, or up if there is no ground.
   struct RagdollVec3 normal;
@@ -769,16 +783,16 @@ typedef struct RagdollLying {
   struct RagdollDVec3 ground;
 } RagdollLying;
 
-// Where a query met a drawn part.
+// Where a query hit a ragdoll's part, in its drawn pose.
 typedef struct RagdollPartHit {
   // Set by `ragdoll_default_part_hit()`.
   uint32_t struct_size;
   // Index into the desc's parts.
   uint32_t part;
-  // Whose part it is. Its bits are zero if a cast met nothing.
+  // The ragdoll that was hit. Its `bits` are zero if a cast missed.
   struct RagdollId body;
-  // On the part's surface, in the world, in metres. If the query's origin or centre is inside
-  // the part, it is that.
+  // The point on the part's surface, in world space, in metres; or the query's origin or centre,
+  // if that is inside the part.
   struct RagdollDVec3 point;
   // The unit normal out of the part.
   struct RagdollVec3 normal;
@@ -786,7 +800,7 @@ typedef struct RagdollPartHit {
   float distance;
 } RagdollPartHit;
 
-// What happened: one of `RAGDOLL_EVENT_...`. Skip those that you do not know.
+// What happened: one of `RAGDOLL_EVENT_...`. Skip any kind that you do not know.
 typedef uint32_t RagdollEventKind;
 
 // Something that happened to a ragdoll, which may have been destroyed since.
@@ -795,45 +809,46 @@ typedef struct RagdollEvent {
   uint32_t struct_size;
   // What happened.
   RagdollEventKind kind;
-  // To whom.
+  // The ragdoll that the event is about.
   struct RagdollId body;
-  // Where it was hit or crushed, or else where its root is, in the world, in metres.
+  // Where the ragdoll was hit or crushed, or else its root's position, in world space, in
+  // metres.
   struct RagdollDVec3 point;
-  // Of an impact or a crush: your own number for the surface.
+  // For an impact or a crush: your own id for the surface.
   uint64_t user_id;
-  // Of an impact or a crush: the surface's unit normal.
+  // For an impact or a crush: the surface's unit normal.
   struct RagdollVec3 normal;
-  // Of an impact or a crush: the closing speed, in m/s.
+  // For an impact or a crush: the closing speed, in m/s.
   float speed;
-  // Of an impact or a crush: an index into the desc's parts.
+  // For an impact or a crush: an index into the desc's parts.
   uint32_t part;
   // The number of the grip that broke.
   uint32_t grip;
-  // Of an impact: the ragdoll that hit it, if it was one.
+  // For an impact between ragdolls: the other ragdoll.
   struct RagdollId other;
 } RagdollEvent;
 
-// What a body gave to a prop, or to a surface that has `report_pushes`.
+// An impulse that a ragdoll applied to a prop, or to a surface that has `report_pushes`.
 typedef struct RagdollPush {
   // Set by `ragdoll_default_push()`.
   uint32_t struct_size;
-  // Who pushed.
+  // The ragdoll that pushed.
   struct RagdollId body;
   // The surface's object.
   struct RagdollObjectId object;
-  // Your own number for the surface.
+  // Your own id for the surface.
   uint64_t user_id;
-  // In the world, in metres.
+  // Where the impulse acts, in world space, in metres.
   struct RagdollDVec3 point;
-  // On the object, at `point`, in N s.
+  // The impulse on the object at `point`, in N s.
   struct RagdollVec3 impulse;
-  // On the object, about `point`, in N m s.
+  // The angular impulse on the object about `point`, in N m s.
   struct RagdollVec3 angular_impulse;
-  // Whether it is only the weight of a settled body. Do not wake a sleeping prop for it.
+  // Whether the push is only a settled ragdoll's weight. Do not wake a sleeping prop for it.
   bool is_resting;
 } RagdollPush;
 
-// Counts, as of the last `ragdoll_step`.
+// A set's statistics, as of the last `ragdoll_step`.
 typedef struct RagdollStats {
   // Set by `ragdoll_default_stats()`.
   uint32_t struct_size;
@@ -851,25 +866,26 @@ typedef struct RagdollStats {
   uint32_t pushes;
   // Pushes for which `max_events` left no room.
   uint32_t pushes_lost;
-  // Answers from the scenery that could not be used.
+  // Results of scenery queries that could not be used.
   uint32_t bad_answers;
   // Ragdolls that were settled by force, since they were jammed. On open ground there are none.
   uint32_t forced;
 } RagdollStats;
 
-// A camera, or a player on a server. The default sees all round.
+// A camera, or a player on a server. The default sees in every direction.
 typedef struct RagdollViewer {
   // Set by `ragdoll_default_viewer()`.
   uint32_t struct_size;
   // In the world, in metres.
   struct RagdollDVec3 position;
-  // The way that it looks.
+  // The view direction.
   struct RagdollVec3 direction;
-  // From `direction` to the corners of its view, in radians. Pi sees all round.
+  // The angle from `direction` to the corners of the view, in radians. Pi sees in every
+  // direction.
   float half_angle;
 } RagdollViewer;
 
-// A place in a 2D game, in pixels.
+// A position in a 2D game, in pixels.
 typedef struct RagdollDVec2 {
   double x;
   double y;
@@ -877,9 +893,9 @@ typedef struct RagdollDVec2 {
 
 // Where a 2D bone is.
 typedef struct RagdollFlatPose {
-  // Of its joint, in pixels.
+  // The position of the bone's joint, in pixels.
   struct RagdollDVec2 position;
-  // The way that it points, in radians from +X toward +Y.
+  // The direction from the bone's joint to its tip, in radians from +X toward +Y.
   float angle;
 } RagdollFlatPose;
 
@@ -891,9 +907,9 @@ typedef struct RagdollVec2 {
 
 // How a 2D bone moves.
 typedef struct RagdollFlatVelocity {
-  // Of its joint, in pixels per second.
+  // The velocity of the bone's joint, in pixels per second.
   struct RagdollVec2 velocity;
-  // How fast its angle grows, in rad/s.
+  // The bone's angular velocity, from +X toward +Y, in rad/s.
   float spin;
 } RagdollFlatVelocity;
 
@@ -901,7 +917,7 @@ typedef struct RagdollFlatVelocity {
 typedef struct RagdollFlatSeed {
   // Set by `ragdoll_default_flat_seed()`.
   uint32_t struct_size;
-  // Every bone's pose in the world. The root gives its position, and every bone its angle.
+  // Every bone's pose in the world. Only the root's position is used, and every bone's angle.
   const struct RagdollFlatPose *poses;
   // The velocity that each bone had, or NULL.
   const struct RagdollFlatVelocity *velocities;
@@ -909,8 +925,8 @@ typedef struct RagdollFlatSeed {
   size_t count;
   // Added to every bone's velocity, in pixels per second.
   struct RagdollVec2 velocity;
-  // Whether the character is flipped to face the other way, so that its joints bend the other way
-  // too. An angle is still the way from a bone's joint to its tip.
+  // Whether the character is flipped to face the other way, so that its joints bend the other
+  // way too. An angle is still the direction from a bone's joint to its tip.
   bool mirrored;
 } RagdollFlatSeed;
 
@@ -920,60 +936,66 @@ typedef struct RagdollGrip {
   uint32_t struct_size;
   // The part that is held.
   uint32_t part;
-  // In that part's frame, in metres.
+  // The point that is held, in the part's frame, in metres.
   struct RagdollVec3 point;
-  // It breaks once its force, averaged over 0.05 s, is above this, in newtons. 0, the default, is never.
+  // The grip breaks when its force, averaged over 0.05 s, exceeds this, in newtons. With 0, the
+  // default, it never breaks.
   float break_force;
-  // In metres: in the frame of `object` or of `other_part` if there is one, and else in the world.
+  // The anchor point, in metres: in the frame of `object` or of `other_part` if either is used,
+  // and otherwise in world space.
   struct RagdollDVec3 anchor;
-  // The object that it is anchored to, or none.
+  // The object that the grip is anchored to, or zero.
   struct RagdollObjectId object;
-  // In place of `object`: the ragdoll that it is anchored to, or none.
+  // In place of `object`: the ragdoll that the grip is anchored to, or zero.
   struct RagdollId other;
-  // Which part of `other`.
+  // The part of `other` that the grip is anchored to.
   uint32_t other_part;
-  // Never read.
+  // Padding; never read.
   uint8_t reserved[4];
-  // Whether it holds the part's angle too, as a hand does a weapon; false by default.
+  // Whether the grip also holds the part at `rotation`, as a hand holds a weapon; false by
+  // default.
   bool holds_rotation;
   // The part's rotation in the anchor's frame.
   struct RagdollQuat rotation;
 } RagdollGrip;
 
-// What applies to all the muscles of one ragdoll.
+// The settings shared by all the muscles of one ragdoll.
 typedef struct RagdollMuscles {
   // Set by `ragdoll_default_muscles()`.
   uint32_t struct_size;
-  // Whether it puts its hands out and guards its head as it falls; false by default.
+  // Whether the ragdoll puts its hands out and guards its head as it falls; false by default.
   bool brace;
-  // The most force with which the root follows the target's, in newtons; 0 by default.
+  // The greatest force that pulls the root toward the target pose's root, in newtons; 0 by
+  // default.
   float root_force;
   // The time that a flinch takes to pass, in seconds; 0.6 by default.
   float recovery;
-  // Hits in quick succession whose impulses, over the body's mass, add up to this speed in m/s give
-  // `RAGDOLL_EVENT_KNOCKED_DOWN`; 1.5 by default.
+  // The threshold for `RAGDOLL_EVENT_KNOCKED_DOWN`, in m/s: the total impulse of hits in quick
+  // succession, divided by the ragdoll's mass. 1.5 by default.
   float knockdown_speed;
 } RagdollMuscles;
 
-// How a part keeps to the target pose. The default is limp.
+// How closely a part follows the target pose. The default is limp.
 typedef struct RagdollTone {
   // Set by `ragdoll_default_tone()`.
   uint32_t struct_size;
-  // Of the muscle in the joint to its parent, 0 to 1. For the root it is the share of `root_force`.
+  // The strength of the muscle (joint motor) between the part and its parent, 0 to 1. For the
+  // root, it is the fraction of `root_force` to use.
   float strength;
-  // How far the part is drawn as the target has it, whatever the physics, 0 to 1. At 1 its joint is
-  // exactly the target's until it flinches, and it passes through scenery.
+  // The weight of the target pose in the part's drawn pose, whatever the physics, 0 to 1. At 1
+  // the part's joint matches the target exactly until it flinches, and the part passes through
+  // scenery.
   float animated;
-  // The muscle's greatest torque at full strength, in N m. Negative, the default, scales it from the
-  // limb's weight.
+  // The muscle's greatest torque at full strength, in N m. If negative, as by default, it is
+  // derived from the limb's weight.
   float max_torque;
 } RagdollTone;
 
-// A box along the world's axes.
+// An axis-aligned bounding box in world space.
 typedef struct RagdollBounds {
-  // Its lowest corner, in metres.
+  // The minimum corner, in metres.
   struct RagdollDVec3 min;
-  // Its highest corner, in metres.
+  // The maximum corner, in metres.
   struct RagdollDVec3 max;
 } RagdollBounds;
 
@@ -981,21 +1003,21 @@ typedef struct RagdollBounds {
 typedef struct RagdollWater {
   // Set by `ragdoll_default_water()`.
   uint32_t struct_size;
-  // Its velocity, in m/s.
+  // The water's velocity, in m/s.
   struct RagdollVec3 current;
-  // In the world, in metres. All but its top may be infinite.
+  // The box, in world space, in metres. Every side but the top may be at infinity.
   struct RagdollBounds bounds;
-  // Against fresh water's, 0 to 100; 1 by default.
+  // Density relative to fresh water, 0 to 100; 1 by default.
   float density;
-  // How much it slows a body, as a multiple of what water does, 0 to 100; 1 by default.
+  // Drag, as a multiple of real water's, 0 to 100; 1 by default.
   float drag;
-  // Your own number for it, which a splash reports.
+  // Your own id for the water, which a splash event reports.
   uint64_t user_id;
 } RagdollWater;
 
-// A bone, and what it is in the body.
+// A bone, and its anatomical role.
 typedef struct RagdollRole {
-  // Such as `head` or `forearm_l`.
+  // The role, such as `head` or `forearm_l`.
   const char *name;
   // Index into the bones.
   uint32_t bone;
@@ -1006,20 +1028,20 @@ typedef uint32_t RagdollRideKind;
 
 // What moves a bone while the ragdoll falls. The fields of other kinds are ignored.
 typedef struct RagdollRide {
-  // How it is moved.
+  // How the bone is moved.
   RagdollRideKind kind;
-  // The index of the part or bone that carries it.
+  // The index of the part or bone that carries this bone.
   uint32_t target;
   // The index of the part across the joint.
   uint32_t toward;
-  // Its share of the joint's bend, 0 to 1.
+  // The bone's fraction of the joint's bend, 0 to 1.
   float bend;
-  // Its share of the joint's twist, 0 to 1.
+  // The bone's fraction of the joint's twist, 0 to 1.
   float twist;
 } RagdollRide;
 
-// How a 2D game's pixels map to the world's metres. Its angles run from its +X toward its +Y.
-// Wherever one is taken, NULL is metres with Y up.
+// How a 2D game's pixels map to the world's metres. Angles run from the game's +X toward its +Y. A
+// NULL pointer to a flat space means metres with Y up.
 typedef struct RagdollFlatSpace {
   // From 0.001 to a million.
   double pixels_per_metre;
@@ -1029,89 +1051,91 @@ typedef struct RagdollFlatSpace {
 
 // One bone of a 2D character at rest.
 typedef struct RagdollFlatBone {
-  // Names its part, and its joint. Unique, or empty, or NULL.
+  // The name of the bone's part and joint. Unique, or empty, or NULL.
   const char *name;
-  // Index into the bones. Exactly one has `RAGDOLL_NONE`.
+  // The parent bone's index. Exactly one bone, the root, has `RAGDOLL_NONE`.
   uint32_t parent;
-  // Relative to the character's origin, not to its parent.
+  // The rest pose, relative to the character's origin, not to the parent bone.
   struct RagdollFlatPose rest;
-  // From its joint to its tip, in pixels. With zero it is a disc about its joint.
+  // The distance from joint to tip, in pixels. With zero the bone is a disc about its joint.
   float length;
-  // Its full width, in pixels.
+  // The bone's full width, in pixels.
   float thickness;
-  // Whether `limits` applies. If not, it turns freely.
+  // Whether `limits` applies. If not, the bone rotates freely.
   bool limited;
-  // How far it can turn against its parent, from the rest pose.
+  // The bone's range of rotation relative to its parent, measured from the rest pose.
   struct RagdollAngleRange limits;
 } RagdollFlatBone;
 
-// A rotation about a geometry's own origin, and then a move.
+// A rotation about a geometry's own origin, followed by a translation.
 typedef struct RagdollPlacement {
-  // Where the geometry's origin goes, in metres or the world's own space.
+  // The position of the geometry's origin, in metres or the world's own space.
   struct RagdollDVec3 position;
-  // How it is turned.
+  // The rotation about the geometry's origin.
   struct RagdollQuat rotation;
 } RagdollPlacement;
 
 // One geometry in a compound.
 typedef struct RagdollChild {
-  // In the compound's space.
+  // The child's placement in the compound's space.
   struct RagdollPlacement placement;
-  // Any but a plane.
+  // Any geometry but a plane.
   const struct RagdollGeometry *geometry;
 } RagdollChild;
 
-// Your job system. It calls `ragdoll_job_run(job)` `count` times, side by side if it can, and returns
-// when every call has. No call waits for another to start, so they may also be made one after the
-// other, or fewer may be made.
+// Your job system. It calls `ragdoll_job_run(job)` `count` times, in parallel if it can, and
+// returns when every call has returned. No call waits for another to start, so the calls may also
+// be made one after the other, or fewer may be made.
 typedef void (*RagdollRunJobs)(void *user, uint32_t count, const struct RagdollJob *job);
 
-// What one client has been told about one ragdoll. The server keeps one for each such pair. It starts as
-// all zeros, may be copied, and needs no freeing.
+// What one client has been told about one ragdoll. The server keeps a sender for each such pair. A
+// sender starts as all zeros, may be copied, and needs no freeing.
 typedef struct RagdollSender {
-  // The bytes to spend on a moving body's limbs; its update takes 20 more. It may change at any time.
-  // Zero goes by the rig's joints, and is 8 for a humanoid.
+  // The bytes to spend on a moving ragdoll's limbs; an update takes 20 more. It may change at
+  // any time. With zero it is chosen from the rig's joints, and is 8 for a humanoid.
   uint8_t limb_bytes;
-  // The library's own.
+  // Private to the library.
   uint64_t memory[11];
 } RagdollSender;
 
-// What a client owes the server for an update.
+// A client's acknowledgement of an update.
 typedef struct RagdollReceipt {
-  // Whether the update was of a body at rest, which the server repeats until it has `number`.
+  // Whether to send `number` back. True for an update of a ragdoll at rest, which the server
+  // repeats until it is acknowledged.
   bool due;
-  // To send back, for `ragdoll_acknowledge`.
+  // The value for the server to pass to `ragdoll_acknowledge`.
   uint32_t number;
 } RagdollReceipt;
 
-// Returns whether a query may meet this part of this body. It may read the set, and must return normally.
+// Returns whether a query may hit this part of this ragdoll. The filter may read the set, and must
+// return normally.
 typedef bool (*RagdollFilter)(void *user, struct RagdollId body, uint32_t part);
 
-// Where a ragdoll is in its life: one of `RAGDOLL_STATE_...`.
+// A ragdoll's simulation state: one of `RAGDOLL_STATE_...`.
 typedef uint32_t RagdollState;
 
 // Which way to convert: one of `RAGDOLL_WAY_...`.
 typedef uint32_t RagdollWay;
 
-// Its parent.
+// The bone's parent.
 #define RAGDOLL_RELATIVE_TO_PARENT 0
 
-// The character's entity. Any shear from uneven scales above it is lost.
+// The character's entity. Any shear from non-uniform scales above the bone is lost.
 #define RAGDOLL_RELATIVE_TO_ENTITY 1
 
-// It makes no effort to stand: it has no reactions, or lies where it fell.
+// Not trying to stand: the ragdoll has no reactions, or lies where it fell.
 #define RAGDOLL_STANCE_DOWN 0
 
-// It is steady on its feet.
+// Steady on its feet.
 #define RAGDOLL_STANCE_STANDING 1
 
-// It is on its feet, and has yet to recover from a blow or a stumble.
+// On its feet, but not yet recovered from a blow or a stumble.
 #define RAGDOLL_STANCE_STAGGERING 2
 
-// It has lost its balance, and braces.
+// Off balance, and bracing for the fall.
 #define RAGDOLL_STANCE_FALLING 3
 
-// It is getting up.
+// Getting up.
 #define RAGDOLL_STANCE_RISING 4
 
 // The default.
@@ -1120,7 +1144,7 @@ typedef uint32_t RagdollWay;
 // For the middle distance: 60% of the substeps.
 #define RAGDOLL_QUALITY_MEDIUM 1
 
-// For specks in the distance: 40% of the substeps, and its parts pass through each other.
+// For the far distance: 40% of the substeps, and no self-collision.
 #define RAGDOLL_QUALITY_LOW 2
 
 // The wireframe of a part's shape.
@@ -1129,13 +1153,13 @@ typedef uint32_t RagdollWay;
 // A limited joint's range, with a longer needle where the joint is now.
 #define RAGDOLL_LINE_LIMIT 2
 
-// From a point of contact along its normal. The greater the load, the longer it is.
+// A line from a contact point along its normal. A greater load gives a longer line.
 #define RAGDOLL_LINE_CONTACT 4
 
 // Every kind.
 #define RAGDOLL_LINE_ALL 7
 
-// It was not fitted to a skeleton. In a fit, any kind will do.
+// The desc was not fitted to a skeleton. In a `RagdollFit`, any kind is accepted.
 #define RAGDOLL_BODY_NONE 0
 
 // Two arms, two legs and a head.
@@ -1150,17 +1174,19 @@ typedef uint32_t RagdollWay;
 // A hand, a foot or a paw. It hangs, and its limb's muscles hold it up.
 #define RAGDOLL_DANGLE_EXTREMITY 0
 
-// Hair, cloth or an ear. It hangs, and lies on the body too.
+// Hair, cloth or an ear. It hangs, and also collides with the ragdoll's own parts.
 #define RAGDOLL_DANGLE_HANGING 1
 
-// A weapon or a hat. It keeps its place until scenery turns it or pushes it aside, and can be dropped.
+// A weapon or a hat. It keeps its pose until scenery turns it or pushes it aside, and can be
+// dropped.
 #define RAGDOLL_DANGLE_GEAR 2
 
-// The child's Y axis stays inside an oval cone, given by `swing_x` and `swing_z`, and it twists about
-// that axis within `twist`. The cone leans to the middle of the two swing ranges.
+// The child's Y axis stays inside an elliptical cone, given by `swing_x` and `swing_z`, and the
+// child twists about that axis within `twist`. The cone is centred on the middle of the two swing
+// ranges.
 #define RAGDOLL_JOINT_BALL 0
 
-// The child turns about its X axis alone, within `bend`.
+// The child rotates only about its X axis, within `bend`.
 #define RAGDOLL_JOINT_HINGE 1
 
 // Every point within `radius` of the segment between `from` and `to`. A ball if they are the same.
@@ -1172,67 +1198,72 @@ typedef uint32_t RagdollWay;
 // The bone keeps the local pose that it was seeded with, as a finger does.
 #define RAGDOLL_RIDE_PARENT 0
 
-// It is fixed to the part `target`. Every part needs one such bone.
+// The bone is fixed to the part `target`. Every part needs one such bone.
 #define RAGDOLL_RIDE_PART 1
 
-// Its origin is fixed to the part `target`, and it takes some of the turn of the part `toward`.
+// The bone's origin is fixed to the part `target`, and the bone takes some of the rotation of the
+// part `toward`.
 #define RAGDOLL_RIDE_BETWEEN 2
 
-// It keeps its seeded pose relative to the bone `target`, which must ride a part.
+// The bone keeps its seeded pose relative to the bone `target`, which must ride a part.
 #define RAGDOLL_RIDE_BONE 3
 
-// A part met scenery, or the `other` ragdoll, faster than `impact_speed`. It is not repeated while the part rests there.
+// A part hit scenery, or the `other` ragdoll, faster than `impact_speed`. The event is not
+// repeated while the part rests there.
 #define RAGDOLL_EVENT_IMPACT 0
 
-// The body came to rest, or was laid down.
+// The ragdoll came to rest, or was put in a lying pose without being solved.
 #define RAGDOLL_EVENT_SETTLED 1
 
-// A settled body became active.
+// A settled ragdoll became active.
 #define RAGDOLL_EVENT_WOKE 2
 
-// A moving object squeezed the body against something.
+// A moving object squeezed the ragdoll against something.
 #define RAGDOLL_EVENT_CRUSHED 3
 
-// The body is no longer simulated.
+// The ragdoll is no longer simulated.
 #define RAGDOLL_EVENT_ENDED 4
 
-// The body could not reach the target that it follows.
+// The ragdoll could not reach its follow target.
 #define RAGDOLL_EVENT_MISSED 5
 
-// The scenery gave an answer that could not be used, such as NaN or a zero normal.
+// A scenery query gave an unusable result, such as NaN or a zero normal.
 #define RAGDOLL_EVENT_BAD_SCENERY 6
 
-// A seed's previous pose was too far away to be taken as speed.
+// A seed's previous pose was too far away to derive the root's velocity from.
 #define RAGDOLL_EVENT_SEED_JUMPED 7
 
-// A body with tone was hit too hard, or forced too far from its target, and should go down.
+// A ragdoll with muscle tone was hit too hard, or forced too far from its target pose, and should
+// fall.
 #define RAGDOLL_EVENT_KNOCKED_DOWN 8
 
 // The `grip` on `part` broke.
 #define RAGDOLL_EVENT_GRIP_BROKE 9
 
-// The body entered the water with this `user_id`, at `point` and `speed`.
+// The ragdoll entered the water with this `user_id`, at `point` and `speed`.
 #define RAGDOLL_EVENT_SPLASH 10
 
-// The body was on its feet or getting up, and is going down.
+// The ragdoll was on its feet or getting up, and is now falling.
 #define RAGDOLL_EVENT_LOST_BALANCE 11
 
-// The body is steady again. `point` is on the ground under it, and `normal` is the way that it faces.
+// The ragdoll is steady again. `point` is on the ground under it, and `normal` is the direction
+// that it faces.
 #define RAGDOLL_EVENT_RECOVERED 12
 
-// The body has got up. `point` and `normal` are as for `RAGDOLL_EVENT_RECOVERED`.
+// The ragdoll has got up. `point` and `normal` are as for `RAGDOLL_EVENT_RECOVERED`.
 #define RAGDOLL_EVENT_STOOD 13
 
-// In every way, as a crate is.
+// The prop moves and rotates freely, as a crate does.
 #define RAGDOLL_MOUNT_FREE 0
 
-// It only turns about `axis`, through `point`, as a door or a seesaw does.
+// The prop only rotates about `axis`, through `point`, as a door or a seesaw does.
 #define RAGDOLL_MOUNT_HINGE 1
 
-// It only slides along `axis`, as a platform on a spring does.
+// The prop only slides along `axis`, as a platform on a spring does.
 #define RAGDOLL_MOUNT_SLIDER 2
 
-// It is a living character, and keeps its own pace. It nudges a body aside, and steps over what does not give.
+// The prop is a living character, which ragdolls do not slow down. It nudges a ragdoll aside, and
+// steps over one that does not yield.
 #define RAGDOLL_MOUNT_WALKER 3
 
 // Created and not yet seeded. It reads as the rest pose at the origin.
@@ -1280,10 +1311,10 @@ typedef uint32_t RagdollWay;
 // A pointer is NULL.
 #define RAGDOLL_ERROR_NULL 1
 
-// A value is not finite, is out of range, names nothing, or contradicts another.
+// A value is not finite, is out of range, refers to nothing, or contradicts another.
 #define RAGDOLL_ERROR_INVALID 2
 
-// A handle is zero, or what it named has been destroyed.
+// A handle is zero, or its ragdoll or object has been destroyed.
 #define RAGDOLL_ERROR_STALE_HANDLE 3
 
 // An output buffer has too few elements.
@@ -1302,9 +1333,9 @@ typedef uint32_t RagdollWay;
 extern "C" {
 #endif // __cplusplus
 
-// Makes all of the library's memory come from your `allocator`, or with NULL from `malloc`. It is copied, and
-// applies to the whole process. The call is refused while any of the library's objects exists, and no
-// other thread may be calling the library.
+// Routes all of the library's allocations to `allocator`, or to `malloc` if it is NULL. The struct
+// is copied, and applies to the whole process. The call fails while any of the library's objects
+// exists. No other thread may call the library meanwhile.
 RagdollStatus ragdoll_set_allocator(const struct RagdollAllocator *allocator,
                                     struct RagdollError *error);
 
@@ -1320,10 +1351,10 @@ RagdollStatus ragdoll_read_pose(const struct RagdollSet *set,
                                 size_t capacity,
                                 struct RagdollError *error);
 
-// Finds where a character should stand to get up from how it lies. `face_up` and `face_down` are
-// the first local poses of its two get-up clips, of `bone_count` each. For a character that has
-// none, give its standing pose twice. Move its entity there, call `ragdoll_read_pose` once, and
-// blend from that into the clip.
+// Finds where to put a character's entity so that a get-up clip matches how the ragdoll lies.
+// `face_up` and `face_down` are the first local poses of the two clips, with `bone_count` bones
+// each. Without clips, give the standing pose twice. Then move the entity, call
+// `ragdoll_read_pose` once, and blend from that pose into the clip.
 RagdollStatus ragdoll_plan_get_up(const struct RagdollSet *set,
                                   struct RagdollId body,
                                   const struct RagdollScenery *scenery,
@@ -1333,8 +1364,9 @@ RagdollStatus ragdoll_plan_get_up(const struct RagdollSet *set,
                                   struct RagdollGetUp *get_up,
                                   struct RagdollError *error);
 
-// Writes the local pose a `share` of the way, 0 to 1, `from` one `to` another. All three have `count`
-// bones, and `blended` may be one of the others. A bone that is as long in both keeps that length.
+// Interpolates between two local poses: a `share` of 0 gives `from`, and 1 gives `to`. All three
+// arrays have `count` bones, and `blended` may be one of the others. A bone that has the same
+// length in both poses keeps that length.
 RagdollStatus ragdoll_blend_poses(const struct RagdollTransform *from,
                                   const struct RagdollTransform *to,
                                   size_t count,
@@ -1342,8 +1374,9 @@ RagdollStatus ragdoll_blend_poses(const struct RagdollTransform *from,
                                   struct RagdollTransform *blended,
                                   struct RagdollError *error);
 
-// Strikes a living character, as `ragdoll_apply_impulse` does. It sways, staggers or falls as the blow deserves,
-// and gets up again. If it has no reactions yet, it is given the default ones.
+// Strikes a living character, as `ragdoll_apply_impulse` does; `point` may be NULL. The character
+// sways, staggers or falls, depending on the blow, and gets up again. If it has no reactions yet,
+// it is given the default ones.
 RagdollStatus ragdoll_hit(struct RagdollSet *set,
                           struct RagdollId body,
                           uint32_t part,
@@ -1351,25 +1384,26 @@ RagdollStatus ragdoll_hit(struct RagdollSet *set,
                           const struct RagdollDVec3 *point,
                           struct RagdollError *error);
 
-// Has a body act by itself, and wakes it. With NULL it goes limp, as it does when it is seeded.
+// Sets a ragdoll's reactions, and wakes it. With NULL `reactions` it goes limp, as it does when it
+// is seeded.
 RagdollStatus ragdoll_set_reactions(struct RagdollSet *set,
                                     struct RagdollId body,
                                     const struct RagdollReactions *reactions,
                                     struct RagdollError *error);
 
-// Reads what a body does by itself.
+// Reads a ragdoll's reactions.
 RagdollStatus ragdoll_get_reactions(const struct RagdollSet *set,
                                     struct RagdollId body,
                                     struct RagdollReactions *reactions,
                                     struct RagdollError *error);
 
-// Has a body get up by itself, unless it is up, and then keep its balance. It reports `RAGDOLL_EVENT_STOOD`, or
-// `RAGDOLL_EVENT_LOST_BALANCE` if it is knocked down or gives up.
+// Makes a ragdoll get up by itself, unless it is already up, and then keep its balance. It reports
+// `RAGDOLL_EVENT_STOOD`, or `RAGDOLL_EVENT_LOST_BALANCE` if it is knocked down or gives up.
 RagdollStatus ragdoll_rise(struct RagdollSet *set,
                            struct RagdollId body,
                            struct RagdollError *error);
 
-// Reads what a body is doing about its feet, and the force that helps it.
+// Reads a ragdoll's state of balance, and the force that helps it.
 RagdollStatus ragdoll_get_footing(const struct RagdollSet *set,
                                   struct RagdollId body,
                                   struct RagdollFooting *footing,
@@ -1381,20 +1415,21 @@ RagdollStatus ragdoll_create(struct RagdollSet *set,
                              struct RagdollId *body,
                              struct RagdollError *error);
 
-// Gives a ragdoll another rig of the same figure, and wakes it. Its pose, velocities, size, tone and grips stay.
-// The rig may differ in masses, materials, and joints' ranges, friction and damping.
+// Gives a ragdoll another rig of the same figure, and wakes it. The ragdoll keeps its pose,
+// velocities, size, tone and grips. The rig may differ in masses, materials, and joints' ranges,
+// friction and damping.
 RagdollStatus ragdoll_set_rig(struct RagdollSet *set,
                               struct RagdollId body,
                               const struct RagdollRig *rig,
                               struct RagdollError *error);
 
-// Takes a ragdoll out of its set. Its handle is stale from then on.
+// Removes a ragdoll from its set. Its handle becomes stale.
 RagdollStatus ragdoll_destroy(struct RagdollSet *set,
                               struct RagdollId body,
                               struct RagdollError *error);
 
-// Hits a part, and wakes the body. `impulse` is in N s, in world space. `point` is in the world, in
-// metres, or NULL for the part's centre of mass.
+// Applies an impulse to a part, and wakes the ragdoll. `impulse` is in N s, in world space.
+// `point` is in world space, in metres, or NULL for the part's centre of mass.
 RagdollStatus ragdoll_apply_impulse(struct RagdollSet *set,
                                     struct RagdollId body,
                                     uint32_t part,
@@ -1402,18 +1437,18 @@ RagdollStatus ragdoll_apply_impulse(struct RagdollSet *set,
                                     const struct RagdollDVec3 *point,
                                     struct RagdollError *error);
 
-// Holds a part where it is, in place of any part held before.
+// Pins a part where it is, replacing the ragdoll's previous pin.
 RagdollStatus ragdoll_pin(struct RagdollSet *set,
                           struct RagdollId body,
                           uint32_t part,
                           struct RagdollError *error);
 
-// Lets go of the part that is held, if any.
+// Releases the pinned part, if any.
 RagdollStatus ragdoll_unpin(struct RagdollSet *set,
                             struct RagdollId body,
                             struct RagdollError *error);
 
-// Makes a settled body active again.
+// Makes a settled ragdoll active again.
 RagdollStatus ragdoll_wake(struct RagdollSet *set,
                            struct RagdollId body,
                            struct RagdollError *error);
@@ -1424,14 +1459,14 @@ RagdollStatus ragdoll_get_options(const struct RagdollSet *set,
                                   struct RagdollOptions *options,
                                   struct RagdollError *error);
 
-// Changes a ragdoll's options. It wakes if any but its priority and its user id is different.
+// Changes a ragdoll's options, and wakes it if any but `priority` and `user_id` differs.
 RagdollStatus ragdoll_set_options(struct RagdollSet *set,
                                   struct RagdollId body,
                                   const struct RagdollOptions *options,
                                   struct RagdollError *error);
 
-// Calls `draw` with `user` and each line of the kinds in `show`. It must return normally, and must not
-// change the set. `user` may be NULL.
+// Calls `draw` with `user` and each of a ragdoll's lines of the kinds in `show`. `draw` must
+// return normally, and must not change the set. `user` may be NULL.
 RagdollStatus ragdoll_debug_lines(const struct RagdollSet *set,
                                   struct RagdollId body,
                                   RagdollLineKind show,
@@ -1447,7 +1482,8 @@ RagdollStatus ragdoll_init_dangle(struct RagdollDangle *def,
                                   size_t size,
                                   struct RagdollError *error);
 
-// `ragdoll_default_desc_info()` for languages that cannot use this header. `size` is `sizeof *def`.
+// `ragdoll_default_desc_info()` for languages that cannot use this header. `size` is
+// `sizeof *def`.
 RagdollStatus ragdoll_init_desc_info(struct RagdollDescInfo *def,
                                      size_t size,
                                      struct RagdollError *error);
@@ -1512,7 +1548,8 @@ RagdollStatus ragdoll_init_viewer(struct RagdollViewer *def,
                                   size_t size,
                                   struct RagdollError *error);
 
-// `ragdoll_default_flat_seed()` for languages that cannot use this header. `size` is `sizeof *def`.
+// `ragdoll_default_flat_seed()` for languages that cannot use this header. `size` is
+// `sizeof *def`.
 RagdollStatus ragdoll_init_flat_seed(struct RagdollFlatSeed *def,
                                      size_t size,
                                      struct RagdollError *error);
@@ -1530,7 +1567,8 @@ RagdollStatus ragdoll_init_muscles(struct RagdollMuscles *def,
                                    size_t size,
                                    struct RagdollError *error);
 
-// `ragdoll_default_reactions()` for languages that cannot use this header. `size` is `sizeof *def`.
+// `ragdoll_default_reactions()` for languages that cannot use this header. `size` is
+// `sizeof *def`.
 RagdollStatus ragdoll_init_reactions(struct RagdollReactions *def,
                                      size_t size,
                                      struct RagdollError *error);
@@ -1546,7 +1584,8 @@ RagdollStatus ragdoll_init_tone(struct RagdollTone *def, size_t size, struct Rag
 // `ragdoll_default_water()` for languages that cannot use this header. `size` is `sizeof *def`.
 RagdollStatus ragdoll_init_water(struct RagdollWater *def, size_t size, struct RagdollError *error);
 
-// `ragdoll_default_allocator()` for languages that cannot use this header. `size` is `sizeof *def`.
+// `ragdoll_default_allocator()` for languages that cannot use this header. `size` is
+// `sizeof *def`.
 RagdollStatus ragdoll_init_allocator(struct RagdollAllocator *def,
                                      size_t size,
                                      struct RagdollError *error);
@@ -1557,13 +1596,13 @@ RagdollStatus ragdoll_init_mass(struct RagdollMass *def, size_t size, struct Rag
 // Makes a desc with no parts, to be written by hand.
 RagdollStatus ragdoll_desc_create(struct RagdollDesc **desc, struct RagdollError *error);
 
-// Makes the built-in 70 kg humanoid, which has no skeleton. Its 11 parts are `pelvis`, `torso`, `head`,
-// then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
-RagdollStatus ragdoll_desc_create_humanoid(struct RagdollDesc **desc,
-                                           struct RagdollError *error);
+// Makes the built-in 70 kg humanoid, which has no skeleton. Its 11 parts are `pelvis`, `torso`,
+// `head`, then `upper_arm`, `forearm`, `thigh` and `calf` with `_l`, then the same with `_r`.
+RagdollStatus ragdoll_desc_create_humanoid(struct RagdollDesc **desc, struct RagdollError *error);
 
 // Makes the built-in 500 kg quadruped, which has no skeleton. Its 13 parts are `pelvis`, `chest`,
-// `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`, `_fr`, `_bl` and `_br`, then `tail`.
+// `neck`, `head`, then `upper_leg` and `lower_leg` with `_fl`, `_fr`, `_bl` and `_br`, then
+// `tail`.
 RagdollStatus ragdoll_desc_create_quadruped(struct RagdollDesc **desc, struct RagdollError *error);
 
 // Makes a copy of another desc.
@@ -1579,7 +1618,8 @@ RagdollStatus ragdoll_desc_get_info(const struct RagdollDesc *desc,
                                     struct RagdollDescInfo *info,
                                     struct RagdollError *error);
 
-// Gives a likely `mass` for a figure of its size, in kilograms: that of a person as tall, or of as much flesh.
+// Estimates a figure's `mass` from its size, in kilograms. A fitted humanoid gets the mass of a
+// person of its height, and any other figure that of its volume of flesh.
 RagdollStatus ragdoll_desc_get_mass_for_size(const struct RagdollDesc *desc,
                                              float *mass,
                                              struct RagdollError *error);
@@ -1589,25 +1629,25 @@ RagdollStatus ragdoll_desc_set_mass(struct RagdollDesc *desc,
                                     float mass,
                                     struct RagdollError *error);
 
-// Sets the figure's friction coefficient, which combines with the scenery's by their geometric mean,
-// and its restitution, 0 to 1, of which the larger applies.
+// Sets the figure's friction coefficient, and its restitution, 0 to 1. A contact uses the
+// geometric mean of the figure's and the scenery's friction, and the larger restitution.
 RagdollStatus ragdoll_desc_set_material(struct RagdollDesc *desc,
                                         float friction,
                                         float restitution,
                                         struct RagdollError *error);
 
-// Multiplies every length by `factor`, about the model's origin. Masses stay.
+// Multiplies every length by `factor`, about the model's origin. Masses are unchanged.
 RagdollStatus ragdoll_desc_scale(struct RagdollDesc *desc,
                                  float factor,
                                  struct RagdollError *error);
 
-// Sets whether its parts can stop each other. If not, they never do, whatever a ragdoll's options say.
+// Sets whether a figure's parts can collide with each other. False overrides a ragdoll's options.
 RagdollStatus ragdoll_desc_set_self_collision(struct RagdollDesc *desc,
                                               bool self_collision,
                                               struct RagdollError *error);
 
-// Sets whether it is held in the world's plane Z = 0. Every joint must then be a hinge, and every
-// part's X axis must lie along Z.
+// Sets whether a figure is held in the world's plane Z = 0. Every joint must then be a hinge, and
+// every part's X axis must lie along Z.
 RagdollStatus ragdoll_desc_set_flat(struct RagdollDesc *desc,
                                     bool flat,
                                     struct RagdollError *error);
@@ -1623,13 +1663,14 @@ RagdollStatus ragdoll_desc_add_dangle(struct RagdollDesc *desc,
                                       const struct RagdollDangle *dangle,
                                       struct RagdollError *error);
 
-// Takes a dangle away, so that its bones keep their seeded pose. Those after it move up.
+// Removes a dangle, so that its bones keep their seeded pose. Later dangles' indices fall by one.
 RagdollStatus ragdoll_desc_remove_dangle(struct RagdollDesc *desc,
                                          uint32_t index,
                                          struct RagdollError *error);
 
-// Finds what kind of body a skeleton is, and fits that. One that is neither a humanoid nor a
-// quadruped is a creature. If the fit insists on a kind, an error names the roles that no bone fits.
+// Detects a skeleton's kind of body, and fits a desc to it. A skeleton that is neither a humanoid
+// nor a quadruped is a creature. If `fit` requires a kind, an error names the roles that no bone
+// fits.
 RagdollStatus ragdoll_desc_create_fitted(const struct RagdollFit *fit,
                                          struct RagdollDesc **desc,
                                          struct RagdollError *error);
@@ -1658,7 +1699,7 @@ RagdollStatus ragdoll_desc_add_joint(struct RagdollDesc *desc,
                                      uint32_t *index,
                                      struct RagdollError *error);
 
-// Reads a joint. An unnamed one's name is empty.
+// Reads a joint. An unnamed joint has an empty name.
 RagdollStatus ragdoll_desc_get_joint(const struct RagdollDesc *desc,
                                      uint32_t index,
                                      struct RagdollJoint *joint,
@@ -1676,14 +1717,14 @@ RagdollStatus ragdoll_desc_find_joint(const struct RagdollDesc *desc,
                                       uint32_t *index,
                                       struct RagdollError *error);
 
-// Multiplies every cone, twist and hinge bend by `factor`, up to 170 degrees. A hinge's straight stop
-// stays where it is, so a looser knee folds further and never backward.
+// Multiplies every cone, twist and hinge bend by `factor`, up to 170 degrees. A hinge's straight
+// stop stays where it is, so a looser knee folds further and never backward.
 RagdollStatus ragdoll_desc_scale_limits(struct RagdollDesc *desc,
                                         float factor,
                                         struct RagdollError *error);
 
-// Makes a joint a ball that swings up to `swing` in every direction and twists up to `twist` either
-// way, in radians.
+// Makes a joint a ball that swings up to `swing` in every direction and twists up to `twist`
+// either way, in radians.
 RagdollStatus ragdoll_desc_set_cone(struct RagdollDesc *desc,
                                     uint32_t joint,
                                     float swing,
@@ -1714,10 +1755,11 @@ RagdollStatus ragdoll_desc_find_part(const struct RagdollDesc *desc,
                                      uint32_t *index,
                                      struct RagdollError *error);
 
-// Gives a desc a skeleton by hand, in place of any that it had. `bones` and `rides` both have
-// `count` elements; zero takes the skeleton away. `placement` takes the skeleton's own space to
-// model space, and may be NULL if they are the same. `space` is the convention in which its
-// ragdolls are seeded and read, or NULL; `placement` must allow for it.
+// Gives a desc a skeleton by hand, replacing any that it had. `bones` and `rides` both have
+// `count` elements; a `count` of zero removes the skeleton. `placement` takes the skeleton's own
+// space to model space, and may be NULL if they are the same. `space` is the convention in which
+// the desc's ragdolls are seeded and read, or NULL for the library's; `placement` must allow for
+// that convention.
 RagdollStatus ragdoll_desc_set_skeleton(struct RagdollDesc *desc,
                                         const struct RagdollBone *bones,
                                         const struct RagdollRide *rides,
@@ -1731,7 +1773,7 @@ RagdollStatus ragdoll_desc_set_skeleton(struct RagdollDesc *desc,
 RagdollStatus ragdoll_desc_set_skeleton_from_parts(struct RagdollDesc *desc,
                                                    struct RagdollError *error);
 
-// Reads a bone. An unnamed one's name is empty.
+// Reads a bone. An unnamed bone has an empty name.
 RagdollStatus ragdoll_desc_get_bone(const struct RagdollDesc *desc,
                                     uint32_t index,
                                     struct RagdollBone *bone,
@@ -1755,24 +1797,25 @@ RagdollStatus ragdoll_desc_set_ride(struct RagdollDesc *desc,
                                     const struct RagdollRide *ride,
                                     struct RagdollError *error);
 
-// Writes a desc as a rig file, with a final zero, and gives its `length` in bytes without that. With
-// a NULL `text` and a `capacity` of zero it only gives the length.
+// Writes a desc as a zero-terminated rig file, and gives its `length` in bytes, without the zero.
+// `capacity` must be at least `length + 1`. With a NULL `text` and a `capacity` of zero it only
+// gives the length.
 RagdollStatus ragdoll_desc_write_text(const struct RagdollDesc *desc,
                                       char *text,
                                       size_t capacity,
                                       size_t *length,
                                       struct RagdollError *error);
 
-// Reads a rig file of `length` bytes, at most 4 MiB, which needs no final zero. An error names the
-// line and the field.
+// Reads a rig file of `length` bytes, at most 4 MiB, which needs no terminating zero. An error
+// names the line and the field.
 RagdollStatus ragdoll_desc_create_from_text(const char *text,
                                             size_t length,
                                             struct RagdollDesc **desc,
                                             struct RagdollError *error);
 
-// Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives their
-// `count`. A `capacity` of the set's `max_events` is always enough. With a NULL
-// array and a `capacity` of zero it only gives the count.
+// Writes the events of the last `ragdoll_step`, and of the calls that led up to it, and gives
+// their `count`. A `capacity` of the set's `max_events` is always enough. With a NULL array and a
+// `capacity` of zero it only gives the count.
 RagdollStatus ragdoll_read_events(const struct RagdollSet *set,
                                   struct RagdollEvent *events,
                                   size_t capacity,
@@ -1780,8 +1823,8 @@ RagdollStatus ragdoll_read_events(const struct RagdollSet *set,
                                   struct RagdollError *error);
 
 // Writes the pushes of the last `ragdoll_step`, and gives their `count`. A `capacity` of the set's
-// `max_events` is always enough. With a NULL
-// array and a `capacity` of zero it only gives the count.
+// `max_events` is always enough. With a NULL array and a `capacity` of zero it only gives the
+// count.
 RagdollStatus ragdoll_read_pushes(const struct RagdollSet *set,
                                   struct RagdollPush *pushes,
                                   size_t capacity,
@@ -1793,19 +1836,19 @@ RagdollStatus ragdoll_get_stats(const struct RagdollSet *set,
                                 struct RagdollStats *stats,
                                 struct RagdollError *error);
 
-// Converts a point in pixels to one of the world, in metres.
+// Converts a point in pixels to world space, in metres.
 RagdollStatus ragdoll_flat_point_to_world(const struct RagdollFlatSpace *space,
                                           struct RagdollDVec2 point,
                                           struct RagdollDVec3 *converted,
                                           struct RagdollError *error);
 
-// Converts a point of the world, in metres, to one in pixels.
+// Converts a point in world space, in metres, to pixels.
 RagdollStatus ragdoll_flat_point_from_world(const struct RagdollFlatSpace *space,
                                             struct RagdollDVec3 point,
                                             struct RagdollDVec2 *converted,
                                             struct RagdollError *error);
 
-// Converts a velocity, gravity or impulse measured in pixels to one measured in metres.
+// Converts a velocity, gravity or impulse from pixels to metres.
 RagdollStatus ragdoll_flat_vector_to_world(const struct RagdollFlatSpace *space,
                                            struct RagdollVec2 vector,
                                            struct RagdollVec3 *converted,
@@ -1826,8 +1869,8 @@ RagdollStatus ragdoll_seed_flat(struct RagdollSet *set,
                                 const struct RagdollFlatSpace *space,
                                 struct RagdollError *error);
 
-// Writes the pose in the world of every bone of a flat rig, to draw its sprite with. Positions are
-// in pixels, and angles in radians from -pi to pi. `capacity` must be at least the rig's number of
+// Writes the world pose of every bone of a flat rig, for drawing its sprites. Positions are in
+// pixels, and angles in radians from -pi to pi. `capacity` must be at least the rig's number of
 // parts.
 RagdollStatus ragdoll_read_flat(const struct RagdollSet *set,
                                 struct RagdollId body,
@@ -1840,9 +1883,8 @@ RagdollStatus ragdoll_read_flat(const struct RagdollSet *set,
 RagdollStatus ragdoll_scenery_create_flat(struct RagdollScenery **scenery,
                                           struct RagdollError *error);
 
-// Adds a still line through `points`, in pixels, which stops bodies from both sides. Repeat the
-// first point to close it. `surface` may be NULL for the default. A level holds up to 65536
-// segments.
+// Adds a static, two-sided polyline through `points`, in pixels. Repeat the first point to close
+// it. `surface` may be NULL for the default. A level holds up to 65536 segments.
 RagdollStatus ragdoll_scenery_add_line(struct RagdollScenery *scenery,
                                        const struct RagdollDVec2 *points,
                                        size_t count,
@@ -1850,63 +1892,64 @@ RagdollStatus ragdoll_scenery_add_line(struct RagdollScenery *scenery,
                                        const struct RagdollSurface *surface,
                                        struct RagdollError *error);
 
-// Replaces the viewers with up to `RAGDOLL_MAX_VIEWERS`, from the next step on.
-// Over `max_active`, the bodies nearest to one are kept,
-// and a body that none can see is not solved. With no viewers, everything is seen.
+// Replaces the set's viewers with up to `RAGDOLL_MAX_VIEWERS`, from the next step on. When there
+// are more ragdolls than `max_active`, those nearest to a viewer are solved. A ragdoll that no
+// viewer sees is not solved. With no viewers, every ragdoll counts as seen.
 RagdollStatus ragdoll_set_viewers(struct RagdollSet *set,
                                   const struct RagdollViewer *viewers,
                                   size_t count,
                                   struct RagdollError *error);
 
-// Makes a body drift, across gravity, until its pelvis is at `target`, in metres: where the
-// server's capsule is at the end of the coming step. NULL, or a seed, stops it. Beyond
-// `follow_limit` the body ends.
+// Makes a ragdoll drift horizontally until its pelvis is over or under `target`: the position of
+// the server's capsule at the end of the coming step, in metres. A NULL `target`, or seeding,
+// stops the drift. The ragdoll ends if the target is beyond `follow_limit`.
 RagdollStatus ragdoll_follow(struct RagdollSet *set,
                              struct RagdollId body,
                              const struct RagdollDVec3 *target,
                              struct RagdollError *error);
 
-// Throws bodies outward as the next step begins, and wakes them. `speed` is in m/s at the centre, and falls
-// evenly to zero at `radius`. Both are in metres. A part that the step's scenery hides is sheltered.
+// Throws ragdolls away from `centre` as the next step begins, and wakes them. `speed` is in m/s at
+// the centre, and falls linearly to zero at `radius`. `centre` and `radius` are in metres. A part
+// that the step's scenery hides from the centre is sheltered.
 RagdollStatus ragdoll_blast(struct RagdollSet *set,
                             struct RagdollDVec3 centre,
                             float radius,
                             float speed,
                             struct RagdollError *error);
 
-// `ragdoll_blast`, at once and with no shelter.
+// `ragdoll_blast`, applied at once, and with no shelter from scenery.
 RagdollStatus ragdoll_blast_through_scenery(struct RagdollSet *set,
                                             struct RagdollDVec3 centre,
                                             float radius,
                                             float speed,
                                             struct RagdollError *error);
 
-// Puts a body's root at `position`, in metres, at once, turns the body and its velocities about
-// it, and wakes it. A follow target moves with it.
+// Moves a ragdoll's root to `position`, in metres, at once, rotates the ragdoll and its velocities
+// about the root by `turn`, and wakes it. Any follow target moves too.
 RagdollStatus ragdoll_teleport(struct RagdollSet *set,
                                struct RagdollId body,
                                struct RagdollDVec3 position,
                                struct RagdollQuat turn,
                                struct RagdollError *error);
 
-// Wakes the settled bodies that reach into a box, in metres.
+// Wakes the settled ragdolls that overlap `bounds`, in metres.
 RagdollStatus ragdoll_wake_in(struct RagdollSet *set,
                               const struct RagdollBounds *bounds,
                               struct RagdollError *error);
 
-// Subtracts `by`, in metres, from every position, with those of viewers and follow targets. Shift
-// the scenery by the same amount before the next step.
+// Subtracts `by`, in metres, from every position, including those of viewers and follow targets.
+// Shift the scenery by the same amount before the next step.
 RagdollStatus ragdoll_shift_origin(struct RagdollSet *set,
                                    struct RagdollDVec3 by,
                                    struct RagdollError *error);
 
-// Stops simulating a body, until it is seeded again. It still reads as its last pose.
+// Stops simulating a ragdoll, until it is seeded again. It still reads as its last pose.
 RagdollStatus ragdoll_end(struct RagdollSet *set,
                           struct RagdollId body,
                           struct RagdollError *error);
 
-// Makes a solid that is everything behind the plane through the origin that faces along `normal`. For a
-// floor, that is up.
+// Makes a solid half-space: everything behind the plane through the origin with this `normal`. For
+// a floor, `normal` is up.
 RagdollStatus ragdoll_geometry_create_plane(struct RagdollVec3 normal,
                                             struct RagdollGeometry **geometry,
                                             struct RagdollError *error);
@@ -1921,21 +1964,22 @@ RagdollStatus ragdoll_geometry_create_ball(float radius,
                                            struct RagdollGeometry **geometry,
                                            struct RagdollError *error);
 
-// Makes a solid of every point within `radius` of a segment, in metres.
+// Makes a solid capsule: every point within `radius` of a segment, in metres.
 RagdollStatus ragdoll_geometry_create_capsule(struct RagdollVec3 from,
                                               struct RagdollVec3 to,
                                               float radius,
                                               struct RagdollGeometry **geometry,
                                               struct RagdollError *error);
 
-// Makes the smallest convex surface around the points, in metres.
+// Makes the convex hull of `points`, in metres. It is solid to ragdolls, and a two-sided surface
+// to casts.
 RagdollStatus ragdoll_geometry_create_convex_hull(const struct RagdollVec3 *points,
                                                   size_t point_count,
                                                   struct RagdollGeometry **geometry,
                                                   struct RagdollError *error);
 
-// Makes a two-sided surface, in metres. `indices` holds three indices into `vertices` for each triangle.
-// Triangles that have no area, or repeat another, are dropped.
+// Makes a two-sided triangle mesh, in metres. `indices` holds three indices into `vertices` for
+// each triangle. Triangles that have no area, or repeat another, are dropped.
 RagdollStatus ragdoll_geometry_create_mesh(const struct RagdollVec3 *vertices,
                                            size_t vertex_count,
                                            const uint32_t *indices,
@@ -1943,8 +1987,8 @@ RagdollStatus ragdoll_geometry_create_mesh(const struct RagdollVec3 *vertices,
                                            struct RagdollGeometry **geometry,
                                            struct RagdollError *error);
 
-// Makes terrain, in metres, from at least 2 `columns` and 2 `rows`. There are as many `heights` as
-// their product. `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
+// Makes terrain, in metres, from at least 2 `columns` and 2 `rows`. `heights` has `columns * rows`
+// elements, and `heights[row * columns + column]` is the y of the point at x = `column * cell_x`
 // and z = `row * cell_z`.
 RagdollStatus ragdoll_geometry_create_heightfield(const float *heights,
                                                   size_t columns,
@@ -1960,27 +2004,28 @@ RagdollStatus ragdoll_geometry_create_compound(const struct RagdollChild *childr
                                                struct RagdollGeometry **geometry,
                                                struct RagdollError *error);
 
-// Lets go of a geometry. Worlds and compounds that use it keep working.
+// Releases a geometry. Worlds and compounds that use it keep working.
 void ragdoll_geometry_destroy(struct RagdollGeometry *geometry);
 
-// Puts a `grip` on a body, or lets go if it is NULL. `number` is your own, under `RAGDOLL_MAX_GRIPS`.
-// Seeding, ending or teleporting a body lets go of its grips, and of those that are anchored to it.
+// Puts a grip on a ragdoll, or releases it if `grip` is NULL. You choose the grip's `number`,
+// under `RAGDOLL_MAX_GRIPS`. Seeding, ending or teleporting a ragdoll releases its grips, and any
+// grips that are anchored to it.
 RagdollStatus ragdoll_set_grip(struct RagdollSet *set,
                                struct RagdollId body,
                                uint32_t number,
                                const struct RagdollGrip *grip,
                                struct RagdollError *error);
 
-// Moves a grip's anchor in the world to where it is at the end of the coming step, in metres. It does
-// nothing if the grip has broken.
+// Moves a grip's world-space anchor, to reach `point`, in metres, at the end of the coming step.
+// Does nothing if the grip has broken.
 RagdollStatus ragdoll_move_grip(struct RagdollSet *set,
                                 struct RagdollId body,
                                 uint32_t number,
                                 struct RagdollDVec3 point,
                                 struct RagdollError *error);
 
-// Makes a grip hold its part at this `rotation`, in the anchor's frame, by the end of the coming step. It does
-// nothing if the grip has broken.
+// Makes a grip hold its part at this `rotation`, in the anchor's frame, by the end of the coming
+// step. It does nothing if the grip has broken.
 RagdollStatus ragdoll_turn_grip(struct RagdollSet *set,
                                 struct RagdollId body,
                                 uint32_t number,
@@ -1994,32 +2039,33 @@ RagdollStatus ragdoll_get_grip_force(const struct RagdollSet *set,
                                      float *force,
                                      struct RagdollError *error);
 
-// Makes scenery that asks your callbacks. They and `user` are kept until it is destroyed.
+// Makes scenery that uses your callbacks. They and `user` must stay valid until the scenery is
+// destroyed.
 RagdollStatus ragdoll_scenery_create_host(const struct RagdollHost *host,
                                           struct RagdollScenery **scenery,
                                           struct RagdollError *error);
 
-// Reports an object that has moved, appeared, gone or been altered. `object` may name nothing. `bounds`
-// holds it as it was and as it is, and if it is moving, where it will be in one `RAGDOLL_STEP`. It
-// may be infinite.
+// Reports an object that has moved, appeared, gone or been altered. `object` may be zero. `bounds`
+// must enclose the object before and after the change, and if it is moving, where it will be in
+// one `RAGDOLL_STEP`. The bounds may be infinite.
 RagdollStatus ragdoll_changes_add(struct RagdollChanges *changes,
                                   struct RagdollObjectId object,
                                   const struct RagdollBounds *bounds,
                                   struct RagdollError *error);
 
-// Lists an object, by the name that `motion` knows it by, with its surface's user id.
+// Lists an object, with the handle that `motion` takes and its surface's user id.
 RagdollStatus ragdoll_objects_add(struct RagdollObjects *objects,
                                   struct RagdollObjectId object,
                                   uint64_t user_id,
                                   struct RagdollError *error);
 
-// Steps ragdolls from the job's queue until that is empty. Any number of threads may call it at once.
+// Steps ragdolls from the job's queue until it is empty. Any number of threads may call this at
+// once.
 void ragdoll_job_run(const struct RagdollJob *job);
 
 // `ragdoll_step`, shared between as many jobs as the set's `threads` setting allows. Poses and
-// events are the same to the bit. `dt` is in seconds. `user` is passed to `run_jobs`, and it and
-// `steps` may be NULL. A `RagdollHost`'s callbacks are then called from those jobs, several at
-// once.
+// events are bit-identical. `dt` is in seconds. `user` is passed to `run_jobs`. `user` and `steps`
+// may be NULL. A `RagdollHost`'s callbacks are called from the jobs, several at once.
 RagdollStatus ragdoll_step_on(struct RagdollSet *set,
                               RagdollRunJobs run_jobs,
                               void *user,
@@ -2028,14 +2074,14 @@ RagdollStatus ragdoll_step_on(struct RagdollSet *set,
                               uint32_t *steps,
                               struct RagdollError *error);
 
-// Gives a body the pose that its muscles work toward, as it is at the end of the coming step. Call it on
-// every frame of an animation. The seed's velocities are ignored.
+// Sets the target pose of a ragdoll's muscles, for the end of the coming step. Call this on every
+// frame of an animation. The velocities and scale in `pose` are ignored.
 RagdollStatus ragdoll_animate(struct RagdollSet *set,
                               struct RagdollId body,
                               const struct RagdollSeed *pose,
                               struct RagdollError *error);
 
-// Takes some parts to `tone` over a `fade` in seconds. `part_mask` has a bit for each, as
+// Fades some parts to `tone` over `fade` seconds. `part_mask` has a bit for each part, as
 // `ragdoll_rig_get_branch` gives, and `UINT64_MAX` is all of them. Seeding makes every part limp.
 RagdollStatus ragdoll_set_tone(struct RagdollSet *set,
                                struct RagdollId body,
@@ -2044,30 +2090,30 @@ RagdollStatus ragdoll_set_tone(struct RagdollSet *set,
                                float fade,
                                struct RagdollError *error);
 
-// Reads a part's tone, as far as it has faded.
+// Reads a part's current tone, which may be partway through a fade.
 RagdollStatus ragdoll_get_tone(const struct RagdollSet *set,
                                struct RagdollId body,
                                uint32_t part,
                                struct RagdollTone *tone,
                                struct RagdollError *error);
 
-// Changes what applies to all of a body's muscles. It stays when the body is seeded.
+// Changes a ragdoll's muscle settings. Seeding does not reset them.
 RagdollStatus ragdoll_set_muscles(struct RagdollSet *set,
                                   struct RagdollId body,
                                   const struct RagdollMuscles *muscles,
                                   struct RagdollError *error);
 
-// Reads what applies to all of a body's muscles.
+// Reads a ragdoll's muscle settings.
 RagdollStatus ragdoll_get_muscles(const struct RagdollSet *set,
                                   struct RagdollId body,
                                   struct RagdollMuscles *muscles,
                                   struct RagdollError *error);
 
-// Writes an update of a body for one client. Call it after a step, as often as you want to send, with the
-// `scenery` of that step and the server's `time` in seconds.
+// Writes an update of a ragdoll for one client. Call this after a step, as often as you want to
+// send, with the `scenery` of that step and the server's `time` in seconds.
 //
 // A `capacity` of `RAGDOLL_MAX_UPDATE_BYTES` is always enough. `length` gets zero if there is
-// nothing to send: the body is unseeded or a replica, the client has acknowledged its pose at
+// nothing to send: the ragdoll is unseeded or a replica, the client has acknowledged its pose at
 // rest, or `server_side` is off.
 RagdollStatus ragdoll_write_update(const struct RagdollSet *set,
                                    struct RagdollId body,
@@ -2079,16 +2125,18 @@ RagdollStatus ragdoll_write_update(const struct RagdollSet *set,
                                    size_t *length,
                                    struct RagdollError *error);
 
-// Gives a sender the number of a client's receipt. One for an earlier rest is ignored.
+// Gives a sender the `number` of a client's receipt. A receipt from an earlier time that the
+// ragdoll was at rest is ignored.
 RagdollStatus ragdoll_acknowledge(struct RagdollSender *sender,
                                   uint32_t number,
                                   struct RagdollError *error);
 
-// Gives a body an update for the same rig. Updates may come late, twice, out of order or not at
-// all. `time` is the render time, in the server's seconds. `receipt` may be NULL.
+// Gives a ragdoll an update that was written for the same rig. Updates may come late, twice, out
+// of order or not at all. `time` is the render time, in the server's seconds. `receipt` may be
+// NULL.
 //
-// It is an error if the bytes are too few or too many, of an unknown version or another rig, or stamped
-// over 20 s from `time`.
+// The call fails if the update is too short or too long, is of an unknown version or another rig,
+// or is stamped over 20 s from `time`.
 RagdollStatus ragdoll_receive_update(struct RagdollSet *set,
                                      struct RagdollId body,
                                      const uint8_t *bytes,
@@ -2097,45 +2145,48 @@ RagdollStatus ragdoll_receive_update(struct RagdollSet *set,
                                      struct RagdollReceipt *receipt,
                                      struct RagdollError *error);
 
-// Poses every body that has had updates, as it was on the server at the render `time`, in seconds. Call
-// it on each frame, after any step, with `scenery` as it is drawn for that same time.
+// Poses every ragdoll that has had updates, as it was on the server at the render `time`, in
+// seconds. Call this on each frame, after any step, with `scenery` as it is drawn for that same
+// time.
 //
-// A body that was being simulated glides to the server's pose. One that was not stays
+// A ragdoll that was being simulated blends to the server's pose. Any other stays
 // `RAGDOLL_STATE_UNSEEDED`, and should not be drawn, until its pose and its carrier are known.
 RagdollStatus ragdoll_pose_replicas(struct RagdollSet *set,
                                     double time,
                                     const struct RagdollScenery *scenery,
                                     struct RagdollError *error);
 
-// Whether a body is being posed from updates. If so, hits, pins, blasts and teleports pass it by.
+// Whether a ragdoll is being posed from updates. Hits, pins, blasts and teleports do not affect
+// such a replica.
 RagdollStatus ragdoll_is_replica(const struct RagdollSet *set,
                                  struct RagdollId body,
                                  bool *replica,
                                  struct RagdollError *error);
 
-// Hands over everything behind a plane. `normal` has unit length and points out of the solid, and
-// `offset` is the plane's distance from the centre along it.
+// Adds a solid half-space: everything behind a plane. `normal` has unit length and points out of
+// the solid, and `offset` is the plane's distance from the box's centre along `normal`.
 RagdollStatus ragdoll_pieces_add_plane(struct RagdollPieces *pieces,
                                        const struct RagdollSurface *surface,
                                        struct RagdollVec3 normal,
                                        float offset,
                                        struct RagdollError *error);
 
-// Hands over two-sided triangles. `corners` has three for each, wound either way.
+// Adds two-sided triangles, wound either way. `corners` has `3 * triangle_count` elements.
 RagdollStatus ragdoll_pieces_add_triangles(struct RagdollPieces *pieces,
                                            const struct RagdollSurface *surface,
                                            const struct RagdollVec3 *corners,
                                            size_t triangle_count,
                                            struct RagdollError *error);
 
-// Hands over a solid convex hull, as every triangle of its surface. `corners` has three for each, wound either way.
+// Adds a solid convex hull, as all the triangles of its surface, wound either way. `corners` has
+// `3 * triangle_count` elements.
 RagdollStatus ragdoll_pieces_add_hull(struct RagdollPieces *pieces,
                                       const struct RagdollSurface *surface,
                                       const struct RagdollVec3 *corners,
                                       size_t triangle_count,
                                       struct RagdollError *error);
 
-// Hands over a solid box. `position` is its centre, and `size` its full size.
+// Adds a solid box. `position` is its centre, and `size` its full size.
 RagdollStatus ragdoll_pieces_add_box(struct RagdollPieces *pieces,
                                      const struct RagdollSurface *surface,
                                      struct RagdollVec3 position,
@@ -2143,7 +2194,7 @@ RagdollStatus ragdoll_pieces_add_box(struct RagdollPieces *pieces,
                                      struct RagdollVec3 size,
                                      struct RagdollError *error);
 
-// Hands over every point within `radius` of a segment. It is a ball if its ends are the same.
+// Adds a capsule: every point within `radius` of a segment. Equal ends give a ball.
 RagdollStatus ragdoll_pieces_add_capsule(struct RagdollPieces *pieces,
                                          const struct RagdollSurface *surface,
                                          struct RagdollVec3 from,
@@ -2151,14 +2202,16 @@ RagdollStatus ragdoll_pieces_add_capsule(struct RagdollPieces *pieces,
                                          float radius,
                                          struct RagdollError *error);
 
-// Finds the first drawn part that a ray or a swept ball meets, of any active or settled body. One
-// that starts inside a part meets it at once. Its `groups` are ignored, and scenery does not stop it.
+// Finds the first part that a ray or sphere cast hits, among the drawn poses of all active and
+// settled ragdolls. A cast that starts inside a part hits it at once. The cast's `groups` are
+// ignored, and scenery does not block it.
 RagdollStatus ragdoll_cast(const struct RagdollSet *set,
                            const struct RagdollCast *cast,
                            struct RagdollPartHit *hit,
                            struct RagdollError *error);
 
-// `ragdoll_cast`, which meets only what passes the `filter`. `user` is given to that. Both may be NULL.
+// `ragdoll_cast`, limited to the parts that `filter` accepts. `user` is passed to `filter`. Both
+// may be NULL.
 RagdollStatus ragdoll_cast_filtered(const struct RagdollSet *set,
                                     const struct RagdollCast *cast,
                                     RagdollFilter filter,
@@ -2166,9 +2219,10 @@ RagdollStatus ragdoll_cast_filtered(const struct RagdollSet *set,
                                     struct RagdollPartHit *hit,
                                     struct RagdollError *error);
 
-// Finds the bodies with a drawn part within `radius` of `centre`, in metres, and writes the nearest part
-// of each, nearest first, as far as `capacity` allows. `count` gets how many were written, and
-// `total`, which may be NULL, how many there are. It allocates only to write more than 128.
+// Finds the ragdolls with a drawn part within `radius` of `centre`, in metres, and writes the
+// nearest part of each to `hits`, nearest first, as far as `capacity` allows. `count` gets how
+// many were written, and `total`, which may be NULL, how many were found. The call allocates only
+// to write more than 128.
 RagdollStatus ragdoll_overlap(const struct RagdollSet *set,
                               struct RagdollDVec3 centre,
                               float radius,
@@ -2178,8 +2232,8 @@ RagdollStatus ragdoll_overlap(const struct RagdollSet *set,
                               size_t *total,
                               struct RagdollError *error);
 
-// `ragdoll_overlap`, which finds only what passes the `filter`. `user` is given to that. Both may be NULL, and
-// so may `total`.
+// `ragdoll_overlap`, limited to the parts that `filter` accepts. `user` is passed to `filter`.
+// `filter`, `user` and `total` may be NULL.
 RagdollStatus ragdoll_overlap_filtered(const struct RagdollSet *set,
                                        struct RagdollDVec3 centre,
                                        float radius,
@@ -2191,17 +2245,20 @@ RagdollStatus ragdoll_overlap_filtered(const struct RagdollSet *set,
                                        size_t *total,
                                        struct RagdollError *error);
 
-// Reads how a body lies, and the ground under it, for a get-up to start from.
+// Reads how a ragdoll lies, and the ground under it, for a get-up to start from.
 RagdollStatus ragdoll_get_lying(const struct RagdollSet *set,
                                 struct RagdollId body,
                                 const struct RagdollScenery *scenery,
                                 struct RagdollLying *lying,
                                 struct RagdollError *error);
 
-// Writes every part's world matrix, in the desc's order: 16 floats, column by column, with the
-// position in elements 12 to 14. Positions are measured from `origin`, which may be NULL for the
-// world's own. Both are in metres, or in the space that the rig was fitted with. `matrices` has room for
-// `capacity` matrices that start `stride` bytes apart, from 64 to 65536; a `stride` of 0 means 64.
+// Writes every part's world matrix, in the desc's order: 16 floats, column-major, with the
+// position in elements 12 to 14. Positions are relative to `origin`, which may be NULL for the
+// world's origin. Positions and `origin` are in metres, or in the space that the rig was fitted
+// with.
+//
+// `matrices` has room for `capacity` matrices that start `stride` bytes apart, from 64 to 65536; a
+// `stride` of 0 means 64. `capacity` must be at least the rig's number of parts.
 RagdollStatus ragdoll_read_matrices(const struct RagdollSet *set,
                                     struct RagdollId body,
                                     const struct RagdollDVec3 *origin,
@@ -2211,7 +2268,8 @@ RagdollStatus ragdoll_read_matrices(const struct RagdollSet *set,
                                     struct RagdollError *error);
 
 // Writes every bone's world matrix, in the skeleton's order. The arguments are those of
-// `ragdoll_read_matrices`, and `origin` may be NULL.
+// `ragdoll_read_matrices`, and `origin` may be NULL. `capacity` must be at least the rig's number
+// of bones.
 RagdollStatus ragdoll_read_bones(const struct RagdollSet *set,
                                  struct RagdollId body,
                                  const struct RagdollDVec3 *origin,
@@ -2220,7 +2278,7 @@ RagdollStatus ragdoll_read_bones(const struct RagdollSet *set,
                                  size_t stride,
                                  struct RagdollError *error);
 
-// Where a ragdoll is in its life.
+// Reads a ragdoll's simulation state.
 RagdollStatus ragdoll_get_state(const struct RagdollSet *set,
                                 struct RagdollId body,
                                 RagdollState *state,
@@ -2232,14 +2290,15 @@ RagdollStatus ragdoll_get_position(const struct RagdollSet *set,
                                    struct RagdollDVec3 *position,
                                    struct RagdollError *error);
 
-// The velocity of a ragdoll's centre of mass, in m/s. A settled one has that of what carries it.
+// The velocity of a ragdoll's centre of mass, in m/s. A settled ragdoll has the velocity of the
+// object that carries it.
 RagdollStatus ragdoll_get_velocity(const struct RagdollSet *set,
                                    struct RagdollId body,
                                    struct RagdollVec3 *velocity,
                                    struct RagdollError *error);
 
-// The `velocity` of a part's centre of mass in m/s, and its `spin` in rad/s, both in world space. Either may
-// be NULL.
+// The `velocity` of a part's centre of mass in m/s, and its `spin` in rad/s, both in world space.
+// Either may be NULL.
 RagdollStatus ragdoll_get_part_velocity(const struct RagdollSet *set,
                                         struct RagdollId body,
                                         uint32_t part,
@@ -2247,33 +2306,33 @@ RagdollStatus ragdoll_get_part_velocity(const struct RagdollSet *set,
                                         struct RagdollVec3 *spin,
                                         struct RagdollError *error);
 
-// How many times the size of its rig a ragdoll is, as its seed made it.
+// A ragdoll's size as a multiple of its rig's, as set by its seed.
 RagdollStatus ragdoll_get_scale(const struct RagdollSet *set,
                                 struct RagdollId body,
                                 float *scale,
                                 struct RagdollError *error);
 
-// A box that holds every part, in metres.
+// The axis-aligned bounding box of a ragdoll's parts, in metres.
 RagdollStatus ragdoll_get_bounds(const struct RagdollSet *set,
                                  struct RagdollId body,
                                  struct RagdollBounds *bounds,
                                  struct RagdollError *error);
 
-// The solver's own worst length error, in metres, which the drawn pose hides.
+// The largest gap that the solver leaves at a joint, in metres. The drawn pose never shows it.
 RagdollStatus ragdoll_get_length_error(const struct RagdollSet *set,
                                        struct RagdollId body,
                                        float *metres,
                                        struct RagdollError *error);
 
-// Writes the handle of every ragdoll in a set, in no particular order, and gives their `count`. With NULL
-// `bodies` and a `capacity` of zero it only gives the count. It allocates.
+// Writes the handle of every ragdoll in a set, in no particular order, and gives their `count`.
+// With NULL `bodies` and a `capacity` of zero it only gives the count. This call allocates.
 RagdollStatus ragdoll_read_bodies(const struct RagdollSet *set,
                                   struct RagdollId *bodies,
                                   size_t capacity,
                                   size_t *count,
                                   struct RagdollError *error);
 
-// Validates a desc. An error names the part, joint or bone at fault.
+// Validates a desc, and makes a rig from it. An error names the part, joint or bone at fault.
 RagdollStatus ragdoll_rig_create(const struct RagdollDesc *desc,
                                  struct RagdollRig **rig,
                                  struct RagdollError *error);
@@ -2290,7 +2349,7 @@ RagdollStatus ragdoll_rig_create_scaled(const struct RagdollRig *original,
                                         struct RagdollRig **rig,
                                         struct RagdollError *error);
 
-// Lets go of a rig. Ragdolls made from it keep working.
+// Releases a rig. Ragdolls made from it keep working.
 void ragdoll_rig_destroy(struct RagdollRig *rig);
 
 // How many matrices `ragdoll_read_matrices` writes.
@@ -2303,7 +2362,7 @@ RagdollStatus ragdoll_rig_get_bone_count(const struct RagdollRig *rig,
                                          size_t *count,
                                          struct RagdollError *error);
 
-// The part that `part` hangs from, or `RAGDOLL_NONE` for the root.
+// The index of a part's parent, or `RAGDOLL_NONE` for the root.
 RagdollStatus ragdoll_rig_get_parent(const struct RagdollRig *rig,
                                      uint32_t part,
                                      uint32_t *parent,
@@ -2320,7 +2379,7 @@ RagdollStatus ragdoll_desc_create_from_rig(const struct RagdollRig *rig,
                                            struct RagdollDesc **desc,
                                            struct RagdollError *error);
 
-// Gives a part and all that hang from it, as bits.
+// Gives a bit mask of a part and all its descendants: bit N is part N.
 RagdollStatus ragdoll_rig_get_branch(const struct RagdollRig *rig,
                                      uint32_t part,
                                      uint64_t *part_mask,
@@ -2338,7 +2397,7 @@ RagdollStatus ragdoll_rig_get_part_of_bone(const struct RagdollRig *rig,
                                            uint32_t *part,
                                            struct RagdollError *error);
 
-// Writes the whole state of a set, but for its rigs, `simd` and `threads`, and gives its `length`
+// Writes the whole state of a set, except its rigs, `simd` and `threads`, and gives its `length`
 // in bytes. With NULL `bytes` and a `capacity` of zero it only gives the length, which changes
 // from step to step.
 RagdollStatus ragdoll_save(const struct RagdollSet *set,
@@ -2347,19 +2406,20 @@ RagdollStatus ragdoll_save(const struct RagdollSet *set,
                            size_t *length,
                            struct RagdollError *error);
 
-// `ragdoll_save` for rollback. It leaves out what only a later release needs, so it is smaller and quicker, and
-// only this release restores it.
+// `ragdoll_save` for rollback. A snapshot leaves out what only a later release needs, so it is
+// smaller and quicker, but only this release can restore it.
 RagdollStatus ragdoll_snapshot(const struct RagdollSet *set,
                                void *bytes,
                                size_t capacity,
                                size_t *length,
                                struct RagdollError *error);
 
-// Makes a set the one that `ragdoll_save` or `ragdoll_snapshot` wrote. Its handles are valid
-// again. `rigs` must hold the rig of every saved ragdoll, in any order; they are matched by their descs.
+// Replaces a set's state with one that `ragdoll_save` or `ragdoll_snapshot` wrote. The saved
+// handles are valid again. `rigs` must hold the rig of every saved ragdoll, in any order; rigs are
+// matched by their descs.
 //
-// `exact`, which may be NULL, gets whether the same calls will give the same bits as they would have.
-// It is false if another release saved the state.
+// `exact`, which may be NULL, gets whether the set will continue bit-identically to the saved one,
+// given the same calls. It is false if another release saved the state.
 RagdollStatus ragdoll_restore(struct RagdollSet *set,
                               const void *bytes,
                               size_t length,
@@ -2368,22 +2428,24 @@ RagdollStatus ragdoll_restore(struct RagdollSet *set,
                               bool *exact,
                               struct RagdollError *error);
 
-// A hash of all that `ragdoll_save` writes. Two sets of one release that have had the same calls agree
-// on it, on any processor.
+// A hash of all that `ragdoll_save` writes. Within one release, two sets that have had the same
+// calls have the same hash, on any processor.
 RagdollStatus ragdoll_get_state_hash(const struct RagdollSet *set,
                                      uint64_t *hash,
                                      struct RagdollError *error);
 
-// Writes its space, and every object's handle, placement, velocity and surface. A geometry is only named,
-// by a hash. With NULL `bytes` and a `capacity` of zero it only gives the `length`.
+// Writes a world's space, and every object's handle, placement, velocity, surface and mass, and
+// gives the `length` in bytes. Only a hash of each geometry is saved. With NULL `bytes` and a
+// `capacity` of zero it only gives the length.
 RagdollStatus ragdoll_world_save(const struct RagdollWorld *world,
                                  void *bytes,
                                  size_t capacity,
                                  size_t *length,
                                  struct RagdollError *error);
 
-// Makes a world the one that `ragdoll_world_save` wrote, with the same handles. Each saved object's
-// geometry must be in `geometries`, or else in the world now; they are matched by their contents.
+// Replaces a world's state with one that `ragdoll_world_save` wrote, with the same handles. Each
+// saved object's geometry must be in `geometries`, or already in the world; geometries are matched
+// by their contents.
 RagdollStatus ragdoll_world_restore(struct RagdollWorld *world,
                                     const void *bytes,
                                     size_t length,
@@ -2391,7 +2453,7 @@ RagdollStatus ragdoll_world_restore(struct RagdollWorld *world,
                                     size_t geometry_count,
                                     struct RagdollError *error);
 
-// Makes an endless level floor with the default surface, at this height on the Y axis, in metres.
+// Makes an infinite level floor with the default surface, at this height on the Y axis, in metres.
 RagdollStatus ragdoll_scenery_create_floor(double height,
                                            struct RagdollScenery **scenery,
                                            struct RagdollError *error);
@@ -2399,27 +2461,28 @@ RagdollStatus ragdoll_scenery_create_floor(double height,
 // Frees scenery that a `ragdoll_scenery_create_...` made.
 void ragdoll_scenery_destroy(struct RagdollScenery *scenery);
 
-// Finds the first surface that a cast meets. A cast that starts in touch with a surface and moves
-// along it or away from it does not meet it. Meeting nothing is not an error.
+// Finds the first surface that a cast hits. A cast that starts touching a surface, and moves along
+// it or away from it, does not hit it. A miss is not an error.
 RagdollStatus ragdoll_scenery_cast(const struct RagdollScenery *scenery,
                                    const struct RagdollCast *cast,
                                    struct RagdollHit *hit,
                                    struct RagdollError *error);
 
-// Finds the surface under the probe's origin, taking its direction as down. A deck above the origin
-// never counts.
+// Finds the surface under the probe's origin, taking the probe's direction as down. A surface
+// above the origin never counts.
 RagdollStatus ragdoll_scenery_ground(const struct RagdollScenery *scenery,
                                      const struct RagdollCast *probe,
                                      struct RagdollHit *hit,
                                      struct RagdollError *error);
 
-// Finds how the `object` of a hit or a push moves. One that is gone is not an error.
+// Reads the motion of the `object` of a hit or a push. If the object is gone, the call succeeds
+// and `found` is false.
 RagdollStatus ragdoll_scenery_get_motion(const struct RagdollScenery *scenery,
                                          struct RagdollObjectId object,
                                          struct RagdollMotion *motion,
                                          struct RagdollError *error);
 
-// Starts a fall, in place of any that is going on.
+// Starts a fall from `seed`, replacing any fall in progress.
 RagdollStatus ragdoll_seed(struct RagdollSet *set,
                            struct RagdollId body,
                            const struct RagdollSeed *seed,
@@ -2430,13 +2493,13 @@ RagdollStatus ragdoll_set_create(const struct RagdollSettings *settings,
                                  struct RagdollSet **set,
                                  struct RagdollError *error);
 
-// Makes an empty set whose every call takes and gives the convention of `space`. Its settings are the defaults,
-// converted to that: to change them, start from `ragdoll_get_settings`.
+// Makes an empty set whose calls all take and give values in the convention of `space`. It has the
+// default settings, converted to that space; to change them, start from `ragdoll_get_settings`.
 RagdollStatus ragdoll_set_create_in_space(const struct RagdollSpace *space,
                                           struct RagdollSet **set,
                                           struct RagdollError *error);
 
-// The convention of a set's calls.
+// Reads the convention that a set's calls use.
 RagdollStatus ragdoll_get_space(const struct RagdollSet *set,
                                 struct RagdollSpace *space,
                                 struct RagdollError *error);
@@ -2467,26 +2530,29 @@ RagdollStatus ragdoll_step(struct RagdollSet *set,
                            uint32_t *steps,
                            struct RagdollError *error);
 
-// Parts a ragdoll at the `joint` with this index in its desc. What hangs from that becomes the new ragdoll
-// `piece`, which is limp, and has the same rig, size and options. Both keep their poses and velocities.
+// Cuts a ragdoll at a `joint`, which is an index into its desc's joints. The parts beyond the
+// joint become the new ragdoll `piece`, which is limp, and has the same rig, size and options.
+// Both ragdolls keep their poses and velocities.
 //
-// Parts and bones keep their numbers in both. Those that one lacks read as scaled to almost nothing, at the cut,
-// so draw each with the whole mesh. Seeding makes either whole again.
+// Parts and bones keep their indices in both. Those that a ragdoll lacks read as scaled to almost
+// nothing, at the cut, so draw each ragdoll with the whole mesh. Seeding makes either whole again.
 RagdollStatus ragdoll_sever(struct RagdollSet *set,
                             struct RagdollId body,
                             uint32_t joint,
                             struct RagdollId *piece,
                             struct RagdollError *error);
 
-// Lets go of the `RAGDOLL_DANGLE_GEAR` that a `bone` is in. That becomes the new ragdoll `piece`, which is
-// drawn as a severed one is. It is one box, which answers to the number of the part that held it.
+// Drops the `RAGDOLL_DANGLE_GEAR` dangle that contains `bone`. The gear becomes the new ragdoll
+// `piece`, which is drawn like a severed piece. It is a single box, and has the index of the part
+// that held it.
 RagdollStatus ragdoll_drop_gear(struct RagdollSet *set,
                                 struct RagdollId body,
                                 uint32_t bone,
                                 struct RagdollId *piece,
                                 struct RagdollError *error);
 
-// A bit for each part of its rig that a ragdoll has, the lowest for the first. Dropped gear has none.
+// Gives a bit mask of the parts that a ragdoll still has: bit N is part N of its rig. Dropped gear
+// has none.
 RagdollStatus ragdoll_get_parts(const struct RagdollSet *set,
                                 struct RagdollId body,
                                 uint64_t *part_mask,
@@ -2520,21 +2586,21 @@ RagdollStatus ragdoll_convert_direction(const struct RagdollSpace *space,
                                         struct RagdollVec3 *converted,
                                         struct RagdollError *error);
 
-// Converts a spin, which stays in rad/s.
+// Converts an angular velocity, which stays in rad/s.
 RagdollStatus ragdoll_convert_spin(const struct RagdollSpace *space,
                                    RagdollWay way,
                                    struct RagdollVec3 spin,
                                    struct RagdollVec3 *converted,
                                    struct RagdollError *error);
 
-// Converts a turn in world space, or the rotation of a piece of scenery.
+// Converts a rotation applied in world space, or the rotation of a piece of scenery.
 RagdollStatus ragdoll_convert_rotation(const struct RagdollSpace *space,
                                        RagdollWay way,
                                        struct RagdollQuat rotation,
                                        struct RagdollQuat *converted,
                                        struct RagdollError *error);
 
-// A few words for a status, for callers that pass no `RagdollError`. The text is never freed.
+// A short description of a status, for callers that pass no `RagdollError`. The text is static.
 const char *ragdoll_status_text(RagdollStatus status);
 
 // The `RAGDOLL_VERSION` that the library was built with.
@@ -2544,23 +2610,23 @@ uint32_t ragdoll_version(void);
 // library has the same major version, and the same minor version or a later one.
 RagdollStatus ragdoll_check_version(uint32_t version, struct RagdollError *error);
 
-// Replaces the set's water with up to `RAGDOLL_MAX_WATERS` boxes, and wakes the bodies in
-// whatever has changed.
+// Replaces the set's water with up to `RAGDOLL_MAX_WATERS` boxes, and wakes the ragdolls in any
+// box that has changed.
 RagdollStatus ragdoll_set_water(struct RagdollSet *set,
                                 const struct RagdollWater *waters,
                                 size_t count,
                                 struct RagdollError *error);
 
-// Writes the set's boxes of water, and gives their `count`. A `capacity` of `RAGDOLL_MAX_WATERS` is always
-// enough. With a NULL array and a `capacity` of zero it only gives the count.
+// Writes the set's boxes of water, and gives their `count`. A `capacity` of `RAGDOLL_MAX_WATERS`
+// is always enough. With a NULL array and a `capacity` of zero it only gives the count.
 RagdollStatus ragdoll_read_water(const struct RagdollSet *set,
                                  struct RagdollWater *waters,
                                  size_t capacity,
                                  size_t *count,
                                  struct RagdollError *error);
 
-// Makes an empty world. Its geometry and placements are in the convention `space`, or with NULL in the
-// library's. As scenery, it is asked and answers in the library's.
+// Makes an empty world. Its geometry and placements use the convention `space`, or the library's
+// if that is NULL. Queries on its scenery always use the library's convention.
 RagdollStatus ragdoll_world_create(const struct RagdollSpace *space,
                                    struct RagdollWorld **world,
                                    struct RagdollError *error);
@@ -2568,12 +2634,13 @@ RagdollStatus ragdoll_world_create(const struct RagdollSpace *space,
 // Frees a world and its objects.
 void ragdoll_world_destroy(struct RagdollWorld *world);
 
-// The world as scenery, for steps and casts. It follows the world's changes, and is freed with the
-// world. NULL gives NULL.
+// Borrows the world as scenery, for steps and casts. The scenery follows the world's changes, and
+// is freed with the world. NULL gives NULL.
 const struct RagdollScenery *ragdoll_world_scenery(const struct RagdollWorld *world);
 
-// Places a geometry, which is shared and not copied. `placement` may be NULL for the origin, `surface`
-// for the default, and `object` if you will never change it.
+// Adds an object to a world. Its geometry is shared, not copied. `placement` may be NULL for the
+// origin, and `surface` may be NULL for the default. `object`, which may be NULL, gets the
+// object's handle.
 RagdollStatus ragdoll_world_add(struct RagdollWorld *world,
                                 const struct RagdollGeometry *geometry,
                                 const struct RagdollPlacement *placement,
@@ -2581,20 +2648,20 @@ RagdollStatus ragdoll_world_add(struct RagdollWorld *world,
                                 struct RagdollObjectId *object,
                                 struct RagdollError *error);
 
-// Takes an object out. Its handle is stale from then on.
+// Removes an object. Its handle becomes stale.
 RagdollStatus ragdoll_world_remove(struct RagdollWorld *world,
                                    struct RagdollObjectId object,
                                    struct RagdollError *error);
 
-// Puts an object somewhere else at once, with no speed.
+// Teleports an object, and sets its velocity to zero.
 RagdollStatus ragdoll_world_place(struct RagdollWorld *world,
                                   struct RagdollObjectId object,
                                   const struct RagdollPlacement *placement,
                                   struct RagdollError *error);
 
-// Says that an object went to `placement` over this tick of `dt` seconds. It keeps that velocity and spin
-// until it is next moved or placed, so call this on every tick, also when it stands. With a `dt` of
-// zero the placement must be the same, and nothing changes.
+// Moves an object to `placement` over this tick of `dt` seconds. The object keeps the resulting
+// velocity and spin until it is next moved or placed, so call this on every tick, even when it is
+// still. With a `dt` of zero the placement must be the same, and nothing changes.
 RagdollStatus ragdoll_world_move_to(struct RagdollWorld *world,
                                     struct RagdollObjectId object,
                                     const struct RagdollPlacement *placement,
@@ -2607,26 +2674,27 @@ RagdollStatus ragdoll_world_shift_origin(struct RagdollWorld *world,
                                          struct RagdollDVec3 by,
                                          struct RagdollError *error);
 
-// Changes an object's friction, bounce, groups or user id, or whether it reports pushes.
+// Changes an object's friction, restitution, groups or user id, or whether it reports pushes.
 RagdollStatus ragdoll_world_set_surface(struct RagdollWorld *world,
                                         struct RagdollObjectId object,
                                         const struct RagdollSurface *surface,
                                         struct RagdollError *error);
 
-// Reads what an object is like to touch.
+// Reads an object's surface properties.
 RagdollStatus ragdoll_world_get_surface(const struct RagdollWorld *world,
                                         struct RagdollObjectId object,
                                         struct RagdollSurface *surface,
                                         struct RagdollError *error);
 
-// Makes an object a prop, which bodies push and are pushed by; or with NULL, immovable again. Apply
-// `ragdoll_read_pushes` to it in your own physics, and move it with `ragdoll_world_move_to`.
+// Makes an object a prop, which pushes ragdolls and is pushed by them. A NULL `mass` makes it
+// immovable again. Apply the impulses from `ragdoll_read_pushes` to the prop in your own physics,
+// and move it with `ragdoll_world_move_to`.
 RagdollStatus ragdoll_world_set_mass(struct RagdollWorld *world,
                                      struct RagdollObjectId object,
                                      const struct RagdollMass *mass,
                                      struct RagdollError *error);
 
-// Reads how an object gives way. One that is immovable has a `mass` of 0.
+// Reads an object's mass properties. An immovable object has a `mass` of 0.
 RagdollStatus ragdoll_world_get_mass(const struct RagdollWorld *world,
                                      struct RagdollObjectId object,
                                      struct RagdollMass *mass,

@@ -234,7 +234,7 @@ pub unsafe extern "C" fn ragdoll_scenery_cast(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     // SAFETY: `cast` and `hit` are null or defs.
-    unsafe { query(scenery, cast, hit, error, |scenery, cast| scenery.cast(cast)) }
+    unsafe { query(scenery, (cast, "cast"), hit, error, |scenery, cast| scenery.cast(cast)) }
 }
 
 /// Finds the surface under the probe's origin, taking the probe's direction as down. A surface
@@ -247,7 +247,7 @@ pub unsafe extern "C" fn ragdoll_scenery_ground(
     error: Option<&mut MaybeUninit<RagdollError>>,
 ) -> RagdollStatus {
     // SAFETY: `probe` and `hit` are null or defs.
-    unsafe { query(scenery, probe, hit, error, |scenery, probe| scenery.ground(probe)) }
+    unsafe { query(scenery, (probe, "probe"), hit, error, |scenery, probe| scenery.ground(probe)) }
 }
 
 /// Reads the motion of the `object` of a hit or a push. If the object is gone, the call succeeds
@@ -268,14 +268,14 @@ pub unsafe extern "C" fn ragdoll_scenery_get_motion(
 
 unsafe fn query(
     scenery: Option<&RagdollScenery>,
-    cast: *const RagdollCast,
+    (cast, name): (*const RagdollCast, &str),
     hit: *mut RagdollHit,
     error: Option<&mut MaybeUninit<RagdollError>>,
     ask: fn(&dyn Scenery, &Cast) -> Option<Hit>,
 ) -> RagdollStatus {
     guard(error, || {
         // SAFETY: `cast` is null or a def.
-        let cast = unsafe { check::def(cast, "cast") }?.convert()?;
+        let cast = unsafe { check::def(cast, name) }?.convert()?;
         let found = given(scenery, "scenery")?.with(|scenery| ask(scenery, &cast));
         // SAFETY: `hit` is null or a def.
         unsafe { check::fill(hit, "hit", found.into()) }

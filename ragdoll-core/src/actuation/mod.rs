@@ -43,7 +43,7 @@ pub(crate) struct Actuation {
     /// Whether the target is a pose of bones, which the drawn bones then keep to.
     pub boned: bool,
     /// The speed that recent hits add up to, in m/s.
-    stagger: f32,
+    recent_hits: f32,
     /// Whether the root has been reported as too far from the target's.
     pub astray: bool,
     pub reflex: Reflex,
@@ -66,7 +66,7 @@ saved!(Actuation {
     track,
     goal,
     boned,
-    stagger,
+    recent_hits,
     astray,
     reflex,
     poise,
@@ -204,7 +204,7 @@ impl Actuation {
         for motor in &mut self.motors {
             motor.tick(dt, interval, self.muscles.recovery);
         }
-        self.stagger = (self.stagger - dt * self.muscles.knockdown_speed).max(0.0);
+        self.recent_hits = (self.recent_hits - dt * self.muscles.knockdown_speed).max(0.0);
         self.attachments.iter_mut().flatten().for_each(|attachment| _ = attachment.track.tick(dt));
     }
 

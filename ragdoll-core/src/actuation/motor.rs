@@ -42,7 +42,7 @@ pub(crate) struct Drive {
     pub pace: f32,
     /// The inertia that the motor moves in addition to its limb's, in kg·m², and a floor on its
     /// default torque limit, in N·m.
-    pub burden: f32,
+    pub payload: f32,
     pub torque: f32,
     /// A feed-forward joint torque, in N·m.
     pub effort: Vec3,
@@ -51,7 +51,7 @@ pub(crate) struct Drive {
     pub moment: Vec3,
 }
 
-plain!(Drive { pace, burden, torque, effort, push, moment });
+plain!(Drive { pace, payload, torque, effort, push, moment });
 
 plain!(Motor {
     strength in 0.0..=1.0, animated in 0.0..=1.0, wanted, fade in 0.0..=f32::MAX,

@@ -35,10 +35,10 @@ impl Actuation {
             let usual = 15.0 * (pendulum.moment * model.mass * size).sqrt();
             motor.activation * motor.wanted.max_torque.unwrap_or(usual.max(motor.drive.torque))
         };
-        let Drive { pace, burden, effort, push, moment, .. } = motor.drive;
+        let Drive { pace, payload, effort, push, moment, .. } = motor.drive;
         let (frequency, inertia) = (
             FREQUENCY * motor.activation * if pace > 0.0 { pace } else { 1.0 },
-            pendulum.inertia + burden,
+            pendulum.inertia + payload,
         );
         MotorTarget {
             aim: motor.aim.into(),
@@ -122,10 +122,10 @@ impl Actuation {
                 motor.shock = (motor.shock + speed / FULL_FLINCH).min(most);
             }
         }
-        let (before, limit) = (self.stagger, self.muscles.knockdown_speed);
+        let (before, limit) = (self.recent_hits, self.muscles.knockdown_speed);
         // Well past the limit, so that the rest of a burst is not reported again.
-        self.stagger = if before + speed < limit { before + speed } else { 2.0 * limit };
-        before < limit && self.stagger >= limit
+        self.recent_hits = if before + speed < limit { before + speed } else { 2.0 * limit };
+        before < limit && self.recent_hits >= limit
     }
 
     /// Whether any part is drawn other than as it was solved.

@@ -15,7 +15,7 @@ const UPRIGHT: f32 = 0.7;
 /// How long the legs are unlocked, and those on one side propped up, as multiples of the time that
 /// a free fall through the standing height takes.
 const UNLOCKING: f32 = 0.8;
-const PROPPING: f32 = 3.0;
+const RESISTING: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Collapse {
@@ -31,14 +31,14 @@ impl Collapse {
     /// Sets a figure's controls for a step of `time`. Returns whether the figure is still being
     /// tipped over.
     pub fn steer(&mut self, figure: &mut Figure, gravity: Vec3, time: f32) -> bool {
-        (figure.controls.unlock, figure.controls.prop) = Default::default();
+        (figure.controls.unlock, figure.controls.resist) = Default::default();
         let (model, anatomy) = (figure.model(), &figure.model().anatomy);
         if figure.actuation.get().is_some_and(|actuation| actuation.keeps_its_feet(model)) {
             self.since = None;
             return false;
         }
         let fall_time = (2.0 * anatomy.standing_height / gravity.length().max(0.01)).sqrt();
-        if self.since.is_some_and(|since| since > fall_time * PROPPING) {
+        if self.since.is_some_and(|since| since > fall_time * RESISTING) {
             return false;
         }
         let is_on_legs = figure.touching() & anatomy.leg_parts != 0;
@@ -65,9 +65,9 @@ impl Collapse {
             |weak: f32, strong: f32| if self.to_left { [weak, strong] } else { [strong, weak] };
         // In the air the torque would only fling the leg.
         let unlock = f32::from(is_standing && since < fall_time * UNLOCKING);
-        let prop = f32::from(is_upright && since < fall_time * PROPPING);
+        let resist = f32::from(is_upright && since < fall_time * RESISTING);
         figure.controls.unlock = sides(unlock, if anatomy.is_beast { 0.0 } else { unlock });
-        figure.controls.prop = sides(0.0, prop);
+        figure.controls.resist = sides(0.0, resist);
         is_upright
     }
 }

@@ -7,7 +7,7 @@ use super::subject::{Around, Solids};
 use crate::lanes::Segment;
 use glam::Vec3;
 
-/// The most obstacles that one dangle is tested against.
+/// The most obstacles that are listed for one dangle. Among more, each cluster looks through them all.
 const MOST_NEAR: usize = 127;
 
 /// A plane, as its normal and a point on it.
@@ -16,27 +16,33 @@ pub(crate) type Tangent = (Vec3, Vec3);
 /// The obstacles that may overlap a ball.
 pub(crate) struct Vicinity<'a> {
     obstacles: &'a [Obstacle],
+    solids: Solids<'a>,
     near: [u16; MOST_NEAR + 1],
-    count: usize,
+    /// How many of `near` are in use, unless there was no room for them all.
+    count: Option<usize>,
 }
 
 impl<'a> Vicinity<'a> {
-    pub fn new(around: Around<'a>) -> Self {
-        Self { obstacles: around.obstacles, near: [0; MOST_NEAR + 1], count: 0 }
+    pub fn new(around: Around<'a>, solids: Solids<'a>) -> Self {
+        Self { obstacles: around.obstacles, solids, near: [0; MOST_NEAR + 1], count: Some(0) }
     }
 
     /// Lists the obstacles near a ball, or near the path to it `from` a point, in place of the last
     /// ball's. Returns whether there are any.
     #[inline]
-    pub fn move_to(&mut self, from: Vec3, centre: Vec3, radius: f32, solids: Solids<'_>) -> bool {
+    pub fn move_to(&mut self, from: Vec3, centre: Vec3, radius: f32) -> bool {
         let (min, max) = (from.min(centre - radius), from.max(centre + radius));
-        self.count = 0;
         // Branchless, since which obstacles overlap is unpredictable.
         let mut overlapping = 0;
         for (index, obstacle) in self.obstacles.iter().enumerate() {
             self.near[overlapping] = index as u16;
             overlapping = (overlapping + usize::from(obstacle.overlaps(min, max))).min(MOST_NEAR);
         }
+        if overlapping == MOST_NEAR {
+            self.count = None;
+            return true;
+        }
+        let mut count = 0;
         for place in 0..overlapping {
             let (index, obstacle) =
                 (self.near[place], &self.obstacles[usize::from(self.near[place])]);
@@ -49,10 +55,11 @@ impl<'a> Vicinity<'a> {
                 }
                 form => !matches!(form, Form::Hull(_)),
             };
-            self.near[self.count] = index;
-            self.count += usize::from(is_near & solids.has(&obstacle.material));
+            self.near[count] = index;
+            count += usize::from(is_near & self.solids.has(&obstacle.material));
         }
-        self.count > 0
+        self.count = Some(count);
+        count > 0
     }
 
     /// The nearest plane to a ball, and the nearest other plane that the first does not hide. Both
@@ -64,9 +71,11 @@ impl<'a> Vicinity<'a> {
         let hides = |(normal, point): Tangent, other: Tangent| {
             normal.dot(other.1 - point) < 1e-3 && normal.dot(other.0) > 0.1
         };
-        for &index in &self.near[..self.count] {
-            let obstacle = &self.obstacles[usize::from(index)];
-            if !obstacle.overlaps(min, max) {
+        for place in 0..self.count.unwrap_or(self.obstacles.len()) {
+            let obstacle = &self.obstacles[self.count.map_or(place, |_| self.near[place].into())];
+            if !obstacle.overlaps(min, max)
+                || (self.count.is_none() && !self.solids.has(&obstacle.material))
+            {
                 continue;
             }
             let Some(own) = tangent(&obstacle.form, from, centre) else { continue };

@@ -33,7 +33,7 @@ pub(crate) use obstacle::{Obstacle, SleepingLimb};
 pub(crate) use pool::{Gathered, Lent, Pool, Region, Request};
 pub(crate) use rays::Rays;
 pub(crate) use subject::{Around, Solids, Subject};
-pub(crate) use supports::{Support, find_supports};
+pub(crate) use supports::{SupportPoint, find_supports};
 pub(crate) use survey::Survey;
 
 use crate::lanes::{Lanes, V3};

@@ -19,7 +19,7 @@ const MOST_EDGES: usize = 192;
 
 /// A contact, or a near contact, between a prop and another object.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Support {
+pub(crate) struct SupportPoint {
     /// On the prop.
     pub point: Vec3,
     /// Toward the prop.
@@ -46,7 +46,7 @@ pub(crate) fn find_supports(
     object: ObjectId,
     obstacles: &[Obstacle],
     reach: f32,
-    visit: &mut dyn FnMut(Support),
+    visit: &mut dyn FnMut(SupportPoint),
 ) {
     for at_ends in [true, false] {
         let own = obstacles.iter().filter(|it| it.material.object == object);
@@ -61,7 +61,7 @@ pub(crate) fn find_supports(
                     let point = from.lerp(to, t) - normal * edge.radius;
                     let (gap, other) = (normal.dot(point - witness), obstacle.material);
                     if (-DEEPEST..reach).contains(&gap) {
-                        visit(Support {
+                        visit(SupportPoint {
                             point,
                             normal,
                             gap,

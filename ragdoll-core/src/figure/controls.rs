@@ -16,7 +16,7 @@ pub(crate) struct Controls {
     pub pull: Vec3,
     /// How strongly the knees are unlocked, and the legs propped up, on the left and right: 0 to 1.
     pub unlock: [f32; 2],
-    pub prop: [f32; 2],
+    pub resist: [f32; 2],
 }
 
-plain!(Controls { pinned, drift in ..=MAX_SPEED, climbing, pull, unlock, prop });
+plain!(Controls { pinned, drift in ..=MAX_SPEED, climbing, pull, unlock, resist });

@@ -48,7 +48,8 @@ impl<'a> Fit<'a> {
     }
 
     /// Adds the vertices of worn or held things that are separate meshes, each weighted to the bone
-    /// that it is attached to. They are kept out of the scenery, and do not count as flesh.
+    /// that it is attached to. They are kept out of the scenery. Only close-fitting ones, such as
+    /// armour, add to a part's shapes.
     pub fn with_accessories(self, accessories: &'a [SkinVertex]) -> Self {
         Self { accessories, ..self }
     }

@@ -43,8 +43,8 @@ const BIPED_UNLOCK_LEVER: f32 = 0.2;
 const BEAST_UNLOCK_LEVER: f32 = 0.1;
 /// The lever arm of the damping that props a leg up, for each rad/s at a standing height of a
 /// metre.
-const BIPED_PROP_LEVER: f32 = 0.05;
-const BEAST_PROP_LEVER: f32 = 10.0;
+const BIPED_RESIST_LEVER: f32 = 0.05;
+const BEAST_RESIST_LEVER: f32 = 10.0;
 
 /// The unlocking torque acts until a knee is this far from its limit, in radians.
 const BIPED_UNLOCKED: f32 = 0.5;
@@ -92,7 +92,8 @@ impl Joints<'_> {
         let stiffness =
             (LIMIT_STIFFNESS * heaviest).min(STIFFEST * self.solids[joint.child].least_moment);
         let limited = f32::from(joint.limited);
-        let ([unlock_left, unlock_right], [prop_left, prop_right]) = self.collapse_torques(joint);
+        let ([unlock_left, unlock_right], [resist_left, resist_right]) =
+            self.collapse_torques(joint);
         Joint {
             middle: middle.into(),
             middle_x: math::rotate(middle, Vec3::X).into(),
@@ -115,8 +116,8 @@ impl Joints<'_> {
             unlock_right,
             inverse_unlock_zone: 1.0
                 / if self.anatomy.is_beast { BEAST_UNLOCKED } else { BIPED_UNLOCKED },
-            prop_left,
-            prop_right,
+            resist_left,
+            resist_right,
         }
     }
 
@@ -130,10 +131,10 @@ impl Joints<'_> {
         let torque = self.desc.mass() * anatomy.standing_height / anatomy.legs.len() as f32;
         let is_left = parts[joint.child].position.x > parts[self.tree.order[0]].position.x;
         let sides = [is_left, !is_left].map(|side| f32::from(side) * torque);
-        let (unlock, prop) = if anatomy.is_beast {
-            (BEAST_UNLOCK_LEVER, BEAST_PROP_LEVER)
+        let (unlock, resist) = if anatomy.is_beast {
+            (BEAST_UNLOCK_LEVER, BEAST_RESIST_LEVER)
         } else {
-            (BIPED_UNLOCK_LEVER, BIPED_PROP_LEVER)
+            (BIPED_UNLOCK_LEVER, BIPED_RESIST_LEVER)
         };
         let unlock = match joint.kind {
             JointKind::Hinge { bend } => unlock * bend.middle().signum(),
@@ -146,7 +147,7 @@ impl Joints<'_> {
         };
         (
             sides.map(|side| side * unlock),
-            sides.map(|side| side * prop * anatomy.standing_height.max(0.0).sqrt()),
+            sides.map(|side| side * resist * anatomy.standing_height.max(0.0).sqrt()),
         )
     }
 

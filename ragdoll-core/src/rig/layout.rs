@@ -108,8 +108,8 @@ record! {
         inverse_unlock_zone: F,
         /// The damping with which a left and a right leg resist while the other side gives way, for
         /// each m/s² of weight.
-        prop_left: F,
-        prop_right: F,
+        resist_left: F,
+        resist_right: F,
     }
 }
 

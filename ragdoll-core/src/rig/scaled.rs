@@ -179,8 +179,8 @@ impl Model {
                 end_damping: own.end_damping * damping,
                 unlock_left: own.unlock_left * factor,
                 unlock_right: own.unlock_right * factor,
-                prop_left: own.prop_left * damping,
-                prop_right: own.prop_right * damping,
+                resist_left: own.resist_left * damping,
+                resist_right: own.resist_right * damping,
                 ..own
             };
             self.layout.joints.set(row, index, joint);

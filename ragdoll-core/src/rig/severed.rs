@@ -88,8 +88,9 @@ impl Rig {
         let rotation =
             if desc.flat { desc.parts[link.part].rotation } else { math::from_y_and_x(long, thin) };
         let axes = Vec3::AXES.map(|axis| math::rotate(rotation, axis));
-        let position =
+        let middle: Vec3 =
             axes.map(|axis| axis * (0.5 * span(axis).iter().sum::<f32>())).into_iter().sum();
+        let position = if desc.flat { middle.with_z(0.0) } else { middle };
         let size = Vec3::from(axes.each_ref().map(width));
         let shape = Shape::Box {
             size: size.max(Vec3::splat(MIN_SHAPE_SIZE.max(0.02 * size.y))),

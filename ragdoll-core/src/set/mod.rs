@@ -142,9 +142,8 @@ impl RagdollSet {
         }
         let settings = &inner;
         settings.validate()?;
-        if self.pipeline.workers.hire(settings)? {
-            (0..self.store.slots.len()).for_each(|index| self.reserve(index));
-        }
+        let lacks_room = self.pipeline.workers.hire(settings)?
+            || settings.max_events > self.store.settings.max_events;
         if settings.gravity != self.store.settings.gravity {
             (0..self.store.slots.len()).for_each(|index| self.store.wake_up(index));
         }
@@ -154,6 +153,9 @@ impl RagdollSet {
         let had_budget = self.store.has_budget();
         self.store.settings = *settings;
         self.store.log.set_room(settings.max_events as usize);
+        if lacks_room {
+            (0..self.store.slots.len()).for_each(|index| self.reserve(index));
+        }
         self.view.settings = given;
         self.refresh_view();
         if !had_budget {

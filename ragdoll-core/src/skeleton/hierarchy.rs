@@ -80,7 +80,6 @@ impl Hierarchy {
 
     /// Checks that `pose` has a usable transform for every bone. `unit` is metres per skeleton
     /// unit.
-    #[inline(never)]
     pub fn check_pose(&self, pose: &[Transform], unit: f32) -> Result<()> {
         ensure!(
             pose.len() == self.len(),

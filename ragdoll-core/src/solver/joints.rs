@@ -104,8 +104,8 @@ impl<F: Lanes> Joints<F> {
             measure.max_friction = friction_torque(&joint, params, turning) + measure.grip_friction;
             let limit = measure.max_friction * time;
             let damping = joint.damping
-                + joint.prop_left * params.prop_left
-                + joint.prop_right * params.prop_right;
+                + joint.resist_left * params.resist_left
+                + joint.resist_right * params.resist_right;
             let range = measure.range.engage(
                 &joint,
                 joint.inverse_range_zone,

@@ -38,8 +38,8 @@ record! {
         /// props the legs up, on each side, in m/s².
         unlock_left: F,
         unlock_right: F,
-        prop_left: F,
-        prop_right: F,
+        resist_left: F,
+        resist_right: F,
         /// The velocity of the figure's carrier, and so of the air around it, in m/s and rad/s.
         carrier_velocity: V3<F>,
         carrier_spin: V3<F>,

@@ -96,7 +96,11 @@ fn swing(
             .again(|| gather(figure, &mut region, pool, environment, &horizon, environment.end))
     };
     let vicinity = gathered.then(|| {
-        Vicinity::new(pool.around(if figure.region.kept { &figure.region } else { &region }))
+        let solids = Solids { passing: figure.recovery.passing.all(), ..Solids::ALL };
+        Vicinity::new(
+            pool.around(if figure.region.kept { &figure.region } else { &region }),
+            solids,
+        )
     });
     let mut surroundings = Surroundings { figure, environment, vicinity, root, factor };
     figure.with_parts(|own| {
@@ -326,13 +330,12 @@ impl Surroundings<'_> {
         frame: Frame,
         barriers: &mut [Barrier],
     ) -> usize {
-        let (root, factor, recovery) = (self.root, self.factor, &self.figure.recovery);
+        let (root, factor) = (self.root, self.factor);
         let [open, joint] = [open, frame.position].map(|it| root + it * factor);
-        let solids = Solids { passing: recovery.passing.all(), ..Solids::ALL };
         if self
             .vicinity
             .as_mut()
-            .is_some_and(|it| !it.move_to(open, joint, pendulum.outline.reach * factor, solids))
+            .is_some_and(|it| !it.move_to(open, joint, pendulum.outline.reach * factor))
         {
             return 0;
         }

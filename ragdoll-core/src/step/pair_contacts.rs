@@ -184,7 +184,7 @@ impl PairContacts {
                         figure.origin + point.as_dvec3(),
                     );
                     batch.events.add(Event {
-                        part,
+                        part: figure.rig.whole_part(part),
                         normal: normal.into(),
                         speed: *hardest,
                         other,

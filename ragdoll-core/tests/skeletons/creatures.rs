@@ -52,6 +52,16 @@ fn a_bird_gets_hinged_legs_and_wings_that_droop_and_no_part_for_an_eye_or_a_hand
 }
 
 #[test]
+fn a_characters_name_on_every_bone_changes_no_part() {
+    let masses = |bird: &Character| fit(bird).parts.iter().map(|it| it.mass).collect::<Vec<_>>();
+    for name in ["Troll", "Hornet", "Butterfly", "Swordfish", "Hairy"] {
+        let mut named = bird();
+        named.skeleton.bones.iter_mut().for_each(|it| it.name = format!("{name}_{}", it.name));
+        assert_eq!(masses(&named), masses(&bird()), "{name}");
+    }
+}
+
+#[test]
 fn a_creature_from_a_z_up_host_stands_as_it_does_in_any_other() {
     let rotation = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
     let turned = bird().under(Transform { rotation, ..Transform::IDENTITY });

@@ -8,7 +8,7 @@ use ragdoll_core::{
     Bone, Cast, DangleKind, Fit, Floor, Hit, Options, Parts, Quality, RagdollDesc, RelativeTo, Rig,
     STEP, Scenery, Seed, Sender, State, Surface, Tone, Transform, Viewer,
 };
-use ragdoll_testkit::workload::Random;
+use ragdoll_testkit::workload::{Level, Random, Solid, Terrain};
 use ragdoll_world::{Geometry, Placement, World};
 
 /// With a sword, and a braid to the waist. No name tells what either is.
@@ -133,6 +133,20 @@ fn nothing_ends_in_the_floor_or_outside_its_range() {
             (-22.0..52.0).contains(&foot.x) && hand.z.abs() < 72.0 && hand.y.abs() < 35.0,
             "{foot} {hand}"
         );
+    }
+}
+
+#[test]
+fn hands_and_feet_stay_out_of_fine_cobbles() {
+    let (own, random) = (Character::new(), &mut Random::default());
+    let cobbles = Terrain::new(200, 0.04, |x, z| 0.01 + 0.01 * (9e3 * x * z).sin());
+    let world = Level(vec![Solid::Terrain(cobbles)]).world().unwrap();
+    let mut stage = Stage::new(&fit(&own, 1.0));
+    for round in 0..6 {
+        stage.seed(shove(random).with_position(DVec3::Y * 0.05));
+        settle(&mut stage, &world);
+        let depth = -lowest(&own, &stage, &["hand", "foot"]);
+        assert!(depth < 0.01, "{round}: {depth}");
     }
 }
 

@@ -184,6 +184,30 @@ fn parts_keep_their_numbers_in_every_call() {
 }
 
 #[test]
+fn a_piece_that_hits_another_body_names_its_own_part() {
+    let mut stage = Stage::new(&fit(&Character::new(), 1.0));
+    stage.seed(Seed::default());
+    let (calf, knee) = (stage.rig.find_part("calf_r").unwrap(), joint(&stage, "knee_r"));
+    let piece = stage.ragdolls.sever(stage.body, knee).unwrap();
+    let other = stage.ragdolls.create(&stage.rig).unwrap();
+    let run_up = Seed::default().with_position(DVec3::Z * -0.8).with_velocity(Vec3::Z * 8.0);
+    stage.ragdolls.seed(other, &run_up).unwrap();
+    for body in [piece, other] {
+        let mut options = stage.ragdolls.options(body).unwrap();
+        options.pile = 1;
+        stage.ragdolls.set_options(body, &options).unwrap();
+    }
+    let mut struck = Parts::default();
+    for _ in 0..30 {
+        stage.run(1);
+        let impacts =
+            stage.ragdolls.events().iter().filter(|it| (it.body, it.other) == (piece, other));
+        struck = impacts.fold(struck, |all, it| all | Parts::only(it.part));
+    }
+    assert_eq!(struck, Parts::only(calf));
+}
+
+#[test]
 fn a_limb_that_the_pose_scales_to_nothing_is_gone() {
     let own = Character::new();
     for (bone, lost) in [

@@ -3,7 +3,7 @@
 use super::joint::RagdollAngleRange;
 use super::skeleton::present;
 use super::{RagdollDesc, push};
-use crate::check::{self, Def, given, guard};
+use crate::check::{self, Def, given, guard, require};
 use crate::status::{RagdollError, RagdollStatus};
 use crate::values::{RagdollQuat, RagdollVec3};
 use ragdoll_core::limits::{MAX_DANGLE_POINTS, MAX_DANGLES};
@@ -70,11 +70,11 @@ impl From<&Dangle> for RagdollDangle {
             swing_z: dangle.swing_z.into(),
             twist: dangle.twist.into(),
             stiffness: dangle.stiffness,
-            bone_count: dangle.bones.len().min(MAX_DANGLE_POINTS) as u32,
+            bone_count: dangle.bones.len() as u32,
             bones: std::array::from_fn(|place| {
                 dangle.bones.get(place).map_or(0, |&bone| bone as u32)
             }),
-            point_count: dangle.points.len().min(MAX_DANGLE_POINTS) as u32,
+            point_count: dangle.points.len() as u32,
             points: std::array::from_fn(|place| point(place).1.into()),
             point_bones: std::array::from_fn(|place| point(place).0 as u32),
         }
@@ -97,9 +97,14 @@ pub unsafe extern "C" fn ragdoll_desc_get_dangle(
 ) -> RagdollStatus {
     guard(error, || {
         let all = &present(given(desc, "desc")?.data.skeleton.as_ref())?.dangles;
-        let value = (&all[check::index(index, all.len(), "dangles")?]).into();
+        let own = &all[check::index(index, all.len(), "dangles")?];
+        require!(
+            own.bones.len().max(own.points.len()) <= MAX_DANGLE_POINTS,
+            RAGDOLL_ERROR_TOO_LARGE,
+            "dangle {index} has more than {MAX_DANGLE_POINTS} bones or points"
+        );
         // SAFETY: `dangle` is null or a def.
-        unsafe { check::fill(dangle, "dangle", value) }
+        unsafe { check::fill(dangle, "dangle", own.into()) }
     })
 }
 

@@ -153,12 +153,18 @@ pub unsafe extern "C" fn ragdoll_desc_get_part(
     guard(error, || {
         let desc = given(desc, "desc")?;
         let data = &desc.data.parts[check::index(index, desc.data.parts.len(), "parts")?];
+        let (name, count) = (&data.name, data.shapes.len());
+        require!(
+            count <= RAGDOLL_MAX_SHAPES,
+            RAGDOLL_ERROR_TOO_LARGE,
+            "part `{name}` has {count} shapes; the limit is {RAGDOLL_MAX_SHAPES}"
+        );
         let mut def = RagdollPart {
-            name: desc.lend(&data.name),
+            name: desc.lend(name),
             mass: data.mass,
             position: data.position.into(),
             rotation: data.rotation.into(),
-            shape_count: data.shapes.len() as u32,
+            shape_count: count as u32,
             ..RagdollPart::default()
         };
         for (to, shape) in def.shapes.iter_mut().zip(&data.shapes) {

@@ -63,7 +63,7 @@ pub(super) fn catch_wall(posture: &mut Posture<'_>, intensity: f32, tipping: Vec
             let hand = shoulder - normal * gap + Vec3::new(0.08 * arm.side, -0.08, 0.0);
             let axis = Vec3::new(0.6 * arm.side, -1.0, 0.0).cross(hand - shoulder);
             posture.reach(arm, senses.parts[arm.parent], [hand, axis], intensity, 1.0);
-            posture.burden(arm, 0.001);
+            posture.set_payload(arm, 0.001);
         }
     }
 }

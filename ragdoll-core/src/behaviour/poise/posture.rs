@@ -23,7 +23,7 @@ struct Intent {
     rotation: Quat,
     strength: f32,
     /// The inertia that the motor moves in addition to its limb's.
-    burden: f32,
+    payload: f32,
     /// Whether the target goes straight from the joint's current rotation to `rotation`, without
     /// easing.
     is_led: bool,
@@ -121,10 +121,10 @@ impl<'a> Posture<'a> {
         self.pose(limb, math::compose(parent.rotation.conjugate(), top), bend, share, strength);
     }
 
-    /// As [`Posture::reach`], but at full strength, without easing, and with a `burden`.
-    pub fn lead(&mut self, limb: &Limb, parent: Frame, target: [Vec3; 2], burden: f32) {
+    /// As [`Posture::reach`], but at full strength, without easing, and with a `payload`.
+    pub fn lead(&mut self, limb: &Limb, parent: Frame, target: [Vec3; 2], payload: f32) {
         self.reach(limb, parent, target, 1.0, 1.0);
-        self.burden(limb, burden);
+        self.set_payload(limb, payload);
         [Some(limb.top), limb.knee]
             .into_iter()
             .flatten()
@@ -132,8 +132,8 @@ impl<'a> Posture<'a> {
     }
 
     /// Sets the inertia that a limb's motors move in addition to the limb's own.
-    pub fn burden(&mut self, limb: &Limb, burden: f32) {
-        self.each(limb).for_each(|intent| intent.burden = burden);
+    pub fn set_payload(&mut self, limb: &Limb, payload: f32) {
+        self.each(limb).for_each(|intent| intent.payload = payload);
     }
 
     /// Scales a limb's strength by `share`.
@@ -234,7 +234,7 @@ impl<'a> Posture<'a> {
             .iter()
             .fold(senses.length, |most, leg| most.max(leg.length * senses.length));
         for joint in &model.topology.joints {
-            let (Intent { rotation, strength, burden, is_led }, motor) =
+            let (Intent { rotation, strength, payload, is_led }, motor) =
                 (self.intents[joint.child], &mut self.motors[joint.child]);
             let now = joint_rotation(senses, joint.parent, joint.child);
             if strength == 0.0 || (motor.is_toned() && taken >> joint.child & 1 == 0) {
@@ -251,8 +251,8 @@ impl<'a> Posture<'a> {
             motor.aim_spin = turn_between(from, motor.aim) / (senses.time * senses.beat);
             (motor.eased, motor.activation) = (motor.aim, strength);
             motor.drive.pace = PERSON_BEAT / senses.beat;
-            motor.drive.burden = burden * model.mass * senses.length * senses.length;
-            motor.drive.torque = BEARING_TORQUE * senses.weight * lever * f32::from(burden > 0.0);
+            motor.drive.payload = payload * model.mass * senses.length * senses.length;
+            motor.drive.torque = BEARING_TORQUE * senses.weight * lever * f32::from(payload > 0.0);
         }
     }
 }

@@ -47,8 +47,8 @@ const REACHING: f32 = 3.85;
 const PUSHING: f32 = 0.92;
 const PUSH: f32 = 0.37;
 /// The extra inertia that a leg's motors move, and an arm's.
-const LEG_BURDEN: f32 = 0.0138;
-const ARM_BURDEN: f32 = 0.0288;
+const LEG_PAYLOAD: f32 = 0.0138;
+const ARM_PAYLOAD: f32 = 0.0288;
 
 /// The last stage, in which the legs lift the figure.
 pub(super) const ON_FEET: usize = KEY_COUNT;
@@ -136,7 +136,7 @@ fn take_key(poise: &mut Poise, posture: &mut Posture<'_>, beats: f32) {
     }
     for leg in &senses.physique.legs {
         posture.swing(leg, own(leg, key.legs), 1.0, 1.0);
-        posture.burden(leg, LEG_BURDEN);
+        posture.set_payload(leg, LEG_PAYLOAD);
     }
     for arm in &senses.physique.arms {
         if ON_HANDS.contains(&poise.stage) {
@@ -182,7 +182,7 @@ fn push_up(posture: &mut Posture<'_>, arm: &Limb, [under, ahead, out]: [f32; 3])
     }
     let axis = math::rotate(senses.parts[arm.top].rotation, arm.axis);
     let usual = Vec3::new(0.7 * arm.side, 0.3, -1.0).cross(tip - shoulder).normalize_or(axis);
-    posture.lead(arm, parent, [tip, axis.lerp(usual, (2.0 * senses.time).min(1.0))], ARM_BURDEN);
+    posture.lead(arm, parent, [tip, axis.lerp(usual, (2.0 * senses.time).min(1.0))], ARM_PAYLOAD);
 }
 
 /// The point and the helping force that pull the leading shoulder over.

@@ -29,7 +29,7 @@ const STERNAL: f32 = 0.71;
 /// How far above the torso's centre of mass the helping force's line passes.
 const WITHERS: f32 = 0.87;
 /// The extra inertia that a leg's motors move.
-const BURDEN: f32 = 0.0075;
+const PAYLOAD: f32 = 0.0075;
 
 /// Sets the pose and the helping force for one step of the roll. Returns whether the creature is on
 /// its belly.
@@ -66,7 +66,7 @@ pub(super) fn roll(poise: &mut Poise, posture: &mut Posture<'_>) -> bool {
             1.0,
             1.0,
         );
-        posture.burden(leg, BURDEN);
+        posture.set_payload(leg, PAYLOAD);
     }
     let way = (Vec3::Y - back * back.y).normalize_or(senses.axis(Vec3::X));
     poise.help = posture.help(

@@ -26,8 +26,8 @@ const SINK: f32 = 0.28;
 /// How much farther the trunk sinks, per unit of an unloaded foot's height above the ground.
 const SETTLING: f32 = 2.0;
 /// The extra inertia that a leg's motors move, in stance and in swing.
-const STANCE_BURDEN: f32 = 0.0038;
-const SWING_BURDEN: f32 = 0.007;
+const STANCE_PAYLOAD: f32 = 0.0038;
+const SWING_PAYLOAD: f32 = 0.007;
 /// Leg extension, as fractions: at ease, the reduction in full alarm, and the least for a long
 /// stride.
 const STRAIGHT: f32 = 0.992;
@@ -214,7 +214,7 @@ impl<'a> Legs<'a> {
                 let mut parent = senses.parts[leg.parent].turned(turn);
                 parent.position += velocity * senses.time;
                 let tip = foot.tip - Vec3::Y * (0.05 * senses.time * f32::from(foot.load == 0.0));
-                posture.lead(leg, parent, [tip, knee_axis(0.5)], STANCE_BURDEN);
+                posture.lead(leg, parent, [tip, knee_axis(0.5)], STANCE_PAYLOAD);
             } else {
                 let tip = swing.map_or_else(
                     || self.steps.seek(leg, foot),
@@ -224,7 +224,7 @@ impl<'a> Legs<'a> {
                     rotation: senses.parts[leg.parent].rotation,
                     ..senses.ahead(leg.parent)
                 };
-                posture.lead(leg, parent, [tip, knee_axis(3.0)], SWING_BURDEN);
+                posture.lead(leg, parent, [tip, knee_axis(3.0)], SWING_PAYLOAD);
             }
             posture.weaken(leg, 1.0 - 0.7 * weakness(leg, self.hurt));
         }

@@ -48,8 +48,7 @@ impl<'a> Body<'a> {
             .zip(&clouds)
             .map(|(&at, own)| farthest(at, own.iter().copied()))
             .collect();
-        let stuff: Vec<_> =
-            hierarchy.skeleton.bones.iter().map(|it| Stuff::named(&it.name)).collect();
+        let stuff = Stuff::of_bones(&hierarchy.skeleton);
         let skinned: Vec<bool> = clouds.iter().map(|own| !own.is_empty()).collect();
         let has_skin = skinned.contains(&true);
         let fleshy = fleshy_bones(hierarchy, &placed, &stuff, skinned, has_skin);

@@ -6,6 +6,7 @@ mod extremities;
 mod outline;
 
 use super::Fit;
+use super::find::find_bone;
 use super::flesh::{bounds, distance_to, farthest};
 use super::loose::{Loose, Survey, Thing};
 use crate::desc::{AngleRange, PartDesc, RagdollDesc, Shape};
@@ -83,11 +84,9 @@ pub(super) fn add(
 fn left_alone(fit: &Fit<'_>, hierarchy: &Hierarchy) -> Result<Vec<bool>> {
     let mut alone = vec![false; hierarchy.len()];
     for &name in fit.left_alone {
-        let numbered =
-            || name.strip_prefix('#')?.parse().ok().filter(|&bone| bone < hierarchy.len());
         let missing =
             || Error::new(ErrorKind::Invalid, format!("there is no bone `{name}` to leave alone"));
-        alone[fit.skeleton.find_bone(name).or_else(numbered).ok_or_else(missing)?] = true;
+        alone[find_bone(fit.skeleton, name).ok_or_else(missing)?] = true;
     }
     for &bone in &hierarchy.order {
         alone[bone] |= hierarchy.parent(bone).is_some_and(|parent| alone[parent]);

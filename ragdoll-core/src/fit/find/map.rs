@@ -69,7 +69,8 @@ fn can_share(role: &str, other: &str) -> bool {
     roles::TRUNK.contains(&role) && roles::TRUNK.contains(&other)
 }
 
-fn find_bone(skeleton: &Skeleton, name: &str) -> Option<usize> {
+/// The bone with this `name`, or with the index that follows a `#`.
+pub(in crate::fit) fn find_bone(skeleton: &Skeleton, name: &str) -> Option<usize> {
     let numbered = || name.strip_prefix('#')?.parse().ok().filter(|&it| it < skeleton.bones.len());
     skeleton.find_bone(name).filter(|_| !name.is_empty()).or_else(numbered)
 }

@@ -21,13 +21,14 @@ mod words;
 
 use super::Fit;
 use crate::error::{Result, ensure};
-use crate::skeleton::{BodyKind, Bone, Hierarchy, Transform};
+use crate::skeleton::{BodyKind, Hierarchy, Transform};
 use map::BoneMap;
 use roles::PRESETS;
 use tree::Tree;
 use words::{Name, Word};
 
 pub(super) use found::Found;
+pub(super) use map::find_bone;
 pub(super) use roles::HUMAN_LIMBS;
 pub(super) use stuff::Stuff;
 
@@ -55,10 +56,9 @@ pub(super) fn find(
     let tree = Tree::new(hierarchy, &joints, &names, fit.skin);
     // The skin may cover only a little of the body, when the rest is rigid pieces.
     let skinless = || shaped::find(&Tree::new(hierarchy, &joints, &names, &[]));
-    let is_wing = |(bone, name): (&Bone, &Name)| {
-        name.side.is_some() && Stuff::named(&bone.name) == Some(Stuff::Appendage)
-    };
-    let has_wings = fit.skeleton.bones.iter().zip(&names).any(is_wing);
+    let is_wing =
+        |(stuff, name): (_, &Name)| name.side.is_some() && stuff == Some(Stuff::Appendage);
+    let has_wings = Stuff::of_bones(fit.skeleton).into_iter().zip(&names).any(is_wing);
     let finder = Finder { shaped: shaped::find(&tree).or_else(skinless), tree, map, has_wings };
     let Some(kind) = kind else { return Ok(finder.any()) };
     let found = finder.as_kind(kind);

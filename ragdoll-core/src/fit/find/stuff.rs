@@ -1,6 +1,8 @@
 //! What a bone's name says that its skin is, for bones other than arms and legs.
 
 use super::words::tokens;
+use crate::skeleton::Skeleton;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::fit) enum Stuff {
@@ -34,16 +36,26 @@ const WORDS: [(Stuff, &str); 4] = [
 ];
 
 impl Stuff {
-    pub fn named(name: &str) -> Option<Self> {
-        let tokens = tokens(name.rsplit([':', '|', '/']).next().unwrap_or(name));
-        // A short word must stand alone, or `forearm` would be an ear, and `elbow` a bow.
+    /// What the name of each bone of a `skeleton` says.
+    pub fn of_bones(skeleton: &Skeleton) -> Vec<Option<Self>> {
+        let names = skeleton.bones.iter().map(|it| it.name.rsplit([':', '|', '/']).next());
+        let names: Vec<_> = names.map(|name| tokens(name.unwrap_or_default())).collect();
+        let mut uses = BTreeMap::<&str, usize>::new();
+        names.iter().flatten().for_each(|token| *uses.entry(token).or_default() += 1);
+        // A token in most names is the character's own name, as in `Troll_Thigh`, and no compound of
+        // `roll`. A short word must stand alone, or `forearm` would be an ear, and `elbow` a bow.
         let says = |token: &str, word: &str| {
             token.strip_suffix('s').is_some_and(|one| one == word)
                 || token == word
-                || (word.len() > 3 && (token.starts_with(word) || token.ends_with(word)))
+                || (word.len() > 3
+                    && (token.starts_with(word) || token.ends_with(word))
+                    && 2 * uses[token] <= names.len())
         };
-        let is_said =
-            |words: &str| words.split(' ').any(|word| tokens.iter().any(|it| says(it, word)));
-        WORDS.into_iter().find(|(_, words)| is_said(words)).map(|(stuff, _)| stuff)
+        let stuff = |tokens: &Vec<String>| {
+            let is_said =
+                |words: &str| words.split(' ').any(|word| tokens.iter().any(|it| says(it, word)));
+            WORDS.into_iter().find(|(_, words)| is_said(words)).map(|(stuff, _)| stuff)
+        };
+        names.iter().map(stuff).collect()
     }
 }

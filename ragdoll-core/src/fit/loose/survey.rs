@@ -67,7 +67,7 @@ impl<'a> Survey<'a> {
             skeleton,
             joints: hierarchy.origins(&fit.skeleton.rest_pose(), placement),
             clouds: skin::by_bone(fit.skin.iter().chain(fit.accessories), placement.into(), count),
-            stuff: fit.skeleton.bones.iter().map(|bone| Stuff::named(&bone.name)).collect(),
+            stuff: Stuff::of_bones(fit.skeleton),
             children,
             is_body,
             ends: vec![],

@@ -77,6 +77,6 @@ impl RagdollSet {
         let (reactions, stance) = from.later_field("reactions")?.unwrap_or_default();
         actuation.poise.react(&reactions);
         actuation.poise.enter(stance);
-        from.require(actuation.fits(actuation.motors.len()), "life")
+        from.require(actuation.fits(actuation.motors.len()), "actuation")
     }
 }

@@ -73,7 +73,7 @@ impl RagdollSet {
         };
         let seated =
             slot.seat.is_none_or(|seat| slot.state == State::Settled && aboard(seat.frame));
-        from.require(seated, "ride")?;
+        from.require(seated, "seat")?;
         if !slot.is_live() {
             return from.require(
                 slot.state == State::Unseeded && slot.replication.replica.is_none(),
@@ -86,10 +86,13 @@ impl RagdollSet {
         from.require(is_sound(figure), "state")?;
         from.require(figure.options.validate().is_ok(), "options")?;
         from.require(figure.controls.pinned.is_none_or(|part| part < parts), "pinned")?;
-        from.require(figure.actuation.get().is_none_or(|actuation| actuation.fits(parts)), "life")?;
-        from.require(figure.impacts.len() == parts, "blows")?;
+        from.require(
+            figure.actuation.get().is_none_or(|actuation| actuation.fits(parts)),
+            "actuation",
+        )?;
+        from.require(figure.impacts.len() == parts, "impacts")?;
         from.require(slot.earlier_rotations.len() == parts, "earlier_rotations")?;
-        from.require(slot.replication.loaded(figure.rig.whole().part_count()), "link")?;
+        from.require(slot.replication.loaded(figure.rig.whole().part_count()), "replication")?;
         from.require(
             slot.swings.fit(figure.rig.binding().map_or(0, |it| it.links.all.len())),
             "dangles",

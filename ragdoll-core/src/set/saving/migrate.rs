@@ -52,8 +52,8 @@ impl RagdollSet {
         (figure.controls.pinned, slot.follow.target, slot.age, piled) = from.read()?;
         let count = figure.rig.part_count();
         from.require(figure.controls.pinned.is_none_or(|part| part < count), "pinned")?;
-        let seat: Option<(ObjectId, Motion, f32)> = from.field("ride")?;
-        from.require(seat.is_none_or(|(object, ..)| object != ObjectId::NONE), "ride")?;
+        let seat: Option<(ObjectId, Motion, f32)> = from.field("seat")?;
+        from.require(seat.is_none_or(|(object, ..)| object != ObjectId::NONE), "seat")?;
         read_pose(figure, state, from)?;
         slot.replication.cuts = from.field("cuts")?;
         options.density = from.later_field("density")?.unwrap_or(options.density);

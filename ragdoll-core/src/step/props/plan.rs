@@ -3,7 +3,7 @@
 use super::forecast::{self, length};
 use super::scene::{Prop, PropContact, PropScene, PropSupport, SUPPORTS_PER_FIGURE, Share};
 use crate::actuation::Anchor;
-use crate::collide::{ContactPoint, Lent, Region, Request, Support, find_supports};
+use crate::collide::{ContactPoint, Lent, Region, Request, SupportPoint, find_supports};
 use crate::environment::Environment;
 use crate::figure::{Figure, PropForecast};
 use crate::handle::ObjectId;
@@ -132,7 +132,7 @@ impl PropScene {
         let (start, limit) = (self.supports.len(), figure.light_limit());
         let (most, spacing) = (most.min(start + SUPPORTS_PER_PROP), SPACING * radius);
         find_supports(object, pool.around(&region).obstacles, NEAR, &mut |found| {
-            let Support { point, normal, gap, friction, other } = found;
+            let SupportPoint { point, normal, gap, friction, other } = found;
             let is_duplicate = |it: &PropSupport| {
                 it.normal.dot(normal) > 0.9 && it.prop.1.distance(point) < spacing.min(0.15)
             };
