@@ -6,12 +6,12 @@ use std::fmt::Display;
 use std::io::{ErrorKind, IsTerminal, Write, stderr, stdout};
 use std::time::{Duration, Instant};
 
-/// Work that is over sooner shows no progress.
+/// Work that takes less than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
-/// The time between lines of progress, where standard error is a log.
+/// The time between progress lines when standard error is not a terminal.
 const LOG_EVERY: Duration = Duration::from_secs(2);
 
-/// A reader that has stopped listening, as `head` does, is no error.
+/// Writes to standard output. A pipe closed by its reader, such as `head`, is not an error.
 pub fn print(text: &str) -> Result<()> {
     match stdout().write_all(text.as_bytes()).and_then(|()| stdout().flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
@@ -28,7 +28,7 @@ pub fn report(message: impl Display) {
     let _ = writeln!(stderr(), "{}", printable(&message.to_string()));
 }
 
-/// Text from a file, with anything that a terminal would obey spelled out.
+/// Escapes control characters, so that text from a file cannot send commands to the terminal.
 pub fn printable(text: &str) -> String {
     let spell = |c: char| match c {
         '\n' | '\t' => c.to_string(),
@@ -39,7 +39,7 @@ pub fn printable(text: &str) -> String {
     text.chars().map(spell).collect()
 }
 
-/// A bar on a terminal, and a line now and then in a log.
+/// A progress bar on a terminal; otherwise an occasional line.
 pub struct Progress {
     bar: ProgressBar,
     next_report: Instant,

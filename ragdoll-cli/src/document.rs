@@ -10,7 +10,7 @@ use std::io::Write;
 pub struct Document {
     pub json: Value,
     pub binary: Vec<u8>,
-    /// The index of that buffer.
+    /// The index of `binary` among the document's buffers.
     pub buffer: usize,
 }
 
@@ -32,7 +32,7 @@ macro_rules! components {
 }
 components!(f32 = FLOAT, u32 = UNSIGNED_INT, u16 = UNSIGNED_SHORT);
 
-/// Adds `item` to the list at `list`, making that if need be, and returns its index.
+/// Appends `item` to `list`, creating the array if need be, and returns the item's index.
 pub fn append(list: &mut Value, item: Value) -> usize {
     let mut items = if let Value::Array(items) = list.take() { items } else { vec![] };
     items.push(item);
@@ -41,7 +41,7 @@ pub fn append(list: &mut Value, item: Value) -> usize {
     index
 }
 
-/// The items of a list, or none if it is anything else.
+/// The items of a JSON array, or none for any other value.
 pub fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
@@ -65,7 +65,7 @@ impl Document {
         self.push("bufferViews", view)
     }
 
-    /// `target` says which kind of GPU buffer it goes into, if any.
+    /// Adds an accessor of `elements`. `target` is the kind of GPU buffer, if any.
     pub fn accessor<T: Component, const N: usize>(
         &mut self,
         elements: &[[T; N]],
@@ -84,7 +84,7 @@ impl Document {
         self.push("accessors", accessor)
     }
 
-    /// An accessor that states its range, as those of positions and times must.
+    /// Adds an accessor with `min` and `max`, which glTF requires for positions and times.
     pub fn bounded<const N: usize>(&mut self, elements: &[[f32; N]], target: Option<u32>) -> usize {
         let index = self.accessor(elements, target);
         for (key, pick) in [("min", f32::min as fn(_, _) -> _), ("max", f32::max)] {

@@ -20,18 +20,18 @@ pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The whole of a scene file or a rig file: UTF-8, or UTF-16 that begins with its mark.
+/// Reads a scene or rig file: UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path, most: u64) -> Result<String> {
     let bytes = read_up_to(path, most)?;
     let (text, _, is_malformed) = UTF_8.decode(&bytes);
-    // UTF-16 with no mark can pass for UTF-8 that is full of zeros.
+    // UTF-16 with no byte order mark can decode as UTF-8 that is full of zeros.
     ensure!(!is_malformed && !text.contains('\0'), "this is not UTF-8 text; save it as UTF-8");
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// The file that `written` names from within the file `from`. If there is none of just that name, it
-/// is found as Windows or macOS would: with backslashes between folders, in any letter case, and with
-/// accents composed or not.
+/// Resolves a path that is `written` in the file `from`. Without an exact match, the search follows
+/// Windows and macOS: backslashes separate folders, and letter case and Unicode normalisation are
+/// ignored.
 pub fn resolve(from: &Path, written: &str) -> PathBuf {
     let folder = from.parent().unwrap_or(Path::new(""));
     let exact = folder.join(written);
@@ -49,8 +49,8 @@ pub fn resolve(from: &Path, written: &str) -> PathBuf {
     })
 }
 
-/// The name in `folder` that differs from `name` only in case or in how accents are stored, unless
-/// there are several.
+/// The name in `folder` that matches `name` but for letter case and Unicode normalisation. `None`
+/// if several match.
 fn lookalike(folder: &Path, name: &OsStr) -> Option<OsString> {
     let plain = |name: &OsStr| name.to_string_lossy().to_lowercase().nfd().collect::<String>();
     let wanted = plain(name);
@@ -60,7 +60,7 @@ fn lookalike(folder: &Path, name: &OsStr) -> Option<OsString> {
     alike.next().filter(|_| alike.next().is_none())
 }
 
-/// Whether the name of the file ends in one of these, in any letter case.
+/// Whether the path has one of these extensions, in any letter case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|e| own.eq_ignore_ascii_case(e)))
 }

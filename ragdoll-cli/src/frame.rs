@@ -1,4 +1,4 @@
-//! What a simulation gives for each frame, and the words for it.
+//! The simulation's output for each frame, and the names of its states and events.
 
 use anyhow::Result;
 use glam::{DVec3, Mat4};
@@ -10,7 +10,7 @@ pub struct Frame {
     /// In seconds.
     pub time: f64,
     pub figures: Vec<Snapshot>,
-    /// Since the frame before, each with the number of its figure, and in the figures' order.
+    /// The events since the previous frame, each with its figure's index, sorted by that index.
     pub events: Vec<(usize, Event)>,
 }
 
@@ -18,16 +18,16 @@ pub struct Frame {
 #[derive(Clone, PartialEq)]
 pub struct Snapshot {
     pub state: State,
-    /// Once it has begun to get up, how far it is, as traces and summaries spell that.
+    /// "rising" or "standing", once the figure has begun to get up by a clip.
     pub get_up: Option<&'static str>,
-    /// If it has reactions.
+    /// `None` unless the figure has reactions.
     pub footing: Option<Footing>,
     /// The matrices are relative to this point.
     pub origin: DVec3,
     pub parts: Vec<Mat4>,
     /// One for each of the character's bones, if they were asked for.
     pub bones: Vec<Mat4>,
-    /// What has been severed from it, in the order that it came off. Their parts are among its own.
+    /// The severed pieces, in the order that they came off. `parts` includes their parts.
     pub pieces: Vec<Snapshot>,
     /// If the scene has a network.
     pub remote: Option<Remote>,
@@ -36,7 +36,7 @@ pub struct Snapshot {
 /// One figure on the network, at one time.
 #[derive(Clone, PartialEq)]
 pub struct Remote {
-    /// Bytes that the server sent for it on this frame, lost or not.
+    /// Bytes that the server sent for the figure on this frame, including lost packets.
     pub sent: usize,
     /// What the client draws for this time, if anything.
     pub replica: Option<Box<Snapshot>>,
@@ -83,7 +83,8 @@ impl Snapshot {
         })
     }
 
-    /// A figure whose ragdolls are the `first`, and these `pieces` of that. It has settled once they all have.
+    /// Reads a figure from its `first` ragdoll and the `pieces` severed from it. The figure counts
+    /// as settled only when no piece is active.
     pub fn read_all(
         ragdolls: &RagdollSet,
         first: RagdollId,
@@ -108,7 +109,7 @@ impl Snapshot {
         Ok(whole)
     }
 
-    /// What a client draws of it, if anything.
+    /// The figure as the network client draws it, if at all.
     pub fn replica(&self) -> Option<&Self> {
         self.remote.as_ref()?.replica.as_deref()
     }
@@ -118,14 +119,14 @@ impl Snapshot {
         self.parts.iter().map(|part| self.origin + part.w_axis.truncate().as_dvec3())
     }
 
-    /// What it is doing, for a person to read.
+    /// What the figure is doing, for summaries and picture labels.
     pub fn caption(&self) -> &'static str {
         self.get_up
             .or(self.stance_name().filter(|_| self.state == State::Active))
             .unwrap_or(self.state_name())
     }
 
-    /// What it is doing about its feet, as traces spell it.
+    /// The stance as traces spell it, if the figure has reactions.
     pub fn stance_name(&self) -> Option<&'static str> {
         Some(match self.footing?.stance {
             Stance::Standing => "standing",
@@ -136,7 +137,7 @@ impl Snapshot {
         })
     }
 
-    /// Its state as traces spell it.
+    /// The state as traces spell it.
     pub fn state_name(&self) -> &'static str {
         match self.state {
             State::Settled => "settled",

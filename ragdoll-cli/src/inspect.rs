@@ -36,7 +36,7 @@ struct Joint<'a> {
     parent: usize,
     child: usize,
     kind: &'static str,
-    /// The lowest and highest of each angle, in degrees.
+    /// Each angle's minimum and maximum, in degrees.
     limits: Map<String, Value>,
 }
 

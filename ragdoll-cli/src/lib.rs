@@ -32,14 +32,14 @@ use args::Command;
 use clap::Parser;
 use std::process::ExitCode;
 
-/// What this project's own tests use. It is no part of the API, and may change in any release.
+/// Exposed for this project's tests. Not part of the API, and may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::demo::SCENE as DEMO;
     pub use crate::testing::{play_scene, read_mesh, read_rig};
 }
 
-/// Does what the process's arguments ask.
+/// Runs the command given by the process's arguments.
 pub fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Demo { out } => demo::demo(&out.unwrap_or_default()),

@@ -1,10 +1,10 @@
-//! Limits on size. Input beyond one is refused before any work is done on it.
+//! Size limits. Input that exceeds a limit is refused before it is processed.
 
 use std::ops::RangeInclusive;
 
 /// Bytes in a scene file.
 pub const SCENE_BYTES: u64 = 16 << 20;
-/// Bytes in a model, and in the side files of one together.
+/// Bytes in a model file, and in all of its side files together.
 pub const MODEL_BYTES: u64 = 1 << 30;
 /// Nodes in a model.
 pub const NODES: usize = 100_000;
@@ -18,7 +18,7 @@ pub const FPS: RangeInclusive<f64> = 0.01..=10_000.0;
 pub const SIZE: RangeInclusive<f64> = 1e-4..=1e5;
 /// The mass of a figure, in kilograms.
 pub const MASS: RangeInclusive<f64> = 0.01..=1e6;
-/// What the limits of joints are multiplied by.
+/// The factor that scales joint limits.
 pub const LIMIT_FACTOR: RangeInclusive<f64> = 0.0..=1000.0;
 /// Updates a second, on a network.
 pub const RATE: RangeInclusive<f64> = 0.1..=10_000.0;

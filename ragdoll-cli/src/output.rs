@@ -6,12 +6,12 @@ use std::io::{self, BufWriter, Seek};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-/// A file being written. Its bytes have no name until [`commit`], so a run that fails or is killed
-/// leaves nothing behind.
+/// A file being written. The data stays in an unnamed temporary file until [`commit`], so a run
+/// that fails or is killed leaves nothing behind.
 pub struct Output {
-    /// As the user gave it.
+    /// The path as the user gave it.
     pub path: PathBuf,
-    /// With links followed.
+    /// The path with symbolic links resolved.
     pub target: PathBuf,
     pub writer: BufWriter<File>,
 }
@@ -34,7 +34,7 @@ impl Output {
         Ok(Self { path: path.into(), target, writer: BufWriter::new(file) })
     }
 
-    /// Lets `write` add to it, and names the file if that fails.
+    /// Calls `write` to append to the file, and adds the path to any error.
     pub fn fill(&mut self, write: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
         write(&mut self.writer).with_context(|| cannot_write(&self.path))
     }
@@ -54,7 +54,8 @@ impl Output {
     }
 }
 
-/// An output for each path that was given. None may be one of the `inputs`, or another of them.
+/// Opens an output for each path that was given. No file may be one of the `inputs`, or be given
+/// twice.
 pub fn open<'a, const N: usize>(
     paths: [&Option<PathBuf>; N],
     inputs: impl Iterator<Item = &'a Path>,
@@ -83,7 +84,7 @@ pub fn fill(
     output.as_mut().map_or(Ok(()), |output| output.fill(write))
 }
 
-/// Gives every output its name, once all of them are safely written.
+/// Moves every output to its target path, once all of them are safely written.
 pub fn commit(mut outputs: Vec<Output>) -> Result<()> {
     let mut staged = vec![];
     for output in &mut outputs {
@@ -97,7 +98,7 @@ pub fn commit(mut outputs: Vec<Output>) -> Result<()> {
     Ok(())
 }
 
-/// Whether it is a pipe or a device, which is written to and never replaced.
+/// Whether the path is a pipe or a device, which is written to and never replaced.
 pub fn is_stream(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_file())
 }

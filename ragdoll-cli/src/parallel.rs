@@ -2,7 +2,7 @@
 
 use std::thread;
 
-/// `work` on every item, each on a thread of its own. The results keep the items' order.
+/// Runs `work` on every item, with one thread for each. The results keep the items' order.
 pub fn map<T: Send, R: Send>(items: &mut [T], work: impl Fn(&mut T) -> R + Sync) -> Vec<R> {
     let Some((first, others)) = items.split_first_mut() else { return vec![] };
     thread::scope(|scope| {

@@ -18,7 +18,8 @@ use std::path::Path;
 
 /// Pictures never need more frames a second than this.
 const PICTURE_FPS: f64 = 120.0;
-/// Files with these endings are taken for models, if only to say how to convert them.
+/// Extensions that mark a file as a model. Unsupported formats are included, so that the error can
+/// say how to convert them.
 const MODELS: [&str; 8] = ["glb", "gltf", "vrm", "fbx", "obj", "dae", "blend", "usdz"];
 
 pub fn run(input: &Path, options: &RunOptions, figure: FigureOptions) -> Result<()> {
@@ -38,7 +39,7 @@ pub fn run(input: &Path, options: &RunOptions, figure: FigureOptions) -> Result<
     play(&scene, input, options, vec![])
 }
 
-/// `source` is where the scene came from. `outputs` are committed together with the run's own.
+/// Runs a scene that came from `source`. `outputs` are committed together with the run's files.
 pub fn play(
     scene: &Scene,
     source: &Path,

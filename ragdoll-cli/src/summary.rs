@@ -5,7 +5,7 @@ use crate::stage::Stage;
 use glam::DVec3;
 use ragdoll_core::{EventKind, State};
 
-/// A larger crowd is summed up after this many lines.
+/// The most figures that are listed individually.
 const LISTED: usize = 12;
 /// Events that are reported beside a figure's last state.
 const MISHAPS: [EventKind; 2] = [EventKind::Crushed, EventKind::Missed];
@@ -23,8 +23,8 @@ pub struct Summary {
 struct Traffic {
     updates: usize,
     bytes: usize,
-    /// The sum of the distances from the server's joints to the client's while figures fall, in metres, and
-    /// how many that is of.
+    /// The summed distance between the server's and the client's joints while figures are active,
+    /// in metres. `joints` counts the terms.
     error: f64,
     joints: usize,
 }
@@ -53,9 +53,9 @@ impl Traffic {
 
 struct Outcome {
     state: &'static str,
-    /// When it came into that state, unless it is active.
+    /// When the figure entered `state`, in seconds. `None` while it is active.
     stopped: Option<f64>,
-    /// When each of the `MISHAPS` first befell it.
+    /// When each of the `MISHAPS` first happened to the figure, in seconds.
     mishaps: [Option<f64>; 2],
     start: DVec3,
     end: DVec3,

@@ -1,4 +1,4 @@
-//! The command's readers, for the fuzzer and the soak.
+//! The command's file readers, exposed for fuzz and soak tests.
 
 use crate::character::{Character, kind};
 use crate::import::Model;
@@ -11,7 +11,7 @@ use glam::{Mat4, Vec3};
 use ragdoll_core::{BodyKind, Rig};
 use std::path::Path;
 
-/// Every matrix of the first `seconds` of a scene. One that names a file is refused.
+/// Every matrix of the first `seconds` of a scene. A scene that names a file is refused.
 pub fn play_scene(text: &str, seconds: f64) -> Result<Vec<Mat4>> {
     let mut scene = Scene::parse(text, Path::new("scene.toml"))?;
     ensure!(scene.inputs().next().is_none(), "the scene names a file");
@@ -31,7 +31,7 @@ pub fn read_mesh(path: &Path) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
     Ok(mesh::merge(&Model::load(path, false)?.rest_meshes()))
 }
 
-/// The rig of a glTF character, at the `height` in metres for its kind.
+/// The rig of a glTF character, scaled to the `height` for its body kind, in metres.
 pub fn read_rig(path: &Path, height: impl Fn(BodyKind) -> f32) -> Result<Rig> {
     let mut figure = Figure { model: ModelName::File(path.into()), ..Figure::default() };
     let character = Character::load(&figure.model, &figure.rigging, false)?;

@@ -79,7 +79,7 @@ struct Remote {
     replica: Option<Vec<[Number; 16]>>,
 }
 
-/// Rotations are written with the digits that they have, which halves the file.
+/// Only translations are written in double precision, which halves the file.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Number {

@@ -1,4 +1,4 @@
-//! Characters with no skin of their own, which wear their rig's shapes.
+//! Characters that have no mesh, and are drawn as their rig's shapes.
 
 use super::{Character, Plan, Source, extremities};
 use crate::mesh::mannequin;
@@ -29,7 +29,8 @@ impl Character {
         }
     }
 
-    /// Lets pictures show a model that is only a skeleton.
+    /// Builds meshes from the rig's shapes, so that pictures can show a model that is only a
+    /// skeleton.
     pub(super) fn wear_shapes(&mut self) -> Result<()> {
         let desc = self.desc(1.0, None)?;
         let (Source::File { model, node_of_bone, .. }, Some(fit)) = (&self.source, &desc.skeleton)

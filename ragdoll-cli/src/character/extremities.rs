@@ -4,11 +4,12 @@ use crate::mesh::Mesh;
 use glam::{Mat4, Vec3, vec3};
 use ragdoll_core::{AngleRange, Bone, Dangle, DangleKind, RagdollDesc, Ride, Shape, Transform};
 
-/// Two capsules side by side, at the end of a limb. Lengths are in radii of that limb, in its frame.
+/// Two capsules side by side at the end of a limb, in the limb's frame. Lengths are multiples of
+/// the limb's radius.
 struct Extremity {
     limb: &'static str,
     name: &'static str,
-    /// The ends of one capsule, and how far each is to the side.
+    /// The ends of the centre line. The capsules are offset from it by plus and minus `aside`.
     ends: [Vec3; 2],
     aside: Vec3,
     radius: f32,
@@ -27,7 +28,8 @@ const EXTREMITIES: [Extremity; 2] = [
         ranges: [[-25.0, 25.0], [-75.0, 75.0], [-35.0, 35.0]],
         stiffness: 0.5,
     },
-    // It points farther than a person's, since the shin has no shape that makes room for it.
+    // The foot can point farther down than a person's, since the shin's shape leaves no room for
+    // it.
     Extremity {
         limb: "calf",
         name: "foot",
@@ -39,8 +41,8 @@ const EXTREMITIES: [Extremity; 2] = [
     },
 ];
 
-/// Gives each forearm and calf of a `desc` that has a bone for each part one more bone. Adds those to the
-/// `mesh`, and their matrices at `rest`.
+/// Adds a hand or foot bone to each forearm and calf of `desc`, which must have a bone for each
+/// part. Appends their geometry to `mesh`, and their rest matrices to `rest`.
 pub(super) fn add(desc: &mut RagdollDesc, mesh: &mut Mesh, rest: &mut Vec<Mat4>) {
     for (own, side) in EXTREMITIES.iter().flat_map(|own| [(own, "l"), (own, "r")]) {
         let Some(index) = desc.find_part(&format!("{}_{side}", own.limb)) else { continue };

@@ -11,7 +11,8 @@ use std::sync::OnceLock;
 const MOST_PROP_BONES: usize = 7;
 
 impl Character {
-    /// A skeleton that was saved with only this many `bones` has none for its accessories.
+    /// `bones` is the bone count of a saved rig, if any. If it equals the body's bone count, the
+    /// rig was saved without accessory bones, so none are added.
     pub(super) fn from_model(mut model: Model, bones: Option<usize>) -> Self {
         let mut is_bone = find_bones(&model);
         let mut node_of_bone: Vec<usize> =
@@ -51,8 +52,8 @@ impl Character {
     }
 }
 
-/// The bone that each node rides, which is itself or else its nearest ancestor that is one. And each of the
-/// model's joints as a bone, with the matrix from the mesh into that.
+/// For each node, its bone: the node itself, or else its nearest ancestor that is a bone. Also, for
+/// each of the model's joints, its bone and the matrix from mesh space to that bone's space.
 fn bind(model: &Model, node_of_bone: &[usize]) -> (Vec<Option<usize>>, Vec<(usize, Mat4)>) {
     let mut rides = vec![None; model.nodes.len()];
     node_of_bone.iter().enumerate().for_each(|(bone, &node)| rides[node] = Some(bone));
@@ -68,8 +69,8 @@ fn bind(model: &Model, node_of_bone: &[usize]) -> (Vec<Option<usize>>, Vec<(usiz
     (rides, joints)
 }
 
-/// Marks the skins' joints, what they hang from, and the markers that hang from them. Meshes are
-/// left out where they can be, since one named `Head` would pass for the bone.
+/// Marks the skins' joints, their ancestors, and their descendants that have no mesh. Mesh nodes
+/// are left out where possible, since a mesh named `Head` would be mistaken for the bone.
 fn find_bones(model: &Model) -> Vec<bool> {
     let Model { nodes, order, .. } = model;
     let has_joints = order.iter().any(|&node| nodes[node].is_joint);
@@ -92,7 +93,7 @@ fn find_bones(model: &Model) -> Vec<bool> {
     is_bone
 }
 
-/// The vertices at rest of the meshes that are `skinned`, or of the rigid ones.
+/// The rest-pose vertices of the skinned meshes, or of the rigid meshes if `skinned` is false.
 fn vertices(model: &Model, joints: &[(usize, Mat4)], skinned: bool) -> Vec<SkinVertex> {
     let rest = model.rest_joints();
     let meshes = model.meshes.iter().zip(&model.skinned).filter(|mesh| *mesh.1 == skinned);
@@ -103,8 +104,8 @@ fn vertices(model: &Model, joints: &[(usize, Mat4)], skinned: bool) -> Vec<SkinV
     vertices.collect()
 }
 
-/// The vertices of the body, and whether rigid meshes are accessories. Beside a skinned mesh they are, unless
-/// they cover many bones that no skin does, as on a robot with skinned hands.
+/// The body's vertices, and whether rigid meshes count as accessories. They do if the model has a
+/// skinned mesh, unless they cover many bones that no skin does, as on a robot with skinned hands.
 fn body_skin(model: &Model, joints: &[(usize, Mat4)]) -> (Vec<SkinVertex>, bool) {
     let [mut skin, rigid] = [true, false].map(|skinned| vertices(model, joints, skinned));
     let covered = |skin: &[SkinVertex]| skin.iter().map(|v| v.bones[0]).collect::<HashSet<_>>();

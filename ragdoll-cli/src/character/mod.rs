@@ -15,16 +15,17 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 pub struct Character {
-    /// Its path, or its built-in name.
+    /// The model's path, or its built-in name.
     pub name: String,
     /// A built-in character's bones are its parts, and then any hands and feet.
     pub skeleton: Skeleton,
     pub meshes: Vec<Mesh>,
-    /// What the vertices' joints refer to: a bone, and the matrix from the mesh into that bone.
+    /// Indexed by the vertices' joints: a bone, and the matrix from mesh space to that bone's
+    /// space.
     pub joints: Vec<(usize, Mat4)>,
     pub source: Source,
     plan: Plan,
-    /// At rest and unscaled, once it has been measured.
+    /// The unscaled height at rest, cached when first measured.
     height: OnceLock<f32>,
 }
 
@@ -38,7 +39,7 @@ pub enum Source {
     },
 }
 
-/// Where its desc comes from.
+/// Where a character's desc comes from.
 enum Plan {
     Given(Box<RagdollDesc>),
     /// `bone_map` takes a role to the index of its bone.
@@ -78,7 +79,7 @@ impl Character {
         }
     }
 
-    /// At the figure's size, mass and limits.
+    /// Builds the rig with the figure's size, mass and joint limits.
     pub fn rig(&self, figure: &Figure) -> Result<Rig> {
         let mut desc = self.desc(self.scale_for(figure.size)?, figure.mass)?;
         let mut tuned = || {
@@ -88,7 +89,7 @@ impl Character {
         tuned().with_context(|| self.name.clone())
     }
 
-    /// With no name, it holds the rest pose.
+    /// The named clip, or one that holds the rest pose if `name` is `None`.
     pub fn clip(&self, name: Option<&str>) -> Result<Clip> {
         let still = Clip::still(self.skeleton.rest_pose());
         match (name, &self.source) {
@@ -100,8 +101,8 @@ impl Character {
         }
     }
 
-    /// Its height before it is scaled: of its skin, or else of its shapes. Only a fit knows which way
-    /// is up.
+    /// The unscaled height of the skin, or of the shapes if there is no skin. This needs a fit, to
+    /// find which way is up.
     fn measure(&self) -> Result<f32> {
         let scale = self.trial_scale();
         let desc = self.desc(scale, None)?;
@@ -118,7 +119,8 @@ impl Character {
         Ok(top(&desc) / scale)
     }
 
-    /// A power of two that makes a model in any unit 1 to 2 m across, so that it can be fitted to be measured.
+    /// A power-of-two scale that makes a model in any unit 1 to 2 m across, so that `measure` can
+    /// fit it.
     fn trial_scale(&self) -> f32 {
         let (Source::File { model, node_of_bone, skin, .. }, Plan::Fitted { .. }) =
             (&self.source, &self.plan)
@@ -138,12 +140,12 @@ impl Character {
     }
 }
 
-/// A rig that was written by hand is a creature.
+/// A hand-written rig has no kind, and counts as a creature.
 pub fn kind(rig: &Rig) -> BodyKind {
     rig.desc().skeleton.as_ref().and_then(|skeleton| skeleton.kind).unwrap_or(BodyKind::Creature)
 }
 
-/// The height of its shapes at rest.
+/// The height of the highest shape at rest, in metres.
 pub fn top(desc: &RagdollDesc) -> f32 {
     let tops = desc.parts.iter().flat_map(|part| {
         let balls = part.shapes.iter().flat_map(balls);
@@ -154,7 +156,7 @@ pub fn top(desc: &RagdollDesc) -> f32 {
     tops.fold(0.0, f32::max)
 }
 
-/// The centres and radii of balls whose convex hull is the shape.
+/// The centres and radii of spheres whose convex hull is the shape.
 pub fn balls(shape: &Shape) -> Vec<(Vec3, f32)> {
     match *shape {
         Shape::Capsule { from, to, radius } => vec![(from, radius), (to, radius)],

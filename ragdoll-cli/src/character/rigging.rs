@@ -19,7 +19,7 @@ pub(super) fn read(path: &Path) -> Result<RagdollDesc> {
 }
 
 impl Character {
-    /// `saved` is what the `rigging`'s file holds.
+    /// Applies the user's `rigging`. `saved` is the desc from its rig file, if it has one.
     pub(super) fn rigged(mut self, rigging: &Rigging, saved: Option<RagdollDesc>) -> Result<Self> {
         let (name, is_steered) = (
             &self.name,
@@ -41,7 +41,7 @@ impl Character {
             );
             return Ok(self);
         };
-        // The roles that a file brings are a humanoid's, and give way to the user's.
+        // A file's own roles are for a humanoid, and the user's roles override them.
         *kind = rigging.kind;
         left_alone.clone_from(&rigging.left_alone);
         if kind.is_some_and(|kind| kind != Kind::Humanoid) {
@@ -68,7 +68,7 @@ impl Character {
         Ok(self)
     }
 
-    /// A built-in model takes on the saved shapes. Any other must have the saved bones.
+    /// A built-in model adopts the saved shapes. A model from a file must have the saved bones.
     fn with_saved(self, desc: RagdollDesc) -> Result<Self> {
         if let Source::BuiltIn = self.source {
             let kind = self.desc(1.0, None)?.skeleton.and_then(|skeleton| skeleton.kind);
@@ -94,7 +94,8 @@ impl Character {
         Ok(Self { plan: Plan::Given(desc.into()), ..self })
     }
 
-    /// The rig file. A built-in model's has no bones, so that parts can be added by hand.
+    /// The text of the rig file. A built-in model's omits the bones, so that parts can be added by
+    /// hand.
     pub fn rig_text(&self, rig: &Rig) -> String {
         let mut desc = rig.desc().clone();
         if let Source::BuiltIn = self.source {
@@ -130,8 +131,8 @@ impl Character {
         desc.with_context(|| self.name.clone())
     }
 
-    /// As the fit knows it: by its index, if an earlier bone has the same name. The zero keeps
-    /// that apart from the name of an unnamed node.
+    /// A bone's name for the fit's bone map: `#0` and its index, if an earlier bone has the same
+    /// name. The zero distinguishes that from `#N`, the name of an unnamed node.
     fn bone_name(&self, bone: usize) -> String {
         let name = &self.skeleton.bones[bone].name;
         if self.skeleton.find_bone(name) == Some(bone) { name.clone() } else { format!("#0{bone}") }

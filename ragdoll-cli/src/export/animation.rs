@@ -1,5 +1,5 @@
-//! The animation `ragdoll`: a key on every frame for each bone that moves against its parent, and
-//! for scenery that moves or goes.
+//! The animation `ragdoll`: a key on every frame for each bone that moves relative to its parent,
+//! and for scenery that moves or is removed.
 
 use crate::document::Document;
 use crate::document::remove;
@@ -9,7 +9,7 @@ use glam::{DMat4, DVec3, Quat, Vec3};
 use ragdoll_core::{Skeleton, Transform};
 use serde_json::{Value, json};
 
-/// A smaller change, in metres or as a share, is rounding.
+/// A smaller change, in metres or as a fraction, counts as rounding error.
 const STILL: f32 = 1e-5;
 
 pub struct Animation<'a> {
@@ -26,7 +26,8 @@ impl<'a> Animation<'a> {
         Self { frames, times: document.bounded(&times, None), samplers: vec![], channels: vec![] }
     }
 
-    /// Poses and animates the `nodes` of a figure's bones, which hang from a node at `start`.
+    /// Poses and animates the `nodes` of a figure's bones. The root bones' parent node is at
+    /// `start`.
     pub fn add(
         &mut self,
         document: &mut Document,
@@ -66,7 +67,7 @@ impl<'a> Animation<'a> {
         }
     }
 
-    /// Moves the `node` of a piece of scenery, and shrinks it to nothing once it is removed.
+    /// Animates the `node` of a piece of scenery, and scales it to zero once it is removed.
     pub fn add_scenery(&mut self, document: &mut Document, node: usize, scenery: &Scenery) {
         let times = self.frames.iter().map(|frame| frame.time);
         if scenery.moves {
@@ -84,7 +85,7 @@ impl<'a> Animation<'a> {
         }
     }
 
-    /// Scales a `node` to nothing on each frame on which it is not `shown`.
+    /// Scales a `node` to zero on each frame on which it is not `shown`.
     pub fn show(
         &mut self,
         document: &mut Document,
@@ -98,7 +99,8 @@ impl<'a> Animation<'a> {
         }
     }
 
-    /// Gives the node its first key, and the rest unless they all stay within `slack` of that.
+    /// Poses the node at the first key, and adds a channel unless every key is within `slack` of
+    /// the first.
     fn channel<const N: usize>(
         &mut self,
         document: &mut Document,
@@ -127,7 +129,7 @@ impl<'a> Animation<'a> {
     }
 }
 
-/// The rotation takes the short way from `previous`, which also stands in for a flattened matrix.
+/// The rotation keeps to the same hemisphere as `previous`. A degenerate matrix gives `previous`.
 fn decompose(matrix: DMat4, previous: Transform) -> Transform {
     let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
     let (scale, translation): (Vec3, Vec3) = (scale.as_vec3(), translation.as_vec3());

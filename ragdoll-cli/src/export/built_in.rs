@@ -6,7 +6,7 @@ use crate::mesh::{Mesh, Vertex};
 use gltf::json::buffer::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER};
 use serde_json::{Value, json};
 
-/// One glTF mesh with a primitive for each of these.
+/// Adds one glTF mesh, with a primitive for each of `meshes`.
 pub fn mesh(document: &mut Document, meshes: &[Mesh], skinned: bool) -> usize {
     let primitives: Value = meshes.iter().map(|mesh| primitive(document, mesh, skinned)).collect();
     document.push("meshes", json!({"primitives": primitives}))
@@ -39,7 +39,7 @@ fn primitive(document: &mut Document, mesh: &Mesh, skinned: bool) -> Value {
     })
 }
 
-/// Adds a skeleton that wears `mesh`. Returns its top nodes, and the node of each bone.
+/// Adds a skeleton and skins `mesh` to it. Returns the root nodes, and the node of each bone.
 pub fn figure(
     document: &mut Document,
     character: &Character,

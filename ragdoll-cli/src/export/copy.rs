@@ -1,5 +1,5 @@
 //! Copies a model into the document as it was written: its nodes for each use, and its meshes,
-//! materials and images once. Its clips, cameras and lights stay behind.
+//! materials and images once. Its clips, cameras and lights are omitted.
 
 use crate::console::warn;
 use crate::document::{Document, append, items, remove};
@@ -9,14 +9,14 @@ use image::ImageFormat;
 use serde_json::{Map, Value, json};
 use std::collections::HashMap;
 
-/// Where each item of each model's lists went; `None` for an image that is missing, or its texture.
+/// Maps a model's list and index to the copy's index. `None` for a missing image, or its texture.
 type Copies = HashMap<(&'static str, u64), Option<usize>>;
 
 #[derive(Default)]
 pub struct Copier(HashMap<*const Model, Copies>);
 
 impl Copier {
-    /// Adds the model's scene. Returns its top nodes, and the copy of each of the model's nodes.
+    /// Adds the model's scene. Returns the root nodes, and the copy of each of the model's nodes.
     pub fn instantiate(
         &mut self,
         document: &mut Document,
@@ -34,7 +34,7 @@ impl Copier {
 /// Carries over the extensions that a file uses, and its copyright notice.
 fn declare(document: &mut Document, source: &Value) {
     for list in ["extensionsUsed", "extensionsRequired"] {
-        // VRM describes one avatar by the indices of its nodes, which no longer hold.
+        // VRM describes one avatar by node indices, which copying invalidates.
         let kept = |name: &&Value| !name.as_str().is_some_and(|name| name.starts_with("VRM"));
         for name in items(&source[list]).iter().filter(kept) {
             if !document.json.get(list).is_some_and(|known| items(known).contains(name)) {
@@ -48,7 +48,7 @@ fn declare(document: &mut Document, source: &Value) {
     }
 }
 
-/// An object with only these of the keys of `source`.
+/// A copy of the object `source` with only these `keys`.
 fn pick(source: &Value, keys: &[&str]) -> Value {
     let fields = keys.iter().filter_map(|&key| Some((key.into(), source.get(key)?.clone())));
     fields.collect::<Map<_, _>>().into()
@@ -96,7 +96,7 @@ impl Job<'_> {
     }
 
     /// Copies the item of `list` that `owner[key]` refers to, and points the key at the copy.
-    /// Returns false, and removes the key, if the item cannot be had.
+    /// Returns false, and removes the key, if the item is missing.
     fn follow(&mut self, owner: &mut Value, key: &str, list: &'static str) -> Result<bool> {
         let Some(index) = owner.get(key).and_then(Value::as_u64) else { return Ok(true) };
         if !self.copies.contains_key(&(list, index)) {

@@ -79,7 +79,7 @@ pub fn write_glb(out: &mut impl Write, stage: &Stage, frames: &[Frame]) -> Resul
 }
 
 impl Exporter {
-    /// The figure's top nodes, and the node of each of its bones.
+    /// Adds a figure. Returns its root nodes, and the node of each bone.
     fn figure(&mut self, actor: &Actor) -> Result<(Vec<usize>, Vec<usize>)> {
         let (character, document) = (&actor.character, &mut self.document);
         if let Source::File { model, node_of_bone, .. } = &character.source {
@@ -91,7 +91,7 @@ impl Exporter {
         Ok(built_in::figure(document, character, mesh))
     }
 
-    /// Its top nodes.
+    /// Adds a piece of scenery, and returns its root nodes.
     fn scenery(&mut self, prop: &Prop, frames: &[Frame]) -> Result<Vec<usize>> {
         let (solid, document) = (&prop.solid, &mut self.document);
         if let Some(model) = &solid.model {

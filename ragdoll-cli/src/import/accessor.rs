@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use gltf::Accessor;
 use gltf::accessor::{DataType, sparse::IndexType};
 
-/// The first `N` components of every element; any that it lacks are zero.
+/// The first `N` components of every element. Missing components are zero.
 pub fn floats<const N: usize>(file: &Container, accessor: &Accessor) -> Result<Vec<[f32; N]>> {
     let (kind, normalised) = (accessor.data_type(), accessor.normalized());
     let values = read(file, accessor, |bytes| float(bytes, kind, normalised))?;
@@ -17,7 +17,7 @@ pub fn floats<const N: usize>(file: &Container, accessor: &Accessor) -> Result<V
     Ok(values)
 }
 
-/// The same, as unsigned integers.
+/// Like `floats`, but reads unsigned integers.
 pub fn integers<const N: usize>(file: &Container, accessor: &Accessor) -> Result<Vec<[u32; N]>> {
     let whole = accessor.data_type() != DataType::F32;
     ensure!(whole, "accessor {} holds floats where indices belong", accessor.index());

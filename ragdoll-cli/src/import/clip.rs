@@ -7,7 +7,7 @@ use glam::{DQuat, DVec4, Vec4};
 use ragdoll_core::Transform;
 use serde_json::Value;
 
-/// With no channels, it holds the rest pose.
+/// A clip with no channels holds the rest pose.
 pub struct Clip {
     rest: Vec<Transform>,
     channels: Vec<Channel>,
@@ -19,7 +19,7 @@ struct Channel {
     curve: Curve,
     /// In seconds, and in order.
     times: Vec<f64>,
-    /// One for each time; for a cubic, the slope in, the value and the slope out.
+    /// One value for each time; for a cubic spline, the in-tangent, the value and the out-tangent.
     values: Vec<DVec4>,
 }
 
@@ -69,7 +69,7 @@ impl Clip {
         Ok(self)
     }
 
-    /// The time of its last key, in seconds.
+    /// The time of the last key, in seconds.
     pub fn end(&self) -> f64 {
         self.channels
             .iter()
@@ -77,13 +77,13 @@ impl Clip {
             .fold(0.0, f64::max)
     }
 
-    /// Every bone's local transform. Beyond its keys it holds still.
+    /// Every bone's local transform. `time` is clamped to each channel's keys.
     pub fn pose(&self, time: f64) -> Vec<Transform> {
         self.assemble(|channel| channel.at(time))
     }
 
-    /// The pose `gap` seconds before `time`, for finding speeds. A step has no speed, and at its
-    /// start a channel is taken to have been moving as it is about to.
+    /// The pose `gap` seconds before `time`, for finding velocities. A step channel has no
+    /// velocity. Before the clip's start, the other channels are extrapolated backward.
     pub fn pose_before(&self, time: f64, gap: f64) -> Vec<Transform> {
         let start = self.channels.iter().map(|channel| channel.times[0]).fold(f64::MAX, f64::min);
         self.assemble(|channel| {
@@ -188,7 +188,7 @@ fn unit(rotation: DVec4) -> DVec4 {
     rotation.normalize_or(DVec4::W)
 }
 
-/// The short way, at a steady rate, with the same bits in every build.
+/// Spherical interpolation along the shortest arc, with the same bits in every build.
 fn slerp(from: DVec4, to: DVec4, t: f64) -> DVec4 {
     let to = to * from.dot(to).signum();
     let angle = libm::acos(from.dot(to).min(1.0)).max(1e-6);

@@ -14,10 +14,10 @@ use std::path::{Path, PathBuf};
 
 const CONVERT: &str = "export it as glTF 2.0 (.glb or .gltf) or FBX, for example from Blender";
 pub const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-/// Extensions that are undone as a file is read.
+/// Extensions that are expanded to plain glTF on reading.
 const EXPANDED: [&str; 4] =
     [draco::EXTENSION, INSTANCING, meshopt::EXTENSIONS[0], meshopt::EXTENSIONS[1]];
-/// How the names begin of those that are read, or that leave shapes and bones as they are.
+/// Name prefixes of the extensions that are supported, or that do not affect geometry and bones.
 const HARMLESS: [&str; 9] = [
     "KHR_mesh_quantization",
     "KHR_materials_",
@@ -32,9 +32,9 @@ const HARMLESS: [&str; 9] = [
 
 pub struct Container {
     pub path: PathBuf,
-    /// As it was written, extensions and all, but for compression.
+    /// The JSON as written, with its extensions, but decompressed.
     pub json: Value,
-    /// The same, with every index checked.
+    /// The parsed `json`, with every index checked.
     pub document: gltf::Document,
     buffers: Vec<Vec<u8>>,
 }
@@ -67,7 +67,7 @@ impl Container {
         })
     }
 
-    /// An image as it is stored.
+    /// An image's encoded bytes.
     pub fn image(&self, index: usize) -> Result<Cow<'_, [u8]>> {
         let image = &self.json["images"][index];
         let view = image["bufferView"].as_u64().and_then(|i| self.document.views().nth(i as usize));
@@ -79,7 +79,7 @@ impl Container {
     }
 }
 
-/// The JSON with what was compressed in a buffer of its own, and the file's other buffers.
+/// The document, whose `binary` holds the decompressed data, and the file's own buffers.
 fn read_gltf(path: &Path, bytes: &[u8]) -> Result<(Document, Vec<Vec<u8>>)> {
     let (text, mut blob) = split(bytes)?;
     let mut json: Value = serde_json::from_slice(text).context("its JSON is damaged")?;
@@ -121,8 +121,8 @@ fn ensure_is_present(bytes: &[u8]) -> Result<()> {
 
 /// The JSON, and the binary chunk if there is one.
 ///
-/// The `gltf` crate's reader overflows on a header whose length is under 12, and refuses whole files
-/// that overstate it or end in a chunk of an application's own.
+/// The `gltf` crate's reader overflows on a header whose length is under 12. It also refuses files
+/// that overstate the length, or that end in an application-specific chunk.
 fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     if !bytes.starts_with(b"glTF") {
         // glTF is always UTF-8.
@@ -159,13 +159,13 @@ fn validate(json: &Value) -> Result<gltf::Document> {
     for texture in root.textures.iter_mut().filter(|t| t.source.value() == u32::MAX as usize) {
         texture.source = no_image;
     }
-    // The crate's validation indexes by these before it has checked them.
+    // The crate's validation uses these accessor indices before it has checked them.
     for primitive in root.meshes.iter().flat_map(|mesh| &mesh.primitives) {
         for accessor in primitive.attributes.values() {
             ensure!(accessor.value() < root.accessors.len(), "there is no accessor {accessor}");
         }
     }
-    // Only the drawn attributes are read, so an application's own need not be understood.
+    // Only the drawn attributes are read, so application-specific attributes can be dropped.
     for primitive in root.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
         primitive.attributes.retain(|name, _| *name != gltf::json::validation::Checked::Invalid);
     }
@@ -179,7 +179,7 @@ fn fetch(model: &Path, uri: &str, most: u64) -> Result<Vec<u8>> {
     }
     ensure!(!uri.contains("://"), "`{uri}` is not a local file; put it beside the model");
     let decoded = resolve(model, &percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
-    // Some exporters write a name as it is, with any percent signs that it has.
+    // Some exporters do not percent-encode names, so a percent sign may be literal.
     let path = Some(resolve(model, uri)).filter(|raw| !decoded.exists() && raw.exists());
     let path = path.unwrap_or(decoded);
     read_up_to(&path, most).with_context(|| format!("side file {}", path.display()))

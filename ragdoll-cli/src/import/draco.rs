@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 pub const EXTENSION: &str = "KHR_draco_mesh_compression";
 
-/// Gives each such primitive accessors of its decoded data.
+/// Decodes each Draco primitive, and gives it accessors of the decoded data.
 pub fn expand(document: &mut Document, buffers: &[Vec<u8>]) -> Result<()> {
     for mesh in 0..document.json.get("meshes").map_or(0, |it| items(it).len()) {
         for index in
@@ -70,7 +70,8 @@ fn decode(mut primitive: Value, document: &mut Document, buffers: &[Vec<u8>]) ->
     Ok(primitive)
 }
 
-/// Points an `owner` at a `new` accessor. The one that it had gets the same data, since the `gltf` crate refuses one with none.
+/// Points `owner` at the `new` accessor. The old accessor gets the same data, since the `gltf`
+/// crate refuses an accessor with no data.
 fn replace(document: &mut Document, owner: &mut Value, new: usize) {
     let (copy, old) =
         (document.json["accessors"][new].clone(), std::mem::replace(owner, new.into()));
@@ -83,7 +84,7 @@ fn replace(document: &mut Document, owner: &mut Value, new: usize) {
     }
 }
 
-/// Adds a copy of an `accessor`, which holds an `attribute` for this many `points`.
+/// Adds a copy of `accessor` that holds the decoded `attribute` for this many `points`.
 fn accessor(
     (name, attribute): (&str, &PointAttribute),
     points: usize,
@@ -113,13 +114,13 @@ fn accessor(
         bytes.resize((point + 1) * stride, 0);
     }
     if accessor.get("min").is_some() && attribute.data_type() == DataType::Float32 && size == 12 {
-        // Its range was that of the numbers before they were rounded.
+        // The stated bounds were computed before quantisation.
         return Some(
             document.bounded::<3>(&bytemuck::pod_collect_to_vec(&bytes), Some(ARRAY_BUFFER)),
         );
     }
     if name == "WEIGHTS_0" && attribute.data_type() == DataType::Float32 && size == 16 {
-        // Rounding has left their sum off 1, which glTF does not allow.
+        // glTF requires the weights to sum to 1, which quantisation has broken.
         let weights = bytemuck::pod_collect_to_vec::<u8, [f32; 4]>(&bytes);
         let whole =
             |own: [f32; 4]| own.map(|it| it / own.iter().sum::<f32>().max(f32::MIN_POSITIVE));

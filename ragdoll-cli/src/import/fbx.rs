@@ -1,4 +1,4 @@
-//! Turns an FBX file into the glTF that says the same: in metres, with Y up.
+//! Converts an FBX file to the equivalent glTF, in metres with Y up.
 
 use crate::document::{Document, append};
 use crate::files::resolve;
@@ -78,7 +78,7 @@ fn add_material(document: &mut Document, material: &ufbx::Material, path: &Path)
     let mut pbr = json!({"metallicFactor": 0, "roughnessFactor": 0.8});
     if let Some(texture) = base.texture.as_ref().and_then(|it| it.file_textures.iter().next()) {
         let image = if texture.content.is_empty() {
-            // The path is often one on the artist's machine.
+            // The path is often valid only on the artist's machine.
             let name = texture.relative_filename.replace('\\', "/");
             let beside = name.rsplit('/').next().filter(|_| !resolve(path, &name).exists());
             json!({"uri": utf8_percent_encode(beside.unwrap_or(&name), NON_ALPHANUMERIC).to_string()})
@@ -99,7 +99,7 @@ fn add_material(document: &mut Document, material: &ufbx::Material, path: &Path)
     );
 }
 
-/// Gives `own`, which is the glTF of a `node`, its mesh and its skin.
+/// Adds the mesh and skin of an FBX `node` to `own`, its glTF node.
 fn add_mesh(
     document: &mut Document,
     own: &mut Value,
@@ -126,7 +126,7 @@ fn add_mesh(
     }
     let (mut primitives, mut face) = (vec![], vec![0; 3 * mesh.max_face_triangles]);
     for part in mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
-        // Corners that share a point, a normal and a place in the texture become one vertex.
+        // Corners that share a point, a normal and texture coordinates become one vertex.
         let (mut numbers, mut corners, mut indices) = (HashMap::new(), vec![], vec![]);
         for &index in &part.face_indices {
             let count = ufbx::triangulate_face(&mut face, mesh, mesh.faces[index as usize]);

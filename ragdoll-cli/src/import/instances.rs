@@ -1,4 +1,4 @@
-//! Meshes that one node draws many times.
+//! Expands `EXT_mesh_gpu_instancing`, with which one node draws a mesh many times.
 
 use super::accessor::floats;
 use super::container::{Container, INSTANCING};

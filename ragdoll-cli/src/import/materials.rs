@@ -1,4 +1,4 @@
-//! The little of a glTF material that pictures show: its colour, texture, holes and shine.
+//! The parts of a glTF material that pictures show: colour, texture, alpha cutoff and gloss.
 
 use super::Container;
 use crate::console::warn;

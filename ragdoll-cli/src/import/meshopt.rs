@@ -28,12 +28,12 @@ fn extension(item: &Value) -> Option<&Value> {
     EXTENSIONS.iter().find_map(|&name| item["extensions"].get(name))
 }
 
-/// Whether a buffer only stands in for what is decoded.
+/// Whether a buffer is only a placeholder for the decoded data.
 pub fn is_fallback(buffer: &Value) -> bool {
     extension(buffer).is_some_and(|it| it["fallback"] == true)
 }
 
-/// Points each such view at its decoded bytes.
+/// Decodes each compressed view, and points it at the decoded bytes.
 pub fn expand(document: &mut Document, buffers: &[Vec<u8>]) -> Result<()> {
     for index in 0..document.json.get("bufferViews").map_or(0, |it| items(it).len()) {
         let view = &mut document.json["bufferViews"][index];

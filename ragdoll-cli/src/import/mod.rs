@@ -33,7 +33,8 @@ pub struct Model {
     pub meshes: Vec<Mesh>,
     /// For each mesh, whether it has a skin.
     pub skinned: Vec<bool>,
-    /// What the vertices' joints refer to: a node, and the matrix from the mesh into that node.
+    /// Indexed by the vertices' joints: a node, and the matrix from mesh space to that node's
+    /// space.
     pub joints: Vec<(usize, Mat4)>,
     /// The roles that the file itself gives its nodes.
     pub roles: Vec<(&'static str, usize)>,
@@ -99,7 +100,7 @@ impl Model {
         self.joints.iter().map(|&(node, bind)| product(self.nodes[node].world, bind)).collect()
     }
 
-    /// Its meshes in the rest pose, in the scene's space.
+    /// The meshes in the rest pose, in the scene's space.
     pub fn rest_meshes(&self) -> Vec<Mesh> {
         let joints = self.rest_joints();
         let mut meshes = self.meshes.clone();

@@ -6,18 +6,18 @@ use glam::{Mat3, Mat4, Quat, Vec3};
 use ragdoll_core::Transform;
 
 pub struct Node {
-    /// `#N` if it has none.
+    /// `#N` for an unnamed node, where N is its index.
     pub name: String,
     pub parent: Option<usize>,
     pub rest: Transform,
-    /// Its rest pose in the scene's space.
+    /// The rest pose in the scene's space.
     pub world: Mat4,
-    /// Whether a skin lists it, or the file gives it a role.
+    /// Whether a skin lists the node, or the file gives it a role.
     pub is_joint: bool,
     pub has_mesh: bool,
 }
 
-/// Every node, and the indices of the default scene's with parents first.
+/// Every node, and the indices of the default scene's nodes, parents first.
 pub fn read(document: &gltf::Document) -> Result<(Vec<Node>, Vec<usize>)> {
     ensure!(document.nodes().len() <= limits::NODES, "more than {} nodes", limits::NODES);
     let mut nodes = document.nodes().map(|node| convert(&node)).collect::<Result<Vec<_>>>()?;
@@ -35,7 +35,8 @@ pub fn read(document: &gltf::Document) -> Result<(Vec<Node>, Vec<usize>)> {
     let all = descend(tops(&nodes), &children);
     ensure!(all.len() == nodes.len(), "some nodes are their own ancestors");
     let scene = document.default_scene().or_else(|| document.scenes().next());
-    // Some exporters list a node that has a parent. Unless that is shown too, viewers take the node for a root.
+    // Some exporters list a child node in the scene. Unless its parent is shown too, viewers treat
+    // the node as a root.
     let mut is_shown = vec![false; nodes.len()];
     scene.iter().flat_map(|scene| scene.nodes()).for_each(|node| is_shown[node.index()] = true);
     for &index in &all {
@@ -85,7 +86,7 @@ fn convert(node: &gltf::Node) -> Result<Node> {
     let name = name.map_or_else(|| format!("#{}", node.index()), String::from);
     let (translation, rotation, scale) = node.transform().decomposed();
     let length = rotation.iter().map(|x| x * x).sum::<f32>().sqrt();
-    // A matrix that scales to nothing has no rotation to recover.
+    // A matrix with zero scale has no rotation to recover.
     let rotation =
         if length > 0.0 { Quat::from_array(rotation.map(|x| x / length)) } else { Quat::IDENTITY };
     let rest = Transform { translation: translation.into(), rotation, scale: scale.into() };

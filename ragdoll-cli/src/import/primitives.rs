@@ -9,8 +9,9 @@ use gltf::mesh::{Mode, Semantic};
 use gltf::{Accessor, Primitive};
 use std::ops::Range;
 
-/// The mesh and whether it is skinned, or `None` for points and lines. `skin` gives the numbers of
-/// the skin's joints; a vertex that it does not hold rides `own_joint`. `weights` are those of its morph targets.
+/// The mesh and whether it is skinned, or `None` for points and lines. `skin` is the skin's range
+/// in the model's joints; an unskinned mesh is bound to `own_joint`. `weights` are the morph target
+/// weights.
 pub fn read(
     file: &Container,
     (primitive, weights): (&Primitive, &[f32]),

@@ -76,7 +76,7 @@ fn nearest_on((from, to, _): (Vec3, Vec3, f32), point: Vec3) -> Vec3 {
     from.lerp(to, along.clamp(0.0, 1.0))
 }
 
-/// Lets `add` work in a part's frame, and binds what it adds to that part.
+/// Calls `add` to build geometry in a part's frame, and binds the new vertices to that part.
 fn on_part(mesh: &mut Mesh, desc: &RagdollDesc, index: usize, add: impl FnOnce(&mut Mesh)) {
     let first = mesh.vertices.len();
     add(mesh);

@@ -27,7 +27,7 @@ pub fn capsule_cage() -> Mesh {
     mesh
 }
 
-/// A box one metre each way about the origin, for the knot and the rope of a grip.
+/// A unit cube centred on the origin, scaled to draw a grip's anchor and rope.
 pub fn grip_block() -> Mesh {
     let mut mesh = Mesh::new(Material::plain([230, 40, 130], 0.2));
     mesh.add_box(Vec3::ONE, Vec3::ZERO, Quat::IDENTITY);

@@ -21,22 +21,22 @@ pub struct Vertex {
     /// Zero for flat shading.
     pub normal: Vec3,
     pub uv: Vec2,
-    /// Linear; it multiplies the material's.
+    /// Linear RGB, multiplied by the material's colour.
     pub colour: Vec3,
     /// Indices into the matrices that the mesh is posed with.
     pub joints: [u32; 4],
-    /// They sum to one.
+    /// The joints' weights, which sum to one.
     pub weights: [f32; 4],
 }
 
 impl Vertex {
-    /// A white vertex that rides joint 0.
+    /// A white vertex bound to joint 0.
     pub fn new(position: Vec3, normal: Vec3) -> Self {
         let weights = [1.0, 0.0, 0.0, 0.0];
         Self { position, normal, uv: Vec2::ZERO, colour: Vec3::ONE, joints: [0; 4], weights }
     }
 
-    /// Its position and normal when its joints have these matrices.
+    /// The skinned position and normal, given the joints' matrices.
     pub fn posed(&self, joints: &[Mat4]) -> (Vec3, Vec3) {
         let mut blend = Mat4::ZERO;
         for (joint, weight) in self.joints.into_iter().zip(self.weights) {
@@ -44,14 +44,14 @@ impl Vertex {
                 blend += joints[joint as usize] * weight;
             }
         }
-        // The cofactors carry a normal through an uneven scale.
+        // The cofactor matrix transforms a normal correctly under non-uniform scale.
         let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(blend);
         let normal = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * self.normal;
         (self.posed_position(joints), normal.normalize_or_zero())
     }
 
-    /// Its position alone. This reaches rigs and levels, so it keeps to arithmetic that gives the
-    /// same bits in every build.
+    /// The skinned position. Rigs and levels are built from it, so it uses only arithmetic that
+    /// gives the same bits in every build.
     pub fn posed_position(&self, joints: &[Mat4]) -> Vec3 {
         let shares = self.joints.into_iter().zip(self.weights).filter(|share| share.1 > 0.0);
         shares.map(|(joint, weight)| apply(&joints[joint as usize], self.position) * weight).sum()
@@ -64,12 +64,12 @@ fn apply(matrix: &Mat4, point: Vec3) -> Vec3 {
 
 #[derive(Clone)]
 pub struct Material {
-    /// Linear; it multiplies the texture's.
+    /// Linear RGB, multiplied by the texture's colour.
     pub colour: Vec3,
     pub texture: Option<Arc<Texture>>,
     /// Where the texture's alpha is below this, there is a hole.
     pub cutoff: Option<f32>,
-    /// How strong its highlight is, 0 to 1.
+    /// The strength of the specular highlight, 0 to 1.
     pub gloss: f32,
 }
 
@@ -93,8 +93,8 @@ impl Mesh {
         Self { vertices: vec![], triangles: vec![], material }
     }
 
-    /// Works the normals out afresh if they have little to do with the triangles, as when an
-    /// exporter has turned the positions and not the normals.
+    /// Recomputes the normals if they disagree with the triangles, as when an exporter has rotated
+    /// the positions but not the normals.
     pub fn mend_normals(&mut self) {
         let mut sums = vec![Vec3::ZERO; self.vertices.len()];
         let (mut agreement, mut total) = (0.0, 0.0);

@@ -4,7 +4,7 @@ use super::{Material, Mesh, Vertex};
 use glam::{Quat, Vec3, vec3};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-/// Facets round anything round.
+/// The facets round a capsule or a wheel.
 const SIDES: u32 = 16;
 /// Rings from a capsule's pole to its side.
 const CAP_RINGS: u32 = 5;

@@ -1,4 +1,4 @@
-//! Colour images, filtered for any distance.
+//! Mipmapped colour textures.
 
 use glam::{Vec2, Vec3, Vec4};
 use image::RgbaImage;
@@ -55,7 +55,7 @@ impl Wrap {
 }
 
 pub struct Texture {
-    /// Each is half the size of the one before.
+    /// The mip levels, each half the size of the one before.
     levels: Vec<RgbaImage>,
     wrap: [Wrap; 2],
 }
@@ -71,7 +71,7 @@ impl Texture {
         Self { levels: levels.collect(), wrap }
     }
 
-    /// The linear colour and alpha of a spot at `uv` that is `width` across, in the same units.
+    /// The linear colour and alpha at `uv`, filtered for a footprint `width` across, in UV units.
     pub fn sample(&self, uv: Vec2, width: f32) -> Vec4 {
         let texels = (width * self.levels[0].width() as f32) as u32;
         let level = &self.levels[(texels.max(1).ilog2() as usize).min(self.levels.len() - 1)];

@@ -14,9 +14,9 @@ const LOOK: Look = Look { width: 480, samples: 2, fine_grid: false };
 const TICK: u16 = 4;
 /// Frames that the palette is learned from.
 const STUDIED: usize = 6;
-/// The index that leaves a pixel as it was.
+/// The transparent palette index, which leaves a pixel as it was.
 const UNCHANGED: u8 = 255;
-/// A pixel stays while it is this close to its true colour, summed over the channels.
+/// A pixel is left unchanged while its error, summed over the channels, is at most this.
 const TOLERANCE: u32 = 7;
 
 pub fn write_gif(out: &mut impl Write, film: &Film) -> Result<()> {
@@ -69,7 +69,8 @@ fn schedule(film: &Film) -> (Vec<usize>, Vec<u16>) {
 struct Palette {
     quantiser: NeuQuant,
     colours: Vec<[u8; 3]>,
-    /// The index for each colour of 7 bits a channel, or `UNCHANGED` until it is asked for.
+    /// Caches the palette index of each colour at 7 bits a channel. `UNCHANGED` marks an empty
+    /// entry.
     known: Vec<u8>,
 }
 
@@ -94,8 +95,8 @@ impl Palette {
         self.known[key]
     }
 
-    /// The indices that turn what is `shown` into the picture. Where it can, it repeats the index
-    /// before, since runs compress well.
+    /// The palette indices that update `shown` to the picture. The previous pixel's index is
+    /// repeated where possible, since runs compress well.
     fn changes(&mut self, picture: &RgbImage, shown: &mut [u8]) -> Vec<u8> {
         let mut previous = UNCHANGED;
         let pixels = picture.pixels().zip(shown).map(|(&Rgb(colour), shown)| {

@@ -31,7 +31,7 @@ pub fn follow(stage: &Stage, frames: &[Frame]) -> Result<Vec<Shot>> {
     for index in 0..frames.len() {
         let (back, subject) = (backs[index].normalize_or(Vec3::Z), subjects[index]);
         let shot = Shot { target: targets[index], back, distance: 0.0, subject };
-        // The floor under the distance keeps the zoom from pumping as a body curls up.
+        // A minimum distance keeps the zoom from pumping as a body curls up.
         let nearest = slack * subject.1.max(subjects[0].1) / (LENS.y * FILL);
         let distance = shown(index).map(|ball| shot.distance_for(ball)).fold(nearest, f32::max);
         shots.push(Shot { distance, ..shot });
@@ -47,8 +47,8 @@ pub fn follow(stage: &Stage, frames: &[Frame]) -> Result<Vec<Shot>> {
     Ok(shots.iter().zip(distances).map(|(shot, distance)| Shot { distance, ..*shot }).collect())
 }
 
-/// The frame from which the figures stay in one small ball, and that ball. The camera stands still
-/// from then on, which is calmer to watch and makes a GIF much smaller.
+/// The frame from which the figures stay in one small sphere, and that sphere. The camera stands
+/// still from then on, which is calmer to watch and makes a GIF much smaller.
 fn last_stand(subjects: &[Ball]) -> (usize, Ball) {
     let last = subjects.len() - 1;
     let largest = 1.25 * subjects[last].1.max(subjects[0].1);
@@ -58,7 +58,8 @@ fn last_stand(subjects: &[Ball]) -> (usize, Ball) {
     (first, from_here(first))
 }
 
-/// A Gaussian blur of this width, in frames. The ends carry on as they were going, so they stay put.
+/// A Gaussian blur with standard deviation `width`, in frames. The values are extended by point
+/// reflection, so the first and last do not move.
 fn smooth<T>(values: &[T], width: f32) -> Vec<T>
 where
     T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>,

@@ -4,13 +4,14 @@ use super::outline::Ball;
 use crate::stage::Stage;
 use glam::{BVec3, Vec3};
 
-/// In radii of a figure: a thing counts fully within the first gap, and not beyond the second.
+/// An object counts fully within the first distance from the figures, and not at all beyond the
+/// second. The unit is half the first figure's height.
 const GAPS: [f32; 2] = [4.0, 10.0];
-/// How much of it is shown, in radii of a figure beyond the figures. A car fits; a train does not.
+/// How far beyond the figures an object is shown, in the same unit. A car fits; a train does not.
 const REACH: f32 = 3.5;
 
-/// Points to show at `time`, when the figures are in `subject`. They draw in toward its centre as
-/// their thing leaves, so that the camera makes no jump.
+/// Extra points to keep in view at `time`, given the figures' bounding sphere. An object's points
+/// move toward the centre as the object leaves, so that the camera does not jump.
 pub fn company(stage: &Stage, time: f64, (centre, radius): Ball) -> Vec<Ball> {
     let unit = 0.5 * stage.actors[0].height;
     let mut points = vec![];

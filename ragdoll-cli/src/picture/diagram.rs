@@ -14,7 +14,7 @@ use ragdoll_core::{DebugLine, LineKind};
 use std::io::Write;
 
 const LOOK: Look = Look { width: 800, samples: 2, fine_grid: true };
-/// Each with the direction from the figure to the eye.
+/// Each view's label, and its direction from the figure to the eye.
 const VIEWS: [(&str, Vec3); 4] = [
     (" front ", vec3(0.0, 0.05, 1.0)),
     (" left ", vec3(1.0, 0.05, 0.0)),
@@ -55,13 +55,13 @@ pub fn write_diagram(
     write_tiles(out, &tiles.collect::<Vec<_>>(), 2)
 }
 
-/// From 0 to 1, across and down the picture.
+/// Projects a point to picture coordinates: 0 to 1, across and down.
 fn project(shot: &Shot, point: Vec3) -> Vec2 {
     let seen = shot.axes().transpose() * (point - shot.eye());
     0.5 + vec2(0.5, -0.5) * seen.truncate() / (LENS * seen.z.max(0.02 * shot.distance))
 }
 
-/// A smooth line, about a pixel wide.
+/// Draws an antialiased line, about a pixel wide.
 fn stroke(tile: &mut RgbImage, from: Vec2, to: Vec2, colour: Rgb<u8>) {
     let last = vec2(tile.width() as f32, tile.height() as f32) - 1.0;
     let [low, high] = [from.min(to) - 1.0, from.max(to) + 1.0]

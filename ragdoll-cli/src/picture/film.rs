@@ -15,13 +15,13 @@ use anyhow::Result;
 use glam::{Mat4, Quat, Vec3};
 use ragdoll_world::World;
 
-/// A recorded run, with a camera and a sun. Its space is the world's, less the stage's origin.
+/// A recorded run, with a camera and a sun. Positions are relative to the stage's origin.
 pub struct Film<'a> {
     pub(super) stage: &'a Stage<'a>,
     pub(super) frames: &'a [Frame],
     /// One for each frame.
     pub(super) shots: Vec<Shot>,
-    /// The scenery that never changes, to draw and to cast at.
+    /// The meshes of the static scenery. `fixed` holds the same scenery for ray casts.
     pub(super) scenery: Vec<Posed<'a>>,
     fixed: World,
     cage: Mesh,
@@ -43,7 +43,7 @@ pub(super) enum Side {
 pub(super) struct Look {
     /// In pixels.
     pub width: u32,
-    /// Along one side of a pixel, 1 to 3.
+    /// Samples along one side of a pixel, 1 to 3.
     pub samples: u32,
     /// Whether the grid has lines between the whole metres.
     pub fine_grid: bool,
@@ -110,7 +110,8 @@ impl<'a> Film<'a> {
     }
 
     /// The depth up to which scenery is cut away, if a wall hides the figures. Scenery that changes
-    /// counts only if it is also overhead, so that a passing car is not taken for a room.
+    /// counts only if the figures also have something overhead, so that a passing car is not taken
+    /// for a room.
     pub(super) fn cutaway(&self, frame: usize) -> Option<f32> {
         let level = Level::new(self.stage, self.frames[frame].time).ok()?;
         let shot = &self.shots[frame];

@@ -1,4 +1,4 @@
-//! Balls that stand for the figures, to aim the camera and the shadows by.
+//! Spheres that approximate the figures, for aiming the camera and the shadow maps.
 
 use crate::character::balls;
 use crate::frame::Frame;
@@ -11,7 +11,7 @@ const CROWD_RADIUS: f64 = 200.0;
 /// A centre and a radius.
 pub type Ball = (Vec3, f32);
 
-/// Balls that outline the parts of the figures that are followed.
+/// Spheres that outline the parts of the figures that the camera follows.
 pub fn outline<'a>(stage: &'a Stage, frame: &'a Frame) -> impl Iterator<Item = Ball> + 'a {
     let all = stage.actors.iter().zip(&frame.figures);
     let followed = all.filter(|(a, _)| a.figure.position.distance(stage.origin()) < CROWD_RADIUS);
@@ -24,7 +24,7 @@ pub fn outline<'a>(stage: &'a Stage, frame: &'a Frame) -> impl Iterator<Item = B
     })
 }
 
-/// A ball that holds them all.
+/// A bounding sphere of all the `balls`.
 pub fn enclose(balls: impl Iterator<Item = Ball>) -> Ball {
     let balls: Vec<Ball> = balls.collect();
     let low = balls.iter().fold(Vec3::MAX, |low, (centre, radius)| low.min(centre - radius));

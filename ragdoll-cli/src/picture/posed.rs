@@ -11,7 +11,7 @@ pub struct Posed<'a> {
     pub mesh: &'a Mesh,
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
-    /// Whether its level faces carry the floor's grid.
+    /// Whether the floor's grid is drawn on the mesh's upward faces.
     pub has_grid: bool,
 }
 
@@ -22,7 +22,7 @@ impl<'a> Posed<'a> {
     }
 }
 
-/// Where a prop is in the film's space at `time`, unless it has gone.
+/// A prop's pose in the film's space at `time`, unless it has been removed.
 pub fn place(stage: &Stage, prop: &Prop, time: f64) -> Option<(Vec3, Quat)> {
     let Placement { position, rotation } = prop.scenery.pose(time);
     (!prop.scenery.is_gone(time)).then(|| ((position - stage.origin()).as_vec3(), rotation))

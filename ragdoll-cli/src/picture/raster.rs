@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-/// Calls `visit` with the column, the row and the interpolated z of every sample in a grid of `size`
-/// whose centre is in the triangle. Triangles that share an edge leave no gap.
+/// Calls `visit` with the column, the row and the interpolated z of every sample in a grid of
+/// `size` whose centre is in the triangle. Triangles that share an edge leave no gap.
 pub fn fill(size: [usize; 2], corners: [Vec3; 3], mut visit: impl FnMut(usize, usize, f32)) {
     let [a, b, c] = corners;
     let (low, high) = (a.min(b).min(c), a.max(b).max(c));
@@ -41,7 +41,7 @@ fn first_sample(edge: f64, count: usize) -> usize {
     ((edge + 0.5) as usize).min(count)
 }
 
-/// Calls `visit` with the triangles that make up the part of this one where z is at least `near`.
+/// Clips a triangle to z ≥ `near`, and calls `visit` with each resulting triangle.
 pub fn clip(corners: [Vec3; 3], near: f32, mut visit: impl FnMut([Vec3; 3])) {
     let (mut kept, mut count) = ([Vec3::ZERO; 4], 0);
     for (index, from) in corners.into_iter().enumerate() {

@@ -1,4 +1,5 @@
-//! One picture: finds the triangle that each sample sees, then shades each once per pixel.
+//! Renders one picture: finds the triangle visible at each sample, then shades each visible
+//! triangle once per pixel.
 
 use super::film::{Film, Look, Side};
 use super::posed::Posed;
@@ -66,7 +67,7 @@ impl Canvas<'_> {
         0.5 * vec2(self.size[0] as f32, self.size[1] as f32)
     }
 
-    /// What each sample sees, with the inverse of its depth.
+    /// The visibility buffer: each sample's inverse depth, and the surface that it sees.
     fn survey(&self, frame: usize) -> Vec<(f32, Seen)> {
         let (shot, width) = (&self.film.shots[frame], self.size[0]);
         let mut seen = vec![(0.0, Seen::Sky); width * self.size[1]];
@@ -102,7 +103,7 @@ impl Canvas<'_> {
         let to_view = self.axes.transpose();
         let points: Vec<Vec3> = posed.positions.iter().map(|&p| to_view * (p - self.eye)).collect();
         let (scale, middle) = (vec2(1.0, -1.0) / self.pitch, self.middle());
-        // The small gain lets a level's ground show where a plane lies exactly on it.
+        // A small depth bias lets a level's ground show where it coincides with a plane.
         let project = |p: Vec3| (p.truncate() * scale / p.z + middle).extend(1.0002 / p.z);
         let cutoff = posed.mesh.material.cutoff;
         for (index, corners) in posed.mesh.triangles.iter().enumerate() {
@@ -127,7 +128,7 @@ impl Canvas<'_> {
     }
 
     fn pixel(&self, seen: &[(f32, Seen)], lighting: &Lighting, x: u32, y: u32) -> Vec3 {
-        // For each thing seen, the sum of its samples' places, and their number in z.
+        // For each visible surface, the sum of its samples' coordinates, with their count in z.
         let (mut shares, mut count) = ([(Seen::Sky, Vec3::ZERO); 9], 0);
         let span = |pixel: u32| pixel as usize * self.samples..(pixel as usize + 1) * self.samples;
         for row in span(y) {

@@ -6,7 +6,7 @@ use crate::stage::Stage;
 use glam::{DVec3, Vec3};
 use ragdoll_core::{EventKind, State};
 
-/// Each grip that is in force on the last of the `frames`: the point that is held, and its anchor.
+/// The gripped point and the anchor of each grip that is active on the last of the `frames`.
 pub fn ropes(stage: &Stage, frames: &[Frame]) -> Vec<[DVec3; 2]> {
     let Some(Frame { time, figures, .. }) = frames.last() else { return vec![] };
     let place = |figure: usize, (part, point): (usize, Vec3)| {

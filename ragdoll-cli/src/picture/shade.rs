@@ -16,15 +16,16 @@ const HORIZON: Vec3 = vec3(0.74, 0.80, 0.87);
 const ZENITH: Vec3 = vec3(0.30, 0.48, 0.80);
 /// Lines of the grid: their spacing and width in metres, and how much they darken.
 const GRID: [(f32, f32, f32); 2] = [(1.0, 0.016, 0.42), (0.25, 0.006, 0.16)];
-/// With more balls than this in the figures' outline, each is too small for its soft shade to show.
+/// Ambient occlusion is skipped if the figures' outline has more spheres than this: each would be
+/// too small for its effect to show.
 const MOST_OCCLUDERS: usize = 200;
 
 /// A point of a surface.
 pub struct Spot {
     pub position: Vec3,
-    /// The true normal, on the side that is seen.
+    /// The geometric normal, on the visible side.
     pub face: Vec3,
-    /// The normal to light it by.
+    /// The shading normal.
     pub normal: Vec3,
     /// How far along the surface the next pixel is, across and up.
     pub footprint: [Vec3; 2],
@@ -85,7 +86,7 @@ impl<'a> Lighting<'a> {
             sunlight *= self.figure_shadow.light(position, lift);
         }
         let mut colour = spot.colour.truncate();
-        // Bare models are pure white, which would leave no room for light.
+        // Untextured models are pure white, which would leave no headroom for lighting.
         let whitest = if spot.is_figure { 0.76 } else { 0.62 };
         colour *= whitest / colour.min_element().max(whitest);
         let mut openness = 1.0;
@@ -108,7 +109,8 @@ impl<'a> Lighting<'a> {
         HORIZON.lerp(lit, 1.0 / (1.0 + beyond * beyond))
     }
 
-    /// The share of the sky that the figures leave open. It shows where they touch, even in shade.
+    /// Ambient occlusion: the share of the sky that the figures leave open. It shows where they
+    /// touch the scenery, even in shadow.
     fn openness(&self, spot: &Spot) -> f32 {
         let (centre, radius) = self.shot.subject;
         let nearness = (3.0 - 2.0 * spot.position.distance(centre) / radius).min(1.0);

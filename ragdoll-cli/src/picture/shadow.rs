@@ -1,4 +1,4 @@
-//! What the sun sees of a ball of space.
+//! The sun's shadow map, covering a sphere.
 
 use super::outline::Ball;
 use super::posed::Posed;
@@ -6,13 +6,13 @@ use super::raster;
 use glam::{Mat3, Vec3, vec3};
 
 pub struct ShadowMap {
-    /// From an offset from `centre` to texels across, and toward the sun.
+    /// Transforms an offset from `centre` to map space, in texels, with z toward the sun.
     to_map: Mat3,
     centre: Vec3,
     size: usize,
     /// The width of a texel, in metres.
     texel: f32,
-    /// Of the surface nearest the sun, in texels. Empty if nothing casts a shadow.
+    /// For each texel, the z of the surface nearest the sun. Empty if nothing casts a shadow.
     heights: Vec<f32>,
 }
 
@@ -42,7 +42,7 @@ impl ShadowMap {
 
     /// The share of the sun that reaches a surface at `point`.
     pub fn light(&self, point: Vec3, normal: Vec3) -> f32 {
-        // Lifted clear of the texels round it, a surface does not shade itself.
+        // Offsetting along the normal stops a surface from shadowing itself.
         let at = self.locate(point + normal * (2.2 * self.texel));
         let inset = at.truncate().min(self.size as f32 - at.truncate()).min_element() - 2.0;
         if inset.is_nan() || inset <= 0.0 || self.heights.is_empty() {

@@ -43,7 +43,8 @@ fn choose(film: &Film, tiles: usize) -> Vec<usize> {
     let carriers: Vec<_> = moving.take(CARRIERS).collect();
     let mut travelled = vec![0.0];
     for pair in frames.windows(2) {
-        // The root keeps slow moments in; the constant spreads the tiles if nothing moves.
+        // The square root gives slow moments more tiles; the constant spreads the tiles if nothing
+        // moves.
         travelled.push(
             travelled[travelled.len() - 1] + motion(&carriers, &pair[0], &pair[1]).sqrt() + 1e-9,
         );

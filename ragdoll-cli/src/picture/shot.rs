@@ -16,7 +16,7 @@ pub struct Shot {
     /// The direction from the target to the eye.
     pub back: Vec3,
     pub distance: f32,
-    /// Holds every figure that is followed.
+    /// A bounding sphere of the figures that the camera follows.
     pub subject: Ball,
 }
 
@@ -25,7 +25,7 @@ impl Shot {
         self.target + self.back * self.distance
     }
 
-    /// Its columns are the picture's right, its up, and the direction of view.
+    /// The camera's axes as columns: right, up and the direction of view.
     pub fn axes(&self) -> Mat3 {
         let right = Vec3::Y.cross(self.back).normalize_or(Vec3::X);
         Mat3::from_cols(right, self.back.cross(right), -self.back)

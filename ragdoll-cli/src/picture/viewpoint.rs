@@ -1,5 +1,5 @@
-//! Chooses the side to watch from: the cheapest path through time over a dome of directions, where
-//! being blocked by the level costs most, then turning, then an unflattering angle.
+//! Chooses the side to watch from: the cheapest path through time over a dome of directions.
+//! Occlusion by the level costs most, then turning, then a poor angle.
 
 use super::outline::{Ball, outline};
 use super::shot::LENS;
@@ -13,19 +13,19 @@ use ragdoll_world::World;
 use std::f32::consts::TAU;
 
 const HEADINGS: usize = 24;
-/// In degrees, with what each costs.
+/// Each elevation in degrees, and its cost.
 const ELEVATIONS: [(f32, f32); 4] = [(22.0, 0.05), (32.0, 0.0), (48.0, 0.6), (66.0, 1.4)];
 const DIRECTIONS: usize = HEADINGS * ELEVATIONS.len();
 /// The cost of a view that is wholly blocked.
 const BLOCKED: f32 = 12.0;
 /// The cost of looking along the length of a body.
 const END_ON: f32 = 1.5;
-/// The cost of turning by a radian between two moments, in proportion and squared.
+/// The linear and quadratic cost of turning between two moments, with the angle in radians.
 const TURNING: [f32; 2] = [3.0, 12.0];
 /// Seconds between the moments that are judged, unless there would be more than `MOMENTS`.
 const INTERVAL: f64 = 0.2;
 const MOMENTS: usize = 200;
-/// Points on the figures that are looked at.
+/// The most points on the figures that are tested for occlusion.
 const SIGHTS: usize = 11;
 
 /// For each frame, the direction from the figures to the camera.
@@ -46,7 +46,7 @@ pub fn choose(stage: &Stage, frames: &[Frame], subjects: &[Ball]) -> Result<Vec<
         let points: Vec<Vec3> = outline(stage, &frames[frame]).map(|ball| ball.0).collect();
         let level = Level::new(stage, frames[frame].time)?;
         let blocked = blocked(stage, &level.world, &points, subjects[frame], &dome);
-        // The pose at rest is looked at for longest.
+        // The final pose is on screen longest.
         let weight = if moment == count { 4.0 } else { 1.0 };
         let best = dome.map(|to| cheapest(|from| totals[from] + turning(dome[from], to)));
         totals = std::array::from_fn(|index| {
@@ -96,7 +96,8 @@ fn cheapest(cost: impl Fn(usize) -> f32) -> (usize, f32) {
     all.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
 }
 
-/// The share of the figures that the level hides from each direction, or from those beside it.
+/// The share of the figures that the level hides from each direction, blended with the two
+/// neighbouring headings.
 fn blocked(
     stage: &Stage,
     world: &World,

@@ -4,13 +4,14 @@ use crate::stage::Stage;
 use glam::{Vec3, vec3};
 
 const COLOUR: Vec3 = vec3(0.04, 0.24, 0.42);
-/// The share of the light that the surface takes, and that the depths do at most.
+/// The tint's strength at the surface, and the most that depth adds.
 const SURFACE: f32 = 0.4;
 const DEPTHS: f32 = 0.45;
-/// The length of water in which half of that is lost, in metres.
+/// The path length in water that adds half of `DEPTHS`, in metres.
 const CLARITY: f32 = 2.5;
 
-/// The `colour` of what is `distance` from the `eye` along the unit `way`, in the film's space.
+/// Tints the `colour` of a point `distance` from the `eye` along the unit vector `way`, in the
+/// film's space.
 pub fn tint(stage: &Stage, (eye, way): (Vec3, Vec3), distance: f32, colour: Vec3) -> Vec3 {
     stage.scene.waters.iter().fold(colour, |colour, water| {
         let [low, high] = [water.bounds.min, water.bounds.max]

@@ -6,8 +6,8 @@ use super::{ClipName, GetUp};
 use crate::limits::SECONDS;
 use anyhow::{Result, bail, ensure};
 
-/// The default time, in seconds, from the fallen pose to the clip's first. An arm that has far to go
-/// whips round in less.
+/// The default blend time, in seconds, from the fallen pose to the clip's first pose. A shorter
+/// blend whips round an arm that has far to go.
 const BLEND: f64 = 1.0;
 
 impl Reader<'_> {
@@ -20,7 +20,7 @@ impl Reader<'_> {
         Ok(self.clip(&keys.clip).map(|clip| (clip, time)))
     }
 
-    /// `everyone` is the scene's own `get_up_at`.
+    /// `everyone` is the scene's `get_up_at`, which is the default for each figure.
     pub fn get_up(&self, keys: &FigureKeys, everyone: Option<f64>) -> Result<GetUp> {
         let at = self.number("get_up_at", &keys.get_up_at, SECONDS)?.or(everyone);
         let [face_up, face_down] =

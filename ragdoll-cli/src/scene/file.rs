@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use toml::Spanned;
 
 pub type Key<T> = Option<Spanned<T>>;
-/// Read as a list of any length, so that a wrong one gets a message of ours.
+/// A list of any length, so that `Reader::vector` can give a clear error for the wrong length.
 pub type Vector = Key<Vec<f64>>;
 
 #[derive(Deserialize)]

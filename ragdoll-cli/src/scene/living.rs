@@ -10,50 +10,51 @@ use ragdoll_core::limits::{MAX_COORDINATE, MAX_FORCE, MAX_GRIPS, MAX_RIG_SIZE, M
 use ragdoll_core::{Bounds, Muscles, Reactions, Tone, Water};
 use toml::Spanned;
 
-/// What keeps a figure from being limp, free and whole.
+/// A figure's muscles, reactions, grips and severs.
 #[derive(Default)]
 pub struct Living {
     pub muscles: Muscles,
-    /// What it does by itself from the start, and what once it has been told to rise, at a time in seconds.
+    /// The reactions at the start.
     pub reactions: Reactions,
+    /// When the figure is told to rise, in seconds, and its reactions from then on.
     pub rising: Option<(f64, Reactions)>,
     pub tones: Vec<Toning>,
     pub grips: Vec<Gripping>,
     pub severs: Vec<Severing>,
 }
 
-/// A piece that comes off, at a time in seconds.
+/// A scheduled sever. `at` is in seconds.
 pub struct Severing {
     pub place: Place,
     pub at: f64,
     pub cut: Cut<String>,
 }
 
-/// Where a figure is parted.
+/// Where a piece is severed from a figure.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cut<Name> {
     Joint(Name),
-    /// By one of its bones.
+    /// Identified by the gear's first bone.
     Gear(Name),
 }
 
-/// A change of tone. Times are in seconds.
+/// A change of muscle tone. Times are in seconds.
 pub struct Toning {
     pub place: Place,
     pub at: f64,
-    /// With all that hangs from it. `None` is the whole body.
+    /// The part to change, with its descendants. `None` is the whole body.
     pub part: Option<String>,
     pub tone: Tone,
     pub fade: f32,
 }
 
-/// A grip, from one time in seconds until another.
+/// A scheduled grip. Times are in seconds.
 pub struct Gripping {
     pub place: Place,
     pub at: f64,
     pub until: Option<f64>,
     pub part: String,
-    /// In the part's frame. `None` is its far end.
+    /// The gripped point, in the part's frame. `None` is the part's far end.
     pub point: Option<Vec3>,
     pub holder: Holder,
     pub break_force: Option<f32>,
@@ -95,7 +96,7 @@ impl Reader<'_> {
         })
     }
 
-    /// One that has its `balance` has every reaction, but does not writhe or get up unless it is told to.
+    /// With `balance`, every reaction is on by default except writhing and getting up.
     fn reactions(&self, keys: &FigureKeys, balance: bool) -> Result<Reactions> {
         let mut all = if balance { Reactions::ALIVE } else { Reactions::default() };
         (all.writhe, all.rise_after) = (0.0, None);

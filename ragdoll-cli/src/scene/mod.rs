@@ -35,19 +35,19 @@ pub struct Scene {
     pub network: Option<Network>,
 }
 
-/// A link that every figure is also played through.
+/// A simulated network connection, over which every figure is also replicated.
 #[derive(Clone, Copy)]
 pub struct Network {
     /// Updates a second.
     pub rate: f64,
     pub limb_bytes: u8,
-    /// Each way, in seconds.
+    /// The one-way latency, in seconds.
     pub delay: f64,
     /// The share of packets that are lost, each way.
     pub loss: f64,
 }
 
-/// A player's eye, for the cap and for what is out of sight. It looks along its own +Z.
+/// A player's viewpoint, for the `max_active` budget and visibility. It looks along its local +Z.
 pub struct Viewer {
     pub track: Track,
     /// In radians.
@@ -56,7 +56,7 @@ pub struct Viewer {
 
 #[derive(Default)]
 pub struct Camera {
-    /// The direction from the figures to the camera, unless it is to find its own.
+    /// The direction from the figures to the camera. `None` chooses it automatically.
     pub from: Option<Vec3>,
     pub zoom: Option<f32>,
 }
@@ -65,7 +65,7 @@ pub struct Scenery {
     pub place: Place,
     pub form: Form,
     track: Track,
-    /// Of a plane, along its own +Y from the track.
+    /// A plane's offset from the track along its local +Y, in metres.
     height: f64,
     pub moves: bool,
     pub remove_at: Option<f64>,
@@ -75,7 +75,7 @@ pub struct Scenery {
 pub enum Form {
     /// Level and through the origin, until it is moved.
     Plane,
-    /// Of this full size.
+    /// The full side lengths, in metres.
     Box(Vec3),
     Car,
     File(PathBuf),
@@ -89,7 +89,7 @@ pub enum ModelName {
     File(PathBuf),
 }
 
-/// How a model gets its rig, where that is not left to the fit.
+/// The user's overrides of the automatic fit.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Rigging {
     pub kind: Option<Kind>,
@@ -119,13 +119,13 @@ pub struct Figure {
     pub mass: Option<f32>,
     /// Multiplies every joint's range.
     pub scale_limits: Option<f32>,
-    /// The clip that it goes limp from, and the time in that, in seconds.
+    /// The clip that the figure goes limp from, and the time in that clip, in seconds.
     pub start: Option<(ClipName, f64)>,
     pub get_up: GetUp,
     pub velocity: Vec3,
     pub spin: Vec3,
     pub hits: Vec<Hit>,
-    /// Of the point on the ground under its capsule.
+    /// The track of the base of the capsule that the figure follows.
     pub follow: Option<Track>,
     pub options: Options,
     pub living: Living,
@@ -149,7 +149,7 @@ pub struct GetUp {
 pub struct Hit {
     pub place: Place,
     pub at: f64,
-    /// `None` is the heaviest.
+    /// `None` is the heaviest part.
     pub part: Option<String>,
     pub impulse: Vec3,
     pub point: Option<DVec3>,
@@ -187,8 +187,8 @@ impl Scene {
         Self { seconds, scenery: vec![floor], figures: vec![figure], ..Self::default() }
     }
 
-    /// The figure shoved over: backward if it stands on two legs, and else sideways. Speeds and
-    /// times follow its `height`, in metres, so that any size and mass falls alike.
+    /// A scene that shoves the figure over: backward for a biped, otherwise sideways. Speeds and
+    /// times scale with its `height`, in metres, so that any size and mass falls alike.
     pub fn shove(figure: Figure, height: f32, is_biped: bool) -> Self {
         let (velocity, spin) = if is_biped {
             (vec3(0.4, 0.0, -1.8), vec3(-1.6, 0.8, -0.3))
@@ -200,12 +200,12 @@ impl Scene {
         Self::of(figure, (Self::default().seconds * f64::from(pace.max(1.0))).floor())
     }
 
-    /// The first is at time 0, and the last is not after `seconds`.
+    /// The first frame is at time 0, and the last is no later than `seconds`.
     pub fn frame_count(&self) -> usize {
         (self.seconds * self.fps + 1e-6) as usize + 1
     }
 
-    /// Against gravity.
+    /// The unit vector opposite to gravity.
     pub fn up(&self) -> Vec3 {
         (-self.settings.gravity).normalize_or(Vec3::Y)
     }
@@ -221,7 +221,7 @@ impl Scene {
         self.figures.iter().flat_map(|figure| &figure.living.grips)
     }
 
-    /// The times at which something changes course, or goes.
+    /// The times of every track's keys after its first, and of scenery removals.
     pub fn turning_points(&self) -> impl Iterator<Item = f64> {
         let tracks = (self.scenery.iter().map(|scenery| &scenery.track))
             .chain(self.viewers.iter().map(|viewer| &viewer.track))
@@ -233,7 +233,7 @@ impl Scene {
         keys.chain(self.scenery.iter().filter_map(|scenery| scenery.remove_at))
     }
 
-    /// The files that it reads.
+    /// The files that the scene names.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let levels = self.scenery.iter().filter_map(|scenery| match &scenery.form {
             Form::File(path) => Some(path.as_path()),
@@ -256,12 +256,12 @@ impl Scenery {
         self.remove_at.is_some_and(|at| at <= time + INSTANT)
     }
 
-    /// At `time`, after any jump then.
+    /// The pose at `time`, after any jump at that time.
     pub fn pose(&self, time: f64) -> Placement {
         self.placed(self.track.at(time))
     }
 
-    /// At `time`, before any jump then.
+    /// The pose at `time`, before any jump at that time.
     pub fn arriving(&self, time: f64) -> Placement {
         self.placed(self.track.arriving(time))
     }

@@ -11,7 +11,7 @@ use ragdoll_core::limits::{MAX_COORDINATE, MAX_SPEED, MAX_SPIN};
 use toml::Spanned;
 
 impl Reader<'_> {
-    /// A table's own pose, and the `path` that starts from it.
+    /// The track that starts at a table's `position` and `rotation`, and follows its `path`.
     pub fn track(
         &self,
         position: &Vector,
@@ -52,7 +52,7 @@ impl Reader<'_> {
         })
     }
 
-    /// What is left out stays as it was in `previous`.
+    /// Omitted values are taken from `previous`.
     fn waypoint(
         &self,
         previous: Waypoint,

@@ -41,7 +41,7 @@ impl Scene {
     }
 }
 
-/// The parser's message, in the words of the format and not of Rust.
+/// Rewords the parser's message in TOML's terms instead of Rust's.
 fn plain_words(message: &str) -> String {
     let words = [
         ("unknown field", "unknown key"),

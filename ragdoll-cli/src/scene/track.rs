@@ -1,9 +1,9 @@
-//! A pose that changes with time: straight between its keys, and still after the last.
+//! A keyframed pose: interpolated linearly between keys, and held after the last.
 
 use glam::{DQuat, DVec3};
 
-/// Times this close, in seconds, are the same. A shorter call would give scenery a speed that is
-/// mostly rounding.
+/// Times this close, in seconds, count as equal. Over a shorter tick, the scenery's velocity would
+/// be mostly rounding error.
 pub const INSTANT: f64 = 4e-5;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Waypoint {
     pub rotation: DQuat,
 }
 
-/// Its keys are in order of time, and the first is at 0. Two at one time make a jump.
+/// Keys in order of time, the first at 0. Two keys at the same time make a jump.
 pub struct Track(pub Vec<Waypoint>);
 
 impl Track {
@@ -22,7 +22,7 @@ impl Track {
         self.0.iter().any(|key| (key.position, key.rotation) != (first.position, first.rotation))
     }
 
-    /// The pose at `time`, after any jump then.
+    /// The pose at `time`, after any jump at that time.
     pub fn at(&self, time: f64) -> Waypoint {
         let passed = self.0.partition_point(|key| key.at <= time + INSTANT);
         let from = self.0[passed - 1];
@@ -32,7 +32,7 @@ impl Track {
         }
     }
 
-    /// The pose at `time`, before any jump then.
+    /// The pose at `time`, before any jump at that time.
     pub fn arriving(&self, time: f64) -> Waypoint {
         let next = self.0.get(self.0.partition_point(|key| key.at < time - INSTANT));
         next.filter(|key| key.at <= time + INSTANT).copied().unwrap_or_else(|| self.at(time))
@@ -40,7 +40,7 @@ impl Track {
 }
 
 impl Waypoint {
-    /// The axis and the angle, in radians, of the short turn to `other`.
+    /// The axis and the angle, in radians, of the shortest rotation to `other`.
     pub fn turn_to(&self, other: &Self) -> (DVec3, f64) {
         let turn = other.rotation * self.rotation.conjugate();
         let turn = if turn.w < 0.0 { -turn } else { turn };
@@ -58,7 +58,7 @@ impl Waypoint {
     }
 }
 
-/// A turn by `angle` radians, with the same bits in every build.
+/// A rotation by `angle` radians, with the same bits in every build.
 pub fn about(axis: DVec3, angle: f64) -> DQuat {
     let (sin, cos) = libm::sincos(0.5 * angle);
     DQuat::from_vec4((axis * sin).extend(cos))

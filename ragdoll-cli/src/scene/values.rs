@@ -9,7 +9,7 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
-/// For a Windows path that the format has taken for escapes.
+/// The error for a Windows path whose backslashes TOML has read as escapes.
 pub const BACKSLASHES: &str =
     "a backslash in double quotes is an escape; put a path in 'single quotes', or write it with /";
 

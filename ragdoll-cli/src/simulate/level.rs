@@ -8,14 +8,14 @@ use ragdoll_world::{Placement, World};
 use std::borrow::Cow;
 
 pub struct Level<'a> {
-    /// The stage's own, until something changes.
+    /// Borrowed from the stage until the first change.
     pub world: Cow<'a, World>,
-    /// What may yet move or go, with its pose now.
+    /// The scenery that may still move or be removed, with its current pose.
     changing: Vec<(ObjectId, &'a Scenery, Placement)>,
 }
 
 impl<'a> Level<'a> {
-    /// As it is at `time`, standing still.
+    /// The level at `time`, with no velocities.
     pub fn new(stage: &'a Stage, time: f64) -> Result<Self> {
         let changing = stage.changing().map(|prop| (prop.id, prop.scenery, prop.scenery.pose(0.0)));
         let mut level = Self { world: Cow::Borrowed(&stage.world), changing: changing.collect() };
@@ -23,7 +23,7 @@ impl<'a> Level<'a> {
         Ok(level)
     }
 
-    /// Takes it through one call of the library. No key or removal may lie between the two times.
+    /// Moves the scenery through one tick. No key or removal may lie between the two times.
     pub fn advance(&mut self, from: f64, to: f64) -> Result<()> {
         self.jump(from)?;
         for (id, scenery, pose) in self.changing.iter_mut().filter(|entry| entry.1.moves) {
@@ -34,7 +34,8 @@ impl<'a> Level<'a> {
         Ok(())
     }
 
-    /// Puts whatever is not as it is at `time` there, with no speed.
+    /// Applies the removals up to `time`, and teleports scenery whose pose differs from the one at
+    /// that time.
     pub fn jump(&mut self, time: f64) -> Result<()> {
         for (id, ..) in self.changing.extract_if(.., |entry| entry.1.is_gone(time)) {
             self.world.to_mut().remove(id)?;

@@ -1,7 +1,7 @@
 //! Plays figures through a simulated network, to a client that only draws them.
 //!
-//! A client draws the past. So the server is run ahead by that much, and each frame waits here for the
-//! client's picture of it.
+//! A client draws the past. So the server runs ahead by the client's lag, and each frame is queued
+//! here until the client draws its time.
 
 use super::level::Level;
 use crate::frame::{Frame, Remote, Snapshot};
@@ -13,20 +13,21 @@ use ragdoll_core::{RagdollId, RagdollSet, Scenery, Sender};
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// The client draws this many updates behind the latest, so that one can be lost unseen.
+/// The client draws this many updates behind the latest, to hide a lost update.
 const BUFFERED: f64 = 2.0;
-/// But never more than this, in seconds.
+/// The most delay that `BUFFERED` may add, in seconds.
 const LONGEST_BUFFER: f64 = 4.0;
-/// The client takes its scenery's velocities over this long, in seconds.
+/// The finite-difference interval for the velocities of the client's scenery, in seconds.
 const GLANCE: f64 = 1e-3;
 
 pub struct Link<'a> {
     network: Network,
     /// How far the client's render time is behind the server's, in seconds.
     lag: f64,
-    /// The number in the scene of the first figure.
+    /// The first figure's index in the scene.
     first: usize,
-    /// For each figure and each piece that it may have, the server's sender and the client's replica.
+    /// For each figure and each of its possible pieces, the server's sender and the client's
+    /// replica.
     ends: Vec<Vec<(Sender, RagdollId)>>,
     client: RagdollSet,
     level: Level<'a>,
@@ -34,7 +35,7 @@ pub struct Link<'a> {
     frames: usize,
     round: Option<u64>,
     waiting: VecDeque<Frame>,
-    /// On their way, each with its time of arrival, its figure and its piece.
+    /// The updates in flight, each with its arrival time and the indices of its figure and piece.
     updates: VecDeque<(f64, [usize; 2], Vec<u8>)>,
     receipts: VecDeque<(f64, [usize; 2], u32)>,
 }
@@ -42,8 +43,8 @@ pub struct Link<'a> {
 impl<'a> Link<'a> {
     pub fn new(stage: &'a Stage<'a>, network: Network, figures: Range<usize>) -> Result<Self> {
         let (mut client, fps) = (RagdollSet::default(), stage.scene.fps);
-        // Like a game's client, it knows the pose that each figure fell from, and so how its hands
-        // were held.
+        // Like a game's client, this client knows the pose that each figure fell from, and so the
+        // pose of its hands.
         let ends = stage.actors[figures.clone()].iter().map(|actor| {
             let end = |_| {
                 let body = client.create(&actor.rig)?;
@@ -74,7 +75,7 @@ impl<'a> Link<'a> {
         Some(self.frames as f64 / fps).filter(|&next| next <= time + self.lag + INSTANT)
     }
 
-    /// Takes the frame that the server has just run, and sends updates if it is time to.
+    /// Queues the frame that the server has just run, and sends updates if they are due.
     pub fn send(
         &mut self,
         mut frame: Frame,
@@ -129,7 +130,8 @@ impl<'a> Link<'a> {
                 self.receipts.push_back((arrival + self.network.delay, [figure, piece], receipt));
             }
         }
-        // A jump within the glance would be too fast a move, so the scenery then stands.
+        // A jump within `GLANCE` is refused as too fast a move, so the scenery is teleported
+        // instead.
         if time > GLANCE && self.level.advance(time - GLANCE, time).is_err() {
             self.level.jump(time)?;
         }
@@ -148,7 +150,8 @@ impl<'a> Link<'a> {
         Ok(frame)
     }
 
-    /// Whether the packet of this figure and time is lost. It is the same on every run, and on any thread.
+    /// Whether this figure's packet at `time` is lost: a receipt if `back`, otherwise an update.
+    /// The result is the same on every run and on any thread.
     fn loses(&self, figure: usize, time: f64, back: bool) -> bool {
         let stir = |hash: u64, word: u64| {
             let mixed = (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -1,11 +1,12 @@
-//! Does to a ragdoll what a scene says of its muscles and grips.
+//! Applies a scene's muscle tones, reactions and grips to a ragdoll.
 
 use crate::scene::Holder;
 use crate::stage::{Actor, Stage, at};
 use anyhow::Result;
 use ragdoll_core::{Anchor, Grip, RagdollId, RagdollSet, Reactions};
 
-/// The `reactions` of the figure with this `number` in the scene. Its seed must not depend on which thread has it.
+/// Gives unseeded `reactions` a random seed from `number`, the figure's index in the scene. The
+/// seed must not depend on which thread simulates the figure.
 pub fn seeded(reactions: &Reactions, number: usize) -> Reactions {
     let mut own = *reactions;
     if own != Reactions::default() && own.seed == 0 {
@@ -15,7 +16,7 @@ pub fn seeded(reactions: &Reactions, number: usize) -> Reactions {
 }
 
 impl Actor<'_> {
-    /// Makes the change of tone with this `number`.
+    /// Applies the change of muscle tone at index `number`.
     pub fn tone(&self, ragdolls: &mut RagdollSet, body: RagdollId, number: usize) -> Result<()> {
         let (toning, parts) = (&self.figure.living.tones[number], self.bindings.tones[number]);
         at(
@@ -24,14 +25,15 @@ impl Actor<'_> {
         )
     }
 
-    /// Has it get up by itself. It has this `number` in the scene.
+    /// Makes the figure get up with its muscles. `number` is its index in the scene.
     pub fn rise(&self, ragdolls: &mut RagdollSet, body: RagdollId, number: usize) -> Result<()> {
         let Some((_, reactions)) = &self.figure.living.rising else { return Ok(()) };
         ragdolls.set_reactions(body, &seeded(reactions, number))?;
         Ok(ragdolls.rise(body)?)
     }
 
-    /// Puts on the grip with this `number`. `other` is the ragdoll that it is anchored to, if it is to one that has not ended.
+    /// Attaches the grip at index `number`. A grip on another figure is anchored to the ragdoll
+    /// `other`, and is skipped if that is `None`.
     pub fn grip(
         &self,
         (stage, ragdolls): (&Stage, &mut RagdollSet),
@@ -53,7 +55,7 @@ impl Actor<'_> {
         at(&own.place, ragdolls.set_grip(body, number, Some(grip)).map_err(Into::into))
     }
 
-    /// Moves the hands that hold one of its ragdolls to where they are at `time`.
+    /// Moves the anchors of `body`'s `Holder::Hand` grips to their positions at `time`.
     pub fn move_grips(&self, ragdolls: &mut RagdollSet, body: RagdollId, time: f64) -> Result<()> {
         let living = &self.figure.living;
         for (number, grip) in living.grips.iter().enumerate() {
@@ -64,7 +66,7 @@ impl Actor<'_> {
         Ok(())
     }
 
-    /// Moves those, and its target pose.
+    /// Updates the grip anchors and the target pose for `time`.
     pub fn lead(&self, ragdolls: &mut RagdollSet, body: RagdollId, time: f64) -> Result<()> {
         self.move_grips(ragdolls, body, time)?;
         if let Some(pose) = self.playing(time) {

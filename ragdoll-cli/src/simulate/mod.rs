@@ -24,11 +24,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-/// A longer frame, in seconds, takes several calls, since the library would take it for a hitch.
+/// The longest tick, in seconds. A longer frame is split, since the library would treat it as a
+/// hitch.
 const LONGEST_CALL: f64 = 0.1;
-/// Room for the events of one call, for each part.
+/// The event capacity added for each part, per tick.
 const EVENTS_PER_PART: usize = 4;
-/// Figure-frames between two meetings of the threads.
+/// The frames simulated between two joins of the threads, times the number of figures.
 const BATCH: usize = 4096;
 
 pub struct Simulation<'a> {
@@ -36,36 +37,34 @@ pub struct Simulation<'a> {
     crews: Vec<Crew<'a>>,
 }
 
-/// Something that the scene does to a figure.
+/// A scheduled action on a figure. Each index is into the figure's list of that kind of action.
 #[derive(Clone, Copy)]
 enum Cue {
-    /// The hit with this number.
     Hit(usize),
-    /// The change of tone, or the grip, with this number.
     Tone(usize),
     Grip(usize),
     LetGo(usize),
-    /// The sever with this number.
     Sever(usize),
     Rise,
     GetUp,
 }
 
-/// The figures of one thread.
+/// The figures that one thread simulates.
 struct Crew<'a> {
     ragdolls: RagdollSet,
     bodies: Vec<(RagdollId, &'a Actor<'a>)>,
-    /// For each body, what has been severed from it.
+    /// For each body, the pieces severed from it.
     pieces: Vec<Vec<RagdollId>>,
-    /// For each body that is getting up, or has.
+    /// For each body, its get-up by a clip, once that has begun.
     rises: Vec<Option<Rise<'a>>>,
     spare: RagdollSet,
-    /// The number in the scene of each body.
+    /// The scene's figure index for each ragdoll, including severed pieces.
     numbers: HashMap<RagdollId, usize>,
     level: Level<'a>,
     link: Option<Link<'a>>,
-    /// Every time at which a call must end, the soonest last, with the body and the cue if that
-    /// is ours. All crews stop at all of them, so that their clocks round alike.
+    /// Every time at which a tick must end, the soonest last. A cue for one of this crew's figures
+    /// comes with the figure's slot. All crews stop at every time, so that their clocks round
+    /// alike.
     stops: Vec<(f64, Option<(usize, Cue)>)>,
     events: Vec<(usize, Event)>,
     now: f64,
@@ -82,7 +81,7 @@ impl<'a> Simulation<'a> {
         Ok(Self { stage, crews: crews.collect::<Result<_>>()? })
     }
 
-    /// The instruction set in use, and the time that its steps took on all threads together.
+    /// The instruction set in use, and the time spent stepping, summed over all threads.
     pub fn cost(&self) -> (ragdoll_core::Simd, Duration) {
         (self.crews[0].ragdolls.simd(), self.crews.iter().map(|crew| crew.stepping).sum())
     }
@@ -172,7 +171,7 @@ impl<'a> Crew<'a> {
         })
     }
 
-    /// The crew's share of the frame at `time`, with what a client draws of it.
+    /// The crew's share of the frame at `time`, with the client's replicas if there is a network.
     fn linked_frame(&mut self, stage: &Stage, time: f64, with_bones: bool) -> Result<Frame> {
         let Some(mut link) = self.link.take() else { return self.frame(stage, time, with_bones) };
         while let Some(next) = link.due(time, stage.scene.fps) {
@@ -262,7 +261,7 @@ impl<'a> Crew<'a> {
         [self.bodies[slot].0].into_iter().chain(self.pieces[slot].iter().copied())
     }
 
-    /// The one of those that has a `part`, unless it has ended.
+    /// The figure's ragdoll that contains `part`, unless that ragdoll has ended.
     fn holder(&self, slot: usize, part: usize) -> Option<RagdollId> {
         let has = |&body: &RagdollId| self.ragdolls.parts(body).is_ok_and(|it| it.contains(part));
         self.ragdolls_of(slot)
@@ -287,7 +286,7 @@ impl<'a> Crew<'a> {
         Ok(())
     }
 
-    /// One tick of a game: it moves the scenery, the viewers and the capsules, and then steps.
+    /// One tick of a game: moves the scenery, the viewers, the grips and the targets, then steps.
     fn call(&mut self, stage: &Stage, until: f64) -> Result<()> {
         self.level.advance(self.now, until)?;
         let viewers = stage.scene.viewers.iter().map(|viewer| {

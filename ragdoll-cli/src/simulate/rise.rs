@@ -10,7 +10,7 @@ use ragdoll_core::{
 
 pub struct Rise<'a> {
     actor: &'a Actor<'a>,
-    /// In the scene's seconds.
+    /// The scene time at which the get-up began, in seconds.
     began: f64,
     place: GetUp,
     fallen: Vec<Transform>,
@@ -40,7 +40,8 @@ impl<'a> Rise<'a> {
         Ok(Self { actor, began, clip: clips[usize::from(!place.face_up)], place, fallen })
     }
 
-    /// A ragdoll that is seeded in `spare`, and never stepped, gives the parts that go with a pose.
+    /// Converts the blended pose to part matrices by seeding a temporary ragdoll in `spare`, which
+    /// is never stepped.
     pub fn snapshot(
         &self,
         spare: &mut RagdollSet,

@@ -1,4 +1,4 @@
-//! A scene's muscles and grips, with their names looked up.
+//! Resolves the names in a scene's tones, grips and severs to indices.
 
 use super::lookup::{at, find_part};
 use crate::scene::{Cut, Gripping, Holder, Scene};
@@ -6,12 +6,13 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec3;
 use ragdoll_core::{DangleKind, Parts, Rig, Shape};
 
-/// What the names in a figure's tones and grips stand for.
+/// A figure's tones, grips and severs, with their names resolved.
 #[derive(Default)]
 pub struct Bindings {
     /// The parts of each tone.
     pub tones: Vec<Parts>,
-    /// For each grip, the part and the point that it holds, and those of any figure that it is anchored to.
+    /// For each grip, the gripped part and point, then the anchor's part (or scenery index) and
+    /// point.
     pub grips: Vec<[(usize, Vec3); 2]>,
     pub severs: Vec<Cut<usize>>,
 }
@@ -59,7 +60,7 @@ fn find_cut(rig: &Rig, cut: &Cut<String>) -> Result<Cut<usize>> {
 }
 
 impl Bindings {
-    /// For the figure with this `number`. There is one of `rigs` for each figure.
+    /// The bindings of the figure at index `number`. `rigs` has one rig for each figure.
     pub fn new(scene: &Scene, rigs: &[Rig], number: usize) -> Result<Self> {
         let (figure, rig, mut bindings) = (&scene.figures[number], &rigs[number], Self::default());
         for toning in &figure.living.tones {

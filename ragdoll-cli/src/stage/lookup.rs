@@ -1,4 +1,4 @@
-//! Looks up what a scene file names, with errors that say where it did so.
+//! Looks up names from a scene file, with errors that give the file and line.
 
 use anyhow::{Context, Result};
 use ragdoll_core::Rig;

@@ -22,12 +22,12 @@ use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
-/// A clip's speeds are taken over this many seconds.
+/// The finite-difference interval for a clip's velocities, in seconds.
 const CLIP_GAP: f64 = 1.0 / 120.0;
 
 pub struct Stage<'a> {
     pub scene: &'a Scene,
-    /// As it is at time 0, before anything is removed.
+    /// The scenery at time 0, before any removal.
     pub world: World,
     pub props: Vec<Prop<'a>>,
     pub actors: Vec<Actor<'a>>,
@@ -43,7 +43,7 @@ pub struct Prop<'a> {
 /// The shape of a piece of scenery, in its own frame.
 pub struct Solid {
     geometry: Geometry,
-    /// None for a plane.
+    /// Empty for a plane.
     pub meshes: Vec<Mesh>,
     /// The lowest and highest corner of the meshes.
     pub bounds: Option<[Vec3; 2]>,
@@ -55,16 +55,16 @@ pub struct Actor<'a> {
     pub figure: &'a scene::Figure,
     pub character: Arc<Character>,
     pub rig: Rig,
-    /// Of its shapes at rest, in metres.
+    /// The height of the rig's shapes at rest, in metres.
     pub height: f32,
     /// The part that each of the figure's hits lands on.
     pub hit_parts: Vec<usize>,
-    /// The pose that it goes limp from and the one just before, if it has a clip.
+    /// The pose that the figure goes limp from and the pose `CLIP_GAP` earlier, if it has a clip.
     start: Option<[Vec<Transform>; 2]>,
-    /// That clip, and the time in it then, in seconds.
+    /// The clip that the figure starts in, and the starting time in that clip, in seconds.
     clip: Option<(Arc<Clip>, f64)>,
     pub bindings: Bindings,
-    /// For getting up from its back and from its front.
+    /// For lying face up and face down.
     pub get_up_clips: [Arc<Clip>; 2],
 }
 
@@ -112,14 +112,15 @@ impl<'a> Stage<'a> {
         self.props.iter().filter(|prop| prop.scenery.changes())
     }
 
-    /// The middle of the capsule that the actor follows, as it arrives at `time`.
+    /// The centre of the capsule that the actor follows, at `time` and before any jump at that
+    /// time.
     pub fn target(&self, actor: &Actor, time: f64) -> Option<DVec3> {
         let track = actor.figure.follow.as_ref()?;
         let foot = if time > 0.0 { track.arriving(time) } else { track.at(time) }.position;
         Some(foot + (self.scene.up() * (0.5 * actor.height)).as_dvec3())
     }
 
-    /// A place near the figures, to measure from in single precision.
+    /// A point near the figures, used as the origin of single-precision coordinates.
     pub fn origin(&self) -> DVec3 {
         self.actors[0].figure.position
     }
@@ -145,7 +146,7 @@ impl Actor<'_> {
         seed.with_velocity(velocity).with_spin(spin)
     }
 
-    /// Where the skeleton's own space is in the world.
+    /// The position and rotation of the skeleton's model space in the world.
     fn entity(&self) -> Option<(DVec3, Quat)> {
         let (placement, turn) =
             (self.rig.desc().skeleton.as_ref()?.placement, self.figure.rotation.as_dquat());
@@ -153,13 +154,13 @@ impl Actor<'_> {
         Some((position, (turn * placement.rotation.as_dquat()).normalize().as_quat()))
     }
 
-    /// A `pose` of its bones, where the figure starts.
+    /// A seed with this `pose` of the bones, placed where the figure starts.
     pub fn placed<'p>(&self, pose: &'p [Transform]) -> Seed<'p> {
         let (position, rotation) = self.entity().unwrap_or_default();
         Seed::from_pose(pose).with_position(position).with_rotation(rotation)
     }
 
-    /// The pose of its clip at `time`, if that plays on and loops.
+    /// The pose of the looping clip at `time`. `None` unless the figure has a clip and muscle tone.
     pub fn playing(&self, time: f64) -> Option<Vec<Transform>> {
         let (clip, start) = self.clip.as_ref().filter(|_| !self.figure.living.tones.is_empty())?;
         Some(clip.pose((start.min(clip.end()) + time) % clip.end().max(CLIP_GAP)))
@@ -174,7 +175,7 @@ struct Loader<'a> {
     characters: HashMap<(&'a ModelName, &'a Rigging), Arc<Character>>,
     /// `None` is the rest pose.
     clips: HashMap<(&'a ModelName, &'a Rigging, Option<&'a str>), Arc<Clip>>,
-    /// Also by the bits of the numbers that change a rig.
+    /// The key includes the bits of the scale, height, mass and limit factor.
     rigs: HashMap<(&'a ModelName, &'a Rigging, [Option<u32>; 4]), Rig>,
 }
 
