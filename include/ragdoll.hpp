@@ -1,7 +1,7 @@
-// Ownership and errors for C++17. Everything else is ragdoll.h, whose calls take these owners as they
-// take pointers. docs/c.md is the guide. Licence: MIT OR Apache-2.0.
+// Ownership and errors for C++17. Everything else is in ragdoll.h, whose functions accept these
+// owners in place of pointers. docs/c.md is the guide. Licence: MIT OR Apache-2.0.
 //
-// Without exceptions, Owner and Body remain; what throws does not.
+// With exceptions disabled, only Owner and Body are available.
 
 #ifndef RAGDOLL_HPP
 #define RAGDOLL_HPP
@@ -17,7 +17,8 @@ namespace ragdoll {
 
 namespace detail {
 
-// What an owner holds must not be destroyed by hand. Only an owner's argument finds these.
+// Destroying an owner's object by hand is a compile error: argument-dependent lookup finds these
+// deleted overloads, but only for an owner.
 struct Owned {};
 void ragdoll_desc_destroy(const Owned &) = delete;
 void ragdoll_geometry_destroy(const Owned &) = delete;
@@ -28,7 +29,7 @@ void ragdoll_world_destroy(const Owned &) = delete;
 
 }  // namespace detail
 
-// Owns an object of the library's. It moves, and does not copy.
+// Owns one of the library's objects. It is move-only.
 template <class T, void (*Destroy)(T *)>
 class Owner : public detail::Owned {
  public:
@@ -45,10 +46,10 @@ class Owner : public detail::Owned {
   operator T *() const & noexcept { return object_; }
   // A temporary's pointer would dangle.
   operator T *() const && = delete;
-  // Gives the object up, for you to destroy.
+  // Gives up ownership. The caller must then destroy the object.
   [[nodiscard]] T *release() noexcept { return std::exchange(object_, nullptr); }
   void reset(T *object = nullptr) noexcept { Destroy(std::exchange(object_, object)); }
-  // Destroys what it holds, and returns the place for a create call's result.
+  // Destroys the current object, and returns an out-parameter for a create call.
   T **out() noexcept {
     reset();
     return &object_;
@@ -65,8 +66,8 @@ using Scenery = Owner<RagdollScenery, ragdoll_scenery_destroy>;
 using Set = Owner<RagdollSet, ragdoll_set_destroy>;
 using World = Owner<RagdollWorld, ragdoll_world_destroy>;
 
-// Owns one ragdoll in a set, which must outlive it. Release it before ragdoll_restore: a restored set
-// gives out again the handles that were made after the save.
+// Owns one ragdoll in a set. The set must outlive the Body. Call release() before ragdoll_restore:
+// a restored set reuses the handles that were made after the save.
 class Body {
  public:
   Body() noexcept = default;
@@ -83,7 +84,7 @@ class Body {
   RagdollId get() const noexcept { return id_; }
   operator RagdollId() const & noexcept { return id_; }
   operator RagdollId() const && = delete;
-  // Gives the ragdoll up, and leaves it in its set.
+  // Gives up ownership, and leaves the ragdoll in its set.
   [[nodiscard]] RagdollId release() noexcept { return std::exchange(id_, RagdollId{}); }
   void reset() noexcept {
     if (id_.bits != 0) (void)ragdoll_destroy(set_, release(), nullptr);
@@ -111,7 +112,7 @@ namespace detail {
 template <size_t Index, class... Types>
 using At = std::tuple_element_t<Index, std::tuple<Types...>>;
 
-// An argument's type is the C function's, so that literals, NULL and braces convert as they do there.
+// The lambda has the C function's parameter types, so literals, NULL and braces convert as usual.
 template <class... Parameters, size_t... Index>
 auto checked(RagdollStatus (*function)(Parameters...), std::index_sequence<Index...>) {
   return [function](At<Index, Parameters...>... arguments) {
@@ -139,14 +140,14 @@ auto making(RagdollStatus (*function)(Parameters...), std::index_sequence<Index.
 
 }  // namespace detail
 
-// A C function without its last argument, which throws Error if it fails:
+// Wraps a C function so that it omits the last argument, and throws Error on failure:
 //   call(ragdoll_step)(set, dt, scenery, nullptr);
 template <class... Parameters>
 [[nodiscard]] auto call(RagdollStatus (*function)(Parameters...)) {
   return detail::checked(function, std::make_index_sequence<sizeof...(Parameters) - 1>());
 }
 
-// The same for a function that creates an object, whose owner it returns:
+// Like call(), for a function that creates an object. The wrapper returns the object's owner:
 //   Rig rig = make(ragdoll_rig_create)(desc);
 template <class... Parameters>
 [[nodiscard]] auto make(RagdollStatus (*function)(Parameters...)) {

@@ -1,12 +1,13 @@
-// Makes a Jolt PhysicsSystem the scenery of ragdolls, and lets them push its dynamic bodies. It needs C++17 and
-// Jolt 5, and copies no shapes. docs/engines.md is the guide. Licence: MIT OR Apache-2.0.
+// Makes a Jolt PhysicsSystem the scenery of ragdolls, and lets them push its dynamic bodies. It
+// needs C++17 and Jolt 5, and copies no shapes. docs/engines.md is the guide. Licence: MIT OR
+// Apache-2.0.
 //
 //   ragdoll::JoltAdapter adapter(physics, Layers::MOVING);
 //
 //   physics.Update(dt, 1, &scratch, &jobs);
 //   adapter.step(ragdolls, dt, &jobs);
 //
-// It takes no locks, so nothing else may change the system while it steps or answers a query.
+// The adapter takes no locks, so nothing else may change the system during a step or a query.
 
 #pragma once
 
@@ -38,7 +39,7 @@
 
 namespace ragdoll {
 
-// The object that a body is to ragdolls: in hits, events, pushes and grips.
+// The id that identifies a Jolt body in hits, events, pushes and grips.
 inline RagdollObjectId object_of(JPH::BodyID body) { return {uint64_t(body.GetIndexAndSequenceNumber()) + 1}; }
 inline JPH::BodyID body_of(RagdollObjectId object) {
     const uint64_t bits = object.bits - 1;
@@ -62,12 +63,12 @@ inline bool is_moving(const Body &body) {
            !(body.GetLinearVelocity() == Vec3::sZero() && body.GetAngularVelocity() == Vec3::sZero());
 }
 
-// Of any point within `reach` of `point`, in m/s.
+// An upper bound on the speed of the body's points within `reach` of `point`, in m/s.
 inline float speed_near(const Body &body, RVec3Arg point, float reach) {
     return is_moving(body) ? body.GetPointVelocity(point).Length() + body.GetAngularVelocity().Length() * reach : 0.0f;
 }
 
-// Hands over the leaves of a body's shape. They are measured from `centre`.
+// Adds the leaves of a body's shape as scenery pieces, positioned relative to `centre`.
 class Pieces final : public TransformedShapeCollector {
   public:
     Pieces(RagdollPieces *to, const RagdollSurface &surface, RVec3Arg centre, const AABox &wanted)
@@ -108,7 +109,7 @@ class Pieces final : public TransformedShapeCollector {
     }
 
   private:
-    // Each thread keeps its own, so that a steady step allocates nothing.
+    // An emptied scratch buffer. Each thread reuses one, so that a steady step allocates nothing.
     static std::vector<RagdollVec3> &corners() {
         thread_local std::vector<RagdollVec3> all;
         all.clear();
@@ -140,7 +141,7 @@ class Pieces final : public TransformedShapeCollector {
         ragdoll_pieces_add_hull(to_, &surface_, all.data(), all.size() / 3, nullptr);
     }
 
-    // A convex shape gives all of its triangles, and any other those in the box.
+    // Adds all the triangles of a convex shape, or those of any other shape in the wanted box.
     void triangles(const TransformedShape &leaf) {
         constexpr int BATCH = Shape::cGetTrianglesMinTrianglesRequested;
         Shape::GetTrianglesContext context;
@@ -161,7 +162,7 @@ class Pieces final : public TransformedShapeCollector {
     AABox wanted_;
 };
 
-// Finds what has changed in a tick. Jolt keeps no log of that, so each body is compared with how it was.
+// Finds the bodies that changed in a tick. Jolt logs no changes, so each body is polled.
 class Changes {
   public:
     struct Change {
@@ -172,7 +173,7 @@ class Changes {
     // What has changed since the revision `since`.
     std::vector<Change> list;
     uint64_t since = 0, revision = 0;
-    // Of the fastest point of any body, in m/s.
+    // The speed of the fastest point of any body, in m/s.
     float top_speed = 0.0f;
 
     // Returns whether any body was made or destroyed.
@@ -205,16 +206,16 @@ class Changes {
     }
 
   private:
-    // How many bodies are looked at in each tick, in turn, beside the active ones.
+    // How many bodies are polled in each tick, round robin, besides the active ones.
     static constexpr size_t PATROL = 512;
-    // A body that has stopped within this many metres of where it was last seen has not changed.
+    // A still body whose bounds moved less than this, in metres, is not reported as changed.
     static constexpr float SETTLING = 0.001f;
 
     struct Seen {
         BodyID body;
         AABox bounds;
         Quat rotation = Quat::sIdentity();
-        // Only compared. It is null if the body stops nothing.
+        // Never dereferenced. Null for a sensor, or for a body outside the broad phase.
         const Shape *shape = nullptr;
         ObjectLayer layer = 0;
         bool is_moving = false;
@@ -263,7 +264,7 @@ class Changes {
             list.push_back({id, now});
     }
 
-    // By the index of the body.
+    // Each body's last recorded state, by its index.
     std::vector<Seen> seen_;
     std::vector<BodyID> movers_, old_movers_;
     BodyIDVector all_;
@@ -273,10 +274,10 @@ class Changes {
     bool is_altered_ = false;
 };
 
-// How bodies give way.
+// Describes Jolt's bodies as props: their mass properties and their mounts.
 class Masses {
   public:
-    // Whether a body is a living character: one capsule, which stands upright and which nothing tips over.
+    // Whether a body is a living character: a single upright capsule that cannot tip over.
     static bool is_walker(const Body &body, Vec3Arg gravity) {
         const Shape *shape = body.GetShape();
         while (shape->GetType() == EShapeType::Decorated)
@@ -288,7 +289,7 @@ class Masses {
         return is_upright && (body.IsKinematic() || count(free_ways(body, 3)) <= 1);
     }
 
-    // Notes the hinges and sliders that hold bodies to the level, or to something much heavier.
+    // Records the hinges and sliders that attach bodies to the level, or to much heavier bodies.
     void find_mounts(const PhysicsSystem &system) {
         mounts_.clear();
         for (const Ref<Constraint> &any : system.GetConstraints()) {
@@ -332,20 +333,20 @@ class Masses {
     }
 
   private:
-    // A joint to a body that is this many times as heavy holds as one to the ground does.
+    // A joint to a body at least this many times as heavy counts as a joint to the level.
     static constexpr float ANCHORING = 5.0f;
-    // What a kinematic character is taken to weigh, in kilograms.
+    // The assumed mass of a kinematic character, in kilograms.
     static constexpr float WALKER = 80.0f;
 
     struct Mount {
         BodyID body;
         RagdollMount kind;
-        // The point is from the centre of mass.
+        // In the body's frame. The point is relative to the centre of mass.
         Vec3 point, axis;
         float play[2] = {INFINITY, INFINITY};
     };
 
-    // 1 for each world axis that a body may slide along, if `first` is 0, or turn about, if it is 3.
+    // 1 for each world axis with free translation (`first` is 0) or free rotation (`first` is 3).
     static Vec3 free_ways(const Body &body, int first) {
         const unsigned bits = unsigned(body.GetMotionProperties()->GetAllowedDOFs()) >> first;
         return {float(bits & 1), float(bits >> 1 & 1), float(bits >> 2 & 1)};
@@ -353,7 +354,7 @@ class Masses {
 
     static int count(Vec3Arg ways) { return int(ways.GetX() + ways.GetY() + ways.GetZ()); }
 
-    // Jolt keeps no mass for a body that only turns, so its shape is asked.
+    // Jolt keeps no mass for a body that can only rotate, so its shape's mass is used.
     static float weigh(const Body &body) {
         const float inverse = body.GetMotionProperties()->GetInverseMass();
         return inverse > 0.0f ? 1.0f / inverse : body.GetShape()->GetMassProperties().mMass;
@@ -394,7 +395,7 @@ class Masses {
     std::vector<Mount> mounts_;
 };
 
-// Keeps the nearest hit that a cast moves into.
+// Keeps a cast's nearest hit among those whose normal opposes its direction.
 template <typename Collector> struct Nearest : Collector {
     Vec3 direction, normal = Vec3::sZero();
     RVec3 origin;
@@ -425,14 +426,16 @@ struct BallHits final : Nearest<CastShapeCollector> {
 
 } // namespace jolt_detail
 
-// Joins one PhysicsSystem to one set of ragdolls. Both are in metres, and the system must outlive it.
+// Connects one PhysicsSystem, which must outlive the adapter, to one set of ragdolls. Both use
+// metres.
 class JoltAdapter {
   public:
-    // Edits what a body is like to touch. It arrives with the body's friction and restitution, and its user data as
-    // the user id. With no `groups` it stops nothing. Jobs may call it at the same time.
+    // Edits a body's surface, which starts with the body's friction and restitution, and its user
+    // data as the user id. A surface with no `groups` stops nothing. Jobs may call this
+    // concurrently.
     std::function<void(const JPH::Body &, RagdollSurface &)> edit_surface;
 
-    // Ragdolls meet the bodies that one in this `layer` would. They meet no sensor.
+    // Ragdolls collide as if they were in this `layer`. Sensors are always ignored.
     JoltAdapter(JPH::PhysicsSystem &system, JPH::ObjectLayer layer) : system_(system), layer_(layer) {
         RagdollHost host = ragdoll_default_host();
         host.user = this;
@@ -450,8 +453,9 @@ class JoltAdapter {
     // The system, for any call that takes scenery.
     const RagdollScenery *scenery() const { return scenery_; }
 
-    // Call it after each update of the system, with the same `dt`. It steps the `ragdolls`, and gives their pushes to
-    // the next update as forces. With `jobs`, it uses as many as the set's `threads` setting allows.
+    // Call this after each update of the system, with the same `dt`. It steps the `ragdolls`, and
+    // applies their pushes as forces for the next update. It uses as many of the `jobs` as the
+    // set's `threads` setting allows.
     RagdollStatus step(RagdollSet *ragdolls, float dt, JPH::JobSystem *jobs = nullptr, RagdollError *error = nullptr) {
         const bool is_altered = changes_.find(system_, dt);
         if (wants_mounts_.exchange(false) || is_altered)
@@ -477,7 +481,7 @@ class JoltAdapter {
     }
 
   private:
-    // Jolt's casts need an end. This one is in metres.
+    // In metres. Jolt's casts need a finite length.
     static constexpr float LONGEST_CAST = 1e4f;
 
     template <auto method, typename Answer, typename... Given> static Answer call(void *user, Given... given) {
@@ -631,7 +635,8 @@ class JoltAdapter {
     RagdollSurface default_surface_ = ragdoll_default_surface();
     jolt_detail::Changes changes_;
     jolt_detail::Masses masses_;
-    // Jolt copies its list of constraints, so that is read only while ragdolls are near props.
+    // Reading Jolt's constraints copies their list, so that is done only while ragdolls are near
+    // props, or when a body is made or destroyed.
     mutable std::atomic<bool> wants_mounts_{false};
     std::vector<RagdollPush> pushes_;
 };

@@ -42,7 +42,7 @@ func _unhandled_input(event: InputEvent) -> void:
 			RagdollWorld3D.of(self).blast(Vector3(0, 0.1, 2), 8.0, 10.0)
 
 
-# A game would use its own hitboxes for those who stand. Here the bone nearest to the ray is hit.
+# A game would use its own hitboxes for animated characters. Here the bone nearest the ray is hit.
 func _shoot(pixel: Vector2, strength: float, is_cut: bool) -> void:
 	var camera := get_viewport().get_camera_3d()
 	var from := camera.project_ray_origin(pixel)

@@ -14,13 +14,14 @@ use ragdoll_core::{
 };
 use std::collections::HashMap;
 
-/// A node that has gone farther than this in metres since it was last drawn has jumped, and brings no speed from that.
+/// A node that moved this far between two samples, in metres, was teleported, so its ragdoll
+/// inherits no velocity from those samples.
 const JUMP: f32 = 2.0;
 
-/// The library shrinks what a ragdoll has lost to less than this scale.
+/// The library hides a ragdoll's lost bones by giving them a scale below this.
 const HIDDEN: f32 = 1e-3;
 
-/// A pose, with where the skeleton stood, and the seconds since the one before.
+/// An animated pose, the skeleton's global transform, and the seconds since the previous sample.
 #[derive(Clone)]
 struct Sample {
     pose: Vec<Transform>,
@@ -37,20 +38,20 @@ pub struct RagdollNativeBody {
     tilt: Quat,
     scale: f32,
     poser: Poser,
-    /// The last two that its animation had, the latest first, and how many of those there have been.
+    /// The animation's last two samples, latest first, and how many of them are valid.
     samples: [Sample; 2],
     sampled: usize,
-    /// The pose that it last gave the skeleton, and room to blend that in.
+    /// The ragdoll's last drawn pose, and a scratch buffer for blending.
     pose: Vec<Transform>,
     blended: Vec<Transform>,
-    /// The bones at which it has lost a limb or gear, and the scale that hides each.
+    /// The bones at which the ragdoll has lost a limb or gear, and the scale that hides each.
     lost: Vec<(usize, Vec3)>,
     senders: HashMap<i64, Sender>,
 }
 
 #[godot_api]
 impl RagdollNativeBody {
-    /// An unseeded one.
+    /// Creates an unseeded ragdoll in the `set`.
     #[func]
     fn create(
         mut set: Gd<RagdollNativeSet>,
@@ -79,7 +80,7 @@ impl RagdollNativeBody {
         }))
     }
 
-    /// `node` is the instance id that its events are given.
+    /// `node` is the instance id of the node that receives the ragdoll's events.
     #[func]
     fn configure(&mut self, node: i64, mask: u32, piles: u32, priority: f32, gravity_scale: f32) {
         self.act(|set, id| {
@@ -90,7 +91,7 @@ impl RagdollNativeBody {
         });
     }
 
-    /// Notes the skeleton's animated pose, `seconds` after the last.
+    /// Records the skeleton's animated pose, `seconds` after the last sample, and hides lost bones.
     #[func]
     fn sample(&mut self, seconds: f64) {
         if seconds > 0.0 {
@@ -105,7 +106,7 @@ impl RagdollNativeBody {
         self.samples[0].place = self.poser.node.get_global_transform();
     }
 
-    /// Starts a fall from the pose that was drawn last, with the speed that it had and this `velocity`.
+    /// Starts a fall from the last sampled pose, with the animation's velocity plus `velocity`.
     #[func]
     fn seed(&mut self, velocity: Vector3) -> bool {
         if self.sampled == 0 {
@@ -141,7 +142,7 @@ impl RagdollNativeBody {
         self.poser.write(&self.pose);
     }
 
-    /// Gives the skeleton the pose that is a `share` of the way from the one that the ragdoll ended with to its own.
+    /// Poses the skeleton a `share` of the way from the ragdoll's final pose to the animated pose.
     #[func]
     fn blend(&mut self, share: f32) {
         self.blended.copy_from_slice(&self.pose);
@@ -152,7 +153,7 @@ impl RagdollNativeBody {
         }
     }
 
-    /// Where the skeleton should be for its own pose to take over.
+    /// The global transform at which the skeleton's animated pose best takes over from the ragdoll.
     #[func]
     fn plan_return(&mut self) -> Transform3D {
         let entity = self.entity();
@@ -166,7 +167,7 @@ impl RagdollNativeBody {
         })
     }
 
-    /// Stops it, and keeps its pose to blend from.
+    /// Ends the fall, and keeps the ragdoll's pose to blend from.
     #[func]
     fn end(&mut self) {
         self.read_pose();
@@ -181,7 +182,8 @@ impl RagdollNativeBody {
         self.lost.clear();
     }
 
-    /// Strikes the part of a `bone`, or with -1 the one that is nearest to the `place`.
+    /// Applies an impulse to a `bone`'s part. If the bone is -1 or has no part, the part nearest to
+    /// `place` is struck.
     #[func]
     fn strike(&mut self, bone: i32, impulse: Vector3, place: Vector3) {
         let part = usize::try_from(bone).ok().and_then(|bone| self.rig.part_of_bone(bone));
@@ -204,8 +206,8 @@ impl RagdollNativeBody {
         });
     }
 
-    /// `shares` are those of clutch, buckle, flail, catch_wall, writhe and help. With none it is limp, and with a
-    /// negative `rise_after` it stays down.
+    /// `shares` holds the intensities of clutch, buckle, flail, catch_wall, writhe and help. If it
+    /// is empty, the ragdoll is limp. With a negative `rise_after` the ragdoll stays down.
     #[func]
     fn react(&mut self, balance: bool, shares: PackedFloat32Array, rise_after: f32) {
         let mut it = Reactions::default();
@@ -222,7 +224,8 @@ impl RagdollNativeBody {
         self.act(RagdollSet::rise);
     }
 
-    /// Becomes the piece that comes off `whole` at the joint above a `bone`'s part, or as the gear of that bone.
+    /// Replaces this ragdoll with a piece of `whole`: the limb severed at the joint above a
+    /// `bone`'s part, or with `is_gear` the gear that the bone carries.
     #[func]
     fn take_piece(&mut self, whole: Gd<Self>, bone: u32, is_gear: bool) -> bool {
         let (whole, part) = (whole.bind().id, self.rig.part_of_bone(bone as usize));
@@ -244,13 +247,13 @@ impl RagdollNativeBody {
         piece.inspect(|&piece| self.id = piece).is_some()
     }
 
-    /// Has it keep near a `target`, or with null no longer.
+    /// Makes the ragdoll keep near a `target` point, or stop following if `target` is null.
     #[func]
     fn follow(&mut self, target: Variant) {
         self.act(|set, id| set.follow(id, target.try_to().ok().map(point)));
     }
 
-    /// 0 unless it is active or settled, and then 1 or 2.
+    /// Returns 1 if the ragdoll is active, 2 if it is settled, and otherwise 0.
     #[func]
     fn get_state(&self) -> i32 {
         match self.set.bind().ragdolls.state(self.id) {

@@ -1,4 +1,4 @@
-//! Between Godot's types and the library's. Both have metres, Y up and a right hand.
+//! Converts between Godot's types and the library's. Both use metres and right-handed, Y-up axes.
 
 use godot::prelude::*;
 use ragdoll_core::Transform;
@@ -17,7 +17,7 @@ pub fn to_vector(Vec3 { x, y, z }: Vec3) -> Vector3 {
     Vector3::new(x, y, z)
 }
 
-/// Any shear is lost, and a mirror is put in every axis, as Godot does.
+/// Any shear is lost. A reflection negates the scale on all three axes, as in Godot.
 pub fn transform(Transform3D { basis, origin }: Transform3D) -> Transform {
     let [x, y, z] = [basis.col_a(), basis.col_b(), basis.col_c()].map(vector);
     let scale = Vec3::new(x.length(), y.length(), z.length()) * x.cross(y).dot(z).signum();
@@ -33,7 +33,7 @@ pub fn to_transform(Transform { translation, rotation, scale }: Transform) -> Tr
     Transform3D::new(Basis::from_cols(x, y, z), to_vector(translation))
 }
 
-/// Without its scale.
+/// The transform's scale is dropped.
 pub fn placement(place: Transform3D) -> Placement {
     Placement::new(point(place.origin), transform(place).rotation)
 }

@@ -1,5 +1,6 @@
-//! The native half of the addon for Godot 4. Its classes are private to the scripts in `addons/ragdoll`, so the two
-//! change together. A call that is refused prints the reason as an error, and returns false or nothing.
+//! The native half of the addon for Godot 4. Its classes are private to the scripts in
+//! `addons/ragdoll`, so the two change together. A call that fails prints the reason as an error,
+//! and returns false or nothing.
 
 mod body;
 mod convert;
@@ -16,7 +17,7 @@ struct Extension;
 #[gdextension]
 unsafe impl ExtensionLibrary for Extension {}
 
-/// What a call gave, unless it was refused.
+/// Returns a call's value, or prints its error and returns `None`.
 fn report<T>(result: ragdoll_core::Result<T>) -> Option<T> {
     result.inspect_err(|error| godot_error!("Ragdoll: {error}")).ok()
 }

@@ -12,7 +12,7 @@ pub struct RagdollNativeRig {
     skeleton: Skeleton,
     skin: Vec<SkinVertex>,
     accessories: Vec<SkinVertex>,
-    /// What takes the skeleton's up to +Y, and the scale of its node, as it was fitted.
+    /// The rotation from the skeleton's up axis to +Y, and its node's scale when it was fitted.
     pub tilt: Quat,
     pub scale: f32,
     root: Transform,
@@ -21,7 +21,8 @@ pub struct RagdollNativeRig {
 
 #[godot_api]
 impl RagdollNativeRig {
-    /// For a skeleton node at this `place`, whose own `up` is that axis. Its bones and meshes follow.
+    /// Starts a fit for a skeleton node at `place`, whose local up axis is `up`. Add the bones and
+    /// the meshes next.
     #[func]
     fn begin(&mut self, place: Transform3D, up: Vector3) {
         self.tilt = Quat::from_rotation_arc(vector(up), ragdoll_core::glam::Vec3::Y);
@@ -33,8 +34,9 @@ impl RagdollNativeRig {
         self.skeleton.bones.push(Bone::new(name, parent.try_into().ok(), transform(rest)));
     }
 
-    /// Each vertex has 4 or 8 `slots` and `weights`, or none if it follows the first slot. Each slot has one of the
-    /// `bones`, and one of the `binds`, which takes a vertex to the skeleton's space at rest.
+    /// Each vertex has 4 or 8 `slots` and `weights`, or none if it is rigidly bound to the first
+    /// slot. A slot indexes `bones` and `binds`. A bind transforms a vertex to the skeleton's space
+    /// at rest.
     #[func]
     fn add_surface(
         &mut self,
@@ -68,8 +70,8 @@ impl RagdollNativeRig {
         }
     }
 
-    /// With a `mass` of 0 it has the mass for its size. `bone_map` holds roles and bones in turn. Returns the
-    /// reason if it fails, and otherwise the warnings.
+    /// A `mass` of 0 means the usual mass for the figure's size. `bone_map` alternates roles and
+    /// bone names. Returns the reason if the fit fails, and otherwise the warnings.
     #[func]
     fn fit(
         &mut self,

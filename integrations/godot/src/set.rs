@@ -1,4 +1,4 @@
-//! The ragdolls of one `World3D`, and the copies of its bodies that they meet.
+//! The ragdolls of one `World3D`, and the copies of its physics bodies that they collide with.
 
 use crate::convert::{placement, point, to_vector, transform, vector};
 use crate::report;
@@ -9,9 +9,9 @@ use ragdoll_core::{Cast, Mass, Mount, ObjectId, RagdollId, RagdollSet, State, Su
 use ragdoll_world::World;
 use std::collections::{BTreeSet, HashMap};
 
-/// How far ahead a ragdoll's scenery is looked for, in seconds.
+/// How far ahead a ragdoll's position is predicted to find its scenery, in seconds.
 const LOOKAHEAD: f32 = 0.1;
-/// What a `CharacterBody3D` is taken to weigh, in kilograms.
+/// The assumed mass of a `CharacterBody3D`, in kilograms.
 const WALKER: f32 = 80.0;
 
 #[derive(GodotClass)]
@@ -19,7 +19,7 @@ const WALKER: f32 = 80.0;
 pub struct RagdollNativeSet {
     pub ragdolls: RagdollSet,
     pub world: World,
-    /// For each of Godot's bodies, by the number of its RID: its objects, and the place of each in it.
+    /// For each Godot body, by the number of its RID: its objects, each with its local transform.
     objects: HashMap<i64, Vec<(ObjectId, Transform3D)>>,
     owners: HashMap<ObjectId, i64>,
 }
@@ -45,7 +45,7 @@ impl RagdollNativeSet {
         }
     }
 
-    /// Each viewer looks along its -Z, as far round as its one of the `half_angles`.
+    /// Each viewer looks along its -Z, and sees a cone with the matching one of the `half_angles`.
     #[func]
     fn set_viewers(&mut self, places: Array<Transform3D>, half_angles: PackedFloat32Array) {
         let viewer = |(place, &half_angle): (Transform3D, &f32)| {
@@ -56,7 +56,7 @@ impl RagdollNativeSet {
         report(self.ragdolls.set_viewers(&viewers));
     }
 
-    /// The middle of each cube of this `size` that a ragdoll is in, or is about to be.
+    /// The centre of each grid cell of this `size` that a ragdoll is in, or is about to enter.
     #[func]
     fn find_cells(&self, size: f32) -> PackedVector3Array {
         let mut cells = BTreeSet::new();
@@ -118,7 +118,7 @@ impl RagdollNativeSet {
         }
     }
 
-    /// With `seconds` of 0 it has jumped there.
+    /// Moves a body's objects to `place` over `seconds`, or teleports them if `seconds` is 0.
     #[func]
     fn move_object(&mut self, key: i64, place: Transform3D, seconds: f64) {
         for &(object, local) in self.objects.get(&key).into_iter().flatten() {
@@ -129,8 +129,8 @@ impl RagdollNativeSet {
         }
     }
 
-    /// `frame` has its origin at the centre of mass, and its axes along those of the `inertia`. A `hinge`, if
-    /// there is one, turns about its Z.
+    /// `frame` has its origin at the centre of mass, and its axes along the principal axes of
+    /// `inertia`. `hinge` is null, or a transform whose Z is the hinge's axis.
     #[func]
     fn set_mass(
         &mut self,
@@ -149,13 +149,14 @@ impl RagdollNativeSet {
         self.weigh(key, Some(mass));
     }
 
-    /// It is a living character, or else nothing moves it.
+    /// Makes a body a walker (a living character), or else immovable.
     #[func]
     fn set_walker(&mut self, key: i64, is_walker: bool) {
         self.weigh(key, is_walker.then(|| Mass::walker(WALKER)));
     }
 
-    /// Returns each event's node, kind, bone, point, normal, speed, and the name of the surface.
+    /// Steps the ragdolls. Returns each event's node, kind, bone, point, normal, speed and surface
+    /// user id.
     #[func]
     fn step(&mut self, seconds: f64, render_time: f64) -> VarArray {
         report(self.ragdolls.step(seconds, &self.world));
@@ -171,7 +172,8 @@ impl RagdollNativeSet {
         events.collect()
     }
 
-    /// Each one's body, point, impulse, angular impulse, and whether it may leave that body asleep.
+    /// Returns each push's Godot body, point, impulse, angular impulse, and whether it is a resting
+    /// load that need not wake the body.
     #[func]
     fn get_pushes(&self) -> VarArray {
         let pushes = self.ragdolls.pushes().iter().filter_map(|it| {
@@ -190,7 +192,7 @@ impl RagdollNativeSet {
         report(self.ragdolls.blast(point(centre), radius, speed));
     }
 
-    /// The node, bone, point and normal that a ray meets first, or nothing.
+    /// The node, bone, point and normal of a ray's first hit on a ragdoll, or an empty array.
     #[func]
     fn cast(&self, from: Vector3, to: Vector3) -> VarArray {
         let hit = report(self.ragdolls.cast(&Cast::ray(
@@ -205,7 +207,7 @@ impl RagdollNativeSet {
         found.unwrap_or_default()
     }
 
-    /// How many are active, settled, and were solved.
+    /// How many ragdolls are active, are settled, and were solved in the last step.
     #[func]
     fn get_counts(&self) -> Vector3i {
         let stats = self.ragdolls.stats();

@@ -1,4 +1,4 @@
-//! The shapes of one of Godot's bodies. Points are in its frame, with every scale already in them.
+//! The shapes of one Godot body. Points are in the body's frame, with all scaling applied.
 
 use crate::convert::{placement, vector};
 use crate::report;
@@ -11,7 +11,7 @@ use ragdoll_world::{Geometry, Placement};
 #[class(tool, init)]
 pub struct RagdollNativeShapes {
     solids: Vec<(Placement, Geometry)>,
-    /// These cannot be part of a compound.
+    /// Kept apart because a plane cannot be part of a compound.
     planes: Vec<(Transform3D, Geometry)>,
 }
 
@@ -38,7 +38,7 @@ impl RagdollNativeShapes {
         self.add(Placement::IDENTITY, Geometry::convex_hull(&vectors(&points)));
     }
 
-    /// Three `corners` for each.
+    /// Takes three `corners` for each triangle.
     #[func]
     fn add_triangles(&mut self, corners: PackedVector3Array) {
         let triangles: Vec<_> =
@@ -46,14 +46,14 @@ impl RagdollNativeShapes {
         self.add(Placement::IDENTITY, Geometry::mesh(&vectors(&corners), &triangles));
     }
 
-    /// A `HeightMapShape3D`'s `heights`, in rows of this `width`. One that is not a number is a hole.
+    /// Adds a `HeightMapShape3D`'s `heights`, in rows of this `width`. A NaN height is a hole.
     #[func]
     fn add_heights(&mut self, place: Transform3D, heights: PackedFloat32Array, width: u32) {
         let (width, depth) = (width as usize, heights.len() / width.max(1) as usize);
         let middle = Vector3::new(width as f32 - 1.0, 0.0, depth as f32 - 1.0) / 2.0;
         let scale = place.basis.get_scale();
         if scale.x > 0.0 && heights.as_slice().iter().all(|it| it.is_finite()) {
-            // A quarter turn puts our diagonals along Godot's.
+            // A quarter turn aligns the library's cell diagonals with Godot's.
             let turned = (0..width).flat_map(|x| (0..depth).rev().map(move |z| (x, z)));
             let turned: Vec<_> = turned.map(|(x, z)| heights[z * width + x] * scale.y).collect();
             let corner = Transform3D::new(
@@ -84,7 +84,7 @@ impl RagdollNativeShapes {
         self.solids.extend(report(geometry).map(|it| (place, it)));
     }
 
-    /// Each geometry that the body needs, and its place in the body.
+    /// The body's geometries, each with its local transform. All but planes are merged into one.
     pub fn geometries(&mut self) -> Vec<(Transform3D, Geometry)> {
         if self.solids.len() > 1 || self.solids.iter().any(|it| it.0 != Placement::IDENTITY) {
             self.solids = report(Geometry::compound(&self.solids))

@@ -1,14 +1,15 @@
 //! A `Skeleton3D`, as the library sees it.
 //!
-//! The library places a character by a position, a rotation and one scale. So the skeleton gets one more bone, its
-//! last and its only root, which holds whatever else the node's transform does: a tilt, a mirror or an uneven scale.
+//! The library places a character by a position, a rotation and a uniform scale. So the skeleton
+//! gets an extra last bone as its only root, which holds the rest of the node's transform: a tilt,
+//! a reflection or a non-uniform scale.
 
 use crate::convert::{to_transform, transform};
 use godot::prelude::*;
 use ragdoll_core::Transform;
 use ragdoll_core::glam::{DVec3, Quat, Vec3};
 
-/// A skeleton node's transform, in those two parts.
+/// A skeleton node's transform, split into the character's placement and the extra `root` bone.
 #[derive(Clone, Copy)]
 pub struct Entity {
     pub position: DVec3,
@@ -18,7 +19,7 @@ pub struct Entity {
 }
 
 impl Entity {
-    /// `tilt` takes the skeleton's own up to +Y.
+    /// `tilt` rotates the skeleton's local up axis to +Y.
     pub fn new(place: Transform3D, tilt: Quat) -> Self {
         let Transform { translation, rotation, scale: stretch } = transform(place);
         let scale = stretch.abs().element_sum() / 3.0;
@@ -49,7 +50,7 @@ impl Poser {
         Self { node, get: "get_bone_pose".into(), set: "set_bone_pose".into() }
     }
 
-    /// Fills all of `pose` but its last bone.
+    /// Fills all of `pose` but its last bone, the extra root.
     pub fn read(&mut self, pose: &mut [Transform]) {
         for (bone, own) in (0_i32..).zip(pose.split_last_mut().into_iter().flat_map(|it| it.1)) {
             *own = transform(self.node.call(&self.get, &[bone.to_variant()]).to());

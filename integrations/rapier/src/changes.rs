@@ -1,13 +1,14 @@
-//! Finds what has changed in a tick. Rapier keeps no log of that, so each collider is compared with how it was.
+//! Finds the colliders that changed in a tick. Rapier keeps no log of changes, so each collider is
+//! compared with its last recorded state.
 
 use crate::object::owner;
 use ragdoll_core::{Bounds, Change, ObjectId, STEP};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-/// How many colliders are looked at in each tick, in turn, beside those of awake bodies.
+/// How many colliders are polled in each tick, round robin, besides those of awake bodies.
 const PATROL: usize = 512;
-/// A collider that has stopped within this many metres of where it was last seen has not changed.
+/// A still collider whose bounds moved less than this, in metres, is not reported as changed.
 const SETTLING: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +17,7 @@ struct Seen {
     object: ObjectId,
     pose: Pose,
     bounds: Aabb,
-    /// The rest of what decides what it stops: where its shape is in memory, its groups, and whether it is solid.
+    /// The shape's address, the collision groups, and whether the collider is enabled and solid.
     kind: (usize, InteractionGroups, bool),
     is_moving: bool,
     tick: u64,
@@ -24,19 +25,19 @@ struct Seen {
 
 #[derive(Debug, Default)]
 pub(crate) struct Changes {
-    /// By the index of the handle.
+    /// Each collider's last recorded state, by the index of its handle.
     seen: Vec<Option<Seen>>,
     count: usize,
     next: usize,
     tick: u64,
-    /// Those that moved in this tick, and in the one before.
+    /// The colliders that were moving in this tick, and in the one before.
     movers: Vec<ColliderHandle>,
     old_movers: Vec<ColliderHandle>,
     /// What has changed since the revision `since`.
     pub list: Vec<Change>,
     pub since: u64,
     pub revision: u64,
-    /// Of the fastest point of any collider, in m/s.
+    /// The speed of the fastest point of any collider, in m/s.
     pub top_speed: f32,
 }
 
@@ -64,7 +65,7 @@ impl Changes {
         }
     }
 
-    /// Compares the collider at an `index` with the one that was there.
+    /// Records the state of the collider at `index`, and reports any change from the last record.
     fn look(&mut self, world: &PhysicsWorld, index: u32) {
         if self.seen.len() <= index as usize {
             self.seen.resize(index as usize + 1, None);

@@ -1,4 +1,5 @@
-//! Makes a Rapier world the scenery of ragdolls, and lets them push its dynamic bodies. Nothing is copied.
+//! Makes a Rapier world the scenery of ragdolls, and lets them push its dynamic bodies. Nothing is
+//! copied.
 //!
 //! ```
 //! # use ragdoll_core::RagdollSet;
@@ -28,13 +29,13 @@ use ragdoll_core::{RagdollSet, Result, Scenery, Surface};
 use rapier3d::prelude::{Collider, InteractionGroups, PhysicsWorld};
 use scenery::View;
 
-/// Joins one Rapier world to one set of ragdolls. Both are in metres.
+/// Connects one Rapier world to one set of ragdolls. Both must use metres.
 #[derive(Debug)]
 pub struct Adapter {
-    /// Ragdolls meet the colliders that one with these groups would; all by default. They meet no sensor.
+    /// The ragdolls' collision groups; all by default. Sensors are always ignored.
     pub groups: InteractionGroups,
-    /// Edits what a collider is like to touch. It arrives with the collider's friction and restitution, and the low
-    /// 64 bits of its `user_data` as the user id.
+    /// Edits a collider's surface. The surface passed in has the collider's friction and
+    /// restitution, and the low 64 bits of its `user_data` as the user id.
     pub surface: fn(&Collider, Surface) -> Surface,
     changes: Changes,
     pushes: Pushes,
@@ -48,8 +49,9 @@ impl Default for Adapter {
 }
 
 impl Adapter {
-    /// One tick. It gives the `world` the ragdolls' last pushes, calls `step_world`, which takes one step of Rapier's,
-    /// and steps the `ragdolls` by as long. It returns what [`RagdollSet::step`] does.
+    /// Runs one tick: applies the ragdolls' last pushes to the `world`, calls `step_world`, which
+    /// must step Rapier once, and steps the `ragdolls` by the same time. Returns the result of
+    /// [`RagdollSet::step`].
     pub fn step(
         &mut self,
         world: &mut PhysicsWorld,
@@ -60,7 +62,8 @@ impl Adapter {
         ragdolls.step(world.integration_parameters.dt.into(), &self.scenery(world))
     }
 
-    /// The same, for a game that then steps the `ragdolls` itself, such as on its own threads.
+    /// Like [`Adapter::step`], but leaves the game to step the `ragdolls` afterwards, such as on
+    /// its own threads.
     pub fn step_world(
         &mut self,
         world: &mut PhysicsWorld,

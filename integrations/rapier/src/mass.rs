@@ -1,15 +1,15 @@
-//! How a Rapier body gives way.
+//! Describes a Rapier body as a prop: its mass properties and its mount.
 
 use ragdoll_core::glam::{BVec3, Vec3};
 use ragdoll_core::{Mass, Mount};
 use rapier3d::prelude::*;
 
-/// A joint to a body that is this many times as heavy holds as one to the ground does.
+/// A joint to a body at least this many times as heavy counts as a joint to the level.
 const ANCHORING: f32 = 5.0;
-/// What a kinematic character is taken to weigh, in kilograms.
+/// The assumed mass of a kinematic character, in kilograms.
 const WALKER: f32 = 80.0;
 
-/// Whether a body is a living character: one capsule, which stands upright and which nothing tips over.
+/// Whether a body is a living character: a single upright capsule that cannot tip over.
 pub(crate) fn is_walker(world: &PhysicsWorld, body: &RigidBody) -> bool {
     let locks = body.is_rotation_locked().into_iter().filter(|&it| it).count();
     let is_upright = |&handle: &ColliderHandle| {
@@ -85,7 +85,8 @@ pub(crate) fn mass(world: &PhysicsWorld, handle: RigidBodyHandle) -> Option<Mass
     Some(with_locks(mass, body))
 }
 
-/// Locks that leave a body one way to move make it a hinge or a slider. Any others are felt as a resistance.
+/// Makes a body whose axis locks leave one degree of freedom a hinge or a slider. One that cannot
+/// rotate gets infinite inertia. The solver sees any other lock only as a resistance.
 fn with_locks(mut mass: Mass, body: &RigidBody) -> Mass {
     let slides = Vec3::from(body.mass_properties().effective_inv_mass.cmpgt(Vec3::ZERO));
     let turns = Vec3::from(!BVec3::from(body.is_rotation_locked()));

@@ -1,9 +1,9 @@
-//! The names that ragdolls know Rapier's bodies by.
+//! Converts between Rapier's body handles and object ids.
 
 use ragdoll_core::ObjectId;
 use rapier3d::prelude::{Collider, RigidBodyHandle};
 
-/// The object that a body is to ragdolls: in hits, events, pushes and grips.
+/// The id that identifies a Rapier body in hits, events, pushes and grips.
 pub fn object_of(body: RigidBodyHandle) -> ObjectId {
     let (index, generation) = body.into_raw_parts();
     ObjectId::from_bits((u64::from(generation) << 32 | u64::from(index)).wrapping_add(1))

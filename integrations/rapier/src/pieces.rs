@@ -1,21 +1,21 @@
-//! Takes Rapier's shapes apart into the pieces that ragdolls meet. Nothing here allocates.
+//! Decomposes Rapier's shapes into scenery pieces. Nothing here allocates.
 
 use ragdoll_core::Piece;
 use ragdoll_core::glam::{Vec3, vec3};
 use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::prelude::*;
 
-/// A quarter of a circle, in six steps. The polygon is within 0.9% of the radius.
+/// Cosines of a quarter circle, in six steps. The resulting polygon is within 0.9% of the radius.
 const COSINES: [f32; 7] =
     [1.0, 0.965_925_8, 0.866_025_4, std::f32::consts::FRAC_1_SQRT_2, 0.5, 0.258_819_04, 0.0];
 const SIDES: usize = 24;
-/// The radius of a segment, in metres.
+/// The radius of the capsule that stands for a line segment, in metres.
 const WIRE: f32 = 1e-4;
 
-/// Takes a triangle, which is anticlockwise from outside.
+/// A callback for triangles, each wound anticlockwise as seen from outside.
 type Triangles<'a> = &'a mut dyn FnMut([Vec3; 3]);
 
-/// Hands over the pieces of a `shape` at `pose` that may reach into `wanted`.
+/// Calls `add` with each piece of a `shape` at `pose` that may overlap the box `wanted`.
 pub(crate) fn pieces(shape: &dyn Shape, pose: &Pose, wanted: &Aabb, add: &mut dyn FnMut(Piece)) {
     let local = wanted.transform_by(&pose.inverse());
     let triangle = |t: &Triangle| Piece::Triangle([t.a, t.b, t.c].map(|corner| pose * corner));
@@ -112,7 +112,7 @@ pub(crate) fn pieces(shape: &dyn Shape, pose: &Pose, wanted: &Aabb, add: &mut dy
     }
 }
 
-/// Every point within `border` of a hull: the hull, its faces moved out, and a capsule along each edge.
+/// Adds a hull rounded by `border`: the hull, its faces moved outward, and a capsule on each edge.
 fn convex(
     faces: &dyn Fn(Triangles<'_>),
     border: f32,
@@ -152,7 +152,7 @@ fn polyhedron(hull: &ConvexPolyhedron, visit: Triangles<'_>) {
     }
 }
 
-/// A cylinder or a cone about Y, with these `radii` at its foot and its top.
+/// Visits the triangles of a cylinder or a cone about Y, with these bottom and top `radii`.
 fn lathe(radii: [f32; 2], half_height: f32, visit: Triangles<'_>) {
     let rim = |end: usize, side: usize| {
         let (cos, sin) = (COSINES[side % 6], COSINES[6 - side % 6]);

@@ -1,4 +1,4 @@
-//! Gives Rapier's bodies the ragdolls' pushes.
+//! Applies the ragdolls' pushes to Rapier's bodies.
 
 use crate::object::body_of;
 use ragdoll_core::Push;
@@ -6,13 +6,14 @@ use rapier3d::prelude::*;
 
 #[derive(Debug, Default)]
 pub(crate) struct Pushes {
-    /// The bodies that were given a force for one step, with the force and torque that the game had on each.
+    /// The bodies pushed in this step, each with its user force and torque from before the push.
     loaded: Vec<(RigidBodyHandle, Vector, Vector)>,
 }
 
 impl Pushes {
-    /// Rapier takes substeps, so an impulse at the start of a step would drive a prop into what holds it up. Only as
-    /// much of a push as stops the prop comes at once. The rest is a force, as is all of one on a multibody's link.
+    /// Rapier takes substeps, so an impulse at the start of a step would drive a prop into its
+    /// support. Only the share of a push that stops the prop is applied as an impulse. The rest is
+    /// a force over the step, as is the whole of a push on a multibody's link.
     pub fn apply(&mut self, world: &mut PhysicsWorld, pushes: &[Push]) {
         let dt = world.integration_parameters.dt;
         for push in pushes {
@@ -43,7 +44,7 @@ impl Pushes {
         }
     }
 
-    /// Puts back the game's own forces.
+    /// Removes the pushes' forces, and restores the game's own.
     pub fn lift(&mut self, world: &mut PhysicsWorld) {
         for (handle, force, torque) in self.loaded.drain(..).rev() {
             if let Some(body) = world.bodies.get_mut(handle) {

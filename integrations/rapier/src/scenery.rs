@@ -1,4 +1,4 @@
-//! Answers ragdolls' questions from Rapier's queries.
+//! Implements `Scenery` with Rapier's queries.
 
 use crate::changes::Changes;
 use crate::mass::{is_walker, mass};

@@ -15,32 +15,32 @@ export type LineKind = (typeof LINES)[number];
 
 export type Stance = "down" | "standing" | "staggering" | "falling" | "rising";
 
-/** How a living character fares. */
+/** The state of a living character's balance. */
 export interface Footing {
   stance: Stance;
-  /** Taken to catch itself since it was last steady. */
+  /** The footsteps that the body has taken to catch itself since it was last steady. */
   steps: number;
-  /** The outside force that helped it in the last step, in newtons. */
+  /** The external force that helped the body in the last step, in newtons. */
   help: Vec3;
 }
 
-/** How a fall starts. Its place is that of the character's entity. */
+/** How a fall starts. The position and rotation are those of the character's entity. */
 export interface Seed extends Placement {
   /** The rest pose by default. */
   pose?: Pose;
-  /** If true, the place is the ground under a figure that faces +Z, however it was modelled. */
+  /** If true, the position is the ground under a figure that faces +Z, however it was modelled. */
   standing?: boolean;
   /** In m/s. */
   velocity?: Vec3;
-  /** About the pelvis, in rad/s. */
+  /** Angular velocity about the pelvis, in rad/s. */
   spin?: Vec3;
-  /** Multiplies its size, for this fall; 1 by default. */
+  /** Multiplies the body's size, for this fall; 1 by default. */
   scale?: number;
-  /** How it was posed and placed `seconds` earlier. Each limb then keeps its own velocity. */
+  /** The pose and placement `seconds` earlier. Each limb then keeps its own velocity. */
   previous?: Placement & { pose: Pose; seconds: number };
 }
 
-/** One ragdoll. Its matrices are 16 floats each, column by column, in world space. */
+/** One ragdoll. Its matrices are 16 floats each, column-major, in world space. */
 export class Body extends Handle {
   readonly rig: Rig;
 
@@ -54,13 +54,13 @@ export class Body extends Handle {
     return STATES[this.native.call("body_state", this.id)];
   }
 
-  /** Of its pelvis. */
+  /** The position of the pelvis. */
   get position(): Vec3 {
     this.native.call("body_position", this.id);
     return this.native.results().vector();
   }
 
-  /** Of its centre of mass, in m/s. */
+  /** The velocity of the centre of mass, in m/s. */
   get velocity(): Vec3 {
     this.native.call("body_velocity", this.id);
     return this.native.results().vector();
@@ -72,12 +72,12 @@ export class Body extends Handle {
     return { stance: results.variant() as Stance, steps: results.number(), help: results.vector() };
   }
 
-  /** As {@link Body.configure} set it. It is saved, so it tells restored bodies apart. */
+  /** The id set by {@link Body.configure}. It is saved, so it identifies restored bodies. */
   get userId(): number {
     return this.native.call("body_user_id", this.id);
   }
 
-  /** Starts a fall, whatever it was doing. */
+  /** Starts a new fall, whatever the body's state. */
   seed(seed: Seed = {}): void {
     const { id } = this;
     const { pose, standing = false, velocity, spin, scale = 1, previous } = seed;
@@ -95,7 +95,7 @@ export class Body extends Handle {
     this.native.give([...now, ...before]).call("body_seed", id);
   }
 
-  /** Stops simulating it. It keeps its pose, and can be seeded again. */
+  /** Stops simulating the body. It keeps its pose, and can be seeded again. */
   end(): void {
     this.native.call("body_end", this.id);
   }
@@ -106,24 +106,27 @@ export class Body extends Handle {
   }
 
   /**
-   * The same for a living character. It sways, staggers or falls as the blow deserves, and gets up again.
-   * For a person, 60 N·s is a shove and 300 a knock-down.
+   * Like {@link Body.applyImpulse}, for a living character, which sways, staggers or falls
+   * according to the blow, and gets up again. For a person, 60 N·s is a shove and 300 a knock-down.
    */
   hit(part: number, impulse: Vec3, point?: Vec3): void {
     this.native.give([part, xyz(impulse), optional(point)]).call("body_hit", this.id);
   }
 
-  /** Has it act by itself. With `null` it goes limp, as it also does when it is seeded. */
+  /** Makes the body react by itself. With `null` it goes limp, as it also does when seeded. */
   setReactions(reactions: Reactions | null): void {
     this.native.give(reactionArguments(reactions)).call("body_set_reactions", this.id);
   }
 
-  /** Has it get up by itself. A `stood` event follows, or `lostBalance` if it gives up. */
+  /** Makes the body get up. A `stood` event follows, or `lostBalance` if it gives up. */
   rise(): void {
     this.native.call("body_rise", this.id);
   }
 
-  /** Parts it at a joint, by name or index. Draw the whole model again with the piece's bones. */
+  /**
+   * Severs the body at a joint, by name or index, and returns the piece. To show the piece, draw
+   * the whole model again with the piece's bones.
+   */
   sever(joint: string | number): Body {
     const { native, id, rig } = this;
     const index =
@@ -132,18 +135,18 @@ export class Body extends Handle {
     return new Body(native, native.give([index]).call("body_sever", id), rig);
   }
 
-  /** Lets go of the weapon or hat that a bone carries, as a piece of its own. */
+  /** Drops the weapon or hat that a bone carries, and returns it as a new body. */
   dropGear(bone: number): Body {
     const { native, id, rig } = this;
     return new Body(native, native.give([bone]).call("body_drop_gear", id), rig);
   }
 
-  /** Has a cosmetic body keep near a target, such as the server's capsule. With `null` it stops. */
+  /** Makes a cosmetic body keep near a target, such as the server's capsule. `null` stops this. */
   follow(target: Vec3 | null): void {
     this.native.give([optional(target ?? undefined)]).call("body_follow", this.id);
   }
 
-  /** Puts its pelvis at a position, turns it by a rotation, and keeps its pose and speed. */
+  /** Moves the pelvis to `position`, and rotates the body and its velocities by `rotation`. */
   teleport(place: Placement): void {
     this.native.give([placed(place)]).call("body_teleport", this.id);
   }
@@ -158,32 +161,34 @@ export class Body extends Handle {
     this.native.give(optionArguments(options)).call("body_configure", this.id);
   }
 
-  /** Two bodies collide if they share one of these bits. At first it has none. */
+  /** Two bodies collide if they share one of these bits. A new body has none. */
   setPile(bits: number): void {
     this.native.call("body_set_pile", this.id, bits);
   }
 
-  /** Fades its muscles to a strength from 0, which is limp, to 1. Seeding makes it limp. */
+  /** Fades the muscles to a strength from 0, which is limp, to 1. Seeding makes the body limp. */
   setStrength(strength: number, seconds = 0): void {
     this.native.call("body_set_strength", this.id, strength, seconds);
   }
 
-  /** The pose that its muscles work toward. Until this is called, they keep the one that it was in. */
+  /**
+   * Sets the muscles' target pose. Until this is called, they hold the pose that the body was in.
+   */
   animate(pose: Pose): void {
     this.native.give(posed(pose)).call("body_animate", this.id);
   }
 
-  /** Whether it puts its hands out and guards its head as it falls. */
+  /** Sets whether the body puts its hands out and guards its head as it falls. */
   setBrace(brace: boolean): void {
     this.native.call("body_set_brace", this.id, Number(brace));
   }
 
-  /** Holds a part by a point in the world, in place of any that was held. Seeding lets go. */
+  /** Grips a part at a point in world space, replacing any earlier grip. Seeding lets go. */
   grab(part: number, point: Vec3): void {
     this.native.give([part, xyz(point)]).call("body_grab", this.id);
   }
 
-  /** Says where the point that is held should be after the coming step. */
+  /** Sets where the gripped point should be after the coming step. */
   drag(to: Vec3): void {
     this.native.give([xyz(to)]).call("body_drag", this.id);
   }
@@ -204,19 +209,19 @@ export class Body extends Handle {
     return this.native.copy(into);
   }
 
-  /** Its local pose, for an entity at this place. */
+  /** The bones' local pose, for an entity at this placement. */
   readPose(place: Placement, into?: Pose): Pose {
     this.native.give([placed(place)]).call("body_pose", this.id);
     return this.native.copy(into);
   }
 
-  /** Lines to draw, as the x, y and z of both ends of each. */
+  /** Debug lines, as six numbers each: the x, y and z of both ends. */
   readLines(kind: LineKind): Float32Array {
     this.native.call("body_lines", this.id, LINES.indexOf(kind));
     return this.native.copy();
   }
 
-  /** Where its entity should stand to get up, given the first poses of its two get-up clips. */
+  /** Where to put the character's entity to get up, given the first poses of two get-up clips. */
   planGetUp(faceUp: Pose, faceDown: Pose = faceUp): Required<Placement> & { faceUp: boolean } {
     const { native, id } = this;
     const found = native.give([...posed(faceUp), ...posed(faceDown)]).call("body_get_up", id);
@@ -224,8 +229,8 @@ export class Body extends Handle {
   }
 
   /**
-   * Takes a server's update, at a render time in the server's seconds. Any receipt that it returns is
-   * for the sender to acknowledge.
+   * Takes a server's update, at a render time in seconds on the server's clock. Send any receipt
+   * that this returns back to the server, for its `Sender` to acknowledge.
    */
   receiveUpdate(update: Uint8Array, time: number): number | undefined {
     const receipt = this.native.giveBytes(update).call("body_receive", this.id, time);

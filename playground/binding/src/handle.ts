@@ -1,7 +1,9 @@
 import type { Native } from "./native.js";
 import { RagdollError } from "./values.js";
 
-/** Something that lives in the module's memory until it is destroyed, or its simulation is dropped. */
+/**
+ * An object that lives in the module's memory until it is destroyed or its simulation is collected.
+ */
 export abstract class Handle {
   /** @internal */
   protected readonly native: Native;
@@ -15,13 +17,13 @@ export abstract class Handle {
     this.#id = id;
   }
 
-  /** Frees it. Any later use throws, and destroying it again does nothing. */
+  /** Frees the object. Any later use throws, and destroying it again does nothing. */
   destroy(): void {
     if (this.#id !== undefined) this.free();
     this.expire();
   }
 
-  /** Once the module no longer has it. @internal */
+  /** Invalidates the handle, once the module no longer has the object. @internal */
   expire(): void {
     if (this.#id !== undefined) this.#registry?.delete(this.#id);
     this.#id = undefined;

@@ -4,12 +4,14 @@ import { Matrix4, Mesh, SkinnedMesh, Vector3 } from "three";
 import type { Object3D } from "three";
 import type { Skin } from "./rig.js";
 
-/** The most bones that are taken for sockets of weapons and other props. */
+/**
+ * The most unskinned bones that may carry rigid meshes for those meshes to count as accessories.
+ */
 const MOST_PROP_BONES = 7;
 
 /**
- * The skins' joints, what they hang from, and the markers that hang from them, breadth first. Meshes are
- * left out where they can be, since one named `Head` would pass for the bone.
+ * The skins' joints, their ancestors, and the markers below them, breadth first. Meshes are left
+ * out where possible, since a mesh named `Head` would be mistaken for the bone.
  */
 export function findBones(root: Object3D): Object3D[] {
   const nodes = [...root.children];
@@ -32,8 +34,9 @@ export function findBones(root: Object3D): Object3D[] {
 type Vertices = Record<keyof Skin, number[]>;
 
 /**
- * Beside a skinned mesh, rigid ones are weapons and hats, unless they cover many bones that no skin does,
- * as on a robot with skinned hands. `toModel` takes a point from the world to the model's space.
+ * Reads the model's vertices. If there is a skinned mesh, rigid meshes are accessories (weapons and
+ * hats), unless they cover many bones that no skin does, as on a robot with skinned hands.
+ * `toModel` transforms a point from world space to model space.
  */
 export function readSkin(
   root: Object3D,

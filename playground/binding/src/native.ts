@@ -1,4 +1,5 @@
-// The module's exports, and the buffers that carry values to and from them. wasm/src has the other half.
+// The module's exports, and the buffers that carry values to and from them. wasm/src has the other
+// half.
 
 import type { Body } from "./body.js";
 import type { Rig } from "./rig.js";
@@ -100,7 +101,7 @@ export function optional(value: number | boolean | Vec3 | undefined): number[] {
 export const posed = (pose: Pose): Argument[] => [pose.length / BONE_FLOATS, pose];
 
 export class Native {
-  /** Those that have not been destroyed, by their numbers in the module. */
+  /** The objects that have not been destroyed, by their ids in the module. */
   readonly bodies = new Map<number, Body>();
   readonly rigs = new Map<number, Rig>();
   readonly solids = new Map<number, Solid>();
@@ -111,7 +112,7 @@ export class Native {
   give(list: readonly Argument[]): this {
     const arrays = list.map((value) => (typeof value === "object" ? value : [Number(value)]));
     const count = arrays.reduce((sum, array) => sum + array.length, 0);
-    // Making room can move the memory, so its buffer is taken afterwards.
+    // Allocating can grow the memory and detach its buffer, so the buffer is read afterwards.
     const address = this.exports.numbers(count) >>> 0;
     const room = new Float64Array(this.exports.memory.buffer, address, count);
     let at = 0;
@@ -168,7 +169,7 @@ export class Native {
   }
 }
 
-/** Takes a call's results in order. */
+/** Reads a call's results in order. */
 export class Results {
   private float = 0;
   private byte = 0;
@@ -202,7 +203,7 @@ export class Results {
     return this.number() !== 0;
   }
 
-  /** The name of a Rust variant, as JavaScript would spell it. */
+  /** Reads the name of a Rust enum variant, in camel case. */
   variant(): string {
     return this.text().replace(/^./, (first) => first.toLowerCase());
   }

@@ -1,4 +1,4 @@
-// What a step reports. The order of each one's fields is that of wasm/src/reports.rs.
+// What a step reports. Fields are read in the order that wasm/src/reports.rs writes them.
 
 import type { Body } from "./body.js";
 import type { Native } from "./native.js";
@@ -27,27 +27,33 @@ export interface RagdollEvent {
   body: Body;
   /** The part that was hit or crushed. */
   part: number;
-  /** Where that was. For `recovered` and `stood` it is the ground under the body, and otherwise its pelvis. */
+  /**
+   * Where the part was hit or crushed. For `recovered` and `stood` it is the ground under the body,
+   * and for other kinds the pelvis.
+   */
   point: Vec3;
-  /** Of the surface. For `recovered` and `stood` it is the way that the body faces. */
+  /** The surface's normal. For `recovered` and `stood` it is the direction that the body faces. */
   normal: Vec3;
   /** How fast the part and the surface closed, in m/s. */
   speed: number;
-  /** That of the solid that it met, or 0. */
+  /** The `networkId` of the solid that was hit, or 0. */
   networkId: number;
-  /** The body that it met, if it was one. */
+  /** The other body, in an impact between two. */
   other?: Body;
 }
 
-/** What a body did to a solid that has a mass. Give it as it is to the engine that moves that solid. */
+/**
+ * An impulse that a body applied to a solid with a mass. Apply it unchanged in the engine that
+ * moves the solid.
+ */
 export interface Push {
   body: Body;
   solid: Solid;
   point: Vec3;
-  /** At the point, in N·s, and about it, in N·m·s. */
+  /** The impulse at the point, in N·s, and the angular impulse about it, in N·m·s. */
   impulse: Vec3;
   angularImpulse: Vec3;
-  /** Whether it is only the weight of a body at rest, so that a prop which sleeps may sleep on. */
+  /** Whether the push is only the weight of a body at rest, which need not wake a sleeping prop. */
   isResting: boolean;
 }
 
@@ -56,9 +62,9 @@ export interface Stats {
   settled: number;
   /** How many times the last step took a body through 1/60 s. */
   solved: number;
-  /** Bodies that it froze because they were jammed. */
+  /** Bodies that the last step settled by force, because they were jammed. */
   forced: number;
-  /** What `maxEvents` left no room for. */
+  /** The events and pushes that were dropped because they exceeded `maxEvents`. */
   eventsLost: number;
   pushesLost: number;
 }

@@ -4,7 +4,7 @@ import type { Argument, Native, Results } from "./native.js";
 import { BONE_FLOATS, RagdollError } from "./values.js";
 import type { Box, Capsule, Pose } from "./values.js";
 
-/** Changes to a rig. What is left out stays as it is. */
+/** Changes to a rig. Omitted fields are left unchanged. */
 export interface Tuning {
   /** Multiplies every length. */
   scale?: number;
@@ -12,7 +12,7 @@ export interface Tuning {
   mass?: number;
   /** Multiplies every joint's range. */
   limits?: number;
-  /** Its friction coefficient against scenery. */
+  /** The friction coefficient against scenery. */
   friction?: number;
 }
 
@@ -24,11 +24,11 @@ export interface Bone {
 
 /** A skin's vertices, at rest, in the skeleton's space and units. */
 export interface Skin {
-  /** Three numbers for each. */
+  /** Three numbers for each vertex. */
   positions: ArrayLike<number>;
-  /** Four indices into the bones for each. */
+  /** Four indices into the bones for each vertex. */
   bones: ArrayLike<number>;
-  /** Four for each. */
+  /** Four weights for each vertex. */
   weights: ArrayLike<number>;
 }
 
@@ -37,7 +37,7 @@ export interface FitOptions {
   scale?: number;
   /** In kilograms; by default 70, or 500 for a quadruped. */
   mass?: number;
-  /** Bones for roles such as `forearm_l`, by name or index, in place of those that would be found. */
+  /** Bones for roles such as `forearm_l`, by name or index, overriding the automatic choice. */
   boneMap?: Readonly<Record<string, string | number>>;
   /** Bones that must not swing, such as hair that the game moves itself, by name or index. */
   leftAlone?: readonly (string | number)[];
@@ -56,7 +56,7 @@ export interface Part {
   name: string;
   /** In kilograms. */
   mass: number;
-  /** In its own frame, whose origin is at its joint and whose +Y points to its far end. */
+  /** In the part's frame, whose origin is at its joint and whose +Y points to its far end. */
   shapes: (Capsule | Box)[];
 }
 
@@ -113,7 +113,7 @@ export class Rig extends Handle {
     this.mass = this.parts.reduce((sum, part) => sum + part.mass, 0);
   }
 
-  /** Makes another rig. */
+  /** Returns a new rig with the changes applied. */
   tuned(tuning: Tuning): Rig {
     const { native, id } = this;
     return new Rig(native, native.give(tuningArguments(tuning)).call("rig_tune", id));

@@ -1,12 +1,17 @@
 import type { Body } from "./body.js";
 import { Handle } from "./handle.js";
 
-/** What one client has been told about one body. */
+/** A server's record of what it has sent to one client about one body. */
 export class Sender extends Handle {
-  /** Spent on a moving body's limbs, up to 255; an update takes 20 more. Zero is 8 for a humanoid. */
+  /**
+   * The bytes to spend on a moving body's limbs, up to 255; the rest of an update takes 20 more.
+   * Zero chooses by the rig, and means 8 for a humanoid.
+   */
   limbBytes = 0;
 
-  /** An update for the server's time in seconds. It is empty if there is nothing to send. */
+  /**
+   * Writes an update stamped with the server's `time` in seconds; empty if there is none to send.
+   */
   write(body: Body, time: number): Uint8Array {
     this.native.call("sender_write", this.id, body.idIn(this.native), this.limbBytes, time);
     return this.native.bytes().slice();

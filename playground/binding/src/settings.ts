@@ -1,4 +1,4 @@
-// What a game can set on a simulation and on a body. Their order is that of wasm/src.
+// The settings of a simulation and of a body. Values are passed in the order that wasm/src reads.
 
 import { optional } from "./native.js";
 import type { Argument, Results } from "./native.js";
@@ -8,30 +8,41 @@ import type { Vec3 } from "./values.js";
 export interface Settings {
   /** In m/s²; 9.81 downward by default. */
   gravity: Vec3;
-  /** The rate at which a body loses its speed to the air, in 1/s; 0.05 by default. */
+  /** Air drag: the rate at which a body loses speed, in 1/s; 0.05 by default. */
   drag: number;
-  /** Whether still bodies freeze; true by default. */
+  /** Whether bodies at rest settle (go to sleep); true by default. */
   settle: boolean;
   /** The most steps of 1/60 s that one call takes; 8 by default. Time beyond them is dropped. */
   maxSteps: number;
-  /** The most bodies that are solved; `Infinity` by default. The rest fall stiffly and are laid flat. */
+  /**
+   * The most bodies that are solved; `Infinity` by default. The rest fall stiffly and are laid
+   * flat.
+   */
   maxActive: number;
-  /** The room for one step's events, and for its pushes; 1024 by default. */
+  /** The most events that one step reports, and also the most pushes; 1024 by default. */
   maxEvents: number;
-  /** The closing speed above which a touch is an impact, in m/s; 1.5 by default. */
+  /** The closing speed above which a contact is an impact, in m/s; 1.5 by default. */
   impactSpeed: number;
-  /** A body that is farther than this from what it follows ends, in metres; 10 by default. */
+  /** A body farther than this from its follow target ends, in metres; 10 by default. */
   followLimit: number;
-  /** Whether the server's bodies are the truth; true by default. If not, no updates are written. */
+  /**
+   * Whether the server's bodies are authoritative; true by default. If not, no updates are written.
+   */
   serverSide: boolean;
-  /** A body farther than this from every viewer is solved less finely; `Infinity` by default. */
+  /**
+   * A body farther than this from every viewer, in metres, is solved at lower quality; `Infinity`
+   * by default.
+   */
   qualityDistance: number;
 }
 
-/** A camera. Bodies that none sees are not solved. */
+/** A camera. Bodies that no viewer sees are not solved. */
 export interface Viewer {
   position: Vec3;
-  /** Where it looks, and the angle from there to the corners of its view. By default it sees all round. */
+  /**
+   * The view direction, and the angle from it to the corners of the view. By default the viewer
+   * sees all round.
+   */
   direction?: Vec3;
   halfAngle?: number;
 }
@@ -39,42 +50,44 @@ export interface Viewer {
 const QUALITIES = ["low", "medium", "high"] as const;
 
 export interface BodyOptions {
-  /** Whether its parts stop each other; true by default. */
+  /** Whether the body's parts collide with each other; true by default. */
   selfCollision?: boolean;
-  /** The groups of solids that stop it, as bits; 1 by default. */
+  /** The groups of solids that the body collides with, as bits; 1 by default. */
   stoppedBy?: number;
-  /** Over `maxActive`, those with a higher one are solved; 0 by default. */
+  /** When more than `maxActive` bodies are active, higher priorities are solved; 0 by default. */
   priority?: number;
-  /** Against water's; 0.95 by default, which floats. */
+  /** Density relative to water; 0.95 by default, which floats. */
   density?: number;
   gravityScale?: number;
-  /** In place of the simulation's. */
+  /** Overrides the simulation's `drag`, in 1/s. */
   drag?: number;
-  /** A whole number of the game's own, from 0. */
+  /** A non-negative integer for the game's own use. */
   userId?: number;
-  /** The most finely that it is solved; high by default. */
+  /** The highest quality at which the body is solved; high by default. */
   quality?: (typeof QUALITIES)[number];
 }
 
 /** What a living character does. Numbers are intensities from 0 to 1, and all are on by default. */
 export interface Reactions {
-  /** Whether it steps to stay on its feet. */
+  /** Whether the character steps to stay on its feet. */
   balance?: boolean;
   /** A hand goes to where it was hit. */
   clutch?: number;
   /** A leg that was hit gives way. */
   buckle?: number;
-  /** It waves its limbs in a high fall. */
+  /** The character waves its limbs in a high fall. */
   flail?: number;
-  /** It puts its hands out to a wall. */
+  /** The character puts its hands out to a wall. */
   catchWall?: number;
-  /** It writhes once it is down. */
+  /** The character writhes once it is down. */
   writhe?: number;
-  /** The share that it may use of a small outside force that steadies it. */
+  /** The share that the character may use of a small external force that steadies it. */
   help?: number;
-  /** The seconds that it stays down; 2 by default. With `Infinity` it waits for `rise`. */
+  /** Seconds that the character stays down; 2 by default. With `Infinity` it waits for `rise`. */
   riseAfter?: number;
-  /** Varies how it moves. By default each body has its own. */
+  /**
+   * A random seed that varies how the character moves. By default each body has a different one.
+   */
   seed?: number;
 }
 

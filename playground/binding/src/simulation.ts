@@ -13,7 +13,7 @@ import type { Shape, SolidOptions } from "./solid.js";
 import { RagdollError } from "./values.js";
 import type { Pose, Vec3 } from "./values.js";
 
-/** A three.js `Ray` is one. */
+/** A three.js `Ray` satisfies this type. */
 export interface Ray {
   origin: Vec3;
   direction: Vec3;
@@ -44,7 +44,7 @@ async function compileBundled(): Promise<WebAssembly.Module> {
   const response = await fetch(url).catch(missing);
   if (!response.ok) missing(response.status);
   const bytes = await response.arrayBuffer();
-  // Many servers answer with their front page for a file that they lack.
+  // Many servers answer a request for a missing file with their index page.
   if (new TextDecoder().decode(bytes.slice(0, 4)) !== "\0asm") missing("it is not WebAssembly");
   return WebAssembly.compile(bytes);
 }
@@ -57,7 +57,7 @@ export class Simulation {
     this.#native = new Native(instance.exports as unknown as Exports);
   }
 
-  /** Fetches the `ragdoll.wasm` beside this file, unless it is given that file's bytes. */
+  /** Fetches the `ragdoll.wasm` beside this file, unless its bytes are given as `wasm`. */
   static async load(wasm?: BufferSource): Promise<Simulation> {
     const module = wasm ? await WebAssembly.compile(wasm) : (bundled ??= await compileBundled());
     return new Simulation(await WebAssembly.instantiate(module));
@@ -79,18 +79,18 @@ export class Simulation {
     return new Rig(this.#native, this.#native.giveBytes(text).call("rig_from_text"));
   }
 
-  /** It does not move until it is seeded. */
+  /** Adds a body, which does not move until it is seeded. */
   addBody(rig: Rig): Body {
     const native = this.#native;
     return new Body(native, native.call("body_create", rig.idIn(native)), rig);
   }
 
-  /** The shapes move together. */
+  /** Adds one rigid solid, made of all the shapes. */
   addSolid(shapes: readonly Shape[], options: SolidOptions = {}): Solid {
     return addSolid(this.#native, shapes, options);
   }
 
-  /** Says where there is water, in place of any given before. */
+  /** Replaces all the volumes of water. */
   setWater(waters: readonly Water[]): void {
     const boxes = waters.flatMap(({ min, max, current }) => [xyz(min), xyz(max), xyz(current)]);
     this.#native.give([waters.length, ...boxes]).call("set_water");
@@ -105,7 +105,7 @@ export class Simulation {
     this.#native.call("step", seconds);
   }
 
-  /** Poses the bodies that have had updates, as they were at this time on the server. */
+  /** Poses the bodies that have received updates, as they were at this time on the server. */
   poseReplicas(time: number): void {
     this.#native.call("pose_replicas", time);
   }
@@ -125,12 +125,12 @@ export class Simulation {
     return readEvents(this.#native);
   }
 
-  /** What bodies did to props in the last step. */
+  /** The impulses that bodies applied to props in the last step. */
   get pushes(): Push[] {
     return readPushes(this.#native);
   }
 
-  /** Those that have not been destroyed. */
+  /** The bodies that have not been destroyed. */
   get bodies(): Body[] {
     return [...this.#native.bodies.values()];
   }
@@ -149,7 +149,7 @@ export class Simulation {
     this.#native.give(settingArguments(settings)).call("configure");
   }
 
-  /** In place of any given before. With none, every body is seen. */
+  /** Replaces all the viewers. With none, every body counts as seen. */
   setViewers(viewers: readonly Viewer[]): void {
     const numbers = viewers.flatMap(({ position, direction, halfAngle = Math.PI }) => [
       xyz(position),
@@ -159,21 +159,24 @@ export class Simulation {
     this.#native.give([viewers.length, ...numbers]).call("set_viewers");
   }
 
-  /** Every body, the settings, and where the solids are. Any later release restores it. */
+  /**
+   * Saves every body, the settings, and where the solids are. Any later release can restore this.
+   */
   save(): Uint8Array {
     this.#native.call("save", 0);
     return this.#native.bytes().slice();
   }
 
-  /** The same for rollback: it is smaller, and only this release restores it. */
+  /** Like {@link Simulation.save}, for rollback: smaller, but only this release can restore it. */
   snapshot(): Uint8Array {
     this.#native.call("save", 1);
     return this.#native.bytes().slice();
   }
 
   /**
-   * Goes back to a save. The simulation must hold a rig like each saved body's, and a solid shaped like each
-   * saved one. Bodies and solids that the save lacks are destroyed, and those that it alone has are added.
+   * Restores a save. The simulation must hold a rig like each saved body's, and a solid shaped like
+   * each saved solid. Bodies and solids that are not in the save are destroyed, and those that are
+   * only in the save are added.
    */
   restore(bytes: Uint8Array): void {
     const native = this.#native;
@@ -189,12 +192,15 @@ export class Simulation {
     for (const [id] of solids) new Solid(native, id, native.solids);
   }
 
-  /** Throws bodies outward, at `speed` in m/s at the centre and none at `radius`. Scenery shelters them. */
+  /**
+   * Throws bodies outward, at `speed` in m/s at the centre and none at `radius`. Scenery shelters
+   * them.
+   */
   blast(centre: Vec3, radius: number, speed: number, { throughScenery = false } = {}): void {
     this.#native.give([xyz(centre), radius, speed, throughScenery]).call("blast");
   }
 
-  /** The first part of an active or settled body that a ray meets. Scenery does not stop it. */
+  /** A ray's first hit on an active or settled body. Scenery does not stop the ray. */
   castBodies(ray: Ray, distance = 1000): (Hit & { body: Body; part: number }) | undefined {
     if (this.#giveRay(ray, distance).call("cast_bodies") === 0) return undefined;
     const results = this.#native.results();
@@ -211,7 +217,9 @@ export class Simulation {
     return solid && { solid, ...hit };
   }
 
-  /** The pose a `share` of the way, 0 to 1, from one to another. No bone changes length. */
+  /**
+   * Interpolates two poses: a `share` of 0 gives `from`, and 1 gives `to`. No bone changes length.
+   */
   blend(from: Pose, to: Pose, share: number, into?: Pose): Pose {
     this.#native.give([...posed(from), ...posed(to)]).call("blend", share);
     return this.#native.copy(into);

@@ -13,54 +13,64 @@ export interface Mesh {
   kind: "mesh";
   /** Three numbers for each vertex. */
   positions: ArrayLike<number>;
-  /** Three for each triangle. */
+  /** Three vertex indices for each triangle. */
   indices: ArrayLike<number>;
 }
 
-/** The convex solid around some points. */
+/** The convex hull of some points. */
 export interface Hull {
   kind: "hull";
-  /** Three numbers for each. */
+  /** Three numbers for each point. */
   positions: ArrayLike<number>;
 }
 
 export type Shape = Box | Capsule | Plane | Hull | Mesh;
 
-/** How a prop may move, in its own frame. A walker is a living character, which nudges bodies aside. */
+/**
+ * How a prop may move, in its own frame. A walker is a living character, which nudges bodies aside.
+ */
 export type Mount =
   { kind: "hinge"; point: Vec3; axis: Vec3 } | { kind: "slider"; axis: Vec3 } | { kind: "walker" };
 
 export interface Mass {
   /** In kilograms. */
   mass: number;
-  /** About its centre and its own axes, in kg·m². */
+  /** The moments of inertia about the centre of mass, along the solid's local axes, in kg·m². */
   inertia: Vec3;
-  /** In its own frame; the origin by default. */
+  /** The centre of mass, in the solid's frame; the origin by default. */
   centre?: Vec3;
-  /** It is free by default. */
+  /** By default the prop moves freely. */
   mount?: Mount;
 }
 
 export interface SolidOptions extends Placement {
   /** 0.6 by default. */
   friction?: number;
-  /** For a vehicle on a network: a whole number above zero, the same on the server and its clients. */
+  /**
+   * For a vehicle on a network: a whole number above zero, the same on the server and its clients.
+   */
   networkId?: number;
-  /** As bits; 1 by default. It stops the bodies whose `stoppedBy` has one of them. */
+  /**
+   * Collision groups, as bits; 1 by default. The solid stops bodies whose `stoppedBy` shares a bit.
+   */
   groups?: number;
 }
 
 /** A piece of scenery, or a vehicle. */
 export class Solid extends Handle {
   /**
-   * Says that it went there in the `seconds` that are about to be stepped, hitting and carrying bodies.
-   * It keeps that speed until the next call. Without `seconds` it is there at once, and still.
+   * Moves the solid to `place` over the `seconds` that are about to be stepped, hitting and
+   * carrying bodies. It keeps that velocity until the next call. Without `seconds` it is
+   * teleported, and has no velocity.
    */
   move(place: Placement, seconds?: number): void {
     this.native.give([placed(place), optional(seconds)]).call("solid_move", this.id);
   }
 
-  /** Makes it a prop, which gives way to bodies and gets their pushes. With `null` nothing moves it. */
+  /**
+   * Makes the solid a prop, which yields to bodies and gets their pushes. `null` makes it
+   * immovable.
+   */
   setMass(mass: Mass | null): void {
     const numbers = mass
       ? [1, mass.mass, xyz(mass.inertia), xyz(mass.centre), ...mountArguments(mass.mount)]

@@ -10,7 +10,7 @@ import { BONE_FLOATS } from "./values.js";
 import type { Pose } from "./values.js";
 
 export interface CharacterOptions extends Pick<FitOptions, "mass"> {
-  /** Bones for roles such as `forearm_l`, in place of those that would be found. */
+  /** Bones for roles such as `forearm_l`, overriding the automatic choice. */
   boneMap?: Readonly<Record<string, Object3D>>;
   /** Bones that must not swing, such as hair that the game moves itself. */
   leftAlone?: readonly Object3D[];
@@ -22,16 +22,16 @@ type Culling = Pick<SkinnedMesh, "frustumCulled" | "boundingSphere" | "boundingB
 export class Character {
   readonly rig: Rig;
   /**
-   * The nodes that the rig's bones stand for, in its order. If the root's scale is uneven or mirrored, the root
-   * is the last of them, and stands for that.
+   * The node for each of the rig's bones, in order. If the root's scale is non-uniform or mirrored,
+   * the root is an extra last bone, which holds that part of the scale.
    */
   readonly bones: readonly Object3D[];
   readonly #matrices: Float32Array;
-  /** The root's, as it was fitted. */
+  /** The root's scale when the rig was fitted. */
   readonly #scale: number;
   /** The farthest that a vertex is from a bone that moves it, in the model's units. */
   readonly #thickness: number;
-  /** What each skinned mesh had, while it follows a body. */
+  /** Each skinned mesh's original bounds and culling, kept while the model follows a body. */
   readonly #culling = new Map<SkinnedMesh, Culling>();
 
   /** The model must be in its rest pose. */
@@ -74,7 +74,7 @@ export class Character {
     });
   }
 
-  /** Its bones' own transforms, as an animation has left them. */
+  /** The bones' local transforms, as an animation has left them. */
   pose(): Pose {
     const pose = new Float32Array(BONE_FLOATS * this.bones.length);
     this.bones.forEach((node, bone) => {
@@ -88,13 +88,16 @@ export class Character {
     return pose;
   }
 
-  /** A fall that starts from its pose, place and size. */
+  /** A seed for a fall from the model's current pose, placement and scale. */
   seed(): Seed {
     const { position, rotation, scale } = placeOf(this.root);
     return { pose: this.pose(), position, rotation, scale: scale / this.#scale };
   }
 
-  /** Puts its bones where a body has them. They ignore their own transforms until it is released. */
+  /**
+   * Poses the bones from a body. They ignore their local transforms until
+   * {@link Character.release}.
+   */
   follow(body: Body): void {
     body.readBones(this.#matrices);
     const [box, joint] = [new Box3(), new Vector3()];
@@ -106,7 +109,7 @@ export class Character {
     });
     const sphere = box.getBoundingSphere(new Sphere());
     sphere.radius += this.#thickness * placeOf(this.root).scale;
-    // A body falls far from the bounds that its meshes had, and rays and the camera go by those.
+    // A body falls far outside its meshes' bounds, which ray casts and frustum culling rely on.
     this.root.traverse((node) => {
       if (!(node instanceof SkinnedMesh)) return;
       const mesh = node as SkinnedMesh;
@@ -119,7 +122,7 @@ export class Character {
     });
   }
 
-  /** Hands its bones back to animation, and its meshes their own bounds and culling. */
+  /** Returns the bones to animation, and restores the meshes' bounds and culling. */
   release(): void {
     for (const bone of this.bones) bone.matrixWorldAutoUpdate = true;
     for (const [mesh, culling] of this.#culling) Object.assign(mesh, culling);
@@ -127,7 +130,9 @@ export class Character {
   }
 }
 
-/** A node's place in the world. Its scale is one number, and a `stretch` that holds the rest. */
+/**
+ * A node's world transform, with its scale split into a uniform `scale` and a per-axis `stretch`.
+ */
 function placeOf(node: Object3D): {
   position: Vector3;
   rotation: Quaternion;

@@ -5,11 +5,11 @@ extends RefCounted
 
 class Fit:
 	var rig := RagdollNativeRig.new()
-	## Why it could not be fitted, or else what the fit had to guess.
+	## Why the rig could not be fitted, or else what the fit had to guess.
 	var messages: PackedStringArray
 
 
-# Each is kept for as long as a node uses it.
+# Cached fits. Each lasts for as long as a node uses it.
 static var _known: Dictionary[Array, WeakRef] = {}
 
 

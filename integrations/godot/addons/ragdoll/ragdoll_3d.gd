@@ -12,20 +12,20 @@ extends SkeletonModifier3D
 
 ## A part struck something at more than 1.5 m/s. [param collider] is null for another ragdoll.
 signal impacted(bone: int, point: Vector3, normal: Vector3, speed: float, collider: Object)
-## It has come to rest, and costs next to nothing until it wakes.
+## The ragdoll has come to rest, and costs next to nothing until it wakes.
 signal settled
-## It was at rest, and is moving again.
+## The ragdoll was at rest, and is moving again.
 signal woke
-## It was on its feet or getting up, and is going down.
+## The ragdoll was on its feet or getting up, and is going down.
 signal lost_balance
-## It is steady again after a stagger.
+## The ragdoll is steady again after a stagger.
 signal recovered
-## It has got up.
+## The ragdoll has got up.
 signal stood
-## It tried to get up, could not, and is at rest. That happens in a tight place, with a leg missing,
+## The ragdoll failed to get up, and is at rest. That happens in a tight place, with a leg missing,
 ## and to a character whose limbs are very short for its head.
 signal gave_up
-## The animation has the skeleton again, or is blending back in.
+## The animation controls the skeleton again, or is blending back in.
 signal resumed
 
 enum State {
@@ -36,15 +36,16 @@ enum State {
 
 const Fitter := preload("fitter.gd")
 
-## The node that is moved to where the ragdoll gets up. The ragdoll passes through the colliders in
-## it. By default it is the [CharacterBody3D] above, or else the model that holds the skeleton.
+## The node that is moved to where the ragdoll gets up. The ragdoll passes through this node's
+## colliders. By default it is the [CharacterBody3D] above, or else the model that holds the
+## skeleton.
 @export var character: Node3D
-## In kilograms. At 0 it weighs what a body of its size would.
+## In kilograms. At 0 the mass is estimated from the character's size.
 @export_range(0, 1000, 0.1, "or_greater", "suffix:kg") var mass: float = 0.0:
 	set(value):
 		mass = value
 		_refit()
-## Bones for roles such as [code]forearm_l[/code], in place of those that would be found.
+## Bone names for roles such as [code]forearm_l[/code], overriding the automatic choice.
 @export var bone_map: Dictionary[String, String] = {}:
 	set(value):
 		bone_map = value
@@ -59,44 +60,46 @@ const Fitter := preload("fitter.gd")
 	set(value):
 		gravity_scale = value
 		_configure()
-## Over [member RagdollWorld3D.max_active], ragdolls with a higher priority are the ones solved.
+## When more than [member RagdollWorld3D.max_active] ragdolls are active, those with a higher
+## priority are solved first.
 @export var priority: float = 0.0:
 	set(value):
 		priority = value
 		_configure()
 
 @export_group("Collision")
-## The physics layers that it collides with.
+## The physics layers that the ragdoll collides with.
 @export_flags_3d_physics var collision_mask: int = 0xffffffff:
 	set(value):
 		collision_mask = value
 		_configure()
-## Two ragdolls collide, and pile up, if they share one of these layers. That costs several times
-## as much, while they touch.
+## Two ragdolls collide, and pile up, if they share one of these layers. While they touch, they cost
+## several times as much to simulate.
 @export_flags_3d_physics var pile_layers: int = 0:
 	set(value):
 		pile_layers = value
 		_configure()
 
 @export_group("Reactions")
-## Whether it tries to stay on its feet after a [method hit].
+## Whether the ragdoll tries to stay on its feet after a [method hit].
 @export var balance: bool = true
-## How much a hand goes to where it was hit.
+## How much the ragdoll reaches a hand to where it was hit.
 @export_range(0, 1) var clutch: float = 1.0
 ## How much a leg that was hit gives way.
 @export_range(0, 1) var buckle: float = 1.0
-## How much it waves its limbs in a high fall.
+## How much the ragdoll waves its limbs in a high fall.
 @export_range(0, 1) var flail: float = 1.0
-## How much it puts its hands out to a wall.
+## How much the ragdoll puts its hands out to a wall.
 @export_range(0, 1) var catch_wall: float = 1.0
-## How much it writhes once it is down.
+## How much the ragdoll writhes once it is down.
 @export_range(0, 1) var writhe: float = 0.5
-## The share that it may use of a small outside force that steadies it.
+## The share that the ragdoll may use of a small external force that steadies it.
 @export_range(0, 1) var help: float = 1.0
-## The seconds that it stays down. If negative, it waits for [method rise].
+## How long the ragdoll stays down, in seconds. If negative, it waits for [method rise].
 @export_range(-1, 30, 0.1, "or_greater", "suffix:s") var rise_after: float = 2.0
-## Whether it calls [method resume] by itself once it has recovered or got up. So that a controller
-## never waits for ever, it also does when it gives up, unless it has lost a limb.
+## Whether [method resume] is called automatically once the ragdoll has recovered or got up. It is
+## also called after [signal gave_up], so that a controller never waits for ever, unless the ragdoll
+## has lost a limb.
 @export var auto_resume: bool = true
 ## The seconds that [method resume] takes to blend back into the animation.
 @export_range(0, 2, 0.01, "suffix:s") var blend_time: float = 0.3
@@ -104,7 +107,7 @@ const Fitter := preload("fitter.gd")
 var _fit: Fitter.Fit
 var _world: RagdollWorld3D
 var _body: RagdollNativeBody
-# How far it has blended back into the animation, from 0 to 1.
+# How far the skeleton has blended back into the animation, from 0 to 1.
 var _blend: float = 1.0
 var _is_dead := false
 var _means_to_rise := false
@@ -112,8 +115,8 @@ var _has_fallen := false
 var _is_maimed := false
 
 
-## Goes limp, from the pose and with the speed that it has. [param velocity] is added to that if it
-## was animated. It stays down, whatever hits it, until [method rise] or [method resume].
+## Makes the character go limp, keeping its pose and velocity. [param velocity] is added if it was
+## animated. It stays down, whatever hits it, until [method rise] or [method resume].
 func fall(velocity: Vector3 = Vector3.ZERO) -> void:
 	if is_falling():
 		_body.react(false, [], -1.0)
@@ -123,9 +126,9 @@ func fall(velocity: Vector3 = Vector3.ZERO) -> void:
 	_means_to_rise = false
 
 
-## Strikes a living character, which sways, staggers or falls as the blow deserves, and gets up
-## again. For a person, an [param impulse] of 60 N·s is a shove and 300 a knock-down.
-## [param point] is global. With no [param bone], the part nearest to it is struck.
+## Strikes a living character, which sways, staggers or falls according to the blow, and gets up
+## again. For a person, an [param impulse] of 60 N·s is a shove and 300 a knock-down. [param point]
+## is global. With no [param bone], the part nearest to the point is struck.
 func hit(impulse: Vector3, point: Vector3, bone: int = -1) -> void:
 	if is_falling() or _start(Vector3.ZERO):
 		if not _is_dead:
@@ -135,7 +138,7 @@ func hit(impulse: Vector3, point: Vector3, bone: int = -1) -> void:
 		_body.strike(bone, impulse, point)
 
 
-## The same, but a character that is still animated goes limp, and one that is limp stays so.
+## Like [method hit], but an animated character goes limp, and a limp one stays so.
 func apply_impulse(impulse: Vector3, point: Vector3, bone: int = -1) -> void:
 	if not is_falling():
 		fall()
@@ -143,7 +146,7 @@ func apply_impulse(impulse: Vector3, point: Vector3, bone: int = -1) -> void:
 		_body.strike(bone, impulse, point)
 
 
-## Gets up by itself, with no animation, and then emits [signal stood].
+## Makes the ragdoll get up by itself, with no animation, and then emit [signal stood].
 func rise() -> void:
 	if is_falling():
 		_enliven()
@@ -173,26 +176,26 @@ func resume() -> void:
 
 
 ## Cuts off the part that [param bone] is on, with all that hangs from it. Returns the ragdoll of
-## the piece, or null with an error. The piece is in a copy of the skeleton and its meshes, so remove
-## it with [code]piece.get_skeleton().queue_free()[/code].
+## the piece, or null with an error. The piece is in a copy of the skeleton and its meshes, so
+## remove it with [code]piece.get_skeleton().queue_free()[/code].
 func sever(bone: int) -> Ragdoll3D:
 	return _part(bone, false)
 
 
-## Drops the weapon or hat that [param bone] carries. It returns what [method sever] does.
+## Drops the weapon or hat that [param bone] carries. Returns the piece, as [method sever] does.
 func drop_gear(bone: int) -> Ragdoll3D:
 	return _part(bone, true)
 
 
-## Gives an animated character back whatever it has lost, as for a respawn.
+## Restores an animated character's lost limbs and gear, as for a respawn.
 func restore_limbs() -> void:
 	_is_maimed = false
 	if _body:
 		_body.forget_losses()
 
 
-## Makes a copy of the skeleton and its meshes, and returns its ragdoll. A client needs one for each
-## piece that the server has severed, to give that piece's updates to.
+## Copies the skeleton and its meshes, and returns the copy's ragdoll. A client needs one for each
+## piece that the server has severed, to receive that piece's updates.
 func create_piece() -> Ragdoll3D:
 	var skeleton := get_skeleton()
 	var copy := skeleton.duplicate(0) as Skeleton3D
@@ -212,7 +215,7 @@ func create_piece() -> Ragdoll3D:
 	return piece
 
 
-## Has a cosmetic ragdoll keep near a global [param target], such as the server's capsule.
+## Makes a cosmetic ragdoll keep near a global [param target], such as the server's capsule.
 func follow(target: Vector3) -> void:
 	if is_falling():
 		_body.follow(target)
@@ -229,26 +232,26 @@ func write_update(peer: int) -> PackedByteArray:
 	return _body.write_update(peer, _world.time) if _prepare() else PackedByteArray()
 
 
-## On a server: takes a receipt that [method receive_update] returned on that client. A body at rest
-## then sends it nothing more.
+## On a server: takes a receipt that [method receive_update] returned on the client [param peer]. A
+## ragdoll at rest then sends that client nothing more.
 func acknowledge(peer: int, receipt: int) -> void:
 	if _body and receipt >= 0:
 		_body.acknowledge(peer, receipt)
 
 
-## On a server: forgets what a client that has left was told.
+## On a server: forgets what was sent to a client that has left.
 func forget_peer(peer: int) -> void:
 	if _body:
 		_body.acknowledge(peer, -1)
 
 
 ## On a client: takes an update, and from then on shows the server's ragdoll. Returns a receipt to
-## send back, or -1. Keep [member RagdollWorld3D.time] at the server's.
+## send back, or -1. Keep [member RagdollWorld3D.time] equal to the server's.
 func receive_update(bytes: PackedByteArray) -> int:
 	if not _prepare():
 		return -1
 	if not is_falling() and _blend >= 1.0:
-		# That gives the replica its size, and the pose of its fingers.
+		# Seeding gives the replica its size, and the pose of its fingers.
 		_start(Vector3.ZERO)
 	return _body.receive_update(bytes, _world.time - _world.replica_delay)
 
@@ -258,7 +261,7 @@ func get_state() -> State:
 	return _body.get_state() as State if _body else State.ANIMATED
 
 
-## Whether the ragdoll has the skeleton, moving or at rest.
+## Whether the ragdoll controls the skeleton, moving or at rest.
 func is_falling() -> bool:
 	return get_state() != State.ANIMATED
 
@@ -273,14 +276,14 @@ func get_velocity() -> Vector3:
 	return _body.get_velocity() if is_falling() else Vector3.ZERO
 
 
-## Its mass in kilograms, or 0 if it could not be fitted.
+## The ragdoll's mass in kilograms, or 0 if the skeleton could not be fitted.
 func get_body_mass() -> float:
 	return _fitted().rig.get_mass() if get_skeleton() else 0.0
 
 
 func _ready() -> void:
 	if not Engine.is_editor_hint():
-		# Once the meshes beside it are ready too. Fitting then spares the first fall a hitch.
+		# Deferred until the sibling meshes are ready. Fitting early spares the first fall a hitch.
 		_prepare.call_deferred()
 
 
@@ -326,7 +329,7 @@ func _refit() -> void:
 		_ready()
 
 
-# Returns whether it has a body.
+# Creates the native body if there is none yet. Returns whether there is one now.
 func _prepare() -> bool:
 	if _body or not is_inside_tree():
 		return _body != null

@@ -11,22 +11,24 @@ extends Node
 const Scenery := preload("scenery.gd")
 
 @export_group("Budget")
-## The most ragdolls that are solved. The others fall as rigid pieces and are eased flat, those with
-## the lowest priority and the farthest from the camera first. At 0 there is no limit.
+## The most ragdolls that are solved; at 0 there is no limit. The rest fall as rigid pieces and are
+## eased flat, starting with the lowest priority and the farthest from the camera.
 @export_range(0, 500, 1, "or_greater") var max_active: int = 0
-## Beyond this distance from the camera ragdolls are solved less finely. At 0 none is.
+## Beyond this distance from the camera, ragdolls are solved at lower quality. 0 disables this.
 @export_range(0, 200, 1, "or_greater", "suffix:m") var quality_distance: float = 0.0
 ## Whether ragdolls that the camera does not see go unsolved.
 @export var skip_unseen: bool = false
 
 @export_group("Network")
-## Whether the server's ragdolls are the truth. If false, a server writes no updates, and a client
-## simulates its own.
+## Whether the server's ragdolls are authoritative. If false, a server writes no updates, and a
+## client simulates its own ragdolls.
 @export var server_side: bool = true
-## How far behind [member time] a client shows the server's ragdolls: two updates, and the latency.
+## How far behind [member time] a client shows the server's ragdolls. Allow for two update intervals
+## plus the latency.
 @export_range(0, 1, 0.01, "suffix:s") var replica_delay: float = 0.2
 
-## In seconds. It runs on by itself; on a client, set it to the server's now and then.
+## The network clock, in seconds. It advances on each physics tick. On a client, set it to the
+## server's now and then.
 var time: float = 0.0
 
 static var _all: Dictionary[RID, RagdollWorld3D] = {}
@@ -36,7 +38,7 @@ var _scenery: Scenery
 var _viewport: Viewport
 
 
-## The one for the world that [param node] is in.
+## Returns the node for the [World3D] that [param node] is in, creating it if there is none.
 static func of(node: Node) -> RagdollWorld3D:
 	var viewport := node.get_viewport()
 	var space := viewport.find_world_3d().space
@@ -53,8 +55,9 @@ func blast(center: Vector3, radius: float, speed: float) -> void:
 	_set.blast(center, radius, speed)
 
 
-## The first falling or settled ragdoll on the way, as [code]ragdoll[/code], [code]bone[/code],
-## [code]position[/code] and [code]normal[/code]; or an empty dictionary. Scenery does not stop it.
+## Returns a ray's first hit on a falling or settled ragdoll, as [code]ragdoll[/code],
+## [code]bone[/code], [code]position[/code] and [code]normal[/code]; or an empty dictionary. Scenery
+## does not stop the ray.
 func intersect_ray(from: Vector3, to: Vector3) -> Dictionary:
 	var hit := _set.cast(from, to)
 	if hit.is_empty():
@@ -78,7 +81,7 @@ func get_solved_count() -> int:
 
 
 func _enter_tree() -> void:
-	# After the game's scripts have moved what they move.
+	# Step after the game's scripts have moved their nodes.
 	process_physics_priority = maxi(process_physics_priority, 1000)
 	if not _scenery:
 		_claim(get_viewport())

@@ -3,16 +3,16 @@ extends RefCounted
 
 const Shapes := preload("shapes.gd")
 
-## Space is cut into cubes of this size, in metres. Bodies are copied from within the margin of
-## those that hold a ragdoll.
+## The size of a grid cell, in metres. Bodies are copied if they are within the margin of a cell
+## that holds a ragdoll.
 const CELL := 8.0
 const MARGIN := 4.0
-## How many bodies are checked for edits in each tick, in turn.
+## How many bodies are polled for edits in each tick, round robin.
 const PATROL := 16
-## A body that goes this much farther in a tick than its velocity takes it has jumped, in metres.
+## A body that ends a tick this far from its predicted position, in metres, has been teleported.
 const JUMP := 1.5
-## With Godot Physics: a body this near to what it is pushed against is backed by it, in metres, and
-## is pushed toward it at no more than this speed, in m/s.
+## With Godot Physics: a body that is pushed toward an obstacle within BACKED metres gains at most
+## HARDEST m/s toward it from one push.
 const BACKED := 0.04
 const HARDEST := 1.0
 
@@ -23,16 +23,17 @@ class Copy:
 	var shapes: RagdollNativeShapes
 	var place: Transform3D
 	var is_moving := false
-	## The number that a server and its clients both know it by.
+	## A hash of the node's path, which identifies the body on both a server and its clients.
 	var name: int
-	## The last round of the cells in which it was found.
+	## The last round of `_recount` in which the body was found near a ragdoll.
 	var seen: int
 
 
 var _set: RagdollNativeSet
 var _viewport: Viewport
 var _shapes := Shapes.new()
-# By the number of the body's RID. The movers are those that are not static.
+# Keyed by the number of the body's RID. The movers are the bodies that are not static, or that the
+# game has moved.
 var _copies: Dictionary[int, Copy] = {}
 var _movers: Dictionary[int, Copy] = {}
 var _names: Dictionary[int, int] = {}
@@ -59,7 +60,7 @@ func _init(native: RagdollNativeSet, viewport: Viewport) -> void:
 	viewport.get_tree().node_added.connect(_note_hinge)
 
 
-## Has ragdolls ignore the bodies in a character, for as long as those exist.
+## Makes ragdolls ignore a character's physics bodies, until those leave the tree.
 func pass_through(character: Node3D) -> void:
 	for node: Node in character.find_children("*", "PhysicsBody3D", true, false) + [character]:
 		var body := node as PhysicsBody3D
@@ -69,7 +70,7 @@ func pass_through(character: Node3D) -> void:
 			body.tree_exited.connect(_stop_ignoring.bind(body.get_rid()), CONNECT_ONE_SHOT)
 
 
-## Converts the shapes near a point on the next tick, since a large mesh takes a while.
+## Converts the shapes near a point on the next tick, ahead of need: a large mesh takes a while.
 func preload_around(point: Vector3) -> void:
 	_preloads[((point / CELL).floor() + Vector3.ONE / 2.0) * CELL] = true
 
@@ -78,7 +79,7 @@ func find_collider(name: int) -> Object:
 	return instance_from_id(_names[name]) if _names.has(name) else null
 
 
-## Brings the copies up to date, a tick of [param delta] seconds after the last time.
+## Brings the copies up to date. [param delta] is the seconds since the last call.
 func update(delta: float) -> void:
 	for copy: Copy in _movers.values():
 		if _is_there(copy):
@@ -97,7 +98,7 @@ func update(delta: float) -> void:
 	_recount(cells)
 
 
-## Gives the pushes of the last step to the coming one, as forces.
+## Applies the ragdolls' last pushes as forces, for the coming physics step.
 func push(delta: float) -> void:
 	for each: Array in _set.get_pushes():
 		var copy: Copy = _movers.get(each[0])
@@ -110,8 +111,9 @@ func push(delta: float) -> void:
 		PhysicsServer3D.body_apply_torque(copy.rid, each[3] * rate)
 
 
-# The share of an impulse that the floor behind a body can bear in one tick. Godot Physics keeps only
-# the corners that overlap, so more would drive a crate deep into the floor and then throw it out.
+# The share of an impulse that the floor behind a body can bear in one tick. Godot Physics has
+# contacts only at the corners that overlap, so more would drive a crate deep into the floor and
+# then throw it out.
 func _bearable(copy: Copy, impulse: Vector3) -> float:
 	var motion := PhysicsTestMotionParameters3D.new()
 	var met := PhysicsTestMotionResult3D.new()
@@ -123,7 +125,7 @@ func _bearable(copy: Copy, impulse: Vector3) -> float:
 	return HARDEST * mass / maxf(-impulse.dot(met.get_collision_normal()), HARDEST * mass)
 
 
-# Copies the bodies near a cell that are new.
+# Copies the bodies near a cell that have no copy yet.
 func _discover(cell: Vector3) -> void:
 	while true:
 		if _is_query_stale:
@@ -140,7 +142,8 @@ func _discover(cell: Vector3) -> void:
 			return
 
 
-# Looks over one of the cells, and after the last drops the copies that were near none.
+# Marks the copies near one cell as seen. After a round of all the cells, drops the copies that were
+# near none.
 func _recount(cells: PackedVector3Array) -> void:
 	if _cells_left.is_empty():
 		for copy: Copy in _copies.values():
@@ -164,7 +167,8 @@ func _recount(cells: PackedVector3Array) -> void:
 	_cells_left.remove_at(_cells_left.size() - 1)
 
 
-# Some of the bodies near a cell. One mesh can fill the answer, so callers ask again without those.
+# Returns up to 16 shape hits near a cell. One mesh can fill the result, so callers repeat the
+# query, excluding the bodies already found.
 func _find(query: PhysicsShapeQueryParameters3D, cell: Vector3) -> Array[Dictionary]:
 	query.transform = Transform3D(Basis.IDENTITY, cell)
 	return _viewport.find_world_3d().direct_space_state.intersect_shape(query, 16)
@@ -193,7 +197,8 @@ func _drop(key: int) -> void:
 	_is_query_stale = true
 
 
-# Drops a copy whose body has gone. A body with no node of its own goes when it is no longer found.
+# Returns whether a copy's body can be polled, and drops the copy if the body has gone. The copy of
+# a body with no node of its own is dropped once `_recount` no longer finds it.
 func _is_there(copy: Copy) -> bool:
 	if copy.collider != 0 and not is_instance_id_valid(copy.collider):
 		_drop(copy.rid.get_id())
@@ -222,7 +227,7 @@ func _move(copy: Copy, delta: float) -> void:
 	copy.place = place
 
 
-# Copies all that a body is, but for its motion.
+# Copies a body's shapes, surface and mass properties. `_move` copies its motion.
 func _describe(copy: Copy) -> void:
 	var key := copy.rid.get_id()
 	var place := _transform(copy)
@@ -234,7 +239,7 @@ func _describe(copy: Copy) -> void:
 		copy.shapes = shapes
 		copy.place = place
 	elif place != copy.place and not _movers.has(key):
-		# A static body that the game moves is watched from then on.
+		# A static body that the game moves is tracked on every tick from then on.
 		_set.move_object(key, _rigid(place), 0.0)
 		copy.place = place
 		_movers[key] = copy

@@ -1,7 +1,7 @@
 extends RefCounted
 ## Converts the shapes of physics bodies. Bodies that have the same shapes share the result.
 
-## The most results that are kept for bodies that may come near again.
+## Unused results are evicted when the cache grows to this size, or a multiple of it.
 const KEPT := 1024
 ## A cylinder becomes a prism with this many sides, which is within 0.5% of its radius.
 const SIDES := 32
@@ -11,9 +11,10 @@ var _known: Dictionary[Array, RagdollNativeShapes] = {}
 var _edits: Dictionary[RID, int] = {}
 
 
-## Those of a body with this [param scale]. It gives the same object until they are edited.
+## Returns the converted shapes of a body with this [param scale]. The same object is returned until
+## the shapes are edited.
 func of(body: RID, collider: Object, scale: Vector3) -> RagdollNativeShapes:
-	# Each shape, its place in the body, and its edits.
+	# Each shape, its transform in the body, and its edit count.
 	var key: Array = []
 	var stretch := Transform3D(Basis.from_scale(scale.snappedf(1e-4)))
 	var node := collider as CollisionObject3D
@@ -33,7 +34,7 @@ func of(body: RID, collider: Object, scale: Vector3) -> RagdollNativeShapes:
 	return shapes
 
 
-# Counts the edits of a shape owner's shapes from now on. Returns whether it is enabled.
+# Starts counting the edits of a shape owner's shapes. Returns whether the owner is enabled.
 func _watch(node: CollisionObject3D, holder: int) -> bool:
 	for index: int in node.shape_owner_get_shape_count(holder):
 		var shape := node.shape_owner_get_shape(holder, index)
