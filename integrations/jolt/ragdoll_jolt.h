@@ -185,17 +185,17 @@ class Changes {
         movers_.clear();
         for (const EBodyType type : {EBodyType::RigidBody, EBodyType::SoftBody})
             for (uint32 index = 0; index < system.GetNumActiveBodies(type); ++index)
-                look(system, system.GetActiveBodiesUnsafe(type)[index]);
+                record(system, system.GetActiveBodiesUnsafe(type)[index]);
         for (const BodyID body : old_movers_)
-            look(system, body);
+            record(system, body);
         for (size_t left = std::min(PATROL, seen_.size()); left > 0; --left)
-            look(system, seen_[next_ = (next_ + 1) % seen_.size()].body);
+            record(system, seen_[next_ = (next_ + 1) % seen_.size()].body);
         if (count_ != system.GetNumBodies()) {
             for (size_t index = 0; index < seen_.size(); ++index)
-                look(system, seen_[index].body);
+                record(system, seen_[index].body);
             system.GetBodies(all_);
             for (const BodyID body : all_)
-                look(system, body);
+                record(system, body);
             is_altered_ = true;
         }
         // Jolt lists its active bodies in no fixed order.
@@ -222,7 +222,7 @@ class Changes {
         uint64_t tick = 0;
     };
 
-    void look(const PhysicsSystem &system, BodyID id) {
+    void record(const PhysicsSystem &system, BodyID id) {
         if (id.IsInvalid())
             return;
         seen_.resize(std::max(seen_.size(), size_t(id.GetIndex()) + 1));
@@ -244,11 +244,15 @@ class Changes {
         if (is_same && (!seen.shape || (!seen.is_moving && !was.is_moving && seen.bounds == was.bounds &&
                                         seen.rotation == was.rotation)))
             return;
-        ++revision;
         const float most = SETTLING * SETTLING;
         if (is_same && !seen.is_moving && seen.bounds.mMin.IsClose(was.bounds.mMin, most) &&
-            seen.bounds.mMax.IsClose(was.bounds.mMax, most) && seen.rotation.IsClose(was.rotation, 100.0f * most))
+            seen.bounds.mMax.IsClose(was.bounds.mMax, most) && seen.rotation.IsClose(was.rotation, 100.0f * most)) {
+            // Small moves add up.
+            seen.bounds = was.bounds, seen.rotation = was.rotation;
+            revision += was.is_moving;
             return;
+        }
+        ++revision;
         AABox now = seen.bounds;
         if (seen.is_moving) {
             const float speed = speed_near(*body, RVec3(now.GetCenter()), now.GetExtent().Length());

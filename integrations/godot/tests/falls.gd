@@ -276,3 +276,29 @@ func test_one_who_cannot_get_up_says_so_and_is_handed_back() -> void:
 	ragdoll.rise()
 	await wait(70.0)
 	check(heard == ["gave_up"] and not ragdoll.is_falling(), "it said %s" % [heard])
+
+
+func test_one_that_loses_its_target_is_handed_back_once() -> void:
+	var ragdoll := add_mannequin()
+	var heard: Array[String] = []
+	ragdoll.resumed.connect(heard.append.bind("resumed"))
+	await wait(0.1)
+	ragdoll.fall()
+	ragdoll.resume()
+	await wait(0.5)
+	ragdoll.fall()
+	ragdoll.follow(Vector3.RIGHT * 500.0)
+	await wait(0.5)
+	check(heard.size() == 2 and not ragdoll.is_falling(), "it said %s" % [heard])
+
+
+func test_a_mass_that_is_set_in_a_fall_applies_after_it() -> void:
+	var ragdoll := add_mannequin()
+	await wait(0.1)
+	var before := ragdoll.get_body_mass()
+	ragdoll.fall()
+	ragdoll.mass = 140.0
+	check(ragdoll.get_body_mass() == before, "its mass changed in the fall")
+	ragdoll.resume()
+	await wait(1.0)
+	check(is_equal_approx(ragdoll.get_body_mass(), 140.0), "it has %s kg" % ragdoll.get_body_mass())

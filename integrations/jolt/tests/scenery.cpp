@@ -123,6 +123,17 @@ void changes() {
     expect(rests_at(1.1f), "it rides the lift asleep");
 }
 
+void creeping_shelf() {
+    Game game;
+    const BodyID shelf = game.add(Game::box(Vec3(4, 0.2f, 4)), Vec3(0, 2, 0));
+    game.start(Vec3(0, 2.3f, 0), true);
+    game.play(4);
+    game.play(6, [&](float time) {
+        game.bodies().SetPosition(shelf, Vec3(0, 2 - 0.05f * time, 0), EActivation::DontActivate);
+    });
+    expect(std::abs(game.centre().GetY() - 1.9f) < 0.1f, "a body follows a static shelf that is lowered slowly");
+}
+
 void sleeping_prop() {
     Game game;
     const BodyID prop = game.add(Game::box(Vec3::sReplicate(0.8f)), Vec3(0, 0.4f, 0), 10);
@@ -193,6 +204,7 @@ int main() {
     shapes();
     filters();
     changes();
+    creeping_shelf();
     sleeping_prop();
     for (const Vec3 from : {Vec3(-2, 0, 0), Vec3(-2, 0, 1), Vec3(0, 0, 2), Vec3(0, 0, -2)})
         for (const float speed : {0.7f, 1.5f, 5.0f})

@@ -47,26 +47,28 @@ impl Changes {
         (self.since, self.top_speed, self.tick) = (self.revision, 0.0, self.tick + 1);
         std::mem::swap(&mut self.movers, &mut self.old_movers);
         for (_, body) in world.active_bodies() {
-            body.colliders().iter().for_each(|handle| self.look(world, handle.into_raw_parts().0));
+            body.colliders()
+                .iter()
+                .for_each(|handle| self.record(world, handle.into_raw_parts().0));
         }
         while let Some(handle) = self.old_movers.pop() {
-            self.look(world, handle.into_raw_parts().0);
+            self.record(world, handle.into_raw_parts().0);
         }
         for _ in 0..PATROL.min(self.seen.len()) {
             self.next = (self.next + 1) % self.seen.len();
-            self.look(world, self.next as u32);
+            self.record(world, self.next as u32);
         }
         if self.count != world.colliders.len() {
-            (0..self.seen.len()).for_each(|index| self.look(world, index as u32));
+            (0..self.seen.len()).for_each(|index| self.record(world, index as u32));
             world
                 .colliders
                 .iter()
-                .for_each(|(handle, _)| self.look(world, handle.into_raw_parts().0));
+                .for_each(|(handle, _)| self.record(world, handle.into_raw_parts().0));
         }
     }
 
     /// Records the state of the collider at `index`, and reports any change from the last record.
-    fn look(&mut self, world: &PhysicsWorld, index: u32) {
+    fn record(&mut self, world: &PhysicsWorld, index: u32) {
         if self.seen.len() <= index as usize {
             self.seen.resize(index as usize + 1, None);
         }
@@ -92,24 +94,23 @@ impl Changes {
         }
         let (object, bounds) = (owner(collider), collider.compute_aabb());
         self.count += usize::from(was.is_none());
+        let is_near = |it: &Seen| {
+            let (mins, maxs) = (it.bounds.mins - bounds.mins, it.bounds.maxs - bounds.maxs);
+            mins.abs().max(maxs.abs()).max_element() < SETTLING
+        };
+        // Its old bounds are kept, so that small moves add up.
+        let unmoved = same.filter(|it| body.is_none() && is_near(it));
         self.seen[index as usize] = Some(Seen {
             handle,
             object,
             pose,
-            bounds,
+            bounds: unmoved.map_or(bounds, |it| it.bounds),
             kind,
             is_moving: body.is_some(),
             tick: self.tick,
         });
         self.revision += 1;
-        let is_near = |it: Seen| {
-            (it.bounds.mins - bounds.mins)
-                .abs()
-                .max((it.bounds.maxs - bounds.maxs).abs())
-                .max_element()
-                < SETTLING
-        };
-        if !(kind.2 || same.is_none()) || body.is_none() && same.is_some_and(is_near) {
+        if !(kind.2 || same.is_none()) || unmoved.is_some() {
             return;
         }
         let mut now = bounds;

@@ -105,6 +105,7 @@ impl<'a> Film<'a> {
         let (stage, [a, b]) = (self.stage, frames.map(|frame| &self.frames[frame]));
         self.shots[frames[0]] == self.shots[frames[1]]
             && a.figures == b.figures
+            && ropes(stage, &self.frames[..=frames[0]]) == ropes(stage, &self.frames[..=frames[1]])
             && stage.changing().all(|prop| place(stage, prop, a.time) == place(stage, prop, b.time))
             && stage.actors.iter().all(|x| stage.target(x, a.time) == stage.target(x, b.time))
     }

@@ -35,6 +35,7 @@ static func fit(
 		key.append_array([signf(stretch), roundi(log(absf(stretch)) / 0.05)])
 	for bone: int in skeleton.get_bone_count():
 		key.append_array([skeleton.get_bone_name(bone), skeleton.get_bone_rest(bone)])
+		key.append(skeleton.get_bone_parent(bone))
 	for mesh: MeshInstance3D in meshes:
 		key.append(mesh.mesh.get_instance_id())
 	var found: Fit = _known[key].get_ref() if _known.has(key) else null

@@ -25,7 +25,8 @@ signal stood
 ## The ragdoll failed to get up, and is at rest. That happens in a tight place, with a leg missing,
 ## and to a character whose limbs are very short for its head.
 signal gave_up
-## The animation controls the skeleton again, or is blending back in.
+## The animation controls the skeleton again, or is blending back in. That also happens to a ragdoll
+## that has left the world, or is too far from the target of [method follow].
 signal resumed
 
 enum State {
@@ -113,6 +114,10 @@ var _is_dead := false
 var _means_to_rise := false
 var _has_fallen := false
 var _is_maimed := false
+# Whether the game has yet to be told that its animation controls the skeleton again.
+var _owes_resume := false
+# Whether the rig's settings changed during a fall, and so wait for its end.
+var _owes_refit := false
 
 
 ## Makes the character go limp, keeping its pose and velocity. [param velocity] is added if it was
@@ -172,6 +177,7 @@ func resume() -> void:
 	moved.reset_physics_interpolation()
 	_body.end()
 	_blend = 0.0
+	_owes_resume = false
 	resumed.emit()
 
 
@@ -302,6 +308,8 @@ func _process_modification_with_delta(delta: float) -> void:
 		_blend = minf(_blend + delta / blend_time, 1.0) if blend_time > 0.0 else 1.0
 		_body.blend(smoothstep(0.0, 1.0, _blend))
 	_body.sample(delta)
+	if _owes_refit and _blend >= 1.0:
+		_refit()
 
 
 func _get_configuration_warnings() -> PackedStringArray:
@@ -321,9 +329,11 @@ func _fitted() -> Fitter.Fit:
 
 
 func _refit() -> void:
+	_owes_refit = is_falling()
+	if _owes_refit:
+		return
 	_fit = null
-	if not is_falling():
-		_body = null
+	_body = null
 	if is_node_ready():
 		update_configuration_warnings()
 		_ready()
@@ -358,7 +368,8 @@ func _start(velocity: Vector3) -> bool:
 	_is_dead = false
 	_means_to_rise = false
 	_has_fallen = false
-	return _body.seed(velocity)
+	_owes_resume = _body.seed(velocity)
+	return _owes_resume
 
 
 func _enliven() -> void:
@@ -415,6 +426,10 @@ func _report(kind: String, bone: int, point: Vector3, normal: Vector3, speed: fl
 					resume()
 		"Woke":
 			woke.emit()
+		"Ended":
+			if _owes_resume and not is_falling():
+				_owes_resume = false
+				resumed.emit()
 		"LostBalance":
 			_has_fallen = true
 			lost_balance.emit()

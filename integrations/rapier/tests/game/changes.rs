@@ -57,6 +57,18 @@ fn a_settled_body_follows_what_is_under_it() {
 }
 
 #[test]
+fn a_settled_body_follows_a_fixed_shelf_that_is_lowered_a_little_at_a_time() {
+    let mut trial = Trial::new(true, 60, 0);
+    let shelf = trial.world.insert_collider(shelf(2.0), None);
+    trial.start(Vec3::Y * 2.3, true, Vec3::ZERO);
+    assert_rests_on(&mut trial, 2.0);
+    trial.play(6.0, |trial, time| {
+        trial.world.colliders[shelf].set_translation(Vec3::Y * (2.0 - 0.05 * time));
+    });
+    assert_rests_on(&mut trial, 1.7);
+}
+
+#[test]
 fn a_body_wakes_a_crate_and_both_sleep_again() {
     let mut trial = Trial::new(true, 60, 0);
     let prop =
