@@ -1,14 +1,14 @@
 //! Finds the contact planes for the bounding ball of a cluster of a dangle's points. The code is
 //! scalar, since few dangles are near scenery.
 
-use super::obstacle::{Form, Obstacle, Plane};
+use super::obstacle::{Form, Obstacle, Plane, overlapping};
 use super::solids::{Ball, Solid};
 use super::subject::{Around, Solids};
 use crate::lanes::Segment;
 use glam::Vec3;
 
 /// The most obstacles that are listed for one dangle. Among more, each cluster looks through them all.
-const MOST_NEAR: usize = 127;
+const MOST_NEAR: usize = 64;
 
 /// A plane, as its normal and a point on it.
 pub(crate) type Tangent = (Vec3, Vec3);
@@ -17,14 +17,14 @@ pub(crate) type Tangent = (Vec3, Vec3);
 pub(crate) struct Vicinity<'a> {
     obstacles: &'a [Obstacle],
     solids: Solids<'a>,
-    near: [u16; MOST_NEAR + 1],
+    near: [u16; MOST_NEAR],
     /// How many of `near` are in use, unless there was no room for them all.
     count: Option<usize>,
 }
 
 impl<'a> Vicinity<'a> {
     pub fn new(around: Around<'a>, solids: Solids<'a>) -> Self {
-        Self { obstacles: around.obstacles, solids, near: [0; MOST_NEAR + 1], count: Some(0) }
+        Self { obstacles: around.obstacles, solids, near: [0; MOST_NEAR], count: Some(0) }
     }
 
     /// Lists the obstacles near a ball, or near the path to it `from` a point, in place of the last
@@ -32,31 +32,26 @@ impl<'a> Vicinity<'a> {
     #[inline]
     pub fn move_to(&mut self, from: Vec3, centre: Vec3, radius: f32) -> bool {
         let (min, max) = (from.min(centre - radius), from.max(centre + radius));
-        // Branchless, since which obstacles overlap is unpredictable.
-        let mut overlapping = 0;
-        for (index, obstacle) in self.obstacles.iter().enumerate() {
-            self.near[overlapping] = index as u16;
-            overlapping = (overlapping + usize::from(obstacle.overlaps(min, max))).min(MOST_NEAR);
-        }
-        if overlapping == MOST_NEAR {
-            self.count = None;
-            return true;
-        }
         let mut count = 0;
-        for place in 0..overlapping {
-            let (index, obstacle) =
-                (self.near[place], &self.obstacles[usize::from(self.near[place])]);
+        for index in overlapping(self.obstacles, min, max) {
+            let obstacle = &self.obstacles[index];
             let is_near = match &obstacle.form {
                 &Form::Plane(Plane { normal, offset }) => normal.dot(centre) - offset < radius,
                 Form::Facet(facet) => {
                     let (own, other): (f32, f32) =
                         (facet.height(centre.into()), facet.height(from.into()));
-                    own.abs() < radius || own * other < 0.0
+                    (own.abs() < radius) | (own * other < 0.0)
                 }
                 form => !matches!(form, Form::Hull(_)),
             };
-            self.near[count] = index;
-            count += usize::from(is_near & self.solids.has(&obstacle.material));
+            if is_near & self.solids.has(&obstacle.material) {
+                if count == MOST_NEAR {
+                    self.count = None;
+                    return true;
+                }
+                self.near[count] = index as u16;
+                count += 1;
+            }
         }
         self.count = Some(count);
         count > 0

@@ -93,17 +93,11 @@ impl<F: Lanes> Collider<F> {
     fn sift(&mut self, subject: &Subject<'_>, scope: &Scope, obstacles: &[Obstacle]) {
         let (min, max) = scope.within;
         self.sifted.clear();
-        for (run, obstacles) in obstacles.chunks(64).enumerate() {
-            let mut wanted = 0_u64;
-            for (place, it) in obstacles.iter().enumerate() {
-                wanted |=
-                    u64::from(it.overlaps(min, max) & subject.solids.has(&it.material)) << place;
+        obstacle::overlapping(obstacles, min, max).for_each(|index| {
+            if subject.solids.has(&obstacles[index].material) {
+                self.sifted.push(index as u16);
             }
-            while wanted != 0 {
-                self.sifted.push((64 * run) as u16 + wanted.trailing_zeros() as u16);
-                wanted &= wanted - 1;
-            }
-        }
+        });
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use super::material::Material;
 use crate::math;
 use crate::scenery::Piece;
 use glam::{DVec3, Vec3, Vec3A};
+use std::num::NonZeroU64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Obstacle {
@@ -108,6 +109,25 @@ impl Obstacle {
     pub fn overlaps(&self, min: Vec3, max: Vec3) -> bool {
         (Vec3A::from(self.min).cmple(max.into()) & Vec3A::from(self.max).cmpge(min.into())).all()
     }
+}
+
+/// The indices of the `obstacles` that overlap a box. They are tested 64 at a time with no branch,
+/// since which ones overlap is unpredictable.
+#[inline(always)]
+pub(super) fn overlapping(
+    obstacles: &[Obstacle],
+    min: Vec3,
+    max: Vec3,
+) -> impl Iterator<Item = usize> {
+    obstacles.chunks(64).enumerate().flat_map(move |(run, obstacles)| {
+        let bit = |(place, it): (usize, &Obstacle)| u64::from(it.overlaps(min, max)) << place;
+        let mut bits = obstacles.iter().enumerate().map(bit).fold(0, |all, own| all | own);
+        std::iter::from_fn(move || {
+            let place = NonZeroU64::new(bits)?.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(64 * run + place)
+        })
+    })
 }
 
 /// A sleeper's capsule. It acts as scenery for a figure that touches the sleeper without waking it.

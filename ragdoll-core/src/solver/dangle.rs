@@ -64,6 +64,11 @@ struct Depth {
     normal: Vec3,
 }
 
+#[inline(always)]
+fn rotate(turn: Quat, vector: Vec3) -> Vec3 {
+    math::rotate_wide(turn, vector.into()).into()
+}
+
 /// `turn`, rotated further by a rotation vector well under a radian long. Not normalised.
 #[inline]
 fn turned(turn: Quat, by: Vec3) -> Quat {
@@ -95,12 +100,11 @@ impl Pendulum<'_> {
         } else {
             let (slack, level) =
                 ((1.0 - strength) * (1.0 - strength), EARTH * centre.length() / gyration);
-            let kick = math::rotate(turn, centre)
-                .cross(math::rotate(inward, gravity * time - jolt))
+            let kick = rotate(turn, centre).cross(rotate(inward, gravity * time - jolt))
                 * (slack / gyration);
             let spring = self.link.stiffness * level + TONED * TONED * strength * strength;
             let damping = 2.0 * DAMPING * (spring + level).sqrt();
-            let spin = math::rotate(inward, swing.spin) + kick - bent * (spring * time);
+            let spin = rotate(inward, swing.spin) + kick - bent * (spring * time);
             (spin * (time / (1.0 + (damping + spring * time) * time)))
                 .clamp_length_max((FASTEST * time).min(1.0))
         };
@@ -148,16 +152,16 @@ impl Pendulum<'_> {
         } else {
             Vec3::ZERO
         };
-        swing.slip[0] = math::rotate(self.mount.neutral.conjugate(), slip);
+        swing.slip[0] = rotate(self.mount.neutral.conjugate(), slip);
         // Any correction zeroes the spin, so a contact never adds speed.
         let (is_free, turn) = (swing.turn[0] == predicted, between(before, swing.turn[0]));
         let spin = turn * (f32::from(is_free) / time);
-        swing.spin = math::rotate(self.mount.neutral, spin.clamp_length_max(FASTEST));
-        let is_lying = !is_free && swing.escape.is_none() && turn.length_squared() < SLOP * SLOP;
-        swing.idle = IDLE_STEPS * u8::from(is_lying);
+        swing.spin = rotate(self.mount.neutral, spin.clamp_length_max(FASTEST));
+        let is_resting = swing.escape.is_none() && turn.length_squared() < SLOP * SLOP;
+        swing.idle = IDLE_STEPS * u8::from(is_resting);
     }
 
-    /// Whether a `swing` can skip a step of this `time`: it lies still, and its part, which has
+    /// Whether a `swing` can skip a step of this `time`: it is at rest, and its part, which has
     /// this `spin`, hardly moves.
     #[inline]
     pub fn is_idle(&self, swing: &Swing, spin: Vec3, time: f32) -> bool {
@@ -176,7 +180,7 @@ impl Pendulum<'_> {
         let end = Vec3::AXES
             .get(trial / 2)
             .map_or(Vec3::ZERO, |&axis| axis * self.link.limits[1 - trial % 2]);
-        let start = math::normalize(Quat::from_vec4(math::rotate(self.link.axes, end).extend(1.0)));
+        let start = math::normalize(Quat::from_vec4(rotate(self.link.axes, end).extend(1.0)));
         let (goal, left) = self.clear(start, barriers, true);
         swing.escape = (left.depth < 0.5 * depth).then_some(goal);
     }
@@ -206,10 +210,8 @@ impl Pendulum<'_> {
 
     /// Turns a cluster's centre out of the figure's body.
     fn lean_on(&self, turn: Quat, &Barrier { cluster, normal, offset }: &Barrier) -> Quat {
-        let arm = math::rotate(
-            math::compose_wide(self.mount.neutral, turn),
-            self.clusters[cluster].centre,
-        );
+        let arm =
+            rotate(math::compose_wide(self.mount.neutral, turn), self.clusters[cluster].centre);
         let depth = offset - arm.dot(normal);
         if depth > 0.0 { self.push(turn, Depth { depth, arm, normal }) } else { turn }
     }
@@ -219,7 +221,7 @@ impl Pendulum<'_> {
         let (lever, least) = (arm.cross(normal), 0.1 * self.outline.reach);
         let by = (lever * (depth / (lever.length_squared() + least * least)))
             .clamp_length_max(LARGEST_TURN);
-        self.limit(turned(turn, math::rotate(self.mount.neutral.conjugate(), by)))
+        self.limit(turned(turn, rotate(self.mount.neutral.conjugate(), by)))
     }
 
     #[inline(always)]
@@ -231,7 +233,7 @@ impl Pendulum<'_> {
             // Most of a link's barriers lie on one face, so reuse the last local normal.
             let local = last
                 .filter(|it| it.0 == normal)
-                .map_or_else(|| math::rotate(rotation.conjugate(), normal), |it| it.1);
+                .map_or_else(|| rotate(rotation.conjugate(), normal), |it| it.1);
             last = Some((normal, local));
             for cluster in
                 &self.clusters[if far { self.link.clusters.clone() } else { cluster..cluster + 1 }]
@@ -247,7 +249,7 @@ impl Pendulum<'_> {
             }
         }
         let Some((cluster, local, lowest)) = met else { return deepest };
-        Depth { arm: math::rotate(rotation, cluster.point_at(local, lowest)), ..deepest }
+        Depth { arm: rotate(rotation, cluster.point_at(local, lowest)), ..deepest }
     }
 
     /// The nearest rotation within the link's limits: a twist range and an elliptical swing cone.
@@ -256,8 +258,8 @@ impl Pendulum<'_> {
     fn limit(&self, turn: Quat) -> Quat {
         let Link { axes, limits: [least, most], .. } = *self.link;
         // Swing-twist decomposition, in tangents of half angles.
-        let own = math::rotate(axes.conjugate(), turn.xyz())
-            * turn.w.abs().max(1e-3).copysign(turn.w).recip();
+        let own =
+            rotate(axes.conjugate(), turn.xyz()) * turn.w.abs().max(1e-3).copysign(turn.w).recip();
         let swing = vec2(own.x + own.z * own.y, own.z - own.x * own.y) / (1.0 + own.y * own.y);
         let range = Vec2::select(swing.cmplt(Vec2::ZERO), -least.xz(), most.xz());
         let share = (swing / range.max(Vec2::splat(1e-6))).length_squared();
@@ -267,6 +269,6 @@ impl Pendulum<'_> {
         }
         let swing = swing / share.sqrt().max(1.0);
         let own = Vec3::new(swing.x - swing.y * twist, twist, swing.y + swing.x * twist);
-        math::normalize(Quat::from_vec4(math::rotate(axes, own).extend(1.0)))
+        math::normalize(Quat::from_vec4(rotate(axes, own).extend(1.0)))
     }
 }
